@@ -1,1 +1,3 @@
-//! Placeholder.
+//! The Mimic host and command line.
+
+pub mod home;
