@@ -1,1 +1,84 @@
-fn main() {}
+//! `cargo xtask`: builds, checks, tests and benchmarks Mimic, installing what that needs.
+
+mod bench;
+mod build;
+mod checks;
+#[path = "../../native-host/src/setup/chromium.rs"]
+mod chromium;
+mod command;
+mod extension;
+mod prerequisites;
+mod stamp;
+mod wasm;
+mod wasm_toolchain;
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, bail};
+
+use crate::build::Profile;
+
+const USAGE: &str = "\
+Usage: cargo xtask COMMAND
+
+  build [--dev]        Build target/release/mimic with the extension inside.
+                       --dev builds it, the sandbox and the scripted model in target/debug
+  extension            Build only the extension, into target/extension
+  demo [ARGS]          Build, then run `mimic demo ARGS`
+  test [ARGS]          Run every check and test. ARGS go to Playwright
+  lint                 Run only rustfmt, Clippy, Biome and tsc
+  bench [NAME [ARGS]]  Run tests/bench/NAME.ts, or every benchmark";
+
+fn main() -> ExitCode {
+    let args: Vec<String> = std::env::args().skip(1).collect();
+    let args: Vec<&str> = args.iter().map(String::as_str).collect();
+    run(&args).unwrap_or_else(|error| {
+        eprintln!("error: {error:#}");
+        ExitCode::FAILURE
+    })
+}
+
+fn run(args: &[&str]) -> Result<ExitCode> {
+    match args {
+        ["build"] => build::product()?,
+        ["build", "--dev"] => build::with_test_servers(Profile::Dev)?,
+        ["extension"] => extension::build()?,
+        ["demo", args @ ..] => return demo(args),
+        ["test", args @ ..] => checks::test(args)?,
+        ["lint"] => checks::lint()?,
+        ["bench", args @ ..] => bench::run(args)?,
+        [] | ["help" | "--help" | "-h"] => println!("{USAGE}"),
+        _ => bail!("`{}` is not a command.\n\n{USAGE}", args.join(" ")),
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn demo(args: &[&str]) -> Result<ExitCode> {
+    let browser = prerequisites::browser()?;
+    build::product()?;
+    let status = std::process::Command::new(Profile::Release.folder().join("mimic"))
+        .arg("demo")
+        .args(args)
+        .env("MIMIC_BROWSER", browser)
+        .status()
+        .context("Can't start `mimic demo`")?;
+    Ok(status.code().and_then(|code| u8::try_from(code).ok()).map_or(ExitCode::FAILURE, ExitCode::from))
+}
+
+/// The root of the checkout.
+fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is a folder of the workspace")
+}
+
+/// Where everything is built. Scripts rely on this place, so `CARGO_TARGET_DIR` doesn't move it.
+fn target() -> PathBuf {
+    root().join("target")
+}
+
+/// A folder for intermediate files, created if need be.
+fn scratch(name: &str) -> Result<PathBuf> {
+    let path = target().join("xtask").join(name);
+    std::fs::create_dir_all(&path).with_context(|| format!("Can't create {}", path.display()))?;
+    Ok(path)
+}

@@ -1,0 +1,53 @@
+//! The linters and the tests, quickest first.
+
+use anyhow::Result;
+
+use crate::command::{Run, announce, cargo, npm_tool};
+use crate::{extension, prerequisites, wasm_toolchain};
+
+/// Building and testing select the same packages, so that they share one build of the dependencies.
+/// xtask is left out because Windows can't replace a running program.
+const PRODUCT: [&str; 2] = ["--workspace", "--exclude=xtask"];
+
+const DENY_WARNINGS: [&str; 3] = ["--", "-D", "warnings"];
+
+pub fn lint() -> Result<()> {
+    prerequisites::rust_linters()?;
+    prerequisites::npm_packages()?;
+    announce("Checking Rust formatting");
+    cargo().args(["fmt", "--all", "--check"]).run()?;
+    announce("Running Biome");
+    npm_tool("biome").args(["check", "--error-on-warnings"]).run()?;
+    extension::generate_types()?;
+    announce("Checking TypeScript types");
+    npm_tool("tsc").args(["--project", "tsconfig.json"]).run()?;
+    announce("Running Clippy");
+    cargo().args(["clippy", "--workspace", "--all-targets"]).args(DENY_WARNINGS).run()?;
+    announce("Running Clippy for WebAssembly");
+    wasm_toolchain::cargo("clippy")?
+        .args(["--package=mimic-recorder", "--package=mimic-shared"])
+        .args(DENY_WARNINGS)
+        .run()
+}
+
+pub fn test(playwright_args: &[&str]) -> Result<()> {
+    let browser = prerequisites::browser()?;
+    prerequisites::virtual_display();
+    prerequisites::python()?;
+    lint()?;
+
+    extension::build()?;
+    announce("Building the programs and their tests");
+    cargo().args(["build", "--all-targets"]).args(PRODUCT).run()?;
+    announce("Running Rust tests");
+    cargo().arg("test").args(PRODUCT).env("MIMIC_BROWSER", &browser).without_api_key().run()?;
+    cargo().args(["test", "--package=xtask"]).run()?;
+
+    announce("Running browser tests");
+    npm_tool("playwright")
+        .args(["test", "--config", "tests/playwright.config.ts"])
+        .args(playwright_args)
+        .env("MIMIC_BROWSER", &browser)
+        .without_api_key()
+        .run()
+}

@@ -1,0 +1,148 @@
+//! Building the content script's Rust twice: as WebAssembly, and translated to JavaScript for pages
+//! whose content security policy refuses to compile WebAssembly.
+//!
+//! Either script only defines `mimicLoadCore()`, which starts a new instance and returns its exports.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use base64::prelude::{BASE64_STANDARD, Engine};
+use wasm_bindgen_cli_support::Bindgen;
+
+use crate::command::{Run, announce, npm_tool};
+use crate::stamp::when_changed;
+use crate::{scratch, wasm_toolchain};
+
+/// What Rust's precompiled standard library uses, even when our code is built without it.
+const FEATURES: [&str; 4] = [
+    "--enable-bulk-memory",
+    "--enable-bulk-memory-opt",
+    "--enable-nontrapping-float-to-int",
+    "--enable-sign-ext",
+];
+
+/// Rewrites those features into the instructions that wasm2js knows.
+const LOWERINGS: [&str; 3] =
+    ["--llvm-nontrapping-fptoint-lowering", "--llvm-memory-copy-fill-lowering", "--signext-lowering"];
+
+/// Returns the folder that holds `core-wasm.js` and `core-js.js`.
+pub fn build() -> Result<PathBuf> {
+    announce("Building the content script");
+    wasm_toolchain::cargo("build")?.arg("--package=mimic-recorder").run()?;
+    let module = wasm_toolchain::build_folder().join(wasm_toolchain::TARGET).join("wasm/mimic_recorder.wasm");
+    let scripts = scratch("core")?;
+    let inputs = [&module, Path::new(file!()), Path::new("package-lock.json")];
+    let outputs = [scripts.join("core-wasm.js"), scripts.join("core-js.js")];
+    when_changed("core", &inputs, &outputs, || write_scripts(&module, &scripts))?;
+    Ok(scripts)
+}
+
+fn write_scripts(module: &Path, scripts: &Path) -> Result<()> {
+    announce("Optimizing the content script and translating it to JavaScript");
+    let work = scratch("wasm")?;
+    let glue = bind(module, &work)?;
+    npm_tool("wasm-opt")
+        .current_dir(&work)
+        .args(FEATURES)
+        .args(["-O2", "core_bg.wasm", "-o", "optimized.wasm"])
+        .run()?;
+    fs::write(work.join("core-wasm.js"), wasm_loader(&glue, &fs::read(work.join("optimized.wasm"))?))?;
+    fs::write(work.join("core-js.js"), javascript_loader(&glue, &translate(&work)?))?;
+    npm_tool("esbuild")
+        .current_dir(&work)
+        .args(["core-wasm.js", "core-js.js", "--minify", "--log-level=error"])
+        .arg(format!("--outdir={}", scripts.display()))
+        .run()
+}
+
+/// Writes `core_bg.wasm`, and returns the JavaScript that defines `wasm_bindgen` for it.
+fn bind(module: &Path, work: &Path) -> Result<String> {
+    let mut bindgen = Bindgen::new();
+    bindgen.input_path(module).out_name("core").no_modules(true)?.omit_default_module_path(true);
+    bindgen.generate(work).context("wasm-bindgen failed")?;
+    Ok(fs::read_to_string(work.join("core.js"))?)
+}
+
+/// Returns JavaScript that defines `instantiate(imports)` for `optimized.wasm`.
+fn translate(work: &Path) -> Result<String> {
+    npm_tool("wasm-opt")
+        .current_dir(work)
+        .args(FEATURES)
+        .args(LOWERINGS)
+        .args(["optimized.wasm", "-o", "lowered.wasm"])
+        .run()?;
+    npm_tool("wasm2js")
+        .current_dir(work)
+        .args(["-O2", "--emscripten", "lowered.wasm", "-o", "translated.js"])
+        .run()?;
+    detach_on_growth(&fs::read_to_string(work.join("translated.js"))?)
+}
+
+/// Real WebAssembly detaches the old buffer when memory grows, and wasm-bindgen relies on that to
+/// renew its views. Without it, strings silently arrive empty.
+fn detach_on_growth(translation: &str) -> Result<String> {
+    const SWAP: &str = "buffer = newBuffer;";
+    ensure!(
+        translation.matches(SWAP).count() == 1,
+        "wasm2js no longer grows memory with one `{SWAP}`. Adapt `detach_on_growth` in {}.",
+        file!()
+    );
+    Ok(translation.replace(SWAP, &format!("buffer.transfer(0); {SWAP}")))
+}
+
+fn wasm_loader(glue: &str, module: &[u8]) -> String {
+    let encoded = BASE64_STANDARD.encode(module);
+    let prelude = format!(
+        r#"const decode = Uint8Array.fromBase64 ?? ((text) => {{
+            const binary = atob(text);
+            const bytes = new Uint8Array(binary.length);
+            for (let i = 0; i < bytes.length; i++) bytes[i] = binary.charCodeAt(i);
+            return bytes;
+        }});
+        const compiled = new WebAssembly.Module(decode("{encoded}"));"#
+    );
+    loader(&prelude, glue)
+}
+
+/// The glue is the same as for WebAssembly, run in a scope where `WebAssembly` is a stand-in.
+fn javascript_loader(glue: &str, translation: &str) -> String {
+    let prelude = format!(
+        "{translation}
+        const WebAssembly = {{
+            Module: class {{}},
+            Instance: class {{ constructor(_, imports) {{ this.exports = instantiate(imports); }} }},
+            RuntimeError: Error,
+        }};
+        const compiled = new WebAssembly.Module();"
+    );
+    loader(&prelude, glue)
+}
+
+/// Nothing is declared at the top level, so a page can be given the script twice.
+fn loader(prelude: &str, glue: &str) -> String {
+    format!(
+        "globalThis.mimicLoadCore = () => {{
+            {prelude}
+            {glue}
+            wasm_bindgen.initSync({{ module: compiled }});
+            return wasm_bindgen;
+        }};"
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::detach_on_growth;
+
+    #[test]
+    fn the_old_buffer_is_detached_before_it_is_replaced() {
+        let patched = detach_on_growth("grow(); buffer = newBuffer;").unwrap();
+        assert_eq!(patched, "grow(); buffer.transfer(0); buffer = newBuffer;");
+    }
+
+    #[test]
+    fn a_translation_that_cannot_be_patched_fails_the_build() {
+        assert!(detach_on_growth("buffer = grown;").is_err());
+    }
+}
