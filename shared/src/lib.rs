@@ -1,1 +1,23 @@
-//! Placeholder.
+//! Mimic's formats, protocol and matching rules. Nothing here does I/O, reads a clock or knows a DOM, so
+//! it builds for the host and for the browser alike.
+
+pub mod control;
+pub mod date;
+pub mod export;
+pub mod format;
+pub mod number;
+pub mod protocol;
+pub mod record;
+pub mod redact;
+pub mod request;
+pub mod run;
+pub mod template;
+pub mod text;
+pub mod trace;
+pub mod wording;
+pub mod workflow;
+
+/// Keeps defaults out of serialized data, so that exports stay readable.
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}

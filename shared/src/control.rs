@@ -1,0 +1,231 @@
+//! Which control: describing one, knowing it again, and ranking stand-ins when it is gone.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::is_default;
+use crate::template::{Template, Values};
+use crate::text::{overlap, same_label};
+use crate::wording;
+use crate::workflow::Target;
+
+/// Attributes that a site's developers choose and rarely change.
+pub const STABLE: [&str; 6] = ["data-testid", "data-test", "data-qa", "data-cy", "id", "name"];
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema, ts_rs::TS))]
+#[serde(deny_unknown_fields)]
+pub struct Control {
+    pub tag: String,
+    /// The ARIA role, explicit or implied. Empty for a plain element.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub role: String,
+    /// The accessible name.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub name: Template,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub attributes: BTreeMap<String, String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub classes: Vec<String>,
+    /// The title of the enclosing fieldset, form, dialog or section.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub section: Template,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub in_dialog: bool,
+    /// Whether it submits a form.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub submits: bool,
+    /// Its place among controls that nothing else tells it from, and how many of those there are.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub twin: Option<(usize, usize)>,
+}
+
+/// Controls of one kind can stand in for each other.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Press,
+    Text,
+    Select,
+    Tick,
+    Plain,
+}
+
+impl Control {
+    pub fn kind(&self) -> Kind {
+        match self.role.as_str() {
+            _ if self.tag == "select" => Kind::Select,
+            "textbox" | "searchbox" | "spinbutton" => Kind::Text,
+            "combobox" | "slider" if matches!(self.tag.as_str(), "input" | "textarea") => Kind::Text,
+            "checkbox" | "radio" | "switch" | "menuitemcheckbox" | "menuitemradio" => Kind::Tick,
+            "button" | "link" | "tab" | "menuitem" | "option" | "combobox" | "treeitem" => Kind::Press,
+            _ => Kind::Plain,
+        }
+    }
+
+    pub fn attribute(&self, name: &str) -> &str {
+        self.attributes.get(name).map_or("", String::as_str)
+    }
+
+    /// What a person would call it.
+    pub fn label(&self) -> String {
+        let name = self.name.to_string();
+        let fallbacks =
+            [name.as_str(), self.attribute("placeholder"), self.attribute("name"), self.attribute("id")];
+        fallbacks.into_iter().find(|label| !label.is_empty()).unwrap_or_default().to_owned()
+    }
+
+    /// How many stable attributes the two share. Radio buttons share a `name`, so theirs counts with its value.
+    fn shared_attributes(&self, other: &Self) -> usize {
+        let same =
+            |name: &str| !self.attribute(name).is_empty() && self.attribute(name) == other.attribute(name);
+        let grouped = self.kind() == Kind::Tick && !self.attribute("value").is_empty();
+        STABLE.iter().filter(|name| same(name) && (**name != "name" || !grouped || same("value"))).count()
+    }
+
+    /// Whether `other` is called the same.
+    pub fn same_name(&self, other: &Self, values: &Values) -> bool {
+        let name = other.name.as_text().unwrap_or_default();
+        match self.name.as_text() {
+            Some(own) if own.chars().any(char::is_alphanumeric) => same_label(own, name),
+            _ => self.name.matches_wording(name, values),
+        }
+    }
+
+    fn same_section(&self, other: &Self, values: &Values) -> bool {
+        self.section.matches_wording(other.section.as_text().unwrap_or_default(), values)
+    }
+
+    /// How much `other` resembles this control, from 0 to 1. Class counts for almost nothing.
+    pub fn likeness(&self, other: &Self, values: &Values) -> f32 {
+        let flag = |same: bool| f32::from(u8::from(same));
+        let name = if self.same_name(other, values) {
+            1.0
+        } else {
+            overlap(&self.name.wording(), &other.name.wording())
+        };
+        let hints = |control: &Self| {
+            let names = STABLE.iter().chain(&["placeholder", "href", "title"]);
+            names.map(|name| control.attribute(name)).collect::<Vec<_>>().join(" ")
+        };
+        let attributes =
+            if self.shared_attributes(other) > 0 { 1.0 } else { overlap(&hints(self), &hints(other)) };
+        0.30 * name
+            + 0.25 * attributes
+            + 0.15 * flag(self.same_section(other, values) && self.in_dialog == other.in_dialog)
+            + 0.12 * flag(self.submits == other.submits)
+            + 0.10 * flag(self.role == other.role && self.attribute("type") == other.attribute("type"))
+            + 0.05 * flag(self.tag == other.tag)
+            + 0.03 * overlap(&self.classes.join(" "), &other.classes.join(" "))
+    }
+}
+
+impl fmt::Display for Control {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let noun = match (self.kind(), self.role.as_str()) {
+            (Kind::Text, _) => "field",
+            (Kind::Select, _) | (_, "combobox") => "list",
+            (_, "") => "item",
+            (_, role) => role,
+        };
+        match self.label().as_str() {
+            "" => write!(f, "unnamed {noun}"),
+            label => write!(f, "{noun} \"{label}\""),
+        }
+    }
+}
+
+/// What the controls in scope amount to. Numbers are places among them.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Identified {
+    Same(usize),
+    /// Kept its name or a stable attribute but not both, and still means the same.
+    Changed(usize),
+    /// This many carry the name, and nothing tells them apart.
+    Several(usize),
+    Missing,
+}
+
+/// The first rung of healing: stable attributes, then role and accessible name.
+pub fn identify(target: &Target, present: &[Control], values: &Values) -> Identified {
+    let mut best = Identified::Missing;
+    for wanted in std::iter::once(&target.control).chain(&target.alternatives) {
+        match (identify_as(wanted, target, present, values), best) {
+            (same @ Identified::Same(_), _) => return same,
+            (other, Identified::Missing) => best = other,
+            _ => {}
+        }
+    }
+    best
+}
+
+fn identify_as(wanted: &Control, target: &Target, present: &[Control], values: &Values) -> Identified {
+    let of_kind = || (0..present.len()).filter(|&i| present[i].kind() == wanted.kind());
+    let shares = |i: usize| wanted.shared_attributes(&present[i]);
+    let in_place =
+        |i: usize| present[i].in_dialog == wanted.in_dialog && wanted.same_section(&present[i], values);
+    let same_target = |i: usize| present[i].attribute("href") == wanted.attribute("href");
+
+    let mut named: Vec<usize> = of_kind().filter(|&i| wanted.same_name(&present[i], values)).collect();
+    // Among choices that the row names, only their group may tell two apart: anything else is a guess.
+    let bound = wanted.name.is_bound();
+    let tests: [&dyn Fn(usize) -> usize; 5] = [
+        &shares,
+        &|i| usize::from(in_place(i)),
+        &|i| usize::from(present[i].role == wanted.role && present[i].tag == wanted.tag),
+        &|i| usize::from(!bound && same_target(i)),
+        &|i| usize::from(!bound && present[i].classes == wanted.classes),
+    ];
+    for test in tests {
+        let best = named.iter().map(|&i| test(i)).max();
+        named.retain(|&i| Some(test(i)) == best);
+    }
+    // A link that is repeated leads to the same place whichever one is followed.
+    if wanted.role == "link"
+        && named.iter().all(|&i| present[i].attribute("href").len() > 1 && present[i] == present[named[0]])
+    {
+        named.truncate(1);
+    }
+    if let Some((place, count)) = wanted.twin
+        && !bound
+        && count == named.len()
+        && place < count
+    {
+        named = vec![named[place]];
+    }
+
+    let renamed: Vec<usize> =
+        of_kind().filter(|&i| shares(i) > 0 && may_replace(target, &present[i])).collect();
+    let unnamed_stranger = |i: usize| wanted.name.is_empty() && present[i].classes != wanted.classes;
+    match (named.as_slice(), renamed.as_slice()) {
+        // One of several that were alike may be the wrong one of them.
+        (&[i], _) if wanted.twin.is_some() && !bound && shares(i) == 0 && !in_place(i) => Identified::Missing,
+        (&[i], _) if shares(i) > 0 || (in_place(i) && !unnamed_stranger(i)) => Identified::Same(i),
+        (_, &[i]) if !named.contains(&i) => Identified::Changed(i),
+        (&[i], _) if bound => Identified::Same(i),
+        (&[i], _) if !wanted.name.is_empty() && !was_neighbour(target, &present[i]) => Identified::Changed(i),
+        ([_, _, ..], _) => Identified::Several(named.len()),
+        _ => Identified::Missing,
+    }
+}
+
+fn was_neighbour(target: &Target, other: &Control) -> bool {
+    let name = other.name.wording();
+    !name.is_empty() && target.neighbours.iter().any(|neighbour| same_label(neighbour, &name))
+}
+
+/// The gate that every repair passes, whoever proposes it.
+pub fn may_replace(target: &Target, other: &Control) -> bool {
+    let wanted = &target.control;
+    let pressed = |kind| matches!(kind, Kind::Press | Kind::Plain);
+    let same_kind = wanted.kind() == other.kind() || (pressed(wanted.kind()) && pressed(other.kind()));
+    // A choice that the row names is part of the key.
+    let is_key = wanted.name.is_bound() && (target.records.is_empty() || wanted.name.wording().is_empty());
+    let secret = |control: &Control| control.attribute("type") == "password";
+    same_kind
+        && !is_key
+        && secret(wanted) == secret(other)
+        && !was_neighbour(target, other)
+        && (wanted.kind() == Kind::Text || !wording::conflicts(&wanted.name.wording(), &other.name.wording()))
+}

@@ -1,0 +1,159 @@
+//! What the host asks of the service worker, and what the service worker sees.
+
+use serde::{Deserialize, Serialize};
+
+use super::page::{PageEvent, PageReply, PageRequest};
+use crate::request::Request;
+
+pub type TabId = i32;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+#[serde(tag = "command", rename_all = "snake_case")]
+pub enum Command {
+    /// → `tab`: the active tab of the last focused ordinary window.
+    ActiveTab,
+    /// Starts reporting a tab's events and loading the content script into its pages.
+    Watch {
+        tab: TabId,
+        mode: Mode,
+    },
+    /// Undoes `watch`, `attach` and `block`.
+    Release {
+        tab: TabId,
+    },
+    Attach {
+        tab: TabId,
+    },
+    Navigate {
+        tab: TabId,
+        url: String,
+    },
+    Back {
+        tab: TabId,
+    },
+    /// → `page`
+    Page {
+        tab: TabId,
+        request: PageRequest,
+    },
+    /// Sends debugger commands in order, without waiting between them.
+    Debug {
+        tab: TabId,
+        calls: Vec<DebugCall>,
+    },
+    /// Blocks the tab's non-GET requests to these URL filters, with or without a debugger.
+    Block {
+        tab: TabId,
+        filters: Vec<String>,
+    },
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum Mode {
+    Record,
+    Run,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+pub struct DebugCall {
+    pub method: String,
+    #[cfg_attr(feature = "schema", ts(type = "Record<string, unknown>"))]
+    pub params: serde_json::Value,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+#[serde(tag = "reply", rename_all = "snake_case")]
+pub enum Reply {
+    Done,
+    Tab { tab: TabId, url: String },
+    Page { page: PageReply },
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+#[serde(tag = "failure", rename_all = "snake_case")]
+pub enum Failure {
+    /// The page went away before it answered, or the next one isn't ready.
+    PageGone,
+    TabGone,
+    Refused {
+        message: String,
+    },
+}
+
+/// Times are milliseconds since 1970.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+#[serde(tag = "event", rename_all = "snake_case")]
+pub enum TabEvent {
+    /// A new document is on its way.
+    Loading,
+    Navigated {
+        url: String,
+        cause: NavigationCause,
+        new_document: bool,
+        at: f64,
+    },
+    /// `aborted` means that the old page stays, as after a download or a 204.
+    LoadFailed {
+        error: String,
+        aborted: bool,
+    },
+    Page {
+        page: PageEvent,
+    },
+    Requested {
+        id: String,
+        request: Request,
+        at: f64,
+    },
+    /// The first answer, so a redirect and not the page that it leads to.
+    Answered {
+        id: String,
+        status: u16,
+        redirect: Option<String>,
+        at: f64,
+    },
+    Finished {
+        id: String,
+        error: Option<String>,
+        at: f64,
+    },
+    /// The debugger holds a request until the host releases or aborts it.
+    Held {
+        hold: String,
+        request: Request,
+    },
+    /// The body of the answer to a released write says that it failed.
+    Declined {
+        message: String,
+    },
+    Dialog {
+        kind: String,
+        message: String,
+    },
+    /// The page opened another tab or window.
+    Opened {
+        at: f64,
+    },
+    /// The debugger is gone. `by_user` means that they pressed Cancel in the browser's bar.
+    Detached {
+        by_user: bool,
+    },
+    Closed,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum NavigationCause {
+    Page,
+    /// The address bar, a bookmark or Reload.
+    Address,
+    History,
+}

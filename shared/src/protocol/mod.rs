@@ -1,0 +1,69 @@
+//! Every message between the host and the extension. The extension's TypeScript types are generated from
+//! these.
+
+pub mod browser;
+pub mod page;
+pub mod panel;
+
+use serde::{Deserialize, Serialize};
+
+use crate::run::RunEvent;
+use browser::{Command, Failure, Reply, TabEvent, TabId};
+use panel::{Activity, Answer, Call};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum ToHost {
+    Hello {
+        version: String,
+    },
+    /// One of this browser's windows came to the front.
+    Focused,
+    Reply {
+        id: u32,
+        reply: Reply,
+    },
+    Failed {
+        id: u32,
+        failure: Failure,
+    },
+    Event {
+        tab: TabId,
+        event: TabEvent,
+    },
+    /// From the side panel, and never from a content script.
+    Call {
+        id: u32,
+        call: Call,
+    },
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum FromHost {
+    Command {
+        id: u32,
+        command: Command,
+    },
+    Answer {
+        id: u32,
+        answer: Answer,
+    },
+    Refused {
+        id: u32,
+        message: String,
+    },
+    Activity {
+        activity: Activity,
+    },
+    Run {
+        event: RunEvent,
+    },
+    /// A piece of the JSON of a message that is too long for one native frame.
+    Chunk {
+        text: String,
+        last: bool,
+    },
+}

@@ -1,0 +1,232 @@
+//! What the host asks of the content script, and what the content script sees. Everything that comes back
+//! is data about that page: none of it can start a run, read a secret or name a file.
+
+use serde::{Deserialize, Serialize};
+
+use crate::control::Control;
+use crate::record::KeyField;
+use crate::template::Values;
+use crate::trace::{Gesture, References, Sighting, Snapshot, Text};
+use crate::workflow::{Check, Target};
+
+/// An element that the page has found. It means nothing to the next document.
+pub type Handle = u32;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum PageRequest {
+    /// → `look`. Answers at once; the host does the waiting.
+    Look { target: Box<Target>, identity: Vec<KeyField>, values: Values },
+    /// → `done`, as soon as the page has changed at or after `since`, or after `ms`.
+    Wait { since: f64, ms: u32 },
+    /// → `aim`. Checks the element, its record and the values entered, then lets through only input that
+    /// lands on it while all of that still holds.
+    Aim { handle: Handle, purpose: Purpose, entered: Vec<Entered>, writes: bool },
+    /// → `landing`: what became of the input since `aim`.
+    Landing,
+    /// → `done`. Acts on the element that was aimed at with DOM events.
+    Perform { act: Act },
+    /// → `state`
+    Read { handle: Handle },
+    /// → `pager`: how the list near `target` leads on or back.
+    Pager { target: Box<Target>, forward: bool },
+    /// → `count`: how many times the page shows the saved record.
+    Check { check: Box<Check>, values: Values },
+    /// → `outlook`
+    Outlook,
+    /// → `snapshot`
+    Snapshot,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum Purpose {
+    Click,
+    /// Focuses the field and selects what it holds.
+    Type,
+    /// Focuses the element.
+    Press,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum Act {
+    Click,
+    Type { text: String },
+    Choose { labels: Vec<String> },
+    Press { key: String },
+    Blur,
+}
+
+/// A value that must still be in its field.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+pub struct Entered {
+    pub handle: Handle,
+    pub state: State,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum State {
+    Text(String),
+    Ticked(bool),
+    Chosen(Vec<String>),
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum PageReply {
+    Done,
+    /// `at` is for the next `wait`; `busy` means that the page is still loading or shows a spinner.
+    Look {
+        look: Look,
+        at: f64,
+        busy: bool,
+    },
+    Aim(Aim),
+    Landing(Landing),
+    /// `state` is absent when the element has left the page. `options` are a select's labels.
+    State {
+        state: Option<State>,
+        options: Vec<String>,
+        references: References,
+    },
+    Pager(Option<Pager>),
+    Count {
+        count: usize,
+        at: f64,
+    },
+    Outlook(Outlook),
+    Snapshot(Snapshot),
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum Look {
+    Found(Box<Found>),
+    /// `record` is a place in the target's records, or their count when the control's own name is the key.
+    RecordMissing {
+        record: usize,
+    },
+    RecordAmbiguous {
+        record: usize,
+        count: usize,
+    },
+    /// `shows` is what the page has where the record's key should be.
+    WrongRecord {
+        shows: Option<String>,
+    },
+    /// The likeliest controls first. `changed` is one that kept a stable attribute or its name but not both.
+    ControlMissing {
+        changed: Option<Box<Found>>,
+        candidates: Vec<Found>,
+    },
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+pub struct Found {
+    pub handle: Handle,
+    pub control: Control,
+    pub score: f32,
+    pub references: References,
+    /// Tells this record from a namesake when a list is paged through.
+    pub record_text: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum Aim {
+    Ready {
+        x: f64,
+        y: f64,
+    },
+    /// The element left the page or its record changed. Look again.
+    Stale,
+    Blocked {
+        why: String,
+    },
+    /// `entered` is a place in the request's list.
+    ValueChanged {
+        entered: usize,
+        now: Option<State>,
+    },
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum Landing {
+    Arrived,
+    /// The page moved, so the input was kept from it.
+    Cancelled,
+    Nothing,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+pub struct Pager {
+    /// The control to press. Without one the list has been scrolled.
+    pub handle: Option<Handle>,
+    /// Changes when the list does.
+    pub list: String,
+}
+
+/// The page at a glance.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+pub struct Outlook {
+    pub url: String,
+    pub asks_to_sign_in: bool,
+    /// Whether the element last aimed at has gone, or a field entered before it was emptied.
+    pub cleared: bool,
+    pub busy: bool,
+    pub at: f64,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum PageEvent {
+    /// The content script has started in a document that has been parsed.
+    Ready,
+    Acted {
+        gesture: Gesture,
+        sighting: Box<Sighting>,
+        at: f64,
+    },
+    /// The latest value of a field that is still being typed in.
+    Retyped {
+        element: Handle,
+        value: String,
+        at: f64,
+    },
+    /// The page changed; `texts` holds what is short enough to be a message.
+    Appeared {
+        texts: Vec<Text>,
+        at: f64,
+    },
+    /// The control last acted on has gone, or its form was emptied.
+    Cleared {
+        at: f64,
+    },
+    Unrecordable {
+        what: String,
+        at: f64,
+    },
+    Landed(Landing),
+    /// What the page's secret fields hold. The service worker keeps it to clean requests with; it never
+    /// reaches the host.
+    Secrets {
+        values: Vec<String>,
+        present: bool,
+    },
+}

@@ -1,0 +1,230 @@
+//! What the side panel and the command line ask of the host.
+
+use serde::{Deserialize, Serialize};
+
+use crate::export::{Cause, Heal};
+use crate::run::{Plan, RowResult, Summary};
+use crate::template::Values;
+use crate::workflow::Note;
+
+/// Each call says which [`Answer`] it gets. A `workflow` is a name or an id.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+#[serde(tag = "call", rename_all = "snake_case")]
+pub enum Call {
+    /// → `overview`
+    Overview,
+    /// → `sheet`
+    ReadSheet { file: Upload },
+    /// → `done`, once no event can be missed.
+    RecordStart,
+    /// → `saved`. With `check`, the recording shows how to look at what the named workflow saved, and is
+    /// added to it. A refusal leaves the recording running.
+    RecordStop { name: String, sheet: Option<Upload>, check: bool },
+    /// → `done`
+    RecordCancel,
+    /// → `workflow`
+    Show { workflow: String },
+    /// → `workflow`
+    Rollback { workflow: String, version: String },
+    /// → `plan`
+    Plan { request: RunRequest },
+    /// → `done`, when the run has ended. Its events arrive meanwhile.
+    Run { request: RunRequest },
+    /// → `done`, as for `run`.
+    Resume { run: String },
+    /// → `done`. The run ends once a write that is under way has been answered.
+    Stop,
+    /// → `report`
+    Report { run: String },
+    /// → `report`
+    Settle { run: String, row: usize, done: bool },
+    /// → `file`: the run's rows with their results, as CSV.
+    Results { run: String },
+    /// → `file`. No names means every workflow.
+    Export { workflows: Vec<String> },
+    /// → `imported`
+    Import { file: Upload },
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+#[serde(tag = "answer", rename_all = "snake_case")]
+pub enum Answer {
+    Done,
+    Overview {
+        version: String,
+        has_key: bool,
+        activity: Activity,
+        workflows: Vec<Listing>,
+    },
+    /// `first` holds the first few rows.
+    Sheet {
+        columns: Vec<String>,
+        rows: usize,
+        first: Vec<Vec<String>>,
+    },
+    /// `messages` say which row was demonstrated and what became of the model's part.
+    Saved {
+        workflow: Review,
+        messages: Vec<String>,
+    },
+    Workflow {
+        workflow: Review,
+    },
+    Plan {
+        plan: Plan,
+    },
+    Report {
+        report: Report,
+    },
+    File {
+        name: String,
+        text: String,
+    },
+    Imported {
+        messages: Vec<String>,
+    },
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+pub struct Upload {
+    pub name: String,
+    pub base64: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+#[serde(tag = "from", rename_all = "snake_case")]
+pub enum Rows {
+    File {
+        file: Upload,
+    },
+    /// One row, which always runs.
+    Typed {
+        values: Values,
+    },
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+pub struct RunRequest {
+    pub workflow: String,
+    pub rows: Rows,
+    pub options: RunOptions,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+#[serde(default)]
+pub struct RunOptions {
+    pub here: bool,
+    pub again: bool,
+    pub dry_run: bool,
+    pub no_heal: bool,
+    pub attended: bool,
+    pub yes: bool,
+    /// From a recorded origin to the one to use instead.
+    pub origins: Values,
+}
+
+/// What this browser's host is doing.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+#[serde(tag = "state", rename_all = "snake_case")]
+pub enum Activity {
+    #[default]
+    Idle,
+    /// `steps` are the sentences so far.
+    Recording {
+        steps: Vec<String>,
+    },
+    Saving,
+    Running {
+        run: String,
+        workflow: String,
+        rows: usize,
+    },
+}
+
+/// A workflow in `mimic list --json` and in the panel's library.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+pub struct Listing {
+    pub id: String,
+    pub name: String,
+    pub description: String,
+    /// Where it starts.
+    pub site: String,
+    pub inputs: Vec<String>,
+    pub steps: usize,
+    pub versions: usize,
+    pub writes: bool,
+    pub updated: String,
+    /// Its latest run on this machine.
+    pub last_run: Option<String>,
+}
+
+/// A workflow as a person reviews it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+pub struct Review {
+    pub id: String,
+    pub name: String,
+    pub description: String,
+    pub start: String,
+    pub inputs: Vec<crate::workflow::Input>,
+    pub steps: Vec<ReviewStep>,
+    /// The check of the saved record, as a sentence.
+    pub check: Option<String>,
+    pub notes: Vec<Note>,
+    pub history: Vec<HistoryEntry>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+pub struct ReviewStep {
+    pub id: u32,
+    pub sentence: crate::template::Template,
+    pub intent: String,
+    pub writes: bool,
+}
+
+/// A version in `mimic history --json`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+pub struct HistoryEntry {
+    /// Its place in the history, from 1.
+    pub version: usize,
+    pub id: String,
+    pub parents: Vec<String>,
+    pub created: String,
+    pub cause: Cause,
+    pub reason: String,
+    pub heals: Vec<Heal>,
+    pub current: bool,
+}
+
+/// A run in `mimic report --json`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+pub struct Report {
+    pub workflow: String,
+    pub started: String,
+    pub running: bool,
+    pub summary: Summary,
+    /// While the run is going, only the rows that have a result.
+    pub rows: Vec<ReportRow>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+pub struct ReportRow {
+    #[serde(flatten)]
+    pub result: RowResult,
+    /// The row's own number in the sheet.
+    pub line: usize,
+    /// The values that say which record it is.
+    pub label: String,
+}

@@ -1,0 +1,245 @@
+//! Which record: exact matching of a row's values with the fields that a page shows. Nothing here is fuzzy
+//! about a value. The only judgement is about *where* on a changed page a value is to be read.
+
+use serde::{Deserialize, Serialize};
+
+use crate::is_default;
+use crate::template::{Template, Values};
+use crate::text::{has_digit, is_email, overlap, same_label};
+
+/// A line of visible text.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+pub struct Field {
+    pub text: String,
+    /// Its column header or label.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub label: String,
+    /// Where it stands in its container, as a path of tags and classes.
+    pub slot: String,
+    /// Whether it is only an inline piece of a longer line.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub part: bool,
+    /// Whether it is a heading, or its container's first line.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub title: bool,
+}
+
+/// The kind of element that holds one record.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema, ts_rs::TS))]
+#[serde(deny_unknown_fields)]
+pub struct Shape {
+    pub tag: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub classes: Vec<String>,
+    /// Whether it is one of a list, and not a part of the page that stands alone.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub listed: bool,
+}
+
+/// The fields that say which row, card or option is meant.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema, ts_rs::TS))]
+#[serde(deny_unknown_fields)]
+pub struct RecordKey {
+    pub shape: Shape,
+    pub fields: Vec<KeyField>,
+    /// The labels of the record's other fields. The key is never read from one of those.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub other_labels: Vec<String>,
+    /// How many lines the demonstrated record had.
+    pub lines: usize,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema, ts_rs::TS))]
+#[serde(deny_unknown_fields)]
+pub struct KeyField {
+    pub value: Template,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub label: String,
+    pub slot: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub part: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub title: bool,
+}
+
+impl KeyField {
+    pub fn at(field: &Field, value: Template) -> Self {
+        Self {
+            value,
+            label: field.label.clone(),
+            slot: field.slot.clone(),
+            part: field.part,
+            title: field.title,
+        }
+    }
+
+    /// The fields that stand where this one stood: under its label, or else in its slot.
+    pub fn place<'a>(&self, fields: &'a [Field]) -> Vec<&'a Field> {
+        let fields = fields.iter().filter(|field| self.part || !field.part);
+        if self.label.is_empty() {
+            return fields.filter(|field| field.slot == self.slot && field.label.is_empty()).collect();
+        }
+        let labelled: Vec<&Field> = fields.filter(|field| same_label(&field.label, &self.label)).collect();
+        let in_slot: Vec<&Field> = labelled.iter().copied().filter(|field| field.slot == self.slot).collect();
+        if in_slot.is_empty() { labelled } else { in_slot }
+    }
+
+    /// Whether `field` is this value, with the demonstrated wording around it or with none.
+    fn is_shown_by(&self, field: &Field, values: &Values) -> bool {
+        let bare: Template = self
+            .value
+            .parts()
+            .iter()
+            .filter(|p| matches!(p, crate::template::Part::Input { .. }))
+            .cloned()
+            .collect();
+        self.value.matches_wording(&field.text, values)
+            && (self.value.is_bound() || self.value.matches(&field.text, values))
+            || (bare.as_input().is_some() && bare.matches(&field.text, values))
+    }
+}
+
+/// The kind of a value: `INV-100` and `INV-7` are both `a-0`.
+fn pattern(text: &str) -> String {
+    if is_email(text) {
+        return "@".to_owned();
+    }
+    let class = |c: char| {
+        if c.is_ascii_digit() {
+            '0'
+        } else if c.is_alphabetic() {
+            'a'
+        } else {
+            c
+        }
+    };
+    let mut classes: Vec<char> = text.chars().map(class).collect();
+    classes.dedup();
+    classes.into_iter().collect()
+}
+
+impl RecordKey {
+    /// Whether a container that shows `fields` is this row's record.
+    ///
+    /// A value is read from its demonstrated place whenever the container has that place, so a row that
+    /// mentions the name elsewhere is no match. Where the layout has changed, at least one value must stand
+    /// where only the record's own could: in its title, under a reworded label, or as its only id of that kind.
+    pub fn matches(&self, fields: &[Field], values: &Values) -> bool {
+        let mut anchored = false;
+        for key in &self.fields {
+            if key.value.inputs().any(|input| values.get(input).is_none_or(|cell| cell.trim().is_empty())) {
+                // A blank cell matches a blank field, and proves nothing.
+                if key.place(fields).is_empty() {
+                    continue;
+                }
+                return false;
+            }
+            let place = key.place(fields);
+            if !place.is_empty() {
+                let (first_only, shown) = (key.label.is_empty(), |f: &&Field| key.is_shown_by(f, values));
+                if !(if first_only { place[..1].iter().any(shown) } else { place.iter().any(shown) }) {
+                    return false;
+                }
+                anchored = true;
+                continue;
+            }
+            let elsewhere = |field: &&Field| {
+                (key.part || !field.part)
+                    && !self.other_labels.iter().any(|label| same_label(label, &field.label))
+                    && key.is_shown_by(field, values)
+            };
+            let found: Vec<&Field> = fields.iter().filter(elsewhere).collect();
+            if found.is_empty() {
+                return false;
+            }
+            anchored |= found.iter().any(|field| {
+                let id_like = has_digit(&field.text) || is_email(&field.text);
+                let alike =
+                    fields.iter().filter(|other| !other.part && pattern(&other.text) == pattern(&field.text));
+                field.title || overlap(&field.label, &key.label) >= 0.5 || (id_like && alike.count() == 1)
+            });
+        }
+        anchored
+    }
+
+    /// Whether the key holds something that namesakes don't share, such as an id or an e-mail address.
+    pub fn is_distinctive(&self, values: &Values) -> bool {
+        let cells =
+            self.fields.iter().flat_map(|field| field.value.inputs()).filter_map(|input| values.get(input));
+        cells.into_iter().any(|cell| is_email(cell) || (has_digit(cell) && !cell.contains(' ')))
+    }
+
+    /// The key in words, such as `Name is "Jane Doe" and Company is "Acme"`.
+    pub fn describe(&self, values: &Values) -> String {
+        let clause = |field: &KeyField| {
+            let inputs: Vec<String> = field
+                .value
+                .inputs()
+                .map(|input| format!("{input} is \"{}\"", values.get(input).map_or("", String::as_str)))
+                .collect();
+            if inputs.is_empty() { format!("it shows \"{}\"", field.value) } else { inputs.join(" and ") }
+        };
+        self.fields.iter().map(clause).collect::<Vec<_>>().join(" and ")
+    }
+}
+
+/// Checks that a page or dialog, which shows `context`, is about this row's record. Every input must be
+/// shown, and no place that showed one may show something else. The error is what stands there instead.
+pub fn confirm_identity(
+    identity: &[KeyField],
+    context: &[Field],
+    values: &Values,
+) -> Result<(), Option<String>> {
+    let mut confirmed: Vec<&str> = Vec::new();
+    let mut instead = None;
+    for key in identity {
+        if key.value.inputs().all(|input| values.get(input).is_none_or(|cell| cell.trim().is_empty())) {
+            confirmed.extend(key.value.inputs());
+            continue;
+        }
+        let place = key.place(context);
+        let shown = |field: &&Field| key.is_shown_by(field, values);
+        let rival = place.iter().find(|field| key.value.fits(&field.text));
+        let moved = |field: &&Field| {
+            let worded = !key.value.wording().is_empty() && key.value.matches_wording(&field.text, values);
+            (worded || field.title || overlap(&field.label, &key.label) > 0.0 || !key.title)
+                && (key.part || !field.part)
+                && shown(field)
+        };
+        if place.iter().any(shown) || (rival.is_none() && context.iter().any(|field| moved(&field))) {
+            confirmed.extend(key.value.inputs());
+        } else if let Some(rival) = rival {
+            if key.title || !key.label.is_empty() {
+                return Err(Some(rival.text.clone()));
+            }
+            instead.get_or_insert(rival.text.clone());
+        } else if let Some(field) = place.first() {
+            instead.get_or_insert(field.text.clone());
+        }
+    }
+    let all = identity.iter().flat_map(|key| key.value.inputs()).all(|input| confirmed.contains(&input));
+    if all { Ok(()) } else { Err(instead) }
+}
+
+/// Whether `fields` show a saved value. A long one may be cut short with an ellipsis.
+pub fn shows_saved(key: &KeyField, fields: &[Field], values: &Values) -> bool {
+    let Ok(whole) = key.value.fill(values).map(|text| crate::text::tidy(&text)) else { return false };
+    if key.value.inputs().any(|input| values.get(input).is_none_or(|cell| cell.trim().is_empty()))
+        && key.value.as_input().is_some()
+    {
+        return true;
+    }
+    let cut = |text: &str| {
+        let start = text.strip_suffix('…').or_else(|| text.strip_suffix("...")).map(str::trim_end);
+        start.is_some_and(|start| start.chars().count() >= 20 && whole.starts_with(start))
+    };
+    let place = key.place(fields);
+    let anywhere = key.label.is_empty() || place.is_empty();
+    fields.iter().filter(|field| anywhere || place.contains(field)).any(|field| {
+        field.text == whole || key.value.matches_wording(&field.text, values) || cut(&field.text)
+    })
+}

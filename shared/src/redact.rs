@@ -1,0 +1,155 @@
+//! Keeps secrets inside the extension. Everything that a tab reports passes through here on its way to the
+//! host.
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD_NO_PAD;
+
+use crate::protocol::browser::TabEvent;
+use crate::protocol::page::PageEvent;
+use crate::record::Field;
+use crate::request::Request;
+use crate::trace::{Gesture, Item, References};
+use crate::wording::names_secret;
+
+const HIDDEN: &str = "•••";
+/// A shorter secret turns up inside ordinary text by chance, so it is only removed where it stands alone.
+const DISTINCTIVE: usize = 6;
+
+/// One tab's memory of what must not leave.
+#[derive(Default)]
+pub struct Redactor {
+    secrets: Vec<String>,
+    /// The secrets that are in their fields now. Each keystroke replaces them, so prefixes don't pile up.
+    current: Vec<String>,
+    /// While a secret is in a field, a request may carry it hashed or encrypted under any name.
+    exposed: bool,
+    /// What was typed into ordinary fields, which the host has been told already.
+    typed: Vec<String>,
+}
+
+impl Redactor {
+    /// The event as the host may see it, if it may see it at all.
+    pub fn pass(&mut self, mut event: TabEvent) -> Option<TabEvent> {
+        match &mut event {
+            TabEvent::Page { page: PageEvent::Secrets { values, present } } => {
+                let before = std::mem::replace(&mut self.current, std::mem::take(values));
+                let edited = |old: &String| {
+                    self.current.iter().any(|new| new.starts_with(old) || old.starts_with(new))
+                };
+                let finished: Vec<String> = before.into_iter().filter(|old| !edited(old)).collect();
+                self.secrets.extend(finished);
+                self.exposed = *present;
+                return None;
+            }
+            TabEvent::Page { page } => self.clean_page(page),
+            TabEvent::Requested { request, .. } | TabEvent::Held { request, .. } => {
+                self.clean_request(request)
+            }
+            TabEvent::Navigated { url, new_document, .. } => {
+                *url = self.clean_url(url);
+                self.exposed &= !*new_document;
+            }
+            TabEvent::Answered { redirect: Some(url), .. } => *url = self.clean_url(url),
+            TabEvent::Declined { message } | TabEvent::Dialog { message, .. } => self.clean_text(message),
+            _ => {}
+        }
+        Some(event)
+    }
+
+    /// Each secret in the spellings that a page might give it.
+    fn spellings(&self) -> impl Iterator<Item = String> {
+        self.secrets.iter().chain(&self.current).filter(|secret| !secret.is_empty()).flat_map(|secret| {
+            let encoded: String = form_urlencoded::byte_serialize(secret.as_bytes()).collect();
+            [secret.clone(), encoded.replace('+', "%20"), encoded, STANDARD_NO_PAD.encode(secret)]
+        })
+    }
+
+    fn holds_secret(&self, value: &str) -> bool {
+        self.spellings()
+            .any(|secret| value == secret || (secret.len() >= DISTINCTIVE && value.contains(&secret)))
+    }
+
+    fn clean_text(&self, text: &mut String) {
+        for secret in self.spellings().filter(|secret| secret.len() >= DISTINCTIVE) {
+            if text.contains(&secret) && !self.typed.contains(&secret) {
+                *text = text.replace(&secret, HIDDEN);
+            }
+        }
+    }
+
+    fn clean_request(&self, request: &mut Request) {
+        let typed = |value: &String| self.typed.contains(value);
+        let before = request.fields.len();
+        if self.exposed {
+            request.fields.retain(|(_, value)| typed(value));
+            request.partial |= request.fields.len() < before;
+        }
+        request
+            .fields
+            .retain(|(name, value)| !names_secret(name) && (typed(value) || !self.holds_secret(value)));
+        request.operation.take_if(|operation| self.holds_secret(operation));
+        request.url = self.clean_url(&request.url);
+    }
+
+    /// Drops a sign-in that is written into a URL, and the parameters that hold secrets.
+    pub fn clean_url(&self, url: &str) -> String {
+        let start = url.find(['?', '#']).unwrap_or(url.len());
+        let (origin, path) = crate::request::split_url(&url[..start]);
+        let mut clean = match (origin.split_once("://"), origin.rsplit_once('@')) {
+            (Some((scheme, _)), Some((_, host))) => format!("{scheme}://{host}"),
+            _ => origin.to_owned(),
+        };
+        let mut path = path.to_owned();
+        self.clean_text(&mut path);
+        clean.push_str(&path);
+        let (query, fragment) = url[start..].split_at(url[start..].find('#').unwrap_or(url.len() - start));
+        for section in [query, fragment].into_iter().filter(|section| !section.is_empty()) {
+            let harmless = |pair: &&str| {
+                !pair.contains('=')
+                    || form_urlencoded::parse(pair.as_bytes()).all(|(name, value)| {
+                        !names_secret(&name)
+                            && (self.typed.iter().any(|t| *t == value) || !self.holds_secret(&value))
+                    })
+            };
+            let kept: Vec<&str> = section[1..].split('&').filter(harmless).collect();
+            if !kept.is_empty() {
+                clean.push_str(&section[..1]);
+                clean.push_str(&kept.join("&"));
+            }
+        }
+        clean
+    }
+
+    fn clean_page(&mut self, event: &mut PageEvent) {
+        match event {
+            PageEvent::Acted { gesture, sighting, .. } => {
+                if let Gesture::Type { value } = gesture {
+                    self.typed.push(value.clone());
+                }
+                self.clean_view(&mut sighting.context, &mut sighting.items);
+                self.clean_references(&mut sighting.references);
+            }
+            PageEvent::Retyped { value, .. } => {
+                self.typed.pop();
+                self.typed.push(value.clone());
+            }
+            PageEvent::Appeared { texts, .. } => {
+                texts.iter_mut().for_each(|text| self.clean_text(&mut text.text))
+            }
+            _ => {}
+        }
+    }
+
+    /// Cleans what a page shows, in case it echoes a secret.
+    pub fn clean_view(&self, context: &mut [Field], items: &mut [Item]) {
+        context.iter_mut().for_each(|field| self.clean_text(&mut field.text));
+        for item in items {
+            item.fields.iter_mut().for_each(|field| self.clean_text(&mut field.text));
+            self.clean_references(&mut item.references);
+        }
+    }
+
+    fn clean_references(&self, references: &mut References) {
+        references.retain(|place, value| !names_secret(place) && !self.holds_secret(value));
+    }
+}

@@ -1,0 +1,222 @@
+//! An outgoing request reduced to named fields, whatever its encoding.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::text::{clip, words};
+
+/// Past these, a body is a bulk upload and its remainder is left unread.
+const MAX_FIELDS: usize = 2000;
+const MAX_VALUE: usize = 100_000;
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+pub struct Request {
+    pub method: String,
+    /// Without query or fragment.
+    pub url: String,
+    pub channel: Channel,
+    /// The query's fields, whose names start with `?`, then the body's. Nested JSON is named `a.b[]`.
+    pub fields: Vec<(String, String)>,
+    /// The GraphQL or RPC operation. A GraphQL one starts with `query ` or `mutation `.
+    pub operation: Option<String>,
+    /// Whether the body couldn't be read, or had values dropped because a secret may have been among them.
+    pub partial: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+#[derive(Default)]
+#[serde(rename_all = "snake_case")]
+pub enum Channel {
+    /// Loads a page or frame.
+    Document,
+    #[default]
+    Script,
+    Beacon,
+}
+
+/// A request as the browser hands it over.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+pub struct RawRequest {
+    pub method: String,
+    pub url: String,
+    pub channel: Channel,
+    /// Set when the browser has already parsed a form.
+    pub form: Vec<(String, String)>,
+    pub body: Option<String>,
+    /// Whether there is a body that the browser didn't hand over.
+    pub unreadable: bool,
+}
+
+impl Request {
+    pub fn parse(raw: RawRequest) -> Self {
+        let address = raw.url.split('#').next().unwrap_or_default();
+        let (url, query) = address.split_once('?').unwrap_or((address, ""));
+        let mut fields = Vec::new();
+        for (name, value) in form_urlencoded::parse(query.as_bytes()) {
+            push(&mut fields, format!("?{name}"), &value);
+        }
+        for (name, value) in raw.form {
+            push(&mut fields, name, &value);
+        }
+        read_body(raw.body.as_deref().unwrap_or_default(), &mut fields);
+        let operation = operation(&fields);
+        let partial = raw.unreadable || fields.len() >= MAX_FIELDS;
+        Self {
+            method: raw.method.to_uppercase(),
+            url: url.to_owned(),
+            channel: raw.channel,
+            fields,
+            operation,
+            partial,
+        }
+    }
+
+    pub fn origin(&self) -> &str {
+        split_url(&self.url).0
+    }
+
+    pub fn path(&self) -> &str {
+        split_url(&self.url).1
+    }
+
+    pub fn is_safe_method(&self) -> bool {
+        matches!(self.method.as_str(), "GET" | "HEAD" | "OPTIONS")
+    }
+}
+
+/// The origin of a URL, and all that follows it.
+pub fn split_url(url: &str) -> (&str, &str) {
+    let host = url.find("://").map_or(0, |scheme| scheme + 3);
+    url[host..].find('/').map_or((url, "/"), |slash| url.split_at(host + slash))
+}
+
+/// Undoes percent-encoding in one segment of a path.
+pub fn decode_segment(segment: &str) -> String {
+    let escaped = segment.replace('+', "%2B").replace('&', "%26").replace('=', "%3D");
+    form_urlencoded::parse(escaped.as_bytes()).next().map(|(text, _)| text.into_owned()).unwrap_or_default()
+}
+
+/// Whether a field with this name says what is to be done.
+pub fn names_act(name: &str) -> bool {
+    let nested = name.trim_start_matches("[].").contains('.');
+    !nested
+        && matches!(
+            &*words(name).concat(),
+            "action"
+                | "op"
+                | "operation"
+                | "operationname"
+                | "method"
+                | "cmd"
+                | "command"
+                | "intent"
+                | "do"
+                | "fn"
+                | "rpc"
+                | "procedure"
+        )
+}
+
+fn read_body(body: &str, fields: &mut Vec<(String, String)>) {
+    if let Ok(json @ (Value::Object(_) | Value::Array(_))) = serde_json::from_str(body) {
+        flatten(String::new(), &json, fields);
+    } else if let Some((boundary, parts)) =
+        body.split_once("\r\n").filter(|(first, _)| first.starts_with("--"))
+    {
+        for part in parts.split(&format!("\r\n{boundary}")) {
+            let Some((headers, content)) = part.split_once("\r\n\r\n") else { continue };
+            let parameter = |key: &str| headers.split_once(key).and_then(|(_, rest)| rest.split('"').next());
+            if let Some(name) = parameter(" name=\"") {
+                push(fields, name.to_owned(), parameter("filename=\"").unwrap_or(content));
+            }
+        }
+    } else if body.contains('=') && !body.contains(char::is_whitespace) {
+        for (name, value) in form_urlencoded::parse(body.as_bytes()) {
+            push(fields, name.into_owned(), &value);
+        }
+    } else if !body.is_empty() {
+        push(fields, "body".to_owned(), body);
+    }
+}
+
+/// Adds a form field, opening JSON that travels inside one.
+fn push(fields: &mut Vec<(String, String)>, name: String, value: &str) {
+    if let Ok(json @ Value::Object(_)) = serde_json::from_str(value) {
+        flatten(name.clone(), &json, fields);
+    }
+    if fields.len() < MAX_FIELDS {
+        fields.push((name, clip(value, MAX_VALUE)));
+    }
+}
+
+fn flatten(name: String, json: &Value, fields: &mut Vec<(String, String)>) {
+    match json {
+        _ if fields.len() >= MAX_FIELDS => {}
+        Value::Object(members) => {
+            for (key, value) in members {
+                flatten(if name.is_empty() { key.clone() } else { format!("{name}.{key}") }, value, fields);
+            }
+        }
+        Value::Array(items) => items.iter().for_each(|item| flatten(format!("{name}[]"), item, fields)),
+        Value::String(text) => fields.push((name, clip(text, MAX_VALUE))),
+        Value::Null => fields.push((name, String::new())),
+        other => fields.push((name, other.to_string())),
+    }
+}
+
+fn operation(fields: &[(String, String)]) -> Option<String> {
+    let documents = fields.iter().filter(|(name, _)| matches!(name.as_str(), "query" | "[].query" | "body"));
+    // In a batch, the mutation is what matters.
+    let graphql = documents.filter_map(|(_, text)| graphql_operation(text)).min();
+    let is_name =
+        |value: &str| value.len() <= 60 && value.starts_with(char::is_alphabetic) && !value.contains(' ');
+    graphql.or_else(|| {
+        fields.iter().find(|(name, value)| names_act(name) && is_name(value)).map(|(_, value)| value.clone())
+    })
+}
+
+/// The kind of a GraphQL document and its first field, which unlike its name the server defines.
+fn graphql_operation(document: &str) -> Option<String> {
+    let document = document.trim();
+    let (head, body) = match document.find("mutation") {
+        Some(start) if document.starts_with("fragment") => document[start..].split_once('{')?,
+        _ => document.split_once('{')?,
+    };
+    let kind = match head.split(|c: char| !c.is_alphabetic()).next()? {
+        "" | "query" | "fragment" => "query",
+        "mutation" => "mutation",
+        _ => return None,
+    };
+    let field: String = body.trim_start().chars().take_while(|c| c.is_alphanumeric() || *c == '_').collect();
+    (!field.is_empty() && document.ends_with('}')).then(|| format!("{kind} {field}"))
+}
+
+/// The complaint in a JSON answer that reports failure under a successful status, as GraphQL and RPC do.
+pub fn complaint(body: &str) -> Option<String> {
+    fn message(json: &Value) -> Option<String> {
+        match json {
+            Value::String(text) if !text.is_empty() => Some(clip(text, 300)),
+            Value::Array(items) => items.iter().find_map(message),
+            Value::Object(members) => {
+                members.get("message").and_then(message).or_else(|| members.values().find_map(message))
+            }
+            _ => None,
+        }
+    }
+    fn search(json: &Value, depth: u8) -> Option<String> {
+        let members = json.as_object()?;
+        let denied = ["ok", "success"].iter().any(|key| members.get(*key) == Some(&Value::Bool(false)));
+        let said = ["error", "errors", "userErrors"].iter().find_map(|key| message(members.get(*key)?));
+        let unexplained =
+            || members.get("message").and_then(message).unwrap_or_else(|| "It gave no reason.".to_owned());
+        said.or_else(|| denied.then(unexplained)).or_else(|| match depth {
+            0 => ["data", "result"].iter().find_map(|key| search(members.get(*key)?, 1)),
+            1 if members.len() == 1 => search(members.values().next()?, 2),
+            _ => None,
+        })
+    }
+    search(&serde_json::from_str(body).ok()?, 0)
+}

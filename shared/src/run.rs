@@ -1,0 +1,183 @@
+//! What a run reports. Outside scripts read these events, so names here never change.
+
+use serde::{Deserialize, Serialize};
+
+use crate::export::Healer;
+use crate::is_default;
+use crate::template::Values;
+
+/// Rows and steps count from 1.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+#[serde(tag = "event", rename_all = "snake_case")]
+pub enum RunEvent {
+    Start {
+        run: String,
+        workflow: String,
+        plan: Plan,
+    },
+    Step {
+        row: usize,
+        step: usize,
+        intent: String,
+    },
+    Heal {
+        row: usize,
+        step: usize,
+        by: Healer,
+        from: String,
+        to: String,
+        confidence: f64,
+    },
+    /// Something the user should know that isn't a row's result.
+    Warning {
+        message: String,
+    },
+    Row(RowResult),
+    Summary(Summary),
+}
+
+/// How a sheet stands against what earlier runs did.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+pub struct Plan {
+    pub rows: usize,
+    pub new: usize,
+    pub done: usize,
+    /// A finished record that has come back with other values. It runs.
+    pub changed: usize,
+    /// Left uncertain by an earlier run. It waits to be settled.
+    pub uncertain: usize,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+pub struct RowResult {
+    pub row: usize,
+    pub status: Status,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub evidence: Option<Evidence>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub reason: Option<Reason>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub message: String,
+    /// For an uncertain row, the writes that went out. For a rehearsal, the one that would.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub writes: Vec<String>,
+    #[serde(default)]
+    pub outputs: Values,
+    pub ms: u32,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    Done,
+    Outcome,
+    /// Stopped, and nothing was written.
+    Halted,
+    /// Something was or may have been written, and the row did not finish.
+    Uncertain,
+    Skipped,
+}
+
+/// How a row is known to be done, weakest first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+#[derive(PartialOrd, Ord)]
+#[serde(rename_all = "snake_case")]
+pub enum Evidence {
+    /// A person said so.
+    Person,
+    Page,
+    Response,
+    Reread,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum Reason {
+    RecordMissing,
+    RecordAmbiguous,
+    /// The page where the write would happen doesn't show this row's record.
+    RecordMismatch,
+    ControlMissing,
+    /// The control is there but covered or disabled.
+    ControlBlocked,
+    /// A field doesn't hold what was entered.
+    ValueMismatch,
+    /// The page tried to send something other than the demonstrated write.
+    GuardMismatch,
+    Rejected,
+    /// The site's answer to a write was lost, or wasn't the demonstrated one.
+    Unconfirmed,
+    /// The record, read again, doesn't show the row's values.
+    CheckFailed,
+    InvalidInput,
+    Policy,
+    NeedsPerson,
+    Timeout,
+    /// The page couldn't be loaded.
+    Unreachable,
+    DryRun,
+    Stopped,
+    /// The tab, the browser or Mimic itself went away.
+    Interrupted,
+    /// The journal couldn't be written.
+    Storage,
+    NotRun,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+pub struct Summary {
+    pub run: String,
+    pub done: usize,
+    pub outcome: usize,
+    pub halted: usize,
+    pub uncertain: usize,
+    pub skipped: usize,
+    pub heals: usize,
+    pub model_calls: u32,
+    pub input_tokens: u32,
+    pub output_tokens: u32,
+    pub cost_usd: f64,
+}
+
+impl RowResult {
+    pub fn new(row: usize, status: Status) -> Self {
+        Self {
+            row,
+            status,
+            evidence: None,
+            reason: None,
+            message: String::new(),
+            writes: Vec::new(),
+            outputs: Values::new(),
+            ms: 0,
+        }
+    }
+
+    pub fn because(self, reason: Reason, message: impl Into<String>) -> Self {
+        Self { reason: Some(reason), message: message.into(), ..self }
+    }
+
+    /// Whether the row makes the command's exit status 1.
+    pub fn is_trouble(&self) -> bool {
+        matches!(self.status, Status::Halted | Status::Uncertain) && self.reason != Some(Reason::DryRun)
+    }
+}
+
+impl Summary {
+    pub fn count(&mut self, status: Status) {
+        *match status {
+            Status::Done => &mut self.done,
+            Status::Outcome => &mut self.outcome,
+            Status::Halted => &mut self.halted,
+            Status::Uncertain => &mut self.uncertain,
+            Status::Skipped => &mut self.skipped,
+        } += 1;
+    }
+}

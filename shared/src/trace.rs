@@ -1,0 +1,90 @@
+//! What the recorder saw around each thing that the person did.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::control::Control;
+use crate::protocol::page::Handle;
+use crate::record::{Field, Shape};
+
+/// Ids that a record or option carries, by where they were found, such as `a@href/2`.
+pub type References = BTreeMap<String, String>;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum Gesture {
+    Click,
+    Type {
+        value: String,
+    },
+    /// Something was typed into a secret field. What it was stays in the page.
+    TypeSecret,
+    Choose {
+        labels: Vec<String>,
+    },
+    Tick {
+        on: bool,
+    },
+    Press {
+        key: String,
+    },
+}
+
+/// An element as it stood just before it was acted on.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+pub struct Sighting {
+    pub element: Handle,
+    pub control: Control,
+    /// The containers around it that could be a record, innermost first.
+    pub items: Vec<Item>,
+    /// What its dialog or page shows outside of lists and messages.
+    pub context: Vec<Field>,
+    pub neighbours: Vec<String>,
+    pub references: References,
+    /// Fields entered earlier that still hold their values.
+    pub holding: Vec<Handle>,
+    /// Whether it looks made to be acted on, unlike a paragraph that was clicked in passing.
+    pub interactive: bool,
+    /// Whether it belongs to a search form.
+    pub searches: bool,
+    /// The name of the button that Enter would press.
+    pub default_button: String,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+pub struct Item {
+    pub shape: Shape,
+    pub fields: Vec<Field>,
+    pub references: References,
+}
+
+/// The page when the recording ended.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+pub struct Snapshot {
+    pub context: Vec<Field>,
+    pub items: Vec<Item>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+pub struct Text {
+    pub text: String,
+    pub tone: Tone,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum Tone {
+    Plain,
+    /// In a banner, toast or live region.
+    Notice,
+    Error,
+    /// A complaint about a field.
+    Invalid,
+}

@@ -1,0 +1,132 @@
+//! What the words on a control or in a request say about the act. The lists are English; a word that is in
+//! none of them is never taken as harmless.
+
+use crate::text::words;
+
+fn has_any(text: &str, list: &str) -> bool {
+    words(text).iter().any(|word| list.split(' ').any(|listed| listed == word))
+}
+
+const COMMITS: &str = "save send submit confirm create update add post publish apply approve pay transfer book \
+    order register invite connect mark set upsert insert put patch store write finish complete assign accept \
+    reply share sign subscribe upload follow enroll execute commit autosave";
+const DESTROYS: &str = "delete remove discard destroy erase trash archive deactivate revoke unsubscribe \
+    reject decline deny void refund block";
+const READS: &str = "get list search find query fetch load lookup look view read filter suggest suggestions \
+    autocomplete typeahead preview review validate show detail details open browse count options";
+const CHATTER: &str = "heartbeat ping presence poll keepalive telemetry analytics track tracking metrics \
+    beacon collect log logs events rum refresh typing seen";
+
+/// Acts that a repair must never trade for one another, or for an ordinary save.
+const DISTINCT: [&str; 13] = [
+    DESTROYS,
+    "cancel close dismiss back abort",
+    "draft later schedule",
+    "reset clear undo",
+    "preview print export download",
+    "copy duplicate clone",
+    "all everyone",
+    "accept agree approve",
+    "pay buy purchase checkout",
+    "report flag",
+    "connect follow invite",
+    "forward share",
+    "logout out",
+];
+
+/// Worded as something that changes data.
+pub fn commits(text: &str) -> bool {
+    (has_any(text, COMMITS) && !signs_in(text)) || destroys(text)
+}
+
+pub fn destroys(text: &str) -> bool {
+    has_any(text, DESTROYS)
+}
+
+/// Worded as something that only looks. The first word decides a phrase such as "Review transfer".
+pub fn reads(text: &str) -> bool {
+    let joins = has_any(text, "and or") || text.contains('&');
+    let leads = words(text).first().is_some_and(|first| has_any(first, READS));
+    if commits(text) { leads && !joins } else { has_any(text, READS) }
+}
+
+/// Worded as what pages send by themselves.
+pub fn is_chatter(text: &str) -> bool {
+    has_any(text, CHATTER) && !commits(text)
+}
+
+pub fn signs_in(text: &str) -> bool {
+    let words = words(text);
+    has_any(text, "login signin logon authenticate")
+        || words
+            .windows(2)
+            .any(|pair| matches!(&*pair[0], "log" | "sign") && matches!(&*pair[1], "in" | "on"))
+}
+
+/// Worded as moving to the next page of a form.
+pub fn continues(text: &str) -> bool {
+    has_any(text, "next continue proceed")
+}
+
+/// Whether a control once named `old` and now named `new` has become a different act.
+pub fn conflicts(old: &str, new: &str) -> bool {
+    DISTINCT.iter().any(|act| has_any(old, act) != has_any(new, act))
+        || (!commits(old) && reads(old) && commits(new))
+}
+
+/// Whether the new name positively says the same as the old.
+pub fn agrees(old: &str, new: &str) -> bool {
+    const SAME: [&str; 4] = [
+        "save submit send confirm update apply post",
+        "search find go look lookup",
+        "open view show details",
+        "next continue proceed",
+    ];
+    let new_words = words(new);
+    let extends = words(old).first().is_some_and(|verb| new_words.contains(verb));
+    !conflicts(old, new) && (extends || SAME.iter().any(|act| has_any(old, act) && has_any(new, act)))
+}
+
+/// Whether a message says that something went wrong.
+pub fn complains(text: &str) -> bool {
+    let lower = text.to_lowercase().replace('’', "'");
+    has_any(text, "error errors failed failure invalid required unable cannot denied insufficient expired")
+        || [
+            "could not",
+            "couldn't",
+            "can't",
+            "not saved",
+            "not sent",
+            "went wrong",
+            "try again",
+            "already exists",
+        ]
+        .iter()
+        .any(|phrase| lower.contains(phrase))
+}
+
+/// Whether a field or parameter with this name holds a credential.
+pub fn names_secret(name: &str) -> bool {
+    let joined = words(name).concat();
+    has_any(name, "pass pw pwd pin otp totp mfa cvv cvc csc ssn auth jwt sid signature")
+        || [
+            "password",
+            "passwd",
+            "passcode",
+            "passphrase",
+            "secret",
+            "token",
+            "csrf",
+            "xsrf",
+            "apikey",
+            "credential",
+        ]
+        .iter()
+        .chain(&["authorization", "cardnumber", "ccnumber", "onetimecode", "verificationcode", "sessionid"])
+        .any(|part| joined.contains(part))
+}
+
+/// Whether a field with this label describes a record's present state rather than saying which it is.
+pub fn describes(label: &str) -> bool {
+    has_any(label, "status state stage seen updated modified balance active done sent")
+}

@@ -1,0 +1,431 @@
+//! What Mimic learned: the steps of a task, with the sheet's columns bound into them.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+
+use crate::control::Control;
+use crate::is_default;
+use crate::record::{KeyField, RecordKey};
+use crate::template::{Part, Template};
+
+/// Stays the same through heals and edits.
+pub type StepId = u32;
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema, ts_rs::TS))]
+#[serde(deny_unknown_fields)]
+pub struct Workflow {
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub description: String,
+    /// Every site the workflow touches, such as `https://example.com`. Addresses name one by its place here.
+    pub origins: Vec<String>,
+    /// Where each row starts.
+    pub start: Address,
+    pub inputs: Vec<Input>,
+    pub steps: Vec<Step>,
+    /// Requests that look like writes but only read, or that the site sends by itself.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub reads: Vec<Route>,
+    /// How the saved record looks when it is fetched again after the last step.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub check: Option<Check>,
+    /// What a person should look at before the first batch.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub notes: Vec<Note>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema, ts_rs::TS))]
+#[serde(deny_unknown_fields)]
+pub struct Address {
+    pub origin: usize,
+    /// Path, query and fragment. Starts with `/`.
+    pub path: Template,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema, ts_rs::TS))]
+#[serde(deny_unknown_fields)]
+pub struct Input {
+    /// The column it is read from.
+    pub name: String,
+    /// A secret is never stored and never read from a sheet.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub secret: bool,
+    /// The demonstrated value, for inputs that came from no sheet.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub example: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema, ts_rs::TS))]
+#[serde(deny_unknown_fields)]
+pub struct Step {
+    pub id: StepId,
+    /// The step's purpose in a model's words. Without one, a sentence is made from the action.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub intent: String,
+    pub action: Action,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub when: Option<Condition>,
+    /// What the page or dialog must show before the step acts, so that it acts on this row's record.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub identity: Vec<KeyField>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub expect: Expect,
+    /// Present when the step changes something on the site.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub write: Option<Write>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema, ts_rs::TS))]
+#[serde(tag = "kind", rename_all = "snake_case", deny_unknown_fields)]
+pub enum Action {
+    Open {
+        address: Address,
+    },
+    Back,
+    Click {
+        target: Target,
+    },
+    Type {
+        target: Target,
+        text: Template,
+    },
+    TypeSecret {
+        target: Target,
+        secret: String,
+    },
+    /// Picks options of a native select by their labels.
+    Choose {
+        target: Target,
+        options: Vec<Template>,
+    },
+    /// `state` fills to yes or no.
+    Tick {
+        target: Target,
+        state: Template,
+    },
+    /// `key` is a name such as `Enter` or `Control+s`.
+    Press {
+        target: Target,
+        key: String,
+    },
+    /// Something demonstrated that Mimic can't repeat. The row stops here rather than leave it out.
+    Person {
+        task: String,
+    },
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema, ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum Condition {
+    /// Part of signing in: skipped when the site doesn't ask.
+    SignedOut,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema, ts_rs::TS))]
+#[serde(deny_unknown_fields)]
+pub struct Target {
+    /// The record that holds the control, outermost first. Matched exactly and never healed.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub records: Vec<RecordKey>,
+    pub control: Control,
+    /// How the control looked before each heal. Any of them is as good as the current one.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub alternatives: Vec<Control>,
+    /// Names of the controls beside it when it was recorded. They are something else, so never a repair.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub neighbours: Vec<String>,
+}
+
+/// What to wait for after a step. All of it is advisory.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema, ts_rs::TS))]
+#[serde(deny_unknown_fields)]
+pub struct Expect {
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub loads_page: bool,
+    /// What the page fetches in answer to the step.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub fetches: Vec<Route>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema, ts_rs::TS))]
+#[serde(deny_unknown_fields)]
+pub struct Write {
+    /// Empty when the demonstration sent nothing that Mimic could see.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub requests: Vec<RequestShape>,
+    /// Earlier steps whose values must still be in their fields.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub holds: Vec<StepId>,
+    /// Text that appeared afterwards. Advisory.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub confirmations: Vec<Template>,
+    /// Whether the control went away, or its form was cleared.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub clears: bool,
+}
+
+/// A kind of request, whatever record it is about.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema, ts_rs::TS))]
+#[serde(deny_unknown_fields)]
+pub struct Route {
+    pub method: String,
+    pub origin: usize,
+    /// `*` stands for a segment that varies.
+    pub path: String,
+    /// The GraphQL or RPC operation.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub operation: Option<String>,
+}
+
+/// The demonstrated write, which each row's own request is compared with before it leaves the browser.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema, ts_rs::TS))]
+#[serde(deny_unknown_fields)]
+pub struct RequestShape {
+    pub route: Route,
+    /// The fields that could be explained. Any other never mismatches.
+    pub fields: Vec<RequestField>,
+    /// How the server answered when it accepted the write.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub status: Option<u16>,
+    /// The path it redirected to, with `*` for segments that vary.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub redirect: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema, ts_rs::TS))]
+#[serde(deny_unknown_fields)]
+pub struct RequestField {
+    pub name: String,
+    pub meaning: Meaning,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema, ts_rs::TS))]
+#[serde(tag = "is", rename_all = "snake_case", deny_unknown_fields)]
+pub enum Meaning {
+    Input {
+        value: Template,
+    },
+    /// An id found on the record or option that `step` matched, at one of `places`.
+    Reference {
+        step: StepId,
+        places: Vec<String>,
+        /// The demonstrated value, when the likeness may have been chance and the field a constant.
+        #[serde(default, skip_serializing_if = "is_default")]
+        or: Option<String>,
+    },
+    /// Names the act, as in `action=save`.
+    Constant {
+        value: String,
+    },
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema, ts_rs::TS))]
+#[serde(deny_unknown_fields)]
+pub struct Check {
+    /// Fields that one item of a list must show together. Without it, `fields` stand on the page itself.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub item: Option<RecordKey>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub fields: Vec<KeyField>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema, ts_rs::TS))]
+#[serde(deny_unknown_fields)]
+pub struct Note {
+    pub kind: NoteKind,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub step: Option<StepId>,
+    pub message: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema, ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum NoteKind {
+    /// Typed or chosen the same for every row.
+    Constant,
+    /// A pick from a list, or an address, that is the same for every row.
+    Pinned,
+    UnusedColumn,
+    /// The demonstration could be read in more than one way.
+    Ambiguous,
+    NoRowFits,
+    /// The workflow writes and never looks at what it saved.
+    NoCheck,
+    Unrecordable,
+}
+
+impl Action {
+    pub fn target(&self) -> Option<&Target> {
+        match self {
+            Self::Open { .. } | Self::Back | Self::Person { .. } => None,
+            Self::Click { target }
+            | Self::Type { target, .. }
+            | Self::TypeSecret { target, .. }
+            | Self::Choose { target, .. }
+            | Self::Tick { target, .. }
+            | Self::Press { target, .. } => Some(target),
+        }
+    }
+
+    pub fn target_mut(&mut self) -> Option<&mut Target> {
+        self.parts_mut().0
+    }
+
+    /// What the action enters or opens, as opposed to what it looks for.
+    pub fn values(&self) -> &[Template] {
+        match self {
+            Self::Open { address: Address { path: value, .. } }
+            | Self::Type { text: value, .. }
+            | Self::Tick { state: value, .. } => std::slice::from_ref(value),
+            Self::Choose { options, .. } => options,
+            _ => &[],
+        }
+    }
+
+    fn parts_mut(&mut self) -> (Option<&mut Target>, &mut [Template]) {
+        match self {
+            Self::Back | Self::Person { .. } => (None, &mut []),
+            Self::Open { address } => (None, std::slice::from_mut(&mut address.path)),
+            Self::Type { target, text: value } | Self::Tick { target, state: value } => {
+                (Some(target), std::slice::from_mut(value))
+            }
+            Self::Choose { target, options } => (Some(target), options),
+            Self::Click { target } | Self::TypeSecret { target, .. } | Self::Press { target, .. } => {
+                (Some(target), &mut [])
+            }
+        }
+    }
+}
+
+impl Target {
+    /// The inputs that decide which record or choice this is.
+    pub fn key_inputs(&self) -> impl Iterator<Item = &str> {
+        let fields = self.records.iter().flat_map(|record| &record.fields);
+        fields.flat_map(|field| field.value.inputs()).chain(self.control.name.inputs())
+    }
+}
+
+impl Workflow {
+    pub fn writes(&self) -> bool {
+        self.steps.iter().any(|step| step.write.is_some())
+    }
+
+    /// The inputs that a sheet supplies.
+    pub fn columns(&self) -> impl Iterator<Item = &str> {
+        self.inputs.iter().filter(|input| !input.secret).map(|input| input.name.as_str())
+    }
+
+    /// The inputs that say which record a row is about.
+    pub fn key_inputs(&self) -> BTreeSet<&str> {
+        let mut keys: BTreeSet<&str> = self.start.path.inputs().collect();
+        for step in &self.steps {
+            keys.extend(step.identity.iter().flat_map(|field| field.value.inputs()));
+            keys.extend(step.action.target().into_iter().flat_map(Target::key_inputs));
+            if let Action::Open { address } = &step.action {
+                keys.extend(address.path.inputs());
+            }
+        }
+        keys
+    }
+
+    /// Every template in the workflow.
+    pub fn templates_mut(&mut self) -> Vec<&mut Template> {
+        fn keys(fields: &mut [KeyField]) -> impl Iterator<Item = &mut Template> {
+            fields.iter_mut().map(|field| &mut field.value)
+        }
+        let mut all = vec![&mut self.start.path];
+        for step in &mut self.steps {
+            let (target, values) = step.action.parts_mut();
+            all.extend(values);
+            if let Some(target) = target {
+                all.extend(target.records.iter_mut().flat_map(|record| keys(&mut record.fields)));
+                let controls = target.alternatives.iter_mut().chain([&mut target.control]);
+                all.extend(controls.flat_map(|control| [&mut control.name, &mut control.section]));
+            }
+            all.extend(keys(&mut step.identity));
+            if let Some(write) = &mut step.write {
+                all.extend(&mut write.confirmations);
+                for field in write.requests.iter_mut().flat_map(|request| &mut request.fields) {
+                    if let Meaning::Input { value } = &mut field.meaning {
+                        all.push(value);
+                    }
+                }
+            }
+        }
+        if let Some(check) = &mut self.check {
+            all.extend(check.item.iter_mut().flat_map(|item| keys(&mut item.fields)));
+            all.extend(keys(&mut check.fields));
+        }
+        all
+    }
+
+    /// Checks what the types can't, for a workflow that came from outside.
+    pub fn validate(&self) -> Result<(), String> {
+        if let Some(origin) = self.origins.iter().find(|origin| !is_web_origin(origin)) {
+            return Err(format!("\"{origin}\" is not the address of a web site"));
+        }
+        let mut ids = BTreeSet::new();
+        let mut addresses = vec![&self.start];
+        let mut routes: Vec<&Route> = self.reads.iter().collect();
+        for step in &self.steps {
+            if !ids.insert(step.id) {
+                return Err(format!("two steps have the id {}", step.id));
+            }
+            match &step.action {
+                Action::Open { address } => addresses.push(address),
+                Action::TypeSecret { secret, .. }
+                    if !self.inputs.iter().any(|i| i.secret && i.name == *secret) =>
+                {
+                    return Err(format!("a step uses the secret \"{secret}\", which is not an input"));
+                }
+                _ => {}
+            }
+            if step.action.target().is_some_and(|t| t.records.iter().any(|record| record.fields.is_empty())) {
+                return Err("a step picks a record by no field at all".to_owned());
+            }
+            routes.extend(&step.expect.fetches);
+            routes.extend(step.write.iter().flat_map(|write| &write.requests).map(|request| &request.route));
+        }
+        let origins = addresses.iter().map(|a| a.origin).chain(routes.iter().map(|route| route.origin));
+        if origins.max().is_some_and(|origin| origin >= self.origins.len()) {
+            return Err("a step names a site that is not in the workflow's list of sites".to_owned());
+        }
+        let rooted = |a: &&Address| matches!(a.path.parts(), [Part::Text(text), ..] if text.starts_with('/'));
+        if !addresses.iter().all(rooted) {
+            return Err("an address doesn't start with /".to_owned());
+        }
+        let mut copy = self.clone();
+        let templates = copy.templates_mut();
+        match templates
+            .iter()
+            .flat_map(|t| t.inputs())
+            .find(|name| !self.columns().any(|column| column == *name))
+        {
+            Some(name) => Err(format!("a step uses \"{name}\", which is not an input")),
+            None => Ok(()),
+        }
+    }
+}
+
+fn is_web_origin(origin: &str) -> bool {
+    let host = origin.strip_prefix("https://").or_else(|| origin.strip_prefix("http://"));
+    host.is_some_and(|host| {
+        !host.is_empty() && host.chars().all(|c| c.is_ascii_alphanumeric() || "-._:[]".contains(c))
+    })
+}
