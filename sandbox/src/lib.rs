@@ -1,1 +1,25 @@
-//! Placeholder.
+//! Practice sites for Mimic's demo, tests and benchmarks, with a server-side record of every write.
+//!
+//! `leads` and `network` are the apps. The other modules belong to no app: every app answers to the
+//! same [`Switch`]es and stores through the same fault handling, so one benchmark can cross them all.
+
+mod assets;
+mod audit;
+mod control;
+mod faults;
+mod leads;
+mod listing;
+mod network;
+mod page;
+mod server;
+mod switches;
+pub mod tour;
+mod truth;
+mod world;
+
+pub use audit::Audit;
+pub use leads::{Lead, leads, leads_csv, to_csv, trap_leads};
+pub use network::{EMAIL, PASSWORD};
+pub use server::Sandbox;
+pub use switches::{Outcome, Switch, UnknownSwitch};
+pub use truth::{Action, Write};

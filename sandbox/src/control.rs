@@ -1,0 +1,74 @@
+//! The control API over HTTP. No page links to it or calls it.
+
+use axum::extract::State;
+use axum::http::StatusCode;
+use axum::routing::{get, post};
+use axum::{Json, Router};
+use serde::Serialize;
+
+use crate::tour::expected_note;
+use crate::world::World;
+use crate::{Lead, Outcome, Switch, UnknownSwitch, Write, leads, trap_leads};
+
+pub fn routes() -> Router<World> {
+    Router::new()
+        .route("/_sandbox/writes", get(writes))
+        .route("/_sandbox/reset", post(reset))
+        .route("/_sandbox/switches", get(switches).put(set_switches))
+        .route("/_sandbox/catalog", get(catalog))
+        .route("/_sandbox/leads", get(async || with_notes(leads())))
+        .route("/_sandbox/traps", get(async || with_notes(trap_leads())))
+}
+
+async fn writes(State(world): State<World>) -> Json<Vec<Write>> {
+    Json(world.lock().ledger.writes().to_vec())
+}
+
+async fn reset(State(world): State<World>) -> StatusCode {
+    world.lock().reset();
+    StatusCode::NO_CONTENT
+}
+
+async fn switches(State(world): State<World>) -> Json<Vec<Switch>> {
+    Json(world.switches().iter().collect())
+}
+
+/// Takes the body as text so that it works from `curl` and `fetch` without a content type.
+async fn set_switches(
+    State(world): State<World>,
+    body: String,
+) -> Result<Json<Vec<Switch>>, (StatusCode, String)> {
+    let names: Vec<String> = serde_json::from_str(&body)
+        .map_err(|error| (StatusCode::BAD_REQUEST, format!("Expected a JSON list of names: {error}")))?;
+    let chosen = names
+        .iter()
+        .map(|name| name.parse())
+        .collect::<Result<Vec<Switch>, UnknownSwitch>>()
+        .map_err(|error| (StatusCode::BAD_REQUEST, error.to_string()))?;
+    world.lock().set_switches(&chosen);
+    Ok(switches(State(world)).await)
+}
+
+#[derive(Serialize)]
+struct CatalogEntry {
+    name: Switch,
+    description: &'static str,
+    outcome: Outcome,
+}
+
+async fn catalog() -> Json<Vec<CatalogEntry>> {
+    let entry =
+        |&name: &Switch| CatalogEntry { name, description: name.description(), outcome: name.outcome() };
+    Json(Switch::ALL.iter().map(entry).collect())
+}
+
+#[derive(Serialize)]
+struct LeadWithNote {
+    #[serde(flatten)]
+    lead: &'static Lead,
+    note: String,
+}
+
+fn with_notes(leads: &'static [Lead]) -> Json<Vec<LeadWithNote>> {
+    Json(leads.iter().map(|lead| LeadWithNote { lead, note: expected_note(lead) }).collect())
+}

@@ -1,0 +1,48 @@
+//! The spreadsheet page.
+
+use maud::{Markup, html};
+
+use super::{COLUMNS, leads};
+use crate::page::document;
+use crate::switches::Switches;
+
+const LETTERS: [&str; 8] = ["A", "B", "C", "D", "E", "F", "G", "H"];
+
+pub fn page() -> Markup {
+    let body = html! {
+        header.titlebar {
+            img src="/assets/leads.svg" alt="Gridwell" width="36" height="36";
+            div.file {
+                h1 { "Autumn outreach" }
+                p.muted { "Gridwell · Sales team · " (leads().len()) " leads" }
+            }
+            span.pill { "View only" }
+            a.button.primary href="/leads.csv" download { "Download CSV" }
+        }
+        div.formula {
+            span #address { "A1" }
+            span.fx aria-hidden="true" { "fx" }
+            span #contents { (COLUMNS[0]) }
+        }
+        main.grid {
+            table aria-label="Leads" {
+                thead {
+                    tr.letters aria-hidden="true" { td {} @for letter in LETTERS { td { (letter) } } }
+                    tr { td.number { "1" } @for name in COLUMNS { th scope="col" { (name) } } td {} td {} }
+                }
+                tbody {
+                    @for (index, lead) in leads().iter().enumerate() {
+                        tr {
+                            td.number { (index + 2) }
+                            @for cell in lead.cells() { td { (cell) } }
+                            td {} td {}
+                        }
+                    }
+                }
+            }
+        }
+        footer.tabs { span.tab { "Leads" } }
+    };
+    // The sheet is the input of a task rather than its target, so no switch restyles it.
+    document("leads", "Autumn outreach – Gridwell", &Switches::default(), &body)
+}
