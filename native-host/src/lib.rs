@@ -1,3 +1,6 @@
 //! The Mimic host and command line.
 
 pub mod home;
+pub mod model;
+pub mod sheet;
+pub mod setup;

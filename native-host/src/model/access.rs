@@ -1,0 +1,118 @@
+//! The API key and where it is sent.
+
+use std::fmt;
+use std::io::{ErrorKind, Write};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use secrecy::{ExposeSecret, SecretString};
+use serde::{Deserialize, Serialize};
+
+use crate::home::Home;
+
+const DEFAULT_BASE_URL: &str = "https://api.anthropic.com";
+
+/// What it takes to call the model. It can't be serialized, and `Debug` shows neither field, since a
+/// gateway's address may hold a password too.
+#[derive(Clone)]
+pub struct Access {
+    pub key: SecretString,
+    pub base_url: String,
+}
+
+impl Access {
+    /// Reads `ANTHROPIC_API_KEY` and `ANTHROPIC_BASE_URL`. An empty variable counts as unset.
+    pub fn from_env() -> Option<Self> {
+        Self::with_key(&std::env::var("ANTHROPIC_API_KEY").ok()?)
+    }
+
+    /// The environment's key, or else the saved one: a browser started from the desktop doesn't have the
+    /// shell's variables.
+    pub fn load(home: &Home) -> Option<Self> {
+        Self::from_env().or_else(|| Self::saved(home))
+    }
+
+    /// The key from [`save_key`] alone.
+    pub fn saved(home: &Home) -> Option<Self> {
+        Self::with_key(&std::fs::read_to_string(key_path(home)).ok()?)
+    }
+
+    fn with_key(key: &str) -> Option<Self> {
+        let base_url = std::env::var("ANTHROPIC_BASE_URL").unwrap_or_default();
+        let base_url = non_blank(&base_url).unwrap_or(DEFAULT_BASE_URL).to_owned();
+        Some(Self { key: non_blank(key)?.into(), base_url })
+    }
+}
+
+impl fmt::Debug for Access {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("Access([hidden])")
+    }
+}
+
+/// An [`Access`] on its way from the command line to the host, over the local socket. It serializes
+/// the key in clear, so it must never be stored or sent to the extension.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct ForwardedAccess {
+    key: String,
+    base_url: String,
+}
+
+impl From<Access> for ForwardedAccess {
+    fn from(access: Access) -> Self {
+        Self { key: access.key.expose_secret().to_owned(), base_url: access.base_url }
+    }
+}
+
+impl From<ForwardedAccess> for Access {
+    fn from(forwarded: ForwardedAccess) -> Self {
+        Self { key: forwarded.key.into(), base_url: forwarded.base_url }
+    }
+}
+
+impl fmt::Debug for ForwardedAccess {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("ForwardedAccess([hidden])")
+    }
+}
+
+/// Keeps the key in a file that only the user can read.
+#[expect(clippy::needless_pass_by_value, reason = "the caller's copy is wiped once it is saved")]
+pub fn save_key(home: &Home, key: SecretString) -> Result<()> {
+    let key = key.expose_secret().trim();
+    ensure!(
+        is_well_formed(key),
+        "That doesn't look like an API key. Copy the whole key again, with no spaces."
+    );
+    let path = key_path(home);
+    let save = || -> std::io::Result<()> {
+        // A temporary file is owner-only from its creation, and keeps that mode when renamed.
+        let mut file = tempfile::NamedTempFile::new_in(home.path())?;
+        file.write_all(key.as_bytes())?;
+        file.as_file().sync_all()?;
+        file.persist(&path)?;
+        Ok(())
+    };
+    save().with_context(|| format!("Can't save the API key in {}", path.display()))
+}
+
+/// Removes the saved key, if there is one.
+pub fn forget_key(home: &Home) -> Result<()> {
+    let path = key_path(home);
+    match std::fs::remove_file(&path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
+        removed => removed.with_context(|| format!("Can't remove the API key in {}", path.display())),
+    }
+}
+
+pub(super) fn is_well_formed(key: &str) -> bool {
+    !key.is_empty() && key.bytes().all(|byte| byte.is_ascii_graphic())
+}
+
+fn key_path(home: &Home) -> PathBuf {
+    home.path().join("anthropic-api-key")
+}
+
+fn non_blank(text: &str) -> Option<&str> {
+    Some(text.trim()).filter(|text| !text.is_empty())
+}

@@ -1,0 +1,94 @@
+//! Why a question got no answer.
+
+use std::time::Duration;
+
+use serde_json::Value;
+
+const MAX_QUOTED_CHARS: usize = 300;
+
+/// No variant holds the key: text from outside goes through [`quotable`].
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum ModelError {
+    #[error("The API key contains spaces or unusual characters. Copy the whole key again.")]
+    MalformedKey,
+    #[error("ANTHROPIC_BASE_URL isn't an http or https address without a password. Correct it or unset it.")]
+    BadBaseUrl,
+    #[error("Claude didn't accept the API key. Check that it is complete and hasn't been revoked.")]
+    KeyRejected,
+    #[error(
+        "This API key isn't allowed to use the model ({0}). Check its permissions in the Claude Console."
+    )]
+    Forbidden(String),
+    #[error(
+        "The Claude account is out of credit or at its spending limit. Check billing in the Claude Console."
+    )]
+    SpendLimit,
+    #[error(
+        "Claude doesn't offer the model ({0}). Update Mimic, and check ANTHROPIC_BASE_URL if you set it."
+    )]
+    ModelMissing(String),
+    #[error("Claude is limiting how often this key may ask. Try again in a few minutes.")]
+    RateLimited,
+    #[error("Claude is busy or out of service (status {0}). Try again in a few minutes.")]
+    Unavailable(u16),
+    #[error("Claude rejected the request with status {status}: {message}")]
+    Rejected { status: u16, message: String },
+    #[error("The model's address redirects elsewhere, and the key isn't sent on. Check ANTHROPIC_BASE_URL.")]
+    Redirected,
+    #[error("Can't reach Claude ({0}). Check the internet connection and any proxy.")]
+    Unreachable(String),
+    #[error("Claude didn't answer within {:.1} seconds. Try again.", .0.as_secs_f64())]
+    Deadline(Duration),
+    #[error("Claude's reply was cut off or garbled on the way. Try again, and check any proxy.")]
+    Garbled,
+    #[error("The reply was far larger than any answer from Claude. Check ANTHROPIC_BASE_URL and any proxy.")]
+    ReplyTooLarge,
+    #[error("There was too much for Claude to read at once. Try a shorter task or a simpler page.")]
+    QuestionTooLarge,
+    #[error("Claude ran out of room before finishing its answer. Try a shorter task.")]
+    AnswerTooLong,
+    #[error("Claude's answer wasn't in the form that Mimic asked for. Try again.")]
+    WrongForm,
+    #[error("Claude declined to answer ({0}).")]
+    Refused(String),
+    #[error("Claude stopped for a reason that Mimic didn't expect ({0}). Try again, or update Mimic.")]
+    UnexpectedStop(String),
+}
+
+impl ModelError {
+    /// Reads an unsuccessful response. `body` is null if it wasn't JSON.
+    pub(super) fn from_status(status: u16, body: &Value, key: &str) -> Self {
+        let message = quotable(body["error"]["message"].as_str().unwrap_or("no reason given"), key);
+        let code = body["error"]["details"]["error_code"].as_str();
+        if matches!(code, Some("enforced_spend_limit_reached" | "contract_spend_limit_reached")) {
+            return Self::SpendLimit;
+        }
+        match status {
+            300..=399 => Self::Redirected,
+            401 => Self::KeyRejected,
+            402 => Self::SpendLimit,
+            403 => Self::Forbidden(message),
+            404 => Self::ModelMissing(message),
+            413 => Self::QuestionTooLarge,
+            429 => Self::RateLimited,
+            408 | 409 | 500.. => Self::Unavailable(status),
+            _ => Self::Rejected { status, message },
+        }
+    }
+
+    /// Names the innermost cause, which is the informative one and doesn't repeat the URL.
+    pub(super) fn unreachable(error: reqwest::Error, key: &str) -> Self {
+        let error = error.without_url();
+        let mut cause: &dyn std::error::Error = &error;
+        while let Some(source) = cause.source() {
+            cause = source;
+        }
+        Self::Unreachable(quotable(&cause.to_string(), key))
+    }
+}
+
+/// Makes a server's words safe to show: one short line, without the key that a gateway may echo.
+pub(super) fn quotable(text: &str, key: &str) -> String {
+    let text = text.replace(key, "[key]");
+    text.chars().take(MAX_QUOTED_CHARS).map(|c| if c.is_control() { ' ' } else { c }).collect()
+}

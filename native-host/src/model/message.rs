@@ -1,0 +1,57 @@
+//! The JSON that goes to the Messages API and comes back.
+
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+use super::error::quotable;
+use super::{ModelError, Question, enum_case};
+
+/// `thinking` and the sampling fields are left out, which every current model accepts. Nothing is
+/// marked for caching: questions are too rare to earn back the price of a cache write.
+pub(super) fn request(question: &Question<'_>, max_tokens: u32) -> Value {
+    let model = question.purpose.model();
+    let mut body = json!({
+        "model": model.id,
+        "max_tokens": max_tokens,
+        "messages": [{ "role": "user", "content": question.user }],
+        "output_config": {
+            "effort": model.effort,
+            "format": { "type": "json_schema", "schema": question.schema },
+        },
+    });
+    if !question.system.trim().is_empty() {
+        body["system"] = question.system.into();
+    }
+    body
+}
+
+/// Reads the answer out of a successful response. Only a finished turn is parsed: text that stopped
+/// for another reason may be valid JSON and still not be the answer.
+pub(super) fn answer<T: DeserializeOwned>(
+    message: &Value,
+    schema: &Value,
+    key: &str,
+) -> Result<T, ModelError> {
+    match message["stop_reason"].as_str().ok_or(ModelError::Garbled)? {
+        "end_turn" => {
+            let blocks = message["content"].as_array().into_iter().flatten();
+            let text: String = blocks
+                .filter(|block| block["type"] == "text")
+                .filter_map(|block| block["text"].as_str())
+                .collect();
+            let mut answer = serde_json::from_str(&text).map_err(|_| ModelError::WrongForm)?;
+            enum_case::restore(&mut answer, schema);
+            serde_json::from_value(answer).map_err(|_| ModelError::WrongForm)
+        }
+        "max_tokens" => Err(ModelError::AnswerTooLong),
+        "schema_enforcement_failed" => Err(ModelError::WrongForm),
+        "model_context_window_exceeded" => Err(ModelError::QuestionTooLarge),
+        "refusal" => {
+            let details = &message["stop_details"];
+            let reason = details["explanation"].as_str().or(details["category"].as_str());
+            Err(ModelError::Refused(quotable(reason.unwrap_or("no reason given"), key)))
+        }
+        // `stop_sequence`, `tool_use` and `pause_turn` need features that no request here uses.
+        other => Err(ModelError::UnexpectedStop(quotable(other, key))),
+    }
+}

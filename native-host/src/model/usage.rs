@@ -1,0 +1,54 @@
+//! Tokens and dollars, from the API's own counts.
+
+use std::ops::AddAssign;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::catalog::Prices;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub struct Usage {
+    /// Requests sent, retries included.
+    pub calls: u64,
+    /// Tokens written to or read from the cache are included.
+    pub input_tokens: u64,
+    /// Thinking is included.
+    pub output_tokens: u64,
+    pub cost_usd: f64,
+}
+
+impl Usage {
+    /// What a response's `usage` object bills. Counts may be absent or null.
+    pub(super) fn billed(usage: &Value, prices: &Prices) -> Self {
+        let count = |path| usage.pointer(path).and_then(Value::as_u64).and_then(|n| u32::try_from(n).ok());
+        let [input, output, read, written, written_1h] = [
+            "/input_tokens",
+            "/output_tokens",
+            "/cache_read_input_tokens",
+            "/cache_creation_input_tokens",
+            "/cache_creation/ephemeral_1h_input_tokens",
+        ]
+        .map(|path| count(path).unwrap_or(0));
+        let millionths = f64::from(input) * prices.input
+            + f64::from(output) * prices.output
+            + f64::from(read) * prices.cache_read
+            + f64::from(written.saturating_sub(written_1h)) * prices.cache_write_5m
+            + f64::from(written_1h) * prices.cache_write_1h;
+        Self {
+            calls: 0,
+            input_tokens: u64::from(input) + u64::from(read) + u64::from(written),
+            output_tokens: output.into(),
+            cost_usd: millionths / 1e6,
+        }
+    }
+}
+
+impl AddAssign for Usage {
+    fn add_assign(&mut self, other: Self) {
+        self.calls += other.calls;
+        self.input_tokens += other.input_tokens;
+        self.output_tokens += other.output_tokens;
+        self.cost_usd += other.cost_usd;
+    }
+}

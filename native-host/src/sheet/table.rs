@@ -1,0 +1,94 @@
+//! Lines the rows up under their column names.
+
+use std::borrow::Cow;
+
+use super::problem::Problem;
+use super::records::{Record, Records, line_breaks};
+use super::{MAX_CELLS, MAX_ROWS, Row, Sheet, header, separator, totals};
+
+pub(super) fn read(text: &str, extension: &str) -> Result<Sheet, Problem> {
+    let records = separator::split(text, extension);
+    let separator = records.separator().unwrap_or(',');
+    let sample = separator::sample(&records);
+    // A quoting mistake that cut the sample short is the real cause of any trouble with the header.
+    let place = header::find(&sample, separator)
+        .map_err(|problem| records.clone().nth(sample.len()).and_then(Result::err).unwrap_or(problem))?;
+    let header = &sample[place];
+    let records = records.spaced(is_spaced_out(header));
+    let width = header.cells.len();
+    check_size(text, &records, place + 1, width)?;
+
+    // Some exports end every row but the header with a separator.
+    let body = &sample[place + 1..];
+    let narrowest = body.iter().map(|record| record.cells.len()).min().filter(|_| body.len() > 1);
+    let usual_width = narrowest.unwrap_or(0).max(width);
+    let mut rows = Vec::new();
+    for record in records.skip(place + 1) {
+        let record = record?;
+        if record.extent() > width || (record.cells.len() > usual_width && has_split_cell(&record)) {
+            return Err(Problem::ExtraCells {
+                line: record.line,
+                cells: record.cells.len(),
+                header_line: header.line,
+                columns: width,
+                separator,
+            });
+        }
+        let mut cells: Vec<String> = record.cells.into_iter().take(width).map(Cow::into_owned).collect();
+        cells.resize(width, String::new());
+        rows.push(Row { line: record.number, cells });
+    }
+    if totals::ends_with_totals(&rows) {
+        rows.pop();
+    }
+    Ok(name_columns(header, rows))
+}
+
+/// Whether the file is written as `Name, Email`.
+fn is_spaced_out(header: &Record<'_>) -> bool {
+    let later = header.cells.get(1..header.extent()).unwrap_or_default();
+    !later.is_empty() && later.iter().all(|cell| cell.starts_with(' '))
+}
+
+/// Refuses an oversized sheet before its cells are copied.
+fn check_size(text: &str, records: &Records<'_>, skipped: usize, width: usize) -> Result<(), Problem> {
+    let (most, problem) = if MAX_CELLS / width < MAX_ROWS {
+        (MAX_CELLS / width, Problem::TooManyCells)
+    } else {
+        (MAX_ROWS, Problem::TooManyRows)
+    };
+    let could_be_over = line_breaks(text) > most;
+    if could_be_over && records.clone().nth(skipped + most).is_some() { Err(problem) } else { Ok(()) }
+}
+
+/// Empty cells past the last column are harmless, unless they were pushed there by an unquoted
+/// `Lee, Ann` or `1,250`.
+fn has_split_cell(record: &Record<'_>) -> bool {
+    record.cells[..record.extent()].windows(2).any(|pair| {
+        let is_figure =
+            |cell: &str| !cell.is_empty() && cell.bytes().all(|b| b.is_ascii_digit() || b == b'.');
+        pair[1].starts_with(' ') || (pair[0].ends_with(|c: char| c.is_ascii_digit()) && is_figure(&pair[1]))
+    })
+}
+
+/// Drops the columns that have neither a name nor a value, and names the rest.
+fn name_columns(header: &Record<'_>, mut rows: Vec<Row>) -> Sheet {
+    let mut columns = Vec::new();
+    let mut is_kept = Vec::new();
+    for (index, cell) in header.cells.iter().enumerate() {
+        let name = cell.trim();
+        let keep = !name.is_empty() || rows.iter().any(|row| !row.cells[index].trim().is_empty());
+        if keep {
+            columns.push(if name.is_empty() { format!("Column {}", index + 1) } else { name.to_owned() });
+        }
+        is_kept.push(keep);
+    }
+    if columns.len() < is_kept.len() {
+        for row in &mut rows {
+            let mut keep = is_kept.iter();
+            row.cells.retain(|_| keep.next() == Some(&true));
+        }
+    }
+    header::make_distinct(&mut columns, 0, str::to_owned);
+    Sheet { columns, rows }
+}
