@@ -1,0 +1,149 @@
+// What is known about one run: its live events, completed by the host's reports.
+
+import type { Report, ReportRow, RowResult, RunEvent, Status, Summary } from "../protocol.ts";
+import { call } from "./host.ts";
+
+type EventOf<Name> = Extract<RunEvent, { event: Name }>;
+
+/** A live result has no line or label until the next report brings them. */
+export type FeedRow = RowResult & Partial<Pick<ReportRow, "line" | "label">>;
+
+const PAINT_MS = 80;
+const REPORT_MS = 250;
+/** A report grows with the run, so asking for one may take only this share of the time. */
+const REPORT_SHARE = 1 / 30;
+/** How many heals and warnings are kept, since a long run could bring one with every row. */
+const KEPT = 20;
+
+export class Feed {
+  workflow = "";
+  started = "";
+  total = 0;
+  /** True also while another browser profile is running it. */
+  running = false;
+  problem = "";
+  step?: EventOf<"step">;
+  summary?: Summary;
+  heals: EventOf<"heal">[] = [];
+  warnings: string[] = [];
+  /** By row, from 0, with holes for rows that have no result yet. */
+  readonly rows: (FeedRow | undefined)[] = [];
+  readonly counts: Record<Status, number> = { done: 0, outcome: 0, halted: 0, uncertain: 0, skipped: 0 };
+  /** How many of the halted rows a rehearsal stopped on purpose. */
+  rehearsed = 0;
+
+  #watcher?: () => void;
+  #painting = false;
+  #asking = false;
+  #stale = false;
+
+  constructor(readonly run: string) {}
+
+  get finished(): number {
+    return Object.values(this.counts).reduce((sum, count) => sum + count);
+  }
+
+  /** Reports are fetched only while somebody watches. */
+  watch(watcher: () => void): () => void {
+    this.#watcher = watcher;
+    this.refresh();
+    return () => {
+      this.#watcher = undefined;
+    };
+  }
+
+  hear(event: RunEvent): void {
+    switch (event.event) {
+      case "start":
+        this.workflow = event.workflow;
+        this.total = event.plan.rows;
+        this.running = true;
+        break;
+      case "step":
+        this.step = event;
+        break;
+      case "heal":
+        this.heals = [...this.heals, event].slice(-KEPT);
+        break;
+      case "warning":
+        this.warnings = [...new Set([...this.warnings, event.message])].slice(-KEPT);
+        break;
+      case "row": {
+        const known = this.rows[event.row - 1];
+        this.#put({ ...event, line: known?.line, label: known?.label });
+        this.refresh();
+        break;
+      }
+      case "summary":
+        this.summary = event;
+        this.running = false;
+        this.refresh();
+        break;
+    }
+    this.#paint();
+  }
+
+  take(report: Report): void {
+    this.workflow = report.workflow;
+    this.started = report.started;
+    this.problem = "";
+    // A report that events have overtaken would bring a finished run back to life.
+    if (!this.#stale || !this.summary) {
+      this.running = report.running;
+      this.summary = report.summary;
+    }
+    for (const row of report.rows) this.#put(row);
+    this.total = Math.max(this.total, this.rows.length);
+    this.#paint();
+  }
+
+  async refresh(): Promise<void> {
+    this.#stale = true;
+    if (this.#asking) return;
+    this.#asking = true;
+    while (this.#stale && this.#watcher) {
+      this.#stale = false;
+      const began = performance.now();
+      try {
+        this.take((await call({ call: "report", run: this.run })).report);
+      } catch (error) {
+        this.problem = (error as Error).message;
+        this.#paint();
+      }
+      const rest = this.running ? Math.max(REPORT_MS, (performance.now() - began) / REPORT_SHARE) : 0;
+      await this.#restWhileRunning(rest);
+    }
+    this.#asking = false;
+  }
+
+  async #restWhileRunning(ms: number): Promise<void> {
+    for (let left = ms; left > 0 && this.running; left -= REPORT_MS) {
+      await new Promise((resolve) => setTimeout(resolve, REPORT_MS));
+    }
+  }
+
+  #put(row: FeedRow): void {
+    const known = this.rows[row.row - 1];
+    if (known) this.#count(known, -1);
+    this.#count(row, 1);
+    this.rows[row.row - 1] = row;
+  }
+
+  #count(row: FeedRow, change: number): void {
+    this.counts[row.status] += change;
+    if (row.reason === "dry_run") this.rehearsed += change;
+  }
+
+  #paint(): void {
+    if (this.#painting) return;
+    this.#painting = true;
+    setTimeout(() => {
+      this.#painting = false;
+      this.#watcher?.();
+    }, PAINT_MS);
+  }
+}
+
+export function needsAttention(row: RowResult): boolean {
+  return row.status === "uncertain" || (row.status === "halted" && row.reason !== "dry_run");
+}

@@ -1,0 +1,93 @@
+// The panel's line to the host, which runs through the service worker.
+
+import type { Answer, Call } from "../protocol.ts";
+import type { FromPanel, ToPanel } from "./messages.ts";
+
+const ANSWERS = {
+  overview: "overview",
+  read_sheet: "sheet",
+  record_start: "done",
+  record_stop: "saved",
+  record_cancel: "done",
+  show: "workflow",
+  rollback: "workflow",
+  plan: "plan",
+  run: "done",
+  resume: "done",
+  stop: "done",
+  report: "report",
+  settle: "report",
+  results: "file",
+  export: "file",
+  import: "imported",
+} as const satisfies Record<Call["call"], Answer["answer"]>;
+
+export type AnswerTo<Name extends Call["call"]> = Extract<Answer, { answer: (typeof ANSWERS)[Name] }>;
+
+/** A message that nobody asked for. */
+export type News = Exclude<ToPanel, { type: "answer" | "refused" }>;
+
+/** Keeps a worker that fails as it starts from being restarted in a tight loop. */
+const REOPEN_MS = 250;
+const LOST = "Mimic lost its connection before this finished.";
+
+const pending = new Map<number, Caller>();
+const listeners = new Set<(news: News) => void>();
+let port: chrome.runtime.Port | undefined;
+let lastId = 0;
+
+type Caller = { resolve(answer: Answer): void; reject(error: Error): void };
+
+/** Opens the port, and opens it again whenever the service worker restarts. */
+export function connect(): void {
+  port = chrome.runtime.connect({ name: "panel" });
+  port.onMessage.addListener(receive);
+  port.onDisconnect.addListener(() => {
+    port = undefined;
+    const problem = chrome.runtime.lastError?.message ?? "Mimic's extension is restarting.";
+    receive({ type: "link", connected: false, problem });
+    setTimeout(connect, REOPEN_MS);
+  });
+}
+
+export function listen(listener: (news: News) => void): () => void {
+  listeners.add(listener);
+  return () => listeners.delete(listener);
+}
+
+/** Rejects with the host's own words when it refuses. */
+export async function call<C extends Call>(request: C): Promise<AnswerTo<C["call"]>> {
+  const id = ++lastId;
+  const answer = await new Promise<Answer>((resolve, reject) => {
+    if (!port) throw new Error(LOST);
+    send({ type: "call", id, call: request });
+    pending.set(id, { resolve, reject });
+  });
+  if (answer.answer !== ANSWERS[request.call]) {
+    throw new Error("The extension and the Mimic program don't understand each other. Run mimic install.");
+  }
+  return answer as AnswerTo<C["call"]>;
+}
+
+export function retryHost(): void {
+  send({ type: "reconnect" });
+}
+
+function send(message: FromPanel): void {
+  port?.postMessage(message);
+}
+
+function receive(message: ToPanel): void {
+  if (message.type === "answer" || message.type === "refused") {
+    const caller = pending.get(message.id);
+    pending.delete(message.id);
+    if (message.type === "answer") caller?.resolve(message.answer);
+    else caller?.reject(new Error(message.message));
+    return;
+  }
+  if (message.type === "link" && !message.connected) {
+    for (const caller of pending.values()) caller.reject(new Error(LOST));
+    pending.clear();
+  }
+  for (const listener of listeners) listener(message);
+}

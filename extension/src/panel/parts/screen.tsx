@@ -1,0 +1,40 @@
+import { ArrowLeft } from "lucide-preact";
+import type { ComponentChildren } from "preact";
+import { useEffect, useRef } from "preact/hooks";
+
+type Props = {
+  title: string;
+  /** Stands before the title when there is no way back. */
+  mark?: ComponentChildren;
+  back?: { label: string; go(): void };
+  /** The main buttons, which stay in view. */
+  actions?: ComponentChildren;
+  children: ComponentChildren;
+};
+
+export function Screen({ title, mark, back, actions, children }: Props) {
+  const heading = useRef<HTMLHeadingElement>(null);
+  // The button that led here is gone, so keyboard and screen reader start again from the title.
+  useEffect(() => {
+    if (document.hasFocus()) heading.current?.focus();
+  }, []);
+
+  return (
+    <>
+      <header>
+        {back ? (
+          <button type="button" class="icon" aria-label={back.label} title={back.label} onClick={back.go}>
+            <ArrowLeft />
+          </button>
+        ) : (
+          (mark ?? <img src="icons/48.png" alt="" width={24} height={24} />)
+        )}
+        <h1 ref={heading} tabIndex={-1}>
+          {title}
+        </h1>
+      </header>
+      <main>{children}</main>
+      {actions && <footer>{actions}</footer>}
+    </>
+  );
+}

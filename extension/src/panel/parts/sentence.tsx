@@ -1,0 +1,19 @@
+import type { Template } from "../../protocol.ts";
+
+/** A template, with its inputs as chips. */
+export function Sentence({ template }: { template: Template }) {
+  const parts = typeof template === "string" ? [template] : template;
+  return (
+    <p>
+      {parts.map((part, index) => {
+        if (typeof part === "string") return part;
+        if ("varies" in part) return "…";
+        return (
+          <span key={index} class="chip">
+            {part.input}
+          </span>
+        );
+      })}
+    </p>
+  );
+}

@@ -1,0 +1,141 @@
+import { Download, ListChecks, PenLine, Play, ShieldCheck } from "lucide-preact";
+import { useEffect, useState } from "preact/hooks";
+import type { Note, Review } from "../../protocol.ts";
+import { useAttempt } from "../attempt.ts";
+import { download } from "../files.ts";
+import { call } from "../host.ts";
+import { BusyBanner } from "../parts/busy-banner.tsx";
+import { History } from "../parts/history.tsx";
+import { Messages, Notice, Problem } from "../parts/notice.tsx";
+import { Screen } from "../parts/screen.tsx";
+import { Sentence } from "../parts/sentence.tsx";
+import type { Session } from "../session.ts";
+
+type Props = { session: Session; id: string; messages?: string[]; onRecord(checkFor: string): Promise<void> };
+
+export function Workflow({ session, id, messages, onRecord }: Props) {
+  const [workflow, setWorkflow] = useState<Review>();
+  const loading = useAttempt();
+  const action = useAttempt();
+  const listing = session.overview?.workflows.find((listed) => listed.id === id);
+  const lastRun = listing?.last_run;
+  const busy = action.busy || session.activity.state !== "idle";
+  const back = { label: "Back to the library", go: () => session.go({ screen: "library" }) };
+
+  useEffect(() => {
+    loading.start(async () => setWorkflow((await call({ call: "show", workflow: id })).workflow));
+  }, [listing?.versions]);
+
+  if (!workflow) {
+    return (
+      <Screen title={listing?.name ?? "Workflow"} back={back}>
+        <Problem text={loading.problem} />
+      </Screen>
+    );
+  }
+
+  const rollBack = (version: string) =>
+    action.start(async () => setWorkflow((await call({ call: "rollback", workflow: id, version })).workflow));
+  const exportIt = () => action.start(async () => download(await call({ call: "export", workflows: [id] })));
+  const noCheck = workflow.notes.find((note) => note.kind === "no_check");
+  const onAStep = (note: Note) => workflow.steps.some((step) => step.id === note.step);
+  const general = workflow.notes.filter((note) => note.kind !== "no_check" && !onAStep(note));
+
+  const actions = (
+    <>
+      <Problem text={action.problem || loading.problem} />
+      <button type="button" disabled={action.busy} onClick={exportIt}>
+        <Download /> Export
+      </button>
+      <button
+        type="button"
+        class="primary"
+        disabled={busy}
+        onClick={() => session.go({ screen: "setup", workflow })}
+      >
+        <Play /> Set up a run
+      </button>
+    </>
+  );
+
+  return (
+    <Screen title={workflow.name} back={back} actions={actions}>
+      <BusyBanner session={session} />
+      <Messages messages={messages} />
+      <section>
+        {workflow.description && <p>{workflow.description}</p>}
+        <p class="quiet">Starts at {workflow.start}</p>
+        {lastRun && (
+          <button type="button" class="small" onClick={() => session.showRun(lastRun)}>
+            <ListChecks /> See the last run
+          </button>
+        )}
+      </section>
+      <Steps workflow={workflow} />
+      {(workflow.check || noCheck) && (
+        <section>
+          <h2>Check</h2>
+          <div class="card stack">
+            <p class="with-icon">
+              <ShieldCheck /> {workflow.check ?? noCheck?.message}
+            </p>
+            {!workflow.check && (
+              <button
+                type="button"
+                class="small"
+                disabled={busy}
+                onClick={() => action.start(() => onRecord(workflow.name))}
+              >
+                Add a check
+              </button>
+            )}
+          </div>
+        </section>
+      )}
+      {general.length > 0 && (
+        <section>
+          <h2>Worth a look</h2>
+          <Notes notes={general} />
+        </section>
+      )}
+      <History workflow={workflow} disabled={busy} onRollback={rollBack} />
+    </Screen>
+  );
+}
+
+function Steps({ workflow }: { workflow: Review }) {
+  return (
+    <section>
+      <h2>Steps</h2>
+      <ol class="steps" aria-label="Steps">
+        {workflow.steps.map((step) => (
+          <li key={step.id}>
+            <div class="stack tight grow">
+              <Sentence template={step.sentence} />
+              {step.intent && <p class="quiet">{step.intent}</p>}
+              {step.writes && (
+                <span class="tag writes">
+                  <PenLine /> Changes the site
+                </span>
+              )}
+              <Notes
+                notes={workflow.notes.filter((note) => note.step === step.id && note.kind !== "no_check")}
+              />
+            </div>
+          </li>
+        ))}
+      </ol>
+    </section>
+  );
+}
+
+function Notes({ notes }: { notes: Note[] }) {
+  if (notes.length === 0) return null;
+  return (
+    <Notice tone="warning">
+      {notes.map((note) => (
+        <p key={note.message}>{note.message}</p>
+      ))}
+    </Notice>
+  );
+}

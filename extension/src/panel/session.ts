@@ -1,0 +1,96 @@
+// The panel's state: what the host last said, and which screen the user is on.
+
+import { useEffect, useRef, useState } from "preact/hooks";
+import type { Activity, Review } from "../protocol.ts";
+import { Feed } from "./feed.ts";
+import { type AnswerTo, call, connect, listen, type News } from "./host.ts";
+
+export type Route =
+  | { screen: "library" }
+  /** `messages` are what the host said on saving it. */
+  | { screen: "workflow"; id: string; messages?: string[] }
+  | { screen: "setup"; workflow: Review }
+  | { screen: "run"; feed: Feed };
+
+export type Session = {
+  /** Missing until the service worker has spoken. */
+  link?: Extract<News, { type: "link" }>;
+  overview?: AnswerTo<"overview">;
+  /** Why there is no overview, if the host refused one. */
+  problem: string;
+  activity: Activity;
+  route: Route;
+  go(route: Route): void;
+  showRun(run: string): void;
+  refresh(): void;
+};
+
+export function useSession(): Session {
+  const [link, setLink] = useState<Session["link"]>();
+  const [overview, setOverview] = useState<Session["overview"]>();
+  const [problem, setProblem] = useState("");
+  const [activity, setActivity] = useState<Activity>({ state: "idle" });
+  const [route, setRoute] = useState<Route>({ screen: "library" });
+  const live = useRef<Feed | undefined>(undefined);
+
+  function follow(run: string): Feed {
+    live.current = new Feed(run);
+    setRoute({ screen: "run", feed: live.current });
+    return live.current;
+  }
+
+  function notice(now: Activity): void {
+    setActivity(now);
+    if (now.state !== "running") return;
+    const feed = live.current?.run === now.run ? live.current : follow(now.run);
+    feed.workflow ||= now.workflow;
+    feed.total = now.rows;
+  }
+
+  /** Only a fresh connection takes its activity from the overview: later, the broadcasts are newer. */
+  async function refresh(fresh = false): Promise<void> {
+    try {
+      const answer = await call({ call: "overview" });
+      setOverview(answer);
+      setProblem("");
+      if (fresh) notice(answer.activity);
+    } catch (error) {
+      setProblem((error as Error).message);
+    }
+  }
+
+  function hear(news: News): void {
+    if (news.type === "link") {
+      setLink(news);
+      if (news.connected) refresh(true);
+    } else if (news.type === "activity") {
+      notice(news.activity);
+      if (news.activity.state === "idle") refresh();
+    } else {
+      if (news.event.event === "start") follow(news.event.run);
+      live.current?.hear(news.event);
+    }
+  }
+
+  useEffect(() => {
+    listen(hear);
+    connect();
+    // Another profile or the command line may have changed the library meanwhile.
+    addEventListener("focus", () => refresh());
+  }, []);
+
+  return {
+    link,
+    overview,
+    problem,
+    activity,
+    route,
+    refresh,
+    go(next) {
+      setRoute(next);
+      refresh();
+    },
+    showRun: (run) =>
+      setRoute({ screen: "run", feed: live.current?.run === run ? live.current : new Feed(run) }),
+  };
+}
