@@ -4,3 +4,4 @@ pub mod home;
 pub mod model;
 pub mod sheet;
 pub mod setup;
+pub mod store;

@@ -1,0 +1,256 @@
+//! The redb file: opening it beside other processes, and typed tables of named-field `MessagePack`.
+
+use std::cell::{RefCell, RefMut};
+use std::collections::HashMap;
+use std::fmt::Write as _;
+use std::fs::{self, File};
+use std::marker::PhantomData;
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use redb::{
+    ConcurrencyMode, Database, DatabaseError, ReadTransaction, ReadableDatabase, ReadableTable, StorageError,
+    TableDefinition, TableError, WriteTransaction,
+};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use sha2::{Digest, Sha256};
+
+use super::lease::Leases;
+use crate::home::Home;
+
+/// The newest layout that this release reads, and the one it writes.
+const FORMAT: u64 = 1;
+const CACHE_BYTES: usize = 16 << 20;
+
+/// The format number and the counters.
+pub(super) const META: Table<u64> = Table::new("meta");
+
+/// The database of one home.
+#[derive(Clone)]
+pub struct Store {
+    database: Arc<Database>,
+    pub(super) leases: Leases,
+}
+
+impl std::fmt::Debug for Store {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Store").finish_non_exhaustive()
+    }
+}
+
+impl Store {
+    /// Opens the home's database, creating it if need be.
+    pub fn open(home: &Home) -> Result<Self> {
+        let path = home.path().join("mimic.redb");
+        let database =
+            open_file(&path).with_context(|| format!("Can't open Mimic's database {}", path.display()))?;
+        let store = Self { database: Arc::new(database), leases: Leases::at(home.folder("leases")?) };
+        store.read(|_| Ok(()))?;
+        Ok(store)
+    }
+
+    /// Runs `work` on a snapshot.
+    pub(super) fn read<T>(&self, work: impl FnOnce(&Reader) -> Result<T>) -> Result<T> {
+        let reader = Reader(self.database.begin_read().context("Can't read Mimic's database")?);
+        check_format(&reader)?;
+        work(&reader)
+    }
+
+    /// Runs `work` while no other thread or process writes. An error undoes all of it.
+    pub(super) fn write<T>(&self, work: impl FnOnce(&Writer) -> Result<T>) -> Result<T> {
+        transact(&self.database, work)
+    }
+}
+
+fn transact<T>(database: &Database, work: impl FnOnce(&Writer) -> Result<T>) -> Result<T> {
+    const UNWRITABLE: &str = "Can't write to Mimic's database. Check that its disk isn't full";
+    let transaction = database.begin_write().context(UNWRITABLE)?;
+    let value = {
+        let writer = Writer { transaction: &transaction, tables: RefCell::default() };
+        check_format(&writer)?;
+        work(&writer)?
+    };
+    transaction.commit().context(UNWRITABLE)?;
+    Ok(value)
+}
+
+/// Checked in every transaction, because a newer release may migrate the file while this one has it open.
+fn check_format(db: &impl Read) -> Result<()> {
+    let format = db.get(&META, "format")?.unwrap_or(FORMAT);
+    ensure!(
+        format <= FORMAT,
+        "A newer Mimic has used this database: it has format {format}, and this release reads up to \
+         {FORMAT}. Update Mimic, or set MIMIC_HOME to another folder."
+    );
+    Ok(())
+}
+
+fn open_file(path: &Path) -> Result<Database> {
+    let mut builder = Database::builder();
+    builder.set_concurrency_mode(ConcurrencyMode::MultiWriter).set_cache_size(CACHE_BYTES);
+    // One opener at a time, and a new file gets its name only when whole: neither a race nor a kill can
+    // leave half a database behind.
+    let turn = File::create(path.with_extension("lock"))?;
+    turn.lock()?;
+    if !path.try_exists()? {
+        let draft = path.with_extension("new");
+        File::create(&draft)?;
+        transact(&builder.create(&draft).map_err(explain)?, |db| db.put(&META, "format", &FORMAT))?;
+        fs::rename(&draft, path)?;
+        #[cfg(unix)]
+        File::open(path.with_file_name(""))?.sync_all()?;
+    }
+    let database = builder.open(path).map_err(explain);
+    turn.unlock()?;
+    database
+}
+
+fn explain(error: DatabaseError) -> anyhow::Error {
+    match error {
+        DatabaseError::DatabaseAlreadyOpen | DatabaseError::LockProtocolMismatch => {
+            anyhow!("Another release of Mimic has it open. Close the browsers that run Mimic and try again.")
+        }
+        DatabaseError::Storage(StorageError::Io(error))
+            if !matches!(
+                error.kind(),
+                std::io::ErrorKind::InvalidData | std::io::ErrorKind::UnexpectedEof
+            ) =>
+        {
+            error.into()
+        }
+        error => anyhow!(
+            "It is damaged ({error}). Restore it from a backup, or move it away and import your workflows \
+             again; Mimic then no longer knows which rows are done."
+        ),
+    }
+}
+
+/// A table of `T` by text key.
+pub(super) struct Table<T> {
+    name: &'static str,
+    value: PhantomData<T>,
+}
+
+impl<T> Table<T> {
+    pub const fn new(name: &'static str) -> Self {
+        Self { name, value: PhantomData }
+    }
+
+    fn definition(&self) -> TableDefinition<'static, &'static str, &'static [u8]> {
+        TableDefinition::new(self.name)
+    }
+}
+
+pub(super) trait Read {
+    fn get<T: DeserializeOwned>(&self, table: &Table<T>, key: &str) -> Result<Option<T>>;
+
+    /// The entries whose keys start with `prefix`, in order.
+    fn scan<T: DeserializeOwned>(&self, table: &Table<T>, prefix: &str) -> Result<Vec<(String, T)>>;
+
+    /// For a key that another entry names, whose absence means damage.
+    fn require<T: DeserializeOwned>(&self, table: &Table<T>, key: &str) -> Result<T> {
+        self.get(table, key)?.with_context(|| damaged(table.name, key))
+    }
+}
+
+pub(super) struct Reader(ReadTransaction);
+
+impl Reader {
+    fn open<T>(&self, table: &Table<T>) -> Result<Option<redb::ReadOnlyTable<&'static str, &'static [u8]>>> {
+        match self.0.open_table(table.definition()) {
+            Err(TableError::TableDoesNotExist(_)) => Ok(None),
+            opened => Ok(Some(opened?)),
+        }
+    }
+}
+
+impl Read for Reader {
+    fn get<T: DeserializeOwned>(&self, table: &Table<T>, key: &str) -> Result<Option<T>> {
+        self.open(table)?.map_or(Ok(None), |raw| get(&raw, table, key))
+    }
+
+    fn scan<T: DeserializeOwned>(&self, table: &Table<T>, prefix: &str) -> Result<Vec<(String, T)>> {
+        self.open(table)?.map_or(Ok(Vec::new()), |raw| scan(&raw, table, prefix))
+    }
+}
+
+type OpenTable<'t> = redb::Table<'t, &'static str, &'static [u8]>;
+
+pub(super) struct Writer<'t> {
+    transaction: &'t WriteTransaction,
+    /// Kept open, because one transaction may touch a table for every row of a sheet.
+    tables: RefCell<HashMap<&'static str, OpenTable<'t>>>,
+}
+
+impl<'t> Writer<'t> {
+    fn open<T>(&self, table: &Table<T>) -> Result<RefMut<'_, OpenTable<'t>>> {
+        let mut tables = self.tables.borrow_mut();
+        if !tables.contains_key(table.name) {
+            tables.insert(table.name, self.transaction.open_table(table.definition())?);
+        }
+        Ok(RefMut::map(tables, |tables| tables.get_mut(table.name).expect("it was just opened")))
+    }
+
+    pub fn put<T: Serialize>(&self, table: &Table<T>, key: &str, value: &T) -> Result<()> {
+        self.open(table)?.insert(key, rmp_serde::to_vec_named(value)?.as_slice())?;
+        Ok(())
+    }
+
+    pub fn remove<T>(&self, table: &Table<T>, key: &str) -> Result<()> {
+        self.open(table)?.remove(key)?;
+        Ok(())
+    }
+}
+
+impl Read for Writer<'_> {
+    fn get<T: DeserializeOwned>(&self, table: &Table<T>, key: &str) -> Result<Option<T>> {
+        get(&*self.open(table)?, table, key)
+    }
+
+    fn scan<T: DeserializeOwned>(&self, table: &Table<T>, prefix: &str) -> Result<Vec<(String, T)>> {
+        scan(&*self.open(table)?, table, prefix)
+    }
+}
+
+fn get<T: DeserializeOwned>(
+    raw: &impl ReadableTable<&'static str, &'static [u8]>,
+    table: &Table<T>,
+    key: &str,
+) -> Result<Option<T>> {
+    raw.get(key)?.map(|bytes| decode(table, key, bytes.value())).transpose()
+}
+
+fn scan<T: DeserializeOwned>(
+    raw: &impl ReadableTable<&'static str, &'static [u8]>,
+    table: &Table<T>,
+    prefix: &str,
+) -> Result<Vec<(String, T)>> {
+    let mut found = Vec::new();
+    for entry in raw.range(prefix..)? {
+        let (key, bytes) = entry?;
+        let key = key.value();
+        if !key.starts_with(prefix) {
+            break;
+        }
+        found.push((key.to_owned(), decode(table, key, bytes.value())?));
+    }
+    Ok(found)
+}
+
+fn decode<T: DeserializeOwned>(table: &Table<T>, key: &str, bytes: &[u8]) -> Result<T> {
+    rmp_serde::from_slice(bytes).with_context(|| damaged(table.name, key))
+}
+
+fn damaged(table: &str, key: &str) -> String {
+    format!("Mimic's database is damaged at {table}/{key}. Restore it from a backup")
+}
+
+/// SHA-256 in hexadecimal.
+pub(super) fn sha256(bytes: &[u8]) -> String {
+    Sha256::digest(bytes).iter().fold(String::new(), |mut hex, byte| {
+        let _ = write!(hex, "{byte:02x}");
+        hex
+    })
+}

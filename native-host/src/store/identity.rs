@@ -1,0 +1,193 @@
+//! "The same row": which ledger entries are about which of today's rows.
+//!
+//! An entry has a digest of every column, not only of those in use when it was written. So it can be
+//! compared on whichever columns the workflow uses today.
+
+use std::collections::{BTreeMap, HashMap};
+
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+use unicode_normalization::UnicodeNormalization;
+
+use super::job::Job;
+use super::ledger::Entry;
+
+/// A row without its text.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Fingerprint {
+    cells: BTreeMap<String, u64>,
+    /// The inputs in use at the time, sorted.
+    inputs: Vec<String>,
+    /// How many rows above it had the same values for those.
+    pub occurrence: usize,
+}
+
+/// The digests of some of a row's cells.
+type Projection = Vec<u64>;
+
+const BLANK: u64 = 0;
+
+fn digest(cell: &str) -> u64 {
+    let cell = cell.trim();
+    if cell.is_empty() {
+        return BLANK;
+    }
+    let hash =
+        if cell.is_ascii() { Sha256::digest(cell) } else { Sha256::digest(cell.nfc().collect::<String>()) };
+    hash[..8].iter().fold(0, |number, byte| number << 8 | u64::from(*byte))
+}
+
+fn sorted(names: &[String]) -> Vec<String> {
+    let mut names = names.to_vec();
+    names.sort();
+    names.dedup();
+    names
+}
+
+impl Fingerprint {
+    /// Of the job's row number `row`, from 1.
+    pub fn of(job: &Job, row: usize, occurrence: usize) -> Self {
+        let values = &job.rows[row - 1].values;
+        let mut cells: BTreeMap<_, _> =
+            values.iter().map(|(name, cell)| (name.clone(), digest(cell))).collect();
+        cells
+            .extend(job.inputs.iter().filter(|name| !values.contains_key(*name)).map(|n| (n.clone(), BLANK)));
+        Self { cells, inputs: sorted(&job.inputs), occurrence }
+    }
+
+    /// `None` if the row lacks one of the columns.
+    pub fn on(&self, columns: &[String]) -> Option<Projection> {
+        columns.iter().map(|column| self.cells.get(column).copied()).collect()
+    }
+
+    /// As [`Self::on`], for columns that name something: blanks name nothing.
+    pub fn named_by(&self, columns: &[String]) -> Option<Projection> {
+        self.on(columns).filter(|cells| cells.iter().any(|cell| *cell != BLANK))
+    }
+
+    /// Whether this row has the values that `other` uses.
+    pub fn agrees_with(&self, other: &Self) -> bool {
+        self.on(&other.inputs) == other.on(&other.inputs)
+    }
+
+    /// Those of today's inputs that this row can be compared on. If its sheet lacked some, the rest will do
+    /// as long as they include all that it used.
+    fn basis(&self, inputs: &[String]) -> Option<Vec<String>> {
+        let known: Vec<String> =
+            inputs.iter().filter(|name| self.cells.contains_key(*name)).cloned().collect();
+        let only_added = !self.inputs.is_empty() && self.inputs.iter().all(|name| known.contains(name));
+        (known.len() == inputs.len() || only_added).then_some(known)
+    }
+}
+
+/// Today's rows against the ledger. Everything is indexed from 0.
+pub(super) struct Matching {
+    pub rows: Vec<Fingerprint>,
+    /// For each row, the first with its `once_per` values, which is usually itself.
+    pub first: Vec<usize>,
+    /// For each first row, the entries that are about it.
+    pub entries: Vec<Vec<usize>>,
+}
+
+impl Matching {
+    pub fn new(job: &Job, once_per: &[String], ledger: &[(String, Entry)]) -> Self {
+        let inputs = sorted(&job.inputs);
+        let mut seen: HashMap<Option<Projection>, usize> = HashMap::new();
+        let fingerprint = |row| {
+            let mut print = Fingerprint::of(job, row, 0);
+            let count = seen.entry(print.on(&inputs)).or_default();
+            print.occurrence = *count;
+            *count += 1;
+            print
+        };
+        let rows: Vec<Fingerprint> = (1..=job.rows.len()).map(fingerprint).collect();
+        let mut matching =
+            Self { first: (0..rows.len()).collect(), entries: vec![Vec::new(); rows.len()], rows };
+        let rest = matching.match_once_per(once_per, ledger);
+        let mut by_basis: BTreeMap<Vec<String>, Vec<usize>> = BTreeMap::new();
+        for index in rest {
+            if let Some(basis) = ledger[index].1.row.basis(&inputs) {
+                by_basis.entry(basis).or_default().push(index);
+            }
+        }
+        // Entries that are known on more columns have fewer rows to choose from, so they go first.
+        let mut by_basis: Vec<_> = by_basis.into_iter().collect();
+        by_basis.sort_by_key(|(basis, _)| std::cmp::Reverse(basis.len()));
+        for (basis, entries) in by_basis {
+            matching.match_on(&basis, &entries, ledger);
+        }
+        for row in 0..matching.rows.len() {
+            let entries = std::mem::take(&mut matching.entries[row]);
+            matching.entries[matching.first[row]].extend(entries);
+        }
+        matching
+    }
+
+    /// Returns the entries that have no value in those columns, and so go by their inputs.
+    fn match_once_per(&mut self, columns: &[String], ledger: &[(String, Entry)]) -> Vec<usize> {
+        let mut firsts = HashMap::new();
+        for (index, row) in self.rows.iter().enumerate() {
+            if let Some(name) = row.named_by(columns) {
+                self.first[index] = *firsts.entry(name).or_insert(index);
+            }
+        }
+        let mut rest = Vec::new();
+        for (index, (_, entry)) in ledger.iter().enumerate() {
+            match entry.row.named_by(columns).map(|name| firsts.get(&name)) {
+                Some(Some(&row)) => self.entries[row].push(index),
+                Some(None) => {}
+                None => rest.push(index),
+            }
+        }
+        rest
+    }
+
+    fn match_on(&mut self, basis: &[String], entries: &[usize], ledger: &[(String, Entry)]) {
+        let mut groups: HashMap<Option<Projection>, (Vec<usize>, Vec<usize>)> = HashMap::new();
+        for &entry in entries {
+            groups.entry(ledger[entry].1.row.on(basis)).or_default().1.push(entry);
+        }
+        for (index, row) in self.rows.iter().enumerate() {
+            if let Some((rows, _)) = groups.get_mut(&row.on(basis)) {
+                rows.push(index);
+            }
+        }
+        for (rows, entries) in groups.into_values().filter(|(rows, _)| !rows.is_empty()) {
+            self.share_out(&rows, entries, ledger);
+        }
+    }
+
+    /// Pairs identical rows with the entries that have their values, one to one.
+    fn share_out(&mut self, rows: &[usize], mut entries: Vec<usize>, ledger: &[(String, Entry)]) {
+        // An occurrence counts identical rows, so it holds only while the same inputs are in use.
+        let inputs = &self.rows[rows[0]].inputs;
+        entries.retain(|&entry| {
+            let print = &ledger[entry].1.row;
+            match rows.get(print.occurrence) {
+                _ if print.inputs != *inputs => true,
+                Some(&row) if self.entries[row].is_empty() => {
+                    self.entries[row].push(entry);
+                    false
+                }
+                taken => taken.is_some(),
+            }
+        });
+        if entries.is_empty() {
+            return;
+        }
+        // After re-teaching, an entry prefers the row that is like it in every column.
+        let mut alike: HashMap<&BTreeMap<String, u64>, Vec<usize>> = HashMap::new();
+        for &row in rows.iter().rev().filter(|&&row| self.entries[row].is_empty()) {
+            alike.entry(&self.rows[row].cells).or_default().push(row);
+        }
+        entries.retain(|&entry| {
+            let row = alike.get_mut(&ledger[entry].1.row.cells).and_then(Vec::pop);
+            row.map(|row| self.entries[row].push(entry)).is_none()
+        });
+        // Entries beyond the rows all fall to the last one, so that no doubt or claim is overlooked.
+        let free: Vec<usize> = rows.iter().copied().filter(|&row| self.entries[row].is_empty()).collect();
+        for (place, entry) in entries.into_iter().enumerate() {
+            self.entries[free.get(place).copied().unwrap_or(rows[rows.len() - 1])].push(entry);
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! What a run is asked to do, and the user's rule for when a row is due.
+
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use mimic_shared::protocol::panel::RunOptions;
+use mimic_shared::template::Values;
+use serde::{Deserialize, Serialize};
+
+use super::database::{Read, Store, Table};
+use super::library::Item;
+
+/// By workflow id.
+pub(super) const REPEATS: Table<Repeat> = Table::new("repeats");
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Job {
+    /// The workflow's id.
+    pub workflow: String,
+    pub workflow_name: String,
+    /// The origin that rows really start on, after `--origin`.
+    pub origin: String,
+    pub writes: bool,
+    /// The inputs that the workflow uses.
+    pub inputs: Vec<String>,
+    /// The inputs that say which record a row is about.
+    pub keys: Vec<String>,
+    pub from_sheet: bool,
+    pub options: RunOptions,
+    pub rows: Vec<JobRow>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct JobRow {
+    /// The row's own number in the sheet.
+    pub line: usize,
+    /// Every column but secrets. One that the workflow uses goes by the input's name.
+    pub values: Values,
+}
+
+/// When a workflow's rows count as done. It belongs to this machine, and is neither versioned nor exported.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Repeat {
+    /// The columns that identify a job, in place of the inputs: one message per Email, ever.
+    pub once_per: Vec<String>,
+    /// How long after it was finished a row is due again.
+    pub due_after: Option<Duration>,
+}
+
+impl Job {
+    /// Whether running it can change a site, and so the ledger.
+    pub(super) fn is_real(&self) -> bool {
+        self.writes && !self.options.dry_run
+    }
+
+    /// The values that say which record a row is about, or else its first input.
+    pub fn label(&self, row: &JobRow) -> String {
+        let value = |name: &String| row.values.get(name).map(|v| v.trim()).filter(|v| !v.is_empty());
+        let keys: Vec<&str> = self.keys.iter().filter_map(value).collect();
+        if keys.is_empty() {
+            self.inputs.iter().find_map(value).unwrap_or_default().to_owned()
+        } else {
+            keys.join(" · ")
+        }
+    }
+}
+
+impl Store {
+    pub fn repeat(&self, name_or_id: &str) -> Result<Repeat> {
+        self.read(|db| Ok(db.get(&REPEATS, &Item::named(db, name_or_id)?.id)?.unwrap_or_default()))
+    }
+
+    pub fn set_repeat(&self, name_or_id: &str, mut repeat: Repeat) -> Result<()> {
+        for column in &mut repeat.once_per {
+            *column = column.trim().to_owned();
+            ensure!(!column.is_empty(), "Name the column that identifies a row, such as Email.");
+        }
+        self.write(|db| db.put(&REPEATS, &Item::named(db, name_or_id)?.id, &repeat))
+    }
+}

@@ -1,0 +1,27 @@
+//! Everything Mimic remembers: workflows and their versions, runs, and which rows are done.
+//!
+//! Hosts and the command line open the same database at once. Every function here blocks, and every change
+//! is one transaction that is on disk when the function returns. `docs/storage.md` has the rules.
+
+mod database;
+mod export_file;
+mod identity;
+mod job;
+mod journal;
+mod lease;
+mod ledger;
+mod library;
+mod plan;
+mod report;
+mod run;
+mod settle;
+mod sync;
+
+pub use database::Store;
+pub use export_file::IMPORT_LIMIT;
+pub use job::{Job, JobRow, Repeat};
+pub use journal::Counts;
+pub use library::{Saved, check_name};
+pub use plan::Standing;
+pub use report::RunListing;
+pub use run::Run;

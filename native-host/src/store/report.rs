@@ -1,0 +1,102 @@
+//! Reading runs back. A dead run is never repaired: what it left unsaid is filled in as it is read.
+
+use anyhow::Result;
+use mimic_shared::protocol::panel::{Report, ReportRow};
+use mimic_shared::run::Summary;
+use serde::Serialize;
+
+use super::database::{Read, Store};
+use super::job::Job;
+use super::journal::{Counts, Header, JOBS, RUNS};
+
+/// A run in `mimic runs --json`.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct RunListing {
+    pub id: String,
+    /// The workflow's name.
+    pub workflow: String,
+    pub started: String,
+    pub rows: usize,
+    pub running: bool,
+    pub dry_run: bool,
+    pub counts: Counts,
+}
+
+impl Store {
+    /// Every run, oldest first.
+    pub fn runs(&self) -> Result<Vec<RunListing>> {
+        let headers = self.read(|db| db.scan(&RUNS, ""))?;
+        let listing = |(_, mut header): (String, Header)| {
+            let running = self.leases.is_live(header.id)?;
+            if !running && header.counts.total() < header.rows {
+                // It may have ended since the snapshot.
+                header = self.read(|db| Header::load(db, header.id))?;
+            }
+            Ok(RunListing {
+                id: header.id.to_string(),
+                started: header.started(),
+                rows: header.rows,
+                running,
+                dry_run: header.dry_run,
+                counts: counts(&header, running),
+                workflow: header.workflow_name,
+            })
+        };
+        headers.into_iter().map(listing).collect()
+    }
+
+    /// What the run was asked to do.
+    pub fn job(&self, id: &str) -> Result<Job> {
+        self.read(|db| db.require(&JOBS, &Header::find(db, id)?.id.key()))
+    }
+
+    /// Every row of a dead run, or the rows of a live one that have a result.
+    pub fn report(&self, id: &str) -> Result<Report> {
+        let run = self.read(|db| Header::find(db, id))?.id;
+        // Asked before and after the snapshot, so that a run that ends or resumes just then isn't taken for
+        // one that crashed.
+        let was_live = self.leases.is_live(run)?;
+        self.read(|db| {
+            let running = was_live || self.leases.is_live(run)?;
+            let (header, job) = (Header::load(db, run)?, db.require(&JOBS, &run.key())?);
+            let rows = (header.attempts(db)?.iter().zip(&job.rows).zip(1..))
+                .filter(|((attempt, _), _)| !running || attempt.result.is_some())
+                .map(|((attempt, source), row)| ReportRow {
+                    result: attempt.last_word(row),
+                    line: source.line,
+                    label: job.label(source),
+                })
+                .collect();
+            let Counts { done, outcome, halted, uncertain, skipped } = counts(&header, running);
+            let summary = Summary {
+                run: run.to_string(),
+                done,
+                outcome,
+                halted,
+                uncertain,
+                skipped,
+                heals: header.spend.heals,
+                model_calls: header.spend.calls,
+                input_tokens: header.spend.input_tokens,
+                output_tokens: header.spend.output_tokens,
+                cost_usd: header.spend.cost_usd,
+            };
+            Ok(Report { started: header.started(), workflow: header.workflow_name, running, summary, rows })
+        })
+    }
+}
+
+impl Counts {
+    fn total(&self) -> usize {
+        self.done + self.outcome + self.halted + self.uncertain + self.skipped
+    }
+}
+
+fn counts(header: &Header, running: bool) -> Counts {
+    let mut counts = header.counts;
+    if !running {
+        counts.uncertain += header.in_flight;
+        counts.halted += header.rows - counts.total();
+    }
+    counts
+}

@@ -1,0 +1,149 @@
+//! Rows that a person did, or vouches for.
+
+use anyhow::{Result, bail, ensure};
+use mimic_shared::run::{Evidence, Reason, RowResult, Status};
+use mimic_shared::template::Values;
+
+use super::database::{Read, Store, Writer};
+use super::identity::{Fingerprint, Matching};
+use super::job::{Job, JobRow, REPEATS};
+use super::journal::{self, Attempt, Header, JOBS, RowId};
+use super::ledger::{self, BY_PERSON};
+use super::plan;
+use super::run::still_going;
+
+impl Store {
+    /// Records what really became of a row: it is done, or still to do.
+    pub fn settle(&self, run: &str, row: usize, done: bool) -> Result<()> {
+        self.write(|db| {
+            let header = Header::find(db, run)?;
+            let id = header.id.row(row);
+            ensure!(
+                (1..=header.rows).contains(&row),
+                "Run {} has no row {row}. Its rows go from 1 to {}.",
+                id.run,
+                header.rows
+            );
+            ensure!(!self.leases.is_live(id.run)?, still_going(id.run));
+            let attempt = Attempt::load(db, id)?;
+            let origin = attempt.echo_of.unwrap_or(id);
+            if Attempt::load(db, origin)?.is_in_doubt() {
+                self.resolve(db, origin, done)?;
+            } else if done && attempt.is_finished() {
+                return Ok(());
+            } else {
+                self.overrule(db, id, &attempt, done)?;
+            }
+            record(db, id, done)
+        })
+    }
+
+    /// Records that the demonstration did its row, so that a sheet with that row skips it.
+    pub fn demonstrated(
+        &self,
+        workflow_id: &str,
+        origin: &str,
+        values: &Values,
+        inputs: &[String],
+    ) -> Result<()> {
+        let job = Job {
+            workflow: workflow_id.to_owned(),
+            origin: origin.to_owned(),
+            writes: true,
+            inputs: inputs.to_vec(),
+            rows: vec![JobRow { line: 1, values: values.clone() }],
+            ..Job::default()
+        };
+        self.write(|db| {
+            let ledger = self.entries_and_claims(db, &job)?;
+            let known = plan::slots(&job, &plan::rule(db, &job)?, &ledger, None).remove(0).entry;
+            let key = known.unwrap_or_else(|| ledger::spare_key(&job));
+            ledger::update(db, &key, Fingerprint::of(&job, 1, 0), |entry| {
+                entry.finish_now("the demonstration");
+                Ok(())
+            })
+        })
+    }
+
+    /// Ends the doubt about an attempt. "To do" says only that this attempt wrote nothing, so an earlier
+    /// finish of the same row stands.
+    fn resolve(&self, db: &Writer, id: RowId, done: bool) -> Result<()> {
+        ensure!(!self.leases.is_live(id.run)?, still_going(id.run));
+        let attempt = Attempt::load(db, id)?;
+        if let Some(key) = &attempt.entry {
+            ledger::update_existing(db, key, |entry| {
+                entry.doubt = None;
+                if done {
+                    entry.finish_now(BY_PERSON);
+                }
+            })?;
+        }
+        for echo in attempt.echoes {
+            if Attempt::load(db, echo)?.echo_of == Some(id) {
+                record(db, echo, done)?;
+            }
+        }
+        record(db, id, done)
+    }
+
+    /// Settles a row whose own attempt is in no doubt, against whatever the ledger has on that row by now.
+    fn overrule(&self, db: &Writer, id: RowId, attempt: &Attempt, done: bool) -> Result<()> {
+        let job = db.require(&JOBS, &id.run.key())?;
+        let was_done = matches!(attempt.status(), Status::Done | Status::Outcome | Status::Skipped);
+        if !job.writes || !(done || was_done) {
+            return Ok(());
+        }
+        let once_per = db.get(&REPEATS, &job.workflow)?.unwrap_or_default().once_per;
+        let ledger = self.entries_and_claims(db, &job)?;
+        let matching = Matching::new(&job, &once_per, &ledger);
+        let found = &matching.entries[matching.first[id.row - 1]];
+        for (key, entry) in found.iter().map(|&index| &ledger[index]) {
+            if let Some(run) = entry.claim {
+                bail!("Run {run} is still going, and has this row to do. Wait for it to end, or stop it.");
+            }
+            if let Some(doubt) = entry.doubt {
+                ensure!(
+                    done,
+                    "Run {} has since left this row uncertain. Settle its row {} first.",
+                    doubt.run,
+                    doubt.row
+                );
+                self.resolve(db, doubt, true)?;
+            }
+            ledger::update_existing(db, key, |entry| {
+                if done {
+                    entry.finish_now(BY_PERSON);
+                } else {
+                    entry.finish = None;
+                }
+            })?;
+        }
+        if done && found.is_empty() {
+            ledger::update(db, &ledger::spare_key(&job), matching.rows[id.row - 1].clone(), |entry| {
+                entry.finish_now(BY_PERSON);
+                Ok(())
+            })?;
+        }
+        Ok(())
+    }
+}
+
+/// Puts the person's word in the run's report.
+fn record(db: &Writer, id: RowId, done: bool) -> Result<()> {
+    let result = if done {
+        RowResult {
+            evidence: Some(Evidence::Person),
+            message: "You marked this row as done.".to_owned(),
+            ..RowResult::new(id.row, Status::Done)
+        }
+    } else {
+        RowResult::new(id.row, Status::Halted).because(Reason::NotRun, "You marked this row as still to do.")
+    };
+    journal::amend(db, id, |attempt| {
+        // A halted row is to do already, and its own reason says more.
+        if done || attempt.status() != Status::Halted {
+            *attempt = Attempt { result: Some(result), ..Attempt::default() };
+        }
+        Ok(())
+    })
+}
