@@ -1,0 +1,148 @@
+//! A small workflow and its sheets, for the tests of the store.
+#![allow(dead_code, reason = "each test file uses its own part")]
+
+use std::fmt::Debug;
+
+use mimic::home::Home;
+use mimic::store::{Job, JobRow, Run, Saved, Standing, Store};
+use mimic_shared::export::Cause;
+use mimic_shared::run::{RowResult, Status};
+use mimic_shared::workflow::Workflow;
+use serde_json::json;
+use tempfile::TempDir;
+
+pub const NAME: &str = "Pay invoices";
+pub const ORIGIN: &str = "https://books.example";
+
+pub fn workflow() -> Workflow {
+    let field = json!({ "control": { "tag": "input", "role": "textbox", "name": "Invoice" } });
+    serde_json::from_value(json!({
+        "origins": [ORIGIN],
+        "start": { "origin": 0, "path": "/invoices" },
+        "inputs": [{ "name": "Invoice" }],
+        "steps": [
+            { "id": 1, "action": { "kind": "type", "target": field, "text": [{ "input": "Invoice" }] } },
+            { "id": 2, "action": { "kind": "press", "target": field, "key": "Enter" }, "write": {} },
+            { "id": 3, "action": { "kind": "back" } },
+        ],
+    }))
+    .unwrap()
+}
+
+/// A home of its own.
+pub struct Machine {
+    pub store: Store,
+    pub folder: TempDir,
+}
+
+impl Machine {
+    pub fn new() -> Self {
+        let folder = TempDir::new().unwrap();
+        Self { store: Store::open(&Home::at(folder.path()).unwrap()).unwrap(), folder }
+    }
+
+    pub fn taught() -> Self {
+        let machine = Self::new();
+        machine.teach(NAME, workflow()).unwrap();
+        machine
+    }
+
+    pub fn describe(&self, text: &str) -> Saved {
+        let edit = |workflow: &mut Workflow| text.clone_into(&mut workflow.description);
+        self.revise(NAME, Cause::Edited, "Described.", Vec::new(), edit).unwrap().unwrap()
+    }
+
+    /// A job over a sheet written as `Invoice,Amount INV-1,10 INV-2,20`. It uses every column, and the first
+    /// is the key.
+    pub fn sheet(&self, text: &str) -> Job {
+        sheet(self, text)
+    }
+
+    /// Does every pending row.
+    pub fn complete(&self, job: &Job) -> String {
+        let run = self.start_run(job).unwrap();
+        for row in 1..=job.rows.len() {
+            match run.standing(row) {
+                Standing::New | Standing::Changed => write(&run, row, Status::Done),
+                Standing::Done { .. } => run.finish(&RowResult::new(row, Status::Skipped)).unwrap(),
+                Standing::Uncertain { .. } => run.finish(&RowResult::new(row, Status::Uncertain)).unwrap(),
+            }
+        }
+        run.id().to_owned()
+    }
+
+    /// Starts the job, and dies while writing `row`.
+    pub fn crash(&self, job: &Job, row: usize) -> String {
+        let run = self.start_run(job).unwrap();
+        run.intend(row, "POST /pay").unwrap();
+        run.id().to_owned()
+    }
+
+    /// How a run of the job would find its rows.
+    pub fn standings(&self, job: &Job) -> String {
+        let run = self.start_run(job).unwrap();
+        assert_eq!(run.plan(), self.plan(job).unwrap());
+        standings(&run)
+    }
+
+    pub fn statuses(&self, run: &str) -> Vec<Status> {
+        self.report(run).unwrap().rows.iter().map(|row| row.result.status).collect()
+    }
+}
+
+impl std::ops::Deref for Machine {
+    type Target = Store;
+
+    fn deref(&self) -> &Store {
+        &self.store
+    }
+}
+
+pub fn sheet(store: &Store, text: &str) -> Job {
+    let mut lines = text.split(' ').map(|line| line.split(',').map(str::to_owned).collect::<Vec<_>>());
+    let columns = lines.next().unwrap();
+    let row = |(cells, line)| JobRow { line, values: columns.iter().cloned().zip::<Vec<_>>(cells).collect() };
+    Job {
+        workflow: store.get(NAME).unwrap().id,
+        workflow_name: NAME.to_owned(),
+        origin: ORIGIN.to_owned(),
+        writes: true,
+        keys: columns[..1].to_vec(),
+        from_sheet: true,
+        rows: lines.zip(2..).map(row).collect(),
+        inputs: columns.clone(),
+        ..Job::default()
+    }
+}
+
+pub fn again(job: &Job) -> Job {
+    let mut job = job.clone();
+    job.options.again = true;
+    job
+}
+
+pub fn write(run: &Run, row: usize, status: Status) {
+    run.intend(row, "POST /pay").unwrap();
+    run.finish(&RowResult::new(row, status)).unwrap();
+}
+
+/// A word for each row.
+pub fn standings(run: &Run) -> String {
+    let word = |row| match run.standing(row) {
+        Standing::New => "new",
+        Standing::Changed => "changed",
+        Standing::Done { .. } => "done",
+        Standing::Uncertain { .. } => "uncertain",
+    };
+    (1..=run.job().rows.len()).map(word).collect::<Vec<_>>().join(" ")
+}
+
+pub fn done_by(by: &str) -> Standing {
+    Standing::Done { by: by.to_owned() }
+}
+
+#[track_caller]
+pub fn assert_refused<T: Debug>(result: anyhow::Result<T>, reason: &str) {
+    let message = format!("{:#}", result.expect_err(reason));
+    assert!(message.contains(reason), "expected \"{reason}\" in: {message}");
+}

@@ -1,0 +1,197 @@
+//! Which rows count as done: the rule for "the same row".
+
+mod invoices;
+
+use std::time::{Duration, Instant};
+
+use invoices::{Machine, NAME, ORIGIN, again, assert_refused, done_by, standings, write};
+use mimic::store::{Job, Repeat};
+use mimic_shared::run::{RowResult, Status};
+
+fn using(inputs: &[&str], job: &Job) -> Job {
+    Job { inputs: inputs.iter().map(|&input| input.to_owned()).collect(), ..job.clone() }
+}
+
+fn once_per(machine: &Machine, column: &str) {
+    machine.set_repeat(NAME, Repeat { once_per: vec![column.to_owned()], due_after: None }).unwrap();
+}
+
+#[test]
+fn position_and_unused_columns_do_not_count() {
+    let m = Machine::taught();
+    let sheet = |text| using(&["Invoice", "Amount"], &m.sheet(text));
+    m.complete(&sheet("Invoice,Amount,Note 1,10,a 2,20,b"));
+    assert_eq!(m.standings(&sheet("Invoice,Note,Amount 3,c,30 2,x,20 1,y,10")), "new done done");
+    assert_eq!(m.standings(&sheet("Invoice,Amount 1,11 2,20")), "changed done");
+}
+
+#[test]
+fn values_are_compared_after_trimming_and_nfc_and_nothing_else() {
+    let m = Machine::taught();
+    m.complete(&m.sheet("Name,Code José,07"));
+    assert_eq!(m.standings(&m.sheet("Name,Code \tJose\u{301},07\u{a0}")), "done");
+    assert_eq!(m.standings(&m.sheet("Name,Code Jose,07 josé,07 José,7 José0,7")), "new new changed new");
+}
+
+#[test]
+fn another_origin_or_workflow_is_another_row() {
+    let m = Machine::taught();
+    let job = m.sheet("Invoice 1");
+    m.complete(&job);
+    assert_eq!(m.standings(&Job { origin: "https://staging.example".to_owned(), ..job.clone() }), "new");
+    assert_eq!(m.standings(&Job { workflow: "other".to_owned(), ..job.clone() }), "new");
+    m.teach(NAME, invoices::workflow()).unwrap();
+    assert_eq!(m.standings(&m.sheet("Invoice 1")), "done");
+}
+
+#[test]
+fn identical_rows_are_told_apart_by_occurrence() {
+    let m = Machine::taught();
+    let job = m.sheet("Invoice 1 1 1");
+    write(&m.start_run(&job).unwrap(), 2, Status::Done);
+    assert_eq!(m.standings(&job), "new done new");
+    m.complete(&job);
+    m.complete(&again(&job));
+    assert_eq!(m.standings(&m.sheet("Invoice 1 2 1 1 1")), "done new done done new");
+}
+
+#[test]
+fn re_teaching_with_fewer_columns_repeats_nothing() {
+    let m = Machine::taught();
+    let both = m.sheet("Name,Note Ann,a Ann,b Ann,c Bob,a");
+    let run = m.start_run(&both).unwrap();
+    write(&run, 2, Status::Done);
+    write(&run, 3, Status::Uncertain);
+    write(&run, 4, Status::Done);
+    drop(run);
+    let fewer = using(&["Name"], &both);
+    assert_eq!(m.standings(&fewer), "new done uncertain done");
+    m.complete(&fewer);
+    m.complete(&again(&fewer));
+    assert_eq!(m.standings(&fewer), "done done uncertain done");
+    assert_eq!(m.standings(&both), "done done uncertain done");
+    assert_eq!(m.plan(&m.sheet("Name Ann Ann Ann Ann")).unwrap().new, 1);
+    assert_eq!(m.standings(&m.sheet("Name Ann")), "uncertain");
+}
+
+#[test]
+fn re_teaching_with_more_columns_repeats_nothing() {
+    let m = Machine::taught();
+    let both = m.sheet("Name,Note Ann,a Ann,b Bob,a");
+    m.complete(&using(&["Name"], &both));
+    assert_eq!(m.standings(&both), "done done done");
+    assert_eq!(m.standings(&m.sheet("Name,Note Ann,b Bob,z")), "done changed");
+    assert_eq!(m.standings(&m.sheet("Name,Phone Ann,1 Bob,2 Cy,3")), "done done new");
+}
+
+#[test]
+fn a_shared_column_alone_does_not_make_two_rows_the_same() {
+    let m = Machine::taught();
+    m.complete(&m.sheet("Invoice,Status 1,paid"));
+    assert_eq!(m.standings(&m.sheet("Order,Status 9,paid")), "new");
+}
+
+#[test]
+fn the_demonstration_did_its_row() {
+    let m = Machine::taught();
+    let job = m.sheet("Invoice 1 2 2");
+    for _ in 0..2 {
+        m.demonstrated(&job.workflow, ORIGIN, &job.rows[1].values, &job.inputs).unwrap();
+    }
+    let run = m.start_run(&job).unwrap();
+    assert_eq!(standings(&run), "new done new");
+    assert_eq!(run.standing(2), done_by("the demonstration"));
+
+    m.demonstrated(&job.workflow, ORIGIN, &job.rows[0].values, &job.inputs).unwrap();
+    assert_refused(run.intend(1, "POST /pay"), "already done");
+}
+
+#[test]
+fn typed_values_always_run_unless_uncertain() {
+    let m = Machine::taught();
+    let typed = Job { from_sheet: false, ..m.sheet("Invoice 1") };
+    m.complete(&typed);
+    assert_eq!(m.standings(&typed), "new");
+    m.complete(&typed);
+    assert_eq!(m.standings(&m.sheet("Invoice 1 1")), "done new");
+    m.crash(&typed, 1);
+    assert_eq!(m.standings(&typed), "uncertain");
+}
+
+#[test]
+fn once_per_columns_replace_the_inputs() {
+    let m = Machine::taught();
+    m.complete(&m.sheet("Email,Text a@x,hi"));
+    once_per(&m, "Email");
+    assert_eq!(m.repeat(NAME).unwrap().once_per, ["Email"]);
+    assert!(!m.export(&[]).unwrap().contains("Email"));
+    let job = m.sheet("Email,Text a@x,bye b@x,hi b@x,bye ,one ,two");
+    let run = m.start_run(&job).unwrap();
+    assert_eq!(standings(&run), "done new done new new");
+    assert_eq!((run.standing(1), run.standing(3)), (done_by("run r1"), done_by("row 2")));
+    run.intend(2, "POST /send").unwrap();
+    write(&run, 4, Status::Done);
+    drop(run);
+    assert_eq!(m.standings(&again(&job)), "new uncertain uncertain new new");
+    assert_eq!(m.standings(&job), "done uncertain uncertain done new");
+    assert_refused(m.plan(&m.sheet("Text hi")), "no column \"Email\"");
+    assert_eq!(m.standings(&Job { from_sheet: false, ..m.sheet("Text one") }), "new");
+}
+
+#[test]
+fn once_per_may_name_a_column_that_the_workflow_does_not_use() {
+    let m = Machine::taught();
+    once_per(&m, "Ticket");
+    let sheet = |text| using(&["Name"], &m.sheet(text));
+    m.complete(&sheet("Name,Ticket Ann,1"));
+    assert_eq!(m.standings(&sheet("Name,Ticket Ann,2 Ann,1")), "new done");
+}
+
+#[test]
+fn finished_rows_fall_due_again_and_uncertain_ones_never() {
+    let m = Machine::taught();
+    let job = m.sheet("Invoice 1 2");
+    let run = m.start_run(&job).unwrap();
+    write(&run, 1, Status::Done);
+    write(&run, 2, Status::Uncertain);
+    drop(run);
+    let due_after = |period| m.set_repeat(NAME, Repeat { once_per: Vec::new(), due_after: Some(period) });
+    due_after(Duration::from_secs(3600)).unwrap();
+    assert_eq!(m.standings(&job), "done uncertain");
+    due_after(Duration::from_nanos(1)).unwrap();
+    assert_eq!(m.standings(&job), "new uncertain");
+    assert_eq!(standings(&m.resume_run("r1").unwrap()), "done uncertain");
+}
+
+/// Seconds to start a sheet, to journal one row, and to plan it once all are done.
+fn timings(rows: usize) -> [f64; 3] {
+    let m = Machine::taught();
+    // Half of the rows are identical, which is the hard case for counting occurrences.
+    let cells = (0..rows).map(|row| format!("INV-{},10", row * (row % 2)));
+    let job = m.sheet(&format!("Invoice,Amount {}", cells.collect::<Vec<_>>().join(" ")));
+    let clock = Instant::now();
+    let run = m.start_run(&job).unwrap();
+    let start = clock.elapsed();
+    let rest: Vec<_> = (21..=rows).map(|row| RowResult::new(row, Status::Done)).collect();
+    run.finish_many(&rest).unwrap();
+    let journal = |row| {
+        let clock = Instant::now();
+        write(&run, row, Status::Done);
+        clock.elapsed()
+    };
+    let row = (1..=20).map(journal).min().unwrap();
+    let clock = Instant::now();
+    assert_eq!(m.plan(&job).unwrap().done, rows);
+    let timings = [start, row, clock.elapsed()];
+    println!("{rows} rows: start, one row, plan: {timings:.1?}");
+    timings.map(|time| time.as_secs_f64())
+}
+
+#[test]
+#[ignore = "a measurement, which needs a quiet machine"]
+fn a_hundred_thousand_rows_take_linear_time() {
+    let (small, large) = (timings(10_000), timings(100_000));
+    for ((small, large), limit) in small.into_iter().zip(large).zip([30.0, 4.0, 30.0]) {
+        assert!(large < small * limit, "{large} s against {small} s");
+    }
+}
