@@ -40,7 +40,7 @@ pub fn build() -> Result<()> {
     copy(&root().join("extension/src/panel/panel.html"), &staged.join("panel.html"))?;
     copy_folder(&core, &staged)?;
     copy_folder(&root().join("extension/icons"), &staged.join("icons"))?;
-    fs::write(staged.join("manifest.json"), versioned_manifest(&staged)?)?;
+    write_manifest(&staged)?;
     publish(&staged, &target().join("extension"))
 }
 
@@ -53,17 +53,23 @@ pub fn generate_types() -> Result<()> {
     })
 }
 
-/// Chrome goes on running its cached service worker until the extension's version changes, so the
-/// version gets a fourth number that depends on the content.
-fn versioned_manifest(staged: &Path) -> Result<String> {
+/// A profile goes on running its cached service worker until both the extension's version and the
+/// worker's file name change. So each gets a number that depends on the content.
+fn write_manifest(staged: &Path) -> Result<()> {
     let source = root().join("manifest.json");
     let mut manifest: Value =
         serde_json::from_slice(&fs::read(&source)?).context("manifest.json is not valid JSON")?;
-    let release = manifest["version"].as_str().context("manifest.json has no version")?.to_owned();
     let [high, low, ..] = digest(&[staged, &source])?;
-    manifest["version"] = format!("{release}.{}", u16::from_be_bytes([high, low])).into();
+    let build = u16::from_be_bytes([high, low]);
+
+    let release = manifest["version"].as_str().context("manifest.json has no version")?.to_owned();
+    manifest["version"] = format!("{release}.{build}").into();
     manifest["version_name"] = release.into();
-    Ok(serde_json::to_string_pretty(&manifest)?)
+
+    let worker = format!("{build}.background.js");
+    fs::write(staged.join(&worker), "importScripts(\"background.js\");\n")?;
+    manifest["background"]["service_worker"] = worker.into();
+    Ok(fs::write(staged.join("manifest.json"), serde_json::to_string_pretty(&manifest)?)?)
 }
 
 fn publish(staged: &Path, published: &Path) -> Result<()> {

@@ -76,19 +76,36 @@ fn translate(work: &Path) -> Result<String> {
         .current_dir(work)
         .args(["-O2", "--emscripten", "lowered.wasm", "-o", "translated.js"])
         .run()?;
-    detach_on_growth(&fs::read_to_string(work.join("translated.js"))?)
+    patch_growth(&fs::read_to_string(work.join("translated.js"))?)
 }
 
-/// Real WebAssembly detaches the old buffer when memory grows, and wasm-bindgen relies on that to
-/// renew its views. Without it, strings silently arrive empty.
-fn detach_on_growth(translation: &str) -> Result<String> {
-    const SWAP: &str = "buffer = newBuffer;";
+/// Makes the translation's memory grow as real WebAssembly's does.
+fn patch_growth(translation: &str) -> Result<String> {
+    // wasm-bindgen renews its views when the old buffer is detached. Otherwise strings arrive empty.
+    let detaching = insert_before(translation, "buffer = newBuffer;", "buffer.transfer(0);")?;
+    // Each new buffer copies the heap, and Rust asks for 64 KB at a time whatever memory it starts with.
+    // So the buffer gains 4 MB or doubles, and pages are handed out from that reserve.
+    let reserving = "
+        (wanted) {
+            const size = __wasm_memory_size();
+            const first = (usedPages ??= size);
+            if (first + wanted > size) growBuffer(Math.max(wanted, size, 64));
+            if (first + wanted > __wasm_memory_size()) return -1;
+            usedPages += wanted;
+            return first;
+        }
+        var usedPages;
+        function growBuffer";
+    insert_before(&detaching, "(pagesToAdd) {", reserving)
+}
+
+fn insert_before(translation: &str, place: &str, addition: &str) -> Result<String> {
     ensure!(
-        translation.matches(SWAP).count() == 1,
-        "wasm2js no longer grows memory with one `{SWAP}`. Adapt `detach_on_growth` in {}.",
+        translation.matches(place).count() == 1,
+        "wasm2js no longer grows memory with one `{place}`. Adapt `patch_growth` in {}.",
         file!()
     );
-    Ok(translation.replace(SWAP, &format!("buffer.transfer(0); {SWAP}")))
+    Ok(translation.replace(place, &format!("{addition}{place}")))
 }
 
 fn wasm_loader(glue: &str, module: &[u8]) -> String {
@@ -133,16 +150,17 @@ fn loader(prelude: &str, glue: &str) -> String {
 
 #[cfg(test)]
 mod tests {
-    use super::detach_on_growth;
+    use super::patch_growth;
 
     #[test]
     fn the_old_buffer_is_detached_before_it_is_replaced() {
-        let patched = detach_on_growth("grow(); buffer = newBuffer;").unwrap();
-        assert_eq!(patched, "grow(); buffer.transfer(0); buffer = newBuffer;");
+        let patched =
+            patch_growth("function __wasm_memory_grow(pagesToAdd) { buffer = newBuffer; }").unwrap();
+        assert!(patched.ends_with("growBuffer(pagesToAdd) { buffer.transfer(0);buffer = newBuffer; }"));
     }
 
     #[test]
     fn a_translation_that_cannot_be_patched_fails_the_build() {
-        assert!(detach_on_growth("buffer = grown;").is_err());
+        assert!(patch_growth("function __wasm_memory_grow(pagesToAdd) { buffer = grown; }").is_err());
     }
 }

@@ -16,12 +16,8 @@ pub const TARGET: &str = "wasm32-unknown-unknown";
 /// The release taken from conda-forge, which has no WebAssembly library for every Rust release.
 const CONDA_RUST: &str = "1.96.0";
 
-const RUSTFLAGS: [&str; 2] = [
-    // Newer features make wasm-bindgen add a table that wasm2js rejects.
-    "-Ctarget-cpu=mvp",
-    // The JavaScript translation copies the whole heap each time it grows.
-    "-Clink-arg=--initial-memory=4194304",
-];
+/// Newer features make wasm-bindgen add a table that wasm2js rejects.
+const RUSTFLAGS: &str = "-Ctarget-cpu=mvp";
 
 /// Apart from the host's builds, because two compilers would keep replacing each other's files.
 pub fn build_folder() -> PathBuf {
@@ -45,7 +41,7 @@ pub fn cargo(subcommand: &str) -> Result<Command> {
     command
         .args([subcommand, "--profile=wasm", "--target", TARGET])
         .env("CARGO_TARGET_DIR", build_folder())
-        .env("CARGO_ENCODED_RUSTFLAGS", RUSTFLAGS.join("\x1f"));
+        .env("CARGO_ENCODED_RUSTFLAGS", RUSTFLAGS);
     Ok(command)
 }
 

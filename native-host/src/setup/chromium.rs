@@ -32,7 +32,7 @@ pub fn find() -> Result<Option<PathBuf>> {
 }
 
 /// A Snap is a link to the `snap` program or, on Ubuntu, a short script that starts such a link.
-fn is_snap(program: &Path) -> bool {
+pub fn is_snap(program: &Path) -> bool {
     if program.canonicalize().is_ok_and(|real| real.ends_with("snap") || real.starts_with("/snap")) {
         return true;
     }

@@ -1,0 +1,77 @@
+//! `mimic install` and `mimic uninstall`.
+
+use anyhow::{Result, ensure};
+
+use super::browsers::{Account, BROWSERS};
+use super::extension::{self, Extension};
+use super::{launcher, remove, this_program};
+use crate::home::Home;
+
+pub const CONFINED: &str = "can't start Mimic's host from inside its package";
+pub const GET_A_BROWSER: &str = "Install Chrome, Chromium, Edge or Brave (not as a Snap or Flatpak), start \
+    it once, then run `mimic install`.";
+
+/// Unpacks the extension, registers the host with every installed browser, and prints what is left to do.
+pub fn install(home: &Home) -> Result<()> {
+    install_for(&Account::current()?, home, Extension::built_in()?)
+}
+
+/// Undoes [`install`]. Workflows and run history stay.
+pub fn uninstall(home: &Home) -> Result<()> {
+    uninstall_for(&Account::current()?, home)
+}
+
+pub fn install_for(account: &Account, home: &Home, extension: Extension) -> Result<()> {
+    for confined in account.confined_browsers() {
+        println!("Skipped {confined}: it {CONFINED}.");
+    }
+    let browsers = account.installed_browsers();
+    ensure!(!browsers.is_empty(), "No browser was found that can run Mimic. {GET_A_BROWSER}");
+    let folder = extension.unpack(home)?;
+    let launcher = launcher::write(home, &this_program()?)?;
+
+    // One browser's locked folder must not keep Mimic out of the others.
+    let mut failures = Vec::new();
+    for browser in &browsers {
+        match account.registrations(browser).iter().try_for_each(|place| place.write(home, &launcher)) {
+            Ok(()) => println!("Registered Mimic with {}.", browser.name),
+            Err(error) => failures.push(format!("Can't register with {}: {error:#}", browser.name)),
+        }
+    }
+    if failures.len() < browsers.len() {
+        println!(
+            "\nNow add the extension, once in each browser profile:\n\
+             \x20 1. Open chrome://extensions and switch on Developer mode.\n\
+             \x20 2. Press \"Load unpacked\" and choose this folder:\n\
+             \x20      {}\n\
+             \x20 3. Pin Mimic to the toolbar, and press its button.\n\
+             If Mimic is already listed there, press its reload button instead.",
+            folder.display()
+        );
+    }
+    ensure!(failures.is_empty(), "{}\nCorrect that, then run `mimic install` again.", failures.join("\n"));
+    Ok(())
+}
+
+pub fn uninstall_for(account: &Account, home: &Home) -> Result<()> {
+    for browser in BROWSERS {
+        for place in account.registrations(browser).iter().filter(|place| place.manifest_path().is_some()) {
+            let elsewhere = place.program().is_ok_and(|program| {
+                program != launcher::path(home) && this_program().is_ok_and(|this| program != this)
+            });
+            if elsewhere {
+                println!("Left {} alone: it is registered with another MIMIC_HOME.", browser.name);
+            } else {
+                place.remove()?;
+                println!("Removed Mimic's host from {}.", browser.name);
+            }
+        }
+    }
+    remove(&launcher::folder(home))?;
+    remove(&extension::folder(home))?;
+    println!(
+        "To finish, remove Mimic on chrome://extensions.\nYour workflows and run history are still in {}.",
+        home.path().display()
+    );
+    Ok(())
+}
