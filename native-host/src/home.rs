@@ -42,5 +42,8 @@ pub fn create_private_folder(path: &Path) -> Result<()> {
     let mut builder = std::fs::DirBuilder::new();
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    builder.recursive(true).create(path).with_context(|| format!("Can't create the folder {}", path.display()))
+    builder
+        .recursive(true)
+        .create(path)
+        .with_context(|| format!("Can't create the folder {}", path.display()))
 }

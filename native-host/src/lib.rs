@@ -2,6 +2,6 @@
 
 pub mod home;
 pub mod model;
-pub mod sheet;
 pub mod setup;
+pub mod sheet;
 pub mod store;

@@ -11,6 +11,9 @@ use crate::text::{overlap, same_label};
 use crate::wording;
 use crate::workflow::Target;
 
+/// Input types whose value is picked and not typed.
+pub const PICKERS: [&str; 7] = ["date", "time", "datetime-local", "month", "week", "color", "range"];
+
 /// Attributes that a site's developers choose and rarely change.
 pub const STABLE: [&str; 6] = ["data-testid", "data-test", "data-qa", "data-cy", "id", "name"];
 
@@ -198,7 +201,17 @@ fn identify_as(wanted: &Control, target: &Target, present: &[Control], values: &
     let renamed: Vec<usize> =
         of_kind().filter(|&i| shares(i) > 0 && may_replace(target, &present[i])).collect();
     let unnamed_stranger = |i: usize| wanted.name.is_empty() && present[i].classes != wanted.classes;
+    let nameless = !bound && wanted.name.wording().is_empty();
     match (named.as_slice(), renamed.as_slice()) {
+        // A name that is all the record's own text says nothing, so the control must be where it was.
+        (&[i], _) if nameless && !wanted.name.is_empty() => {
+            if in_place(i) && present[i].tag == wanted.tag {
+                Identified::Same(i)
+            } else {
+                Identified::Missing
+            }
+        }
+        (&[i], _) if !target.records.is_empty() && wanted.twin.is_none() && !nameless => Identified::Same(i),
         // One of several that were alike may be the wrong one of them.
         (&[i], _) if wanted.twin.is_some() && !bound && shares(i) == 0 && !in_place(i) => Identified::Missing,
         (&[i], _) if shares(i) > 0 || (in_place(i) && !unnamed_stranger(i)) => Identified::Same(i),

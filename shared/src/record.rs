@@ -4,8 +4,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::is_default;
-use crate::template::{Template, Values};
-use crate::text::{has_digit, is_email, overlap, same_label};
+use crate::template::{Part, Template, Values};
+use crate::text::{has_digit, is_email, overlap, same_label, tidy};
 
 /// A line of visible text.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -90,13 +90,8 @@ impl KeyField {
 
     /// Whether `field` is this value, with the demonstrated wording around it or with none.
     fn is_shown_by(&self, field: &Field, values: &Values) -> bool {
-        let bare: Template = self
-            .value
-            .parts()
-            .iter()
-            .filter(|p| matches!(p, crate::template::Part::Input { .. }))
-            .cloned()
-            .collect();
+        let bare: Template =
+            self.value.parts().iter().filter(|p| matches!(p, Part::Input { .. })).cloned().collect();
         self.value.matches_wording(&field.text, values)
             && (self.value.is_bound() || self.value.matches(&field.text, values))
             || (bare.as_input().is_some() && bare.matches(&field.text, values))
@@ -140,15 +135,14 @@ impl RecordKey {
             }
             let place = key.place(fields);
             if !place.is_empty() {
-                let (first_only, shown) = (key.label.is_empty(), |f: &&Field| key.is_shown_by(f, values));
-                if !(if first_only { place[..1].iter().any(shown) } else { place.iter().any(shown) }) {
+                if !place.iter().any(|field| key.is_shown_by(field, values)) {
                     return false;
                 }
                 anchored = true;
                 continue;
             }
             let elsewhere = |field: &&Field| {
-                (key.part || !field.part)
+                !field.part
                     && !self.other_labels.iter().any(|label| same_label(label, &field.label))
                     && key.is_shown_by(field, values)
             };
@@ -160,10 +154,18 @@ impl RecordKey {
                 let id_like = has_digit(&field.text) || is_email(&field.text);
                 let alike =
                     fields.iter().filter(|other| !other.part && pattern(&other.text) == pattern(&field.text));
-                field.title || overlap(&field.label, &key.label) >= 0.5 || (id_like && alike.count() == 1)
+                let mut names = key.value.inputs().chain([key.label.as_str()]);
+                field.title
+                    || names.any(|name| overlap(&field.label, name) >= 0.5)
+                    || (id_like && alike.count() == 1)
             });
         }
         anchored
+    }
+
+    /// Whether a container that shows `fields` is laid out as the demonstrated one was.
+    pub fn is_laid_out_in(&self, fields: &[Field]) -> bool {
+        self.fields.iter().any(|key| !key.place(fields).is_empty())
     }
 
     /// Whether the key holds something that namesakes don't share, such as an id or an e-mail address.
@@ -227,7 +229,7 @@ pub fn confirm_identity(
 
 /// Whether `fields` show a saved value. A long one may be cut short with an ellipsis.
 pub fn shows_saved(key: &KeyField, fields: &[Field], values: &Values) -> bool {
-    let Ok(whole) = key.value.fill(values).map(|text| crate::text::tidy(&text)) else { return false };
+    let Ok(whole) = key.value.fill(values).map(|text| tidy(&text)) else { return false };
     if key.value.inputs().any(|input| values.get(input).is_none_or(|cell| cell.trim().is_empty()))
         && key.value.as_input().is_some()
     {

@@ -105,25 +105,33 @@ pub fn complains(text: &str) -> bool {
         .any(|phrase| lower.contains(phrase))
 }
 
-/// Whether a field or parameter with this name holds a credential.
-pub fn names_secret(name: &str) -> bool {
-    let joined = words(name).concat();
-    has_any(name, "pass pw pwd pin otp totp mfa cvv cvc csc ssn auth jwt sid signature")
+/// Whether a field with this label asks a person for a secret.
+pub fn asks_secret(label: &str) -> bool {
+    let joined = words(label).concat();
+    joined == "pin"
+        || has_any(label, "pwd otp totp cvv cvc")
         || [
             "password",
             "passwd",
             "passcode",
             "passphrase",
-            "secret",
-            "token",
-            "csrf",
-            "xsrf",
+            "cardnumber",
+            "onetimecode",
+            "verificationcode",
             "apikey",
-            "credential",
         ]
         .iter()
-        .chain(&["authorization", "cardnumber", "ccnumber", "onetimecode", "verificationcode", "sessionid"])
         .any(|part| joined.contains(part))
+}
+
+/// Whether a parameter with this name holds a credential.
+pub fn names_secret(name: &str) -> bool {
+    let joined = words(name).concat();
+    asks_secret(name)
+        || has_any(name, "pass pw pin mfa csc ssn auth jwt sid signature")
+        || ["secret", "token", "csrf", "xsrf", "credential", "authorization", "ccnumber", "sessionid"]
+            .iter()
+            .any(|part| joined.contains(part))
 }
 
 /// Whether a field with this label describes a record's present state rather than saying which it is.

@@ -1,1 +1,125 @@
-//! Placeholder.
+//! The content script. It describes what the person does, and finds, checks, acts on and reads elements for
+//! the host. It never decides what happens next, and keeps nothing that must outlive the page.
+
+mod aim;
+mod capture;
+mod context;
+mod describe;
+mod dom;
+mod fields;
+mod handles;
+mod items;
+mod locate;
+mod name;
+mod pager;
+mod perform;
+mod records;
+mod secrets;
+mod state;
+mod watch;
+mod worker;
+
+use std::cell::{Cell, RefCell};
+
+use mimic_shared::protocol::browser::Mode;
+use mimic_shared::protocol::page::{Outlook, PageEvent, PageReply, PageRequest};
+use mimic_shared::trace::Snapshot;
+use serde::Serialize;
+use wasm_bindgen::prelude::*;
+
+thread_local! {
+    static MODE: Cell<Option<Mode>> = const { Cell::new(None) };
+    static EMIT: RefCell<Option<js_sys::Function>> = const { RefCell::new(None) };
+}
+
+fn to_js(value: &impl Serialize) -> JsValue {
+    value.serialize(&serde_wasm_bindgen::Serializer::json_compatible()).unwrap_or(JsValue::NULL)
+}
+
+fn emit(event: &PageEvent) {
+    if let Some(emit) = EMIT.with_borrow(Clone::clone) {
+        // A closed port means that nobody is listening any more.
+        let _ = emit.call1(&JsValue::NULL, &to_js(event));
+    }
+}
+
+fn recording() -> bool {
+    MODE.get() == Some(Mode::Record)
+}
+
+/// Begins a recording or a run in this document. `on_event` receives each `PageEvent`.
+#[wasm_bindgen]
+pub fn start(mode: JsValue, on_event: js_sys::Function) -> Result<(), JsValue> {
+    stop();
+    MODE.set(Some(serde_wasm_bindgen::from_value(mode)?));
+    EMIT.set(Some(on_event));
+    Ok(())
+}
+
+/// Called once the document has loaded.
+#[wasm_bindgen]
+pub fn ready() {
+    watch::start();
+    emit(&PageEvent::Ready);
+}
+
+#[wasm_bindgen]
+pub fn stop() {
+    MODE.set(None);
+    EMIT.set(None);
+    watch::stop();
+    aim::landing();
+    capture::forget();
+    handles::forget();
+}
+
+/// Receives the page's input events in the capture phase.
+#[wasm_bindgen]
+pub fn observe(event: &web_sys::Event) {
+    if event.type_() == "invalid" {
+        watch::report_invalid(event);
+        return;
+    }
+    match MODE.get() {
+        Some(Mode::Record) => capture::observe(event),
+        Some(Mode::Run) => aim::observe(event),
+        None => {}
+    }
+}
+
+/// Answers a `PageRequest` with a `PageReply`.
+#[wasm_bindgen]
+pub async fn handle(request: JsValue) -> Result<JsValue, JsValue> {
+    let reply = match serde_wasm_bindgen::from_value(request)? {
+        PageRequest::Look { target, identity, values } => locate::look(&target, identity, values),
+        PageRequest::Wait { since, ms } => {
+            watch::change(since, ms).await;
+            PageReply::Done
+        }
+        PageRequest::Aim { handle, purpose, entered, writes } => {
+            PageReply::Aim(aim::aim(handle, purpose, &entered, writes))
+        }
+        PageRequest::Landing => PageReply::Landing(aim::landing()),
+        PageRequest::Perform { act } => {
+            perform::perform(&act);
+            PageReply::Done
+        }
+        PageRequest::Read { handle } => state::read(handle),
+        PageRequest::Pager { target, forward } => PageReply::Pager(pager::find(&target, forward)),
+        PageRequest::Check { check, values } => {
+            PageReply::Count { count: records::count_saved(&check, &values), at: dom::now() }
+        }
+        PageRequest::Outlook => PageReply::Outlook(Outlook {
+            url: dom::window().location().href()?,
+            asks_to_sign_in: secrets::asks_for_password(),
+            cleared: watch::cleared(),
+            busy: watch::busy(),
+            at: dom::now(),
+        }),
+        PageRequest::Snapshot => {
+            capture::settle_typing();
+            PageReply::Snapshot(Snapshot { context: context::of_page(), items: items::on_page() })
+        }
+    };
+    Ok(to_js(&reply))
+}

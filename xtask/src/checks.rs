@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 
+use crate::build::Profile;
 use crate::command::{Run, announce, cargo, npm_tool};
 use crate::{extension, prerequisites, wasm_toolchain};
 
@@ -47,6 +48,7 @@ pub fn test(playwright_args: &[&str]) -> Result<()> {
     npm_tool("playwright")
         .args(["test", "--config", "tests/playwright.config.ts"])
         .args(playwright_args)
+        .env("MIMIC_BIN_DIR", Profile::Dev.folder())
         .env("MIMIC_BROWSER", &browser)
         .without_api_key()
         .run()

@@ -4,8 +4,10 @@
 use serde::{Deserialize, Serialize};
 
 use crate::control::Control;
+use crate::number::Number;
 use crate::record::KeyField;
 use crate::template::Values;
+use crate::text::tidy;
 use crate::trace::{Gesture, References, Sighting, Snapshot, Text};
 use crate::workflow::{Check, Target};
 
@@ -229,4 +231,37 @@ pub enum PageEvent {
         values: Vec<String>,
         present: bool,
     },
+}
+
+impl State {
+    /// Whether a field that was given this value still holds it. A page may trim it, change its case or
+    /// write a number its own way once the field is left.
+    pub fn survives_as(&self, now: &Self) -> bool {
+        let (Self::Text(given), Self::Text(now)) = (self, now) else { return self == now };
+        let same_number =
+            |point| Number::parse(given, point).is_some_and(|n| Some(n) == Number::parse(now, point));
+        tidy(given).to_lowercase() == tidy(now).to_lowercase() || same_number('.')
+    }
+}
+
+/// Splits `Control+Shift+s` into its modifiers and its key.
+pub fn split_key(key: &str) -> (Vec<&str>, &str) {
+    match key.rsplit_once('+') {
+        Some((modifiers, name)) if !name.is_empty() => (modifiers.split('+').collect(), name),
+        _ => (Vec::new(), key),
+    }
+}
+
+/// The legacy key code, which many pages still read.
+pub fn key_code(name: &str) -> u32 {
+    match name {
+        "Enter" => 13,
+        "Escape" => 27,
+        "ArrowUp" => 38,
+        "ArrowDown" => 40,
+        "Delete" => 46,
+        // What an input method sends: a key went down, and the text comes separately.
+        "Process" => 229,
+        _ => name.chars().next().map_or(0, |c| u32::from(c.to_ascii_uppercase())),
+    }
 }

@@ -1,0 +1,59 @@
+// Carries calls from open panels to the host, and the host's news to all of them.
+
+import type { FromPanel, ToPanel } from "../panel/messages";
+import type { Activity, FromHost } from "../protocol";
+import { connectHost, sendToHost } from "./host";
+
+const panels = new Set<chrome.runtime.Port>();
+const calls = new Map<number, { panel: chrome.runtime.Port; id: number }>();
+let lastCall = 0;
+let link: ToPanel | undefined;
+
+function send(panel: chrome.runtime.Port, message: ToPanel): void {
+  if (panels.has(panel)) panel.postMessage(message);
+}
+
+function answer(message: Extract<FromHost, { type: "answer" | "refused" }>): void {
+  const call = calls.get(message.id);
+  calls.delete(message.id);
+  if (call) send(call.panel, { ...message, id: call.id });
+}
+
+function showBadge(activity: Activity): void {
+  const text = { idle: "", recording: "REC", saving: "", running: "RUN" }[activity.state];
+  void chrome.action.setBadgeBackgroundColor({ color: activity.state === "recording" ? "#c62828" : "#c2562f" });
+  void chrome.action.setBadgeText({ text });
+}
+
+export function showLink(connected: boolean, problem: string): void {
+  link = { type: "link", connected, problem };
+  for (const panel of panels) send(panel, link);
+  if (connected) return;
+  showBadge({ state: "idle" });
+  for (const id of [...calls.keys()]) answer({ type: "refused", id, message: "Mimic's host stopped." });
+}
+
+export function forwardToPanels(message: Exclude<FromHost, { type: "command" | "chunk" }>): void {
+  if (message.type === "answer" || message.type === "refused") {
+    answer(message);
+    return;
+  }
+  if (message.type === "activity") showBadge(message.activity);
+  for (const panel of panels) send(panel, message);
+}
+
+export function acceptPanel(panel: chrome.runtime.Port): void {
+  panels.add(panel);
+  panel.onDisconnect.addListener((): void => void panels.delete(panel));
+  panel.onMessage.addListener((message: FromPanel): void => {
+    connectHost();
+    if (message.type !== "call") return;
+    const id = ++lastCall;
+    calls.set(id, { panel, id: message.id });
+    if (!sendToHost({ type: "call", id, call: message.call })) {
+      answer({ type: "refused", id, message: "Mimic's host isn't connected." });
+    }
+  });
+  if (link) send(panel, link);
+  connectHost();
+}

@@ -1,0 +1,26 @@
+// The port between a page and the service worker.
+
+import type { Mode, PageEvent, PageReply, PageRequest } from "../protocol";
+
+export type ToPage = { type: "start"; mode: Mode } | { type: "ask"; id: number; request: PageRequest };
+
+export type FromPage =
+  | { type: "started" }
+  | { type: "wasm_refused" }
+  | { type: "event"; event: PageEvent }
+  | { type: "reply"; id: number; reply: PageReply }
+  | { type: "failed"; id: number; message: string };
+
+/** What the stub and the content script share in a page's isolated world. */
+export interface Relay {
+  /** Events that came before the core had started. */
+  queue: Event[];
+  deliver?: (event: Event) => void;
+  /** Set as soon as the content script is there, so that the stub stays. */
+  claimed: boolean;
+  remove(): void;
+}
+
+declare global {
+  var mimicRelay: Relay | undefined;
+}

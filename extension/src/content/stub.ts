@@ -1,0 +1,34 @@
+// Listens from the first moment of a document, ahead of the page's own listeners, and keeps events until
+// the core has started. In a tab that Mimic isn't working in, it removes itself.
+
+import type { Relay } from "./messages";
+
+const EVENTS: string[] = [
+  "pointerdown", "mousedown", "pointerup", "mouseup", "pointercancel", "click", "keydown", "beforeinput",
+  "input", "invalid", "dragstart", "blur", "pagehide",
+];
+
+function listen(): Relay {
+  const listening = new AbortController();
+  const relay: Relay = {
+    queue: [],
+    claimed: false,
+    remove(): void {
+      listening.abort();
+      globalThis.mimicRelay = undefined;
+    },
+  };
+  const pass = (event: Event): void => {
+    if (relay.deliver) relay.deliver(event);
+    else relay.queue.push(event);
+  };
+  for (const type of EVENTS) window.addEventListener(type, pass, { capture: true, signal: listening.signal });
+  setTimeout(async (): Promise<void> => {
+    if (relay.claimed) return;
+    const watched: unknown = await chrome.runtime.sendMessage("watched?").catch((): boolean => false);
+    if (watched !== true && !relay.claimed) relay.remove();
+  });
+  return relay;
+}
+
+globalThis.mimicRelay ??= listen();

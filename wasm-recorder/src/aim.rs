@@ -1,0 +1,203 @@
+//! The last checks before input, and the listener that keeps input from a page that moved after them.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use mimic_shared::protocol::page::{Aim, Entered, Handle, Landing, PageEvent, Purpose};
+use mimic_shared::text::clip;
+use wasm_bindgen::JsCast;
+use web_sys::{Element, Event, HtmlElement, ScrollBehavior, ScrollIntoViewOptions, ScrollLogicalPosition};
+
+use crate::handles::{self, Grounds};
+use crate::{describe, dom, emit, name, perform, state, watch};
+
+#[derive(Clone)]
+pub struct Aimed {
+    pub control: Element,
+    /// What takes the click: the control, or the label that it hides behind.
+    pub surface: Element,
+    pub point: (f64, f64),
+    purpose: Purpose,
+    grounds: Rc<Grounds>,
+    landing: Landing,
+    /// Whether input is still being watched.
+    open: bool,
+}
+
+thread_local! {
+    static AIMED: RefCell<Option<Aimed>> = const { RefCell::new(None) };
+}
+
+pub fn aimed() -> Option<Aimed> {
+    AIMED.with_borrow(Clone::clone)
+}
+
+pub fn aim(handle: Handle, purpose: Purpose, entered: &[Entered], writes: bool) -> Aim {
+    AIMED.take();
+    let Some((control, grounds)) = handles::get(handle).filter(|(control, grounds)| grounds.hold(control))
+    else {
+        return Aim::Stale;
+    };
+    let mut fields = Vec::new();
+    for (index, entry) in entered.iter().enumerate() {
+        let field = handles::get(entry.handle)
+            .filter(|(field, grounds)| field.is_connected() && grounds.record_holds(field));
+        let now = field.as_ref().map(|(field, _)| state::of(field));
+        if !now.as_ref().is_some_and(|now| entry.state.survives_as(now)) {
+            return Aim::ValueChanged { entered: index, now };
+        }
+        fields.extend(field.map(|(field, _)| field));
+    }
+    if dom::is(&control, ":disabled,[aria-disabled=true]")
+        || (purpose == Purpose::Type && control.has_attribute("readonly"))
+    {
+        return Aim::Blocked { why: "is disabled".to_owned() };
+    }
+    let (surface, point) = match purpose {
+        Purpose::Click => match reach(&control) {
+            Ok(reached) => reached,
+            Err(why) => return Aim::Blocked { why },
+        },
+        Purpose::Type | Purpose::Press => {
+            if !focus(&control, purpose == Purpose::Type) {
+                return Aim::Blocked { why: "can't be reached behind what is open on the page".to_owned() };
+            }
+            (control.clone(), (0.0, 0.0))
+        }
+    };
+    if purpose == Purpose::Type {
+        handles::mark_entered(handle);
+    }
+    watch::follow(&control, fields, writes);
+    AIMED.set(Some(Aimed {
+        control,
+        surface,
+        point,
+        purpose,
+        grounds,
+        landing: Landing::Nothing,
+        open: true,
+    }));
+    Aim::Ready { x: point.0, y: point.1 }
+}
+
+fn focus(control: &Element, select_all: bool) -> bool {
+    let _ = control.dyn_ref::<HtmlElement>().map(HtmlElement::focus);
+    if select_all {
+        if let Ok(select) = dom::property(control, "select").dyn_into::<js_sys::Function>() {
+            let _ = select.call0(control);
+        } else if let Ok(Some(selection)) = dom::window().get_selection() {
+            let _ = selection.select_all_children(control);
+        }
+    }
+    dom::is(control, "body")
+        || dom::document().active_element().is_some_and(|active| {
+            dom::contains(&active, control) && !dom::is(&active, "body") || control.contains(Some(&active))
+        })
+}
+
+/// A point at which a click would land on the control and on nothing inside it that acts by itself.
+fn reach(control: &Element) -> Result<(Element, (f64, f64)), String> {
+    let mut surfaces = vec![control.clone()];
+    if dom::is(control, describe::TICKABLE) {
+        surfaces.extend(name::labels(control));
+    }
+    let mut cover = None;
+    for scroll in [false, true] {
+        for surface in surfaces.iter().filter(|surface| dom::visible(surface)) {
+            if scroll {
+                let options = ScrollIntoViewOptions::new();
+                options.set_block(ScrollLogicalPosition::Center);
+                options.set_inline(ScrollLogicalPosition::Center);
+                options.set_behavior(ScrollBehavior::Instant);
+                surface.scroll_into_view_with_scroll_into_view_options(&options);
+            }
+            let Some(rect) = surface.get_client_rects().get(0) else { continue };
+            for (across, down) in [(0.5, 0.5), (0.2, 0.5), (0.8, 0.5), (0.05, 0.5), (0.5, 0.15), (0.5, 0.85)]
+            {
+                let point = (rect.left() + rect.width() * across, rect.top() + rect.height() * down);
+                #[expect(clippy::cast_possible_truncation, reason = "screen coordinates are small")]
+                let Some(hit) = dom::document().element_from_point(point.0 as f32, point.1 as f32) else {
+                    continue;
+                };
+                let mut between = dom::lineage(&hit).take_while(|element| element != surface);
+                if !surface.contains(Some(&hit)) {
+                    cover = Some(hit);
+                } else if !between.any(|inner| {
+                    inner != *control && dom::is(&inner, "a[href],button,input,select,[role=button]")
+                }) {
+                    return Ok((surface.clone(), point));
+                }
+            }
+        }
+    }
+    let overlay = cover.map(|cover| {
+        let fixed = dom::lineage(&cover)
+            .find(|e| dom::is(e, describe::DIALOGS) || dom::style(e, "position") == "fixed");
+        clip(&name::content(&fixed.unwrap_or(cover)), 80)
+    });
+    Err(match overlay {
+        Some(text) if !text.is_empty() => format!("is covered by \"{text}\""),
+        _ => "is covered by something else on the page".to_owned(),
+    })
+}
+
+/// Stops watching, and says what became of the input.
+pub fn landing() -> Landing {
+    AIMED.with_borrow_mut(|aimed| {
+        aimed.as_mut().map_or(Landing::Nothing, |aimed| {
+            aimed.open = false;
+            aimed.landing
+        })
+    })
+}
+
+pub fn observe(event: &Event) {
+    let Some(aimed) = aimed().filter(|aimed| aimed.open && (event.is_trusted() || perform::is_performing()))
+    else {
+        return;
+    };
+    let kind = event.type_();
+    let (first, last) = match (aimed.purpose, kind.as_str()) {
+        (Purpose::Click, "pointerdown") => (true, false),
+        (Purpose::Click, "mousedown" | "pointerup" | "mouseup") => (false, false),
+        (Purpose::Click, "click") | (Purpose::Type, "beforeinput") | (Purpose::Press, "keydown") => {
+            (false, true)
+        }
+        _ => return,
+    };
+    let on_target = dom::target(event).is_some_and(|target| dom::contains(&aimed.surface, &target));
+    // Menus and options act on the press, and may be gone or covered before the release.
+    let acts_on_press = !dom::is(&aimed.control, "a,button,input,summary,[role=button],[role=link]")
+        || aimed.control.has_attribute("aria-haspopup");
+    let checked = first || last || kind == "mousedown";
+    let landing = match aimed.landing {
+        Landing::Cancelled => Landing::Cancelled,
+        _ if on_target && (!checked || aimed.grounds.hold(&aimed.control)) => {
+            if last {
+                Landing::Arrived
+            } else {
+                Landing::Nothing
+            }
+        }
+        _ if !first
+            && acts_on_press
+            && aimed.purpose == Purpose::Click
+            && kind != "mousedown"
+            && aimed.grounds.records.iter().all(|(item, _)| !dom::visible(item)) =>
+        {
+            Landing::Arrived
+        }
+        _ => Landing::Cancelled,
+    };
+    // What is left of a click must not fall through to whatever is under it now.
+    if landing == Landing::Cancelled || (landing == Landing::Arrived && !on_target) {
+        event.prevent_default();
+        event.stop_immediate_propagation();
+    }
+    let open = landing == Landing::Cancelled || !last;
+    AIMED.set(Some(Aimed { landing, open, ..aimed }));
+    if last && landing == Landing::Arrived {
+        emit(&PageEvent::Landed(landing));
+    }
+}

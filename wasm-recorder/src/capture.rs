@@ -1,0 +1,319 @@
+//! Turns the person's input into gestures. It only listens: no event is blocked or dispatched again.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use mimic_shared::control::{Control, PICKERS};
+use mimic_shared::protocol::page::{Handle, PageEvent, State};
+use mimic_shared::template::Values;
+use mimic_shared::trace::{Gesture, Sighting};
+use wasm_bindgen::JsCast;
+use web_sys::{Element, Event, KeyboardEvent, MouseEvent};
+
+use crate::{context, describe, dom, emit, handles, items, locate, name, secrets, state, watch};
+
+/// A pointer that travels further than this between press and release was dragging or selecting.
+const SLOP: i32 = 8;
+
+struct Pressed {
+    control: Element,
+    sighting: Sighting,
+    gesture: Gesture,
+    point: (i32, i32),
+    at: f64,
+}
+
+#[derive(Default)]
+struct Capture {
+    pressed: Option<Pressed>,
+    /// The field being typed in, and whether the page may since have reshaped its value.
+    typing: Option<(Element, Handle, bool)>,
+    entered: Vec<(Element, Handle, State)>,
+}
+
+thread_local! {
+    static CAPTURE: RefCell<Capture> = RefCell::default();
+}
+
+pub fn forget() {
+    CAPTURE.take();
+    secrets::forget();
+}
+
+pub fn observe(event: &Event) {
+    let kind = event.type_();
+    let at = dom::now()
+        - dom::window().performance().map_or(0.0, |clock| (clock.now() - event.time_stamp()).max(0.0));
+    if kind == "pagehide" {
+        return release(None);
+    }
+    let Some(target) = dom::target(event) else {
+        // The window itself loses focus when a frame takes it.
+        let in_frame =
+            || dom::document().active_element().is_some_and(|active| dom::is(&active, "iframe,frame"));
+        if kind == "blur" && event.is_trusted() {
+            dom::after(0, move || unrecordable(in_frame(), "work inside an embedded frame", at));
+        }
+        return;
+    };
+    // A page can't make up steps. A picker is the exception: scripts fill those on the person's behalf.
+    let picked = kind == "input"
+        && PICKERS.contains(&name::input_type(&target).as_str())
+        && dom::is(&target, ":focus");
+    if !event.is_trusted() && !picked {
+        return;
+    }
+    match kind.as_str() {
+        "pointerdown" => press(&target, event.unchecked_ref(), at),
+        "pointerup" => release(Some(event.unchecked_ref())),
+        "pointercancel" => CAPTURE.with_borrow_mut(|capture| capture.pressed = None),
+        // Enter or Space on a focused control. The click that Enter in a field sends its form isn't one.
+        "click" if event.unchecked_ref::<MouseEvent>().detail() == 0 && dom::is(&target, ":focus") => {
+            press(&target, event.unchecked_ref(), at);
+            release(None);
+        }
+        "input" => input(&target, at),
+        "keydown" => key(&target, event.unchecked_ref(), at),
+        "dragstart" => unrecordable(dom::closest(&target, "[draggable=true]").is_some(), "drag and drop", at),
+        _ => {}
+    }
+}
+
+fn unrecordable(happened: bool, what: &str, at: f64) {
+    if happened {
+        emit(&PageEvent::Unrecordable { what: what.to_owned(), at });
+    }
+}
+
+fn press(hit: &Element, event: &MouseEvent, at: f64) {
+    settle_typing();
+    let (control, interactive) = describe::control_at(hit);
+    secrets::report(&control);
+    // These are recorded by the state that they end in.
+    let labelled = dom::property(&control, "control")
+        .dyn_into::<Element>()
+        .ok()
+        .filter(|_| control.local_name() == "label");
+    let stateful = labelled.is_some()
+        || dom::is(&control, "select,input[type=checkbox],input[type=radio],input[type=file]");
+    if event.button() != 0 || stateful || dom::is(&control, "html,body") {
+        return;
+    }
+    if dom::is(hit, "canvas") || hit.get_root_node().dyn_ref::<web_sys::ShadowRoot>().is_some() {
+        return unrecordable(
+            true,
+            if dom::is(hit, "canvas") { "a click on a drawing" } else { "a click inside a web component" },
+            at,
+        );
+    }
+    let gesture = match state::of(&control) {
+        State::Ticked(on) => Gesture::Tick { on: !on || name::role(&control).ends_with("radio") },
+        _ => Gesture::Click,
+    };
+    let pressed = Pressed {
+        sighting: sight(&control, interactive),
+        control,
+        gesture,
+        point: (event.client_x(), event.client_y()),
+        at,
+    };
+    CAPTURE.with_borrow_mut(|capture| capture.pressed = Some(pressed));
+}
+
+/// A click is reported on release, since an option or a menu's button may be gone before `click`.
+fn release(event: Option<&MouseEvent>) {
+    let Some(pressed) = CAPTURE.with_borrow_mut(|capture| capture.pressed.take()) else { return };
+    let stayed = |event: &MouseEvent| {
+        let near = (event.client_x() - pressed.point.0).abs().max((event.client_y() - pressed.point.1).abs())
+            <= SLOP;
+        near || (pressed.sighting.interactive
+            && dom::target(event).is_some_and(|target| pressed.control.contains(Some(&target))))
+    };
+    if event.is_none_or(stayed) {
+        act(&pressed.control, pressed.gesture, pressed.sighting, pressed.at);
+    }
+}
+
+fn act(control: &Element, gesture: Gesture, sighting: Sighting, at: f64) {
+    let fields = CAPTURE.with_borrow_mut(|capture| {
+        capture.typing = None;
+        capture
+            .entered
+            .iter()
+            .filter(|(_, handle, _)| sighting.holding.contains(handle))
+            .map(|(field, ..)| field.clone())
+            .collect()
+    });
+    watch::follow(control, fields, true);
+    emit(&PageEvent::Acted { gesture, sighting: Box::new(sighting), at });
+}
+
+fn remember(field: &Element, handle: Handle) {
+    handles::mark_entered(handle);
+    let state = state::of(field);
+    CAPTURE.with_borrow_mut(|capture| {
+        capture.entered.retain(|(other, ..)| other != field && other.is_connected());
+        capture.entered.push((field.clone(), handle, state));
+    });
+}
+
+fn input(field: &Element, at: f64) {
+    secrets::report(field);
+    if name::input_type(field) == "file" || field.get_root_node().dyn_ref::<web_sys::ShadowRoot>().is_some() {
+        return unrecordable(
+            true,
+            if dom::is(field, "[type=file]") { "choosing a file" } else { "typing inside a web component" },
+            at,
+        );
+    }
+    let secret = secrets::is_secret(field);
+    let handle = handles::of(field, Rc::default());
+    let continues =
+        CAPTURE.with_borrow(|capture| capture.typing.as_ref().is_some_and(|(typing, ..)| typing == field));
+    if !continues {
+        settle_typing();
+    }
+    handles::mark_entered(handle);
+    let gesture = match state::of(field) {
+        State::Text(_) if secret => Gesture::TypeSecret,
+        State::Text(value) => Gesture::Type { value },
+        State::Ticked(on) => Gesture::Tick { on },
+        State::Chosen(labels) => Gesture::Choose { labels },
+    };
+    let typed = matches!(gesture, Gesture::Type { .. } | Gesture::TypeSecret);
+    match gesture {
+        Gesture::Type { value } if continues => emit(&PageEvent::Retyped { element: handle, value, at }),
+        Gesture::TypeSecret if continues => {}
+        gesture => act(field, gesture, sight(field, true), at),
+    }
+    remember(field, handle);
+    if typed {
+        CAPTURE.with_borrow_mut(|capture| capture.typing = Some((field.clone(), handle, !secret)));
+        dom::after(0, settle_typing);
+    }
+}
+
+/// Reads the field again after the page's own handlers, which may have masked or reformatted it.
+pub fn settle_typing() {
+    let unsettled = CAPTURE.with_borrow_mut(|capture| {
+        let (field, handle, unsettled) = capture.typing.as_mut()?;
+        let known =
+            capture.entered.iter().find(|(_, other, _)| other == handle).map(|(.., state)| state.clone());
+        std::mem::take(unsettled).then(|| (field.clone(), *handle, known))
+    });
+    if let Some((field, element, known)) = unsettled
+        && let State::Text(value) = state::of(&field)
+        && !value.is_empty()
+        && known != Some(State::Text(value.clone()))
+    {
+        remember(&field, element);
+        emit(&PageEvent::Retyped { element, value, at: dom::now() });
+    }
+}
+
+fn key(target: &Element, event: &KeyboardEvent, at: f64) {
+    settle_typing();
+    let name = event.key();
+    let in_field = dom::is(target, describe::TYPEABLE);
+    let highlighted = dom::document().get_element_by_id(&dom::attribute(target, "aria-activedescendant"));
+    let shortcut =
+        (event.ctrl_key() || event.meta_key() || event.alt_key()) && !event.get_modifier_state("AltGraph");
+    let matters = match name.as_str() {
+        _ if event.is_composing() || event.repeat() || dom::is(target, "select") => false,
+        "Enter" => {
+            shortcut || !dom::is(target, "a[href],button,summary,input[type=submit],input[type=button]")
+        }
+        "Escape" => true,
+        " " => !in_field && dom::is(target, ":not(button,input,summary)[role]"),
+        "ArrowDown" | "ArrowUp" => {
+            !target.has_attribute("aria-activedescendant")
+                && dom::is(target, "input[type=text],input[type=search],input:not([type]),[role=combobox]")
+        }
+        // Editing and browser shortcuts show in their results, and Option with a letter types one on a Mac.
+        _ => {
+            shortcut
+                && !(in_field && event.alt_key())
+                && name.chars().count() == 1
+                && !"acvxzyrltwfn+-=0".contains(&name.to_lowercase())
+        }
+    };
+    if !matters {
+        return;
+    }
+    secrets::report(target);
+    // Which option was highlighted matters; how many arrows it took to get there doesn't.
+    if let Some(option) = highlighted.filter(|option| name == "Enter" && dom::visible(option)) {
+        return act(&option, Gesture::Click, sight(&option, true), at);
+    }
+    let modifiers = [
+        ("Control+", event.ctrl_key()),
+        ("Meta+", event.meta_key()),
+        ("Alt+", event.alt_key()),
+        ("Shift+", event.shift_key()),
+    ];
+    let key = modifiers
+        .iter()
+        .filter(|(_, down)| *down)
+        .map(|(prefix, _)| *prefix)
+        .chain([name.as_str()])
+        .collect();
+    let gesture = match state::of(target) {
+        State::Ticked(on) if name == " " => Gesture::Tick { on: !on },
+        _ => Gesture::Press { key },
+    };
+    act(target, gesture, sight(target, true), at);
+}
+
+fn sight(element: &Element, interactive: bool) -> Sighting {
+    let mut control = if dom::is(element, "body") {
+        Control { tag: "body".to_owned(), ..Control::default() }
+    } else {
+        describe::describe(element)
+    };
+    let selector = describe::selector(&control);
+    let of_kind: Vec<Element> = dom::all(&dom::body(), &selector).take(400).collect();
+    let alike = |other: &Element| {
+        let other = describe::describe(other);
+        other.name == control.name && other.section == control.section && other.classes == control.classes
+    };
+    let twins: Vec<Element> =
+        locate::resembling(&of_kind, &control, &Values::new()).into_iter().take(40).filter(alike).collect();
+    if twins.len() > 1 {
+        control.twin =
+            Some((twins.iter().position(|twin| twin == element).unwrap_or(twins.len()), twins.len()));
+    }
+    let form = describe::form_of(element);
+    let group = dom::closest(element, items::ENTRIES)
+        .or_else(|| form.clone())
+        .or_else(|| dom::closest(element, describe::DIALOGS));
+    let beside = group
+        .or_else(|| element.parent_element())
+        .into_iter()
+        .flat_map(|group| dom::all(&group, &selector).take(40));
+    let names = beside
+        .filter(|other| other != element && dom::closest(other, "tbody") == dom::closest(element, "tbody"))
+        .map(|other| name::name(&other));
+    let own_name = control.name.to_string();
+    let holds = |(field, _, state): &&(Element, Handle, State)| {
+        field.is_connected() && state.survives_as(&state::of(field))
+    };
+    let mut references = items::control_references(element);
+    references.extend(state::references(element));
+    Sighting {
+        element: handles::of(element, Rc::default()),
+        items: items::around(element),
+        context: context::around(element, true),
+        neighbours: names.filter(|name| !name.is_empty() && *name != own_name).collect(),
+        references,
+        holding: CAPTURE.with_borrow(|capture| {
+            capture.entered.iter().filter(holds).map(|(_, handle, _)| *handle).collect()
+        }),
+        interactive,
+        searches: context::searches(element),
+        default_button: form
+            .and_then(|form| dom::first(&form, describe::SUBMITS))
+            .map(|button| name::name(&button))
+            .unwrap_or_default(),
+        control,
+    }
+}

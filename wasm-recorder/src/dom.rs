@@ -1,0 +1,170 @@
+//! The DOM calls that every other module needs, without their `Result`s: an element that can't answer is
+//! treated as one that doesn't match.
+
+use js_sys::{JsString, Reflect};
+use wasm_bindgen::prelude::*;
+use web_sys::{Document, Element, Event, Node, NodeList, ShadowRoot, Window};
+
+#[wasm_bindgen]
+extern "C" {
+    type Inspected;
+    #[wasm_bindgen(method, js_name = checkVisibility)]
+    fn check_visibility(this: &Inspected, options: &JsValue) -> bool;
+    /// The text without copying it into this module's memory.
+    #[wasm_bindgen(method, getter, js_name = textContent)]
+    fn raw_text(this: &Inspected) -> JsString;
+
+    #[wasm_bindgen(js_name = RegExp)]
+    pub type Needle;
+    #[wasm_bindgen(catch, constructor, js_class = "RegExp")]
+    fn compile(pattern: &str, flags: &str) -> Result<Needle, JsValue>;
+    #[wasm_bindgen(method, js_class = "RegExp")]
+    fn test(this: &Needle, text: &JsString) -> bool;
+}
+
+impl Needle {
+    /// Finds `text` whatever its case, spacing and Unicode composition. It only narrows a search: exact
+    /// matching comes after.
+    pub fn new(text: &str) -> Self {
+        let piece = |c: char| match c {
+            c if c.is_ascii_alphanumeric() => c.to_string(),
+            c if c.is_ascii() => format!("\\x{:02x}", u32::from(c)),
+            c => match String::from(JsString::from(c.to_string()).normalize("NFD")) {
+                parts if parts.starts_with(c) => parts,
+                parts => format!("(?:{c}|{parts})"),
+            },
+        };
+        let pieces: Vec<String> = text.chars().filter(|c| !c.is_whitespace()).take(80).map(piece).collect();
+        Self::compile(&pieces.join("[\\s\\u00ad\\u200b-\\u200f]*"), "iu")
+            .or_else(|_| Self::compile("", ""))
+            .unwrap_throw()
+    }
+
+    pub fn is_in(&self, element: &Element) -> bool {
+        self.test(&element.unchecked_ref::<Inspected>().raw_text())
+    }
+}
+
+pub fn window() -> Window {
+    js_sys::global().unchecked_into()
+}
+
+pub fn document() -> Document {
+    window().document().unwrap_throw()
+}
+
+pub fn body() -> Element {
+    let document = document();
+    document.body().map(Into::into).or_else(|| document.document_element()).unwrap_throw()
+}
+
+pub fn now() -> f64 {
+    js_sys::Date::now()
+}
+
+pub fn after(ms: i32, callback: impl FnOnce() + 'static) {
+    let callback = Closure::once_into_js(callback);
+    let _ = window().set_timeout_with_callback_and_timeout_and_arguments_0(callback.unchecked_ref(), ms);
+}
+
+pub fn attribute(element: &Element, name: &str) -> String {
+    element.get_attribute(name).unwrap_or_default()
+}
+
+pub fn property(element: &Element, name: &str) -> JsValue {
+    Reflect::get(element, &name.into()).unwrap_or(JsValue::UNDEFINED)
+}
+
+pub fn is(element: &Element, selector: &str) -> bool {
+    element.matches(selector).unwrap_or(false)
+}
+
+pub fn has(element: &Element, selector: &str) -> bool {
+    first(element, selector).is_some()
+}
+
+pub fn first(element: &Element, selector: &str) -> Option<Element> {
+    element.query_selector(selector).ok().flatten()
+}
+
+pub fn closest(element: &Element, selector: &str) -> Option<Element> {
+    element.closest(selector).ok().flatten()
+}
+
+pub fn elements(list: Option<NodeList>) -> impl Iterator<Item = Element> {
+    let length = list.as_ref().map_or(0, NodeList::length);
+    (0..length).filter_map(move |index| list.as_ref()?.get(index).map(JsCast::unchecked_into))
+}
+
+pub fn all(element: &Element, selector: &str) -> impl Iterator<Item = Element> + use<> {
+    elements(element.query_selector_all(selector).ok())
+}
+
+pub fn children(element: &Element) -> impl Iterator<Item = Element> + use<> {
+    std::iter::successors(element.first_element_child(), Element::next_element_sibling)
+}
+
+pub fn child_nodes(element: &Element) -> impl Iterator<Item = Node> + use<> {
+    std::iter::successors(element.first_child(), Node::next_sibling)
+}
+
+/// The element, then each one around it, leaving shadow trees through their hosts.
+pub fn lineage(element: &Element) -> impl Iterator<Item = Element> + use<> {
+    std::iter::successors(Some(element.clone()), |element| {
+        element
+            .parent_element()
+            .or_else(|| element.parent_node()?.dyn_ref::<ShadowRoot>().map(ShadowRoot::host))
+    })
+}
+
+pub fn contains(outer: &Element, inner: &Element) -> bool {
+    outer.contains(Some(inner)) || lineage(inner).any(|element| element == *outer)
+}
+
+pub fn style(element: &Element, name: &str) -> String {
+    let style = window().get_computed_style(element).ok().flatten();
+    style.and_then(|style| style.get_property_value(name).ok()).unwrap_or_default()
+}
+
+pub fn visible(element: &Element) -> bool {
+    thread_local! {
+        static OPTIONS: JsValue = js_sys::JSON::parse(r#"{"visibilityProperty":true}"#).unwrap_throw();
+    }
+    OPTIONS.with(|options| element.unchecked_ref::<Inspected>().check_visibility(options))
+}
+
+pub fn text(element: &Element) -> String {
+    mimic_shared::text::tidy(&element.text_content().unwrap_or_default())
+}
+
+/// The length of an element's text, white space included, without reading it.
+pub fn text_length(element: &Element) -> u32 {
+    element.unchecked_ref::<Inspected>().raw_text().length()
+}
+
+/// Classes that a developer wrote, leaving out generated ones and those that mark a passing state.
+pub fn classes(element: &Element) -> Vec<String> {
+    const STATES: [&str; 12] = [
+        "active",
+        "selected",
+        "hover",
+        "focus",
+        "odd",
+        "even",
+        "open",
+        "checked",
+        "highlight",
+        "current",
+        "first",
+        "last",
+    ];
+    let lasting = |class: &&str| {
+        !mimic_shared::text::has_digit(class) && !STATES.iter().any(|state| class.contains(state))
+    };
+    attribute(element, "class").split_whitespace().filter(lasting).take(4).map(str::to_owned).collect()
+}
+
+/// The innermost element that an event was aimed at.
+pub fn target(event: &Event) -> Option<Element> {
+    event.composed_path().get(0).dyn_into().ok().or_else(|| event.target()?.dyn_into().ok())
+}

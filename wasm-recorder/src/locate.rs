@@ -1,0 +1,196 @@
+//! Finds a step's target: first its record, exactly, and then its control inside that record.
+
+use std::rc::Rc;
+
+use mimic_shared::control::{Control, Identified, Kind, STABLE, identify, may_replace};
+use mimic_shared::protocol::page::{Found, Look, PageReply};
+use mimic_shared::record::KeyField;
+use mimic_shared::template::Values;
+use mimic_shared::workflow::Target;
+use web_sys::Element;
+
+use crate::dom::{self, Needle};
+use crate::handles::{self, Grounds};
+use crate::{describe, items, name, records, watch};
+
+const MAX_CANDIDATES: usize = 8;
+/// Above this many controls, one is only described if its text or attributes suggest the wanted one.
+const FEW: usize = 80;
+
+pub fn look(target: &Target, identity: Vec<KeyField>, values: Values) -> PageReply {
+    let at = dom::now();
+    let mut grounds = Grounds { identity, values, ..Grounds::default() };
+    let look = match enter_records(target, &mut grounds) {
+        Ok(scope) => find_control(target, &scope, &grounds),
+        Err(look) => look,
+    };
+    let busy = match &look {
+        Look::Found(_) => {
+            grounds.records.iter().any(|(item, _)| dom::closest(item, "[aria-busy=true]").is_some())
+        }
+        _ => watch::busy(),
+    };
+    PageReply::Look { look, at, busy }
+}
+
+fn enter_records(target: &Target, grounds: &mut Grounds) -> Result<Element, Look> {
+    let mut scope = dom::body();
+    let controls = format!("{},{}", describe::selector(&target.control), describe::PRESSABLE);
+    for (record, key) in target.records.iter().enumerate() {
+        match records::matching(&scope, key, &grounds.values, &controls).as_slice() {
+            [] => return Err(Look::RecordMissing { record }),
+            [item] => scope = item.clone(),
+            several => return Err(Look::RecordAmbiguous { record, count: several.len() }),
+        }
+        grounds.records.push((scope.clone(), key.clone()));
+    }
+    Ok(scope)
+}
+
+/// The elements in `scope` that match `selector`, leaving out those of a record nested in it.
+fn controls_in(scope: &Element, selector: &str, target: &Target) -> Vec<Element> {
+    let nested = target
+        .records
+        .last()
+        .map(|key| records::selector(&key.shape))
+        .filter(|shape| shape != "div" && dom::has(scope, shape));
+    let own = |element: &Element| {
+        nested.as_ref().is_none_or(|shape| {
+            dom::closest(element, shape).is_none_or(|item| item == *scope || !scope.contains(Some(&item)))
+        })
+    };
+    dom::is(scope, selector)
+        .then(|| scope.clone())
+        .into_iter()
+        .chain(dom::all(scope, selector).filter(own))
+        .collect()
+}
+
+/// The shown controls that share `wanted`'s name or one of its stable attributes.
+pub fn resembling(controls: &[Element], wanted: &Control, values: &Values) -> Vec<Element> {
+    let attributes: Vec<(&str, &str)> = STABLE
+        .iter()
+        .map(|name| (*name, wanted.attribute(name)))
+        .filter(|(_, value)| !value.is_empty())
+        .collect();
+    let shown_name = wanted.name.show(values);
+    let word = shown_name.split([' ', '…']).max_by_key(|word| word.len()).unwrap_or_default();
+    let by_text = controls.len() > FEW && matches!(wanted.kind(), Kind::Press | Kind::Plain);
+    let needle = by_text.then(|| Needle::new(word.trim_matches(|c: char| !c.is_alphanumeric())));
+    let may_be_named = |element: &Element| {
+        const NAMED: &str = "input,[aria-label],[aria-labelledby],[title],:has([alt],[aria-label])";
+        needle.as_ref().is_none_or(|needle| needle.is_in(element) || dom::is(element, NAMED))
+    };
+    let named = |element: &Element| {
+        may_be_named(element)
+            && wanted.same_name(
+                &Control { name: name::name(element).as_str().into(), ..Control::default() },
+                values,
+            )
+    };
+    let resembles = |element: &&Element| {
+        (attributes.iter().any(|(name, value)| dom::attribute(element, name) == *value) || named(element))
+            && describe::is_shown(element)
+    };
+    controls.iter().filter(resembles).cloned().collect()
+}
+
+fn find_control(target: &Target, scope: &Element, grounds: &Grounds) -> Look {
+    let values = &grounds.values;
+    let descriptions = || std::iter::once(&target.control).chain(&target.alternatives);
+    let selector = descriptions().map(describe::selector).collect::<Vec<_>>().join(",");
+    let controls = controls_in(scope, &selector, target);
+    let mut alike: Vec<Element> = Vec::new();
+    for element in descriptions().flat_map(|wanted| resembling(&controls, wanted, values)) {
+        if target.alternatives.is_empty() || !alike.contains(&element) {
+            alike.push(element);
+        }
+    }
+    let described: Vec<Control> = alike.iter().take(200).map(describe::describe).collect();
+    let found = |element: &Element, control: Control| -> Result<Found, Option<String>> {
+        grounds.confirm_identity(element)?;
+        let mut references =
+            grounds.records.last().map(|(item, _)| items::references(item, "")).unwrap_or_default();
+        references.extend(items::control_references(element));
+        let own = Grounds {
+            records: grounds.records.clone(),
+            identity: grounds.identity.clone(),
+            values: values.clone(),
+            name: (control.kind() == Kind::Press).then(|| control.name.to_string()),
+        };
+        Ok(Found {
+            handle: handles::of(element, Rc::new(own)),
+            score: target.control.likeness(&control, values),
+            control,
+            references,
+            record_text: grounds.records.last().map(|(item, _)| dom::text(item)).unwrap_or_default(),
+        })
+    };
+    let name_is_key = target.control.name.is_bound() && target.records.is_empty();
+    let record = target.records.len();
+    let changed = match identify(target, &described, values) {
+        Identified::Same(i) => {
+            return found(&alike[i], described[i].clone())
+                .map_or_else(|shows| Look::WrongRecord { shows }, |found| Look::Found(Box::new(found)));
+        }
+        Identified::Several(count) if name_is_key => return Look::RecordAmbiguous { record, count },
+        _ if name_is_key => return Look::RecordMissing { record },
+        Identified::Changed(i) => match found(&alike[i], described[i].clone()) {
+            Ok(found) => Some(Box::new(found)),
+            Err(shows) => return Look::WrongRecord { shows },
+        },
+        Identified::Several(_) | Identified::Missing => None,
+    };
+    let candidates = stand_ins(target, scope, &controls, values);
+    let mut shows = None;
+    let confirmed: Vec<Found> = candidates
+        .into_iter()
+        .filter_map(|(element, control)| {
+            found(&element, control).map_err(|instead| shows = shows.take().or(instead)).ok()
+        })
+        .collect();
+    if confirmed.is_empty() && changed.is_none() && shows.is_some() {
+        return Look::WrongRecord { shows };
+    }
+    Look::ControlMissing { changed, candidates: confirmed }
+}
+
+/// The controls that could be the missing one, likeliest first.
+fn stand_ins(
+    target: &Target,
+    scope: &Element,
+    of_kind: &[Element],
+    values: &Values,
+) -> Vec<(Element, Control)> {
+    let pressable = if target.control.kind() == Kind::Plain {
+        controls_in(scope, describe::PRESSABLE, target)
+    } else {
+        Vec::new()
+    };
+    let pool = if target.control.kind() == Kind::Plain { &pressable } else { of_kind };
+    // A control in some other record's row would act on that record.
+    let unlisted = |element: &&Element| {
+        !target.records.is_empty()
+            || dom::closest(element, "table:has(thead) tbody,[role=grid],article").is_none()
+    };
+    let shown = pool.iter().filter(unlisted).filter(|element| describe::is_shown(element)).take(150);
+    let described: Vec<(Element, Control)> =
+        shown.map(|element| (element.clone(), describe::describe(element))).collect();
+    let unique = |control: &Control| {
+        described
+            .iter()
+            .filter(|(_, other)| other.name == control.name && other.section == control.section)
+            .count()
+            == 1
+    };
+    let mut ranked: Vec<(Element, Control)> = described
+        .iter()
+        .filter(|(_, control)| unique(control) && may_replace(target, control))
+        .cloned()
+        .collect();
+    ranked.sort_by(|(_, a), (_, b)| {
+        target.control.likeness(b, values).total_cmp(&target.control.likeness(a, values))
+    });
+    ranked.truncate(MAX_CANDIDATES);
+    ranked
+}

@@ -1,0 +1,98 @@
+//! Finds the way to the rest of a long list.
+
+use std::rc::Rc;
+
+use mimic_shared::protocol::page::Pager;
+use mimic_shared::text::words;
+use mimic_shared::workflow::Target;
+use web_sys::Element;
+
+use crate::{describe, dom, handles, items, name, records};
+
+pub fn find(target: &Target, forward: bool) -> Option<Pager> {
+    let body = dom::body();
+    let of_shape = |selector: &str| -> Vec<Element> {
+        let controls = describe::selector(&target.control);
+        dom::all(&body, selector)
+            .filter(|item| {
+                (dom::is(item, &controls) || dom::has(item, &controls))
+                    && dom::visible(item)
+                    && dom::closest(item, "nav,aside,thead").is_none()
+            })
+            .collect()
+    };
+    let mut entries = of_shape(&records::selector(&target.records.first()?.shape));
+    if entries.is_empty() {
+        entries = of_shape(items::ENTRIES);
+    }
+    let (first, last) = (entries.first()?, entries.last()?);
+    let list = format!("{} {} {}", entries.len(), dom::text(first), dom::text(last));
+    // The nearest one, so that a form's own "Next" further out is not taken for it.
+    let around = dom::lineage(last).skip(1).take(6);
+    if let Some(control) = around.into_iter().find_map(|holder| turner(&holder, forward)) {
+        return Some(Pager { handle: Some(handles::of(&control, Rc::default())), list });
+    }
+    let scrolls = |element: &Element| {
+        element.scroll_height() > element.client_height() + 4
+            && (dom::is(element, "html")
+                || matches!(dom::style(element, "overflow-y").as_str(), "auto" | "scroll"))
+    };
+    let scroller = dom::lineage(last).find(scrolls)?;
+    let before = scroller.scroll_top();
+    // A virtual list only has the rows in view, so it is never scrolled past the ones that it has drawn.
+    let edge = if forward { last } else { first };
+    edge.scroll_into_view_with_bool(forward);
+    (scroller.scroll_top() != before).then_some(Pager { handle: None, list })
+}
+
+/// The control in `holder` that turns the page.
+fn turner(holder: &Element, forward: bool) -> Option<Element> {
+    const PAGERS: &str = "nav,[role=navigation],[class*=pagin],[class*=pager],[class*=paging]";
+    let usable = |control: &Element| {
+        dom::visible(control) && dom::closest(control, ":disabled,[aria-disabled=true],.disabled").is_none()
+    };
+    let (relation, plain, explicit): (_, &[&str], &[&str]) = if forward {
+        (
+            "[rel~=next]",
+            &["next", "older", "›", ">", "»", "→"],
+            &["next page", "go to next page", "load more", "show more", "show more results", "more results"],
+        )
+    } else {
+        (
+            "[rel~=prev]",
+            &["previous", "prev", "newer", "‹", "<", "«", "←"],
+            &["previous page", "go to previous page"],
+        )
+    };
+    let controls: Vec<Element> = dom::all(holder, "a,button,[role=button]")
+        .filter(|c| dom::closest(c, "tbody,article").is_none())
+        .take(400)
+        .collect();
+    let worded = |control: &&Element| {
+        let name = name::name(control);
+        let said = Some(words(&name).join(" ")).filter(|said| !said.is_empty()).unwrap_or(name);
+        let submits = dom::is(control, describe::SUBMITS) && describe::form_of(control).is_some();
+        let in_pager = dom::closest(control, PAGERS).is_some()
+            || (!submits && dom::is(control, "a[href*=page],a[href*=offset],a[href*=start]"));
+        let beside_previous = || {
+            controls.iter().any(|other| matches!(&*words(&name::name(other)).concat(), "previous" | "prev"))
+        };
+        dom::is(control, relation)
+            || explicit.contains(&&*said)
+            || (plain.contains(&&*said) && (in_pager || (!submits && beside_previous())))
+    };
+    if let Some(control) = controls.iter().find(worded) {
+        return Some(control.clone()).filter(usable);
+    }
+    // A pager of bare numbers: the current one is marked, or is the only one that isn't a link.
+    let pager = dom::all(holder, PAGERS)
+        .find(|pager| dom::has(pager, "a") && dom::visible(pager) && dom::text(pager).contains(['1', '2']))?;
+    let number = |element: &Element| dom::text(element).parse::<u32>().ok();
+    let unlinked = || {
+        dom::all(&pager, "span,strong,em,b,li")
+            .find(|e| number(e).is_some() && !dom::has(e, "a") && dom::closest(e, "a").is_none())
+    };
+    let current = number(&dom::first(&pager, "[aria-current],.active,.current").or_else(unlinked)?)?;
+    let wanted = if forward { current + 1 } else { current.checked_sub(1)? };
+    dom::all(&pager, "a,button").find(|control| number(control) == Some(wanted) && usable(control))
+}

@@ -1,0 +1,135 @@
+//! Input made of DOM events: the whole of it when the debugger is unavailable, and selects and date fields
+//! always.
+
+use std::cell::Cell;
+
+use mimic_shared::protocol::page::Act;
+use mimic_shared::text::tidy;
+use wasm_bindgen::JsCast;
+use web_sys::{
+    Element, Event, EventInit, HtmlDocument, HtmlElement, HtmlFormElement, InputEvent, InputEventInit,
+    KeyboardEvent, KeyboardEventInit, PointerEvent, PointerEventInit,
+};
+
+use crate::{aim, describe, dom, name, state};
+
+thread_local! {
+    static PERFORMING: Cell<bool> = const { Cell::new(false) };
+}
+
+pub fn is_performing() -> bool {
+    PERFORMING.get()
+}
+
+pub fn perform(act: &Act) {
+    let Some(aimed) = aim::aimed() else { return };
+    PERFORMING.set(true);
+    match act {
+        Act::Click => click(&aimed.surface, aimed.point),
+        Act::Type { text } => type_text(&aimed.control, text),
+        Act::Choose { labels } => {
+            aim::landing();
+            for option in state::options(&aimed.control) {
+                option.set_selected(labels.contains(&tidy(&option.label())));
+            }
+            announce(&aimed.control);
+        }
+        Act::Press { key } => press(&aimed.control, key),
+        Act::Blur => drop(aimed.control.dyn_ref::<HtmlElement>().map(HtmlElement::blur)),
+    }
+    PERFORMING.set(false);
+}
+
+/// Dispatches an event and says whether its default action may go ahead.
+fn dispatch<E: AsRef<Event>>(target: &Element, event: Result<E, wasm_bindgen::JsValue>) -> bool {
+    event.and_then(|event| target.dispatch_event(event.as_ref())).unwrap_or(false)
+}
+
+fn announce(field: &Element) {
+    let init = EventInit::new();
+    init.set_bubbles(true);
+    init.set_composed(true);
+    for kind in ["input", "change"] {
+        dispatch(field, Event::new_with_event_init_dict(kind, &init));
+    }
+}
+
+#[expect(clippy::cast_possible_truncation, reason = "screen coordinates are small")]
+fn click(surface: &Element, (x, y): (f64, f64)) {
+    for kind in
+        ["pointerover", "mouseover", "mousemove", "pointerdown", "mousedown", "pointerup", "mouseup", "click"]
+    {
+        let init = PointerEventInit::new();
+        init.set_bubbles(true);
+        init.set_cancelable(true);
+        init.set_composed(true);
+        init.set_view(Some(&dom::window()));
+        init.set_client_x(x as i32);
+        init.set_client_y(y as i32);
+        init.set_pointer_type("mouse");
+        init.set_is_primary(true);
+        init.set_detail(1);
+        init.set_buttons(u16::from(kind.ends_with("down")));
+        // The innermost element takes a real click, and a handler may sit on any element above it.
+        let hit =
+            dom::document().element_from_point(x as f32, y as f32).filter(|hit| surface.contains(Some(hit)));
+        let allowed =
+            dispatch(hit.as_ref().unwrap_or(surface), PointerEvent::new_with_event_init_dict(kind, &init));
+        if kind == "mousedown" && allowed {
+            let _ = surface.dyn_ref::<HtmlElement>().map(HtmlElement::focus);
+        }
+    }
+}
+
+fn key_event(target: &Element, kind: &str, key: &str) -> bool {
+    let (modifiers, name) = mimic_shared::protocol::page::split_key(key);
+    let init = KeyboardEventInit::new();
+    init.set_bubbles(true);
+    init.set_cancelable(true);
+    init.set_composed(true);
+    init.set_key(name);
+    init.set_key_code(mimic_shared::protocol::page::key_code(name));
+    init.set_which(mimic_shared::protocol::page::key_code(name));
+    init.set_alt_key(modifiers.contains(&"Alt"));
+    init.set_ctrl_key(modifiers.contains(&"Control"));
+    init.set_meta_key(modifiers.contains(&"Meta"));
+    init.set_shift_key(modifiers.contains(&"Shift"));
+    dispatch(target, KeyboardEvent::new_with_keyboard_event_init_dict(kind, &init))
+}
+
+fn type_text(field: &Element, text: &str) {
+    let init = InputEventInit::new();
+    init.set_bubbles(true);
+    init.set_cancelable(true);
+    init.set_composed(true);
+    init.set_input_type("insertText");
+    init.set_data(Some(text));
+    key_event(field, "keydown", "Process");
+    if dispatch(field, InputEvent::new_with_event_init_dict("beforeinput", &init)) {
+        // Editing through the browser obeys `maxlength` and works in editors. It can't fill a picker.
+        let picker = mimic_shared::control::PICKERS.contains(&name::input_type(field).as_str());
+        let command = if text.is_empty() { "delete" } else { "insertText" };
+        let document: HtmlDocument = dom::document().unchecked_into();
+        if picker || !document.exec_command_with_show_ui_and_value(command, false, text).unwrap_or(false) {
+            // This world doesn't see a framework's own `value` property, so the framework notices the change.
+            let _ = js_sys::Reflect::set(field, &"value".into(), &text.into());
+            announce(field);
+        }
+    }
+    key_event(field, "keyup", "Process");
+}
+
+fn press(target: &Element, key: &str) {
+    let allowed = key_event(target, "keydown", key) && (key != "Enter" || key_event(target, "keypress", key));
+    if allowed
+        && key == "Enter"
+        && target.local_name() == "input"
+        && let Some(form) = describe::form_of(target)
+    {
+        match dom::first(&form, describe::SUBMITS) {
+            Some(button) => button.unchecked_ref::<HtmlElement>().click(),
+            None => drop(form.unchecked_ref::<HtmlFormElement>().request_submit()),
+        }
+    }
+    key_event(target, "keyup", key);
+}

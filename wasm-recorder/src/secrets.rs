@@ -1,0 +1,65 @@
+//! Knows a secret field, also after "show password" has made it an ordinary one.
+
+use std::cell::RefCell;
+
+use js_sys::WeakSet;
+use mimic_shared::protocol::page::PageEvent;
+use mimic_shared::wording::asks_secret;
+use web_sys::Element;
+
+use crate::{describe, dom, emit, name, state};
+
+thread_local! {
+    static SECRET: WeakSet = WeakSet::new();
+    static REPORTED: RefCell<Option<Vec<String>>> = const { RefCell::new(None) };
+}
+
+pub fn mark(element: &Element) {
+    SECRET.with(|secret| secret.add(element));
+}
+
+pub fn is_secret(element: &Element) -> bool {
+    const MARKED: &str = "[type=password],[autocomplete$=-password],[autocomplete=one-time-code],[autocomplete$=cc-number],[autocomplete$=cc-csc]";
+    let secret = SECRET.with(|secret| secret.has(element))
+        || (element.local_name() == "input"
+            && dom::is(element, describe::TYPEABLE)
+            && (dom::is(element, MARKED)
+                || !matches!(dom::style(element, "-webkit-text-security").as_str(), "none" | "")
+                || [dom::attribute(element, "name"), element.id(), name::name(element)]
+                    .iter()
+                    .any(|label| asks_secret(label))));
+    if secret {
+        mark(element);
+    }
+    secret
+}
+
+pub fn asks_for_password() -> bool {
+    dom::all(&dom::body(), "input[type=password]").any(|field| dom::visible(&field))
+}
+
+/// Tells the service worker what to keep out of requests, whoever filled it in.
+pub fn report(acted_on: &Element) {
+    let marked = |field: &Element| SECRET.with(|secret| secret.has(field));
+    let mut fields: Vec<Element> = dom::all(&dom::body(), "input[type=password]").collect();
+    fields.iter().for_each(mark);
+    if let Some(form) = describe::form_of(acted_on) {
+        fields.extend(dom::all(&form, "input:not([type=password])").take(100).filter(marked));
+    }
+    if !fields.contains(acted_on) && is_secret(acted_on) {
+        fields.push(acted_on.clone());
+    }
+    let values: Vec<String> = fields
+        .iter()
+        .filter(|field| dom::visible(field))
+        .map(state::text)
+        .filter(|value| !value.is_empty())
+        .collect();
+    if REPORTED.replace(Some(values.clone())).as_ref() != Some(&values) {
+        emit(&PageEvent::Secrets { present: !values.is_empty(), values });
+    }
+}
+
+pub fn forget() {
+    REPORTED.take();
+}

@@ -1,0 +1,56 @@
+//! Reads what a field holds.
+
+use mimic_shared::protocol::page::{Handle, PageReply, State};
+use mimic_shared::text::tidy;
+use mimic_shared::trace::References;
+use wasm_bindgen::JsCast;
+use web_sys::{Element, HtmlOptionElement};
+
+use crate::{describe, dom, handles, secrets};
+
+pub fn text(element: &Element) -> String {
+    if dom::is(element, "input,textarea") {
+        return dom::property(element, "value").as_string().unwrap_or_default();
+    }
+    dom::property(element, "innerText")
+        .as_string()
+        .unwrap_or_default()
+        .replace('\u{a0}', " ")
+        .trim_end_matches('\n')
+        .to_owned()
+}
+
+pub fn options(select: &Element) -> impl Iterator<Item = HtmlOptionElement> + use<> {
+    dom::all(select, "option").map(JsCast::unchecked_into)
+}
+
+pub fn chosen(select: &Element) -> impl Iterator<Item = HtmlOptionElement> + use<> {
+    dom::all(select, "option:checked").map(JsCast::unchecked_into)
+}
+
+pub fn of(element: &Element) -> State {
+    if element.local_name() == "select" {
+        State::Chosen(chosen(element).map(|option| tidy(&option.label())).collect())
+    } else if dom::is(element, describe::TICKABLE) {
+        State::Ticked(dom::is(element, "input:checked,[aria-checked=true]:not(input)"))
+    } else if secrets::is_secret(element) {
+        // Only its length leaves the page.
+        State::Text("•".repeat(text(element).chars().count()))
+    } else {
+        State::Text(text(element))
+    }
+}
+
+/// The values that a select's chosen options would send.
+pub fn references(element: &Element) -> References {
+    chosen(element).enumerate().map(|(index, option)| (format!("option/{index}"), option.value())).collect()
+}
+
+pub fn read(handle: Handle) -> PageReply {
+    let Some((element, _)) = handles::get(handle).filter(|(element, _)| element.is_connected()) else {
+        return PageReply::State { state: None, options: Vec::new(), references: References::new() };
+    };
+    let options =
+        options(&element).filter(|option| !option.disabled()).map(|option| tidy(&option.label())).collect();
+    PageReply::State { state: Some(of(&element)), options, references: references(&element) }
+}

@@ -1,0 +1,201 @@
+//! Watches the page change: wakes whoever waits for it, and reports the messages that appear.
+
+use std::cell::RefCell;
+
+use js_sys::{Array, Function, Promise};
+use mimic_shared::protocol::page::PageEvent;
+use mimic_shared::text::clip;
+use mimic_shared::trace::{Text, Tone};
+use wasm_bindgen::prelude::*;
+use web_sys::{Element, Event, MutationObserver, MutationObserverInit, MutationRecord};
+
+use crate::{describe, dom, emit, name, recording, secrets, state};
+
+const ERRORS: &str = "[class*=error i],[class*=danger],[class*=invalid],[class*=warning]";
+const NOTICES: &str = "[role=alert],[role=status],[aria-live]:not([aria-live=off]),output,[class*=success],[class*=toast],\
+    [class*=alert],[class*=flash],[class*=notice],[class*=snackbar],[class*=messagelist]>*";
+const MAX_MESSAGE: usize = 300;
+
+#[derive(Default)]
+struct Watch {
+    observer: Option<(MutationObserver, Closure<dyn FnMut(Array)>)>,
+    changed_at: f64,
+    waiting: Vec<Function>,
+    /// The control last acted on, and the fields that were filled before it.
+    acted: Option<(Element, Vec<Element>)>,
+    /// Whether ordinary text is worth reporting, as it is after a write.
+    all_text: bool,
+}
+
+thread_local! {
+    static WATCH: RefCell<Watch> = RefCell::default();
+}
+
+pub fn start() {
+    let callback = Closure::<dyn FnMut(Array)>::new(|records: Array| on_change(&records));
+    let Ok(observer) = MutationObserver::new(callback.as_ref().unchecked_ref()) else { return };
+    let options = MutationObserverInit::new();
+    options.set_subtree(true);
+    options.set_child_list(true);
+    options.set_character_data(true);
+    options.set_attributes(true);
+    options.set_attribute_old_value(true);
+    let _ = observer.observe_with_options(&dom::document(), &options);
+    WATCH.with_borrow_mut(|watch| {
+        watch.observer = Some((observer, callback));
+        watch.changed_at = dom::now();
+    });
+    let mut texts = messages_in(&dom::body());
+    let headings = dom::all(&dom::body(), "h1").take(2).map(|heading| dom::text(&heading));
+    texts.extend(headings.map(|text| Text { text: clip(&text, MAX_MESSAGE), tone: Tone::Plain }));
+    emit(&PageEvent::Appeared { texts, at: dom::now() });
+}
+
+pub fn stop() {
+    if let Some((observer, _)) = WATCH.take().observer {
+        observer.disconnect();
+    }
+}
+
+/// Notes the control that is about to be acted on.
+pub fn follow(control: &Element, fields: Vec<Element>, all_text: bool) {
+    let filled = fields
+        .into_iter()
+        .filter(|field| dom::is(field, describe::TYPEABLE) && !state::text(field).is_empty());
+    let acted = Some((control.clone(), filled.collect()));
+    WATCH.with_borrow_mut(|watch| (watch.acted, watch.all_text) = (acted, all_text));
+}
+
+pub fn cleared() -> bool {
+    WATCH.with_borrow(|watch| {
+        watch.acted.as_ref().is_none_or(|(control, fields)| {
+            !dom::visible(control) || fields.iter().any(|field| state::text(field).is_empty())
+        })
+    })
+}
+
+pub fn busy() -> bool {
+    const SPINNERS: &str = "[aria-busy=true],[role=progressbar]:not([aria-valuenow]),[class*=spinner],[class*=skeleton],.loading";
+    dom::all(&dom::body(), SPINNERS).take(20).any(|spinner| dom::visible(&spinner))
+}
+
+/// Resolves once the page has changed at or after `since`, or after `ms`.
+pub async fn change(since: f64, ms: u32) {
+    if WATCH.with_borrow(|watch| watch.changed_at >= since) {
+        return;
+    }
+    let changed = Promise::new(&mut |resolve, _| {
+        let _ = dom::window().set_timeout_with_callback_and_timeout_and_arguments_0(
+            &resolve,
+            i32::try_from(ms).unwrap_or(i32::MAX),
+        );
+        WATCH.with_borrow_mut(|watch| watch.waiting.push(resolve));
+    });
+    let _ = wasm_bindgen_futures::JsFuture::from(changed).await;
+}
+
+/// Whether the element is a banner, toast or complaint. A whole list in a live region is not.
+pub fn is_message(element: &Element) -> bool {
+    (dom::is(element, NOTICES) || dom::is(element, ERRORS))
+        && !dom::is(element, "a,button,input,select,textarea,body,form,tr")
+        && dom::text_length(element) < 1500
+        && !dom::has(element, "input,select,textarea,table,article,h1")
+}
+
+fn message(element: &Element) -> Option<Text> {
+    let text = dom::text(element);
+    let holder = dom::lineage(element).take(4).find(is_message);
+    let tone = match holder {
+        Some(holder) if dom::is(&holder, ERRORS) || dom::has(&holder, ERRORS) => {
+            if dom::closest(&holder, "form").is_some() { Tone::Invalid } else { Tone::Error }
+        }
+        Some(_) => Tone::Notice,
+        None if text.chars().count() > MAX_MESSAGE
+            || dom::is(element, name::FORM_FIELDS)
+            || dom::closest(element, "[contenteditable]").is_some() =>
+        {
+            return None;
+        }
+        None => Tone::Plain,
+    };
+    (!text.is_empty() && dom::visible(element)).then(|| Text { text: clip(&text, MAX_MESSAGE), tone })
+}
+
+fn messages_in(root: &Element) -> Vec<Text> {
+    let messages: Vec<Element> =
+        dom::all(root, &format!("{NOTICES},{ERRORS}")).take(60).filter(is_message).collect();
+    let innermost = |outer: &&Element| {
+        !messages.iter().any(|inner| {
+            inner != *outer && outer.contains(Some(inner)) && dom::text(inner) == dom::text(outer)
+        })
+    };
+    messages.iter().filter(innermost).filter_map(message).take(6).collect()
+}
+
+/// The elements that a mutation brought into view.
+fn revealed(record: &MutationRecord) -> Vec<Element> {
+    let element = |node: web_sys::Node| node.clone().dyn_into().ok().or_else(|| node.parent_element());
+    let Some(target) = record.target().and_then(element) else { return Vec::new() };
+    let old = record.old_value().unwrap_or_default();
+    let shown = match record.attribute_name().as_deref() {
+        None if record.type_() == "childList" => {
+            return dom::elements(Some(record.added_nodes()))
+                .take(10)
+                .filter_map(|node| element(node.into()))
+                .collect();
+        }
+        Some("type") if old == "password" => {
+            secrets::mark(&target);
+            false
+        }
+        None | Some("hidden" | "open") => true,
+        Some("class" | "style") => {
+            ["none", "hidden", "hide"].iter().any(|word| old.contains(word)) || is_message(&target)
+        }
+        Some(_) => false,
+    };
+    if shown { vec![target] } else { Vec::new() }
+}
+
+fn on_change(records: &Array) {
+    let at = dom::now();
+    let (waiting, all_text) = WATCH.with_borrow_mut(|watch| {
+        watch.changed_at = at;
+        (std::mem::take(&mut watch.waiting), watch.all_text)
+    });
+    for resolve in waiting {
+        let _ = resolve.call0(&JsValue::NULL);
+    }
+    let elements: Vec<Element> = records
+        .iter()
+        .take(60)
+        .flat_map(|record| revealed(record.unchecked_ref()))
+        .filter(dom::visible)
+        .take(30)
+        .collect();
+    let mut texts: Vec<Text> = Vec::new();
+    for element in &elements {
+        let inside = messages_in(element);
+        let own = (inside.is_empty() && dom::text_length(element) < 1500).then(|| message(element)).flatten();
+        for text in inside.into_iter().chain(own).filter(|text| all_text || text.tone != Tone::Plain) {
+            if !texts.contains(&text) {
+                texts.push(text);
+            }
+        }
+    }
+    if !texts.is_empty() || (recording() && !elements.is_empty()) {
+        emit(&PageEvent::Appeared { texts, at });
+    }
+    if recording() && WATCH.with_borrow(|watch| watch.acted.is_some()) && cleared() {
+        WATCH.with_borrow_mut(|watch| watch.acted = None);
+        emit(&PageEvent::Cleared { at });
+    }
+}
+
+/// Reports the browser's own complaint about a field.
+pub fn report_invalid(event: &Event) {
+    let Some(field) = dom::target(event) else { return };
+    let why = dom::property(&field, "validationMessage").as_string().unwrap_or_default();
+    let text = format!("{}: {why}", describe::describe(&field).label().trim_end_matches([':', '*', ' ']));
+    emit(&PageEvent::Appeared { texts: vec![Text { text, tone: Tone::Invalid }], at: dom::now() });
+}

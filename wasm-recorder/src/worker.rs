@@ -1,0 +1,54 @@
+//! The part of the core that runs in the service worker: reading requests and keeping secrets in.
+
+use mimic_shared::protocol::browser::TabEvent;
+use mimic_shared::protocol::page::PageReply;
+use mimic_shared::redact::Redactor;
+use mimic_shared::request::{self, Request};
+use serde_wasm_bindgen::from_value;
+use wasm_bindgen::prelude::*;
+
+use crate::to_js;
+
+/// Stands between one tab and the host.
+#[wasm_bindgen]
+#[derive(Default)]
+pub struct Filter(Redactor);
+
+#[wasm_bindgen]
+impl Filter {
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// A `TabEvent` as the host may see it, or null.
+    pub fn event(&mut self, event: JsValue) -> Result<JsValue, JsValue> {
+        Ok(to_js(&self.0.pass(from_value::<TabEvent>(event)?)))
+    }
+
+    /// A `PageReply` as the host may see it.
+    pub fn reply(&self, reply: JsValue) -> Result<JsValue, JsValue> {
+        let mut reply = from_value(reply)?;
+        match &mut reply {
+            PageReply::Snapshot(snapshot) => self.0.clean_view(&mut snapshot.context, &mut snapshot.items),
+            PageReply::Outlook(outlook) => outlook.url = self.0.clean_url(&outlook.url),
+            _ => {}
+        }
+        Ok(to_js(&reply))
+    }
+
+    pub fn url(&self, url: &str) -> String {
+        self.0.clean_url(url)
+    }
+}
+
+/// Turns a `RawRequest` into a `Request`.
+#[wasm_bindgen(js_name = parseRequest)]
+pub fn parse_request(raw: JsValue) -> Result<JsValue, JsValue> {
+    Ok(to_js(&Request::parse(from_value(raw)?)))
+}
+
+#[wasm_bindgen]
+pub fn complaint(body: &str) -> Option<String> {
+    request::complaint(body)
+}
