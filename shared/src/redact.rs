@@ -43,7 +43,7 @@ impl Redactor {
             }
             TabEvent::Page { page } => self.clean_page(page),
             TabEvent::Requested { request, .. } | TabEvent::Held { request, .. } => {
-                self.clean_request(request)
+                self.clean_request(request);
             }
             TabEvent::Navigated { url, new_document, .. } => {
                 *url = self.clean_url(url);
@@ -134,7 +134,9 @@ impl Redactor {
                 self.typed.push(value.clone());
             }
             PageEvent::Appeared { texts, .. } => {
-                texts.iter_mut().for_each(|text| self.clean_text(&mut text.text))
+                for text in texts {
+                    self.clean_text(&mut text.text);
+                }
             }
             _ => {}
         }
@@ -142,7 +144,9 @@ impl Redactor {
 
     /// Cleans what a page shows, in case it echoes a secret.
     pub fn clean_view(&self, context: &mut [Field], items: &mut [Item]) {
-        context.iter_mut().for_each(|field| self.clean_text(&mut field.text));
+        for field in context {
+            self.clean_text(&mut field.text);
+        }
         for item in items {
             item.fields.iter_mut().for_each(|field| self.clean_text(&mut field.text));
             self.clean_references(&mut item.references);

@@ -88,7 +88,7 @@ pub fn get(handle: Handle) -> Option<(Element, Rc<Grounds>)> {
 /// Notes that a field's value came from the person or from Mimic, and not from the site.
 pub fn mark_entered(handle: Handle) {
     KNOWN.with_borrow_mut(|known| {
-        known.iter_mut().filter(|k| k.handle == handle).for_each(|k| k.entered = true)
+        known.iter_mut().filter(|k| k.handle == handle).for_each(|k| k.entered = true);
     });
 }
 

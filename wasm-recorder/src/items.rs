@@ -66,7 +66,10 @@ pub fn around(control: &Element) -> Vec<Item> {
     for element in dom::lineage(control).take(14) {
         if !could_be_record(&element) {
             // Past a list there may be another record that holds it, but never past the page.
-            if dom::is(&element, "table,tbody,ul,ol") { continue } else { break }
+            if dom::is(&element, "table,tbody,ul,ol") {
+                continue;
+            }
+            break;
         }
         let listed = is_listed(&element);
         let stands_alone = !inner_is_listed
@@ -116,10 +119,10 @@ pub fn references(element: &Element, prefix: &str) -> References {
             let place = format!("{prefix}{tag}@{name}");
             match name.as_str() {
                 "href" | "action" | "formaction" | "data-href" | "data-url" => {
-                    address_references(&value(), &place, &mut found)
+                    address_references(&value(), &place, &mut found);
                 }
                 "value" if !dom::is(&holder, describe::TYPEABLE) => {
-                    add(&mut found, format!("{place}:{}", dom::attribute(&holder, "name")), value())
+                    add(&mut found, format!("{place}:{}", dom::attribute(&holder, "name")), value());
                 }
                 "id" => {
                     let id = value();

@@ -25,10 +25,10 @@ pub fn find(target: &Target, forward: bool) -> Option<Pager> {
     if entries.is_empty() {
         entries = of_shape(items::ENTRIES);
     }
-    let (first, last) = (entries.first()?, entries.last()?);
-    let list = format!("{} {} {}", entries.len(), dom::text(first), dom::text(last));
+    let (top, bottom) = (entries.first()?, entries.last()?);
+    let list = format!("{} {} {}", entries.len(), dom::text(top), dom::text(bottom));
     // The nearest one, so that a form's own "Next" further out is not taken for it.
-    let around = dom::lineage(last).skip(1).take(6);
+    let around = dom::lineage(bottom).skip(1).take(6);
     if let Some(control) = around.into_iter().find_map(|holder| turner(&holder, forward)) {
         return Some(Pager { handle: Some(handles::of(&control, Rc::default())), list });
     }
@@ -37,10 +37,10 @@ pub fn find(target: &Target, forward: bool) -> Option<Pager> {
             && (dom::is(element, "html")
                 || matches!(dom::style(element, "overflow-y").as_str(), "auto" | "scroll"))
     };
-    let scroller = dom::lineage(last).find(scrolls)?;
+    let scroller = dom::lineage(bottom).find(scrolls)?;
     let before = scroller.scroll_top();
     // A virtual list only has the rows in view, so it is never scrolled past the ones that it has drawn.
-    let edge = if forward { last } else { first };
+    let edge = if forward { bottom } else { top };
     edge.scroll_into_view_with_bool(forward);
     (scroller.scroll_top() != before).then_some(Pager { handle: None, list })
 }

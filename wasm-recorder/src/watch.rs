@@ -16,9 +16,11 @@ const NOTICES: &str = "[role=alert],[role=status],[aria-live]:not([aria-live=off
     [class*=alert],[class*=flash],[class*=notice],[class*=snackbar],[class*=messagelist]>*";
 const MAX_MESSAGE: usize = 300;
 
+type OnMutations = Closure<dyn FnMut(Array)>;
+
 #[derive(Default)]
 struct Watch {
-    observer: Option<(MutationObserver, Closure<dyn FnMut(Array)>)>,
+    observer: Option<(MutationObserver, OnMutations)>,
     changed_at: f64,
     waiting: Vec<Function>,
     /// The control last acted on, and the fields that were filled before it.

@@ -40,8 +40,15 @@ async function carryOut(command: Command): Promise<Reply> {
 
 async function failureOf(error: unknown, command: Command): Promise<Failure> {
   if (error instanceof CommandError) return error.failure;
-  const gone = "tab" in command && (await chrome.tabs.get(command.tab).then((): boolean => false, (): boolean => true));
-  return gone ? { failure: "tab_gone" } : { failure: "refused", message: error instanceof Error ? error.message : String(error) };
+  const gone =
+    "tab" in command &&
+    (await chrome.tabs.get(command.tab).then(
+      (): boolean => false,
+      (): boolean => true,
+    ));
+  return gone
+    ? { failure: "tab_gone" }
+    : { failure: "refused", message: error instanceof Error ? error.message : String(error) };
 }
 
 export async function execute(id: number, command: Command): Promise<void> {

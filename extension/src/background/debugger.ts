@@ -19,7 +19,9 @@ function call(tab: number, method: string, params: Record<string, unknown> = {})
 }
 
 function decode(base64: string): string {
-  return new TextDecoder().decode(Uint8Array.from(atob(base64), (byte: string): number => byte.charCodeAt(0)));
+  return new TextDecoder().decode(
+    Uint8Array.from(atob(base64), (byte: string): number => byte.charCodeAt(0)),
+  );
 }
 
 export async function attach(tab: number): Promise<void> {
@@ -35,8 +37,12 @@ export async function debug(tab: number, calls: DebugCall[]): Promise<void> {
 }
 
 /** Reads the answer to a write, which can report failure under a successful status. */
-async function readAnswer(tab: number, { requestId, responseHeaders = [], responseStatusCode = 0 }: Paused): Promise<void> {
-  const type = responseHeaders.find(({ name }): boolean => name.toLowerCase() === "content-type")?.value ?? "";
+async function readAnswer(
+  tab: number,
+  { requestId, responseHeaders = [], responseStatusCode = 0 }: Paused,
+): Promise<void> {
+  const type =
+    responseHeaders.find(({ name }): boolean => name.toLowerCase() === "content-type")?.value ?? "";
   const redirects = responseStatusCode >= 300 && responseStatusCode < 400;
   if (/[/+]json\b/.test(type) && !redirects) {
     const read = call(tab, "Fetch.getResponseBody", { requestId }).catch((): undefined => undefined);

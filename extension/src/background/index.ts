@@ -2,7 +2,7 @@
 
 import { execute } from "./commands";
 import { listenToDebugger } from "./debugger";
-import { connectHost, onHostMessage, onHostLink, sendToHost } from "./host";
+import { connectHost, onHostLink, onHostMessage, sendToHost } from "./host";
 import { listenToNavigation } from "./navigation";
 import { acceptPage } from "./pages";
 import { acceptPanel, forwardToPanels, showLink } from "./panels";

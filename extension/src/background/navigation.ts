@@ -37,7 +37,8 @@ export function listenToNavigation(): void {
   navigation.onReferenceFragmentUpdated.addListener((details): void => navigated(details, false));
   navigation.onErrorOccurred.addListener((details): void => {
     const { tabId, error } = details;
-    if (isTopOfWatched(details)) report(tabId, { event: "load_failed", error, aborted: error === "net::ERR_ABORTED" });
+    if (isTopOfWatched(details))
+      report(tabId, { event: "load_failed", error, aborted: error === "net::ERR_ABORTED" });
   });
   navigation.onCreatedNavigationTarget.addListener(({ sourceTabId, timeStamp }): void => {
     report(sourceTabId, { event: "opened", at: timeStamp });

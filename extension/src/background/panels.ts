@@ -21,7 +21,9 @@ function answer(message: Extract<FromHost, { type: "answer" | "refused" }>): voi
 
 function showBadge(activity: Activity): void {
   const text = { idle: "", recording: "REC", saving: "", running: "RUN" }[activity.state];
-  void chrome.action.setBadgeBackgroundColor({ color: activity.state === "recording" ? "#c62828" : "#c2562f" });
+  void chrome.action.setBadgeBackgroundColor({
+    color: activity.state === "recording" ? "#c62828" : "#c2562f",
+  });
   void chrome.action.setBadgeText({ text });
 }
 

@@ -27,7 +27,8 @@ function started(details: chrome.webRequest.OnBeforeRequestDetails): undefined {
   open.set(details.requestId, { tab, answered: false });
   const { formData = {}, raw, error } = details.requestBody ?? {};
   const decoder = new TextDecoder();
-  const channel: Channel = details.type === "ping" ? "beacon" : details.type === "xmlhttprequest" ? "script" : "document";
+  const channel: Channel =
+    details.type === "ping" ? "beacon" : details.type === "xmlhttprequest" ? "script" : "document";
   const request = core().parseRequest({
     method: details.method,
     url: details.url,
@@ -35,13 +36,20 @@ function started(details: chrome.webRequest.OnBeforeRequestDetails): undefined {
     form: Object.entries(formData).flatMap(([name, values]) =>
       values.map((value): [string, string] => [name, typeof value === "string" ? value : ""]),
     ),
-    body: raw?.map((part): string => (part.bytes ? decoder.decode(part.bytes, { stream: true }) : "")).join("") ?? null,
+    body:
+      raw?.map((part): string => (part.bytes ? decoder.decode(part.bytes, { stream: true }) : "")).join("") ??
+      null,
     unreadable: error !== undefined,
   });
   report(tab, { event: "requested", id: details.requestId, request, at: details.timeStamp });
 }
 
-function answered(details: { requestId: string; statusCode: number; timeStamp: number; redirectUrl?: string }): void {
+function answered(details: {
+  requestId: string;
+  statusCode: number;
+  timeStamp: number;
+  redirectUrl?: string;
+}): void {
   const { requestId: id, statusCode: status, timeStamp: at } = details;
   const request = open.get(id);
   // 307 and 308 send the same request on, so the answer that counts is still to come.

@@ -17,7 +17,13 @@ export async function watch(tab: number, mode: Mode): Promise<void> {
   if (mode === "record") {
     // A person can act on a new page before the content script has been sent to it.
     await chrome.scripting.registerContentScripts([
-      { id: "stub", js: ["stub.js"], matches: ["http://*/*", "https://*/*"], runAt: "document_start", persistAcrossSessions: false },
+      {
+        id: "stub",
+        js: ["stub.js"],
+        matches: ["http://*/*", "https://*/*"],
+        runAt: "document_start",
+        persistAcrossSessions: false,
+      },
     ]);
   }
   if (!url.startsWith("http")) return;
@@ -30,16 +36,18 @@ export async function watch(tab: number, mode: Mode): Promise<void> {
 /** Blocks requests that could write, whether or not the debugger is there to hold them. */
 export async function block(tab: number, filters: string[]): Promise<void> {
   await chrome.declarativeNetRequest.updateSessionRules({
-    addRules: filters.map((urlFilter, index): chrome.declarativeNetRequest.Rule => ({
-      id: index + 1,
-      action: { type: "block" },
-      condition: {
-        urlFilter,
-        tabIds: [tab],
-        excludedRequestMethods: ["get", "head", "options"],
-        resourceTypes: ["main_frame", "sub_frame", "xmlhttprequest", "ping", "other"],
-      },
-    })),
+    addRules: filters.map(
+      (urlFilter, index): chrome.declarativeNetRequest.Rule => ({
+        id: index + 1,
+        action: { type: "block" },
+        condition: {
+          urlFilter,
+          tabIds: [tab],
+          excludedRequestMethods: ["get", "head", "options"],
+          resourceTypes: ["main_frame", "sub_frame", "xmlhttprequest", "ping", "other"],
+        },
+      }),
+    ),
   });
 }
 
@@ -64,7 +72,9 @@ export function releaseAll(): Promise<void> {
 }
 
 async function releaseLeftovers(): Promise<void> {
-  const attached = (await chrome.debugger.getTargets()).flatMap(({ attached, tabId }) => (attached && tabId ? [tabId] : []));
+  const attached = (await chrome.debugger.getTargets()).flatMap(({ attached, tabId }) =>
+    attached && tabId ? [tabId] : [],
+  );
   await Promise.all([...new Set([...watched.keys(), ...attached])].map(release));
   await clearUp();
 }

@@ -40,7 +40,9 @@ export function report(tab: number, raw: TabEvent): void {
 export async function activeTab(): Promise<{ tab: number; url: string }> {
   const window = await chrome.windows.getLastFocused({ windowTypes: ["normal"], populate: true });
   const ordinary = (window.tabs ?? []).filter((tab): boolean => !tab.url?.startsWith(location.origin));
-  ordinary.sort((a, b): number => Number(b.active) - Number(a.active) || (b.lastAccessed ?? 0) - (a.lastAccessed ?? 0));
+  ordinary.sort(
+    (a, b): number => Number(b.active) - Number(a.active) || (b.lastAccessed ?? 0) - (a.lastAccessed ?? 0),
+  );
   const tab = ordinary[0];
   if (tab?.id === undefined) throw new Error("The browser has no open tab.");
   const filter = new (core().Filter)();

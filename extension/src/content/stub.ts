@@ -4,8 +4,19 @@
 import type { Relay } from "./messages";
 
 const EVENTS: string[] = [
-  "pointerdown", "mousedown", "pointerup", "mouseup", "pointercancel", "click", "keydown", "beforeinput",
-  "input", "invalid", "dragstart", "blur", "pagehide",
+  "pointerdown",
+  "mousedown",
+  "pointerup",
+  "mouseup",
+  "pointercancel",
+  "click",
+  "keydown",
+  "beforeinput",
+  "input",
+  "invalid",
+  "dragstart",
+  "blur",
+  "pagehide",
 ];
 
 function listen(): Relay {
