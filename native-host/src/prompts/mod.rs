@@ -1,0 +1,9 @@
+//! What Mimic asks a model, and what it accepts of the answers.
+
+mod annotate;
+mod binding;
+mod excerpt;
+mod pick;
+
+pub use annotate::{Annotated, annotate};
+pub use pick::{Pick, pick};
