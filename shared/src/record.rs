@@ -141,23 +141,25 @@ impl RecordKey {
                 anchored = true;
                 continue;
             }
-            let elsewhere = |field: &&Field| {
-                !field.part
-                    && !self.other_labels.iter().any(|label| same_label(label, &field.label))
-                    && key.is_shown_by(field, values)
-            };
+            let is_other =
+                |field: &Field| self.other_labels.iter().any(|label| same_label(label, &field.label));
+            let elsewhere =
+                |field: &&Field| !field.part && !is_other(field) && key.is_shown_by(field, values);
             let found: Vec<&Field> = fields.iter().filter(elsewhere).collect();
             if found.is_empty() {
                 return false;
             }
+            let reworded = |field: &Field| {
+                let mut names = key.value.inputs().chain([key.label.as_str()]);
+                !is_other(field) && names.any(|name| overlap(&field.label, name) >= 0.5)
+            };
             anchored |= found.iter().any(|field| {
                 let id_like = has_digit(&field.text) || is_email(&field.text);
                 let alike =
                     fields.iter().filter(|other| !other.part && pattern(&other.text) == pattern(&field.text));
-                let mut names = key.value.inputs().chain([key.label.as_str()]);
-                field.title
-                    || names.any(|name| overlap(&field.label, name) >= 0.5)
-                    || (id_like && alike.count() == 1)
+                // "Full name" and "Referrer name" both resemble "Name", so together they prove nothing.
+                let rivals = fields.iter().any(|other| other.label != field.label && reworded(other));
+                field.title || (reworded(field) && !rivals) || (id_like && alike.count() == 1)
             });
         }
         anchored
@@ -189,8 +191,9 @@ impl RecordKey {
     }
 }
 
-/// Checks that a page or dialog, which shows `context`, is about this row's record. Every input must be
-/// shown, and no place that showed one may show something else. The error is what stands there instead.
+/// Checks that a page or dialog, which shows `context`, is about this row's record. Every input and fixed
+/// text must be shown, and no place that showed one may show something else. The error is what stands there
+/// instead.
 pub fn confirm_identity(
     identity: &[KeyField],
     context: &[Field],
@@ -199,7 +202,8 @@ pub fn confirm_identity(
     let mut confirmed: Vec<&str> = Vec::new();
     let mut instead = None;
     for key in identity {
-        if key.value.inputs().all(|input| values.get(input).is_none_or(|cell| cell.trim().is_empty())) {
+        let blank = |input| values.get(input).is_none_or(|cell| cell.trim().is_empty());
+        if key.value.is_bound() && key.value.inputs().all(blank) {
             confirmed.extend(key.value.inputs());
             continue;
         }
@@ -214,6 +218,8 @@ pub fn confirm_identity(
         };
         if place.iter().any(shown) || (rival.is_none() && context.iter().any(|field| moved(&field))) {
             confirmed.extend(key.value.inputs());
+        } else if !key.value.is_bound() {
+            return Err(place.first().map(|field| field.text.clone()));
         } else if let Some(rival) = rival {
             if key.title || !key.label.is_empty() {
                 return Err(Some(rival.text.clone()));

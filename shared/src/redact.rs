@@ -3,11 +3,15 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
+use serde_json::Value;
 
+use crate::control::Control;
 use crate::protocol::browser::TabEvent;
 use crate::protocol::page::PageEvent;
 use crate::record::Field;
-use crate::request::Request;
+use crate::request::{Request, decode_segment};
+use crate::template::Template;
+use crate::text::tidy;
 use crate::trace::{Gesture, Item, References};
 use crate::wording::names_secret;
 
@@ -34,7 +38,8 @@ impl Redactor {
             TabEvent::Page { page: PageEvent::Secrets { values, present } } => {
                 let before = std::mem::replace(&mut self.current, std::mem::take(values));
                 let edited = |old: &String| {
-                    self.current.iter().any(|new| new.starts_with(old) || old.starts_with(new))
+                    let mut filled = self.current.iter().filter(|new| !new.is_empty());
+                    filled.any(|new| new.starts_with(old) || old.starts_with(new))
                 };
                 let finished: Vec<String> = before.into_iter().filter(|old| !edited(old)).collect();
                 self.secrets.extend(finished);
@@ -47,7 +52,11 @@ impl Redactor {
             }
             TabEvent::Navigated { url, new_document, .. } => {
                 *url = self.clean_url(url);
-                self.exposed &= !*new_document;
+                if *new_document {
+                    // Whatever the next page's fields hold is no edit of these.
+                    self.secrets.append(&mut self.current);
+                    self.exposed = false;
+                }
             }
             TabEvent::Answered { redirect: Some(url), .. } => *url = self.clean_url(url),
             TabEvent::Declined { message } | TabEvent::Dialog { message, .. } => self.clean_text(message),
@@ -58,15 +67,29 @@ impl Redactor {
 
     /// Each secret in the spellings that a page might give it.
     fn spellings(&self) -> impl Iterator<Item = String> {
-        self.secrets.iter().chain(&self.current).filter(|secret| !secret.is_empty()).flat_map(|secret| {
-            let encoded: String = form_urlencoded::byte_serialize(secret.as_bytes()).collect();
-            [secret.clone(), encoded.replace('+', "%20"), encoded, STANDARD_NO_PAD.encode(secret)]
-        })
+        self.secrets
+            .iter()
+            .chain(&self.current)
+            .filter(|secret| !secret.is_empty())
+            .flat_map(|secret| {
+                let encoded: String = form_urlencoded::byte_serialize(secret.as_bytes()).collect();
+                let quoted = Value::from(secret.as_str()).to_string();
+                let in_json = quoted[1..quoted.len() - 1].to_owned();
+                let in_base64 = STANDARD_NO_PAD.encode(secret);
+                [secret.clone(), tidy(secret), in_json, encoded.replace('+', "%20"), encoded, in_base64]
+            })
+            .filter(|spelling| !spelling.is_empty())
     }
 
     fn holds_secret(&self, value: &str) -> bool {
         self.spellings()
             .any(|secret| value == secret || (secret.len() >= DISTINCTIVE && value.contains(&secret)))
+    }
+
+    /// Whether a value in a request or URL holds a secret, or JSON with a credential in it.
+    fn must_drop(&self, value: &str) -> bool {
+        !self.typed.iter().any(|typed| typed == value)
+            && (self.holds_secret(value) || embeds_credential(value))
     }
 
     fn clean_text(&self, text: &mut String) {
@@ -75,6 +98,13 @@ impl Redactor {
                 *text = text.replace(&secret, HIDDEN);
             }
         }
+    }
+
+    /// Whether a name or a piece of a URL has a secret in it. Those are often plain words, such as `admin`.
+    fn echoes(&self, text: &str) -> bool {
+        let mut clean = text.to_owned();
+        self.clean_text(&mut clean);
+        clean != text
     }
 
     fn clean_request(&self, request: &mut Request) {
@@ -86,7 +116,7 @@ impl Redactor {
         }
         request
             .fields
-            .retain(|(name, value)| !names_secret(name) && (typed(value) || !self.holds_secret(value)));
+            .retain(|(name, value)| !names_secret(name) && !self.echoes(name) && !self.must_drop(value));
         request.operation.take_if(|operation| self.holds_secret(operation));
         request.url = self.clean_url(&request.url);
     }
@@ -99,16 +129,18 @@ impl Redactor {
             (Some((scheme, _)), Some((_, host))) => format!("{scheme}://{host}"),
             _ => origin.to_owned(),
         };
-        let mut path = path.to_owned();
+        // Pages differ in which characters they escape, so each segment is also read decoded.
+        let hide = |segment| if self.echoes(&decode_segment(segment)) { HIDDEN } else { segment };
+        let mut path = path.split('/').map(hide).collect::<Vec<_>>().join("/");
         self.clean_text(&mut path);
         clean.push_str(&path);
         let (query, fragment) = url[start..].split_at(url[start..].find('#').unwrap_or(url.len() - start));
         for section in [query, fragment].into_iter().filter(|section| !section.is_empty()) {
             let harmless = |pair: &&str| {
-                !pair.contains('=')
-                    || form_urlencoded::parse(pair.as_bytes()).all(|(name, value)| {
-                        !names_secret(&name)
-                            && (self.typed.iter().any(|t| *t == value) || !self.holds_secret(&value))
+                !self.echoes(&decode_segment(pair))
+                    && form_urlencoded::parse(pair.as_bytes()).all(|(name, value)| {
+                        let named = pair.contains('=') && names_secret(&name);
+                        !named && !self.echoes(&name) && !self.must_drop(&value)
                     })
             };
             let kept: Vec<&str> = section[1..].split('&').filter(harmless).collect();
@@ -128,6 +160,10 @@ impl Redactor {
                 }
                 self.clean_view(&mut sighting.context, &mut sighting.items);
                 self.clean_references(&mut sighting.references);
+                self.clean_control(&mut sighting.control);
+                for name in sighting.neighbours.iter_mut().chain([&mut sighting.default_button]) {
+                    self.clean_text(name);
+                }
             }
             PageEvent::Retyped { value, .. } => {
                 self.typed.pop();
@@ -153,7 +189,30 @@ impl Redactor {
         }
     }
 
+    fn clean_control(&self, control: &mut Control) {
+        for label in [&mut control.name, &mut control.section] {
+            let Some(mut text) = label.as_text().map(str::to_owned) else { continue };
+            self.clean_text(&mut text);
+            *label = Template::from(text.as_str());
+        }
+        // `type="password"` must stay even if that word is the password.
+        control.attributes.retain(|name, value| name == "type" || !self.echoes(&decode_segment(value)));
+    }
+
     fn clean_references(&self, references: &mut References) {
         references.retain(|place, value| !names_secret(place) && !self.holds_secret(value));
     }
+}
+
+/// Whether `text` is JSON with a member that is named like a credential.
+fn embeds_credential(text: &str) -> bool {
+    fn search(json: &Value) -> bool {
+        match json {
+            Value::Object(members) => members.iter().any(|(name, value)| names_secret(name) || search(value)),
+            Value::Array(items) => items.iter().any(search),
+            Value::String(text) => embeds_credential(text),
+            _ => false,
+        }
+    }
+    text.trim_start().starts_with(['{', '[']) && serde_json::from_str(text).is_ok_and(|json| search(&json))
 }

@@ -178,20 +178,55 @@ fn operation(fields: &[(String, String)]) -> Option<String> {
     })
 }
 
-/// The kind of a GraphQL document and its first field, which unlike its name the server defines.
+/// The kind of a GraphQL document and its first field, which unlike a name or an alias the server defines.
 fn graphql_operation(document: &str) -> Option<String> {
-    let document = document.trim();
-    let (head, body) = match document.find("mutation") {
-        Some(start) if document.starts_with("fragment") => document[start..].split_once('{')?,
-        _ => document.split_once('{')?,
-    };
-    let kind = match head.split(|c: char| !c.is_alphabetic()).next()? {
-        "" | "query" | "fragment" => "query",
-        "mutation" => "mutation",
-        _ => return None,
-    };
-    let field: String = body.trim_start().chars().take_while(|c| c.is_alphanumeric() || *c == '_').collect();
-    (!field.is_empty() && document.ends_with('}')).then(|| format!("{kind} {field}"))
+    let tokens = graphql_tokens(document);
+    let mut operations = Vec::new();
+    let (mut depth, mut start) = (0_usize, 0);
+    for (at, token) in tokens.iter().enumerate() {
+        if *token == "{" && depth == 0 {
+            let ([_, ":", field, ..] | [field, ..]) = tokens[at + 1..] else { return None };
+            match tokens[start] {
+                "{" | "query" => operations.push(format!("query {field}")),
+                "mutation" => operations.push(format!("mutation {field}")),
+                "fragment" => {}
+                _ => return None,
+            }
+        }
+        match *token {
+            "{" | "(" => depth += 1,
+            "}" | ")" => depth = depth.checked_sub(1)?,
+            _ => {}
+        }
+        if *token == "}" && depth == 0 {
+            start = at + 1;
+        }
+    }
+    // Of several, the mutation is what matters.
+    operations.into_iter().min().filter(|_| start == tokens.len())
+}
+
+/// Names and marks, without the comments and strings that could pass for them.
+fn graphql_tokens(document: &str) -> Vec<&str> {
+    let in_name = |c: char| c.is_alphanumeric() || c == '_';
+    let mut tokens = Vec::new();
+    let mut rest = document.trim_start();
+    while let Some(first) = rest.chars().next() {
+        let length = match first {
+            '#' => rest.find('\n'),
+            '"' if rest.starts_with("\"\"\"") => rest[3..].find("\"\"\"").map(|end| end + 6),
+            '"' => {
+                let mut strings = serde_json::Deserializer::from_str(rest).into_iter::<Value>();
+                strings.next().and_then(Result::ok).map(|_| strings.byte_offset())
+            }
+            _ if in_name(first) => rest.find(|c| !in_name(c)),
+            _ => Some(first.len_utf8()),
+        };
+        let (token, after) = rest.split_at(length.unwrap_or(rest.len()));
+        tokens.extend(Some(token).filter(|_| !matches!(first, '#' | '"')));
+        rest = after.trim_start();
+    }
+    tokens
 }
 
 /// The complaint in a JSON answer that reports failure under a successful status, as GraphQL and RPC do.

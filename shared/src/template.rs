@@ -216,8 +216,12 @@ impl Template {
         // Every place in `text` that the parts so far can reach, so that no input makes this exponential.
         let mut reached = vec![0];
         for part in &self.0 {
+            let spaced = if let Part::Text(spaced) = part { spaced.as_str() } else { "" };
+            if spaced.starts_with(char::is_whitespace) {
+                reached = past_space(&text, &reached);
+            }
             let (written, format) = match (part, values) {
-                (Part::Text(text), _) => (text.clone(), if any_case { &Format::Name } else { &Format::Text }),
+                (Part::Text(text), _) => (tidy(text), if any_case { &Format::Name } else { &Format::Text }),
                 (Part::Input { input, format }, Some(values)) => {
                     let Some(Ok(written)) = values.get(input).map(|cell| format.apply(cell)) else {
                         return false;
@@ -238,12 +242,10 @@ impl Template {
                 }
                 _ => format.agrees(&written, piece),
             };
+            let unknown = matches!((part, values), (Part::Varies { .. }, _) | (Part::Input { .. }, None));
             // Another spelling of the same value is never much longer or shorter.
-            let lengths = if written.is_empty() {
-                0..=text.len()
-            } else {
-                written.len().saturating_sub(16)..=written.len() + 16
-            };
+            let lengths =
+                if unknown { 0..=text.len() } else { written.len().saturating_sub(16)..=written.len() + 16 };
             reached = (0..=text.len())
                 .filter(|end| text.is_char_boundary(*end))
                 .filter(|&end| {
@@ -252,12 +254,25 @@ impl Template {
                     })
                 })
                 .collect();
+            if spaced.ends_with(char::is_whitespace) {
+                reached = past_space(&text, &reached);
+            }
             if reached.is_empty() {
                 return false;
             }
         }
         reached.last() == Some(&text.len())
     }
+}
+
+/// Where white space in a template leads from each of `places`. Tidying has left one space of it in
+/// `text`, or none if it stood at an end or, as beside a blank cell, next to other white space.
+fn past_space(text: &str, places: &[usize]) -> Vec<usize> {
+    let past = |&at: &usize| match text.split_at(at) {
+        (_, after) if after.starts_with(' ') => Some(at + 1),
+        (before, after) => (before.is_empty() || after.is_empty() || before.ends_with(' ')).then_some(at),
+    };
+    places.iter().filter_map(past).collect()
 }
 
 impl fmt::Display for Template {

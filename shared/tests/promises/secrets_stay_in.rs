@@ -1,0 +1,150 @@
+//! A password never passes the redactor, in any place or spelling, and ordinary data does.
+
+use mimic_shared::protocol::browser::{NavigationCause, TabEvent};
+use mimic_shared::protocol::page::PageEvent;
+use mimic_shared::redact::Redactor;
+use mimic_shared::trace::Sighting;
+use proptest::prelude::*;
+use serde_json::{Value, json};
+
+use crate::requests::post;
+use crate::seeded;
+
+/// Letters and digits survive every escaping, so they show a leak in any spelling.
+const MARK: &str = "Zq7Xw";
+const SITE: &str = "https://example.com";
+
+fn fields_hold(redactor: &mut Redactor, secrets: &[&str]) {
+    let values = secrets.iter().map(ToString::to_string).collect();
+    let page = PageEvent::Secrets { values, present: secrets.iter().any(|secret| !secret.is_empty()) };
+    assert_eq!(redactor.pass(TabEvent::Page { page }), None);
+}
+
+fn typing(password: &str) -> Redactor {
+    let mut redactor = Redactor::default();
+    for (at, c) in password.char_indices() {
+        fields_hold(&mut redactor, &[&password[..at + c.len_utf8()]]);
+    }
+    redactor
+}
+
+fn navigated(url: String) -> TabEvent {
+    TabEvent::Navigated { url, cause: NavigationCause::Page, new_document: true, at: 0.0 }
+}
+
+fn requested(body: &str) -> TabEvent {
+    TabEvent::Requested { id: "1".into(), request: post(&format!("{SITE}/"), body), at: 0.0 }
+}
+
+fn acted(gesture: &Value, sighting: &Sighting) -> TabEvent {
+    let page = json!({ "acted": { "gesture": gesture, "sighting": sighting, "at": 0.0 } });
+    TabEvent::Page { page: serde_json::from_value(page).unwrap() }
+}
+
+fn passed(redactor: &mut Redactor, event: TabEvent) -> String {
+    json!(redactor.pass(event)).to_string()
+}
+
+fn encode(text: &str) -> String {
+    form_urlencoded::byte_serialize(text.as_bytes()).collect()
+}
+
+/// Every way in which a site might send or echo `password`.
+fn carriers(password: &str) -> Vec<TabEvent> {
+    // JavaScript's `encodeURIComponent` leaves more alone than a form does.
+    let component = encode(password).replace('+', "%20").replace("%21", "!").replace("%28", "(");
+    let nested = json!({ "word": password }).to_string();
+    let echo = format!("You typed {password} there");
+    let shown = echo.split_whitespace().collect::<Vec<_>>().join(" ");
+    let mut sighting = Sighting { neighbours: vec![shown.clone()], ..Sighting::default() };
+    sighting.control.name = shown.as_str().into();
+    sighting.control.attributes.insert("href".into(), format!("/again?w={component}"));
+    sighting.references.insert("input@value".into(), password.into());
+    let texts = json!({ "appeared": { "texts": [{ "text": shown, "tone": "error" }], "at": 0.0 } });
+    vec![
+        requested(&format!("word={}", encode(password))),
+        requested(&format!("data={}", encode(&nested))),
+        requested(&json!({ "variables": nested }).to_string()),
+        requested(&json!({ password: true }).to_string()),
+        requested(&echo),
+        TabEvent::Held { hold: "1".into(), request: post(&format!("{SITE}/?w={component}"), &nested) },
+        navigated(format!("https://jane:{}@example.com/", encode(password))),
+        navigated(format!("{SITE}/in/{component}/home")),
+        navigated(format!("{SITE}/?{component}")),
+        navigated(format!("{SITE}/#/in/{component}")),
+        TabEvent::Answered {
+            id: "1".into(),
+            status: 302,
+            redirect: Some(format!("{SITE}/?w={component}")),
+            at: 0.0,
+        },
+        TabEvent::Dialog { kind: "alert".into(), message: echo.clone() },
+        TabEvent::Declined { message: echo },
+        TabEvent::Page { page: serde_json::from_value(texts).unwrap() },
+        acted(&json!("click"), &sighting),
+    ]
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 40, ..seeded() })]
+
+    #[test]
+    fn a_password_never_passes(tail in "[a-c !(@&=%/#\"\\\\é]{0,8}[a-c]") {
+        let password = format!("{MARK}{tail}");
+        // It is still in its field, or the field has gone, or was cleared.
+        for later in [&[&*password][..], &[], &[""]] {
+            for event in carriers(&password) {
+                let mut redactor = typing(&password);
+                fields_hold(&mut redactor, later);
+                let passed = passed(&mut redactor, event);
+                prop_assert!(!passed.contains(MARK), "{passed}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_password_is_remembered_when_the_next_page_asks_for_another() {
+    let mut redactor = typing("Zq7Xw-first");
+    redactor.pass(navigated(SITE.into()));
+    fields_hold(&mut redactor, &["Z"]);
+    assert!(!passed(&mut redactor, TabEvent::Declined { message: "Zq7Xw-first".into() }).contains(MARK));
+}
+
+#[test]
+fn while_a_password_is_in_its_field_only_what_was_typed_openly_passes() {
+    let mut redactor = typing("1234");
+    redactor.pass(acted(&json!({ "type": { "value": "jane" } }), &Sighting::default()));
+    let Some(TabEvent::Requested { request, .. }) = redactor.pass(requested("u=jane&h=81dc9bdb&p=1234"))
+    else {
+        panic!("the request itself should pass");
+    };
+    assert_eq!((request.fields, request.partial), (vec![("u".into(), "jane".into())], true));
+}
+
+#[test]
+fn tokens_are_dropped_by_name_at_any_depth() {
+    let nested = json!({ "csrfToken": MARK, "note": "Hello" }).to_string();
+    for event in [
+        requested(&format!("csrfmiddlewaretoken={MARK}&note=Hello")),
+        requested(&nested),
+        requested(&format!("data={}", encode(&nested))),
+        requested(&format!("note=Hello&batch={}", encode(&format!("[{nested}]")))),
+        requested(&json!({ "variables": nested, "note": "Hello" }).to_string()),
+        navigated(format!("{SITE}/?note=Hello&api_key={MARK}#access_token={MARK}")),
+    ] {
+        let passed = passed(&mut Redactor::default(), event);
+        assert!(!passed.contains(MARK) && passed.contains("Hello"), "{passed}");
+    }
+}
+
+#[test]
+fn ordinary_data_passes_unchanged_after_signing_in() {
+    let mut redactor = typing("admin");
+    for event in [
+        navigated(format!("{SITE}/admin/a%20b/?q=INV-100&all#/admin")),
+        requested("action=mark_paid&_selected_action=7"),
+    ] {
+        assert_eq!(redactor.pass(event.clone()), Some(event));
+    }
+}
