@@ -1,0 +1,235 @@
+//! The commands and their flags. Outside scripts use these names, so they are added to and never changed.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+/// Show a web task once, and repeat it for every row of a spreadsheet.
+#[derive(Parser)]
+#[command(name = "mimic", version)]
+pub struct Arguments {
+    /// Use this browser from `mimic browsers`, and not the one focused last
+    #[arg(long, global = true, value_name = "ID")]
+    pub browser: Option<u32>,
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Register Mimic with the installed browsers and unpack its extension
+    Install,
+    /// Undo `install`. Workflows and run history stay
+    Uninstall,
+    /// Find what is wrong with the set-up, and say the fix
+    Doctor(Json),
+    /// Teach, run, heal and refuse a lookalike on a practice site
+    Demo {
+        /// Open no window
+        #[arg(long)]
+        headless: bool,
+    },
+    /// Start Chromium with Mimic loaded
+    Browser(Browser),
+    /// List the connected browsers
+    Browsers(Json),
+    /// Teach a task by doing it once
+    #[command(subcommand)]
+    Record(Record),
+    /// Run a workflow in the active tab
+    Run(RunArguments),
+    /// Take up a run's halted and unreached rows
+    Resume {
+        run: String,
+        #[command(flatten)]
+        output: Output,
+    },
+    /// Stop the run that is going
+    Stop,
+    /// Record what really became of a row
+    Settle {
+        run: String,
+        /// Counts data rows from 1, as `row` does in events
+        row: usize,
+        verdict: Verdict,
+    },
+    /// Print a sheet as Mimic reads it, one JSON object per row
+    Rows { file: PathBuf },
+    /// List the workflows
+    List(Json),
+    /// Show a workflow's steps, and what to look at before running it
+    Show(Named),
+    /// List a workflow's versions, oldest first
+    History(Named),
+    /// Go back to an earlier version, as a new one
+    Rollback {
+        #[command(flatten)]
+        workflow: Named,
+        /// A place in the history, from 1, or a version's id
+        #[arg(id = "target", value_name = "VERSION")]
+        version: String,
+    },
+    /// List the runs, oldest first
+    Runs(Json),
+    /// Show what became of each row of a run
+    Report {
+        run: String,
+        #[command(flatten)]
+        output: Output,
+    },
+    /// Save workflows with their histories, for another machine
+    Export {
+        /// By default, all of them
+        #[arg(value_name = "NAME")]
+        names: Vec<String>,
+        #[arg(long, value_name = "FILE")]
+        out: PathBuf,
+    },
+    /// Merge an export into this machine's workflows
+    Import { file: PathBuf },
+    /// Keep or remove the Claude API key
+    #[command(subcommand)]
+    Key(Key),
+    /// Show or change when a workflow's rows count as done
+    Set(Set),
+}
+
+#[derive(Args, Clone, Copy)]
+pub struct Json {
+    /// Print JSON, for scripts
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub struct Named {
+    /// The workflow's name or id
+    pub name: String,
+    /// Print JSON, for scripts
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args, Default)]
+pub struct Output {
+    /// Print JSON, and nothing else, on standard output
+    #[arg(long)]
+    pub json: bool,
+    /// Save the rows with their results, as .csv or .xlsx
+    #[arg(long, value_name = "FILE")]
+    pub out: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Browser {
+    /// Open no window
+    #[arg(long)]
+    pub headless: bool,
+    /// The browser's profile folder. By default one in Mimic's home
+    #[arg(long, value_name = "DIR")]
+    pub profile: Option<PathBuf>,
+    /// Let a test driver connect on this port
+    #[arg(long, value_name = "N")]
+    pub debug_port: Option<u16>,
+    /// Flags for the browser, and pages to open
+    #[arg(last = true, value_name = "BROWSER_ARGS")]
+    pub args: Vec<String>,
+}
+
+#[derive(Subcommand)]
+pub enum Record {
+    /// Start recording in the active tab
+    Start,
+    /// Save the recording. An existing name gets a new version
+    Stop {
+        #[command(flatten)]
+        workflow: Named,
+        /// The sheet that holds the demonstrated row
+        #[arg(long, value_name = "FILE")]
+        rows: Option<PathBuf>,
+        /// The recording shows how to look at what the workflow saved; add it to the workflow
+        #[arg(long)]
+        check: bool,
+    },
+    /// Discard the recording
+    Cancel,
+}
+
+#[derive(Args)]
+pub struct RunArguments {
+    /// The workflow's name or id
+    pub name: String,
+    /// The sheet to run
+    #[arg(long, value_name = "FILE", conflicts_with = "set")]
+    pub rows: Option<PathBuf>,
+    /// Run once with these values
+    #[arg(long, value_name = "KEY=VALUE", value_parser = pair, num_args = 1..)]
+    pub set: Vec<(String, String)>,
+    #[command(flatten)]
+    pub output: Output,
+    /// Start on the page as it is, with no opening navigation
+    #[arg(long)]
+    pub here: bool,
+    /// Run on another origin than the recorded one
+    #[arg(long, value_name = "FROM=TO", value_parser = pair)]
+    pub origin: Vec<(String, String)>,
+    /// Repeat rows that an earlier run finished
+    #[arg(long)]
+    pub again: bool,
+    /// Stop each row before its first write
+    #[arg(long)]
+    pub dry_run: bool,
+    /// Use only controls that are found as they were recorded
+    #[arg(long)]
+    pub no_heal: bool,
+    /// Wait for a person when one is needed
+    #[arg(long)]
+    pub attended: bool,
+    /// Approve the steps that policy holds for review
+    #[arg(long)]
+    pub yes: bool,
+}
+
+#[derive(ValueEnum, Clone, Copy, PartialEq, Eq)]
+pub enum Verdict {
+    Done,
+    Todo,
+}
+
+#[derive(Subcommand, Clone, Copy)]
+pub enum Key {
+    /// Read the key from standard input and keep it
+    Set,
+    /// Remove the kept key
+    Forget,
+}
+
+#[derive(Args)]
+pub struct Set {
+    /// The workflow's name or id
+    pub name: String,
+    /// The columns that identify a job: one message per Email, ever
+    #[arg(long, value_name = "COLUMN", num_args = 1..)]
+    pub once_per: Vec<String>,
+    /// How long until a finished row is due again, such as 12h, 7d or 2w
+    #[arg(long, value_name = "DURATION", value_parser = period)]
+    pub due_after: Option<Duration>,
+    /// First go back to the usual rule
+    #[arg(long)]
+    pub reset: bool,
+}
+
+fn pair(text: &str) -> Result<(String, String), &'static str> {
+    match text.split_once('=') {
+        Some((key, value)) if !key.trim().is_empty() => Ok((key.trim().to_owned(), value.to_owned())),
+        _ => Err("it needs a name, an = and a value"),
+    }
+}
+
+fn period(text: &str) -> Result<Duration, &'static str> {
+    let span = text.parse::<jiff::Span>().ok();
+    let length = span.and_then(|span| span.to_duration(jiff::SpanRelativeTo::days_are_24_hours()).ok());
+    let length = length.filter(jiff::SignedDuration::is_positive).map(jiff::SignedDuration::unsigned_abs);
+    length.ok_or("give a time in seconds, minutes, hours, days or weeks, such as 12h or 30d")
+}

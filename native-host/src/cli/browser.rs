@@ -1,0 +1,91 @@
+//! `mimic browser` and `mimic browsers`.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+use jiff::Timestamp;
+use mimic_shared::protocol::panel::Activity;
+use serde_json::json;
+
+use super::Ending;
+use super::arguments::{Browser, Json};
+use super::hosts::{self, Choice};
+use super::print::{self, say};
+use super::signals::Interruptions;
+use crate::home::Home;
+use crate::setup::{Launch, Launched};
+
+const READY_LIMIT: Duration = Duration::from_secs(60);
+
+pub async fn open(home: &Home, Browser { headless, profile, debug_port, args }: Browser) -> Result<Ending> {
+    let mut interruptions = Interruptions::listen()?;
+    let mut browser = Launch { headless, profile, debug_port, args }.start(home)?;
+    let started = async {
+        if debug_port.is_some() {
+            browser.devtools_url().await?;
+        }
+        ready(home, &mut browser).await
+    };
+    tokio::select! {
+        started = started => started?,
+        () = interruptions.next() => return browser.close().await.map(|()| Ending::Fine),
+    };
+    print::json(&json!({ "event": "ready" }));
+    let ended = tokio::select! {
+        ended = browser.wait() => ended,
+        () = interruptions.next() => browser.close().await,
+    };
+    Ok(Ending::trouble_if(ended.inspect_err(print::error).is_err()))
+}
+
+/// Waits until this very browser's extension has reached its host, and gives the way to that host.
+pub async fn ready(home: &Home, browser: &mut Launched) -> Result<Choice> {
+    let choice = Choice::Launch(browser.token().to_owned());
+    let log = browser.log_path().display().to_string();
+    tokio::select! {
+        host = choice.wait(home, READY_LIMIT, |_| false) => host?.with_context(|| {
+            format!(
+                "The browser started, but Mimic's extension didn't. Google Chrome can't load it this way: set \
+                 MIMIC_BROWSER to Chromium, or use `mimic install`. The browser's output is in {log}"
+            )
+        })?,
+        ended = browser.wait() => {
+            ended?;
+            bail!("The browser closed before Mimic's extension had started. Its output is in {log}");
+        }
+    };
+    Ok(choice)
+}
+
+pub async fn list(home: &Home, format: Json) -> Result<()> {
+    let browsers: Vec<_> = hosts::connected(home).await?.into_iter().map(|host| host.greeting).collect();
+    let time = |millisecond| Timestamp::from_millisecond(millisecond).unwrap_or_default();
+    if format.json {
+        let entries = browsers.iter().map(|browser| {
+            json!({
+                "id": browser.id,
+                "focused": time(browser.focused).to_string(),
+                "launched": browser.launch.is_some(),
+                "extension_version": browser.extension_version,
+                "activity": browser.activity,
+            })
+        });
+        print::json(&entries.collect::<Vec<_>>());
+    } else if browsers.is_empty() {
+        say!("No browser is connected.");
+    } else {
+        let rows = browsers.iter().map(|browser| {
+            let doing = match &browser.activity {
+                Activity::Idle => "nothing".to_owned(),
+                Activity::Recording { .. } | Activity::Saving => "recording".to_owned(),
+                Activity::Running { run, workflow, .. } => format!("run {run} of \"{workflow}\""),
+            };
+            let by = if browser.launch.is_some() { "mimic browser" } else { "you" };
+            [browser.id.to_string(), print::on_local_clock(time(browser.focused)), by.to_owned(), doing]
+        });
+        print::table(["Id", "Focused", "Started by", "Doing"], rows);
+        say!();
+        say!("Commands use the first, unless you give --browser ID.");
+    }
+    Ok(())
+}

@@ -1,0 +1,70 @@
+//! `mimic doctor`: the installation's checks, and those of what is running.
+
+use super::arguments::Json;
+use super::print::{self, counted};
+use super::{Ending, hosts};
+use crate::home::Home;
+use crate::model::Access;
+use crate::setup::{self, Finding};
+use crate::store::Store;
+
+pub async fn doctor(home: &Home, format: Json) -> Ending {
+    let mut findings = setup::doctor(home);
+    findings.push(database(home));
+    findings.extend(browsers(home).await);
+    findings.push(key(home));
+    if format.json {
+        print::json(&findings);
+    } else {
+        for finding in &findings {
+            finding.to_string().lines().for_each(print::line);
+        }
+    }
+    Ending::trouble_if(findings.iter().any(|finding| !finding.ok))
+}
+
+fn database(home: &Home) -> Finding {
+    match Store::open(home).and_then(|store| store.list()) {
+        Ok(workflows) => Finding::ok(format!("The database holds {}.", counted(workflows.len(), "workflow"))),
+        Err(error) => Finding::problem(
+            format!("{error:#}"),
+            "If that can't be put right, move mimic.redb out of the home and import an export.",
+        ),
+    }
+}
+
+async fn browsers(home: &Home) -> Vec<Finding> {
+    let hosts = match hosts::connected(home).await {
+        Ok(hosts) => hosts,
+        Err(error) => return vec![Finding::problem(format!("{error:#}"), "Then run `mimic doctor` again.")],
+    };
+    if hosts.is_empty() {
+        return vec![Finding::ok(
+            "No browser is connected just now. If yours is open, check that Mimic is on in chrome://extensions.",
+        )];
+    }
+    let built_in = setup::extension_version();
+    let finding = |host: hosts::Host| {
+        let (id, version) = (host.greeting.id, host.greeting.extension_version);
+        match &built_in {
+            Some(built_in) if *built_in != version => Finding::problem(
+                format!(
+                    "Browser {id} has version {version} of the extension, but this mimic has {built_in}."
+                ),
+                "Run `mimic install`, then press Mimic's reload button on chrome://extensions.",
+            ),
+            _ => Finding::ok(format!("Browser {id} is connected.")),
+        }
+    };
+    hosts.into_iter().map(finding).collect()
+}
+
+fn key(home: &Home) -> Finding {
+    Finding::ok(if Access::saved(home).is_some() {
+        "A Claude key is saved."
+    } else if Access::from_env().is_some() {
+        "This shell has a Claude key. For the side panel to have it too, run `mimic key set`."
+    } else {
+        "No Claude key is set. Mimic works without one; `mimic key set` adds descriptions and more repairs."
+    })
+}

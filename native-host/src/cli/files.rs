@@ -1,0 +1,75 @@
+//! The files that commands name: sheets and exports.
+
+use std::fs::File;
+use std::io::{ErrorKind, Read, Write};
+use std::path::Path;
+
+use anyhow::{Result, anyhow, ensure};
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use mimic_shared::protocol::panel::Upload;
+
+use super::print::{self, counted, say};
+use crate::sheet::{self, Sheet};
+use crate::store::{IMPORT_LIMIT, Store};
+
+/// A sheet, and the same bytes for the host. It is read once, since it may be a pipe.
+pub fn sheet(path: &Path) -> Result<(Sheet, Upload)> {
+    let (name, bytes) = (path.display().to_string(), read(path, sheet::MAX_BYTES)?);
+    Ok((Sheet::parse(&name, &bytes)?, Upload { name, base64: STANDARD.encode(bytes) }))
+}
+
+pub fn print_rows(path: &Path) -> Result<()> {
+    let mut lines = Vec::new();
+    Sheet::read(path)?.write_json_lines(&mut lines)?;
+    if let Some(lines) = String::from_utf8(lines)?.strip_suffix('\n') {
+        print::json_text(lines);
+    }
+    Ok(())
+}
+
+pub fn export(store: &Store, names: &[String], out: &Path) -> Result<()> {
+    let count = if names.is_empty() { store.list()?.len() } else { names.len() };
+    let text = store.export(names)?;
+    replace(out, text.as_bytes())
+        .map_err(|error| anyhow!("Can't save {} ({}). Save it elsewhere.", out.display(), error.kind()))?;
+    if out.is_file() {
+        say!("Exported {} to {}.", counted(count, "workflow"), out.display());
+    }
+    Ok(())
+}
+
+pub fn import(store: &Store, path: &Path) -> Result<()> {
+    for message in store.import(&read(path, IMPORT_LIMIT)?)? {
+        print::line(&message);
+    }
+    Ok(())
+}
+
+fn read(path: &Path, limit: usize) -> Result<Vec<u8>> {
+    let (name, mut bytes) = (path.display(), Vec::new());
+    File::open(path).and_then(|file| file.take(limit as u64 + 1).read_to_end(&mut bytes)).map_err(
+        |error| match error.kind() {
+            ErrorKind::NotFound => {
+                anyhow!("Can't read {name}. There is no such file. Check its name and folder.")
+            }
+            _ => {
+                anyhow!("Can't read {name}. The system said: {error}. Check that it is a file you can open.")
+            }
+        },
+    )?;
+    ensure!(bytes.len() <= limit, "Can't read {name}. It is too large. Split it into smaller files.");
+    Ok(bytes)
+}
+
+/// Whole or not at all, since the file may be the only backup. Links, pipes and devices are written through.
+fn replace(path: &Path, content: &[u8]) -> std::io::Result<()> {
+    if path.symlink_metadata().is_ok_and(|existing| !existing.is_file()) {
+        return std::fs::write(path, content);
+    }
+    let mut draft = tempfile::NamedTempFile::new_in(std::path::absolute(path)?.with_file_name(""))?;
+    draft.write_all(content)?;
+    draft.as_file().sync_all()?;
+    draft.persist(path)?;
+    Ok(())
+}

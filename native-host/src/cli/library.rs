@@ -1,0 +1,124 @@
+//! Commands about workflows and their versions. None needs a browser.
+
+use anyhow::Result;
+use mimic_shared::protocol::panel::{Listing, Review};
+
+use super::arguments::{Json, Named, Set};
+use super::print::{self, say};
+use crate::host::results::word;
+use crate::host::{review, secrets};
+use crate::store::{Repeat, Store};
+
+pub fn list(store: &Store, format: Json) -> Result<()> {
+    let workflows = store.list()?;
+    if format.json {
+        print::json(&workflows);
+    } else if workflows.is_empty() {
+        say!("There are no workflows yet. Record one, or import some with `mimic import`.");
+    } else {
+        let row = |Listing { name, site, steps, versions, inputs, .. }| {
+            [name, site, steps.to_string(), versions.to_string(), inputs.join(", ")]
+        };
+        print::table(["Name", "Site", "Steps", "Versions", "Inputs"], workflows.into_iter().map(row));
+    }
+    Ok(())
+}
+
+pub fn show(store: &Store, workflow: &Named) -> Result<()> {
+    let review = review::of(store, &workflow.name)?;
+    if workflow.json {
+        print::json(&review);
+    } else {
+        say!("\"{}\", version {}", review.name, version_in_use(&review));
+        print_review(&review);
+    }
+    Ok(())
+}
+
+pub fn version_in_use(review: &Review) -> usize {
+    review.history.iter().find(|entry| entry.current).map_or(0, |entry| entry.version)
+}
+
+pub fn print_review(review: &Review) {
+    if !review.description.is_empty() {
+        print::line(&review.description);
+    }
+    say!("Starts at {}", review.start);
+    let inputs: Vec<String> = (review.inputs.iter())
+        .map(|input| match &input.name {
+            name if input.secret => format!("{name} (secret, from {})", secrets::variable(name)),
+            name => name.clone(),
+        })
+        .collect();
+    say!("Inputs: {}", if inputs.is_empty() { "none".to_owned() } else { inputs.join(", ") });
+    say!();
+    for (step, number) in review.steps.iter().zip(1..) {
+        say!("{number:3}. {}{}", step.sentence, if step.writes { "  [changes the site]" } else { "" });
+        if !step.intent.is_empty() {
+            say!("     {}", step.intent);
+        }
+    }
+    if let Some(check) = &review.check {
+        say!("     {check}");
+    }
+    if !review.notes.is_empty() {
+        say!();
+        say!("Before you run it:");
+    }
+    for note in &review.notes {
+        match review.steps.iter().position(|step| Some(step.id) == note.step) {
+            Some(index) => say!("  - Step {}: {}", index + 1, note.message),
+            None => say!("  - {}", note.message),
+        }
+    }
+}
+
+pub fn history(store: &Store, workflow: &Named) -> Result<()> {
+    let entries = store.history_entries(&workflow.name)?;
+    if workflow.json {
+        print::json(&entries);
+        return Ok(());
+    }
+    for entry in entries {
+        let (time, cause) = (print::local_time(&entry.created), word(entry.cause));
+        let in_use = if entry.current { "  [in use]" } else { "" };
+        say!("{:3}  {}  {time}  {cause:9}  {}{in_use}", entry.version, entry.id, entry.reason);
+        for heal in entry.heals {
+            say!("     {} became {} ({})", heal.from, heal.to, word(heal.by));
+        }
+    }
+    Ok(())
+}
+
+pub fn rollback(store: &Store, workflow: &Named, version: &str) -> Result<()> {
+    let saved = store.rollback(&workflow.name, version)?;
+    let review = review::of(store, &saved.id)?;
+    if workflow.json {
+        print::json(&review);
+    } else {
+        say!("{} \"{}\" is now at version {}.", saved.version.reason, saved.name, version_in_use(&review));
+    }
+    Ok(())
+}
+
+pub fn set(store: &Store, Set { name, once_per, due_after, reset }: Set) -> Result<()> {
+    let known = store.repeat(&name)?;
+    let mut repeat = if reset { Repeat::default() } else { known.clone() };
+    if !once_per.is_empty() {
+        repeat.once_per = once_per;
+    }
+    repeat.due_after = due_after.or(repeat.due_after);
+    if repeat != known {
+        store.set_repeat(&name, repeat.clone())?;
+    }
+    if repeat.once_per.is_empty() {
+        say!("A row is done once for each set of values of the workflow's inputs.");
+    } else {
+        say!("A row is done once per {}.", repeat.once_per.join(" and "));
+    }
+    match repeat.due_after.map(jiff::SignedDuration::try_from).transpose()? {
+        Some(period) => say!("A finished row is due again after {period:#}."),
+        None => say!("A finished row stays done."),
+    }
+    Ok(())
+}

@@ -1,0 +1,86 @@
+//! The command line. `docs/command-line.md` is its manual.
+
+mod arguments;
+mod browser;
+mod demo;
+mod doctor;
+mod files;
+mod hosts;
+mod key;
+mod library;
+mod print;
+mod progress;
+mod record;
+mod reports;
+mod run;
+mod signals;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::Parser;
+
+use crate::home::Home;
+use crate::setup;
+use crate::store::Store;
+use arguments::{Arguments, Command};
+use hosts::Choice;
+
+/// How a command ended that was not refused.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Ending {
+    Fine,
+    /// A row is halted or uncertain, or a check failed.
+    Trouble,
+}
+
+/// The exit status of a command that was refused before anything ran. It is clap's too.
+const REFUSED: u8 = 2;
+
+pub async fn main() -> ExitCode {
+    match carry_out(Arguments::parse()).await {
+        Ok(Ending::Fine) => ExitCode::SUCCESS,
+        Ok(Ending::Trouble) => ExitCode::FAILURE,
+        Err(error) => {
+            print::error(&error);
+            ExitCode::from(REFUSED)
+        }
+    }
+}
+
+async fn carry_out(Arguments { browser, command }: Arguments) -> Result<Ending> {
+    let home = Home::from_env;
+    let store = || Store::open(&home()?);
+    let choice = browser.map_or(Choice::FocusedLast, Choice::Id);
+    match command {
+        Command::Doctor(format) => return Ok(doctor::doctor(&home()?, format).await),
+        Command::Demo { headless } => return demo::demo(headless).await,
+        Command::Browser(arguments) => return browser::open(&home()?, arguments).await,
+        Command::Run(arguments) => return run::run(&home()?, &choice, arguments).await,
+        Command::Resume { run, output } => return run::resume(&home()?, &choice, run, &output).await,
+        Command::Install => setup::install(&home()?),
+        Command::Uninstall => setup::uninstall(&home()?),
+        Command::Browsers(format) => browser::list(&home()?, format).await,
+        Command::Record(action) => record::record(&home()?, &choice, action).await,
+        Command::Stop => run::stop(&home()?, &choice).await,
+        Command::Settle { run, row, verdict } => reports::settle(&store()?, &run, row, verdict),
+        Command::Rows { file } => files::print_rows(&file),
+        Command::List(format) => library::list(&store()?, format),
+        Command::Show(workflow) => library::show(&store()?, &workflow),
+        Command::History(workflow) => library::history(&store()?, &workflow),
+        Command::Rollback { workflow, version } => library::rollback(&store()?, &workflow, &version),
+        Command::Runs(format) => reports::runs(&store()?, format),
+        Command::Report { run, output } => reports::report(&store()?, &run, &output),
+        Command::Export { names, out } => files::export(&store()?, &names, &out),
+        Command::Import { file } => files::import(&store()?, &file),
+        Command::Key(action) => key::key(&home()?, action),
+        Command::Set(arguments) => library::set(&store()?, arguments),
+    }?;
+    Ok(Ending::Fine)
+}
+
+impl Ending {
+    fn trouble_if(trouble: bool) -> Self {
+        if trouble { Self::Trouble } else { Self::Fine }
+    }
+}

@@ -1,0 +1,87 @@
+//! Everything that reaches the terminal. Text from pages and cells could otherwise move the cursor or
+//! rewrite earlier lines, and a reader that has gone away must not end a batch.
+
+use std::fmt::Write as _;
+use std::io::Write;
+
+use serde::Serialize;
+
+/// Prints one line, like `println!`.
+macro_rules! say {
+    () => { $crate::cli::print::line("") };
+    ($($format:tt)+) => { $crate::cli::print::line(&format!($($format)+)) };
+}
+pub(super) use say;
+
+pub fn line(text: &str) {
+    let _ = writeln!(std::io::stdout().lock(), "{}", harmless(text).trim_end());
+}
+
+pub fn json(value: &impl Serialize) {
+    json_text(&serde_json::to_string(value).expect("Mimic's types have text keys"));
+}
+
+/// JSON already escapes the first 32 characters. The rest can only be in strings, where an escape means the
+/// same.
+pub fn json_text(json: &str) {
+    let mut escaped = String::with_capacity(json.len() + 1);
+    for c in json.chars() {
+        if c >= ' ' && is_harmful(c) {
+            let _ = write!(escaped, "\\u{:04x}", u32::from(c));
+        } else {
+            escaped.push(c);
+        }
+    }
+    let _ = writeln!(std::io::stdout().lock(), "{escaped}");
+}
+
+/// On standard error.
+pub fn aside(text: &str) {
+    for line in text.lines() {
+        let _ = writeln!(std::io::stderr().lock(), "{}", harmless(line));
+    }
+}
+
+pub fn error(error: &anyhow::Error) {
+    aside(&format!("{error:#}"));
+}
+
+/// Columns as wide as their widest cell.
+pub fn table<const N: usize>(heading: [&str; N], rows: impl IntoIterator<Item = [String; N]>) {
+    let rows: Vec<[String; N]> = std::iter::once(heading.map(str::to_owned)).chain(rows).collect();
+    let widths: [usize; N] =
+        std::array::from_fn(|at| rows.iter().map(|row| row[at].chars().count()).max().unwrap_or(0));
+    for row in &rows {
+        let cells: Vec<String> =
+            row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}")).collect();
+        line(&cells.join("  "));
+    }
+}
+
+/// "1 row", "2 rows".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// An RFC 3339 time on the user's clock.
+pub fn local_time(time: &str) -> String {
+    time.parse().map_or_else(|_| time.to_owned(), on_local_clock)
+}
+
+pub fn on_local_clock(time: jiff::Timestamp) -> String {
+    time.to_zoned_datetime(jiff::tz::TimeZone::system()).strftime("%Y-%m-%d %H:%M:%S").to_string()
+}
+
+fn harmless(text: &str) -> String {
+    let shown = |c: char| match c {
+        _ if !is_harmful(c) => c,
+        _ if c.is_whitespace() => ' ',
+        _ => char::REPLACEMENT_CHARACTER,
+    };
+    text.chars().map(shown).collect()
+}
+
+/// Control characters, line separators, and the marks that reorder the text after them.
+fn is_harmful(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+}

@@ -1,0 +1,94 @@
+//! A run in words, live or from its report.
+
+use mimic_shared::export::Healer;
+use mimic_shared::protocol::panel::ReportRow;
+use mimic_shared::run::{Plan, Reason, RowResult, Status, Summary};
+use mimic_shared::text::clip;
+
+use super::print::{counted, say};
+use crate::host::results::word;
+
+/// How many uncertain rows get their commands spelled out.
+const ADVISED: usize = 10;
+
+pub fn plan(run: &str, workflow: &str, plan: &Plan) {
+    let Plan { new, done, changed, uncertain, .. } = plan;
+    let uncertain = if *uncertain > 0 { format!(", {uncertain} uncertain") } else { String::new() };
+    say!("{new} new, {done} done, {changed} changed{uncertain} (run {run} of \"{workflow}\")");
+}
+
+/// Rows go by the sheet's line numbers here, and "line" keeps those apart from what `mimic settle` takes.
+pub fn row(ReportRow { result, line, label }: &ReportRow) {
+    let status = if is_rehearsed(result) { "rehearsed".to_owned() } else { word(result.status) };
+    let detail = match (result.status, result.reason) {
+        (Status::Done, _) if result.ms > 0 => format!("({}, {} ms)", word(result.evidence), result.ms),
+        (Status::Halted | Status::Uncertain, Some(reason)) if result.is_trouble() => {
+            format!("({})", word(reason))
+        }
+        _ => String::new(),
+    };
+    say!("line {line:<4} {status:9}  {}  {detail}", clip(label, 60));
+    // The summary accounts for unreached rows, which all have the same message.
+    if !result.message.is_empty() && result.reason != Some(Reason::NotRun) {
+        say!("{:21}{}", "", result.message);
+    }
+    for write in &result.writes {
+        say!("{:21}{}: {write}", "", if is_rehearsed(result) { "Would do" } else { "Went out" });
+    }
+    for (name, value) in &result.outputs {
+        say!("{:21}{name}: {value}", "");
+    }
+}
+
+pub fn heal(line: usize, step: usize, by: Healer, from: &str, to: &str) {
+    say!("line {line:<4} {:9}  Step {step}: {from} is now {to} ({})", "healed", word(by));
+}
+
+pub fn summary(summary: &Summary, rows: &[ReportRow]) {
+    let rehearsed = rows.iter().filter(|row| is_rehearsed(&row.result)).count();
+    let counts = [
+        (summary.outcome, "with another outcome"),
+        (rehearsed, "rehearsed"),
+        (summary.skipped, "skipped"),
+        (summary.halted.saturating_sub(rehearsed), "halted"),
+        (summary.uncertain, "uncertain"),
+    ];
+    let others = counts.iter().filter(|(count, _)| *count > 0).map(|(count, what)| format!("{count} {what}"));
+    let counts: Vec<String> = std::iter::once(format!("{} done", summary.done)).chain(others).collect();
+    let Summary { input_tokens, output_tokens, cost_usd, .. } = summary;
+    let cost = match summary.model_calls {
+        0 => String::new(),
+        _ => format!(" ({input_tokens} tokens in, {output_tokens} out, ${cost_usd:.4})"),
+    };
+    let calls = counted(summary.model_calls as usize, "model call");
+    say!();
+    say!("{}. {}, {calls}{cost}.", counts.join(", "), counted(summary.heals, "heal"));
+}
+
+/// What to do about the rows that didn't finish.
+pub fn advice(run: &str, rows: &[ReportRow]) {
+    let with = |status| rows.iter().filter(move |row| row.result.status == status && row.result.is_trouble());
+    let uncertain = with(Status::Uncertain).count();
+    if uncertain > 0 {
+        say!(
+            "An uncertain row may have changed the site, so it is never retried. Look there, then say which:"
+        );
+    }
+    for row in with(Status::Uncertain).take(ADVISED) {
+        let label = clip(&row.label, 60);
+        say!("  mimic settle {run} {} done    (or todo)    line {}  {label}", row.result.row, row.line);
+    }
+    if uncertain > ADVISED {
+        say!("  and {} more: see `mimic report {run} --json`.", uncertain - ADVISED);
+    }
+    if with(Status::Halted).next().is_some() {
+        say!(
+            "A halted row wrote nothing. `mimic resume {run}` tries again; after correcting cells, run the sheet \
+             again."
+        );
+    }
+}
+
+fn is_rehearsed(result: &RowResult) -> bool {
+    result.reason == Some(Reason::DryRun)
+}

@@ -1,0 +1,75 @@
+//! Commands about past runs. None needs a browser.
+
+use anyhow::Result;
+
+use super::arguments::{Json, Output, Verdict};
+use super::print::{self, say};
+use super::progress;
+use crate::host::results::Results;
+use crate::sheet::check_output;
+use crate::store::{RunListing, Store};
+
+pub fn runs(store: &Store, format: Json) -> Result<()> {
+    let runs = store.runs()?;
+    if format.json {
+        print::json(&runs);
+    } else if runs.is_empty() {
+        say!("Nothing has been run yet.");
+    } else {
+        let row = |RunListing { id, workflow, started, rows, running, dry_run, counts }| {
+            let note = match (running, dry_run) {
+                (true, _) => "still going",
+                (false, true) => "dry run",
+                (false, false) => "",
+            };
+            let [rows, done, skipped, halted, uncertain] =
+                [rows, counts.done + counts.outcome, counts.skipped, counts.halted, counts.uncertain]
+                    .map(|count| count.to_string());
+            [
+                id,
+                print::local_time(&started),
+                workflow,
+                rows,
+                done,
+                skipped,
+                halted,
+                uncertain,
+                note.to_owned(),
+            ]
+        };
+        let heading = ["Run", "Started", "Workflow", "Rows", "Done", "Skipped", "Halted", "Uncertain", ""];
+        print::table(heading, runs.into_iter().map(row));
+    }
+    Ok(())
+}
+
+pub fn report(store: &Store, run: &str, output: &Output) -> Result<()> {
+    let report = store.report(run)?;
+    if let Some(out) = &output.out {
+        check_output(out, None)?;
+        Results::of_run(store, run)?.save(out)?;
+    }
+    if output.json {
+        print::json(&report);
+        return Ok(());
+    }
+    let (run, started) = (&report.summary.run, print::local_time(&report.started));
+    let going = if report.running { ", still going" } else { "" };
+    say!("Run {run} of \"{}\", started {started}{going}", report.workflow);
+    report.rows.iter().for_each(progress::row);
+    progress::summary(&report.summary, &report.rows);
+    if !report.running {
+        progress::advice(run, &report.rows);
+    }
+    Ok(())
+}
+
+/// Prints the row, so that a wrong number shows at once.
+pub fn settle(store: &Store, run: &str, row: usize, verdict: Verdict) -> Result<()> {
+    store.settle(run, row, verdict == Verdict::Done)?;
+    store.report(run)?.rows.iter().filter(|settled| settled.result.row == row).for_each(progress::row);
+    if verdict == Verdict::Todo {
+        say!("That row is still to do. `mimic resume {run}` takes it up.");
+    }
+    Ok(())
+}

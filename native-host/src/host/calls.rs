@@ -1,0 +1,131 @@
+//! What the host does for each call, whether the side panel or the command line made it.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use mimic_shared::protocol::panel::{Answer, Call, Upload};
+use mimic_shared::run::RunEvent;
+use tokio::sync::{mpsc, watch};
+
+use super::secrets::Secrets;
+use super::teach::Lesson;
+use super::{CRASHED, Host, blocking, job, recording, results, review, runs};
+use crate::model::{Access, Client};
+use crate::setup::extension_version;
+use crate::sheet::Sheet;
+
+/// How many of a sheet's rows the panel previews.
+const PREVIEW_ROWS: usize = 5;
+
+/// What a command line brings to its call. The panel brings nothing.
+#[derive(Default)]
+pub struct Caller {
+    pub access: Option<Access>,
+    pub secrets: Secrets,
+    /// Where a run's events go, besides the panel.
+    pub events: Option<mpsc::UnboundedSender<RunEvent>>,
+    /// Stops the run that this call starts, even if it hasn't started yet.
+    pub stop: watch::Sender<bool>,
+}
+
+impl Caller {
+    pub fn model(&self, host: &Host) -> Option<Client> {
+        self.access.clone().or_else(|| Access::load(&host.home)).map(Client::new)
+    }
+}
+
+/// Carries out a call in a task of its own, so that even a panic gets an answer.
+pub async fn answer(host: &Arc<Host>, call: Call, caller: Caller) -> Result<Answer> {
+    tokio::spawn(carry_out(Arc::clone(host), call, caller)).await.context(CRASHED)?
+}
+
+async fn carry_out(host: Arc<Host>, call: Call, caller: Caller) -> Result<Answer> {
+    let done = |()| Answer::Done;
+    match call {
+        Call::Overview => {
+            let workflows = host.with_store(crate::store::Store::list).await?;
+            Ok(Answer::Overview {
+                version: extension_version().unwrap_or_default(),
+                has_key: Access::load(&host.home).is_some(),
+                activity: host.link.activity(),
+                workflows,
+            })
+        }
+        Call::ReadSheet { file } => {
+            let Sheet { columns, rows } = blocking(move || sheet(&file)).await?;
+            let first = rows.iter().take(PREVIEW_ROWS).map(|row| row.cells.clone()).collect();
+            Ok(Answer::Sheet { columns, rows: rows.len(), first })
+        }
+        Call::RecordStart => recording::start(&host).await.map(done),
+        Call::RecordStop { name, sheet, check } => {
+            let remote = recording::remote(&host)?;
+            let model = caller.model(&host);
+            let lesson =
+                host.with_store(move |store| Lesson::new(store, &name, sheet.as_ref(), check, model));
+            remote.save(lesson.await?).await
+        }
+        Call::RecordCancel => recording::remote(&host)?.cancel().await.map(done),
+        Call::Show { workflow } => {
+            host.with_store(move |store| Ok(Answer::Workflow { workflow: review::of(store, &workflow)? }))
+                .await
+        }
+        Call::Rollback { workflow, version } => {
+            host.with_store(move |store| {
+                let saved = store.rollback(&workflow, &version)?;
+                Ok(Answer::Workflow { workflow: review::of(store, &saved.id)? })
+            })
+            .await
+        }
+        Call::Plan { request } => {
+            host.with_store(move |store| {
+                let job = job::build(&store.get(&request.workflow)?, &request.rows, &request.options)?;
+                Ok(Answer::Plan { plan: store.plan(&job)? })
+            })
+            .await
+        }
+        Call::Run { request } => runs::start(&host, request, caller).await.map(done),
+        Call::Resume { run } => runs::resume(&host, run, caller).await.map(done),
+        Call::Stop => {
+            if let Some(stop) = &host.state().stop {
+                stop.send_replace(true);
+            }
+            Ok(Answer::Done)
+        }
+        Call::Report { run } => {
+            host.with_store(move |store| Ok(Answer::Report { report: store.report(&run)? })).await
+        }
+        Call::Settle { run, row, done } => {
+            host.with_store(move |store| {
+                store.settle(&run, row, done)?;
+                Ok(Answer::Report { report: store.report(&run)? })
+            })
+            .await
+        }
+        Call::Results { run } => {
+            host.with_store(move |store| {
+                let results = results::Results::of_run(store, &run)?;
+                Ok(Answer::File { name: format!("mimic-{run}-results.csv"), text: results.csv() })
+            })
+            .await
+        }
+        Call::Export { workflows } => {
+            let text = host.with_store(move |store| store.export(&workflows)).await?;
+            Ok(Answer::File { name: "mimic-workflows.json".to_owned(), text })
+        }
+        Call::Import { file } => {
+            host.with_store(move |store| Ok(Answer::Imported { messages: store.import(&bytes(&file)?)? }))
+                .await
+        }
+    }
+}
+
+pub fn sheet(file: &Upload) -> Result<Sheet> {
+    Ok(Sheet::parse(&file.name, &bytes(file)?)?)
+}
+
+fn bytes(file: &Upload) -> Result<Vec<u8>> {
+    let damaged = || format!("{} was damaged on its way to Mimic. Choose it again.", file.name);
+    STANDARD.decode(&file.base64).ok().with_context(damaged)
+}

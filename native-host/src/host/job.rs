@@ -1,0 +1,170 @@
+//! Fitting a sheet or typed values to a workflow's inputs.
+
+use anyhow::{Context, Result, bail, ensure};
+use mimic_shared::protocol::panel::{Rows, RunOptions};
+use mimic_shared::template::Values;
+use mimic_shared::text::clip;
+use mimic_shared::workflow::Workflow;
+
+use super::{calls, secrets};
+use crate::sheet::Sheet;
+use crate::store::{Job, JobRow, Saved};
+
+/// Refuses whatever would make every row fail.
+pub fn build(saved: &Saved, rows: &Rows, options: &RunOptions) -> Result<Job> {
+    let workflow = &saved.version.workflow;
+    let (sheet, from_sheet) = match rows {
+        Rows::File { file } => {
+            let sheet = calls::sheet(file)?;
+            require_columns(saved, &sheet, &file.name)?;
+            // One row on the page as it is was asked for by hand. A batch is a sheet wherever it starts.
+            let single = options.here && sheet.rows.len() == 1;
+            (sheet, !single)
+        }
+        Rows::Typed { values } => (typed(saved, values)?, false),
+    };
+    let origins = origins(workflow, &options.origins)?;
+    let start = start_origin(workflow);
+    Ok(Job {
+        workflow: saved.id.clone(),
+        workflow_name: saved.name.clone(),
+        origin: origins.get(start).map_or(start, String::as_str).to_owned(),
+        writes: workflow.writes(),
+        inputs: inputs(workflow),
+        keys: keys(workflow),
+        from_sheet,
+        options: RunOptions { origins, ..options.clone() },
+        rows: job_rows(workflow, &sheet),
+    })
+}
+
+/// Refuses to resume a run with a workflow that has since become another job.
+pub fn check_resumable(job: &Job, saved: &Saved) -> Result<()> {
+    let workflow = &saved.version.workflow;
+    let start = start_origin(workflow);
+    let is_same = workflow.columns().count() == job.inputs.len()
+        && workflow.columns().all(|input| job.inputs.iter().any(|known| known == input))
+        && workflow.writes() == job.writes
+        && job.options.origins.get(start).map_or(start, String::as_str) == job.origin;
+    ensure!(
+        is_same,
+        "\"{}\" has changed its inputs, its site or whether it writes since that run began. Run the sheet \
+         again instead.",
+        saved.name
+    );
+    Ok(())
+}
+
+pub(super) fn inputs(workflow: &Workflow) -> Vec<String> {
+    workflow.columns().map(str::to_owned).collect()
+}
+
+pub(super) fn start_origin(workflow: &Workflow) -> &str {
+    workflow.origins.get(workflow.start.origin).map_or("", String::as_str)
+}
+
+/// In the order of the inputs, which is how a row's label reads best.
+fn keys(workflow: &Workflow) -> Vec<String> {
+    let keys = workflow.key_inputs();
+    workflow.columns().filter(|input| keys.contains(input)).map(str::to_owned).collect()
+}
+
+fn missing<'a>(workflow: &'a Workflow, sheet: &Sheet) -> Vec<&'a str> {
+    let usable = |at: usize| !secrets::is_secret_column(workflow, &sheet.columns[at]);
+    workflow.columns().filter(|input| !sheet.column(input).is_some_and(usable)).collect()
+}
+
+fn require_columns(saved: &Saved, sheet: &Sheet, file: &str) -> Result<()> {
+    let missing = missing(&saved.version.workflow, sheet);
+    ensure!(
+        missing.is_empty(),
+        "\"{}\" needs the {} {}, which {file} doesn't have. Its columns are {}. Add or rename a column.",
+        saved.name,
+        if missing.len() == 1 { "column" } else { "columns" },
+        quoted(&missing),
+        quoted(&sheet.columns)
+    );
+    Ok(())
+}
+
+fn typed(saved: &Saved, values: &Values) -> Result<Sheet> {
+    let (name, workflow) = (&saved.name, &saved.version.workflow);
+    let sheet = Sheet::single(values.clone());
+    let inputs = inputs(workflow);
+    for (at, key) in sheet.columns.iter().enumerate() {
+        ensure!(
+            !secrets::is_secret_column(workflow, key),
+            "\"{key}\" is a secret, so it can't be given like other values. Put it in the environment \
+             variable {}.",
+            secrets::variable(key)
+        );
+        if inputs.is_empty() {
+            bail!("\"{name}\" takes no values, but was given \"{key}\".");
+        }
+        ensure!(
+            inputs.iter().any(|input| sheet.column(input) == Some(at)),
+            "\"{name}\" has no input \"{key}\". It takes {}.",
+            quoted(&inputs)
+        );
+    }
+    let missing = missing(workflow, &sheet);
+    ensure!(
+        missing.is_empty(),
+        "\"{name}\" needs a value for {}. Give a sheet with --rows FILE, or each value with --set NAME=VALUE.",
+        quoted(&missing)
+    );
+    Ok(sheet)
+}
+
+fn job_rows(workflow: &Workflow, sheet: &Sheet) -> Vec<JobRow> {
+    let used: Vec<(&str, usize)> =
+        workflow.columns().filter_map(|input| Some((input, sheet.column(input)?))).collect();
+    let unused = (sheet.columns.iter().map(String::as_str).zip(0..)).filter(|&(column, at)| {
+        !used.iter().any(|&(_, taken)| taken == at) && !secrets::is_secret_column(workflow, column)
+    });
+    let kept: Vec<(&str, usize)> = unused.chain(used.iter().copied()).collect();
+    let values =
+        |cells: &[String]| kept.iter().map(|&(name, at)| (name.to_owned(), cells[at].clone())).collect();
+    sheet.rows.iter().map(|row| JobRow { line: row.line, values: values(&row.cells) }).collect()
+}
+
+/// Spelled as browsers spell them, so that `HTTPS://Example.com:443/` shares a ledger with its plain form.
+fn origins(workflow: &Workflow, given: &Values) -> Result<Values> {
+    let mut origins = Values::new();
+    for (from, to) in given {
+        let (from, to) = (origin(from)?, origin(to)?);
+        ensure!(
+            workflow.origins.contains(&from),
+            "The workflow doesn't use the site {from}. It was recorded on {}.",
+            workflow.origins.join(" and ")
+        );
+        let earlier = origins.insert(from.clone(), to.clone());
+        ensure!(earlier.is_none_or(|earlier| earlier == to), "{from} is given two replacements. Keep one.");
+    }
+    Ok(origins)
+}
+
+fn origin(text: &str) -> Result<String> {
+    let is_bare = |url: &url::Url| {
+        matches!(url.scheme(), "http" | "https")
+            && url.as_str().strip_suffix('/') == Some(&url.origin().ascii_serialization())
+    };
+    // The text isn't quoted back when it may hold a password.
+    let shown = if text.contains('@') { "That".to_owned() } else { format!("\"{}\"", clip(text, 200)) };
+    let url = url::Url::parse(text.trim()).ok().filter(is_bare).with_context(|| {
+        format!(
+            "{shown} is not a site's origin. Write it like https://example.com, with no path or user name."
+        )
+    })?;
+    Ok(url.origin().ascii_serialization())
+}
+
+pub(super) fn quoted(names: &[impl AsRef<str>]) -> String {
+    const SHOWN: usize = 30;
+    let shown: Vec<_> =
+        names.iter().take(SHOWN).map(|name| format!("\"{}\"", clip(name.as_ref(), 80))).collect();
+    match names.len() - shown.len() {
+        0 => shown.join(", "),
+        more => format!("{} and {more} more", shown.join(", ")),
+    }
+}

@@ -1,0 +1,162 @@
+//! The process that a browser starts for its extension. It serves the side panel over native messaging and
+//! the command line over a local socket, with the same code.
+
+mod calls;
+pub mod frames;
+pub mod job;
+mod link;
+mod recording;
+pub mod results;
+pub mod review;
+mod runs;
+pub mod secrets;
+pub mod socket;
+mod teach;
+mod terminal;
+pub mod wire;
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use jiff::Timestamp;
+use mimic_shared::protocol::browser::Failure;
+use mimic_shared::protocol::panel::Call;
+use mimic_shared::protocol::{FromHost, ToHost};
+use tokio::sync::{mpsc, watch};
+use tokio::task::JoinSet;
+
+use crate::home::Home;
+use crate::store::Store;
+use calls::Caller;
+use frames::{Unreadable, Writer};
+use link::Link;
+
+/// The browser kills a host about two seconds after the extension has gone.
+const LAST_WORDS: Duration = Duration::from_millis(1500);
+
+const MISUNDERSTOOD: &str = "The extension and the Mimic program don't understand each other. Run `mimic \
+    install`, then press Mimic's reload button on chrome://extensions.";
+
+struct Host {
+    home: Home,
+    link: Arc<Link>,
+    store: Mutex<Option<Store>>,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    extension_version: String,
+    /// When the browser last came to the front, or else connected.
+    focused: Timestamp,
+    recording: Option<recording::Remote>,
+    /// Stops the latest run.
+    stop: Option<watch::Sender<bool>>,
+}
+
+/// Serves the extension on standard input and output until it goes away.
+pub async fn serve(home: Home) {
+    let writer = Writer::spawn(std::io::stdout());
+    let link = Arc::new(Link::new(writer.outbox()));
+    let host = Arc::new(Host { home, link, store: Mutex::default(), state: Mutex::default() });
+    let mut messages = listen(Arc::clone(&host.link));
+    let mut listener: Option<socket::Listener> = None;
+    let mut tasks = JoinSet::new();
+    loop {
+        tokio::select! {
+            message = messages.recv() => match message {
+                Some(ToHost::Hello { version }) => {
+                    host.greet(version);
+                    // Only now, so that a command that finds a host finds a browser too.
+                    listener = listener.or_else(|| {
+                        socket::Listener::open(&host.home)
+                            .inspect_err(|error| tracing::error!("{error:#}"))
+                            .ok()
+                    });
+                }
+                Some(ToHost::Focused) => host.state().focused = Timestamp::now(),
+                Some(ToHost::Call { id, call }) => drop(tasks.spawn(serve_panel(Arc::clone(&host), id, call))),
+                Some(_) => {}
+                None => break,
+            },
+            Some(stream) = async { Some(listener.as_ref()?.accept().await) } => {
+                tasks.spawn(terminal::serve(Arc::clone(&host), stream));
+            }
+            Some(_) = tasks.join_next() => {}
+        }
+    }
+    drop(listener);
+    let _ = tokio::time::timeout(LAST_WORDS, async { while tasks.join_next().await.is_some() {} }).await;
+    writer.finish();
+}
+
+/// Reads the extension's frames on a thread. Replies and events go straight to the link, which spares every
+/// step of a run a hop; the rest is returned.
+fn listen(link: Arc<Link>) -> mpsc::UnboundedReceiver<ToHost> {
+    let (sender, receiver) = mpsc::unbounded_channel();
+    std::thread::spawn(move || {
+        for message in frames::read(std::io::stdin().lock()) {
+            match message {
+                Ok(ToHost::Reply { id, reply }) => link.replied(id, Ok(reply)),
+                Ok(ToHost::Failed { id, failure }) => link.replied(id, Err(failure)),
+                Ok(ToHost::Event { tab, event }) => link.happened(tab, event),
+                Ok(other) => drop(sender.send(other)),
+                Err(Unreadable::Call(id)) => {
+                    link.send(FromHost::Refused { id, message: MISUNDERSTOOD.to_owned() });
+                }
+                Err(Unreadable::Reply(id)) => {
+                    link.replied(id, Err(Failure::Refused { message: MISUNDERSTOOD.to_owned() }));
+                }
+                Err(Unreadable::Other) => {}
+            }
+        }
+        link.close();
+    });
+    receiver
+}
+
+async fn serve_panel(host: Arc<Host>, id: u32, call: Call) {
+    host.link.send(match calls::answer(&host, call, Caller::default()).await {
+        Ok(answer) => FromHost::Answer { id, answer },
+        Err(error) => FromHost::Refused { id, message: format!("{error:#}") },
+    });
+}
+
+impl Host {
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn greet(&self, extension_version: String) {
+        let mut state = self.state();
+        (state.extension_version, state.focused) = (extension_version, Timestamp::now());
+        self.link.announce();
+    }
+
+    /// Does blocking work on the store. It is opened on first use, so that a database that can't be opened
+    /// is a refusal that the panel shows and not a host that won't start.
+    async fn with_store<T: Send + 'static>(
+        self: &Arc<Self>,
+        work: impl FnOnce(&Store) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let host = Arc::clone(self);
+        blocking(move || {
+            let mut slot = host.store.lock().unwrap_or_else(PoisonError::into_inner);
+            let store = match &*slot {
+                Some(store) => store.clone(),
+                None => slot.insert(Store::open(&host.home)?).clone(),
+            };
+            drop(slot);
+            work(&store)
+        })
+        .await
+    }
+}
+
+const CRASHED: &str = "Mimic ran into a bug of its own";
+
+/// Runs `work` where it stalls no other call. A panic becomes an error.
+async fn blocking<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
+    tokio::task::spawn_blocking(work).await.context(CRASHED)?
+}

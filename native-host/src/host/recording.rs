@@ -1,0 +1,271 @@
+//! A recording in progress: one task that collects a tab's events until it is told to save or cancel.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail, ensure};
+use mimic_shared::protocol::browser::{Command, Failure, Mode, Reply, TabEvent, TabId};
+use mimic_shared::protocol::page::{PageEvent, PageReply, PageRequest};
+use mimic_shared::protocol::panel::{Activity, Answer};
+use mimic_shared::request::Channel;
+use mimic_shared::trace::Snapshot;
+use tokio::sync::{mpsc, oneshot};
+use tokio::time::{Instant, sleep_until, timeout_at};
+
+use super::link::{BROWSER_GONE, Claim, Connection};
+use super::teach::Lesson;
+use super::{Host, blocking};
+use crate::browser::{Browser, Incoming};
+use crate::compile::{self, Trace};
+use crate::sentence;
+
+const MAX_EVENTS: usize = 50_000;
+const MAX_MEGABYTES: usize = 64;
+
+/// Events within this time of the first share one update of the live steps.
+const BURST: Duration = Duration::from_millis(40);
+/// How long saving waits for the site to answer the last step.
+const ANSWER_LIMIT: Duration = Duration::from_secs(5);
+const QUIET: Duration = Duration::from_millis(150);
+/// Some pages are never quiet.
+const QUIET_LIMIT: Duration = Duration::from_secs(1);
+const WATCH_LIMIT: Duration = Duration::from_secs(20);
+const REPLY_LIMIT: Duration = Duration::from_secs(5);
+
+const NOT_RECORDING: &str = "Nothing is being recorded. Press Record, or run `mimic record start`.";
+
+/// Gives orders to the recording's task.
+#[derive(Clone)]
+pub struct Remote(mpsc::UnboundedSender<Order>);
+
+enum Order {
+    Save(Box<Lesson>, oneshot::Sender<Result<Answer>>),
+    Cancel(oneshot::Sender<()>),
+}
+
+/// Returns once no event can be missed.
+pub async fn start(host: &Arc<Host>) -> Result<()> {
+    let (claim, browser) = host.link.claim()?;
+    let mut recording = Recording::new(claim, browser);
+    recording.watch_active_tab().await?;
+    let (orders, inbox) = mpsc::unbounded_channel();
+    host.state().recording = Some(Remote(orders));
+    recording.claim.show(Activity::Recording { steps: Vec::new() });
+    tokio::spawn(recording.run(Arc::clone(host), inbox));
+    Ok(())
+}
+
+pub fn remote(host: &Host) -> Result<Remote> {
+    host.state().recording.clone().filter(|remote| !remote.0.is_closed()).context(NOT_RECORDING)
+}
+
+impl Remote {
+    /// A refusal leaves the recording running.
+    pub async fn save(self, lesson: Lesson) -> Result<Answer> {
+        let (reply, answer) = oneshot::channel();
+        let _ = self.0.send(Order::Save(Box::new(lesson), reply));
+        answer.await.ok().context(NOT_RECORDING)?
+    }
+
+    pub async fn cancel(self) -> Result<()> {
+        let (reply, answer) = oneshot::channel();
+        let _ = self.0.send(Order::Cancel(reply));
+        answer.await.ok().context(NOT_RECORDING)
+    }
+}
+
+struct Recording {
+    claim: Claim,
+    browser: Connection,
+    tab: TabId,
+    trace: Arc<Trace>,
+    bytes: usize,
+    /// Unfinished requests that may write or load a page.
+    in_flight: HashSet<String>,
+    loading: bool,
+    /// When the live steps are next worked out, if they are out of date.
+    redraw: Option<Instant>,
+}
+
+impl Recording {
+    fn new(claim: Claim, browser: Connection) -> Self {
+        let (trace, in_flight) = (Arc::default(), HashSet::new());
+        Self { claim, browser, tab: 0, trace, bytes: 0, in_flight, loading: false, redraw: None }
+    }
+
+    async fn watch_active_tab(&mut self) -> Result<()> {
+        let Reply::Tab { tab, url } = self.ask(Command::ActiveTab, WATCH_LIMIT).await? else {
+            bail!("The browser didn't say which tab is active.");
+        };
+        (self.tab, Arc::make_mut(&mut self.trace).url) = (tab, url);
+        let watched = self.ask(Command::Watch { tab, mode: Mode::Record }, WATCH_LIMIT).await;
+        watched.map(drop).context("Mimic can't record in this tab")
+    }
+
+    async fn run(mut self, host: Arc<Host>, mut orders: mpsc::UnboundedReceiver<Order>) {
+        loop {
+            let redraw = self.redraw;
+            tokio::select! {
+                incoming = self.browser.next() => match incoming {
+                    Some(incoming) => self.hear(incoming),
+                    None => return,
+                },
+                () = sleep_until(redraw.unwrap_or_else(Instant::now)), if redraw.is_some() => {
+                    self.show_steps().await;
+                }
+                Some(order) = orders.recv() => match order {
+                    Order::Cancel(reply) => {
+                        self.release().await;
+                        drop((self, orders));
+                        let _ = reply.send(());
+                        return;
+                    }
+                    Order::Save(lesson, reply) => match self.teach(&host, *lesson).await {
+                        Ok(taught) => {
+                            drop(orders);
+                            self.claim.show(Activity::Saving);
+                            self.release().await;
+                            let answer = taught.annotate_and_review(&host).await;
+                            drop(self);
+                            let _ = reply.send(answer);
+                            return;
+                        }
+                        Err(refusal) => drop(reply.send(Err(refusal))),
+                    },
+                },
+            }
+        }
+    }
+
+    async fn teach(&mut self, host: &Arc<Host>, lesson: Lesson) -> Result<super::teach::Taught> {
+        self.settle().await;
+        let end = self.snapshot().await;
+        ensure!(!self.is_full(), too_long());
+        Arc::make_mut(&mut self.trace).end = end;
+        let trace = Arc::clone(&self.trace);
+        host.with_store(move |store| lesson.teach(store, &trace)).await
+    }
+
+    /// Waits for the effects of the last step, since a script stops the recording the moment it has clicked.
+    async fn settle(&mut self) {
+        let give_up = Instant::now() + ANSWER_LIMIT;
+        let mut answered = None;
+        loop {
+            let now = Instant::now();
+            let until = if self.loading || !self.in_flight.is_empty() {
+                answered = None;
+                give_up
+            } else {
+                (now + QUIET).min(*answered.get_or_insert(now) + QUIET_LIMIT)
+            };
+            match timeout_at(until, self.browser.next()).await {
+                Ok(Some(incoming)) => self.hear(incoming),
+                _ => return,
+            }
+            if Instant::now() > give_up + QUIET_LIMIT {
+                return;
+            }
+        }
+    }
+
+    /// Empty if the tab has closed, or shows a page that Mimic can't read.
+    async fn snapshot(&mut self) -> Snapshot {
+        match self.ask(Command::Page { tab: self.tab, request: PageRequest::Snapshot }, REPLY_LIMIT).await {
+            Ok(Reply::Page { page: PageReply::Snapshot(snapshot) }) => snapshot,
+            _ => Snapshot::default(),
+        }
+    }
+
+    async fn release(&mut self) {
+        if let Err(error) = self.ask(Command::Release { tab: self.tab }, REPLY_LIMIT).await {
+            tracing::warn!("Can't release the recorded tab: {error:#}");
+        }
+    }
+
+    /// Goes on collecting events while it waits.
+    async fn ask(&mut self, command: Command, limit: Duration) -> Result<Reply> {
+        let (asked, deadline) = (self.browser.send(command), Instant::now() + limit);
+        loop {
+            let incoming = timeout_at(deadline, self.browser.next()).await.ok();
+            let incoming =
+                incoming.context("The page isn't answering. Close any dialog in it, and try again.")?;
+            match incoming.context(BROWSER_GONE)? {
+                Incoming::Reply { id, result } if id == asked => match result {
+                    Ok(reply) => return Ok(reply),
+                    Err(Failure::PageGone) => bail!("The page was still loading. Try again."),
+                    Err(Failure::TabGone) => bail!("The tab was closed."),
+                    Err(Failure::Refused { message }) => bail!(message),
+                },
+                other => self.hear(other),
+            }
+        }
+    }
+
+    fn hear(&mut self, incoming: Incoming) {
+        let Incoming::Event(event) = incoming else { return };
+        if self.is_full() {
+            return;
+        }
+        self.track(&event);
+        let makes_a_step = matches!(
+            event,
+            TabEvent::Navigated { .. }
+                | TabEvent::Opened { .. }
+                | TabEvent::Page {
+                    page: PageEvent::Acted { .. }
+                        | PageEvent::Retyped { .. }
+                        | PageEvent::Unrecordable { .. }
+                }
+        );
+        self.bytes += serde_json::to_vec(&event).map_or(0, |json| json.len());
+        Arc::make_mut(&mut self.trace).events.push(event);
+        if makes_a_step || self.is_full() {
+            self.redraw.get_or_insert_with(|| Instant::now() + BURST);
+        }
+    }
+
+    /// Keeps count of what the site has yet to answer.
+    fn track(&mut self, event: &TabEvent) {
+        match event {
+            TabEvent::Loading => self.loading = true,
+            // No content script will report these ready.
+            TabEvent::Navigated { url, new_document, .. } if !new_document || !url.starts_with("http") => {
+                self.loading = false;
+            }
+            TabEvent::Page { page: PageEvent::Ready } | TabEvent::LoadFailed { .. } => self.loading = false,
+            TabEvent::Requested { id, request, .. }
+                if request.method != "GET" || request.channel == Channel::Document =>
+            {
+                self.in_flight.insert(id.clone());
+            }
+            TabEvent::Finished { id, .. } => drop(self.in_flight.remove(id)),
+            TabEvent::Closed => (self.loading, self.in_flight) = (false, HashSet::new()),
+            _ => {}
+        }
+    }
+
+    fn is_full(&self) -> bool {
+        self.trace.events.len() > MAX_EVENTS || self.bytes > MAX_MEGABYTES << 20
+    }
+
+    async fn show_steps(&mut self) {
+        self.redraw = None;
+        let trace = Arc::clone(&self.trace);
+        match blocking(move || Ok(compile::so_far(&trace))).await {
+            Ok(actions) => {
+                let steps = actions.iter().map(|action| sentence::of(action, &[]).to_string());
+                let steps = steps.chain(self.is_full().then(too_long)).collect();
+                self.claim.show(Activity::Recording { steps });
+            }
+            Err(error) => tracing::error!("Can't list the steps so far: {error:#}"),
+        }
+    }
+}
+
+fn too_long() -> String {
+    format!(
+        "This recording has passed Mimic's limit of {MAX_EVENTS} page events or {MAX_MEGABYTES} MB, so its \
+         end is missing. Discard it, and record just one row of the task."
+    )
+}

@@ -1,0 +1,68 @@
+//! A run's rows with what became of each.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use anyhow::Result;
+use mimic_shared::run::RowResult;
+use serde::Serialize;
+
+use crate::sheet::{Row, Sheet, results_csv, write_results};
+use crate::store::{Job, JobRow, Store};
+
+pub struct Results {
+    sheet: Sheet,
+    columns: Vec<String>,
+    cells: Vec<Vec<String>>,
+}
+
+impl Results {
+    /// A row without a result gets empty cells.
+    pub fn new(sheet: Sheet, results: &[RowResult]) -> Self {
+        let outputs: BTreeSet<&String> = results.iter().flat_map(|result| result.outputs.keys()).collect();
+        let own = ["status", "reason", "evidence", "message"].map(str::to_owned);
+        let columns = own.into_iter().chain(outputs.iter().copied().cloned()).collect();
+        let mut cells = vec![Vec::new(); sheet.rows.len()];
+        for result in results {
+            if let Some(cells) = result.row.checked_sub(1).and_then(|index| cells.get_mut(index)) {
+                *cells = vec![word(result.status), word(result.reason), word(result.evidence)];
+                cells.push(result.message.clone());
+                cells.extend(
+                    outputs.iter().map(|name| result.outputs.get(*name).cloned().unwrap_or_default()),
+                );
+            }
+        }
+        Self { sheet, columns, cells }
+    }
+
+    pub fn of_run(store: &Store, run: &str) -> Result<Self> {
+        let results: Vec<_> = store.report(run)?.rows.into_iter().map(|row| row.result).collect();
+        Ok(Self::new(sheet_of(&store.job(run)?), &results))
+    }
+
+    pub fn csv(&self) -> String {
+        results_csv(&self.sheet, &self.columns, &self.cells)
+    }
+
+    pub fn save(&self, path: &Path) -> Result<()> {
+        write_results(path, &self.sheet, &self.columns, &self.cells)
+    }
+}
+
+/// A job doesn't keep the order of its sheet's columns, so the inputs come first and the rest by name.
+pub fn sheet_of(job: &Job) -> Sheet {
+    let others = job.rows.iter().take(1).flat_map(|row| row.values.keys());
+    let columns: Vec<String> =
+        job.inputs.iter().chain(others.filter(|column| !job.inputs.contains(column))).cloned().collect();
+    let row = |row: &JobRow| Row {
+        line: row.line,
+        cells: columns.iter().map(|column| row.values.get(column).cloned().unwrap_or_default()).collect(),
+    };
+    let rows = job.rows.iter().map(row).collect();
+    Sheet { columns, rows }
+}
+
+/// A status, reason or the like as events spell it. Empty for `None`.
+pub fn word(value: impl Serialize) -> String {
+    serde_json::to_value(value).ok().and_then(|json| json.as_str().map(str::to_owned)).unwrap_or_default()
+}

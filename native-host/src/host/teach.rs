@@ -1,0 +1,192 @@
+//! From a finished demonstration to a saved workflow. The local result is on disk before any model is asked.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use mimic_shared::export::Cause;
+use mimic_shared::protocol::panel::{Answer, Upload};
+use mimic_shared::template::Values;
+use mimic_shared::workflow::Workflow;
+
+use super::job::{inputs, quoted, start_origin};
+use super::{Host, calls, review, secrets};
+use crate::compile::{self, Compiled, Trace};
+use crate::model::{Client, Usage};
+use crate::prompts::{self, Annotated};
+use crate::sheet::Sheet;
+use crate::store::{Saved, Store, check_name};
+
+/// What the user wants made of a recording.
+pub struct Lesson {
+    name: String,
+    sheet: Option<Sheet>,
+    /// Whether the recording shows how to check what the named workflow saved.
+    check: bool,
+    model: Option<Client>,
+}
+
+/// A saved workflow that a model has yet to see.
+pub struct Taught {
+    saved: Saved,
+    /// The version that it replaces.
+    earlier: Option<Workflow>,
+    values: Values,
+    wrote: bool,
+    messages: Vec<String>,
+    model: Option<Client>,
+}
+
+impl Lesson {
+    /// Refuses what can be refused without looking at the recording.
+    pub fn new(
+        store: &Store,
+        name: &str,
+        sheet: Option<&Upload>,
+        check: bool,
+        model: Option<Client>,
+    ) -> Result<Self> {
+        check_name(name)?;
+        if check {
+            store.get(name)?;
+        }
+        Ok(Self { name: name.to_owned(), sheet: sheet.map(calls::sheet).transpose()?, check, model })
+    }
+
+    /// After an error nothing has been saved.
+    pub fn teach(self, store: &Store, trace: &Trace) -> Result<Taught> {
+        if self.check {
+            return self.add_check(store, trace);
+        }
+        let Compiled { workflow, mut values, wrote, messages } =
+            compile::compile(trace, self.sheet.as_ref())?;
+        values.retain(|column, _| !secrets::is_secret_column(&workflow, column));
+        let earlier = store.find(&self.name)?.map(|saved| saved.version.workflow);
+        let saved = store.teach(&self.name, workflow)?;
+        let mut taught = Taught { saved, earlier, values, wrote, messages, model: self.model };
+        taught.mark_row(store);
+        Ok(taught)
+    }
+
+    fn add_check(self, store: &Store, trace: &Trace) -> Result<Taught> {
+        let base = store.get(&self.name)?;
+        let Compiled { workflow, values, messages, .. } =
+            compile::add_check(trace, &base.version.workflow, self.sheet.as_ref())?;
+        let reason = "Added a check of the saved record.";
+        let revised = store.revise(&base.id, Cause::Edited, reason, Vec::new(), |head| *head = workflow)?;
+        let earlier = Some(base.version.workflow.clone());
+        Ok(Taught { saved: revised.unwrap_or(base), earlier, values, wrote: false, messages, model: None })
+    }
+}
+
+impl Taught {
+    /// Whatever the model does, the workflow stays saved.
+    pub async fn annotate_and_review(mut self, host: &Arc<Host>) -> Result<Answer> {
+        let annotated = self.ask_model().await;
+        host.with_store(move |store| {
+            if let Some((annotated, usage)) = annotated {
+                let outcome = match self.adopt(store, annotated) {
+                    Ok(true) => "Claude described the steps, as a second version".to_owned(),
+                    Ok(false) => "Claude had nothing to add".to_owned(),
+                    Err(error) => format!("Claude's descriptions were left out: {error:#}"),
+                };
+                self.messages.push(format!("{outcome} ({}).", spent(usage)));
+            }
+            let now = &self.saved.version.workflow;
+            self.messages.extend(self.earlier.iter().filter_map(|earlier| earlier_rows(earlier, now)));
+            Ok(Answer::Saved { workflow: review::of(store, &self.saved.id)?, messages: self.messages })
+        })
+        .await
+    }
+
+    async fn ask_model(&mut self) -> Option<(Annotated, Usage)> {
+        let (model, saved, values) = (self.model.take()?, self.saved.clone(), self.values.clone());
+        // In a task of its own, so that not even a panic can make a saved recording look lost.
+        let asked = tokio::spawn(async move {
+            prompts::annotate(&model, &saved.name, &saved.version.workflow, &values).await
+        });
+        let problem = match asked.await {
+            Ok(answer) => match answer.result {
+                Ok(annotated) => return Some((annotated, answer.usage)),
+                Err(error) if answer.usage.input_tokens > 0 => format!("{error} ({})", spent(answer.usage)),
+                Err(error) => error.to_string(),
+            },
+            Err(crash) => format!("{}: {crash}", super::CRASHED),
+        };
+        self.messages.push(format!("The workflow was saved without Claude's descriptions. {problem}"));
+        None
+    }
+
+    /// Whether the model's answer made a new version.
+    fn adopt(&mut self, store: &Store, Annotated { workflow, renamed, .. }: Annotated) -> Result<bool> {
+        let taught = &self.saved.version.workflow;
+        let revised =
+            store.revise(&self.saved.id, Cause::Annotated, "Described by Claude.", Vec::new(), |head| {
+                // Another process may have moved on while the model was thinking.
+                if head == taught {
+                    *head = workflow;
+                }
+            })?;
+        let Some(revised) = revised else { return Ok(false) };
+        let same_inputs = inputs(taught) == inputs(&revised.version.workflow);
+        self.saved = revised;
+        if !same_inputs {
+            // Moved and not copied: under both names the row would cover two identical rows of a sheet.
+            let moved: Vec<_> =
+                renamed.into_iter().filter_map(|(old, new)| Some((new, self.values.remove(&old)?))).collect();
+            self.values.extend(moved);
+            for input in self.saved.version.workflow.inputs.iter().filter(|input| !input.secret) {
+                self.values.entry(input.name.clone()).or_insert_with(|| input.example.clone());
+            }
+            self.mark_row(store);
+        }
+        Ok(true)
+    }
+
+    /// Records that the demonstration did its row, so that a sheet with that row skips it.
+    fn mark_row(&mut self, store: &Store) {
+        let workflow = &self.saved.version.workflow;
+        if self.wrote
+            && let Err(error) =
+                store.demonstrated(&self.saved.id, start_origin(workflow), &self.values, &inputs(workflow))
+        {
+            self.messages.push(format!(
+                "Mimic couldn't note that the demonstrated row is done ({error:#}). Take that row out of the \
+                 sheet before you run it."
+            ));
+        }
+    }
+}
+
+fn spent(Usage { input_tokens, output_tokens, cost_usd, .. }: Usage) -> String {
+    format!("{input_tokens} tokens in, {output_tokens} out, ${cost_usd:.4}")
+}
+
+/// What other inputs, or another site, mean for the rows that are already done.
+fn earlier_rows(earlier: &Workflow, now: &Workflow) -> Option<String> {
+    if !earlier.writes() || !now.writes() {
+        return None;
+    }
+    let (old_site, site) = (start_origin(earlier), start_origin(now));
+    if old_site != site {
+        return Some(format!(
+            "It now starts on {site}. Rows that were done on {old_site} don't count there."
+        ));
+    }
+    let only_in = |one: &Workflow, other: &Workflow| -> Vec<String> {
+        inputs(one).into_iter().filter(|input| !other.columns().any(|known| known == input)).collect()
+    };
+    let (added, dropped) = (only_in(now, earlier), only_in(earlier, now));
+    let (new, old) = (quoted(&added), quoted(&dropped));
+    match (added.is_empty(), dropped.is_empty()) {
+        (true, true) => None,
+        (true, false) => Some(format!("It no longer uses {old}. Rows that were already done stay done.")),
+        (false, true) => Some(format!(
+            "It now also uses {new}. Rows that were already done stay done, unless their sheet had other \
+             values there."
+        )),
+        (false, false) => Some(format!(
+            "It now uses {new} in place of {old}. Rows that were done from a sheet without {new} can't be \
+             recognised and would run again, so take them out of the sheet."
+        )),
+    }
+}

@@ -1,0 +1,71 @@
+//! What the command line and a host say over the local socket, as one line of JSON each.
+//!
+//! The host sends a [`Greeting`]. The command line may then send one [`Request`], and gets [`Response`]s until
+//! an answer or a refusal. Any further line, or hanging up, stops the run that the request started.
+
+use anyhow::Result;
+use interprocess::local_socket::tokio::Stream;
+use mimic_shared::protocol::panel::{Activity, Answer, Call};
+use mimic_shared::run::RunEvent;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader, Lines, ReadHalf, WriteHalf};
+
+use super::secrets::Secrets;
+use crate::model::ForwardedAccess;
+
+const MISUNDERSTOOD: &str =
+    "This mimic and the one that the browser started don't understand each other. Restart the browser.";
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Greeting {
+    /// The host's process id, which is what `--browser` takes.
+    pub id: u32,
+    /// The token of the `mimic browser` that started the browser.
+    pub launch: Option<String>,
+    pub extension_version: String,
+    /// When the browser last came to the front or else connected, in milliseconds since 1970.
+    pub focused: i64,
+    pub activity: Activity,
+}
+
+/// It holds the key and secrets in clear, so it is never logged or stored.
+#[derive(Serialize, Deserialize)]
+pub struct Request {
+    pub call: Call,
+    pub access: Option<ForwardedAccess>,
+    pub secrets: Secrets,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Response {
+    Event(RunEvent),
+    Answer(Answer),
+    Refused(String),
+}
+
+pub struct Reader(Lines<BufReader<ReadHalf<Stream>>>);
+pub struct Writer(WriteHalf<Stream>);
+
+pub fn split(stream: Stream) -> (Reader, Writer) {
+    let (receiver, sender) = tokio::io::split(stream);
+    (Reader(BufReader::new(receiver).lines()), Writer(sender))
+}
+
+impl Reader {
+    /// `None` once the other side has gone. Safe to cancel.
+    pub async fn read<T: DeserializeOwned>(&mut self) -> Option<Result<T>> {
+        let line = self.0.next_line().await.ok()??;
+        // The parser's own message could quote a secret.
+        Some(serde_json::from_str(&line).map_err(|_| anyhow::anyhow!(MISUNDERSTOOD)))
+    }
+}
+
+impl Writer {
+    pub async fn write(&mut self, message: &impl Serialize) -> Result<()> {
+        let mut line = serde_json::to_vec(message)?;
+        line.push(b'\n');
+        Ok(self.0.write_all(&line).await?)
+    }
+}

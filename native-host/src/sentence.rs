@@ -1,0 +1,143 @@
+//! Steps as plain sentences. Inputs stay inputs, so a sentence can be shown with a row's values or without.
+
+use mimic_shared::control::Control;
+use mimic_shared::record::{KeyField, RecordKey};
+use mimic_shared::template::{Part, Template};
+use mimic_shared::text::as_tick;
+use mimic_shared::workflow::{Action, Address, Check, Target};
+
+/// What a step does. An address whose site isn't among `origins` is given by its path alone.
+pub fn of(action: &Action, origins: &[String]) -> Template {
+    let start = action.target().map_or_else(Sentence::default, scope);
+    match action {
+        Action::Open { address: to } => start.text("open ").value(&address(to, origins)),
+        Action::Back => start.text("go back"),
+        Action::Reload => start.text("reload the page"),
+        Action::Click { target } => start.text(click(&target.control)).control(target),
+        Action::Type { target, text } if text.is_empty() => start.text("clear ").control(target),
+        Action::Type { target, text } => start.text("type ").value(text).text(" into ").control(target),
+        Action::TypeSecret { target, secret } => {
+            start.text(&format!("type the secret \"{secret}\" into ")).control(target)
+        }
+        Action::Choose { target, options } if options.iter().all(Template::is_empty) => {
+            start.text("choose nothing in ").control(target)
+        }
+        Action::Choose { target, options } => {
+            start.text("choose ").list(options, Sentence::value).text(" in ").control(target)
+        }
+        Action::Tick { target, state } => match state.as_text().and_then(as_tick) {
+            Some(true) if target.control.role.ends_with("radio") => start.text("choose ").control(target),
+            Some(true) => start.text("tick ").control(target),
+            Some(false) => start.text("untick ").control(target),
+            None => start.text("tick ").control(target).text(" if ").value(state).text(" is yes"),
+        },
+        Action::Press { target, key } => start.text(&format!("press {key} in ")).control(target),
+        Action::Person { task } => start.text("a person is needed: ").text(task),
+    }
+    .finish()
+}
+
+/// What must be on the page for the saved record to count as read again.
+pub fn of_check(check: &Check) -> Template {
+    let mut sentence = Sentence::default().text("check that ");
+    if let Some(item) = &check.item {
+        sentence = sentence.text(&format!("one {} shows ", noun(item))).list(&item.fields, Sentence::shown);
+    }
+    if !check.fields.is_empty() {
+        let subject = if check.item.is_some() { ", and the page shows " } else { "the page shows " };
+        sentence = sentence.text(subject).list(&check.fields, Sentence::shown);
+    }
+    sentence.finish()
+}
+
+pub fn address(address: &Address, origins: &[String]) -> Template {
+    let origin = origins.get(address.origin).map_or("", String::as_str);
+    Sentence::default().text(origin).value(&address.path).0.into_iter().collect()
+}
+
+/// "in the row where Name is {Name}, " for each record around the control.
+fn scope(target: &Target) -> Sentence {
+    let is_the_control =
+        |record: &&RecordKey| matches!(record.fields.as_slice(), [only] if only.value == target.control.name);
+    target.records.iter().filter(|record| !is_the_control(record)).fold(
+        Sentence::default(),
+        |so_far, record| {
+            let named = so_far.text(&format!("in the {} ", noun(record)));
+            if record.fields.iter().all(|field| !field.label.is_empty()) {
+                named
+                    .text("where ")
+                    .list(&record.fields, |s, key| s.text(&key.label).text(" is ").value(&key.value))
+            } else {
+                named.text("that shows ").list(&record.fields, Sentence::shown)
+            }
+            .text(", ")
+        },
+    )
+}
+
+fn noun(record: &RecordKey) -> &'static str {
+    match record.shape.tag.as_str() {
+        "tr" => "row",
+        _ if record.shape.listed => "item",
+        _ => "section",
+    }
+}
+
+fn click(control: &Control) -> &'static str {
+    match control.role.as_str() {
+        "button" => "press ",
+        "option" | "menuitem" => "pick ",
+        _ => "click ",
+    }
+}
+
+#[derive(Default)]
+struct Sentence(Vec<Part>);
+
+impl Sentence {
+    fn text(mut self, text: &str) -> Self {
+        self.0.push(Part::Text(text.to_owned()));
+        self
+    }
+
+    fn value(mut self, value: &Template) -> Self {
+        self.0.extend_from_slice(value.parts());
+        self
+    }
+
+    fn control(self, Target { control, .. }: &Target) -> Self {
+        if !control.name.is_empty() {
+            return self.value(&control.name);
+        }
+        match (control.label().as_str(), control.role.as_str()) {
+            ("", "") => self.text("an unnamed control"),
+            ("", role) => self.text("an unnamed ").text(role),
+            (label, _) => self.text(label),
+        }
+    }
+
+    fn shown(self, field: &KeyField) -> Self {
+        let sentence = self.value(&field.value);
+        if field.label.is_empty() { sentence } else { sentence.text(" as ").text(&field.label) }
+    }
+
+    fn list<T>(self, items: &[T], add: impl Fn(Self, &T) -> Self) -> Self {
+        items.iter().enumerate().fold(self, |sentence, (index, item)| {
+            let separator = match index {
+                0 => "",
+                _ if index + 1 == items.len() => " and ",
+                _ => ", ",
+            };
+            add(sentence.text(separator), item)
+        })
+    }
+
+    fn finish(mut self) -> Template {
+        if let Some(Part::Text(text)) = self.0.first_mut()
+            && let Some(initial) = text.get_mut(..1)
+        {
+            initial.make_ascii_uppercase();
+        }
+        self.0.into_iter().collect()
+    }
+}
