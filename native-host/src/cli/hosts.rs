@@ -96,7 +96,7 @@ impl Host {
             match self.receive().await? {
                 Response::Answer(answer) => return Ok(answer),
                 Response::Refused(message) => bail!(message),
-                Response::Event(_) => {}
+                Response::Began(_) | Response::Event(_) => {}
             }
         }
     }

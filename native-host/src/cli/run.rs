@@ -93,6 +93,7 @@ impl<'a> Follower<'a> {
         let problem = loop {
             tokio::select! {
                 response = host.receive() => match response {
+                    Ok(Response::Began(run)) => self.run = Some(run),
                     Ok(Response::Event(event)) => self.show(event),
                     Ok(Response::Answer(_)) => return Ok(self),
                     Ok(Response::Refused(message)) => break anyhow!(message),
@@ -169,7 +170,6 @@ impl<'a> Follower<'a> {
             self.put_in_words(&event);
         }
         match event {
-            RunEvent::Start { run, .. } => self.run = Some(run),
             RunEvent::Row(result) => drop(self.rows.insert(result.row, self.describe(result))),
             RunEvent::Summary(_) => self.summarised = true,
             _ => {}

@@ -6,11 +6,11 @@ use anyhow::{Context, Result};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use mimic_shared::protocol::panel::{Answer, Call, Upload};
-use mimic_shared::run::RunEvent;
 use tokio::sync::{mpsc, watch};
 
 use super::secrets::Secrets;
 use super::teach::Lesson;
+use super::wire::Response;
 use super::{CRASHED, Host, blocking, job, recording, results, review, runs};
 use crate::model::{Access, Client};
 use crate::setup::extension_version;
@@ -25,7 +25,7 @@ pub struct Caller {
     pub access: Option<Access>,
     pub secrets: Secrets,
     /// Where a run's events go, besides the panel.
-    pub events: Option<mpsc::UnboundedSender<RunEvent>>,
+    pub events: Option<mpsc::UnboundedSender<Response>>,
     /// Stops the run that this call starts, even if it hasn't started yet.
     pub stop: watch::Sender<bool>,
 }

@@ -9,6 +9,7 @@ use mimic_shared::run::RunEvent;
 use tokio::runtime::Handle;
 
 use super::calls::Caller;
+use super::wire::Response;
 use super::{Host, blocking, job};
 use crate::engine::{self, Batch};
 use crate::store::{Run, Saved, Store};
@@ -42,6 +43,9 @@ async fn drive(
     host.state().stop = Some(caller.stop.clone());
     let (store, (saved, run)) = host.with_store(move |store| Ok((store.clone(), open(store)?))).await?;
     let id = run.id().to_owned();
+    if let Some(terminal) = &caller.events {
+        let _ = terminal.send(Response::Began(id.clone()));
+    }
     claim.show(Activity::Running {
         run: id.clone(),
         workflow: saved.name.clone(),
@@ -59,7 +63,7 @@ async fn drive(
     let (link, terminal) = (Arc::clone(&host.link), caller.events.clone());
     let emit = move |event: RunEvent| {
         if let Some(terminal) = &terminal {
-            let _ = terminal.send(event.clone());
+            let _ = terminal.send(Response::Event(event.clone()));
         }
         link.send(FromHost::Run { event });
     };

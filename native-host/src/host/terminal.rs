@@ -30,8 +30,8 @@ pub async fn serve(host: Arc<Host>, stream: Stream) {
         stop.send_replace(true);
     });
     let (answer, ()) = tokio::join!(calls::answer(&host, call, caller), async {
-        while let Some(event) = queue.recv().await {
-            let _ = writer.write(&Response::Event(event)).await;
+        while let Some(news) = queue.recv().await {
+            let _ = writer.write(&news).await;
         }
     });
     interruption.abort();

@@ -40,6 +40,8 @@ pub struct Request {
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Response {
+    /// The run exists from now on, so the command line must account for its rows whatever happens.
+    Began(String),
     Event(RunEvent),
     Answer(Answer),
     Refused(String),
