@@ -161,8 +161,8 @@ fn workflow(text: &Value) -> Workflow {
         "notes": [
             { "kind": "constant", "step": 11, "message": "The note is the same for every row." },
             { "kind": "constant", "step": 12, "message": "The priority is the same for every row." },
-            { "kind": "unused_column", "message": "The column \"City\" is not used." },
-            { "kind": "unused_column", "message": "The column \"Old City\" is not used." },
+            { "kind": "unused_column", "message": "The column City is not used." },
+            { "kind": "unused_column", "message": "The column Old City is not used." },
         ],
     }))
     .unwrap()

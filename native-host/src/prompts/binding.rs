@@ -103,10 +103,11 @@ fn make(Change { step, old, new }: &Change, workflow: &mut Workflow) {
         if !workflow.columns().any(|input| input == column) {
             workflow.inputs.push(Input { name: column.to_owned(), ..Input::default() });
         }
-        let quoted = format!("\"{column}\"");
+        // A note names its column only in its message.
+        let unused = format!("column {column} is not used");
         workflow
             .notes
-            .retain(|note| !(note.kind == NoteKind::UnusedColumn && note.message.contains(&quoted)));
+            .retain(|note| !(note.kind == NoteKind::UnusedColumn && note.message.contains(&unused)));
     }
 }
 
