@@ -106,6 +106,11 @@ fn awkward_tables_keep_every_cell() {
         ("# Source: CRM\n# of seats\n4\n", &["# of seats", "4"]),
         ("Sales,,\n\nArea,2025,2026\nNorth,1,2\n", &["Area/2025/2026", "North/1/2"]),
         ("Name,Email\n", &["Name/Email"]),
+        ("Open invoices\n\nInvoice\nINV-1\nINV-2\n", &["Invoice", "INV-1", "INV-2"]),
+        ("Invoice number\n\nINV-1\nINV-2\n", &["Invoice number", "INV-1", "INV-2"]),
+        ("Id,Due,Weight\n,$,(kg)\na,1.50,2\n", &["Id/Due/Weight", "a/1.50/2"]),
+        ("Id,Size\na,M\nb,42\n", &["Id/Size", "a/M", "b/42"]),
+        ("Currency\nUSD\nEUR\n", &["Currency", "USD", "EUR"]),
     ];
     for (text, expected) in cases {
         assert_eq!(grid(text), *expected, "{text:?}");

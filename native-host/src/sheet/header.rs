@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use mimic_shared::text::has_digit;
 use unicode_normalization::UnicodeNormalization;
 
 use super::problem::Problem;
@@ -58,7 +59,10 @@ fn judge(above: &[Record<'_>], row: &Record<'_>, below: &[Record<'_>]) -> Verdic
         let are_phrases =
             above.iter().flat_map(Record::filled).all(|cell| cell.contains(' ') && !is_value(cell));
         let is_a_list = below.iter().all(|record| record.extent() == row.extent());
-        return if are_phrases && is_a_list && after_gap && is_proven {
+        let is_id = |record: &Record<'_>| record.filled().any(|cell| has_digit(cell) && !cell.contains(' '));
+        let heads_ids =
+            reads_as_names && !row.filled().any(has_digit) && !below.is_empty() && below.iter().all(is_id);
+        return if are_phrases && is_a_list && after_gap && (is_proven || heads_ids) {
             Verdict::Header
         } else {
             Verdict::Data

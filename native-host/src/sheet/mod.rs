@@ -8,6 +8,7 @@ mod results;
 mod separator;
 mod table;
 mod totals;
+mod units;
 
 use std::fs::File;
 use std::io::{self, Read, Write};

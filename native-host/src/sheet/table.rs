@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::problem::Problem;
 use super::records::{Record, Records, line_breaks};
-use super::{MAX_CELLS, MAX_ROWS, Row, Sheet, header, separator, totals};
+use super::{MAX_CELLS, MAX_ROWS, Row, Sheet, header, separator, totals, units};
 
 pub(super) fn read(text: &str, extension: &str) -> Result<Sheet, Problem> {
     let records = separator::split(text, extension);
@@ -37,6 +37,9 @@ pub(super) fn read(text: &str, extension: &str) -> Result<Sheet, Problem> {
         let mut cells: Vec<String> = record.cells.into_iter().take(width).map(Cow::into_owned).collect();
         cells.resize(width, String::new());
         rows.push(Row { line: record.number, cells });
+    }
+    if units::starts_with_units(&rows) {
+        rows.remove(0);
     }
     if totals::ends_with_totals(&rows) {
         rows.pop();
