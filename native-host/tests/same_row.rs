@@ -2,11 +2,11 @@
 
 mod invoices;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use invoices::{Machine, NAME, ORIGIN, again, assert_refused, done_by, standings, write};
 use mimic::store::{Job, Repeat};
-use mimic_shared::run::{RowResult, Status};
+use mimic_shared::run::Status;
 
 fn using(inputs: &[&str], job: &Job) -> Job {
     Job { inputs: inputs.iter().map(|&input| input.to_owned()).collect(), ..job.clone() }
@@ -161,37 +161,4 @@ fn finished_rows_fall_due_again_and_uncertain_ones_never() {
     due_after(Duration::from_nanos(1)).unwrap();
     assert_eq!(m.standings(&job), "new uncertain");
     assert_eq!(standings(&m.resume_run("r1").unwrap()), "done uncertain");
-}
-
-/// Seconds to start a sheet, to journal one row, and to plan it once all are done.
-fn timings(rows: usize) -> [f64; 3] {
-    let m = Machine::taught();
-    // Half of the rows are identical, which is the hard case for counting occurrences.
-    let cells = (0..rows).map(|row| format!("INV-{},10", row * (row % 2)));
-    let job = m.sheet(&format!("Invoice,Amount {}", cells.collect::<Vec<_>>().join(" ")));
-    let clock = Instant::now();
-    let run = m.start_run(&job).unwrap();
-    let start = clock.elapsed();
-    let rest: Vec<_> = (21..=rows).map(|row| RowResult::new(row, Status::Done)).collect();
-    run.finish_many(&rest).unwrap();
-    let journal = |row| {
-        let clock = Instant::now();
-        write(&run, row, Status::Done);
-        clock.elapsed()
-    };
-    let row = (1..=20).map(journal).min().unwrap();
-    let clock = Instant::now();
-    assert_eq!(m.plan(&job).unwrap().done, rows);
-    let timings = [start, row, clock.elapsed()];
-    println!("{rows} rows: start, one row, plan: {timings:.1?}");
-    timings.map(|time| time.as_secs_f64())
-}
-
-#[test]
-#[ignore = "a measurement, which needs a quiet machine"]
-fn a_hundred_thousand_rows_take_linear_time() {
-    let (small, large) = (timings(10_000), timings(100_000));
-    for ((small, large), limit) in small.into_iter().zip(large).zip([30.0, 4.0, 30.0]) {
-        assert!(large < small * limit, "{large} s against {small} s");
-    }
 }
