@@ -104,7 +104,7 @@ fn check_bare_steps(workflows: &Value) -> Result<()> {
     let stray = items(workflows)
         .flat_map(|history| items(&history["versions"]))
         .flat_map(|version| items(&version["workflow"]["steps"]))
-        .filter(|step| step["action"]["kind"] == "back")
+        .filter(|step| matches!(step["action"]["kind"].as_str(), Some("back" | "reload")))
         .find_map(|step| step["action"].as_object()?.keys().find(|field| *field != "kind"));
     stray.map_or(Ok(()), |field| Err(not_understood(&format!("unknown field `{field}`"))))
 }
