@@ -18,8 +18,17 @@ const CHATTER: &str = "heartbeat ping presence poll keepalive telemetry analytic
     beacon collect log logs events rum refresh typing seen";
 
 /// Acts that a repair must never trade for one another, or for an ordinary save.
-const DISTINCT: [&str; 13] = [
-    DESTROYS,
+const DISTINCT: [&str; 22] = [
+    "delete remove discard destroy erase trash",
+    "archive",
+    "deactivate disable",
+    "revoke",
+    "unsubscribe",
+    "reject decline deny",
+    "void",
+    "refund",
+    "block",
+    "not don dont never without",
     "cancel close dismiss back abort",
     "draft later schedule",
     "reset clear undo",
@@ -72,6 +81,20 @@ pub fn continues(text: &str) -> bool {
 pub fn conflicts(old: &str, new: &str) -> bool {
     DISTINCT.iter().any(|act| has_any(old, act) != has_any(new, act))
         || (!commits(old) && reads(old) && commits(new))
+        || undoes(old, new)
+        || undoes(new, old)
+}
+
+/// Whether `a` has the opposite of a word in `b`, as "unpaid" is of "paid".
+fn undoes(a: &str, b: &str) -> bool {
+    let (a, b) = (words(a), words(b));
+    let stems =
+        |word: &String| ["un", "dis", "de", "in"].map(|prefix| word.strip_prefix(prefix).map(str::to_owned));
+    a.iter()
+        .filter(|word| !b.contains(word))
+        .flat_map(stems)
+        .flatten()
+        .any(|stem| stem.len() > 2 && b.contains(&stem))
 }
 
 /// Whether the new name positively says the same as the old.
@@ -137,4 +160,33 @@ pub fn names_secret(name: &str) -> bool {
 /// Whether a field with this label describes a record's present state rather than saying which it is.
 pub fn describes(label: &str) -> bool {
     has_any(label, "status state stage seen updated modified balance active done sent")
+}
+
+pub fn searches(text: &str) -> bool {
+    has_any(text, "search find filter lookup autocomplete typeahead suggest suggestions results result")
+}
+
+pub fn deletes(text: &str) -> bool {
+    has_any(text, "delete remove destroy erase trash purge")
+}
+
+/// Marking something as paid moves nothing.
+pub fn moves_money(text: &str) -> bool {
+    has_any(text, "pay transfer transfers withdraw withdrawal wire refund payout purchase buy checkout money")
+}
+
+/// Worded as a save that the page makes by itself.
+pub fn is_draft(text: &str) -> bool {
+    has_any(text, "draft drafts autosave")
+}
+
+/// Whether a field with this name says which record is meant.
+pub fn names_id(name: &str) -> bool {
+    has_any(name, "id ids uuid guid pk key slug selected")
+}
+
+/// Whether a message says that something did not happen, or not yet.
+pub fn denies(text: &str) -> bool {
+    has_any(text, "not no never t pending declined rejected refused cancelled canceled draft")
+        || complains(text)
 }

@@ -87,6 +87,7 @@ pub enum Action {
         address: Address,
     },
     Back,
+    Reload,
     Click {
         target: Target,
     },
@@ -241,6 +242,9 @@ pub struct Check {
     pub item: Option<RecordKey>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub fields: Vec<KeyField>,
+    /// Whether the same entry stands there many times, as a monthly payment does.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub repeats: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -273,7 +277,7 @@ pub enum NoteKind {
 impl Action {
     pub fn target(&self) -> Option<&Target> {
         match self {
-            Self::Open { .. } | Self::Back | Self::Person { .. } => None,
+            Self::Open { .. } | Self::Back | Self::Reload | Self::Person { .. } => None,
             Self::Click { target }
             | Self::Type { target, .. }
             | Self::TypeSecret { target, .. }
@@ -300,7 +304,7 @@ impl Action {
 
     fn parts_mut(&mut self) -> (Option<&mut Target>, &mut [Template]) {
         match self {
-            Self::Back | Self::Person { .. } => (None, &mut []),
+            Self::Back | Self::Reload | Self::Person { .. } => (None, &mut []),
             Self::Open { address } => (None, std::slice::from_mut(&mut address.path)),
             Self::Type { target, text: value } | Self::Tick { target, state: value } => {
                 (Some(target), std::slice::from_mut(value))
@@ -318,6 +322,18 @@ impl Target {
     pub fn key_inputs(&self) -> impl Iterator<Item = &str> {
         let fields = self.records.iter().flat_map(|record| &record.fields);
         fields.flat_map(|field| field.value.inputs()).chain(self.control.name.inputs())
+    }
+}
+
+impl Write {
+    /// The steps whose values or records it is checked against.
+    fn relies_on(&self) -> impl Iterator<Item = StepId> {
+        let fields = self.requests.iter().flat_map(|request| &request.fields);
+        let referred = fields.filter_map(|field| match field.meaning {
+            Meaning::Reference { step, .. } => Some(step),
+            _ => None,
+        });
+        self.holds.iter().copied().chain(referred)
     }
 }
 
@@ -380,6 +396,15 @@ impl Workflow {
         if let Some(origin) = self.origins.iter().find(|origin| !is_web_origin(origin)) {
             return Err(format!("\"{origin}\" is not the address of a web site"));
         }
+        let mut names = BTreeSet::new();
+        for Input { name, secret, example } in &self.inputs {
+            if !names.insert(name) {
+                return Err(format!("two inputs are called \"{name}\""));
+            }
+            if *secret && !example.is_empty() {
+                return Err(format!("the secret \"{name}\" has its value written out"));
+            }
+        }
         let mut ids = BTreeSet::new();
         let mut addresses = vec![&self.start];
         let mut routes: Vec<&Route> = self.reads.iter().collect();
@@ -401,6 +426,10 @@ impl Workflow {
             }
             routes.extend(&step.expect.fetches);
             routes.extend(step.write.iter().flat_map(|write| &write.requests).map(|request| &request.route));
+        }
+        let mut earlier = self.steps.iter().flat_map(|step| &step.write).flat_map(Write::relies_on);
+        if let Some(id) = earlier.find(|id| !ids.contains(id)) {
+            return Err(format!("a step relies on step {id}, which is not in the workflow"));
         }
         let origins = addresses.iter().map(|a| a.origin).chain(routes.iter().map(|route| route.origin));
         if origins.max().is_some_and(|origin| origin >= self.origins.len()) {

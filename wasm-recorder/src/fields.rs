@@ -17,8 +17,9 @@ pub fn of_item(item: &Element) -> Vec<Field> {
     let mut reader = Reader::new(true, 300, &|_| false);
     reader.block(item, &Place::default());
     let mut fields = reader.fields;
-    // A short first line is an avatar's initials or a row number.
-    let first = fields.iter().position(|field| !field.part && field.text.chars().count() > 3);
+    // A short first line is an avatar's initials or a row number, unless it is written like a name.
+    let names = |text: &str| text.chars().count() > 3 || text.contains(char::is_lowercase);
+    let first = fields.iter().position(|field| !field.part && names(&field.text));
     if let Some(first) = first.filter(|_| !fields.iter().any(|field| field.title)) {
         fields[first].title = true;
     }

@@ -106,6 +106,7 @@ pub async fn handle(request: JsValue) -> Result<JsValue, JsValue> {
         }
         PageRequest::Read { handle } => state::read(handle),
         PageRequest::Pager { target, forward } => PageReply::Pager(pager::find(&target, forward)),
+        PageRequest::List { target } => PageReply::List(pager::list(&target)),
         PageRequest::Check { check, values } => {
             PageReply::Count { count: records::count_saved(&check, &values), at: dom::now() }
         }

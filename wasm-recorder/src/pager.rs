@@ -9,7 +9,8 @@ use web_sys::Element;
 
 use crate::{describe, dom, handles, items, name, records};
 
-pub fn find(target: &Target, forward: bool) -> Option<Pager> {
+/// The first and last entries of the list that `target` would be in, and something that changes with it.
+fn ends(target: &Target) -> Option<(Element, Element, String)> {
     let body = dom::body();
     let of_shape = |selector: &str| -> Vec<Element> {
         let controls = describe::selector(&target.control);
@@ -27,6 +28,16 @@ pub fn find(target: &Target, forward: bool) -> Option<Pager> {
     }
     let (top, bottom) = (entries.first()?, entries.last()?);
     let list = format!("{} {} {}", entries.len(), dom::text(top), dom::text(bottom));
+    Some((top.clone(), bottom.clone(), list))
+}
+
+pub fn list(target: &Target) -> String {
+    ends(target).map(|(.., list)| list).unwrap_or_default()
+}
+
+pub fn find(target: &Target, forward: bool) -> Option<Pager> {
+    let (top, bottom, list) = ends(target)?;
+    let (top, bottom) = (&top, &bottom);
     // The nearest one, so that a form's own "Next" further out is not taken for it.
     let around = dom::lineage(bottom).skip(1).take(6);
     if let Some(control) = around.into_iter().find_map(|holder| turner(&holder, forward)) {

@@ -50,7 +50,9 @@ pub fn read(handle: Handle) -> PageReply {
     let Some((element, _)) = handles::get(handle).filter(|(element, _)| element.is_connected()) else {
         return PageReply::State { state: None, options: Vec::new(), references: References::new() };
     };
-    let options =
-        options(&element).filter(|option| !option.disabled()).map(|option| tidy(&option.label())).collect();
+    let options = options(&element)
+        .filter(|option| !option.disabled())
+        .map(|option| (tidy(&option.label()), option.value()))
+        .collect();
     PageReply::State { state: Some(of(&element)), options, references: references(&element) }
 }

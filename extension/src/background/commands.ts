@@ -28,6 +28,9 @@ async function carryOut(command: Command): Promise<Reply> {
     case "back":
       await chrome.tabs.goBack(command.tab);
       break;
+    case "reload":
+      await chrome.tabs.reload(command.tab);
+      break;
     case "debug":
       await debug(command.tab, command.calls);
       break;

@@ -67,22 +67,13 @@ async fn drive(
         }
         link.send(FromHost::Run { event });
     };
-    // The summary waits until the engine has let go of the run: whoever hears it may settle or resume at once.
-    let forward = emit.clone();
     let ended = blocking(move || {
-        let mut summary = None;
-        Handle::current().block_on(engine::run(browser, batch, |event| match event {
-            RunEvent::Summary(_) => summary = Some(event),
-            _ => forward(event),
-        }));
-        Ok(summary)
+        Handle::current().block_on(engine::run(browser, batch, emit));
+        Ok(())
     })
     .await;
     match ended {
-        Ok(summary) => {
-            summary.into_iter().for_each(emit);
-            Ok(())
-        }
+        Ok(()) => Ok(()),
         Err(crash) => {
             // The command line completes a broken run by itself, but the panel would wait for ever.
             let summary = host.with_store(move |store| Ok(store.report(&id)?.summary)).await?;

@@ -32,6 +32,9 @@ pub enum Command {
     Back {
         tab: TabId,
     },
+    Reload {
+        tab: TabId,
+    },
     /// → `page`
     Page {
         tab: TabId,

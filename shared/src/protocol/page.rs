@@ -33,6 +33,8 @@ pub enum PageRequest {
     Read { handle: Handle },
     /// → `pager`: how the list near `target` leads on or back.
     Pager { target: Box<Target>, forward: bool },
+    /// → `list`: something that changes whenever the list near `target` does.
+    List { target: Box<Target> },
     /// → `count`: how many times the page shows the saved record.
     Check { check: Box<Check>, values: Values },
     /// → `outlook`
@@ -93,13 +95,14 @@ pub enum PageReply {
     },
     Aim(Aim),
     Landing(Landing),
-    /// `state` is absent when the element has left the page. `options` are a select's labels.
+    /// `state` is absent when the element has left the page. `options` are a select's labels and values.
     State {
         state: Option<State>,
-        options: Vec<String>,
+        options: Vec<(String, String)>,
         references: References,
     },
     Pager(Option<Pager>),
+    List(String),
     Count {
         count: usize,
         at: f64,

@@ -1,0 +1,138 @@
+//! Reduces what the person did to what they meant: final values, and no clicks that led to nothing.
+
+use std::ops::Range;
+
+use mimic_shared::control::Kind;
+use mimic_shared::trace::{Gesture, Tone};
+use mimic_shared::wording;
+
+use super::timeline::{Deed, Moment};
+use crate::route::{self, Nature};
+
+pub fn merge(moments: Vec<Moment>) -> Vec<Moment> {
+    let needless: Vec<bool> = (0..moments.len()).map(|index| is_needless(&moments[index..])).collect();
+    let mut kept: Vec<Moment> = Vec::new();
+    for (mut moment, needless) in moments.into_iter().zip(needless) {
+        if needless {
+            if let Some(last) = kept.last_mut().filter(|_| !was_refused(&moment)) {
+                last.effects.absorb(moment.effects);
+            }
+            continue;
+        }
+        // A place in a list says nothing about which record stands there for another row.
+        if matches!(moment.gesture(), Some(Gesture::Press { key }) if key.starts_with("Arrow")) {
+            moment.deed = Deed::Unrecordable("picking from a list with the arrow keys".to_owned());
+        }
+        if let (Deed::Unrecordable(what), Some(Deed::Unrecordable(before))) =
+            (&moment.deed, kept.last().map(|m| &m.deed))
+            && what == before
+        {
+            continue;
+        }
+        let entries = kept.iter().rev().take_while(|earlier| earlier.enters()).count();
+        let corrected = (kept.len() - entries..kept.len()).find(|&index| same_field(&kept[index], &moment));
+        if let Some(index) = corrected.filter(|_| moment.enters()) {
+            let mut earlier = kept.remove(index);
+            earlier.effects.absorb(moment.effects);
+            moment.effects = earlier.effects;
+        }
+        kept.push(moment);
+    }
+    kept
+}
+
+fn same_field(a: &Moment, b: &Moment) -> bool {
+    let (Some(a), Some(b)) = (a.sighting(), b.sighting()) else { return false };
+    let (one, other) = (&a.control, &b.control);
+    let same = |name| !one.attribute(name).is_empty() && one.attribute(name) == other.attribute(name);
+    a.element == b.element
+        || (one.attribute("type") == "radio" && same("name"))
+        || (one.twin.is_none() && one.name == other.name && same("id"))
+}
+
+/// Whether the site turned down what the moment sent.
+pub fn was_refused(moment: &Moment) -> bool {
+    let effects = &moment.effects;
+    let mut sent = effects
+        .exchanges
+        .iter()
+        .filter(|e| !matches!(route::nature(&e.request), Nature::Read | Nature::Chatter));
+    let complains = effects.texts.iter().any(|text| {
+        (text.tone == Tone::Invalid && text.text.contains(' '))
+            || (text.tone == Tone::Error && wording::complains(&text.text))
+    });
+    moment.presses()
+        && (complains || sent.any(|exchange| exchange.status.is_some_and(|status| status >= 400)))
+}
+
+/// Whether the first of these moments can be left out.
+fn is_needless(moments: &[Moment]) -> bool {
+    let [moment, later @ ..] = moments else { return false };
+    let Deed::Gesture(gesture, sighting) = &moment.deed else { return false };
+    let effects = &moment.effects;
+    let sent = effects.exchanges.iter().any(|exchange| route::nature(&exchange.request) != Nature::Chatter);
+    let had_effect = sent || effects.changed;
+    let typed_next = later.first().filter(|next| next.enters() && same_field(moment, next));
+    let control = &sighting.control;
+    let tried_again = || {
+        let next = later.iter().find(|next| {
+            !next.enters()
+                && next
+                    .sighting()
+                    .is_none_or(|s| s.control.kind() != Kind::Text || next.gesture() != Some(&Gesture::Click))
+        });
+        was_refused(moment)
+            && next.is_some_and(|next| !moment.wording().is_empty() && next.wording() == moment.wording())
+    };
+    match gesture {
+        Gesture::Click if control.kind() == Kind::Text => {
+            let opens = control.role == "combobox" || !control.attribute("aria-haspopup").is_empty();
+            !opens && (typed_next.is_some() || !had_effect)
+        }
+        Gesture::Click if !sighting.interactive => !had_effect,
+        Gesture::Press { key } if key == "Escape" => !had_effect && !effects.cleared,
+        // It only made a new line, or moved the caret.
+        Gesture::Press { key }
+            if control.tag != "input" && key.ends_with("Enter") && typed_next.is_some() =>
+        {
+            typed_next.is_some_and(|next| {
+                next.at - moment.at < 100.0
+                    && !matches!(next.gesture(), Some(Gesture::Type { value }) if value.trim().is_empty())
+            })
+        }
+        Gesture::Press { key } if key.starts_with("Arrow") => {
+            let next = later.iter().find(|next| {
+                next.gesture()
+                    .is_none_or(|g| !matches!(g, Gesture::Press { key } if key.starts_with("Arrow")))
+            });
+            next.is_some_and(|next| {
+                next.gesture() == Some(&Gesture::Click) || (next.enters() && same_field(moment, next))
+            })
+        }
+        Gesture::Click | Gesture::Press { .. } => tried_again(),
+        _ => false,
+    }
+}
+
+/// The moments that sign in, if the task comes after them.
+pub fn sign_in(moments: &[Moment]) -> Option<Range<usize>> {
+    let secret = moments.iter().position(|moment| moment.gesture() == Some(&Gesture::TypeSecret))?;
+    let submit = secret + moments[secret..].iter().position(Moment::presses)?;
+    let on_sign_in_page =
+        |moment: &Moment| wording::signs_in(moment.url.split('?').next().unwrap_or_default());
+    let posts_to_sign_in =
+        moments[submit].effects.exchanges.iter().any(|e| wording::signs_in(route::act_of(&e.request)));
+    if !(wording::signs_in(&moments[submit].wording())
+        || on_sign_in_page(&moments[secret])
+        || posts_to_sign_in)
+    {
+        return None;
+    }
+    let leads_in = |moment: &&Moment| {
+        let same_form = moment.enters() && moment.url == moments[secret].url;
+        moment.gesture().is_some()
+            && (same_form || on_sign_in_page(moment) || wording::signs_in(&moment.wording()))
+    };
+    let start = secret - moments[..secret].iter().rev().take_while(leads_in).count();
+    (submit + 1 < moments.len()).then_some(start..submit + 1)
+}

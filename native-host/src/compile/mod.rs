@@ -1,0 +1,293 @@
+//! Turns a demonstration into a workflow, with no model and no I/O.
+
+mod bind;
+mod draft;
+mod merge;
+mod reread;
+mod shape;
+mod spelling;
+mod target;
+mod timeline;
+mod traffic;
+mod which_row;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use mimic_shared::protocol::browser::TabEvent;
+use mimic_shared::request::Channel;
+use mimic_shared::template::{Template, Values};
+use mimic_shared::text::words;
+use mimic_shared::trace::Snapshot;
+use mimic_shared::workflow::{Action, Check, Input, Note, NoteKind, Step, Workflow};
+
+use crate::route;
+use crate::sheet::Sheet;
+use bind::Row;
+use draft::Draft;
+use reread::Expected;
+pub use target::for_every_row;
+use timeline::{Deed, Effects, Moment};
+use traffic::Traffic;
+
+/// Everything that a tab reported during a demonstration.
+#[derive(Debug, Clone, Default)]
+pub struct Trace {
+    /// The tab's address when the recording began.
+    pub url: String,
+    pub events: Vec<TabEvent>,
+    /// The page when it ended.
+    pub end: Snapshot,
+}
+
+#[derive(Debug, Clone)]
+pub struct Compiled {
+    pub workflow: Workflow,
+    /// The demonstrated row with all its columns, or else the inputs' examples.
+    pub values: Values,
+    /// Whether the site accepted the demonstration's writes, so that its row counts as done.
+    pub wrote: bool,
+    /// What to tell the user, besides the workflow's notes.
+    pub messages: Vec<String>,
+}
+
+fn moments(trace: &Trace) -> (Vec<Moment>, Effects) {
+    let timeline = timeline::read(trace);
+    (merge::merge(timeline.moments), timeline.idle)
+}
+
+pub fn compile(trace: &Trace, sheet: Option<&Sheet>) -> Result<Compiled> {
+    let (mut moments, idle) = moments(trace);
+    let first =
+        moments.iter().position(|moment| matches!(moment.deed, Deed::Gesture(..) | Deed::Unrecordable(_)));
+    let first = first.context("Nothing has been recorded yet. Do the task once in the tab, then save.")?;
+    // The address that the person asked for, which may have led to a sign-in page.
+    let asked = first
+        .checked_sub(1)
+        .and_then(|index| moments[index].effects.exchanges.first())
+        .filter(|e| e.redirect.is_some())
+        .map(|e| e.request.url.clone());
+    moments.drain(..first);
+    let sign_in = merge::sign_in(&moments).unwrap_or_default();
+    // A sign-in page may send someone who is signed in anywhere, so rows start where it led.
+    let start = match sign_in.clone().next() {
+        Some(0) => moments[sign_in.end].url.clone(),
+        _ => asked
+            .filter(|_| mimic_shared::wording::signs_in(&moments[0].url))
+            .unwrap_or_else(|| moments[0].url.clone()),
+    };
+    ensure!(
+        start.starts_with("http"),
+        "The recording doesn't begin on a web page. Open the site, then record."
+    );
+
+    let found = sheet.and_then(|sheet| which_row::in_sheet(sheet, &moments, &start, &trace.end));
+    let mut messages = Vec::new();
+    let mut draft = if let Some((sheet, (index, row))) = sheet.zip(found.clone()) {
+        messages.push(format!("You demonstrated row {} of the sheet.", sheet.rows[index].line));
+        Draft::new(Workflow::default(), row, None, sign_in.clone())
+    } else {
+        let (row, typed) = which_row::invent(&moments, |index| sign_in.contains(&index));
+        Draft::new(Workflow::default(), row, Some(typed), sign_in.clone())
+    };
+    draft.workflow.start = draft.address(&start);
+    draft.workflow.notes.iter_mut().for_each(|note| note.step = None);
+    let traffic = traffic::classify(&moments, &idle, &sign_in);
+    for (index, traffic) in traffic.iter().enumerate() {
+        draft.add(&moments, index, traffic);
+    }
+    let last_write = traffic.iter().rposition(|traffic| traffic.is_write);
+    if last_write.is_some_and(|index| was_fetched_again(&moments[index..], &traffic[index..])) {
+        draft.workflow.check = check(&draft, &trace.end);
+    }
+    let refused =
+        (0..moments.len()).any(|index| traffic[index].is_write && merge::was_refused(&moments[index]));
+    if refused {
+        messages.push("The site seems to have refused your demonstration, so its row doesn't count as done. Teach it again with a row that the site accepts.".to_owned());
+    }
+    let mut workflow = finish(&draft)?;
+    if sheet.is_some() && found.is_none() {
+        let message = "No row of the sheet fits what you did, so the workflow was saved as if there were no sheet. Teach it again with the values of one row.";
+        workflow.notes.insert(0, Note { kind: NoteKind::NoRowFits, step: None, message: message.to_owned() });
+    }
+    Ok(Compiled { workflow, values: draft.row.values(), wrote: last_write.is_some() && !refused, messages })
+}
+
+/// Adds a recording of how to look at the saved record to the workflow that saves it.
+pub fn add_check(trace: &Trace, base: &Workflow, sheet: Option<&Sheet>) -> Result<Compiled> {
+    ensure!(base.writes(), "This workflow changes nothing on the site, so there is nothing to check.");
+    let (moments, idle) = moments(trace);
+    let traffic = traffic::classify(&moments, &idle, &(0..0));
+    ensure!(
+        traffic.iter().all(|traffic| traffic.writes.is_empty()),
+        "A check only looks, but this recording changed something on the site. Discard it and record again."
+    );
+    ensure!(
+        moments
+            .iter()
+            .zip(&traffic)
+            .any(|(moment, traffic)| moment.effects.loads_page || !traffic.reads.is_empty()),
+        "Nothing has been fetched from the site yet. Open or reload the page that shows the saved record, then save."
+    );
+    let mut end = trace.end.clone();
+    end.context.extend(trace.end.items.iter().flat_map(|item| item.fields.iter().cloned()));
+    let examples: Values = base
+        .inputs
+        .iter()
+        .filter(|input| !input.example.is_empty())
+        .map(|input| (input.name.clone(), input.example.clone()))
+        .collect();
+    let found = sheet.and_then(|sheet| {
+        let mut row = which_row::in_sheet(sheet, &moments, "", &end)?.1;
+        for input in base.columns() {
+            input.clone_into(&mut row.cells[sheet.column(input)?].column);
+        }
+        Some(row)
+    });
+    let row =
+        found.or_else(|| (examples.len() == base.columns().count()).then(|| Row::from_values(&examples)));
+    let row = row.context(
+        "Mimic can't tell which row you looked at. Add the sheet, and look at a row that has been done.",
+    )?;
+    let mut draft = Draft::new(
+        base.clone(),
+        row.only(|cell| base.columns().any(|column| column == cell.column)),
+        None,
+        0..0,
+    );
+    // The steps of an earlier check give way to these.
+    let kept = base.steps.iter().rposition(|step| step.write.is_some()).map_or(0, |index| index + 1);
+    draft.workflow.steps.truncate(kept);
+    draft.workflow.notes.retain(|note| {
+        note.kind != NoteKind::NoCheck
+            && note.step.is_none_or(|id| base.steps[..kept].iter().any(|step| step.id == id))
+    });
+    // The recording may have begun anywhere, so each row goes there first.
+    if let Some(first) = moments.first().filter(|first| !matches!(first.deed, Deed::Open(_))) {
+        let open =
+            Moment { deed: Deed::Open(first.url.clone()), effects: Effects::default(), ..first.clone() };
+        draft.add(&[open], 0, &Traffic::default());
+    }
+    for (index, traffic) in traffic.into_iter().enumerate() {
+        draft.add(&moments, index, &Traffic { is_write: false, ..traffic });
+    }
+    let check = check(&draft, &trace.end).context("This page doesn't show what the workflow saved for that row. Go on to the page that does, then save.")?;
+    let values = draft.row.values();
+    let workflow = Workflow { check: Some(check), ..draft.workflow };
+    workflow.validate().map_err(|problem| anyhow!("The recording can't be saved: {problem}."))?;
+    Ok(Compiled { workflow, values, wrote: false, messages: Vec::new() })
+}
+
+/// The steps of an unfinished recording, with nothing bound.
+pub fn so_far(trace: &Trace) -> Vec<Action> {
+    let (moments, _) = moments(trace);
+    let mut draft = Draft::default();
+    for index in 0..moments.len() {
+        draft.add(&moments, index, &Traffic::default());
+    }
+    draft.workflow.steps.into_iter().map(|step| step.action).collect()
+}
+
+/// Whether the page got the record from the server again after the write, which is the first of `moments`.
+fn was_fetched_again(moments: &[Moment], traffic: &[Traffic]) -> bool {
+    let Some(write) = traffic[0].writes.last() else {
+        return moments[1..].iter().any(|moment| moment.effects.loads_page);
+    };
+    let subjects = |request| {
+        words(route::act_of(request))
+            .into_iter()
+            .map(|word| word.trim_end_matches('s').to_owned())
+            .collect::<Vec<_>>()
+    };
+    let subject = subjects(&write.request);
+    let refreshes = traffic[0].reads.iter().any(|read| {
+        read.at > write.at
+            && (read.request.channel == Channel::Document
+                || subjects(&read.request).iter().any(|word| subject.contains(word)))
+    });
+    // The answer to a form may only repeat what was sent; the page that it redirects to is fetched afresh.
+    let redirected = write.request.channel == Channel::Document && write.redirect.is_some();
+    refreshes
+        || redirected
+        || moments
+            .iter()
+            .zip(traffic)
+            .skip(1)
+            .any(|(moment, traffic)| moment.effects.loads_page || !traffic.reads.is_empty())
+}
+
+fn check(draft: &Draft, end: &Snapshot) -> Option<Check> {
+    let steps = &draft.workflow.steps;
+    let steps = &steps[..=steps.iter().rposition(|step| step.write.is_some())?];
+    let held = |step: &&Step| {
+        step.write.is_some()
+            || steps.iter().flat_map(|step| &step.write).any(|write| write.holds.contains(&step.id))
+    };
+    let keys = draft.keys();
+    let sent = steps
+        .iter()
+        .flat_map(|step| &step.write)
+        .flat_map(|write| &write.requests)
+        .flat_map(|request| &request.fields);
+    let sent = sent.filter_map(|field| {
+        if let mimic_shared::workflow::Meaning::Input { value } = &field.meaning { Some(value) } else { None }
+    });
+    let entries = steps
+        .iter()
+        .filter(held)
+        .filter(|step| matches!(step.action, Action::Type { .. } | Action::Choose { .. }));
+    let mut typed: Vec<Template> = Vec::new();
+    for value in entries.clone().flat_map(|step| step.action.values()).chain(sent) {
+        let is_key = value.as_input().is_some_and(|input| {
+            steps
+                .iter()
+                .filter_map(|step| step.action.target())
+                .any(|target| target.key_inputs().any(|key| key == input))
+        });
+        if !is_key && !typed.contains(value) && value.is_bound() {
+            typed.push(value.clone());
+        }
+    }
+    let entered = draft.row.only(|cell| typed.iter().any(|value| value.as_input() == Some(&cell.column)));
+    let pressed = steps
+        .iter()
+        .filter(|step| step.write.is_some())
+        .filter_map(|step| step.action.target())
+        .map(|target| target.control.name.wording());
+    let chosen =
+        entries.flat_map(|step| step.action.values()).filter_map(Template::as_text).map(str::to_owned);
+    let keys = keys.only(|cell| entered.cells.iter().all(|other| other.column != cell.column));
+    let expected = Expected {
+        keys,
+        entered,
+        typed,
+        act: pressed.chain(chosen).collect::<Vec<_>>().join(" "),
+        before: draft.picked.clone(),
+    };
+    expected.check(end, &draft.row)
+}
+
+/// Lists the inputs that the steps use, and points out what they leave out.
+fn finish(draft: &Draft) -> Result<Workflow> {
+    let mut workflow = draft.workflow.clone();
+    let used: Vec<String> =
+        workflow.templates_mut().iter().flat_map(|template| template.inputs()).map(str::to_owned).collect();
+    let (inputs, unused): (Vec<_>, Vec<_>) =
+        draft.row.cells.iter().partition(|cell| used.contains(&cell.column));
+    let example = |text: &String| if draft.invented.is_some() { text.clone() } else { String::new() };
+    workflow.inputs.splice(
+        ..0,
+        inputs.iter().map(|cell| Input {
+            name: cell.column.clone(),
+            secret: false,
+            example: example(&cell.text),
+        }),
+    );
+    let mut note = |kind, message| workflow.notes.push(Note { kind, step: None, message });
+    for cell in unused.iter().filter(|_| draft.invented.is_none()) {
+        note(NoteKind::UnusedColumn, format!("The column {} is not used.", cell.column));
+    }
+    if draft.workflow.writes() && draft.workflow.check.is_none() {
+        note(NoteKind::NoCheck, "Mimic will take the site's word that each row was saved. Add a check, and it will look at the saved record too.".to_owned());
+    }
+    workflow.validate().map_err(|problem| anyhow!("The recording can't be saved: {problem}."))?;
+    Ok(workflow)
+}

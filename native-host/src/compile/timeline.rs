@@ -1,0 +1,200 @@
+//! Sorts a tab's events into the things that the person did, each with what followed from it.
+
+use std::collections::HashMap;
+
+use mimic_shared::protocol::browser::{NavigationCause, TabEvent};
+use mimic_shared::protocol::page::PageEvent;
+use mimic_shared::request::{Channel, Request};
+use mimic_shared::trace::{Gesture, Sighting, Text};
+
+use super::Trace;
+
+#[derive(Debug, Clone)]
+pub enum Deed {
+    Gesture(Gesture, Box<Sighting>),
+    Open(String),
+    Back,
+    Reload,
+    Unrecordable(String),
+}
+
+/// A request and its answer.
+#[derive(Debug, Clone)]
+pub struct Exchange {
+    pub request: Request,
+    pub at: f64,
+    pub status: Option<u16>,
+    pub redirect: Option<String>,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Effects {
+    pub exchanges: Vec<Exchange>,
+    pub texts: Vec<Text>,
+    /// Whether anything came into view, or the address changed.
+    pub changed: bool,
+    pub cleared: bool,
+    pub loads_page: bool,
+}
+
+#[derive(Debug, Clone)]
+pub struct Moment {
+    pub deed: Deed,
+    /// When it began, and when its last keystroke came.
+    pub at: f64,
+    pub until: f64,
+    /// The page that it happened on.
+    pub url: String,
+    pub effects: Effects,
+}
+
+pub struct Timeline {
+    pub moments: Vec<Moment>,
+    /// What the page did before the person did anything.
+    pub idle: Effects,
+}
+
+impl Effects {
+    pub fn absorb(&mut self, later: Self) {
+        self.exchanges.extend(later.exchanges);
+        self.texts.extend(later.texts);
+        self.changed |= later.changed;
+        self.cleared |= later.cleared;
+        self.loads_page |= later.loads_page;
+    }
+}
+
+impl Moment {
+    pub fn gesture(&self) -> Option<&Gesture> {
+        if let Deed::Gesture(gesture, _) = &self.deed { Some(gesture) } else { None }
+    }
+
+    pub fn sighting(&self) -> Option<&Sighting> {
+        if let Deed::Gesture(_, sighting) = &self.deed { Some(sighting) } else { None }
+    }
+
+    /// Whether it gives a field a value.
+    pub fn enters(&self) -> bool {
+        self.gesture().is_some_and(|gesture| !matches!(gesture, Gesture::Click | Gesture::Press { .. }))
+    }
+
+    /// Whether it is a click or a key.
+    pub fn presses(&self) -> bool {
+        self.gesture().is_some() && !self.enters()
+    }
+
+    pub fn searches(&self) -> bool {
+        self.sighting().is_some_and(|sighting| sighting.searches)
+    }
+
+    /// The words on what was pressed. For Enter in a field, that is its form's button.
+    pub fn wording(&self) -> String {
+        match &self.deed {
+            Deed::Gesture(Gesture::Press { .. }, sighting) => sighting.default_button.clone(),
+            Deed::Gesture(_, sighting) => sighting.control.label(),
+            _ => String::new(),
+        }
+    }
+}
+
+/// Events reach the host by several routes, so only their own times give their order.
+pub fn read(trace: &Trace) -> Timeline {
+    let mut answers = HashMap::new();
+    let mut timed: Vec<(f64, &TabEvent)> = Vec::new();
+    let mut page_asked_for = None;
+    for event in &trace.events {
+        match event {
+            TabEvent::Answered { id, status, redirect, .. } => {
+                answers.insert(id, (*status, redirect.clone()));
+            }
+            TabEvent::Requested { request, at, .. } => {
+                page_asked_for = (request.channel == Channel::Document).then_some(*at).or(page_asked_for);
+                timed.push((*at, event));
+            }
+            TabEvent::Navigated { at, cause, new_document, .. } => {
+                // The person's own navigation began with its request, which no earlier step caused.
+                let asked =
+                    page_asked_for.take().filter(|_| *new_document && *cause != NavigationCause::Page);
+                timed.push((asked.map_or(*at, |asked| asked - 0.001), event));
+            }
+            TabEvent::Opened { at }
+            | TabEvent::Page {
+                page:
+                    PageEvent::Acted { at, .. }
+                    | PageEvent::Retyped { at, .. }
+                    | PageEvent::Appeared { at, .. }
+                    | PageEvent::Cleared { at }
+                    | PageEvent::Unrecordable { at, .. },
+            } => timed.push((*at, event)),
+            _ => {}
+        }
+    }
+    timed.sort_by(|a, b| a.0.total_cmp(&b.0));
+
+    let mut timeline = Timeline { moments: Vec::new(), idle: Effects::default() };
+    let mut url = trace.url.clone();
+    for (at, event) in timed {
+        if let Some(deed) = deed(event, &url) {
+            timeline.moments.push(Moment {
+                deed,
+                at,
+                until: at,
+                url: url.clone(),
+                effects: Effects::default(),
+            });
+        }
+        let effects = timeline.moments.last_mut().map_or(&mut timeline.idle, |moment| &mut moment.effects);
+        match event {
+            TabEvent::Requested { id, request, .. } => {
+                let (status, redirect) =
+                    answers.remove(id).map_or((None, None), |(status, to)| (Some(status), to));
+                effects.exchanges.push(Exchange { request: request.clone(), at, status, redirect });
+            }
+            TabEvent::Navigated { url: to, new_document, .. } => {
+                url.clone_from(to);
+                effects.changed = true;
+                effects.loads_page |= new_document;
+            }
+            TabEvent::Page { page: PageEvent::Appeared { texts, .. } } => {
+                effects.changed = true;
+                effects.texts.extend(texts.iter().cloned());
+            }
+            TabEvent::Page { page: PageEvent::Cleared { .. } } => effects.cleared = true,
+            TabEvent::Page { page: PageEvent::Retyped { element, value: latest, .. } } => {
+                for moment in timeline.moments.iter_mut().rev() {
+                    if let Deed::Gesture(Gesture::Type { value }, sighting) = &mut moment.deed
+                        && sighting.element == *element
+                    {
+                        value.clone_from(latest);
+                        moment.until = at;
+                        break;
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+    timeline
+}
+
+fn deed(event: &TabEvent, url: &str) -> Option<Deed> {
+    Some(match event {
+        TabEvent::Page { page: PageEvent::Acted { gesture, sighting, .. } } => {
+            Deed::Gesture(gesture.clone(), sighting.clone())
+        }
+        TabEvent::Page { page: PageEvent::Unrecordable { what, .. } } => Deed::Unrecordable(what.clone()),
+        TabEvent::Opened { .. } => Deed::Unrecordable("work in another tab or window".to_owned()),
+        TabEvent::Navigated { cause: NavigationCause::History, .. } => Deed::Back,
+        TabEvent::Navigated { cause: NavigationCause::Address, url: to, new_document: true, .. }
+            if to == url =>
+        {
+            Deed::Reload
+        }
+        TabEvent::Navigated { cause: NavigationCause::Address, url: to, .. }
+            if to != url && to.starts_with("http") =>
+        {
+            Deed::Open(to.clone())
+        }
+        _ => return None,
+    })
+}

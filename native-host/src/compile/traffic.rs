@@ -1,0 +1,156 @@
+//! Tells the requests that write from those that read, and from what a page sends by itself.
+
+use std::ops::Range;
+
+use mimic_shared::control::Kind;
+use mimic_shared::request::{Channel, Request, split_url};
+use mimic_shared::trace::Gesture;
+use mimic_shared::wording;
+
+use super::timeline::{Effects, Exchange, Moment};
+use crate::route::{self, Nature};
+
+/// A request that starts later than this after the person's last input was not caused by it.
+const CAUSED_WITHIN_MS: f64 = 1500.0;
+
+/// One moment's requests.
+#[derive(Default)]
+pub struct Traffic<'a> {
+    pub writes: Vec<&'a Exchange>,
+    pub reads: Vec<&'a Exchange>,
+    pub background: Vec<&'a Exchange>,
+    /// Whether it changes something, seen or not.
+    pub is_write: bool,
+}
+
+fn same_kind(a: &Request, b: &Request) -> bool {
+    let pattern = |request: &Request| route::pattern(request.path(), |_| false);
+    a.method == b.method && a.origin() == b.origin() && a.operation == b.operation && pattern(a) == pattern(b)
+}
+
+pub fn classify<'a>(moments: &'a [Moment], idle: &Effects, sign_in: &Range<usize>) -> Vec<Traffic<'a>> {
+    let typed: Vec<&str> = moments
+        .iter()
+        .filter(|moment| !moment.searches())
+        .filter_map(|moment| match moment.gesture() {
+            Some(Gesture::Type { value }) if value.trim().len() > 2 => Some(value.trim()),
+            _ => None,
+        })
+        .collect();
+    let carries_typing = |request: &Request| {
+        request.fields.iter().any(|(_, value)| typed.iter().any(|text| value.contains(text)))
+    };
+    let mut all: Vec<Traffic> = Vec::new();
+    for (index, moment) in moments.iter().enumerate() {
+        let mut traffic = Traffic::default();
+        for exchange in &moment.effects.exchanges {
+            let request = &exchange.request;
+            let nature = route::nature(request);
+            let carries = carries_typing(request);
+            let when_idle = idle.exchanges.iter().any(|other| same_kind(&other.request, request));
+            let unprompted = when_idle
+                && request.channel != Channel::Document
+                && !carries
+                && !wording::commits(&moment.wording());
+            let foreign = !route::same_site(request.origin(), split_url(&moment.url).0)
+                && !carries
+                && nature != Nature::Write;
+            let late = exchange.at - moment.until > CAUSED_WITHIN_MS
+                && matches!(nature, Nature::Read | Nature::ProbablyRead);
+            if (nature == Nature::Chatter
+                && !(carries && moment.presses() && !foreign && request.channel != Channel::Beacon))
+                || (unprompted && nature != Nature::Read)
+                || foreign
+                || late
+            {
+                traffic.background.push(exchange);
+            } else if nature == Nature::Read
+                || sign_in.contains(&index)
+                || (nature != Nature::Write && only_looks(moments, index, nature))
+            {
+                traffic.reads.push(exchange);
+            } else {
+                traffic.writes.push(exchange);
+            }
+        }
+        // Beside a plain write, a request worded as a read is one.
+        let doubtful = |exchange: &&Exchange| {
+            route::nature(&exchange.request) == Nature::ProbablyRead && !carries_typing(&exchange.request)
+        };
+        if !traffic.writes.iter().all(doubtful) {
+            traffic.reads.extend(traffic.writes.extract_if(.., |exchange| doubtful(exchange)));
+        }
+        // A page that saves as the person types, or submits twice, made one write.
+        let mut last_of_each: Vec<&Exchange> = Vec::new();
+        for exchange in traffic.writes {
+            let repeats = |other: &&Exchange| {
+                same_kind(&other.request, &exchange.request)
+                    && (moment.enters() || other.request.fields == exchange.request.fields)
+            };
+            last_of_each.retain(|other| !repeats(other));
+            last_of_each.push(exchange);
+        }
+        all.push(Traffic { is_write: !last_of_each.is_empty(), writes: last_of_each, ..traffic });
+    }
+    if let Some(index) =
+        unseen_write(moments, sign_in).filter(|index| all[*index..].iter().all(|traffic| !traffic.is_write))
+        && (all.iter().all(|traffic| !traffic.is_write) || wording::commits(&moments[index].wording()))
+    {
+        all[index].is_write = true;
+    }
+    all
+}
+
+/// Whether what the person did shows that a request which doesn't say so itself only fetched something.
+fn only_looks(moments: &[Moment], index: usize, nature: Nature) -> bool {
+    let moment = &moments[index];
+    let Some(sighting) = moment.sighting() else { return true };
+    let label = moment.wording();
+    let next = moments.get(index + 1);
+    if moment.enters() {
+        let offers = next.and_then(Moment::sighting).is_some_and(|next| next.control.role == "option");
+        return nature == Nature::ProbablyRead || moment.searches() || offers;
+    }
+    let entries = moments[..index].iter().rev().take_while(|earlier| earlier.enters());
+    let submits_search = moment.searches()
+        || (entries.clone().count() > 0
+            && entries.clone().all(Moment::searches)
+            && sighting.control.twin.is_none()
+            && sighting.control.submits);
+    if wording::reads(&label) || (submits_search && (!wording::commits(&label) || moment.searches())) {
+        return true;
+    }
+    let leads_to_review = wording::continues(&label)
+        && next.is_some_and(|next| next.presses() && wording::commits(&next.wording()));
+    let follows_link = next.is_some()
+        && (matches!(sighting.control.role.as_str(), "link" | "tab")
+            || sighting.control.kind() == Kind::Plain);
+    leads_to_review || (!wording::commits(&label) && (nature == Nature::ProbablyRead || follows_link))
+}
+
+/// The press that saves, on a page that does it by a link, over a socket or only in its own memory.
+fn unseen_write(moments: &[Moment], sign_in: &Range<usize>) -> Option<usize> {
+    let could_save = |index: &usize| {
+        let moment = &moments[*index];
+        let opens_form = moments.get(index + 1).is_some_and(|next| next.enters() && !next.searches());
+        moment.presses()
+            && !moment.searches()
+            && !opens_form
+            && !sign_in.contains(index)
+            && !wording::reads(&moment.wording())
+    };
+    let worded = (0..moments.len())
+        .rev()
+        .filter(could_save)
+        .find(|index| wording::commits(&moments[*index].wording()));
+    let last_entry = moments
+        .iter()
+        .enumerate()
+        .rposition(|(index, moment)| moment.enters() && !moment.searches() && !sign_in.contains(&index));
+    let is_button = |index: &usize| {
+        moments[*index]
+            .sighting()
+            .is_some_and(|sighting| !matches!(sighting.control.role.as_str(), "link" | "tab" | "option"))
+    };
+    worded.or_else(|| (last_entry?..moments.len()).rev().filter(could_save).find(is_button))
+}

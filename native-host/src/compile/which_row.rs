@@ -1,0 +1,174 @@
+//! Finds the row that a demonstration used, or makes one from what was typed and picked.
+
+use std::collections::HashMap;
+
+use mimic_shared::text::{as_tick, clip, same_label, tidy};
+use mimic_shared::trace::{Gesture, Snapshot};
+
+use super::bind::Row;
+use super::spelling::Cell;
+use super::target;
+use super::timeline::{Deed, Moment};
+use crate::sheet::Sheet;
+
+/// How many rows are looked at closely, and how many cells show how a column is written.
+const SHORTLIST: usize = 200;
+
+/// What the demonstration says about its row.
+#[derive(Default)]
+struct Clues {
+    typed: Vec<String>,
+    /// The lines of what was picked.
+    picked: Vec<String>,
+    /// Choices from a few, which many rows share.
+    chosen: Vec<String>,
+    seen: Vec<String>,
+    addresses: Vec<String>,
+}
+
+fn clues(moments: &[Moment], start: &str, end: &Snapshot) -> Clues {
+    let mut clues = Clues { addresses: vec![start.to_owned()], ..Clues::default() };
+    clues.seen.extend(end.context.iter().map(|field| field.text.clone()));
+    for moment in moments {
+        match &moment.deed {
+            Deed::Open(url) => clues.addresses.push(url.clone()),
+            Deed::Gesture(gesture, sighting) => {
+                match gesture {
+                    Gesture::Type { value } => clues.typed.push(value.clone()),
+                    Gesture::Choose { labels } => clues.chosen.extend(labels.iter().cloned()),
+                    _ => clues.chosen.push(sighting.control.name.to_string()),
+                }
+                let items = sighting.items.iter();
+                let item =
+                    items.clone().find(|item| item.shape.listed && item.fields.len() > 1).or(items.last());
+                clues
+                    .picked
+                    .extend(item.iter().flat_map(|item| &item.fields).map(|field| field.text.clone()));
+                clues.seen.extend(sighting.context.iter().map(|field| field.text.clone()));
+            }
+            _ => {}
+        }
+    }
+    clues.seen.sort();
+    clues.seen.dedup();
+    clues
+}
+
+impl Clues {
+    fn weight(&self, cell: &Cell) -> usize {
+        let row = Row { cells: vec![cell.clone()] };
+        let whole =
+            |texts: &[String]| texts.iter().any(|text| cell.spelled_as(text).is_some_and(|s| s.is_whole()));
+        let line =
+            |texts: &[String]| texts.iter().any(|text| row.line(text, "").is_some_and(|line| !line.wordy));
+        let weights = [
+            (whole(&self.typed), 8),
+            (self.typed.iter().any(|text| row.within(text, "").is_bound()), 2),
+            (line(&self.picked), 8),
+            (line(&self.chosen), 6),
+            (self.addresses.iter().any(|url| row.address(url).is_bound()), 6),
+            (self.seen.contains(&cell.text), 1),
+        ];
+        weights.into_iter().filter(|(found, _)| *found).map(|(_, weight)| weight).sum()
+    }
+}
+
+/// The demonstrated row and its place in the sheet.
+pub fn in_sheet(sheet: &Sheet, moments: &[Moment], start: &str, end: &Snapshot) -> Option<(usize, Row)> {
+    let clues = clues(moments, start, end);
+    let all = [&clues.typed, &clues.picked, &clues.chosen, &clues.addresses]
+        .map(|texts| texts.join("\n"))
+        .join("\n");
+    let all = tidy(&all).to_lowercase();
+    let rough = |index: &usize| {
+        let cells = sheet.rows[*index].cells.iter().map(|cell| tidy(cell).to_lowercase());
+        std::cmp::Reverse(cells.filter(|cell| all.contains(cell)).map(|cell| cell.len()).sum::<usize>())
+    };
+    let mut shortlist: Vec<usize> = (0..sheet.rows.len()).collect();
+    shortlist.sort_by_cached_key(rough);
+    shortlist.truncate(SHORTLIST);
+
+    let cell = |index: usize, column: usize| Cell {
+        others: sheet
+            .rows
+            .iter()
+            .take(SHORTLIST)
+            .map(|row| row.cells[column].trim().to_owned())
+            .filter(|cell| !cell.is_empty())
+            .collect(),
+        ..Cell::new(&sheet.columns[column], &sheet.rows[index].cells[column])
+    };
+    let mut weights: HashMap<(usize, &str), usize> = HashMap::new();
+    let mut score = |index: usize| {
+        let cells = sheet.rows[index].cells.iter().enumerate();
+        let weigh = |(column, text)| {
+            *weights
+                .entry((column, String::as_str(text)))
+                .or_insert_with(|| clues.weight(&Cell::new(&sheet.columns[column], text)))
+        };
+        cells.map(weigh).collect::<Vec<usize>>()
+    };
+    let scored: Vec<(usize, Vec<usize>)> = shortlist.into_iter().map(|index| (index, score(index))).collect();
+    let (index, weights) = scored
+        .into_iter()
+        .max_by_key(|(index, weights)| (weights.iter().sum::<usize>(), std::cmp::Reverse(*index)))?;
+    let row = Row { cells: (0..sheet.columns.len()).map(|column| cell(index, column)).collect() };
+
+    // Sharing only a choice from a list with some row is chance, if a column's own field got something else.
+    let strongest = weights.iter().copied().max().unwrap_or_default();
+    let contradicts = |moment: &Moment| match moment.gesture() {
+        Some(Gesture::Type { value }) => row.cells.iter().any(|cell| {
+            same_label(&cell.column, &moment.wording())
+                && !row.within(value, "").is_bound()
+                && cell.spelled_as(value).is_none()
+        }),
+        _ => false,
+    };
+    let agreeing = row
+        .cells
+        .iter()
+        .zip(&weights)
+        .filter(|(cell, weight)| **weight >= 8 && as_tick(&cell.text).is_none())
+        .count();
+    let against = moments.iter().filter(|moment| contradicts(moment)).count();
+    (strongest >= 2 && (against == 0 || agreeing > against)).then_some((index, row))
+}
+
+/// A name for an input that no other has.
+pub fn fresh_name(label: &str, taken: &[String]) -> String {
+    let label =
+        clip(label.trim_matches(|c: char| c.is_whitespace() || ":*…".contains(c)), 40).replace('=', " ");
+    let label = if label.is_empty() { "Value".to_owned() } else { label };
+    let numbered = (2..taken.len() + 3).map(|number| format!("{label} {number}"));
+    std::iter::once(label.clone())
+        .chain(numbered)
+        .find(|name| !taken.iter().any(|other| same_label(other, name)))
+        .unwrap_or_default()
+}
+
+/// With no sheet, each typed value and picked record is an input. Also gives the input of each typing moment.
+pub fn invent(moments: &[Moment], skip: impl Fn(usize) -> bool) -> (Row, HashMap<usize, String>) {
+    let mut row = Row::default();
+    let mut typed = HashMap::new();
+    for (index, moment) in moments.iter().enumerate().filter(|(index, _)| !skip(*index)) {
+        let Deed::Gesture(gesture, sighting) = &moment.deed else { continue };
+        let taken: Vec<String> = row.cells.iter().map(|cell| cell.column.clone()).collect();
+        match gesture {
+            Gesture::Type { value } if !value.trim().is_empty() => {
+                let name = fresh_name(&sighting.control.label(), &taken);
+                row.cells.push(Cell::new(&name, value));
+                typed.insert(index, name);
+            }
+            Gesture::Click | Gesture::Tick { .. } => {
+                let Some((item, title)) = target::unbound_pick(sighting) else { continue };
+                if !item.fields.iter().any(|field| row.line(&field.text, "").is_some_and(|line| !line.wordy))
+                {
+                    let label = if title.label.is_empty() { "Name" } else { &title.label };
+                    row.cells.push(Cell::new(&fresh_name(label, &taken), &title.text));
+                }
+            }
+            _ => {}
+        }
+    }
+    (row, typed)
+}

@@ -1,0 +1,83 @@
+//! What the engine says to the browser's debugger.
+
+use mimic_shared::protocol::browser::DebugCall;
+use mimic_shared::protocol::page::{Act, key_code, split_key};
+use serde_json::{Value, json};
+
+use super::guard::Ruling;
+
+fn call(method: &str, params: Value) -> DebugCall {
+    DebugCall { method: method.to_owned(), params }
+}
+
+pub fn prepare() -> Vec<DebugCall> {
+    let patterns = ["Document", "XHR", "Fetch", "Ping"].map(|kind| json!({ "resourceType": kind }));
+    vec![
+        // Without it, input to a tab in the background is lost.
+        call("Emulation.setFocusEmulationEnabled", json!({ "enabled": true })),
+        call("Page.enable", json!({})),
+        call("Fetch.enable", json!({ "patterns": patterns })),
+        // What a site's own service worker sends can't be held.
+        call("Network.enable", json!({ "maxTotalBufferSize": 0, "maxResourceBufferSize": 0 })),
+        call("Network.setBypassServiceWorker", json!({ "bypass": true })),
+    ]
+}
+
+pub fn carry_out(ruling: Ruling, hold: &str) -> Vec<DebugCall> {
+    vec![match ruling {
+        Ruling::Pass => call("Fetch.continueRequest", json!({ "requestId": hold })),
+        Ruling::Write => {
+            call("Fetch.continueRequest", json!({ "requestId": hold, "interceptResponse": true }))
+        }
+        Ruling::Abort => {
+            call("Fetch.failRequest", json!({ "requestId": hold, "errorReason": "BlockedByClient" }))
+        }
+    }]
+}
+
+pub fn answer_dialog(accept: bool) -> Vec<DebugCall> {
+    vec![call("Page.handleJavaScriptDialog", json!({ "accept": accept }))]
+}
+
+/// Trusted input for an act, if the debugger has any.
+pub fn input(act: &Act, (x, y): (f64, f64)) -> Option<Vec<DebugCall>> {
+    let mouse = |kind: &str, button: &str, buttons: u8| {
+        let clicks = u8::from(button != "none");
+        call(
+            "Input.dispatchMouseEvent",
+            json!({ "type": kind, "x": x, "y": y, "button": button, "buttons": buttons, "clickCount": clicks }),
+        )
+    };
+    match act {
+        Act::Click => Some(vec![
+            mouse("mouseMoved", "none", 0),
+            mouse("mousePressed", "left", 1),
+            mouse("mouseReleased", "left", 0),
+        ]),
+        Act::Type { text } if !text.is_empty() => {
+            let [down, up] = keystroke("Process");
+            Some(vec![down, call("Input.insertText", json!({ "text": text })), up])
+        }
+        Act::Press { key } => Some(keystroke(key).into()),
+        _ => None,
+    }
+}
+
+fn keystroke(key: &str) -> [DebugCall; 2] {
+    let (held, name) = split_key(key);
+    let bits = [("Alt", 1), ("Control", 2), ("Meta", 4), ("Shift", 8)];
+    let modifiers: u8 = bits.iter().filter(|(modifier, _)| held.contains(modifier)).map(|(_, bit)| bit).sum();
+    let (code, text) = match name {
+        "Enter" => ("Enter".to_owned(), "\r"),
+        " " => ("Space".to_owned(), " "),
+        letter if letter.len() == 1 => (format!("Key{}", letter.to_uppercase()), ""),
+        other => (other.to_owned(), ""),
+    };
+    let event = |kind: &str, text: &str| {
+        call(
+            "Input.dispatchKeyEvent",
+            json!({ "type": kind, "key": name, "code": code, "text": text, "modifiers": modifiers, "windowsVirtualKeyCode": key_code(name) }),
+        )
+    };
+    [event(if text.is_empty() { "rawKeyDown" } else { "keyDown" }, text), event("keyUp", "")]
+}

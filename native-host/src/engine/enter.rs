@@ -1,0 +1,227 @@
+//! Gives fields their values, and reads them back.
+
+use std::time::Duration;
+
+use mimic_shared::protocol::page::{Act, Entered, Found, Look, PageReply, PageRequest, State};
+use mimic_shared::run::Reason;
+use mimic_shared::template::Template;
+use mimic_shared::text::{as_tick, clip};
+use mimic_shared::workflow::{Action, Step, StepId};
+use secrecy::ExposeSecret;
+use tokio::time::Instant;
+
+use super::halt::{Halt, Outcome};
+use super::patience::Patience;
+use super::permit::Attempt;
+use super::row::Replay;
+use crate::browser::Browser;
+
+/// How long a page may take to show a value that it was given.
+const ECHO: Duration = Duration::from_millis(600);
+
+fn shown(state: &State) -> String {
+    match state {
+        State::Text(text) => format!("\"{}\"", clip(text, 80)),
+        State::Ticked(on) => if *on { "a tick" } else { "no tick" }.to_owned(),
+        State::Chosen(labels) => format!("\"{}\"", labels.join(", ")),
+    }
+}
+
+impl<B: Browser> Replay<'_, B> {
+    /// Carries out a step on the control that was found for it.
+    pub async fn perform(&mut self, step: &Step, found: &Found) -> Outcome<Attempt> {
+        let (act, wanted) = match &step.action {
+            Action::Type { text, .. } => {
+                let text = text.show(&self.values);
+                self.tab.guard.typed.push(text.clone());
+                (Act::Type { text: text.clone() }, State::Text(text))
+            }
+            Action::TypeSecret { secret, .. } => {
+                let text = self.secret(secret, found)?;
+                let masked = State::Text("•".repeat(text.chars().count()));
+                (Act::Type { text }, masked)
+            }
+            Action::Choose { options, .. } => {
+                let Some(labels) = self.options(found, options).await? else { return Ok(Attempt::Stale) };
+                (Act::Choose { labels: labels.clone() }, State::Chosen(labels))
+            }
+            Action::Tick { state, .. } => {
+                (Act::Click, State::Ticked(as_tick(&state.show(&self.values)) == Some(true)))
+            }
+            Action::Press { key, .. } => {
+                return self.act_on(step, found, &Act::Press { key: key.clone() }).await;
+            }
+            _ => return self.act_on(step, found, &Act::Click).await,
+        };
+        // A box that is right already must not be clicked, and a field that saves itself would send nothing.
+        let may_stand = !matches!(act, Act::Type { .. }) || step.write.is_some();
+        if may_stand && self.read(step, found).await?.as_ref() == Some(&wanted) {
+            self.mark = self.tab.mark();
+            self.entered.insert(step.id, Entered { handle: found.handle, state: wanted });
+            self.untouched = true;
+            return Ok(Attempt::Made);
+        }
+        if let (Act::Choose { labels }, true) = (&act, step.write.is_some()) {
+            self.foresee_options(step, found, labels).await?;
+        }
+        let attempt = self.act_on(step, found, &act).await?;
+        if matches!(attempt, Attempt::Made) {
+            self.read_back(step, found, &act, wanted).await?;
+        }
+        Ok(attempt)
+    }
+
+    /// A secret goes only into a field that hides it.
+    fn secret(&self, name: &str, found: &Found) -> Outcome<String> {
+        let variable = format!("MIMIC_SECRET_{}", name.to_uppercase());
+        let missing = || {
+            Halt::new(
+                Reason::NeedsPerson,
+                format!(
+                    "The site asks for {}. Sign in yourself and run the remaining rows, or set {variable}.",
+                    found.control.label()
+                ),
+            )
+        };
+        Ok(self.shared.secrets.get(name).ok_or_else(missing)?.expose_secret().to_owned())
+    }
+
+    async fn read(&mut self, step: &Step, found: &Found) -> Outcome<Option<State>> {
+        let Some(PageReply::State { state, references, .. }) =
+            self.tab.ask_this(PageRequest::Read { handle: found.handle }).await?
+        else {
+            return Ok(None);
+        };
+        self.references.entry(step.id).or_default().extend(references);
+        Ok(state)
+    }
+
+    /// A select that saves itself sends its options' values before they can be read back.
+    async fn foresee_options(&mut self, step: &Step, found: &Found, labels: &[String]) -> Outcome<()> {
+        if let Some(PageReply::State { options, .. }) =
+            self.tab.ask_this(PageRequest::Read { handle: found.handle }).await?
+        {
+            let values =
+                options.into_iter().filter(|(label, _)| labels.contains(label)).map(|(_, value)| value);
+            self.references
+                .entry(step.id)
+                .or_default()
+                .extend(values.enumerate().map(|(place, value)| (format!("option/{place}"), value)));
+        }
+        Ok(())
+    }
+
+    async fn read_back(&mut self, step: &Step, found: &Found, act: &Act, wanted: State) -> Outcome<()> {
+        let began = Instant::now();
+        let mut typed_again = step.write.is_some() || !matches!(act, Act::Type { .. });
+        loop {
+            let now = self.read(step, found).await?;
+            match now {
+                Some(now) if !wanted.survives_as(&now) && began.elapsed() > ECHO => {
+                    return Err(Halt::new(
+                        Reason::ValueMismatch,
+                        format!("The {} holds {} instead of {}.", found.control, shown(&now), shown(&wanted)),
+                    ));
+                }
+                Some(now) if !wanted.survives_as(&now) => {
+                    // Trusted text is lost without a word when the debugger drops or the page takes the focus away.
+                    if !std::mem::replace(&mut typed_again, true) {
+                        self.act_on(step, found, act).await?;
+                    }
+                    self.tab.change(f64::MAX, 50).await?;
+                }
+                // A field that the page has replaced is found and read again before the write.
+                _ => {
+                    self.entered.insert(step.id, Entered { handle: found.handle, state: wanted });
+                    return Ok(());
+                }
+            }
+        }
+    }
+
+    /// The labels of the options to choose. Each must be there exactly once.
+    async fn options(&mut self, found: &Found, wanted: &[Template]) -> Outcome<Option<Vec<String>>> {
+        let mut patience = Patience::new();
+        loop {
+            let reply = self.tab.ask_this(PageRequest::Read { handle: found.handle }).await?;
+            let Some(PageReply::State { state: Some(_), options, .. }) = reply else { return Ok(None) };
+            let options: Vec<String> = options.into_iter().map(|(label, _)| label).collect();
+            let labels: Outcome<Vec<String>> =
+                wanted.iter().map(|template| self.option(found, template, &options)).collect();
+            match labels {
+                Err(halt)
+                    if halt.reason != Reason::RecordAmbiguous
+                        && patience.quiet(&self.tab, false) < Duration::from_secs(1) =>
+                {
+                    self.heed_stop()?;
+                    self.tab.change(f64::MAX, 100).await?;
+                }
+                labels => return labels.map(Some),
+            }
+        }
+    }
+
+    fn option(&self, found: &Found, template: &Template, options: &[String]) -> Outcome<String> {
+        let (wanted, list) = (template.show(&self.values), &found.control);
+        let mut fitting: Vec<&String> =
+            options.iter().filter(|label| template.matches(label, &self.values)).collect();
+        if fitting.is_empty() && wanted.is_empty() {
+            // An empty cell is the option that says nothing, such as a row of dashes.
+            fitting.extend(options.first().filter(|first| !first.contains(char::is_alphanumeric)));
+        }
+        let offered = || {
+            clip(
+                &options.iter().take(12).map(|label| format!("\"{label}\"")).collect::<Vec<_>>().join(", "),
+                300,
+            )
+        };
+        match (fitting.as_slice(), template.inputs().next()) {
+            ([label], _) => Ok((*label).clone()),
+            ([], Some(input)) if wanted.is_empty() => Err(Halt::new(
+                Reason::InvalidInput,
+                format!("{input} is empty, but the {list} needs one of {}.", offered()),
+            )),
+            ([], input) => {
+                let reason = if input.is_some() { Reason::RecordMissing } else { Reason::ControlMissing };
+                Err(Halt::new(reason, format!("The {list} has no \"{wanted}\". It offers {}.", offered())))
+            }
+            (several, _) => Err(Halt::new(
+                Reason::RecordAmbiguous,
+                format!("The {list} has \"{wanted}\" {} times.", several.len()),
+            )),
+        }
+    }
+
+    /// A field no longer holds its value. That is fine only if the page has redrawn it with the same one.
+    pub async fn find_again(&mut self, id: StepId, mut now: Option<State>) -> Outcome<()> {
+        let workflow = self.workflow.clone();
+        let step = workflow.steps.iter().find(|step| step.id == id);
+        let (Some(step), Some(target), Some(entered)) =
+            (step, step.and_then(|step| step.action.target()), self.entered.get(&id).cloned())
+        else {
+            return Ok(());
+        };
+        let target = self.healed.get(&id).map_or(target, |repair| &repair.target).clone();
+        if now.is_none()
+            && let (Look::Found(found), ..) = self.look(&target, &[]).await?
+        {
+            now = self.read(step, &found).await?;
+            if now.as_ref().is_some_and(|now| entered.state.survives_as(now)) {
+                self.entered.insert(id, Entered { handle: found.handle, ..entered });
+                return Ok(());
+            }
+        }
+        let control = &target.control;
+        Err(Halt::new(
+            Reason::ValueMismatch,
+            match now {
+                Some(now) => format!(
+                    "The page changed the {control} to {} after Mimic had entered {}.",
+                    shown(&now),
+                    shown(&entered.state)
+                ),
+                None => format!("The {control} left the page after Mimic had filled it in."),
+            },
+        ))
+    }
+}

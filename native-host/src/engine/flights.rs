@@ -1,0 +1,96 @@
+//! The requests that the tab has made during the current row.
+
+use std::time::Duration;
+
+use mimic_shared::request::Request;
+use tokio::time::Instant;
+
+/// A request that takes longer than this is a stream, and nothing waits for it.
+const STREAMING: Duration = Duration::from_secs(10);
+const MAX_KEPT: usize = 5000;
+
+#[derive(Debug, Clone)]
+pub struct Flight {
+    id: String,
+    pub request: Request,
+    began: Instant,
+    /// Whether the page's contents may depend on it, unlike a heartbeat or a poll.
+    matters: bool,
+    pub status: Option<u16>,
+    pub redirect: Option<String>,
+    pub error: Option<String>,
+    /// When it ended, by the browser's clock.
+    pub ended: Option<f64>,
+}
+
+impl Flight {
+    /// Whether it was kept from leaving the browser.
+    pub fn was_blocked(&self) -> bool {
+        self.status.is_none()
+            && self.error.as_deref().is_some_and(|error| error.contains("BLOCKED_BY_CLIENT"))
+    }
+}
+
+#[derive(Debug)]
+pub struct Flights {
+    all: Vec<Flight>,
+    /// When one that matters last began or ended.
+    pub stirred: Instant,
+}
+
+impl Flights {
+    pub fn new() -> Self {
+        Self { all: Vec::new(), stirred: Instant::now() }
+    }
+
+    pub fn count(&self) -> usize {
+        self.all.len()
+    }
+
+    pub fn since(&self, count: usize) -> &[Flight] {
+        self.all.get(count..).unwrap_or_default()
+    }
+
+    pub fn begin(&mut self, id: String, request: Request, chatter: bool) {
+        let same =
+            |flight: &&Flight| flight.request.url == request.url && flight.request.fields == request.fields;
+        let matters = !chatter && self.all.iter().filter(same).count() < 2;
+        if matters {
+            self.stirred = Instant::now();
+        }
+        if self.all.len() < MAX_KEPT || !request.is_safe_method() {
+            self.all.push(Flight {
+                id,
+                request,
+                began: Instant::now(),
+                matters,
+                status: None,
+                redirect: None,
+                error: None,
+                ended: None,
+            });
+        }
+    }
+
+    pub fn answer(&mut self, id: &str, status: u16, redirect: Option<String>) {
+        if let Some(flight) = self.all.iter_mut().rfind(|flight| flight.id == id) {
+            (flight.status, flight.redirect) = (Some(status), redirect);
+        }
+    }
+
+    pub fn end(&mut self, id: &str, error: Option<String>, at: f64) {
+        if let Some(flight) = self.all.iter_mut().rfind(|flight| flight.id == id) {
+            (flight.error, flight.ended) = (error, Some(at));
+            if flight.matters {
+                self.stirred = Instant::now();
+            }
+        }
+    }
+
+    /// Whether the page is waiting for something that it asked for.
+    pub fn pending(&self) -> bool {
+        self.all
+            .iter()
+            .any(|flight| flight.matters && flight.ended.is_none() && flight.began.elapsed() < STREAMING)
+    }
+}

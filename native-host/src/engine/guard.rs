@@ -1,0 +1,288 @@
+//! The request guard. It decides, for each request that the browser holds, whether it may leave.
+
+use std::collections::BTreeMap;
+
+use mimic_shared::protocol::page::State;
+use mimic_shared::request::{Channel, Request};
+use mimic_shared::template::Values;
+use mimic_shared::text::clip;
+use mimic_shared::trace::References;
+use mimic_shared::wording;
+use mimic_shared::workflow::{Meaning, RequestShape, Route, StepId, Workflow};
+
+use crate::route::{self, Nature};
+
+/// A demonstrated write with this row's values in it.
+#[derive(Debug, Clone)]
+pub struct Expectation {
+    pub shape: RequestShape,
+    inputs: Vec<(String, String)>,
+    /// The values that a field may have, by its name, and how many it must have.
+    ids: BTreeMap<String, (Vec<String>, usize)>,
+    /// Whether the page sends it by itself, as often as it likes.
+    repeats: bool,
+    pub released: bool,
+}
+
+impl Expectation {
+    pub fn new(
+        shape: &RequestShape,
+        values: &Values,
+        references: &BTreeMap<StepId, References>,
+        repeats: bool,
+    ) -> Self {
+        let mut inputs = Vec::new();
+        let mut ids: BTreeMap<String, (Vec<String>, usize)> = BTreeMap::new();
+        for field in &shape.fields {
+            let allowed = match &field.meaning {
+                Meaning::Input { value } => {
+                    inputs.push((field.name.clone(), value.show(values)));
+                    continue;
+                }
+                Meaning::Constant { value } => vec![value.clone()],
+                Meaning::Reference { step, places, or } => {
+                    let Some(carried) = references.get(step) else { continue };
+                    let mut allowed: Vec<String> =
+                        places.iter().filter_map(|place| carried.get(place)).cloned().collect();
+                    // On a redrawn page the id is somewhere else on the record, but never in the page's address.
+                    if allowed.is_empty() {
+                        allowed.extend(
+                            carried
+                                .iter()
+                                .filter(|(place, _)| !place.starts_with("page"))
+                                .map(|(_, id)| id.clone()),
+                        );
+                    }
+                    allowed.into_iter().chain(or.clone()).collect()
+                }
+            };
+            let (all, count) = ids.entry(field.name.clone()).or_default();
+            all.extend(allowed);
+            *count += 1;
+        }
+        Self { shape: shape.clone(), inputs, ids, repeats, released: false }
+    }
+
+    fn other_record(&self, request: &Request) -> Option<String> {
+        let sent = route::fields(request);
+        self.ids.iter().find_map(|(name, (allowed, count))| {
+            let values: Vec<&String> = sent
+                .iter()
+                .filter(|(field, value)| field == name && !value.is_empty())
+                .map(|(_, value)| value)
+                .collect();
+            let label = if name.starts_with('/') { "its address" } else { name.trim_start_matches('?') };
+            // A list that mixes ids with other values, such as the arguments of a call, need only hold them.
+            let mixed = name.ends_with("[]")
+                && !wording::names_id(name)
+                && values.iter().filter(|value| allowed.contains(value)).count() >= *count;
+            match values.iter().find(|value| !allowed.contains(value)) {
+                Some(value) if !mixed => Some(format!(
+                    "{label} has \"{}\" where this row has \"{}\"",
+                    clip(value, 60),
+                    allowed.first().map_or("", String::as_str)
+                )),
+                None if values.is_empty()
+                    && !request.partial
+                    && allowed.iter().any(|id| !id.is_empty())
+                    && !sent.iter().any(|(_, value)| allowed.contains(value)) =>
+                {
+                    Some(format!("{label} is missing"))
+                }
+                _ => None,
+            }
+        })
+    }
+
+    fn lost_input(&self, request: &Request) -> Option<String> {
+        let sent = route::fields(request);
+        self.inputs.iter().find_map(|(name, wanted)| {
+            let same = |value: &String| State::Text(wanted.clone()).survives_as(&State::Text(value.clone()));
+            let own: Vec<&String> =
+                sent.iter().filter(|(field, _)| field == name).map(|(_, value)| value).collect();
+            let carried = match own.as_slice() {
+                [] => request.partial || wanted.is_empty() || sent.iter().any(|(_, value)| same(value)),
+                own => own.iter().copied().any(same),
+            };
+            let has = own.first().map_or("", |value| value.as_str());
+            (!carried).then(|| {
+                format!("{name} has \"{}\" where this row has \"{}\"", clip(has, 60), clip(wanted, 60))
+            })
+        })
+    }
+
+    /// How the request differs from the demonstrated write, if it does.
+    pub fn difference(&self, request: &Request) -> Option<String> {
+        self.other_record(request).or_else(|| self.lost_input(request))
+    }
+
+    /// The request as far as it is known beforehand.
+    pub fn describe(&self) -> String {
+        let id = |name: &str| self.ids.get(name).and_then(|(allowed, _)| allowed.first());
+        let input = |name: &str| self.inputs.iter().find(|(field, _)| field == name).map(|(_, value)| value);
+        let route = &self.shape.route;
+        let segment = |(place, segment)| {
+            id(&format!("/{place}")).or(input(&format!("/{place}"))).map_or(segment, String::as_str)
+        };
+        let path: Vec<&str> = route.path.split('/').enumerate().map(segment).collect();
+        let ids = self.ids.keys().filter_map(|name| Some((name, id(name)?)));
+        let fields = ids
+            .chain(self.inputs.iter().map(|(name, value)| (name, value)))
+            .filter(|(name, _)| !name.starts_with('/'));
+        let fields: Vec<String> =
+            fields.map(|(name, value)| format!(" {name}={:?}", clip(value, 200))).collect();
+        route::describe(&route.method, &path.join("/"), route.operation.as_deref()) + &fields.concat()
+    }
+}
+
+/// The time during which a permitted write may go out.
+#[derive(Debug, Default)]
+pub struct Window {
+    /// Empty when the demonstration sent nothing visible, so there is nothing to compare with.
+    pub expected: Vec<Expectation>,
+    /// How an aborted request differed from the write that it should have been.
+    pub mismatch: Option<String>,
+    /// Other writes that were aborted.
+    pub strays: Vec<String>,
+}
+
+/// What else the current step may send.
+#[derive(Debug, Default)]
+pub enum Latitude {
+    #[default]
+    None,
+    /// The step's own demonstrated reads, which may share their address with a write.
+    Reads(Vec<Route>),
+    /// Signing in or turning a page: anything that isn't plainly a write.
+    Undemonstrated,
+    /// A person has the tab.
+    Person,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Ruling {
+    Pass,
+    /// Release it, and read its answer.
+    Write,
+    Abort,
+}
+
+#[derive(Debug, Default)]
+pub struct Guard {
+    pub origins: Vec<String>,
+    reads: Vec<Route>,
+    writes: Vec<Route>,
+    /// What has been typed in this row.
+    pub typed: Vec<String>,
+    pub latitude: Latitude,
+    pub window: Option<Window>,
+    /// Saves that the page was permitted to make by itself earlier in this row.
+    repeating: Vec<Expectation>,
+    /// Writes that nobody demonstrated, aborted outside a window, and whether each was to load a page.
+    pub unasked: Vec<(String, bool)>,
+}
+
+impl Guard {
+    pub fn new(workflow: &Workflow, origins: Vec<String>) -> Self {
+        let shapes = workflow.steps.iter().flat_map(|step| &step.write).flat_map(|write| &write.requests);
+        Self {
+            origins,
+            reads: workflow.reads.clone(),
+            writes: shapes.map(|shape| shape.route.clone()).collect(),
+            ..Self::default()
+        }
+    }
+
+    pub fn begin_row(&mut self) {
+        (self.window, self.latitude) = (None, Latitude::None);
+        self.typed.clear();
+        self.repeating.clear();
+        self.unasked.clear();
+    }
+
+    pub fn close(&mut self) -> Window {
+        let window = self.window.take().unwrap_or_default();
+        self.repeating.extend(window.expected.iter().filter(|expected| expected.repeats).cloned());
+        window
+    }
+
+    pub fn is_write_route(&self, request: &Request) -> bool {
+        self.writes.iter().any(|route| route::matches(route, request, &self.origins))
+    }
+
+    pub fn is_read_route(&self, request: &Request) -> bool {
+        self.reads.iter().any(|route| route::matches(route, request, &self.origins))
+    }
+
+    pub fn rule(&mut self, request: &Request) -> Ruling {
+        let origins = &self.origins;
+        let on_route = |expected: &Expectation| route::matches(&expected.shape.route, request, origins);
+        let mut expected = self.window.iter_mut().flat_map(|window| &mut window.expected);
+        if let Some(awaited) =
+            expected.find(|e| !e.released && on_route(e) && e.difference(request).is_none())
+        {
+            awaited.released = true;
+            return Ruling::Write;
+        }
+        let expected = || self.window.iter().flat_map(|window| &window.expected);
+        if expected()
+            .chain(&self.repeating)
+            .any(|e| e.repeats && on_route(e) && e.other_record(request).is_none())
+        {
+            return Ruling::Pass;
+        }
+        if expected().any(on_route) {
+            let is_repeat = expected().any(|e| on_route(e) && e.difference(request).is_none());
+            let difference =
+                expected().filter(|e| on_route(e)).find_map(|e| e.difference(request)).filter(|_| !is_repeat);
+            if let Some(window) = &mut self.window {
+                window.mismatch = window.mismatch.take().or(difference);
+            }
+            return Ruling::Abort;
+        }
+        if !self.would_write(request) {
+            return Ruling::Pass;
+        }
+        let described = route::describe(&request.method, request.path(), request.operation.as_deref());
+        match &mut self.window {
+            Some(window) if window.expected.is_empty() => return Ruling::Write,
+            Some(window) => window.strays.push(described),
+            None => self.unasked.push((described, request.channel == Channel::Document)),
+        }
+        Ruling::Abort
+    }
+
+    /// Whether a request that no permit covers would change something.
+    fn would_write(&self, request: &Request) -> bool {
+        let nature = route::nature(request);
+        if self.is_write_route(request) {
+            return !matches!(&self.latitude, Latitude::Reads(reads) if reads.iter().any(|route| route::matches(route, request, &self.origins)));
+        }
+        if self.is_read_route(request) || matches!(nature, Nature::Chatter | Nature::Read) {
+            return false;
+        }
+        let carries = request
+            .fields
+            .iter()
+            .any(|(_, value)| self.typed.iter().any(|text| text.len() > 3 && value.contains(text)));
+        let own_site = self.origins.iter().any(|origin| route::same_site(origin, request.origin()));
+        let instead_of_write = self
+            .writes
+            .iter()
+            .any(|route| route::shares_address(route, request, &self.origins) && route.operation.is_none());
+        match self.latitude {
+            Latitude::Person => false,
+            Latitude::Undemonstrated => {
+                nature == Nature::Write
+                    && !wording::signs_in(route::act_of(request))
+                    && !wording::signs_in(request.path())
+                    && own_site
+            }
+            _ if nature == Nature::ProbablyRead => instead_of_write,
+            _ => {
+                request.channel == Channel::Document
+                    || (own_site && (nature == Nature::Write || carries || self.window.is_some()))
+            }
+        }
+    }
+}

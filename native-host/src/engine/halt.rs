@@ -1,0 +1,43 @@
+//! Why a row can't go on.
+
+use mimic_shared::run::Reason;
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Halt {
+    pub reason: Reason,
+    pub message: String,
+}
+
+pub type Outcome<T> = Result<T, Halt>;
+
+impl Halt {
+    pub fn new(reason: Reason, message: impl Into<String>) -> Self {
+        Self { reason, message: message.into() }
+    }
+
+    pub fn stopped() -> Self {
+        Self::new(Reason::Stopped, "You stopped the run.")
+    }
+
+    pub fn storage(error: &anyhow::Error) -> Self {
+        Self::new(Reason::Storage, format!("Mimic couldn't write its journal: {error:#}"))
+    }
+
+    pub fn signed_out() -> Self {
+        Self::new(Reason::NeedsPerson, "The site asks you to sign in. Sign in, then run the remaining rows.")
+    }
+
+    /// How many rows running may end this way before the batch stops. A row's own trouble never stops it.
+    pub fn tolerance(reason: Reason) -> Option<usize> {
+        match reason {
+            Reason::GuardMismatch | Reason::Stopped | Reason::Interrupted | Reason::Storage => Some(1),
+            Reason::RecordMissing
+            | Reason::RecordAmbiguous
+            | Reason::InvalidInput
+            | Reason::DryRun
+            | Reason::Policy => None,
+            Reason::Rejected => Some(5),
+            _ => Some(3),
+        }
+    }
+}

@@ -1,0 +1,260 @@
+//! Runs a workflow over rows. It knows the browser only as a [`Browser`], and the clock only as Tokio's.
+
+mod cells;
+mod debugger;
+mod enter;
+mod flights;
+mod guard;
+mod halt;
+mod heal;
+mod paging;
+mod patience;
+mod permit;
+pub mod policy;
+mod reread;
+mod row;
+mod seek;
+mod sign_in;
+mod tab;
+mod verdict;
+
+use std::collections::{BTreeMap, HashSet};
+use std::sync::Arc;
+
+use mimic_shared::export::Cause;
+use mimic_shared::protocol::browser::Command;
+use mimic_shared::run::{Reason, RowResult, RunEvent, Status, Summary};
+use mimic_shared::workflow::{StepId, Workflow};
+use secrecy::SecretString;
+use tokio::sync::watch;
+use tokio::time::Instant;
+
+use crate::browser::Browser;
+use crate::model::{Client, Usage};
+use crate::store::{Run, Saved, Standing, Store};
+use guard::Guard;
+use halt::{Halt, Outcome};
+use heal::{Consulted, Repair};
+use row::Replay;
+use tab::Tab;
+
+pub struct Batch {
+    pub store: Store,
+    pub saved: Saved,
+    pub run: Run,
+    /// By the secret input's name.
+    pub secrets: BTreeMap<String, SecretString>,
+    pub model: Option<Client>,
+    /// Becomes true when the user presses Stop.
+    pub stop: watch::Receiver<bool>,
+}
+
+/// What the rows of a batch have in common.
+struct Shared {
+    store: Store,
+    run: Run,
+    workflow: Arc<Workflow>,
+    secrets: BTreeMap<String, SecretString>,
+    model: Option<Client>,
+    stop: watch::Receiver<bool>,
+    emit: Box<dyn FnMut(RunEvent) + Send>,
+    summary: Summary,
+    /// What the model has cost since the journal last heard.
+    usage: Usage,
+    consulted: Consulted,
+    /// Steps after which the page didn't do what it did in the demonstration, and isn't waited for again.
+    unanswered: HashSet<StepId>,
+    warned: HashSet<String>,
+}
+
+/// Emits `start`, one `row` for every row, and `summary`, whatever becomes of the browser.
+pub async fn run(browser: impl Browser, batch: Batch, mut emit: impl FnMut(RunEvent) + Send + 'static) {
+    let Batch { store, saved, run, secrets, model, stop } = batch;
+    emit(RunEvent::Start { run: run.id().to_owned(), workflow: saved.name, plan: run.plan() });
+    let workflow = saved.version.workflow;
+    let origins =
+        workflow.origins.iter().map(|origin| run.job().options.origins.get(origin).unwrap_or(origin).clone());
+    let mut tab = Tab::new(browser, Guard::new(&workflow, origins.collect()));
+    let mut shared = Shared {
+        summary: Summary { run: run.id().to_owned(), ..Summary::default() },
+        store,
+        run,
+        workflow: Arc::new(workflow),
+        secrets,
+        model,
+        stop,
+        emit: Box::new(emit),
+        usage: Usage::default(),
+        consulted: Consulted::new(),
+        unanswered: HashSet::new(),
+        warned: HashSet::new(),
+    };
+    shared.rows(&mut tab).await;
+    if tab.id >= 0 {
+        tab.release().await;
+    }
+    // Whoever hears the summary may settle or resume the run at once.
+    let Shared { run, mut emit, summary, .. } = shared;
+    drop(run);
+    emit(RunEvent::Summary(summary));
+}
+
+impl Shared {
+    async fn rows<B: Browser>(&mut self, tab: &mut Tab<B>) {
+        let mut passed: Vec<RowResult> = Vec::new();
+        let mut ended: Option<String> = None;
+        let mut streak: (Option<Reason>, String, usize) = (None, String::new(), 0);
+        for number in 1..=self.run.job().rows.len() {
+            if *self.stop.borrow() {
+                ended.get_or_insert_with(|| Halt::stopped().message);
+            }
+            if let Some(result) = self.pass_over(number, ended.as_deref()) {
+                passed.push(result);
+                continue;
+            }
+            let began = Instant::now();
+            let ready = match self.report(&std::mem::take(&mut passed)) {
+                Ok(()) if tab.id < 0 => self.open(tab).await,
+                ready => ready,
+            };
+            let mut replay = Replay::new(tab, self, number);
+            let mut result = match ready {
+                Ok(()) => replay.run().await,
+                Err(halt) => RowResult::new(number, Status::Halted).because(halt.reason, halt.message),
+            };
+            let repairs = replay.healed.into_values().collect();
+            result.ms = u32::try_from(began.elapsed().as_millis()).unwrap_or(u32::MAX);
+            let reported = self.report(std::slice::from_ref(&result));
+            let learned = self.learn(repairs, &result);
+
+            // The same refusal, word for word, is the site's and not the row's.
+            let wording =
+                if result.reason == Some(Reason::Rejected) { result.message.clone() } else { String::new() };
+            let tolerance = result.reason.and_then(Halt::tolerance);
+            if tolerance.is_some() || result.reason.is_none() {
+                let count = if (streak.0, &streak.1) == (result.reason, &wording) { streak.2 + 1 } else { 1 };
+                streak = (result.reason, wording, count);
+            }
+            ended = match (reported.and(learned), tolerance) {
+                (Err(halt), _) => {
+                    self.warn_once(&halt.message);
+                    Some(halt.message)
+                }
+                (_, Some(1)) => Some(result.message),
+                (_, Some(rows)) if streak.2 >= rows => {
+                    Some(format!("{rows} rows running failed alike. {}", result.message))
+                }
+                _ => None,
+            };
+        }
+        // The events have gone out, and the journal calls a row without a result not run.
+        let _ = self.report(&passed);
+    }
+
+    async fn open<B: Browser>(&self, tab: &mut Tab<B>) -> Outcome<()> {
+        tab.open().await?;
+        if self.run.job().options.dry_run {
+            tab.call(Command::Block { tab: tab.id, filters: self.rehearsal_filters(&tab.guard.origins) })
+                .await?
+                .ok();
+        }
+        Ok(())
+    }
+
+    /// What a rehearsal blocks even if the debugger drops: all that could write and that no step needs.
+    fn rehearsal_filters(&self, origins: &[String]) -> Vec<String> {
+        let steps = &self.workflow.steps;
+        let needed: Vec<_> = self
+            .workflow
+            .reads
+            .iter()
+            .filter(|read| {
+                !mimic_shared::wording::is_chatter(crate::route::act(read.operation.as_deref(), &read.path))
+            })
+            .collect();
+        if needed.is_empty() && steps.iter().all(|step| step.when.is_none()) {
+            return vec!["*".to_owned()];
+        }
+        let routes = steps
+            .iter()
+            .flat_map(|step| &step.write)
+            .flat_map(|write| &write.requests)
+            .map(|shape| &shape.route);
+        let apart = routes.filter(|route| {
+            route.path.is_ascii()
+                && !needed
+                    .iter()
+                    .any(|read| read.path.starts_with(route.path.split('*').next().unwrap_or_default()))
+        });
+        apart.map(|route| format!("|{}{}", origins[route.origin], route.path)).collect()
+    }
+
+    /// The result of a row that isn't to be run.
+    fn pass_over(&self, number: usize, ended: Option<&str>) -> Option<RowResult> {
+        Some(match (self.run.standing(number), ended) {
+            (Standing::Done { by }, _) => RowResult { message: format!("Already done by {by}."), ..RowResult::new(number, Status::Skipped) },
+            (Standing::Uncertain { run, row }, _) => RowResult::new(number, Status::Uncertain).because(
+                Reason::Unconfirmed,
+                format!("Run {run} may have written this row. Look at the site, then settle it: `mimic settle {run} {row} done` or `todo`."),
+            ),
+            (_, Some(why)) => RowResult::new(number, Status::Halted).because(Reason::NotRun, format!("The run ended before this row. {why}")),
+            _ => return None,
+        })
+    }
+
+    /// Results reach the journal before anyone hears of them.
+    fn report(&mut self, results: &[RowResult]) -> Outcome<()> {
+        let journalled = self.run.finish_many(results).map_err(|error| Halt::storage(&error));
+        for result in results {
+            self.summary.count(result.status);
+            (self.emit)(RunEvent::Row(result.clone()));
+        }
+        journalled
+    }
+
+    /// Keeps a row's repairs if it succeeded, and accounts for the model either way.
+    fn learn(&mut self, mut repairs: Vec<Repair>, result: &RowResult) -> Outcome<()> {
+        let rehearsed = result.reason == Some(Reason::DryRun);
+        if result.status != Status::Done && !rehearsed {
+            repairs.clear();
+        }
+        let apply = |workflow: &mut Workflow| {
+            for repair in &repairs {
+                let step = workflow.steps.iter_mut().find(|step| step.id == repair.heal.step);
+                // The workflow may have been taught again meanwhile.
+                let target = step
+                    .and_then(|step| step.action.target_mut())
+                    .filter(|target| repair.target.alternatives.contains(&target.control));
+                if let Some(target) = target {
+                    target.control = repair.target.control.clone();
+                    target.alternatives.clone_from(&repair.target.alternatives);
+                }
+            }
+        };
+        if !repairs.is_empty() {
+            apply(Arc::make_mut(&mut self.workflow));
+        }
+        let count = |n: u64| u32::try_from(n).unwrap_or(u32::MAX);
+        let Usage { calls, input_tokens, output_tokens, cost_usd } = std::mem::take(&mut self.usage);
+        self.summary.heals += repairs.len();
+        self.summary.model_calls += count(calls);
+        self.summary.input_tokens += count(input_tokens);
+        self.summary.output_tokens += count(output_tokens);
+        self.summary.cost_usd += cost_usd;
+        let mut saved =
+            self.run.spend(repairs.len(), count(calls), count(input_tokens), count(output_tokens), cost_usd);
+        if !repairs.is_empty() && !rehearsed && saved.is_ok() {
+            let reason = repairs.iter().map(|repair| repair.reason.as_str()).collect::<Vec<_>>().join(" ");
+            let heals = repairs.iter().map(|repair| repair.heal.clone()).collect();
+            saved =
+                self.store.revise(&self.run.job().workflow, Cause::Healed, &reason, heals, apply).map(drop);
+        }
+        saved.map_err(|error| Halt::storage(&error))
+    }
+
+    fn warn_once(&mut self, message: &str) {
+        if self.warned.len() < 20 && self.warned.insert(message.to_owned()) {
+            (self.emit)(RunEvent::Warning { message: message.to_owned() });
+        }
+    }
+}

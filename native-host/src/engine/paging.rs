@@ -1,0 +1,104 @@
+//! Goes through a list that doesn't show all of itself at once.
+
+use std::time::Duration;
+
+use mimic_shared::protocol::page::{Found, Look, PageReply, PageRequest, Pager};
+use mimic_shared::run::Reason;
+use mimic_shared::workflow::{Step, Target};
+
+use super::guard::Latitude;
+use super::halt::{Halt, Outcome};
+use super::patience::Patience;
+use super::row::Replay;
+use super::seek::RECORD;
+use crate::browser::Browser;
+
+pub const MAX_PAGES: usize = 500;
+/// How long a list may take to notice that it was scrolled.
+const SCROLLED: Duration = Duration::from_millis(60);
+
+fn same_record(a: &Found, b: &Found) -> bool {
+    let ids = |found: &Found| {
+        found
+            .references
+            .clone()
+            .into_iter()
+            .filter(|(place, _)| !place.starts_with("page"))
+            .collect::<Vec<_>>()
+    };
+    a.record_text == b.record_text && ids(a) == ids(b)
+}
+
+impl<B: Browser> Replay<'_, B> {
+    /// Turns or scrolls the list, and says whether there was anywhere to go.
+    pub async fn turn(&mut self, target: &Target, forward: bool) -> Outcome<bool> {
+        let target = Box::new(target.clone());
+        let PageReply::Pager(Some(Pager { handle, list })) =
+            self.tab.ask(PageRequest::Pager { target: target.clone(), forward }).await?
+        else {
+            return Ok(false);
+        };
+        let latitude = std::mem::replace(&mut self.tab.guard.latitude, Latitude::Undemonstrated);
+        let mut turned = match handle {
+            Some(handle) => self.press(handle).await?,
+            None => true,
+        };
+        let mut patience = Patience::new();
+        while turned {
+            self.heed_stop()?;
+            let outlook = self.tab.outlook().await?;
+            let PageReply::List(now) = self.tab.ask(PageRequest::List { target: target.clone() }).await?
+            else {
+                break;
+            };
+            if now != list && !now.is_empty() && !patience.is_busy(&self.tab, outlook.busy) {
+                break;
+            }
+            if patience.quiet(&self.tab, outlook.busy) >= if handle.is_some() { RECORD } else { SCROLLED } {
+                turned = handle.is_none();
+                break;
+            }
+            self.tab.change(outlook.at, 30).await?;
+        }
+        self.tab.guard.latitude = latitude;
+        Ok(turned)
+    }
+
+    /// A name can stand again on a later page, so the rest of the list is read before a match by name counts.
+    pub async fn rule_out_namesakes(&mut self, step: &Step, target: &Target, found: Found) -> Outcome<Found> {
+        let by_name = target.records.first().is_some_and(|key| !key.is_distinctive(&self.values))
+            && target.key_inputs().next().is_some();
+        if !by_name || self.sole.contains(&found.record_text) {
+            return Ok(found);
+        }
+        let mut pages = 0;
+        while self.turn(target, true).await? {
+            pages += 1;
+            match self.look(target, &step.identity).await?.0 {
+                Look::Found(other) if !same_record(&found, &other) => {
+                    return Err(self.ambiguous(target, 0, 2));
+                }
+                Look::RecordAmbiguous { record, count } => return Err(self.ambiguous(target, record, count)),
+                _ if pages == MAX_PAGES => {
+                    let message = format!(
+                        "The list has over {MAX_PAGES} pages, too many to rule out a namesake. Teach Mimic to search first."
+                    );
+                    return Err(Halt::new(Reason::RecordAmbiguous, message));
+                }
+                _ => {}
+            }
+        }
+        self.sole.push(found.record_text.clone());
+        if pages == 0 {
+            return Ok(found);
+        }
+        for _ in 0..=pages * 2 {
+            match self.look(target, &step.identity).await?.0 {
+                Look::Found(again) if same_record(&found, &again) => return Ok(*again),
+                _ if !self.turn(target, false).await? => break,
+                _ => {}
+            }
+        }
+        Err(self.missing(target, 0, pages))
+    }
+}

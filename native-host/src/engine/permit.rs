@@ -1,0 +1,159 @@
+//! The only way for input to reach the page, and the permit without which no write does.
+
+use mimic_shared::control::PICKERS;
+use mimic_shared::protocol::page::{
+    Act, Aim, Entered, Found, Handle, Landing, PageReply, PageRequest, Purpose,
+};
+use mimic_shared::run::Reason;
+use mimic_shared::workflow::{Action, Step, Write};
+
+use super::debugger;
+use super::guard::{Expectation, Window};
+use super::halt::{Halt, Outcome};
+use super::row::Replay;
+use crate::browser::Browser;
+
+/// Proof that the record and the values were checked, and that the intent is in the journal.
+struct Permit(Vec<Expectation>);
+
+/// What became of an attempt to act.
+pub enum Attempt {
+    Made,
+    /// The page moved, and got no input.
+    Stale,
+    /// The control can't be used just now, and why.
+    Blocked(String),
+}
+
+impl<B: Browser> Replay<'_, B> {
+    /// Checks the control once more and acts on it. A write is journalled first, and opens the guard's window.
+    pub async fn act_on(&mut self, step: &Step, found: &Found, act: &Act) -> Outcome<Attempt> {
+        let picker = PICKERS.contains(&found.control.attribute("type")) && matches!(act, Act::Type { .. });
+        let mut trusted = self.tab.has_debugger && !picker;
+        loop {
+            let point = match self.aim(step, found.handle, act).await? {
+                Ok(point) => point,
+                Err(attempt) => return Ok(attempt),
+            };
+            let permit = step.write.as_ref().map(|write| self.permit(step, write)).transpose()?;
+            let landing = self.dispatch(act, point, trusted, permit).await?;
+            if landing == Landing::Arrived || !matches!(act, Act::Click | Act::Press { .. }) {
+                return Ok(Attempt::Made);
+            }
+            if step.write.is_some() && !self.withdraw(landing).await? {
+                return Ok(Attempt::Made);
+            }
+            if landing == Landing::Cancelled || !trusted {
+                return Ok(Attempt::Stale);
+            }
+            trusted = false;
+        }
+    }
+
+    /// Presses something that no step names, such as a list's "Next".
+    pub async fn press(&mut self, handle: Handle) -> Outcome<bool> {
+        let request =
+            PageRequest::Aim { handle, purpose: Purpose::Click, entered: Vec::new(), writes: false };
+        let Some(PageReply::Aim(Aim::Ready { x, y })) = self.tab.ask_this(request).await? else {
+            return Ok(false);
+        };
+        Ok(self.dispatch(&Act::Click, (x, y), self.tab.has_debugger, None).await? == Landing::Arrived)
+    }
+
+    async fn aim(&mut self, step: &Step, handle: Handle, act: &Act) -> Outcome<Result<(f64, f64), Attempt>> {
+        let purpose = match act {
+            Act::Click => Purpose::Click,
+            Act::Type { .. } => Purpose::Type,
+            _ => Purpose::Press,
+        };
+        let holds = step.write.iter().flat_map(|write| &write.holds);
+        let (steps, entered): (Vec<_>, Vec<Entered>) =
+            holds.filter_map(|id| Some((*id, self.entered.get(id)?.clone()))).unzip();
+        Ok(
+            match self
+                .tab
+                .ask_this(PageRequest::Aim { handle, purpose, entered, writes: step.write.is_some() })
+                .await?
+            {
+                Some(PageReply::Aim(Aim::Ready { x, y })) => Ok((x, y)),
+                Some(PageReply::Aim(Aim::Blocked { why })) => Err(Attempt::Blocked(why)),
+                Some(PageReply::Aim(Aim::ValueChanged { entered, now })) if entered < steps.len() => {
+                    self.find_again(steps[entered], now).await?;
+                    Err(Attempt::Stale)
+                }
+                _ => Err(Attempt::Stale),
+            },
+        )
+    }
+
+    fn permit(&mut self, step: &Step, write: &Write) -> Outcome<Permit> {
+        self.heed_stop()?;
+        let repeats = !matches!(step.action, Action::Click { .. } | Action::Press { .. });
+        let expected: Vec<Expectation> = write
+            .requests
+            .iter()
+            .map(|shape| Expectation::new(shape, &self.values, &self.references, repeats))
+            .collect();
+        let mut writes: Vec<String> = expected.iter().map(Expectation::describe).collect();
+        if writes.is_empty() {
+            writes.push(self.sentence(step));
+        }
+        if self.shared.run.job().options.dry_run {
+            let message = format!("Would send {}", writes.join(", then "));
+            self.rehearsed = writes;
+            return Err(Halt::new(Reason::DryRun, message));
+        }
+        self.shared
+            .run
+            .intend(self.number, &writes.join(", then "))
+            .map_err(|error| Halt::storage(&error))?;
+        self.in_doubt = writes;
+        Ok(Permit(expected))
+    }
+
+    async fn dispatch(
+        &mut self,
+        act: &Act,
+        point: (f64, f64),
+        trusted: bool,
+        permit: Option<Permit>,
+    ) -> Outcome<Landing> {
+        self.mark = self.tab.mark();
+        if let Some(Permit(expected)) = permit {
+            self.tab.guard.window = Some(Window { expected, ..Window::default() });
+            self.tab.declined = None;
+            self.guarded = self.tab.has_debugger;
+        }
+        match debugger::input(act, point).filter(|_| trusted) {
+            Some(calls) => drop(self.tab.debug(calls).await?),
+            None => drop(self.tab.ask_this(PageRequest::Perform { act: act.clone() }).await?),
+        }
+        // A page that has gone was left because of the input.
+        let landing = self.tab.ask_this(PageRequest::Landing).await?;
+        Ok(match landing {
+            Some(PageReply::Landing(landing)) if self.tab.documents == self.mark.documents => landing,
+            _ => Landing::Arrived,
+        })
+    }
+
+    /// Takes back a write whose input didn't arrive, if it is certain that nothing went out.
+    async fn withdraw(&mut self, landing: Landing) -> Outcome<bool> {
+        let mark = self.mark;
+        let sent = |tab: &super::tab::Tab<B>| {
+            tab.guard.window.iter().flat_map(|window| &window.expected).any(|expected| expected.released)
+                || tab
+                    .flights
+                    .since(mark.flights)
+                    .iter()
+                    .any(|flight| tab.guard.is_write_route(&flight.request))
+        };
+        let comparable = self.tab.guard.window.as_ref().is_some_and(|window| !window.expected.is_empty());
+        let unsure = landing == Landing::Nothing && !(comparable && self.guarded && self.tab.has_debugger);
+        if self.tab.until(std::time::Duration::from_millis(200), sent).await? || unsure {
+            return Ok(false);
+        }
+        self.tab.guard.window = None;
+        self.in_doubt.clear();
+        Ok(true)
+    }
+}

@@ -1,0 +1,64 @@
+//! Looks at the saved record.
+
+use mimic_shared::control::Control;
+use mimic_shared::protocol::page::{PageReply, PageRequest};
+use mimic_shared::record::RecordKey;
+use mimic_shared::run::Reason;
+use mimic_shared::workflow::{Check, Target};
+
+use super::halt::{Halt, Outcome};
+use super::paging::MAX_PAGES;
+use super::patience::Patience;
+use super::row::Replay;
+use super::seek::RECORD;
+use crate::browser::Browser;
+
+impl<B: Browser> Replay<'_, B> {
+    /// `first_time` means that no earlier row can have left the same entry.
+    pub async fn reread(&mut self, check: &Check, first_time: bool) -> Outcome<()> {
+        let list = check.item.clone().map(|key| Target {
+            control: Control { tag: key.shape.tag.clone(), ..Control::default() },
+            records: vec![key],
+            ..Target::default()
+        });
+        let mut patience = Patience::new();
+        let mut pages = 0;
+        loop {
+            let outlook = self.tab.outlook().await?;
+            let request = PageRequest::Check { check: Box::new(check.clone()), values: self.values.clone() };
+            let count =
+                if let PageReply::Count { count, .. } = self.tab.ask(request).await? { count } else { 0 };
+            let busy = patience.is_busy(&self.tab, outlook.busy);
+            match (count, &list) {
+                (2.., _) if first_time => {
+                    return Err(Halt::new(
+                        Reason::CheckFailed,
+                        format!("The site shows this row saved {count} times."),
+                    ));
+                }
+                (1.., _) if !self.tab.flights.pending() || !busy => return Ok(()),
+                (0, Some(list)) if !busy && pages < MAX_PAGES && self.turn(list, true).await? => {
+                    pages += 1;
+                    patience = Patience::new();
+                    continue;
+                }
+                _ if patience.quiet(&self.tab, outlook.busy) >= RECORD => {
+                    let fields = check
+                        .item
+                        .iter()
+                        .flat_map(|item| &item.fields)
+                        .chain(&check.fields)
+                        .cloned()
+                        .collect();
+                    let wanted = RecordKey { fields, ..RecordKey::default() }.describe(&self.values);
+                    return Err(Halt::new(
+                        Reason::CheckFailed,
+                        format!("Looking again, Mimic doesn't see the saved record where {wanted}."),
+                    ));
+                }
+                _ => {}
+            }
+            self.tab.change(outlook.at, 100).await?;
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! Waits for a step's record and control, and says exactly what is wrong when they don't come.
+
+use std::time::Duration;
+
+use mimic_shared::protocol::page::{Found, Look, PageReply, PageRequest};
+use mimic_shared::record::{KeyField, RecordKey};
+use mimic_shared::request::split_url;
+use mimic_shared::run::Reason;
+use mimic_shared::text::clip;
+use mimic_shared::wording;
+use mimic_shared::workflow::{Step, Target};
+
+use super::halt::{Halt, Outcome};
+use super::paging::MAX_PAGES;
+use super::patience::Patience;
+use super::row::Replay;
+use crate::browser::Browser;
+
+/// How long a page must have been at rest before Mimic believes what it shows, or that something is missing.
+const DRAWN: Duration = Duration::from_millis(400);
+pub const RECORD: Duration = Duration::from_millis(2500);
+pub const CONTROL: Duration = Duration::from_secs(4);
+
+impl<B: Browser> Replay<'_, B> {
+    /// What the page shows now, its time, and whether it says that it is busy.
+    pub async fn look(&mut self, target: &Target, identity: &[KeyField]) -> Outcome<(Look, f64, bool)> {
+        let request = PageRequest::Look {
+            target: Box::new(target.clone()),
+            identity: identity.to_vec(),
+            values: self.values.clone(),
+        };
+        match self.tab.ask(request).await? {
+            PageReply::Look { look, at, busy } => Ok((look, at, busy)),
+            _ => Err(Halt::new(
+                Reason::Interrupted,
+                "The extension doesn't match this program. Run `mimic doctor`.",
+            )),
+        }
+    }
+
+    pub async fn find(&mut self, step: &Step, target: &Target) -> Outcome<Found> {
+        let mut patience = Patience::new();
+        let mut pages = 0;
+        loop {
+            self.heed_stop()?;
+            let (look, at, spinner) = self.look(target, &step.identity).await?;
+            let (busy, quiet) = (patience.is_busy(&self.tab, spinner), patience.quiet(&self.tab, spinner));
+            let at_home = self.tab.guard.origins.iter().any(|origin| origin == split_url(&self.tab.url).0);
+            if !matches!(look, Look::Found(_)) || !at_home {
+                let on_sign_in_page = wording::signs_in(self.tab.url.split('?').next().unwrap_or_default());
+                if step.when.is_none()
+                    && quiet >= if on_sign_in_page { DRAWN } else { RECORD }
+                    && self.tab.outlook().await?.asks_to_sign_in
+                    && !self.expects_password(step)
+                {
+                    return Err(Halt::signed_out());
+                }
+            }
+            match look {
+                _ if !at_home && quiet >= CONTROL => {
+                    return Err(Halt::new(
+                        Reason::Policy,
+                        format!(
+                            "The tab is at {}, which is not a site that this workflow was shown.",
+                            clip(split_url(&self.tab.url).0, 100)
+                        ),
+                    ));
+                }
+                _ if !at_home => {}
+                // A list that is still being fetched may be the last search's.
+                Look::Found(_) if busy && !target.records.is_empty() => {}
+                Look::Found(found) => return self.rule_out_namesakes(step, target, *found).await,
+                Look::RecordMissing { record: 0 }
+                    if !busy && pages < MAX_PAGES && self.turn(target, true).await? =>
+                {
+                    pages += 1;
+                    patience = Patience::new();
+                    continue;
+                }
+                Look::RecordMissing { record } if quiet >= RECORD => {
+                    return Err(self.missing(target, record, pages));
+                }
+                Look::RecordAmbiguous { record, count } if quiet >= DRAWN => {
+                    return Err(self.ambiguous(target, record, count));
+                }
+                Look::WrongRecord { shows } if quiet >= RECORD => return Err(self.wrong_record(step, shows)),
+                Look::ControlMissing { changed: Some(found), .. }
+                    if quiet >= DRAWN && self.is_plainly(step, target, &found) =>
+                {
+                    return Ok(self.heal_locally(step, target, *found));
+                }
+                Look::ControlMissing { changed, candidates } if quiet >= CONTROL => {
+                    return self.heal_by_model(step, target, changed.map(|found| *found), candidates).await;
+                }
+                _ => {}
+            }
+            self.tab.change(at, 100).await?;
+        }
+    }
+
+    /// Whether a password field is part of the form that the step belongs to.
+    fn expects_password(&self, step: &Step) -> bool {
+        let secret = |other: &Step| {
+            matches!(other.action, mimic_shared::workflow::Action::TypeSecret { .. }) && other.when.is_none()
+        };
+        step.when.is_none() && self.workflow.steps.iter().any(secret) && !wording::signs_in(&self.tab.url)
+    }
+
+    fn key(&self, target: &Target, record: usize) -> String {
+        target.records.get(record).map_or_else(
+            || format!("the name is \"{}\"", target.control.name.show(&self.values)),
+            |key| key.describe(&self.values),
+        )
+    }
+
+    pub fn missing(&self, target: &Target, record: usize, pages: usize) -> Halt {
+        let searched = match pages {
+            0 => String::new(),
+            MAX_PAGES => format!(" Mimic gave up after {MAX_PAGES} pages; teach it to search first."),
+            _ => " Mimic went through the whole list.".to_owned(),
+        };
+        Halt::new(
+            Reason::RecordMissing,
+            format!("The page has no record where {}.{searched}", self.key(target, record)),
+        )
+    }
+
+    pub fn ambiguous(&self, target: &Target, record: usize, count: usize) -> Halt {
+        let advice = "Add a column that tells them apart, such as Email, and teach the task again.";
+        Halt::new(
+            Reason::RecordAmbiguous,
+            format!("The page has {count} records where {}. {advice}", self.key(target, record)),
+        )
+    }
+
+    fn wrong_record(&self, step: &Step, shows: Option<String>) -> Halt {
+        let key = RecordKey { fields: step.identity.clone(), ..RecordKey::default() }.describe(&self.values);
+        let instead = shows.map(|text| format!(" It shows \"{}\".", clip(&text, 120))).unwrap_or_default();
+        Halt::new(Reason::RecordMismatch, format!("The page doesn't show that {key}.{instead}"))
+    }
+}

@@ -1,0 +1,80 @@
+//! Signing in: by the demonstrated steps, by a person, or not at all when the site doesn't ask.
+
+use std::time::Duration;
+
+use mimic_shared::protocol::page::Look;
+use mimic_shared::run::RunEvent;
+use mimic_shared::workflow::Step;
+use tokio::time::Instant;
+
+use super::guard::Latitude;
+use super::halt::Outcome;
+use super::patience::Patience;
+use super::row::Replay;
+use super::seek::RECORD;
+use crate::browser::Browser;
+
+const PERSON: Duration = Duration::from_secs(15 * 60);
+
+impl<B: Browser> Replay<'_, B> {
+    /// Whether the page wants the first step of signing in, and not the first step after it.
+    pub async fn is_signed_out(&mut self, first: &Step, after: Option<&Step>) -> Outcome<bool> {
+        let mut patience = Patience::new();
+        loop {
+            self.heed_stop()?;
+            let outlook = self.tab.outlook().await?;
+            let mut shows = [false; 2];
+            for (step, shown) in [Some(first), after].into_iter().zip(&mut shows) {
+                if let Some(target) = step.and_then(|step| step.action.target()) {
+                    *shown = matches!(
+                        self.look(target, &[]).await?.0,
+                        Look::Found(_) | Look::RecordAmbiguous { .. }
+                    );
+                }
+            }
+            // A form behind the sign-in may have an "Email" field too.
+            let is_link = first.action.values().is_empty();
+            if (outlook.asks_to_sign_in && (shows[0] || !shows[1])) || (shows[0] && (is_link || !shows[1])) {
+                return Ok(true);
+            }
+            if shows[1] || patience.quiet(&self.tab, outlook.busy) >= RECORD / 2 {
+                return Ok(false);
+            }
+            self.tab.change(outlook.at, 100).await?;
+        }
+    }
+
+    /// Leaves the tab to the user until the site no longer asks them to sign in. Says whether they did.
+    pub async fn await_person(&mut self, start: &str) -> Outcome<bool> {
+        self.tab.guard.begin_row();
+        if !self.tab.outlook().await.is_ok_and(|outlook| outlook.asks_to_sign_in) {
+            self.tab.load(start).await?;
+        }
+        self.tab.guard.latitude = Latitude::Person;
+        (self.shared.emit)(RunEvent::Warning {
+            message: "The site asks you to sign in. Do so in the tab, and Mimic will go on.".to_owned(),
+        });
+        let deadline = Instant::now() + PERSON;
+        let mut patience = Patience::new();
+        while Instant::now() < deadline {
+            self.heed_stop()?;
+            let outlook = self.tab.outlook().await?;
+            let at_home = self
+                .tab
+                .guard
+                .origins
+                .iter()
+                .any(|origin| origin == mimic_shared::request::split_url(&outlook.url).0);
+            if outlook.asks_to_sign_in
+                || !at_home
+                || mimic_shared::wording::signs_in(crate::route::path_of(&outlook.url))
+            {
+                patience = Patience::new();
+            } else if patience.quiet(&self.tab, outlook.busy) >= Duration::from_millis(700) {
+                return Ok(true);
+            }
+            self.tab.change(outlook.at, 200).await?;
+        }
+        Ok(false)
+    }
+}

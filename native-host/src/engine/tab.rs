@@ -1,0 +1,290 @@
+//! The tab that a run works in. Whenever the engine waits, it waits here, so that held requests and dialogs
+//! are answered at once.
+
+use std::collections::HashSet;
+use std::time::Duration;
+
+use mimic_shared::protocol::browser::{Command, DebugCall, Failure, Mode, Reply, TabEvent, TabId};
+use mimic_shared::protocol::page::{Outlook, PageEvent, PageReply, PageRequest};
+use mimic_shared::request::Request;
+use mimic_shared::run::Reason;
+use mimic_shared::trace::Text;
+use tokio::time::{Instant, timeout_at};
+
+use super::debugger;
+use super::flights::Flights;
+use super::guard::{Guard, Ruling};
+use super::halt::{Halt, Outcome};
+use crate::browser::{Browser, Incoming};
+use crate::route::{self, Nature};
+
+/// How long a page or the browser may take over anything.
+pub const LIMIT: Duration = Duration::from_secs(30);
+
+/// How far the tab had got at some moment.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Mark {
+    pub documents: usize,
+    pub flights: usize,
+    pub texts: usize,
+}
+
+pub struct Tab<B> {
+    browser: B,
+    pub id: TabId,
+    pub url: String,
+    pub guard: Guard,
+    pub flights: Flights,
+    /// The messages that have appeared during this row.
+    pub texts: Vec<Text>,
+    /// Whether input is trusted and requests are held.
+    pub has_debugger: bool,
+    /// Whether the user pressed Cancel in the browser's debugging bar.
+    pub cancelled: bool,
+    pub documents: usize,
+    pub loading: bool,
+    /// Why the tab shows an error page.
+    pub broken: Option<String>,
+    /// A question that the page asked, and that got the answer no.
+    pub refused_question: Option<String>,
+    /// The failure that the body of a write's answer reported.
+    pub declined: Option<String>,
+    /// Aborts that the browser hasn't confirmed. Their requests may have been sent.
+    pub aborting: HashSet<u32>,
+    gone: Option<&'static str>,
+}
+
+impl<B: Browser> Tab<B> {
+    pub fn new(browser: B, guard: Guard) -> Self {
+        Self {
+            browser,
+            id: -1,
+            url: String::new(),
+            guard,
+            flights: Flights::new(),
+            texts: Vec::new(),
+            has_debugger: false,
+            cancelled: false,
+            documents: 0,
+            loading: false,
+            broken: None,
+            refused_question: None,
+            declined: None,
+            aborting: HashSet::new(),
+            gone: None,
+        }
+    }
+
+    /// Takes over the active tab.
+    pub async fn open(&mut self) -> Outcome<()> {
+        let refused = |failure| match failure {
+            Failure::Refused { message } => {
+                Halt::new(Reason::Interrupted, format!("The browser refused: {message}"))
+            }
+            _ => Halt::new(Reason::Interrupted, "The tab was closed."),
+        };
+        if let Reply::Tab { tab, url } = self.call(Command::ActiveTab).await?.map_err(refused)? {
+            (self.id, self.url) = (tab, url);
+        }
+        self.call(Command::Watch { tab: self.id, mode: Mode::Run }).await?.map(drop).map_err(refused)
+    }
+
+    pub async fn release(&mut self) {
+        self.gone = None;
+        // A browser that has gone has released everything.
+        let _ = self.call(Command::Release { tab: self.id }).await;
+    }
+
+    pub async fn attach(&mut self) -> Outcome<()> {
+        if !self.has_debugger && self.call(Command::Attach { tab: self.id }).await?.is_ok() {
+            self.has_debugger = true;
+            self.debug(debugger::prepare()).await?;
+        }
+        Ok(())
+    }
+
+    pub async fn debug(&mut self, calls: Vec<DebugCall>) -> Outcome<bool> {
+        let worked = self.call(Command::Debug { tab: self.id, calls }).await?.is_ok();
+        Ok(worked)
+    }
+
+    pub fn begin_row(&mut self) {
+        self.guard.begin_row();
+        self.flights = Flights::new();
+        self.texts.clear();
+        self.aborting.clear();
+        (self.refused_question, self.declined) = (None, None);
+    }
+
+    pub fn mark(&self) -> Mark {
+        Mark { documents: self.documents, flights: self.flights.count(), texts: self.texts.len() }
+    }
+
+    pub async fn call(&mut self, command: Command) -> Outcome<Result<Reply, Failure>> {
+        let awaited = self.browser.send(command);
+        let deadline = Instant::now() + LIMIT;
+        while Instant::now() < deadline {
+            match self.hear(deadline).await? {
+                Some((id, Err(Failure::TabGone))) if id == awaited => self.gone = Some("The tab was closed."),
+                Some((id, result)) if id == awaited => return Ok(result),
+                _ => {}
+            }
+        }
+        Err(Halt::new(Reason::Timeout, "The page has stopped answering. If it shows a dialog, close that."))
+    }
+
+    /// Handles the next thing that happens, if anything does by `deadline`.
+    pub async fn hear(&mut self, deadline: Instant) -> Outcome<Option<(u32, Result<Reply, Failure>)>> {
+        if let Some(how) = self.gone {
+            return Err(Halt::new(Reason::Interrupted, how));
+        }
+        match timeout_at(deadline, self.browser.next()).await {
+            Err(_) => {}
+            Ok(None) => self.gone = Some("The browser was closed, or Mimic's extension stopped."),
+            Ok(Some(Incoming::Event(event))) => self.notice(event),
+            Ok(Some(Incoming::Reply { id, result })) => {
+                if result.is_ok() {
+                    self.aborting.remove(&id);
+                }
+                return Ok(Some((id, result)));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Waits until `done` holds, for at most `patience`, and says whether it does.
+    pub async fn until(&mut self, patience: Duration, done: impl Fn(&Self) -> bool) -> Outcome<bool> {
+        let deadline = Instant::now() + patience;
+        while !done(self) && Instant::now() < deadline {
+            self.hear(deadline).await?;
+        }
+        Ok(done(self))
+    }
+
+    fn notice(&mut self, event: TabEvent) {
+        match event {
+            TabEvent::Loading => self.loading = true,
+            TabEvent::Navigated { url, new_document, .. } => {
+                self.url = url;
+                if new_document {
+                    self.documents += 1;
+                    (self.loading, self.broken) = (false, None);
+                }
+            }
+            TabEvent::LoadFailed { error, aborted } => {
+                self.loading = false;
+                self.broken = self.broken.take().or((!aborted).then_some(error));
+            }
+            TabEvent::Page { page: PageEvent::Appeared { texts, .. } } if self.texts.len() < 5000 => {
+                self.texts.extend(texts)
+            }
+            TabEvent::Requested { id, request, .. } => {
+                let chatter =
+                    route::nature(&request) == Nature::Chatter && !self.guard.is_write_route(&request);
+                self.flights.begin(id, request, chatter);
+            }
+            TabEvent::Answered { id, status, redirect, .. } => self.flights.answer(&id, status, redirect),
+            TabEvent::Finished { id, error, at } => self.flights.end(&id, error, at),
+            TabEvent::Held { hold, request } => self.rule(&hold, &request),
+            TabEvent::Declined { message } => self.declined = Some(message),
+            TabEvent::Dialog { kind, message } => {
+                // Nobody has shown Mimic what to answer, and no is the answer that changes nothing.
+                let accept = matches!(kind.as_str(), "alert" | "beforeunload");
+                if kind == "alert" {
+                    self.texts.push(Text { text: message, tone: mimic_shared::trace::Tone::Notice });
+                } else if !accept {
+                    self.refused_question = Some(message);
+                }
+                self.browser.send(Command::Debug { tab: self.id, calls: debugger::answer_dialog(accept) });
+            }
+            TabEvent::Detached { by_user } => {
+                self.has_debugger = false;
+                self.cancelled |= by_user;
+            }
+            TabEvent::Closed => self.gone = Some("The tab was closed."),
+            TabEvent::Page { .. } | TabEvent::Opened { .. } => {}
+        }
+    }
+
+    fn rule(&mut self, hold: &str, request: &Request) {
+        let ruling = self.guard.rule(request);
+        let id = self.browser.send(Command::Debug { tab: self.id, calls: debugger::carry_out(ruling, hold) });
+        if ruling == Ruling::Abort {
+            self.aborting.insert(id);
+        }
+    }
+
+    /// Asks the page that is there now. `None` if it has gone.
+    pub async fn ask_this(&mut self, request: PageRequest) -> Outcome<Option<PageReply>> {
+        match self.call(Command::Page { tab: self.id, request }).await? {
+            Ok(Reply::Page { page }) => Ok(Some(page)),
+            Err(Failure::Refused { message }) => {
+                Err(Halt::new(Reason::Unreachable, format!("Mimic couldn't read the page: {message}")))
+            }
+            _ => Ok(None),
+        }
+    }
+
+    /// Asks the page, or the next one if this one is being left.
+    pub async fn ask(&mut self, request: PageRequest) -> Outcome<PageReply> {
+        let deadline = Instant::now() + LIMIT;
+        while Instant::now() < deadline {
+            self.until(deadline - Instant::now(), |tab| !tab.loading).await?;
+            if let Some(error) = &self.broken {
+                return Err(Halt::new(Reason::Unreachable, format!("The page didn't load ({error}).")));
+            }
+            if let Some(reply) = self.ask_this(request.clone()).await? {
+                return Ok(reply);
+            }
+            self.hear(Instant::now() + Duration::from_millis(100)).await?;
+        }
+        Err(Halt::new(Reason::Timeout, format!("The page at {} didn't become ready.", self.url)))
+    }
+
+    pub async fn outlook(&mut self) -> Outcome<Outlook> {
+        Ok(if let PageReply::Outlook(outlook) = self.ask(PageRequest::Outlook).await? {
+            outlook
+        } else {
+            Outlook::default()
+        })
+    }
+
+    /// Waits for the page to change after `since`, by its own clock, for at most `ms`.
+    pub async fn change(&mut self, since: f64, ms: u32) -> Outcome<()> {
+        self.ask_this(PageRequest::Wait { since, ms }).await.map(drop)
+    }
+
+    /// Loads the address afresh.
+    pub async fn load(&mut self, url: &str) -> Outcome<()> {
+        // The browser only scrolls for an address that differs in nothing but its fragment.
+        let stays =
+            url.contains('#') && url.split('#').next() == self.url.split('#').next() && self.broken.is_none();
+        let navigate = Command::Navigate { tab: self.id, url: url.to_owned() };
+        if !stays {
+            return self.go(navigate, url).await;
+        }
+        if self.url != url {
+            self.call(navigate).await?.ok();
+            let before = self.url.clone();
+            self.until(Duration::from_secs(1), |tab| tab.url == url || tab.url != before).await?;
+        }
+        self.go(Command::Reload { tab: self.id }, url).await
+    }
+
+    /// Sends a command that loads a page, and waits for that page.
+    pub async fn go(&mut self, command: Command, url: &str) -> Outcome<()> {
+        let before = self.documents;
+        self.broken = None;
+        let unreachable = |why: &str| Halt::new(Reason::Unreachable, format!("{url} didn't load ({why})."));
+        if let Err(Failure::Refused { message }) = self.call(command).await? {
+            return Err(unreachable(&message));
+        }
+        if !self.until(LIMIT, |tab| tab.documents > before || tab.broken.is_some()).await? {
+            return Err(Halt::new(
+                Reason::Timeout,
+                format!("{url} didn't load within {} seconds.", LIMIT.as_secs()),
+            ));
+        }
+        self.broken.as_deref().map_or(Ok(()), |error| Err(unreachable(error)))
+    }
+}

@@ -1,0 +1,458 @@
+//! Decides what became of a write, from the server's answer first and the page's word second.
+
+use std::time::Duration;
+
+use mimic_shared::protocol::page::Look;
+use mimic_shared::request::Channel;
+use mimic_shared::run::{Evidence, Reason};
+use mimic_shared::text::overlap;
+use mimic_shared::trace::{Text, Tone};
+use mimic_shared::wording;
+use mimic_shared::workflow::{RequestShape, Step, Write};
+use tokio::time::Instant;
+
+use super::flights::Flight;
+use super::guard::Expectation;
+use super::halt::{Halt, Outcome};
+use super::patience::Patience;
+use super::row::Replay;
+use super::seek::{CONTROL, RECORD};
+use super::tab::{LIMIT, Tab};
+use crate::browser::Browser;
+use crate::route;
+
+/// How long after a complaint, or a wrong request, the right request may still come.
+const GRACE: Duration = Duration::from_millis(400);
+
+pub enum Verdict {
+    Accepted(Evidence),
+    /// It is certain that nothing was stored.
+    Refused(Halt),
+    /// It may have been stored. Looking at the record could tell.
+    Unknown(Halt),
+    /// Something was stored that shouldn't have been, or only a part.
+    Spoiled(Halt),
+}
+
+fn unknown(message: impl Into<String>) -> Verdict {
+    Verdict::Unknown(Halt::new(Reason::Unconfirmed, message))
+}
+
+fn rejected(message: &str) -> Verdict {
+    Verdict::Refused(Halt::new(Reason::Rejected, format!("The site refused it: {message}")))
+}
+
+/// The requests since the write's input that left the browser on this route.
+fn sent<'a, B>(tab: &'a Tab<B>, since: usize, shape: &'a RequestShape) -> impl Iterator<Item = &'a Flight> {
+    let flights = tab.flights.since(since).iter();
+    flights.filter(|flight| {
+        route::matches(&shape.route, &flight.request, &tab.guard.origins) && !flight.was_blocked()
+    })
+}
+
+impl<B: Browser> Replay<'_, B> {
+    pub async fn verdict(&mut self, step: &Step, write: &Write) -> Outcome<Verdict> {
+        let verdict = if write.requests.is_empty() {
+            self.by_page_alone(write).await?
+        } else {
+            self.by_answers(step, write).await?
+        };
+        let window = self.tab.guard.close();
+        // The site may now need a second request to finish what the first began.
+        let unfinished = window.strays.iter().find(|stray| {
+            !wording::is_draft(stray) && wording::commits(stray.split_once(' ').map_or("", |(_, path)| path))
+        });
+        Ok(match (verdict, unfinished, window.mismatch) {
+            (Verdict::Accepted(_), Some(stray), _) => unknown(format!(
+                "The page also tried to send {stray}, which it didn't in the demonstration. Mimic stopped that."
+            )),
+            (verdict, ..) => verdict,
+        })
+    }
+
+    fn expected(&self) -> Vec<Expectation> {
+        self.tab.guard.window.as_ref().map(|window| window.expected.clone()).unwrap_or_default()
+    }
+
+    /// Whether each expected request has been released, or has been seen to leave past the guard.
+    fn gone_out(&self) -> Vec<bool> {
+        let armed = self.guarded && self.tab.has_debugger;
+        let unheld = |expected: &Expectation| {
+            sent(&self.tab, self.mark.flights, &expected.shape)
+                .any(|flight| !armed || flight.status.is_some() || flight.ended.is_some())
+        };
+        self.expected().iter().map(|expected| expected.released || unheld(expected)).collect()
+    }
+
+    async fn by_answers(&mut self, step: &Step, write: &Write) -> Outcome<Verdict> {
+        let mut patience = Patience::new();
+        let mut troubled: Option<Instant> = None;
+        while self.gone_out().contains(&false) {
+            let window = self.tab.guard.window.as_ref();
+            let trouble = window.is_some_and(|window| window.mismatch.is_some())
+                || self.complaint(write).is_some()
+                || self.tab.refused_question.is_some()
+                || self.tab.broken.is_some();
+            troubled = troubled.or(trouble.then(Instant::now));
+            let refused = sent_any_refusal(&self.tab, self.mark.flights, write);
+            if refused
+                || troubled.is_some_and(|since| since.elapsed() > GRACE)
+                || patience.quiet(&self.tab, false) > CONTROL
+            {
+                break;
+            }
+            self.tab.hear(Instant::now() + Duration::from_millis(50)).await?;
+        }
+        let gone_out = self.gone_out();
+        if !gone_out.contains(&true) {
+            return self.nothing_sent(write).await;
+        }
+        let mut accepted = 0;
+        let mut reloaded = false;
+        let expected = self.expected();
+        for (expectation, _) in expected.iter().zip(&gone_out).filter(|(_, out)| **out) {
+            let (shape, since) = (&expectation.shape, self.mark.flights);
+            let alike = expected.iter().filter(|other| other.shape.route == shape.route).count();
+            let settled = |tab: &Tab<B>| {
+                sent(tab, since, shape)
+                    .filter(|flight| flight.ended.is_some() || flight.redirect.is_some())
+                    .count()
+                    >= alike
+            };
+            self.tab.until(LIMIT, settled).await?;
+            let flights: Vec<Flight> = sent(&self.tab, since, shape).cloned().collect();
+            let objection = match self.past_the_guard(step, &expected, expectation, &flights) {
+                Some(spoiled) => Some(spoiled),
+                None => self.objection(shape, &flights, write).await?,
+            };
+            match objection {
+                Some(Verdict::Refused(halt))
+                    if accepted > 0 || gone_out.iter().filter(|out| **out).count() > 1 =>
+                {
+                    return Ok(Verdict::Spoiled(halt));
+                }
+                Some(verdict) => return Ok(verdict),
+                None => accepted += 1,
+            }
+            reloaded |= flights
+                .iter()
+                .any(|flight| flight.request.channel == Channel::Document && flight.redirect.is_none());
+        }
+        if accepted < expected.len() {
+            return Ok(Verdict::Spoiled(Halt::new(
+                Reason::Unconfirmed,
+                "The page sent only a part of what it sent in the demonstration.",
+            )));
+        }
+        self.by_page(step, write, reloaded).await
+    }
+
+    /// What the guard couldn't hold is compared afterwards.
+    fn past_the_guard(
+        &mut self,
+        step: &Step,
+        all: &[Expectation],
+        expectation: &Expectation,
+        flights: &[Flight],
+    ) -> Option<Verdict> {
+        if !expectation.released {
+            self.shared.warn_once(
+                "Mimic can't hold this site's requests before they leave, so it compares them afterwards.",
+            );
+        }
+        let alike: Vec<&Expectation> =
+            all.iter().filter(|other| other.shape.route == expectation.shape.route).collect();
+        let left: Vec<&Flight> =
+            flights.iter().filter(|flight| flight.status.is_some() || !expectation.released).collect();
+        if !step.action.values().is_empty() || (expectation.released && left.len() <= alike.len()) {
+            return None;
+        }
+        let differs = |flight: &&Flight| {
+            alike.iter().map(|other| other.difference(&flight.request)).collect::<Option<Vec<_>>>()?.pop()
+        };
+        let halt = match left.iter().find_map(differs) {
+            Some(difference) => Halt::new(
+                Reason::GuardMismatch,
+                format!(
+                    "The page sent something other than this row before Mimic could stop it: {difference}."
+                ),
+            ),
+            None if left.len() > alike.len() => {
+                Halt::new(Reason::GuardMismatch, "The page sent this row twice before Mimic could stop it.")
+            }
+            None => return None,
+        };
+        Some(Verdict::Spoiled(halt))
+    }
+
+    async fn nothing_sent(&mut self, write: &Write) -> Outcome<Verdict> {
+        let aborted =
+            self.tab.until(Duration::from_secs(2), |tab| tab.aborting.is_empty()).await? && self.guarded;
+        let window = self.tab.guard.window.as_ref();
+        let stray = window.and_then(|window| {
+            window.strays.iter().find(|stray| !wording::is_draft(stray)).or(window.strays.first())
+        });
+        let wrong = window
+            .and_then(|window| window.mismatch.clone())
+            .map(|difference| format!("something other than this row: {difference}"));
+        // The page's complaint about an aborted request is no news.
+        let complaint = self.complaint(write).filter(|text| {
+            wrong.is_none()
+                && (stray.is_none_or(|stray| wording::is_draft(stray))
+                    || text.tone == Tone::Invalid
+                        && !self.tab.flights.since(self.mark.flights).iter().any(Flight::was_blocked))
+        });
+        let wrong = wrong.or(stray.map(|stray| format!("{stray} instead of the demonstrated request")));
+        Ok(match (complaint, wrong, self.tab.refused_question.take()) {
+            (_, _, Some(question)) => Verdict::Refused(super::row::asked(&question)),
+            (Some(complaint), ..) if aborted || !self.wrote_elsewhere() => rejected(&complaint.text),
+            (_, Some(wrong), _) if aborted => Verdict::Refused(Halt::new(
+                Reason::GuardMismatch,
+                format!("The page tried to send {wrong}. Mimic stopped it."),
+            )),
+            (_, Some(wrong), _) => Verdict::Spoiled(Halt::new(
+                Reason::GuardMismatch,
+                format!("The page tried to send {wrong}, and it may have got out."),
+            )),
+            _ => unknown("The page didn't send what it sent in the demonstration."),
+        })
+    }
+
+    fn wrote_elsewhere(&self) -> bool {
+        let writes = |flight: &Flight| {
+            !flight.was_blocked()
+                && matches!(route::nature(&flight.request), route::Nature::Write | route::Nature::Unclear)
+                && !self.tab.guard.is_read_route(&flight.request)
+        };
+        self.tab.flights.since(self.mark.flights).iter().any(writes)
+    }
+
+    /// What is wrong with the server's answer, if it isn't the demonstrated one.
+    async fn objection(
+        &mut self,
+        shape: &RequestShape,
+        flights: &[Flight],
+        write: &Write,
+    ) -> Outcome<Option<Verdict>> {
+        let worst = flights
+            .iter()
+            .filter_map(|flight| Some((flight.status?, flight)))
+            .max_by_key(|(status, _)| *status);
+        let Some((status, flight)) = worst else {
+            return Ok(Some(unknown("The request went out, but no answer came back.")));
+        };
+        let redirect = flight.redirect.as_deref().map(route::path_of);
+        let as_demonstrated = shape.status.is_none_or(|shown| shown / 100 == status / 100)
+            && shape.redirect.as_ref().zip(redirect).is_none_or(|(pattern, path)| route::fits(pattern, path));
+        if status == 401 || (redirect.is_some_and(wording::signs_in) && !as_demonstrated) {
+            return Ok(Some(Verdict::Refused(Halt::signed_out())));
+        }
+        if status >= 500 || status == 408 {
+            return Ok(Some(unknown(format!(
+                "The server answered with the error {status}, so it may or may not have saved the row."
+            ))));
+        }
+        if flight.error.is_some()
+            && redirect.is_none()
+            && status < 400
+            && flight.request.channel == Channel::Document
+        {
+            return Ok(Some(unknown("The server's answer was cut off.")));
+        }
+        if let Some(message) = self.tab.declined.take() {
+            return Ok(Some(rejected(&message)));
+        }
+        if as_demonstrated && status < 400 {
+            return Ok(None);
+        }
+        let complaint = self.await_complaint(write).await?;
+        Ok(Some(match complaint {
+            Some(complaint) if redirect.is_none() || complaint.tone == Tone::Invalid => {
+                rejected(&complaint.text)
+            }
+            None if status >= 400 => rejected(&format!("it answered {status}.")),
+            _ if self.tab.outlook().await?.asks_to_sign_in => Verdict::Refused(Halt::signed_out()),
+            complaint => {
+                let says = complaint
+                    .or_else(|| self.news().into_iter().find(|text| text.tone != Tone::Plain))
+                    .map(|text| format!(" The page says: {}", text.text));
+                unknown(format!(
+                    "The server didn't answer as it did in the demonstration.{}",
+                    says.unwrap_or_default()
+                ))
+            }
+        }))
+    }
+
+    async fn await_complaint(&mut self, write: &Write) -> Outcome<Option<Text>> {
+        let mut patience = Patience::new();
+        while self.complaint(write).is_none()
+            && patience.quiet(&self.tab, false) < GRACE
+            && self.tab.broken.is_none()
+        {
+            let at = self.tab.outlook().await?.at;
+            self.tab.change(at, 100).await?;
+        }
+        Ok(self.complaint(write))
+    }
+
+    /// What has appeared since the write. A warning that stood on the page before is no news, unless it is redrawn in a form.
+    fn news(&self) -> Vec<Text> {
+        let (before, after) = self.tab.texts.split_at(self.mark.texts.min(self.tab.texts.len()));
+        after.iter().filter(|text| text.tone != Tone::Error || !before.contains(text)).cloned().collect()
+    }
+
+    fn confirms(&self, write: &Write, text: &Text) -> bool {
+        write.confirmations.iter().any(|confirmation| confirmation.matches_wording(&text.text, &self.values))
+    }
+
+    fn complaint(&self, write: &Write) -> Option<Text> {
+        let complains = |text: &Text| match text.tone {
+            Tone::Plain => false,
+            Tone::Notice => wording::complains(&text.text),
+            Tone::Error | Tone::Invalid => text.text.contains(' ') || wording::complains(&text.text),
+        };
+        let mut complaints: Vec<Text> =
+            self.news().into_iter().filter(|text| complains(text) && !self.confirms(write, text)).collect();
+        complaints.dedup_by(|a, b| a.text == b.text);
+        let tone = if complaints.iter().any(|text| text.tone == Tone::Invalid) {
+            Tone::Invalid
+        } else {
+            complaints.first()?.tone
+        };
+        Some(Text {
+            text: complaints.iter().take(4).map(|text| text.text.as_str()).collect::<Vec<_>>().join(" "),
+            tone,
+        })
+    }
+
+    /// The server has answered as demonstrated. `reloaded` means that the answer is a page, which may be the form again.
+    async fn by_page(&mut self, step: &Step, write: &Write, reloaded: bool) -> Outcome<Verdict> {
+        let accepted = Verdict::Accepted(Evidence::Response);
+        if step.expect.loads_page {
+            let before = self.mark.documents;
+            self.tab.until(RECORD, |tab| tab.loading || tab.documents > before).await?;
+        }
+        let mut patience = Patience::new();
+        loop {
+            let outlook = match self.tab.outlook().await {
+                Err(halt) if halt.reason == Reason::Unreachable => {
+                    return Ok(unknown(format!(
+                        "The server accepted it, but the next page is missing. {}",
+                        halt.message
+                    )));
+                }
+                outlook => outlook?,
+            };
+            let news = self.news();
+            if news.iter().any(|text| {
+                self.confirms(write, text) && (text.tone != Tone::Plain || self.complaint(write).is_none())
+            }) {
+                return Ok(accepted);
+            }
+            let form_is_back = match step.action.target() {
+                Some(target) if reloaded => matches!(self.look(target, &[]).await?.0, Look::Found(_)),
+                _ => !outlook.cleared,
+            };
+            match self.complaint(write) {
+                Some(complaint)
+                    if form_is_back
+                        && (write.clears || complaint.tone == Tone::Invalid)
+                        && self.tab.documents <= self.mark.documents + usize::from(reloaded) =>
+                {
+                    return Ok(rejected(&complaint.text));
+                }
+                Some(complaint)
+                    if complaint.tone == Tone::Invalid || wording::complains(&complaint.text) || reloaded =>
+                {
+                    return Ok(unknown(format!(
+                        "The server answered as usual, but the page says: {}",
+                        complaint.text
+                    )));
+                }
+                _ => {}
+            }
+            let reworded = news.iter().any(|text| {
+                write.confirmations.iter().any(|old| {
+                    overlap(&old.show(&self.values), &text.text) >= 0.6 && !wording::denies(&text.text)
+                })
+            });
+            let quiet = patience.quiet(&self.tab, outlook.busy);
+            let moved_on = !write.clears || !form_is_back;
+            let agreed =
+                if reloaded { write.confirmations.is_empty() || reworded } else { moved_on || reworded };
+            // Where the demonstration was confirmed in words, their absence gives a complaint time to appear.
+            if agreed
+                && (write.confirmations.is_empty() && write.clears
+                    || reworded
+                    || quiet >= GRACE / if write.confirmations.is_empty() { 8 } else { 1 })
+            {
+                return Ok(accepted);
+            }
+            if quiet >= RECORD {
+                let says = news
+                    .iter()
+                    .find(|text| text.tone != Tone::Plain)
+                    .or(news.first())
+                    .map(|text| format!(" It says: {}", text.text));
+                return Ok(unknown(format!(
+                    "The server answered, but the page doesn't confirm it as it did in the demonstration.{}",
+                    says.unwrap_or_default()
+                )));
+            }
+            self.tab.change(outlook.at, 50).await?;
+        }
+    }
+
+    /// The demonstration sent nothing visible, so only the page can tell.
+    async fn by_page_alone(&mut self, write: &Write) -> Outcome<Verdict> {
+        let mut patience = Patience::new();
+        loop {
+            let outlook = self.tab.outlook().await?;
+            let quiet = patience.quiet(&self.tab, outlook.busy);
+            let failed = self
+                .tab
+                .flights
+                .since(self.mark.flights)
+                .iter()
+                .filter(|flight| {
+                    route::nature(&flight.request) != route::Nature::Chatter
+                        && (!flight.request.is_safe_method() || flight.request.channel == Channel::Document)
+                })
+                .find_map(|flight| flight.status.filter(|status| *status >= 400));
+            if let Some(status) = failed {
+                return Ok(unknown(format!("The server answered with the error {status}.")));
+            }
+            if let Some(question) = self.tab.refused_question.take() {
+                return Ok(Verdict::Refused(super::row::asked(&question)));
+            }
+            let confirmed = self.news().iter().any(|text| self.confirms(write, text));
+            match self.complaint(write).filter(|_| !confirmed) {
+                Some(complaint) if !outlook.cleared && !self.wrote_elsewhere() => {
+                    return Ok(rejected(&complaint.text));
+                }
+                Some(complaint) => return Ok(unknown(format!("The page says: {}", complaint.text))),
+                None => {}
+            }
+            let silent =
+                write.confirmations.is_empty() && (outlook.cleared || !write.clears) && quiet >= GRACE / 4;
+            if !self.tab.flights.pending()
+                && (confirmed || silent || (write.clears && outlook.cleared && quiet >= GRACE))
+            {
+                return Ok(Verdict::Accepted(Evidence::Page));
+            }
+            if quiet >= CONTROL {
+                return Ok(unknown("The page doesn't confirm it as it did in the demonstration."));
+            }
+            self.tab.change(outlook.at, 50).await?;
+        }
+    }
+}
+
+/// Whether one of the write's requests has been turned down, so that the page won't send the rest.
+fn sent_any_refusal<B>(tab: &Tab<B>, since: usize, write: &Write) -> bool {
+    write
+        .requests
+        .iter()
+        .any(|shape| sent(tab, since, shape).any(|flight| flight.status.is_some_and(|status| status >= 400)))
+}

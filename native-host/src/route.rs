@@ -1,0 +1,104 @@
+//! Kinds of request: what stays the same about one from row to row, and what its own words say it does.
+
+use mimic_shared::request::{Channel, Request, decode_segment, split_url};
+use mimic_shared::text::has_digit;
+use mimic_shared::wording;
+use mimic_shared::workflow::Route;
+
+/// A version such as `v2` is the one segment with a digit that isn't an id.
+fn is_id(segment: &str) -> bool {
+    has_digit(segment) && !segment.strip_prefix('v').is_some_and(|n| n.len() <= 2 && n.parse::<u8>().is_ok())
+}
+
+/// The path of a URL, without query or fragment.
+pub fn path_of(url: &str) -> &str {
+    split_url(url).1.split(['?', '#']).next().unwrap_or_default()
+}
+
+/// The path with `*` for ids and for whatever else `varies`.
+pub fn pattern(path: &str, varies: impl Fn(&str) -> bool) -> String {
+    let fixed = |segment| if is_id(segment) || varies(&decode_segment(segment)) { "*" } else { segment };
+    path.split('/').map(fixed).collect::<Vec<_>>().join("/")
+}
+
+pub fn fits(pattern: &str, path: &str) -> bool {
+    pattern.split('/').count() == path.split('/').count()
+        && pattern.split('/').zip(path.split('/')).all(|(wanted, segment)| wanted == "*" || wanted == segment)
+}
+
+/// Whether the request goes where the route does, whatever its operation.
+pub fn shares_address(route: &Route, request: &Request, origins: &[String]) -> bool {
+    route.method == request.method
+        && origins.get(route.origin).is_some_and(|origin| origin == request.origin())
+        && fits(&route.path, request.path())
+}
+
+pub fn matches(route: &Route, request: &Request, origins: &[String]) -> bool {
+    shares_address(route, request, origins)
+        && (route.operation == request.operation || (request.partial && request.operation.is_none()))
+}
+
+/// The request's fields, and its path's segments as `/1`, `/2` and so on.
+pub fn fields(request: &Request) -> Vec<(String, String)> {
+    let segments = request.path().split('/').enumerate().filter(|(_, segment)| !segment.is_empty());
+    let segments = segments.map(|(place, segment)| (format!("/{place}"), decode_segment(segment)));
+    segments.chain(request.fields.iter().cloned()).collect()
+}
+
+/// The words that name the act: the operation, or else the end of the path.
+pub fn act<'a>(operation: Option<&'a str>, path: &'a str) -> &'a str {
+    let last = || path.rsplit('/').find(|segment| !segment.is_empty() && *segment != "*" && !is_id(segment));
+    operation.or_else(last).unwrap_or_default()
+}
+
+pub fn act_of(request: &Request) -> &str {
+    act(request.operation.as_deref(), request.path())
+}
+
+/// What a request says of itself.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Nature {
+    /// Sent by the page for its own ends.
+    Chatter,
+    Read,
+    /// Worded as a read, though a form often posts to the page that shows it.
+    ProbablyRead,
+    Write,
+    Unclear,
+}
+
+pub fn nature(request: &Request) -> Nature {
+    let act = act_of(request);
+    let document = request.channel == Channel::Document;
+    if request.channel == Channel::Beacon || (wording::is_chatter(act) && !document) {
+        Nature::Chatter
+    } else if request.is_safe_method() || act.starts_with("query ") {
+        Nature::Read
+    } else if request.method != "POST" || act.starts_with("mutation ") {
+        Nature::Write
+    } else if wording::reads(act) {
+        if wording::searches(act) || request.operation.is_some() {
+            Nature::Read
+        } else {
+            Nature::ProbablyRead
+        }
+    } else if wording::commits(act) || wording::is_draft(act) {
+        Nature::Write
+    } else {
+        Nature::Unclear
+    }
+}
+
+/// Whether two origins belong to one organisation, as `app.example.com` and `api.example.com` do.
+pub fn same_site(a: &str, b: &str) -> bool {
+    let site = |origin: &str| {
+        let host = origin.split_once("://").map_or(origin, |(_, host)| host);
+        host.split(':').next().unwrap_or_default().rsplit('.').take(2).collect::<Vec<_>>().join(".")
+    };
+    site(a) == site(b)
+}
+
+/// A request in a message, such as `POST /api/rpc (saveNote)`.
+pub fn describe(method: &str, path: &str, operation: Option<&str>) -> String {
+    operation.map_or_else(|| format!("{method} {path}"), |operation| format!("{method} {path} ({operation})"))
+}
