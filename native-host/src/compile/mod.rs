@@ -2,28 +2,28 @@
 
 mod bind;
 mod draft;
+mod effects;
 mod merge;
 mod reread;
 mod shape;
 mod spelling;
 mod target;
+#[cfg(test)]
+mod tests;
 mod timeline;
 mod traffic;
+mod values;
 mod which_row;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use mimic_shared::protocol::browser::TabEvent;
-use mimic_shared::request::Channel;
-use mimic_shared::template::{Template, Values};
-use mimic_shared::text::words;
+use mimic_shared::template::Values;
 use mimic_shared::trace::Snapshot;
-use mimic_shared::workflow::{Action, Check, Input, Note, NoteKind, Step, Workflow};
+use mimic_shared::workflow::{Action, Input, Note, NoteKind, Workflow};
 
-use crate::route;
 use crate::sheet::Sheet;
 use bind::Row;
 use draft::Draft;
-use reread::Expected;
 pub use target::for_every_row;
 use timeline::{Deed, Effects, Moment};
 use traffic::Traffic;
@@ -95,8 +95,8 @@ pub fn compile(trace: &Trace, sheet: Option<&Sheet>) -> Result<Compiled> {
         draft.add(&moments, index, traffic);
     }
     let last_write = traffic.iter().rposition(|traffic| traffic.is_write);
-    if last_write.is_some_and(|index| was_fetched_again(&moments[index..], &traffic[index..])) {
-        draft.workflow.check = check(&draft, &trace.end);
+    if last_write.is_some_and(|index| reread::was_fetched_again(&moments[index..], &traffic[index..])) {
+        draft.workflow.check = reread::check(&draft, &trace.end);
     }
     let refused =
         (0..moments.len()).any(|index| traffic[index].is_write && merge::was_refused(&moments[index]));
@@ -169,7 +169,7 @@ pub fn add_check(trace: &Trace, base: &Workflow, sheet: Option<&Sheet>) -> Resul
     for (index, traffic) in traffic.into_iter().enumerate() {
         draft.add(&moments, index, &Traffic { is_write: false, ..traffic });
     }
-    let check = check(&draft, &trace.end).context("This page doesn't show what the workflow saved for that row. Go on to the page that does, then save.")?;
+    let check = reread::check(&draft, &trace.end).context("This page doesn't show what the workflow saved for that row. Go on to the page that does, then save.")?;
     let values = draft.row.values();
     let workflow = Workflow { check: Some(check), ..draft.workflow };
     workflow.validate().map_err(|problem| anyhow!("The recording can't be saved: {problem}."))?;
@@ -184,85 +184,6 @@ pub fn so_far(trace: &Trace) -> Vec<Action> {
         draft.add(&moments, index, &Traffic::default());
     }
     draft.workflow.steps.into_iter().map(|step| step.action).collect()
-}
-
-/// Whether the page got the record from the server again after the write, which is the first of `moments`.
-fn was_fetched_again(moments: &[Moment], traffic: &[Traffic]) -> bool {
-    let Some(write) = traffic[0].writes.last() else {
-        return moments[1..].iter().any(|moment| moment.effects.loads_page);
-    };
-    let subjects = |request| {
-        words(route::act_of(request))
-            .into_iter()
-            .map(|word| word.trim_end_matches('s').to_owned())
-            .collect::<Vec<_>>()
-    };
-    let subject = subjects(&write.request);
-    let refreshes = traffic[0].reads.iter().any(|read| {
-        read.at > write.at
-            && (read.request.channel == Channel::Document
-                || subjects(&read.request).iter().any(|word| subject.contains(word)))
-    });
-    // The answer to a form may only repeat what was sent; the page that it redirects to is fetched afresh.
-    let redirected = write.request.channel == Channel::Document && write.redirect.is_some();
-    refreshes
-        || redirected
-        || moments
-            .iter()
-            .zip(traffic)
-            .skip(1)
-            .any(|(moment, traffic)| moment.effects.loads_page || !traffic.reads.is_empty())
-}
-
-fn check(draft: &Draft, end: &Snapshot) -> Option<Check> {
-    let steps = &draft.workflow.steps;
-    let steps = &steps[..=steps.iter().rposition(|step| step.write.is_some())?];
-    let held = |step: &&Step| {
-        step.write.is_some()
-            || steps.iter().flat_map(|step| &step.write).any(|write| write.holds.contains(&step.id))
-    };
-    let keys = draft.keys();
-    let sent = steps
-        .iter()
-        .flat_map(|step| &step.write)
-        .flat_map(|write| &write.requests)
-        .flat_map(|request| &request.fields);
-    let sent = sent.filter_map(|field| {
-        if let mimic_shared::workflow::Meaning::Input { value } = &field.meaning { Some(value) } else { None }
-    });
-    let entries = steps
-        .iter()
-        .filter(held)
-        .filter(|step| matches!(step.action, Action::Type { .. } | Action::Choose { .. }));
-    let mut typed: Vec<Template> = Vec::new();
-    for value in entries.clone().flat_map(|step| step.action.values()).chain(sent) {
-        let is_key = value.as_input().is_some_and(|input| {
-            steps
-                .iter()
-                .filter_map(|step| step.action.target())
-                .any(|target| target.key_inputs().any(|key| key == input))
-        });
-        if !is_key && !typed.contains(value) && value.is_bound() {
-            typed.push(value.clone());
-        }
-    }
-    let entered = draft.row.only(|cell| typed.iter().any(|value| value.as_input() == Some(&cell.column)));
-    let pressed = steps
-        .iter()
-        .filter(|step| step.write.is_some())
-        .filter_map(|step| step.action.target())
-        .map(|target| target.control.name.wording());
-    let chosen =
-        entries.flat_map(|step| step.action.values()).filter_map(Template::as_text).map(str::to_owned);
-    let keys = keys.only(|cell| entered.cells.iter().all(|other| other.column != cell.column));
-    let expected = Expected {
-        keys,
-        entered,
-        typed,
-        act: pressed.chain(chosen).collect::<Vec<_>>().join(" "),
-        before: draft.picked.clone(),
-    };
-    expected.check(end, &draft.row)
 }
 
 /// Lists the inputs that the steps use, and points out what they leave out.

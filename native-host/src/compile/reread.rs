@@ -1,26 +1,31 @@
 //! Makes a check out of a demonstration that ends by looking at what it saved.
 
 use mimic_shared::record::{Field, KeyField, shows_saved};
+use mimic_shared::request::Channel;
 use mimic_shared::template::Template;
 use mimic_shared::text::{overlap, words};
 use mimic_shared::trace::{Item, Snapshot};
-use mimic_shared::workflow::Check;
+use mimic_shared::workflow::{Action, Check, Meaning, Step};
 
 use super::bind::Row;
+use super::draft::Draft;
 use super::target::{key_fields, record_key};
+use super::timeline::Moment;
+use super::traffic::Traffic;
+use crate::route;
 
 /// What a write should have left behind.
-pub struct Expected {
+struct Expected {
     /// The columns that say which record it is.
-    pub keys: Row,
+    keys: Row,
     /// The columns that were entered whole.
-    pub entered: Row,
+    entered: Row,
     /// What was typed, with the row's values in it.
-    pub typed: Vec<Template>,
+    typed: Vec<Template>,
     /// The words of the act, such as "Mark as paid".
-    pub act: String,
+    act: String,
     /// The picked records' fields before the write.
-    pub before: Vec<Field>,
+    before: Vec<Field>,
 }
 
 impl Expected {
@@ -64,7 +69,7 @@ impl Expected {
         found
     }
 
-    pub fn check(&self, end: &Snapshot, row: &Row) -> Option<Check> {
+    fn check(&self, end: &Snapshot, row: &Row) -> Option<Check> {
         let on_page = key_fields(&end.context, &self.keys, |field| field.title);
         let of_item = |item: &Item| {
             let written = self.written(&item.fields, row);
@@ -95,4 +100,82 @@ impl Expected {
             _ => Some(Check { item: None, fields: [on_page, written].concat(), repeats: false }),
         }
     }
+}
+
+/// Whether the page got the record from the server again after the write, which is the first of `moments`.
+pub fn was_fetched_again(moments: &[Moment], traffic: &[Traffic]) -> bool {
+    let Some(write) = traffic[0].writes.last() else {
+        return moments[1..].iter().any(|moment| moment.effects.loads_page);
+    };
+    let subjects = |request| {
+        words(route::act_of(request))
+            .into_iter()
+            .map(|word| word.trim_end_matches('s').to_owned())
+            .collect::<Vec<_>>()
+    };
+    let subject = subjects(&write.request);
+    let refreshes = traffic[0].reads.iter().any(|read| {
+        read.at > write.at
+            && (read.request.channel == Channel::Document
+                || subjects(&read.request).iter().any(|word| subject.contains(word)))
+    });
+    // The answer to a form may only repeat what was sent; the page that it redirects to is fetched afresh.
+    let redirected = write.request.channel == Channel::Document && write.redirect.is_some();
+    refreshes
+        || redirected
+        || moments
+            .iter()
+            .zip(traffic)
+            .skip(1)
+            .any(|(moment, traffic)| moment.effects.loads_page || !traffic.reads.is_empty())
+}
+
+pub fn check(draft: &Draft, end: &Snapshot) -> Option<Check> {
+    let steps = &draft.workflow.steps;
+    let steps = &steps[..=steps.iter().rposition(|step| step.write.is_some())?];
+    let held = |step: &&Step| {
+        step.write.is_some()
+            || steps.iter().flat_map(|step| &step.write).any(|write| write.holds.contains(&step.id))
+    };
+    let keys = draft.keys();
+    let sent = steps
+        .iter()
+        .flat_map(|step| &step.write)
+        .flat_map(|write| &write.requests)
+        .flat_map(|request| &request.fields);
+    let sent = sent
+        .filter_map(|field| if let Meaning::Input { value } = &field.meaning { Some(value) } else { None });
+    let entries = steps
+        .iter()
+        .filter(held)
+        .filter(|step| matches!(step.action, Action::Type { .. } | Action::Choose { .. }));
+    let mut typed: Vec<Template> = Vec::new();
+    for value in entries.clone().flat_map(|step| step.action.values()).chain(sent) {
+        let is_key = value.as_input().is_some_and(|input| {
+            steps
+                .iter()
+                .filter_map(|step| step.action.target())
+                .any(|target| target.key_inputs().any(|key| key == input))
+        });
+        if !is_key && !typed.contains(value) && value.is_bound() {
+            typed.push(value.clone());
+        }
+    }
+    let entered = draft.row.only(|cell| typed.iter().any(|value| value.as_input() == Some(&cell.column)));
+    let pressed = steps
+        .iter()
+        .filter(|step| step.write.is_some())
+        .filter_map(|step| step.action.target())
+        .map(|target| target.control.name.wording());
+    let chosen =
+        entries.flat_map(|step| step.action.values()).filter_map(Template::as_text).map(str::to_owned);
+    let keys = keys.only(|cell| entered.cells.iter().all(|other| other.column != cell.column));
+    let expected = Expected {
+        keys,
+        entered,
+        typed,
+        act: pressed.chain(chosen).collect::<Vec<_>>().join(" "),
+        before: draft.picked.clone(),
+    };
+    expected.check(end, &draft.row)
 }

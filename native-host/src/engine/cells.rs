@@ -43,7 +43,7 @@ pub fn checked(workflow: &Workflow, row: &Values) -> Outcome<Values> {
         match &step.action {
             Action::Open { address } => needed(&address.path, "it says which page to open")?,
             Action::Type { text, .. } if text.as_input().is_none() => {
-                needed(text, "the text to type has a place for it")?
+                needed(text, "the text to type has a place for it")?;
             }
             Action::Tick { state, .. } if as_tick(&state.show(&values)).is_none() => {
                 return invalid(format!(

@@ -151,7 +151,7 @@ impl<B: Browser> Replay<'_, B> {
             match labels {
                 Err(halt)
                     if halt.reason != Reason::RecordAmbiguous
-                        && patience.quiet(&self.tab, false) < Duration::from_secs(1) =>
+                        && patience.quiet(self.tab, false) < Duration::from_secs(1) =>
                 {
                     self.heed_stop()?;
                     self.tab.change(f64::MAX, 100).await?;

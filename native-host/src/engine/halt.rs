@@ -1,6 +1,7 @@
 //! Why a row can't go on.
 
 use mimic_shared::run::Reason;
+use mimic_shared::text::clip;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Halt {
@@ -25,6 +26,14 @@ impl Halt {
 
     pub fn signed_out() -> Self {
         Self::new(Reason::NeedsPerson, "The site asks you to sign in. Sign in, then run the remaining rows.")
+    }
+
+    pub fn asked(question: &str) -> Self {
+        let question = clip(question, 200);
+        let message = format!(
+            "The page asked \"{question}\". Mimic answered no, since nobody has shown it what to answer."
+        );
+        Self::new(Reason::NeedsPerson, message)
     }
 
     /// How many rows running may end this way before the batch stops. A row's own trouble never stops it.

@@ -1,6 +1,7 @@
 //! Runs a workflow over rows. It knows the browser only as a [`Browser`], and the clock only as Tokio's.
 
 mod cells;
+mod confirmation;
 mod debugger;
 mod enter;
 mod flights;
@@ -15,6 +16,7 @@ mod reread;
 mod row;
 mod seek;
 mod sign_in;
+mod step;
 mod tab;
 mod verdict;
 

@@ -51,10 +51,10 @@ impl<B: Browser> Replay<'_, B> {
             else {
                 break;
             };
-            if now != list && !now.is_empty() && !patience.is_busy(&self.tab, outlook.busy) {
+            if now != list && !now.is_empty() && !patience.is_busy(self.tab, outlook.busy) {
                 break;
             }
-            if patience.quiet(&self.tab, outlook.busy) >= if handle.is_some() { RECORD } else { SCROLLED } {
+            if patience.quiet(self.tab, outlook.busy) >= if handle.is_some() { RECORD } else { SCROLLED } {
                 turned = handle.is_none();
                 break;
             }

@@ -28,7 +28,7 @@ impl<B: Browser> Replay<'_, B> {
             let request = PageRequest::Check { check: Box::new(check.clone()), values: self.values.clone() };
             let count =
                 if let PageReply::Count { count, .. } = self.tab.ask(request).await? { count } else { 0 };
-            let busy = patience.is_busy(&self.tab, outlook.busy);
+            let busy = patience.is_busy(self.tab, outlook.busy);
             match (count, &list) {
                 (2.., _) if first_time => {
                     return Err(Halt::new(
@@ -42,7 +42,7 @@ impl<B: Browser> Replay<'_, B> {
                     patience = Patience::new();
                     continue;
                 }
-                _ if patience.quiet(&self.tab, outlook.busy) >= RECORD => {
+                _ if patience.quiet(self.tab, outlook.busy) >= RECORD => {
                     let fields = check
                         .item
                         .iter()
@@ -60,5 +60,28 @@ impl<B: Browser> Replay<'_, B> {
             }
             self.tab.change(outlook.at, 100).await?;
         }
+    }
+
+    /// Whether nothing but this row can have left the entry that the check looks for.
+    pub fn is_first_time(&self) -> bool {
+        let Some(check) = &self.workflow.check else { return false };
+        let job = self.shared.run.job();
+        let shown = || {
+            check
+                .item
+                .iter()
+                .flat_map(|item| &item.fields)
+                .chain(&check.fields)
+                .flat_map(|field| field.value.inputs())
+        };
+        let own = &job.rows[self.number - 1].values;
+        let repeated = job.rows[..self.number - 1]
+            .iter()
+            .any(|row| shown().all(|input| row.values.get(input) == own.get(input)));
+        job.from_sheet
+            && !job.options.again
+            && !check.repeats
+            && !repeated
+            && self.shared.run.standing(self.number) == crate::store::Standing::New
     }
 }

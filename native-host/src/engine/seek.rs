@@ -44,7 +44,7 @@ impl<B: Browser> Replay<'_, B> {
         loop {
             self.heed_stop()?;
             let (look, at, spinner) = self.look(target, &step.identity).await?;
-            let (busy, quiet) = (patience.is_busy(&self.tab, spinner), patience.quiet(&self.tab, spinner));
+            let (busy, quiet) = (patience.is_busy(self.tab, spinner), patience.quiet(self.tab, spinner));
             let at_home = self.tab.guard.origins.iter().any(|origin| origin == split_url(&self.tab.url).0);
             if !matches!(look, Look::Found(_)) || !at_home {
                 let on_sign_in_page = wording::signs_in(self.tab.url.split('?').next().unwrap_or_default());

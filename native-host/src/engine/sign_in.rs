@@ -8,11 +8,15 @@ use mimic_shared::workflow::Step;
 use tokio::time::Instant;
 
 use super::guard::Latitude;
+use super::halt::Halt;
 use super::halt::Outcome;
 use super::patience::Patience;
 use super::row::Replay;
 use super::seek::RECORD;
+use super::step::REACTION;
 use crate::browser::Browser;
+use crate::route;
+use mimic_shared::run::Reason;
 
 const PERSON: Duration = Duration::from_secs(15 * 60);
 
@@ -37,7 +41,7 @@ impl<B: Browser> Replay<'_, B> {
             if (outlook.asks_to_sign_in && (shows[0] || !shows[1])) || (shows[0] && (is_link || !shows[1])) {
                 return Ok(true);
             }
-            if shows[1] || patience.quiet(&self.tab, outlook.busy) >= RECORD / 2 {
+            if shows[1] || patience.quiet(self.tab, outlook.busy) >= RECORD / 2 {
                 return Ok(false);
             }
             self.tab.change(outlook.at, 100).await?;
@@ -70,11 +74,51 @@ impl<B: Browser> Replay<'_, B> {
                 || mimic_shared::wording::signs_in(crate::route::path_of(&outlook.url))
             {
                 patience = Patience::new();
-            } else if patience.quiet(&self.tab, outlook.busy) >= Duration::from_millis(700) {
+            } else if patience.quiet(self.tab, outlook.busy) >= Duration::from_millis(700) {
                 return Ok(true);
             }
             self.tab.change(outlook.at, 200).await?;
         }
         Ok(false)
+    }
+
+    /// Whether the row is worth another try. `expired` means that the session ended on the way.
+    pub async fn sign_in_again(&mut self, expired: bool) -> Outcome<bool> {
+        let knows_how = self.workflow.steps.iter().any(|step| step.when.is_some());
+        let has_secrets = self
+            .workflow
+            .inputs
+            .iter()
+            .all(|input| !input.secret || self.shared.secrets.contains_key(&input.name));
+        if expired && knows_how && has_secrets {
+            return Ok(true);
+        }
+        let wall =
+            expired || (knows_how && self.tab.outlook().await.is_ok_and(|outlook| outlook.asks_to_sign_in));
+        let start = self.url(&self.workflow.start);
+        Ok(wall && self.shared.run.job().options.attended && self.await_person(&start).await?)
+    }
+
+    pub async fn after_sign_in(&mut self, start: &str, return_to_start: bool) -> Outcome<()> {
+        let mut patience = Patience::new();
+        loop {
+            let outlook = self.tab.outlook().await?;
+            if !outlook.asks_to_sign_in {
+                break;
+            }
+            if patience.quiet(self.tab, outlook.busy) >= REACTION {
+                // Trying a wrong password on every row would lock the account.
+                self.shared.secrets.clear();
+                return Err(Halt::new(
+                    Reason::NeedsPerson,
+                    "The site didn't accept the sign-in. Sign in yourself, then run the remaining rows.",
+                ));
+            }
+            self.tab.change(outlook.at, 100).await?;
+        }
+        if return_to_start && route::path_of(&self.tab.url) != route::path_of(start) {
+            self.tab.load(start).await?;
+        }
+        Ok(())
     }
 }

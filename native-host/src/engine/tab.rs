@@ -176,7 +176,7 @@ impl<B: Browser> Tab<B> {
                 self.broken = self.broken.take().or((!aborted).then_some(error));
             }
             TabEvent::Page { page: PageEvent::Appeared { texts, .. } } if self.texts.len() < 5000 => {
-                self.texts.extend(texts)
+                self.texts.extend(texts);
             }
             TabEvent::Requested { id, request, .. } => {
                 let chatter =

@@ -2,11 +2,9 @@
 
 use std::time::Duration;
 
-use mimic_shared::protocol::page::Look;
 use mimic_shared::request::Channel;
 use mimic_shared::run::{Evidence, Reason};
-use mimic_shared::text::overlap;
-use mimic_shared::trace::{Text, Tone};
+use mimic_shared::trace::Tone;
 use mimic_shared::wording;
 use mimic_shared::workflow::{RequestShape, Step, Write};
 use tokio::time::Instant;
@@ -16,13 +14,13 @@ use super::guard::Expectation;
 use super::halt::{Halt, Outcome};
 use super::patience::Patience;
 use super::row::Replay;
-use super::seek::{CONTROL, RECORD};
+use super::seek::CONTROL;
 use super::tab::{LIMIT, Tab};
 use crate::browser::Browser;
 use crate::route;
 
 /// How long after a complaint, or a wrong request, the right request may still come.
-const GRACE: Duration = Duration::from_millis(400);
+pub const GRACE: Duration = Duration::from_millis(400);
 
 pub enum Verdict {
     Accepted(Evidence),
@@ -34,11 +32,11 @@ pub enum Verdict {
     Spoiled(Halt),
 }
 
-fn unknown(message: impl Into<String>) -> Verdict {
+pub fn unknown(message: impl Into<String>) -> Verdict {
     Verdict::Unknown(Halt::new(Reason::Unconfirmed, message))
 }
 
-fn rejected(message: &str) -> Verdict {
+pub fn rejected(message: &str) -> Verdict {
     Verdict::Refused(Halt::new(Reason::Rejected, format!("The site refused it: {message}")))
 }
 
@@ -78,7 +76,7 @@ impl<B: Browser> Replay<'_, B> {
     fn gone_out(&self) -> Vec<bool> {
         let armed = self.guarded && self.tab.has_debugger;
         let unheld = |expected: &Expectation| {
-            sent(&self.tab, self.mark.flights, &expected.shape)
+            sent(self.tab, self.mark.flights, &expected.shape)
                 .any(|flight| !armed || flight.status.is_some() || flight.ended.is_some())
         };
         self.expected().iter().map(|expected| expected.released || unheld(expected)).collect()
@@ -94,10 +92,10 @@ impl<B: Browser> Replay<'_, B> {
                 || self.tab.refused_question.is_some()
                 || self.tab.broken.is_some();
             troubled = troubled.or(trouble.then(Instant::now));
-            let refused = sent_any_refusal(&self.tab, self.mark.flights, write);
+            let refused = sent_any_refusal(self.tab, self.mark.flights, write);
             if refused
                 || troubled.is_some_and(|since| since.elapsed() > GRACE)
-                || patience.quiet(&self.tab, false) > CONTROL
+                || patience.quiet(self.tab, false) > CONTROL
             {
                 break;
             }
@@ -120,7 +118,7 @@ impl<B: Browser> Replay<'_, B> {
                     >= alike
             };
             self.tab.until(LIMIT, settled).await?;
-            let flights: Vec<Flight> = sent(&self.tab, since, shape).cloned().collect();
+            let flights: Vec<Flight> = sent(self.tab, since, shape).cloned().collect();
             let objection = match self.past_the_guard(step, &expected, expectation, &flights) {
                 Some(spoiled) => Some(spoiled),
                 None => self.objection(shape, &flights, write).await?,
@@ -204,7 +202,7 @@ impl<B: Browser> Replay<'_, B> {
         });
         let wrong = wrong.or(stray.map(|stray| format!("{stray} instead of the demonstrated request")));
         Ok(match (complaint, wrong, self.tab.refused_question.take()) {
-            (_, _, Some(question)) => Verdict::Refused(super::row::asked(&question)),
+            (_, _, Some(question)) => Verdict::Refused(Halt::asked(&question)),
             (Some(complaint), ..) if aborted || !self.wrote_elsewhere() => rejected(&complaint.text),
             (_, Some(wrong), _) if aborted => Verdict::Refused(Halt::new(
                 Reason::GuardMismatch,
@@ -218,7 +216,7 @@ impl<B: Browser> Replay<'_, B> {
         })
     }
 
-    fn wrote_elsewhere(&self) -> bool {
+    pub fn wrote_elsewhere(&self) -> bool {
         let writes = |flight: &Flight| {
             !flight.was_blocked()
                 && matches!(route::nature(&flight.request), route::Nature::Write | route::Nature::Unclear)
@@ -282,170 +280,6 @@ impl<B: Browser> Replay<'_, B> {
                 ))
             }
         }))
-    }
-
-    async fn await_complaint(&mut self, write: &Write) -> Outcome<Option<Text>> {
-        let mut patience = Patience::new();
-        while self.complaint(write).is_none()
-            && patience.quiet(&self.tab, false) < GRACE
-            && self.tab.broken.is_none()
-        {
-            let at = self.tab.outlook().await?.at;
-            self.tab.change(at, 100).await?;
-        }
-        Ok(self.complaint(write))
-    }
-
-    /// What has appeared since the write. A warning that stood on the page before is no news, unless it is redrawn in a form.
-    fn news(&self) -> Vec<Text> {
-        let (before, after) = self.tab.texts.split_at(self.mark.texts.min(self.tab.texts.len()));
-        after.iter().filter(|text| text.tone != Tone::Error || !before.contains(text)).cloned().collect()
-    }
-
-    fn confirms(&self, write: &Write, text: &Text) -> bool {
-        write.confirmations.iter().any(|confirmation| confirmation.matches_wording(&text.text, &self.values))
-    }
-
-    fn complaint(&self, write: &Write) -> Option<Text> {
-        let complains = |text: &Text| match text.tone {
-            Tone::Plain => false,
-            Tone::Notice => wording::complains(&text.text),
-            Tone::Error | Tone::Invalid => text.text.contains(' ') || wording::complains(&text.text),
-        };
-        let mut complaints: Vec<Text> =
-            self.news().into_iter().filter(|text| complains(text) && !self.confirms(write, text)).collect();
-        complaints.dedup_by(|a, b| a.text == b.text);
-        let tone = if complaints.iter().any(|text| text.tone == Tone::Invalid) {
-            Tone::Invalid
-        } else {
-            complaints.first()?.tone
-        };
-        Some(Text {
-            text: complaints.iter().take(4).map(|text| text.text.as_str()).collect::<Vec<_>>().join(" "),
-            tone,
-        })
-    }
-
-    /// The server has answered as demonstrated. `reloaded` means that the answer is a page, which may be the form again.
-    async fn by_page(&mut self, step: &Step, write: &Write, reloaded: bool) -> Outcome<Verdict> {
-        let accepted = Verdict::Accepted(Evidence::Response);
-        if step.expect.loads_page {
-            let before = self.mark.documents;
-            self.tab.until(RECORD, |tab| tab.loading || tab.documents > before).await?;
-        }
-        let mut patience = Patience::new();
-        loop {
-            let outlook = match self.tab.outlook().await {
-                Err(halt) if halt.reason == Reason::Unreachable => {
-                    return Ok(unknown(format!(
-                        "The server accepted it, but the next page is missing. {}",
-                        halt.message
-                    )));
-                }
-                outlook => outlook?,
-            };
-            let news = self.news();
-            if news.iter().any(|text| {
-                self.confirms(write, text) && (text.tone != Tone::Plain || self.complaint(write).is_none())
-            }) {
-                return Ok(accepted);
-            }
-            let form_is_back = match step.action.target() {
-                Some(target) if reloaded => matches!(self.look(target, &[]).await?.0, Look::Found(_)),
-                _ => !outlook.cleared,
-            };
-            match self.complaint(write) {
-                Some(complaint)
-                    if form_is_back
-                        && (write.clears || complaint.tone == Tone::Invalid)
-                        && self.tab.documents <= self.mark.documents + usize::from(reloaded) =>
-                {
-                    return Ok(rejected(&complaint.text));
-                }
-                Some(complaint)
-                    if complaint.tone == Tone::Invalid || wording::complains(&complaint.text) || reloaded =>
-                {
-                    return Ok(unknown(format!(
-                        "The server answered as usual, but the page says: {}",
-                        complaint.text
-                    )));
-                }
-                _ => {}
-            }
-            let reworded = news.iter().any(|text| {
-                write.confirmations.iter().any(|old| {
-                    overlap(&old.show(&self.values), &text.text) >= 0.6 && !wording::denies(&text.text)
-                })
-            });
-            let quiet = patience.quiet(&self.tab, outlook.busy);
-            let moved_on = !write.clears || !form_is_back;
-            let agreed =
-                if reloaded { write.confirmations.is_empty() || reworded } else { moved_on || reworded };
-            // Where the demonstration was confirmed in words, their absence gives a complaint time to appear.
-            if agreed
-                && (write.confirmations.is_empty() && write.clears
-                    || reworded
-                    || quiet >= GRACE / if write.confirmations.is_empty() { 8 } else { 1 })
-            {
-                return Ok(accepted);
-            }
-            if quiet >= RECORD {
-                let says = news
-                    .iter()
-                    .find(|text| text.tone != Tone::Plain)
-                    .or(news.first())
-                    .map(|text| format!(" It says: {}", text.text));
-                return Ok(unknown(format!(
-                    "The server answered, but the page doesn't confirm it as it did in the demonstration.{}",
-                    says.unwrap_or_default()
-                )));
-            }
-            self.tab.change(outlook.at, 50).await?;
-        }
-    }
-
-    /// The demonstration sent nothing visible, so only the page can tell.
-    async fn by_page_alone(&mut self, write: &Write) -> Outcome<Verdict> {
-        let mut patience = Patience::new();
-        loop {
-            let outlook = self.tab.outlook().await?;
-            let quiet = patience.quiet(&self.tab, outlook.busy);
-            let failed = self
-                .tab
-                .flights
-                .since(self.mark.flights)
-                .iter()
-                .filter(|flight| {
-                    route::nature(&flight.request) != route::Nature::Chatter
-                        && (!flight.request.is_safe_method() || flight.request.channel == Channel::Document)
-                })
-                .find_map(|flight| flight.status.filter(|status| *status >= 400));
-            if let Some(status) = failed {
-                return Ok(unknown(format!("The server answered with the error {status}.")));
-            }
-            if let Some(question) = self.tab.refused_question.take() {
-                return Ok(Verdict::Refused(super::row::asked(&question)));
-            }
-            let confirmed = self.news().iter().any(|text| self.confirms(write, text));
-            match self.complaint(write).filter(|_| !confirmed) {
-                Some(complaint) if !outlook.cleared && !self.wrote_elsewhere() => {
-                    return Ok(rejected(&complaint.text));
-                }
-                Some(complaint) => return Ok(unknown(format!("The page says: {}", complaint.text))),
-                None => {}
-            }
-            let silent =
-                write.confirmations.is_empty() && (outlook.cleared || !write.clears) && quiet >= GRACE / 4;
-            if !self.tab.flights.pending()
-                && (confirmed || silent || (write.clears && outlook.cleared && quiet >= GRACE))
-            {
-                return Ok(Verdict::Accepted(Evidence::Page));
-            }
-            if quiet >= CONTROL {
-                return Ok(unknown("The page doesn't confirm it as it did in the demonstration."));
-            }
-            self.tab.change(outlook.at, 50).await?;
-        }
     }
 }
 

@@ -1,0 +1,85 @@
+//! What a step is expected to set off, without what varies from row to row.
+
+use mimic_shared::request::{Channel, split_url};
+use mimic_shared::template::Template;
+use mimic_shared::trace::Tone;
+use mimic_shared::workflow::{Expect, Route, Write};
+
+use super::merge::was_refused;
+use super::timeline::Moment;
+use super::traffic::Traffic;
+use crate::route;
+
+use super::draft::Draft;
+
+impl Draft {
+    pub fn expect(&mut self, moment: &Moment, traffic: &Traffic) -> Expect {
+        let mut fetches: Vec<Route> = Vec::new();
+        for exchange in &traffic.reads {
+            let request = &exchange.request;
+            if request.channel == Channel::Script || !request.is_safe_method() {
+                let route = self.route(request);
+                if !fetches.contains(&route) && fetches.len() < 8 {
+                    fetches.push(route);
+                }
+            }
+        }
+        for exchange in traffic.reads.iter().chain(&traffic.background) {
+            let request = &exchange.request;
+            if !request.is_safe_method() && route::same_site(request.origin(), split_url(&moment.url).0) {
+                let route = self.route(request);
+                if !self.workflow.reads.contains(&route) {
+                    self.workflow.reads.push(route);
+                }
+            }
+        }
+        Expect { loads_page: moment.effects.loads_page && moment.gesture().is_some(), fetches }
+    }
+
+    pub fn write(&mut self, moment: &Moment, traffic: &Traffic) -> Write {
+        let accepted = !was_refused(moment);
+        let keys = self.keys();
+        let used = self.row.only(|cell| {
+            keys.cells.iter().any(|key| key.column == cell.column)
+                || self.entered.iter().any(|(column, _)| *column == cell.column)
+        });
+        let mut requests = Vec::new();
+        for exchange in &traffic.writes {
+            let route = self.route(&exchange.request);
+            requests.push(self.provenance.shape(exchange, route, &used, accepted));
+        }
+        let held = moment
+            .sighting()
+            .iter()
+            .flat_map(|sighting| &sighting.holding)
+            .filter_map(|element| self.steps_by_element.get(element))
+            .copied()
+            .collect::<Vec<_>>();
+        let own = self.next_id() - 1;
+        let said = |tone: Tone| moment.effects.texts.iter().filter(move |text| text.tone == tone && accepted);
+        let tone = if said(Tone::Notice).next().is_some() { Tone::Notice } else { Tone::Plain };
+        let mut confirmations: Vec<Template> = Vec::new();
+        for template in said(tone).map(|text| used.wording(&text.text, true)) {
+            // What only repeats the record or the row says nothing about the outcome.
+            let words = template.wording();
+            let of_record = self.picked.iter().any(|field| field.title && words.contains(&field.text))
+                && tone == Tone::Plain;
+            let passing = words.trim_end_matches(['.', '…']).ends_with("ing") && words.ends_with(['.', '…']);
+            if words.len() > 1
+                && words.len() <= 160
+                && !of_record
+                && !passing
+                && !confirmations.contains(&template)
+                && confirmations.len() < 3
+            {
+                confirmations.push(template);
+            }
+        }
+        Write {
+            requests,
+            holds: held.into_iter().filter(|step| *step != own).collect(),
+            confirmations,
+            clears: moment.effects.cleared || moment.effects.loads_page,
+        }
+    }
+}

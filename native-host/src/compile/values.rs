@@ -1,0 +1,125 @@
+//! Decides where each typed value, choice and tick comes from.
+
+use mimic_shared::format::Format;
+use mimic_shared::template::Template;
+use mimic_shared::text::{as_tick, clip, has_digit, overlap, same_label};
+use mimic_shared::workflow::{NoteKind, Target};
+
+use super::bind::Row;
+
+use super::draft::Draft;
+
+impl Draft {
+    /// The cell that is all of `text`. Of several, one that no other field has taken.
+    fn whole(&mut self, text: &str, label: &str, called: &str) -> Option<Template> {
+        let mut fits = self.row.whole(text, called);
+        fits.sort_by_key(|(cell, _)| self.entered.iter().any(|(column, _)| *column == cell.column));
+        let ((cell, spelling), rivals) = fits.split_first()?;
+        let template = Template::input(&cell.column, spelling.format.clone());
+        let doubt = match rivals.iter().find(|(rival, _)| rival.others != cell.others) {
+            Some((rival, _)) => Some(format!("\"{label}\" gets {}, but {} fits as well. If that is wrong, teach again with a row in which they differ.", cell.column, rival.column)),
+            None => cell.is_ambiguous_as(text).then(|| format!("{text} doesn't show whether \"{label}\" takes the day or the month first. Teach again with a day after the 12th.")),
+        };
+        if let Some(message) = doubt {
+            self.note(NoteKind::Ambiguous, message);
+        }
+        Some(template)
+    }
+
+    pub fn typed(&mut self, text: &str, label: &str, called: &str, index: usize) -> Template {
+        if let Some(invented) = &self.invented {
+            return invented
+                .get(&index)
+                .map_or_else(|| text.into(), |name| Template::input(name, Format::Text));
+        }
+        if self.sign_in.contains(&index) {
+            return text.into();
+        }
+        let template = self.whole(text, label, called).unwrap_or_else(|| self.row.within(text, called));
+        if template.is_bound() {
+            return template;
+        }
+        if let Some(cell) = self.row.cells.iter_mut().find(|cell| same_label(&cell.column, label)) {
+            let (column, was) =
+                (cell.column.clone(), std::mem::replace(&mut cell.text, text.trim().to_owned()));
+            if was != text.trim() {
+                self.note(NoteKind::Ambiguous, format!("You typed \"{}\" where the row has \"{}\". \"{label}\" gets the column {column} all the same.", clip(text, 60), clip(&was, 60)));
+            }
+            return Template::input(&column, Format::Text);
+        }
+        self.note(NoteKind::Constant, format!("Every row gets \"{}\" in \"{label}\".", clip(text, 80)));
+        template
+    }
+
+    pub fn chosen(&mut self, option: &str, label: &str) -> Template {
+        let line = self.row.line(option, label).filter(|line| !line.wordy).map(|line| line.template);
+        match line.filter(|_| self.invented.is_none()) {
+            Some(template) if template.as_input().is_none() => template,
+            Some(template) => {
+                let chosen = self
+                    .whole(option, label, label)
+                    .filter(|chosen| chosen.as_input() != template.as_input());
+                chosen.unwrap_or(template)
+            }
+            None => {
+                self.note(
+                    NoteKind::Constant,
+                    format!("Every row chooses \"{}\" in \"{label}\".", clip(option, 80)),
+                );
+                // A balance or a count beside the option's name is different next time.
+                let counted = option.find(['(', '$', '€', '£']).filter(|at| *at > 0);
+                let (name, rest) = option.split_at(counted.unwrap_or(option.len()));
+                let parts = Template::from(name)
+                    .parts()
+                    .iter()
+                    .chain(Row::default().wording(rest, true).parts())
+                    .cloned()
+                    .collect::<Vec<_>>();
+                parts.into_iter().collect()
+            }
+        }
+    }
+
+    pub fn ticked(&mut self, on: bool, target: &Target, called: &str) -> Template {
+        let used: Vec<&str> = self
+            .workflow
+            .steps
+            .iter()
+            .flat_map(|step| step.action.values())
+            .flat_map(Template::inputs)
+            .collect();
+        let is_tick = |text: &str| as_tick(text).is_some();
+        let columns = self.row.only(|cell| {
+            as_tick(&cell.text) == Some(on)
+                && !cell.others.is_empty()
+                && !used.contains(&&*cell.column)
+                && cell.others.iter().filter(|other| is_tick(other)).count() * 2 >= cell.others.len()
+        });
+        let fit =
+            |column: &str| overlap(column, called).max(overlap(column, &target.control.section.wording()));
+        let named = columns
+            .cells
+            .iter()
+            .filter(|cell| fit(&cell.column) > 0.0)
+            .max_by(|a, b| fit(&a.column).total_cmp(&fit(&b.column)));
+        let is_choice = target.control.role == "radio" || target.key_inputs().next().is_some();
+        let only = columns.cells.first().filter(|cell| {
+            columns.cells.len() == 1 && !is_choice && !has_digit(&cell.text) && !cell.text.is_empty()
+        });
+        let label = target.control.label();
+        if let Some(cell) = named.filter(|_| target.control.role != "radio") {
+            return Template::input(&cell.column, Format::Text);
+        }
+        if let Some(cell) = only {
+            self.note(NoteKind::Ambiguous, format!("\"{label}\" follows the column {}, the only one that says yes or no. Check that this is right.", cell.column));
+            return Template::input(&cell.column, Format::Text);
+        }
+        if !is_choice && target.records.is_empty() {
+            self.note(
+                NoteKind::Constant,
+                format!("Every row {} \"{label}\".", if on { "ticks" } else { "unticks" }),
+            );
+        }
+        if on { "yes" } else { "no" }.into()
+    }
+}

@@ -1,0 +1,174 @@
+//! Carries out one step, and waits for what it sets off.
+
+use std::time::Duration;
+
+use mimic_shared::protocol::browser::Command;
+use mimic_shared::protocol::page::{Act, PageRequest};
+use mimic_shared::request::Channel;
+use mimic_shared::run::{Reason, RunEvent};
+use mimic_shared::workflow::{Action, Step, Target};
+
+use super::guard::Latitude;
+use super::halt::{Halt, Outcome};
+use super::patience::Patience;
+use super::permit::Attempt;
+use super::seek::CONTROL;
+use super::tab::{LIMIT, Tab};
+use super::verdict::Verdict;
+use crate::browser::Browser;
+use crate::route;
+
+use super::row::Replay;
+
+/// How long a page may take to begin what it did in the demonstration, such as a search after typing.
+pub const REACTION: Duration = Duration::from_millis(1500);
+const MAX_ATTEMPTS: usize = 6;
+
+impl<B: Browser> Replay<'_, B> {
+    /// Gives the doubt about a write that may or may not have been stored.
+    pub async fn step(&mut self, step: &Step) -> Outcome<Option<Halt>> {
+        self.heed_stop()?;
+        let intent = if step.intent.is_empty() { self.sentence(step) } else { step.intent.clone() };
+        let (row, place) = (self.number, self.place(step));
+        (self.shared.emit)(RunEvent::Step { row, step: place, intent });
+        self.tab.guard.latitude = if step.when.is_some() {
+            Latitude::Undemonstrated
+        } else {
+            Latitude::Reads(step.expect.fetches.clone())
+        };
+        (self.mark, self.untouched) = (self.tab.mark(), false);
+        let (tab, url) = (self.tab.id, self.tab.url.clone());
+        match (&step.action, step.action.target()) {
+            (Action::Open { address }, _) => self.tab.load(&self.url(address)).await?,
+            (Action::Reload, _) => self.tab.load(&url).await?,
+            (_, Some(target)) => self.carry_out(step, target).await?,
+            _ => {
+                self.tab.call(Command::Back { tab }).await?.ok();
+                let before = self.mark.documents;
+                self.tab.until(LIMIT, |tab| tab.url != url || tab.documents > before).await?;
+            }
+        }
+        if self.untouched {
+            return Ok(None);
+        }
+        if let Some(write) = &step.write {
+            if matches!(step.action, Action::Type { .. }) {
+                self.tab.ask_this(PageRequest::Perform { act: Act::Blur }).await?;
+            }
+            match self.verdict(step, write).await? {
+                Verdict::Accepted(evidence) => {
+                    self.written.append(&mut self.in_doubt);
+                    self.evidence = Some(self.evidence.map_or(evidence, |weakest| weakest.min(evidence)));
+                }
+                Verdict::Refused(halt) => {
+                    self.in_doubt.clear();
+                    return Err(halt);
+                }
+                Verdict::Unknown(halt) => return Ok(Some(halt)),
+                Verdict::Spoiled(halt) => return Err(halt),
+            }
+        }
+        let is_last = self.workflow.steps.last().is_some_and(|last| last.id == step.id);
+        if !(is_last && step.write.is_some() && self.workflow.check.is_none()) {
+            self.await_effects(step).await?;
+        }
+        self.heed_surprises().map(|()| None)
+    }
+
+    async fn carry_out(&mut self, step: &Step, target: &Target) -> Outcome<()> {
+        // Pages check and reformat a field when it is left, which must come before Mimic's own last check.
+        let after_typing = self
+            .workflow
+            .steps
+            .get(self.place(step).wrapping_sub(2))
+            .is_some_and(|before| matches!(before.action, Action::Type { .. }));
+        if after_typing
+            && step.write.is_some()
+            && matches!(&step.action, Action::Click { target } if target.control.role == "button")
+        {
+            self.tab.ask_this(PageRequest::Perform { act: Act::Blur }).await?;
+        }
+        let mut patience = Patience::new();
+        let mut attempts = 0;
+        loop {
+            let target = self.healed.get(&step.id).map_or(target, |repair| &repair.target).clone();
+            let found = self.find(step, &target).await?;
+            self.references.insert(step.id, found.references.clone());
+            let why = match self.perform(step, &found).await? {
+                Attempt::Made => return Ok(()),
+                Attempt::Stale if attempts < MAX_ATTEMPTS => {
+                    attempts += 1;
+                    self.tab.change(f64::MAX, 10 << attempts).await?;
+                    continue;
+                }
+                Attempt::Stale => "keeps moving, or takes no input".to_owned(),
+                Attempt::Blocked(_) if patience.quiet(self.tab, false) < CONTROL => {
+                    self.tab.change(f64::MAX, 100).await?;
+                    continue;
+                }
+                Attempt::Blocked(why) => why,
+            };
+            return Err(Halt::new(Reason::ControlBlocked, format!("The {} {why}.", found.control)));
+        }
+    }
+
+    /// Waits for what the step set off in the demonstration, so that the next one doesn't read a stale page.
+    async fn await_effects(&mut self, step: &Step) -> Outcome<()> {
+        let mark = self.mark;
+        let reaction = if self.shared.unanswered.contains(&step.id) { REACTION / 10 } else { REACTION };
+        let begun = |tab: &Tab<B>| {
+            let fetched = |route| {
+                tab.flights
+                    .since(mark.flights)
+                    .iter()
+                    .any(|flight| route::matches(route, &flight.request, &tab.guard.origins))
+            };
+            (!step.expect.loads_page || tab.documents > mark.documents)
+                && step.expect.fetches.iter().all(fetched)
+        };
+        let mut patience = Patience::new();
+        while !begun(self.tab) && self.tab.broken.is_none() && self.tab.refused_question.is_none() {
+            if patience.quiet(self.tab, false) >= reaction {
+                self.shared.unanswered.insert(step.id);
+                break;
+            }
+            self.tab.hear(tokio::time::Instant::now() + Duration::from_millis(50)).await?;
+        }
+        if step.expect.fetches.is_empty() {
+            return Ok(());
+        }
+        self.tab.until(LIMIT, |tab| !tab.flights.pending()).await?;
+        let scripted = self
+            .tab
+            .flights
+            .since(mark.flights)
+            .iter()
+            .filter(|flight| flight.request.channel == Channel::Script);
+        let expected = scripted.filter(|flight| {
+            step.expect
+                .fetches
+                .iter()
+                .any(|route| route::matches(route, &flight.request, &self.tab.guard.origins))
+        });
+        match expected.filter_map(|flight| flight.ended).reduce(f64::max) {
+            Some(ended) => self.tab.change(ended.floor() - 2.0, 150).await,
+            None => Ok(()),
+        }
+    }
+
+    fn heed_surprises(&mut self) -> Outcome<()> {
+        if let Some(question) = self.tab.refused_question.take() {
+            return Err(Halt::asked(&question));
+        }
+        for (request, loads_page) in std::mem::take(&mut self.tab.guard.unasked) {
+            let message = format!(
+                "The page tried to send {request}, which it didn't in the demonstration. Mimic stopped that."
+            );
+            if loads_page {
+                return Err(Halt::new(Reason::GuardMismatch, message));
+            }
+            self.shared.warn_once(&message);
+        }
+        Ok(())
+    }
+}
