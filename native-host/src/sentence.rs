@@ -15,7 +15,10 @@ pub fn of(action: &Action, origins: &[String]) -> Template {
         Action::Reload => start.text("reload the page"),
         Action::Click { target } => start.text(click(&target.control)).control(target),
         Action::Type { target, text } if text.is_empty() => start.text("clear ").control(target),
-        Action::Type { target, text } => start.text("type ").value(text).text(" into ").control(target),
+        Action::Type { target, text } => {
+            let quote = if text.as_input().is_some() { "" } else { "\"" };
+            start.text("type ").text(quote).value(text).text(quote).text(" into ").control(target)
+        }
         Action::TypeSecret { target, secret } => {
             start.text(&format!("type the secret \"{secret}\" into ")).control(target)
         }

@@ -53,7 +53,11 @@ pub fn print_review(review: &Review) {
     say!("Inputs: {}", if inputs.is_empty() { "none".to_owned() } else { inputs.join(", ") });
     say!();
     for (step, number) in review.steps.iter().zip(1..) {
-        say!("{number:3}. {}{}", step.sentence, if step.writes { "  [changes the site]" } else { "" });
+        let mark = match &step.held {
+            Some(act) => format!("  [{act}: needs --yes]"),
+            None => if step.writes { "  [changes the site]" } else { "" }.to_owned(),
+        };
+        say!("{number:3}. {}{mark}", step.sentence);
         if !step.intent.is_empty() {
             say!("     {}", step.intent);
         }

@@ -71,9 +71,8 @@ impl<B: Browser> Replay<'_, B> {
         Ok(attempt)
     }
 
-    /// A secret goes only into a field that hides it.
     fn secret(&self, name: &str, found: &Found) -> Outcome<String> {
-        let variable = format!("MIMIC_SECRET_{}", name.to_uppercase());
+        let variable = crate::host::secrets::variable(name);
         let missing = || {
             Halt::new(
                 Reason::NeedsPerson,

@@ -4,18 +4,21 @@ use anyhow::Result;
 use mimic_shared::protocol::panel::{Review, ReviewStep};
 use mimic_shared::workflow::Step;
 
+use crate::engine::policy;
 use crate::sentence;
 use crate::store::{Saved, Store};
 
 pub fn of(store: &Store, name_or_id: &str) -> Result<Review> {
     let Saved { id, name, version } = store.get(name_or_id)?;
     let workflow = version.workflow;
-    let step = |step: Step| ReviewStep {
+    let step = |step: &Step| ReviewStep {
         id: step.id,
         sentence: sentence::of(&step.action, &workflow.origins),
-        intent: step.intent,
+        intent: step.intent.clone(),
+        held: policy::held(&workflow, step).map(str::to_owned),
         writes: step.write.is_some(),
     };
+    let steps = workflow.steps.iter().map(step).collect();
     Ok(Review {
         history: store.history_entries(&id)?,
         id,
@@ -23,7 +26,7 @@ pub fn of(store: &Store, name_or_id: &str) -> Result<Review> {
         description: workflow.description,
         start: sentence::address(&workflow.start, &workflow.origins).to_string(),
         inputs: workflow.inputs,
-        steps: workflow.steps.into_iter().map(step).collect(),
+        steps,
         check: workflow.check.map(|check| sentence::of_check(&check).to_string()),
         notes: workflow.notes,
     })

@@ -189,6 +189,8 @@ pub struct ReviewStep {
     pub sentence: crate::template::Template,
     pub intent: String,
     pub writes: bool,
+    /// Why it needs approval: it "deletes something" or "moves money".
+    pub held: Option<String>,
 }
 
 /// A version in `mimic history --json`.

@@ -6,7 +6,7 @@ import { download, upload } from "../files.ts";
 import { type AnswerTo, call } from "../host.ts";
 import { BusyBanner } from "../parts/busy-banner.tsx";
 import { FileButton } from "../parts/file-button.tsx";
-import { Messages, Problem } from "../parts/notice.tsx";
+import { Messages, Notice, Problem } from "../parts/notice.tsx";
 import { Screen } from "../parts/screen.tsx";
 import { SheetPicker, type SheetProps } from "../parts/sheet-picker.tsx";
 import type { Session } from "../session.ts";
@@ -30,6 +30,12 @@ export function Library({ session, overview, sheet, onSheet, onRecord }: Props) 
 
   return (
     <Screen title="Mimic">
+      {overview.version !== chrome.runtime.getManifest().version && (
+        <Notice tone="warning">
+          This extension is not the one that came with the Mimic program. Run <code>mimic install</code>, then
+          press Mimic's reload button on chrome://extensions.
+        </Notice>
+      )}
       <BusyBanner session={session} />
       <Problem text={session.problem} />
       {workflows.length === 0 && <Welcome />}

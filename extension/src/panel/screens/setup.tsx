@@ -16,13 +16,15 @@ export function Setup({ session, workflow, sheet, onSheet }: Props) {
   const [typed, setTyped] = useState(inputs.length === 0);
   const [values, setValues] = useState(Object.fromEntries(inputs.map((input) => [input.name, ""])));
   const [again, setAgain] = useState(false);
+  const [yes, setYes] = useState(false);
+  const held = workflow.steps.findIndex((step) => step.held);
   const [forecast, setForecast] = useState<{ plan?: Plan; problem?: string }>({});
   const starting = useAttempt();
 
   const request = (rows: Rows, dry_run: boolean): RunRequest => ({
     workflow: workflow.id,
     rows,
-    options: { here: false, again, dry_run, no_heal: false, attended: true, yes: false, origins: {} },
+    options: { here: false, again, dry_run, no_heal: false, attended: true, yes, origins: {} },
   });
 
   useEffect(() => {
@@ -51,7 +53,12 @@ export function Setup({ session, workflow, sheet, onSheet }: Props) {
       <button type="button" disabled={disabled} onClick={() => start(true)}>
         <Eye /> Rehearse
       </button>
-      <button type="button" class="primary" disabled={disabled} onClick={() => start(false)}>
+      <button
+        type="button"
+        class="primary"
+        disabled={disabled || (held >= 0 && !yes)}
+        onClick={() => start(false)}
+      >
         <Play /> Run
       </button>
     </>
@@ -106,6 +113,16 @@ export function Setup({ session, workflow, sheet, onSheet }: Props) {
           <Problem text={forecast.problem ?? ""} />
           {forecast.plan && <Forecast plan={forecast.plan} again={again} onAgain={setAgain} />}
         </section>
+      )}
+      {held >= 0 && (
+        <label class="card line">
+          <input
+            type="checkbox"
+            checked={yes}
+            onChange={({ currentTarget }) => setYes(currentTarget.checked)}
+          />
+          Step {held + 1} {workflow.steps[held]?.held}. I approve that for every row.
+        </label>
       )}
       {inputs.length < workflow.inputs.length && (
         <Notice tone="info">Mimic never keeps your password, so sign in to the site before you run.</Notice>
