@@ -4,6 +4,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::is_default;
+use crate::number::Number;
 use crate::template::{Part, Template, Values};
 use crate::text::{has_digit, is_email, overlap, same_label, tidy};
 
@@ -245,9 +246,17 @@ pub fn shows_saved(key: &KeyField, fields: &[Field], values: &Values) -> bool {
         let start = text.strip_suffix('…').or_else(|| text.strip_suffix("...")).map(str::trim_end);
         start.is_some_and(|start| start.chars().count() >= 20 && whole.starts_with(start))
     };
+    // A site stores `010` and `1,000` as numbers, and writes them its own way.
+    let number =
+        |text: &str| Number::parse(text, '.').or_else(|| Number::parse(text.trim_start_matches('0'), '.'));
+    let is_same_number =
+        |text: &str| number(&whole).is_some_and(|saved| Some(saved) == Number::parse(text, '.'));
     let place = key.place(fields);
     let anywhere = key.label.is_empty() || place.is_empty();
     fields.iter().filter(|field| anywhere || place.contains(field)).any(|field| {
-        field.text == whole || key.value.matches_wording(&field.text, values) || cut(&field.text)
+        is_same_number(&field.text)
+            || field.text == whole
+            || key.value.matches_wording(&field.text, values)
+            || cut(&field.text)
     })
 }

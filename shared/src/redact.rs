@@ -161,6 +161,9 @@ impl Redactor {
                 self.clean_view(&mut sighting.context, &mut sighting.items);
                 self.clean_references(&mut sighting.references);
                 self.clean_control(&mut sighting.control);
+                sighting.untouched.retain(
+                    |(gesture, _)| !matches!(gesture, Gesture::Type { value } if self.holds_secret(value)),
+                );
                 for name in sighting.neighbours.iter_mut().chain([&mut sighting.default_button]) {
                     self.clean_text(name);
                 }

@@ -46,6 +46,9 @@ pub struct Sighting {
     pub references: References,
     /// Fields entered earlier that still hold their values.
     pub holding: Vec<Handle>,
+    /// For a button, the other fields of its form, each as the gesture that would give it its value.
+    #[serde(default)]
+    pub untouched: Vec<(Gesture, Sighting)>,
     /// Whether it looks made to be acted on, unlike a paragraph that was clicked in passing.
     pub interactive: bool,
     /// Whether it belongs to a search form.

@@ -187,6 +187,8 @@ pub fn names_id(name: &str) -> bool {
 
 /// Whether a message says that something did not happen, or not yet.
 pub fn denies(text: &str) -> bool {
-    has_any(text, "not no never t pending declined rejected refused cancelled canceled draft")
-        || complains(text)
+    has_any(
+        text,
+        "0 not no nothing never t pending declined rejected refused cancelled canceled discarded locked draft",
+    ) || complains(text)
 }

@@ -126,6 +126,8 @@ pub enum Action {
 pub enum Condition {
     /// Part of signing in: skipped when the site doesn't ask.
     SignedOut,
+    /// Skipped when a cell that it uses is empty.
+    Filled,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -274,6 +276,12 @@ pub enum NoteKind {
     Unrecordable,
 }
 
+impl Step {
+    pub fn signs_in(&self) -> bool {
+        self.when == Some(Condition::SignedOut)
+    }
+}
+
 impl Action {
     pub fn target(&self) -> Option<&Target> {
         match self {
@@ -352,7 +360,12 @@ impl Workflow {
         let mut keys: BTreeSet<&str> = self.start.path.inputs().collect();
         for step in &self.steps {
             keys.extend(step.identity.iter().flat_map(|field| field.value.inputs()));
-            keys.extend(step.action.target().into_iter().flat_map(Target::key_inputs));
+            // A radio button is a value, though its name is matched as a key is.
+            let picks = step
+                .action
+                .target()
+                .filter(|target| target.control.role != "radio" || !target.records.is_empty());
+            keys.extend(picks.into_iter().flat_map(Target::key_inputs));
             if let Action::Open { address } = &step.action {
                 keys.extend(address.path.inputs());
             }

@@ -3,14 +3,13 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use mimic_shared::control::{Control, PICKERS};
+use mimic_shared::control::PICKERS;
 use mimic_shared::protocol::page::{Handle, PageEvent, State};
-use mimic_shared::template::Values;
 use mimic_shared::trace::{Gesture, Sighting};
 use wasm_bindgen::JsCast;
 use web_sys::{Element, Event, KeyboardEvent, MouseEvent};
 
-use crate::{context, describe, dom, emit, handles, items, locate, name, secrets, state, watch};
+use crate::{describe, dom, emit, handles, name, secrets, sighting, state, watch};
 
 /// A pointer that travels further than this between press and release was dragging or selecting.
 const SLOP: i32 = 8;
@@ -265,55 +264,10 @@ fn key(target: &Element, event: &KeyboardEvent, at: f64) {
 }
 
 fn sight(element: &Element, interactive: bool) -> Sighting {
-    let mut control = if dom::is(element, "body") {
-        Control { tag: "body".to_owned(), ..Control::default() }
-    } else {
-        describe::describe(element)
-    };
-    let selector = describe::selector(&control);
-    let of_kind: Vec<Element> = dom::all(&dom::body(), &selector).take(400).collect();
-    let alike = |other: &Element| {
-        let other = describe::describe(other);
-        other.name == control.name && other.section == control.section && other.classes == control.classes
-    };
-    let twins: Vec<Element> =
-        locate::resembling(&of_kind, &control, &Values::new()).into_iter().take(40).filter(alike).collect();
-    if twins.len() > 1 {
-        control.twin =
-            Some((twins.iter().position(|twin| twin == element).unwrap_or(twins.len()), twins.len()));
-    }
-    let form = describe::form_of(element);
-    let group = dom::closest(element, items::ENTRIES)
-        .or_else(|| form.clone())
-        .or_else(|| dom::closest(element, describe::DIALOGS));
-    let beside = group
-        .or_else(|| element.parent_element())
-        .into_iter()
-        .flat_map(|group| dom::all(&group, &selector).take(40));
-    let names = beside
-        .filter(|other| other != element && dom::closest(other, "tbody") == dom::closest(element, "tbody"))
-        .map(|other| name::name(&other));
-    let own_name = control.name.to_string();
     let holds = |(field, _, state): &&(Element, Handle, State)| {
         field.is_connected() && state.survives_as(&state::of(field))
     };
-    let mut references = items::control_references(element);
-    references.extend(state::references(element));
-    Sighting {
-        element: handles::of(element, Rc::default()),
-        items: items::around(element),
-        context: context::around(element, true),
-        neighbours: names.filter(|name| !name.is_empty() && *name != own_name).collect(),
-        references,
-        holding: CAPTURE.with_borrow(|capture| {
-            capture.entered.iter().filter(holds).map(|(_, handle, _)| *handle).collect()
-        }),
-        interactive,
-        searches: context::searches(element),
-        default_button: form
-            .and_then(|form| dom::first(&form, describe::SUBMITS))
-            .map(|button| name::name(&button))
-            .unwrap_or_default(),
-        control,
-    }
+    let holding = CAPTURE
+        .with_borrow(|capture| capture.entered.iter().filter(holds).map(|(_, handle, _)| *handle).collect());
+    Sighting { holding, interactive, ..sighting::of(element) }
 }

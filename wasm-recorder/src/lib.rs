@@ -15,6 +15,7 @@ mod pager;
 mod perform;
 mod records;
 mod secrets;
+mod sighting;
 mod state;
 mod watch;
 mod worker;

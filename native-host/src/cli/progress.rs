@@ -62,6 +62,9 @@ pub fn summary(summary: &Summary, rows: &[ReportRow]) {
     };
     let calls = counted(summary.model_calls as usize, "model call");
     say!();
+    if let Some(unreached) = rows.iter().find(|row| row.result.reason == Some(Reason::NotRun)) {
+        say!("From line {}: {}", unreached.line, unreached.result.message);
+    }
     say!("{}. {}, {calls}{cost}.", counts.join(", "), counted(summary.heals, "heal"));
 }
 
@@ -83,8 +86,7 @@ pub fn advice(run: &str, rows: &[ReportRow]) {
     }
     if with(Status::Halted).next().is_some() {
         say!(
-            "A halted row wrote nothing. `mimic resume {run}` tries again; after correcting cells, run the sheet \
-             again."
+            "A halted row wrote nothing. `mimic resume {run}` tries again. If you change the sheet, run it anew."
         );
     }
 }

@@ -92,6 +92,17 @@ impl Draft {
         }
     }
 
+    /// The columns that the steps so far use.
+    pub fn used(&self) -> Vec<String> {
+        self.workflow
+            .clone()
+            .templates_mut()
+            .iter()
+            .flat_map(|template| template.inputs())
+            .map(str::to_owned)
+            .collect()
+    }
+
     /// The columns that say which record the steps so far are about.
     pub fn keys(&self) -> Row {
         let keys = self.workflow.key_inputs();
@@ -118,12 +129,21 @@ impl Draft {
             Deed::Gesture(gesture, sighting) => {
                 self.origin(split_url(&moment.url).0);
                 let target = self.target(sighting, index, &moments[index..]);
-                self.action(gesture, sighting, target, index)
+                let mut action = self.action(gesture, sighting, target, index);
+                if let Some(column) = &moment.implied {
+                    self.imply(&mut action, column);
+                }
+                action
             }
         };
         let in_record = action.target().is_some_and(|target| !target.records.is_empty());
         let identity = match moment.sighting() {
-            Some(sighting) if (traffic.is_write || confirms) && !in_record && !sighting.searches => {
+            Some(sighting)
+                if (traffic.is_write || confirms)
+                    && moment.implied.is_none()
+                    && !in_record
+                    && !sighting.searches =>
+            {
                 let keys = self.keys();
                 // A value that has left its field and stands on the page is being shown for confirmation.
                 let shown_back = |column: &str| {
@@ -146,7 +166,11 @@ impl Draft {
             }
             _ => Vec::new(),
         };
-        let when = self.sign_in.contains(&index).then_some(Condition::SignedOut);
+        let ticks = matches!(&action, Action::Tick { state, .. } if state.is_bound());
+        let when = match moment.implied {
+            Some(_) if !ticks => Some(Condition::Filled),
+            _ => self.sign_in.contains(&index).then_some(Condition::SignedOut),
+        };
         self.workflow.steps.push(Step {
             id,
             intent: String::new(),
@@ -233,7 +257,10 @@ impl Draft {
                 Action::TypeSecret { target, secret }
             }
             Gesture::Type { value } => {
-                let text = self.typed(value, &control.label(), &called, index);
+                let mut text = self.typed(value, &control.label(), &called, index);
+                if control.attribute("type") == "date" {
+                    text = self.as_date(text);
+                }
                 if sighting.searches {
                     self.searched.extend(text.inputs().map(str::to_owned));
                 } else if !self.sign_in.contains(&index) {

@@ -1,6 +1,7 @@
 //! Turns a demonstration into a workflow, with no model and no I/O.
 
 mod bind;
+mod defaults;
 mod draft;
 mod effects;
 mod merge;
@@ -19,6 +20,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use mimic_shared::protocol::browser::TabEvent;
 use mimic_shared::template::Values;
 use mimic_shared::trace::Snapshot;
+use mimic_shared::wording;
 use mimic_shared::workflow::{Action, Input, Note, NoteKind, Workflow};
 
 use crate::sheet::Sheet;
@@ -70,9 +72,7 @@ pub fn compile(trace: &Trace, sheet: Option<&Sheet>) -> Result<Compiled> {
     // A sign-in page may send someone who is signed in anywhere, so rows start where it led.
     let start = match sign_in.clone().next() {
         Some(0) => moments[sign_in.end].url.clone(),
-        _ => asked
-            .filter(|_| mimic_shared::wording::signs_in(&moments[0].url))
-            .unwrap_or_else(|| moments[0].url.clone()),
+        _ => asked.filter(|_| wording::signs_in(&moments[0].url)).unwrap_or_else(|| moments[0].url.clone()),
     };
     ensure!(
         start.starts_with("http"),
@@ -81,19 +81,42 @@ pub fn compile(trace: &Trace, sheet: Option<&Sheet>) -> Result<Compiled> {
 
     let found = sheet.and_then(|sheet| which_row::in_sheet(sheet, &moments, &start, &trace.end));
     let mut messages = Vec::new();
-    let mut draft = if let Some((sheet, (index, row))) = sheet.zip(found.clone()) {
-        messages.push(format!("You demonstrated row {} of the sheet.", sheet.rows[index].line));
-        Draft::new(Workflow::default(), row, None, sign_in.clone())
+    let (row, invented) = if let Some((sheet, (index, row))) = sheet.zip(found.clone()) {
+        messages.push(format!(
+            "You demonstrated row {} of the sheet, counting as a spreadsheet does.",
+            sheet.rows[index].line
+        ));
+        (row, None)
     } else {
         let (row, typed) = which_row::invent(&moments, |index| sign_in.contains(&index));
-        Draft::new(Workflow::default(), row, Some(typed), sign_in.clone())
+        (row, Some(typed))
     };
-    draft.workflow.start = draft.address(&start);
-    draft.workflow.notes.iter_mut().for_each(|note| note.step = None);
-    let traffic = traffic::classify(&moments, &idle, &sign_in);
-    for (index, traffic) in traffic.iter().enumerate() {
-        draft.add(&moments, index, traffic);
+    let draw_up = |moments: &[Moment], traffic: &[Traffic]| {
+        let mut draft = Draft::new(Workflow::default(), row.clone(), invented.clone(), sign_in.clone());
+        draft.workflow.start = draft.address(&start);
+        draft.workflow.notes.iter_mut().for_each(|note| note.step = None);
+        for (index, traffic) in traffic.iter().enumerate() {
+            draft.add(moments, index, traffic);
+        }
+        draft
+    };
+    if found.is_some() {
+        let traffic = traffic::classify(&moments, &idle, &sign_in);
+        let spare = defaults::spare(&draw_up(&moments, &traffic));
+        let sends: Vec<bool> = moments
+            .iter()
+            .zip(&traffic)
+            .enumerate()
+            .map(|(index, (moment, traffic))| {
+                moment.presses()
+                    && index >= sign_in.end
+                    && (traffic.is_write || wording::continues(&moment.wording()))
+            })
+            .collect();
+        moments = defaults::fill_in(moments, spare, |index| sends[index]);
     }
+    let traffic = traffic::classify(&moments, &idle, &sign_in);
+    let mut draft = draw_up(&moments, &traffic);
     let last_write = traffic.iter().rposition(|traffic| traffic.is_write);
     if last_write.is_some_and(|index| reread::was_fetched_again(&moments[index..], &traffic[index..])) {
         draft.workflow.check = reread::check(&draft, &trace.end);
@@ -189,8 +212,7 @@ pub fn so_far(trace: &Trace) -> Vec<Action> {
 /// Lists the inputs that the steps use, and points out what they leave out.
 fn finish(draft: &Draft) -> Result<Workflow> {
     let mut workflow = draft.workflow.clone();
-    let used: Vec<String> =
-        workflow.templates_mut().iter().flat_map(|template| template.inputs()).map(str::to_owned).collect();
+    let used = draft.used();
     let (inputs, unused): (Vec<_>, Vec<_>) =
         draft.row.cells.iter().partition(|cell| used.contains(&cell.column));
     let example = |text: &String| if draft.invented.is_some() { text.clone() } else { String::new() };

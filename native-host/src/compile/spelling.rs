@@ -1,6 +1,6 @@
 //! The ways in which a cell can be written on a page: `1250` as `1,250.00`, a date in another order.
 
-use mimic_shared::date::{Date, LAYOUTS};
+use mimic_shared::date::{Date, ISO, LAYOUTS};
 use mimic_shared::format::Format;
 use mimic_shared::number::Number;
 use mimic_shared::text::{has_digit, is_email, tidy};
@@ -53,6 +53,15 @@ impl Cell {
     fn reading<T: Copy>(&self, choices: &[T], reads: impl Fn(&str, T) -> bool) -> Option<T> {
         let fitting = choices.iter().copied().filter(|choice| reads(&self.text, *choice));
         fitting.min_by_key(|choice| self.others.iter().filter(|other| !reads(other, *choice)).count())
+    }
+
+    /// The layout of the column's other dates, if they leave no doubt about it.
+    pub fn usual_layout(&self) -> &'static str {
+        let others = || self.others.iter().filter(|other| Date::parse(other, ISO).is_none());
+        let read = |layout: &str| others().filter(|other| Date::parse(other, layout).is_some()).count();
+        let most = LAYOUTS.iter().map(|layout| read(layout)).max().unwrap_or_default();
+        let best: Vec<&str> = LAYOUTS.into_iter().filter(|layout| read(layout) == most).collect();
+        if most > 0 && best.iter().all(|layout| layout[..1] == best[0][..1]) { best[0] } else { ISO }
     }
 
     /// Likeliest first.

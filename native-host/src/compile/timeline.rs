@@ -46,6 +46,8 @@ pub struct Moment {
     /// The page that it happened on.
     pub url: String,
     pub effects: Effects,
+    /// The column that it stands for, if the person didn't have to do it.
+    pub implied: Option<String>,
 }
 
 pub struct Timeline {
@@ -141,6 +143,7 @@ pub fn read(trace: &Trace) -> Timeline {
                 until: at,
                 url: url.clone(),
                 effects: Effects::default(),
+                implied: None,
             });
         }
         let effects = timeline.moments.last_mut().map_or(&mut timeline.idle, |moment| &mut moment.effects);

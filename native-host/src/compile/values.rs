@@ -8,6 +8,10 @@ use mimic_shared::workflow::{NoteKind, Target};
 use super::bind::Row;
 
 use super::draft::Draft;
+use super::spelling::Cell;
+use mimic_shared::date::ISO;
+use mimic_shared::template::Part;
+use mimic_shared::workflow::Action;
 
 impl Draft {
     /// The cell that is all of `text`. Of several, one that no other field has taken.
@@ -121,5 +125,45 @@ impl Draft {
             );
         }
         if on { "yes" } else { "no" }.into()
+    }
+
+    /// A date field takes nothing but a date, however the sheet writes one.
+    pub fn as_date(&self, template: Template) -> Template {
+        match template.parts() {
+            [Part::Input { input, format: Format::Text }] => {
+                let cell = self.row.cells.iter().find(|cell| cell.column == *input);
+                let from = cell.map_or(ISO, Cell::usual_layout).to_owned();
+                Template::input(input, Format::Date { from, to: ISO.to_owned() })
+            }
+            _ => template,
+        }
+    }
+
+    /// Ties a step that the person didn't have to take to its column.
+    pub fn imply(&mut self, action: &mut Action, column: &str) {
+        let id = self.next_id();
+        self.workflow.notes.retain(|note| note.step != Some(id));
+        let label = action.target().map(|target| target.control.to_string()).unwrap_or_default();
+        self.note(
+            NoteKind::Ambiguous,
+            format!(
+                "You left the {label} as it was, which fits this row's {column}. Other rows get their own."
+            ),
+        );
+        match action {
+            Action::Type { text: value, .. } | Action::Tick { state: value, .. }
+                if value.as_input() == Some(column) => {}
+            Action::Type { text, target } => {
+                *text = Template::input(column, Format::Text);
+                if target.control.attribute("type") == "date" {
+                    *text = self.as_date(text.clone());
+                }
+            }
+            Action::Tick { target, state } if target.control.role != "radio" => {
+                *state = Template::input(column, Format::Text)
+            }
+            Action::Choose { options, .. } => *options = vec![Template::input(column, Format::Name)],
+            _ => {}
+        }
     }
 }

@@ -3,12 +3,19 @@
 use mimic_shared::run::Reason;
 use mimic_shared::template::{Template, Values};
 use mimic_shared::text::as_tick;
-use mimic_shared::workflow::{Action, Workflow};
+use mimic_shared::workflow::{Action, Condition, Step, Target, Workflow};
 
 use super::halt::{Halt, Outcome};
 
 fn invalid<T>(message: String) -> Outcome<T> {
     Err(Halt::new(Reason::InvalidInput, message))
+}
+
+/// Whether the row leaves the step out.
+pub fn skips(step: &Step, values: &Values) -> bool {
+    let named = step.action.target().into_iter().flat_map(Target::key_inputs);
+    let mut inputs = step.action.values().iter().flat_map(Template::inputs).chain(named);
+    step.when == Some(Condition::Filled) && inputs.any(|input| values.get(input).is_none_or(String::is_empty))
 }
 
 /// The cells that the workflow uses, without the space around them.
@@ -20,30 +27,36 @@ pub fn checked(workflow: &Workflow, row: &Values) -> Outcome<Values> {
         template
             .inputs()
             .find(is_blank)
-            .map_or(Ok(()), |input| invalid(format!("{input} is empty, but {why}.")))
+            .map_or(Ok(()), |input| invalid(format!("{input} is empty, so Mimic can't tell {why}.")))
     };
 
-    needed(&workflow.start.path, "it says which page to open")?;
-    for step in &workflow.steps {
+    needed(&workflow.start.path, "which page to open")?;
+    for step in workflow.steps.iter().filter(|step| !skips(step, &values)) {
         if let Some(target) = step.action.target() {
             for record in &target.records {
                 let inputs: Vec<&str> = record.fields.iter().flat_map(|field| field.value.inputs()).collect();
                 if !inputs.is_empty() && inputs.iter().all(is_blank) {
-                    return invalid(format!("{} is empty, but it says which record is meant.", inputs[0]));
+                    return invalid(format!(
+                        "{} is empty, so Mimic can't tell which record is meant.",
+                        inputs[0]
+                    ));
                 }
             }
             if target.records.is_empty() {
-                needed(&target.control.name, "it says what to pick")?;
+                needed(&target.control.name, "what to pick")?;
             }
         }
         let identifying: Vec<&str> = step.identity.iter().flat_map(|field| field.value.inputs()).collect();
         if !identifying.is_empty() && identifying.iter().all(is_blank) {
-            return invalid(format!("{} is empty, but it says which record is meant.", identifying[0]));
+            return invalid(format!(
+                "{} is empty, so Mimic can't tell which record is meant.",
+                identifying[0]
+            ));
         }
         match &step.action {
-            Action::Open { address } => needed(&address.path, "it says which page to open")?,
+            Action::Open { address } => needed(&address.path, "which page to open")?,
             Action::Type { text, .. } if text.as_input().is_none() => {
-                needed(text, "the text to type has a place for it")?;
+                needed(text, "what to type in its place")?;
             }
             Action::Tick { state, .. } if as_tick(&state.show(&values)).is_none() => {
                 return invalid(format!(

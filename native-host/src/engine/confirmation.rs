@@ -3,7 +3,7 @@
 use mimic_shared::protocol::page::Look;
 use mimic_shared::request::Channel;
 use mimic_shared::run::{Evidence, Reason};
-use mimic_shared::text::overlap;
+use mimic_shared::text::{overlap, words};
 use mimic_shared::trace::{Text, Tone};
 use mimic_shared::wording;
 use mimic_shared::workflow::{Step, Write};
@@ -16,6 +16,11 @@ use crate::browser::Browser;
 use crate::route;
 
 use super::verdict::{GRACE, Verdict, rejected, unknown};
+
+/// No second look settles this, since the record may show only the part that was saved.
+fn contradicted(says: &str) -> Verdict {
+    Verdict::Spoiled(Halt::new(Reason::Unconfirmed, format!("It was sent, but the page says: {says}")))
+}
 
 impl<B: Browser> Replay<'_, B> {
     pub async fn await_complaint(&mut self, write: &Write) -> Outcome<Option<Text>> {
@@ -37,7 +42,12 @@ impl<B: Browser> Replay<'_, B> {
     }
 
     fn confirms(&self, write: &Write, text: &Text) -> bool {
-        write.confirmations.iter().any(|confirmation| confirmation.matches_wording(&text.text, &self.values))
+        // "0 invoices were updated" has the demonstrated words.
+        !text.text.starts_with("0 ")
+            && write
+                .confirmations
+                .iter()
+                .any(|confirmation| confirmation.matches_wording(&text.text, &self.values))
     }
 
     pub fn complaint(&self, write: &Write) -> Option<Text> {
@@ -96,15 +106,20 @@ impl<B: Browser> Replay<'_, B> {
                 {
                     return Ok(rejected(&complaint.text));
                 }
+                // A word or two in a warning's colour may be a label on the next page.
                 Some(complaint)
-                    if complaint.tone == Tone::Invalid || wording::complains(&complaint.text) || reloaded =>
+                    if reloaded
+                        || complaint.tone == Tone::Invalid
+                        || wording::complains(&complaint.text)
+                        || words(&complaint.text).len() > 3 =>
                 {
-                    return Ok(unknown(format!(
-                        "The server answered as usual, but the page says: {}",
-                        complaint.text
-                    )));
+                    return Ok(contradicted(&complaint.text));
                 }
                 _ => {}
+            }
+            let denies = |text: &&Text| text.tone == Tone::Notice && wording::denies(&text.text);
+            if let Some(denial) = news.iter().find(denies).filter(|_| !write.confirmations.is_empty()) {
+                return Ok(contradicted(&denial.text));
             }
             let reworded = news.iter().any(|text| {
                 write.confirmations.iter().any(|old| {
@@ -165,7 +180,7 @@ impl<B: Browser> Replay<'_, B> {
                 Some(complaint) if !outlook.cleared && !self.wrote_elsewhere() => {
                     return Ok(rejected(&complaint.text));
                 }
-                Some(complaint) => return Ok(unknown(format!("The page says: {}", complaint.text))),
+                Some(complaint) => return Ok(contradicted(&complaint.text)),
                 None => {}
             }
             let silent =

@@ -55,7 +55,14 @@ impl<B: Browser> Replay<'_, B> {
         };
         // A box that is right already must not be clicked, and a field that saves itself would send nothing.
         let may_stand = !matches!(act, Act::Type { .. }) || step.write.is_some();
-        if may_stand && self.read(step, found).await?.as_ref() == Some(&wanted) {
+        let before =
+            if may_stand || self.workflow.check.is_some() { self.read(step, found).await? } else { None };
+        if before.as_ref().is_some_and(|before| wanted.survives_as(before))
+            && !self.entered.contains_key(&step.id)
+        {
+            self.unchanged.extend(step.action.values().iter().flat_map(Template::inputs).map(str::to_owned));
+        }
+        if may_stand && before.as_ref() == Some(&wanted) {
             self.mark = self.tab.mark();
             self.entered.insert(step.id, Entered { handle: found.handle, state: wanted });
             self.untouched = true;

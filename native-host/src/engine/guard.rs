@@ -10,6 +10,7 @@ use mimic_shared::trace::References;
 use mimic_shared::wording;
 use mimic_shared::workflow::{Meaning, RequestShape, Route, StepId, Workflow};
 
+use super::cells;
 use crate::route::{self, Nature};
 
 /// A demonstrated write with this row's values in it.
@@ -17,6 +18,8 @@ use crate::route::{self, Nature};
 pub struct Expectation {
     pub shape: RequestShape,
     inputs: Vec<(String, String)>,
+    /// The names of those that come from a number field.
+    numbers: Vec<String>,
     /// The values that a field may have, by its name, and how many it must have.
     ids: BTreeMap<String, (Vec<String>, usize)>,
     /// Whether the page sends it by itself, as often as it likes.
@@ -27,20 +30,32 @@ pub struct Expectation {
 impl Expectation {
     pub fn new(
         shape: &RequestShape,
+        workflow: &Workflow,
         values: &Values,
         references: &BTreeMap<StepId, References>,
         repeats: bool,
     ) -> Self {
-        let mut inputs = Vec::new();
+        let (mut inputs, mut numbers) = (Vec::new(), Vec::new());
         let mut ids: BTreeMap<String, (Vec<String>, usize)> = BTreeMap::new();
         for field in &shape.fields {
             let allowed = match &field.meaning {
                 Meaning::Input { value } => {
-                    inputs.push((field.name.clone(), value.show(values)));
+                    let mut steps = workflow.steps.iter().filter(|step| step.action.values().contains(value));
+                    if steps.clone().any(|step| {
+                        step.action
+                            .target()
+                            .is_some_and(|target| target.control.attribute("type") == "number")
+                    }) {
+                        numbers.push(field.name.clone());
+                    }
+                    if !steps.any(|step| cells::skips(step, values)) {
+                        inputs.push((field.name.clone(), value.show(values)));
+                    }
                     continue;
                 }
                 Meaning::Constant { value } => vec![value.clone()],
                 Meaning::Reference { step, places, or } => {
+                    // The step was left out, so the field has whatever the page gave it.
                     let Some(carried) = references.get(step) else { continue };
                     let mut allowed: Vec<String> =
                         places.iter().filter_map(|place| carried.get(place)).cloned().collect();
@@ -60,7 +75,7 @@ impl Expectation {
             all.extend(allowed);
             *count += 1;
         }
-        Self { shape: shape.clone(), inputs, ids, repeats, released: false }
+        Self { shape: shape.clone(), inputs, numbers, ids, repeats, released: false }
     }
 
     fn other_record(&self, request: &Request) -> Option<String> {
@@ -97,7 +112,16 @@ impl Expectation {
     fn lost_input(&self, request: &Request) -> Option<String> {
         let sent = route::fields(request);
         self.inputs.iter().find_map(|(name, wanted)| {
-            let same = |value: &String| State::Text(wanted.clone()).survives_as(&State::Text(value.clone()));
+            // A page reads a number field as a number: an empty one as 0, and `010` as 10.
+            let numeric = self
+                .numbers
+                .contains(name)
+                .then(|| if wanted.is_empty() { Some(0.0) } else { wanted.parse::<f64>().ok() })
+                .flatten();
+            let same = |value: &String| {
+                State::Text(wanted.clone()).survives_as(&State::Text(value.clone()))
+                    || (numeric.is_some() && numeric == value.parse().ok())
+            };
             let own: Vec<&String> =
                 sent.iter().filter(|(field, _)| field == name).map(|(_, value)| value).collect();
             let carried = match own.as_slice() {

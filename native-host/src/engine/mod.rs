@@ -119,6 +119,13 @@ impl Shared {
                 Ok(()) if tab.id < 0 => self.open(tab).await,
                 ready => ready,
             };
+            if self.run.standing(number) == Standing::Changed {
+                let job = self.run.job();
+                let label = job.label(&job.rows[number - 1]);
+                (self.emit)(RunEvent::Warning {
+                    message: format!("{label} was done before with other values, and runs again."),
+                });
+            }
             let mut replay = Replay::new(tab, self, number);
             let mut result = match ready {
                 Ok(()) => replay.run().await,
@@ -174,7 +181,7 @@ impl Shared {
                 !mimic_shared::wording::is_chatter(crate::route::act(read.operation.as_deref(), &read.path))
             })
             .collect();
-        if needed.is_empty() && steps.iter().all(|step| step.when.is_none()) {
+        if needed.is_empty() && steps.iter().all(|step| !step.signs_in()) {
             return vec!["*".to_owned()];
         }
         let routes = steps

@@ -92,7 +92,7 @@ impl<B: Browser> Replay<'_, B> {
         let expected: Vec<Expectation> = write
             .requests
             .iter()
-            .map(|shape| Expectation::new(shape, &self.values, &self.references, repeats))
+            .map(|shape| Expectation::new(shape, &self.workflow, &self.values, &self.references, repeats))
             .collect();
         let mut writes: Vec<String> = expected.iter().map(Expectation::describe).collect();
         if writes.is_empty() {

@@ -62,6 +62,20 @@ impl<B: Browser> Replay<'_, B> {
         }
     }
 
+    /// Whether the check looks at anything that the row changed, and so could tell a lost write.
+    pub fn check_tells(&self) -> bool {
+        let Some(check) = &self.workflow.check else { return false };
+        let targets = || self.workflow.steps.iter().filter_map(|step| step.action.target());
+        let is_old = |input: &str| {
+            self.unchanged.iter().any(|other| other == input)
+                || self.values.get(input).is_none_or(String::is_empty)
+                || targets()
+                    .any(|target| !target.records.is_empty() && target.key_inputs().any(|key| key == input))
+        };
+        let mut fields = check.item.iter().flat_map(|item| &item.fields).chain(&check.fields);
+        fields.any(|field| !field.value.is_bound() || !field.value.inputs().all(is_old))
+    }
+
     /// Whether nothing but this row can have left the entry that the check looks for.
     pub fn is_first_time(&self) -> bool {
         let Some(check) = &self.workflow.check else { return false };

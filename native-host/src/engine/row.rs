@@ -31,6 +31,8 @@ pub struct Replay<'a, B> {
     pub sole: Vec<String>,
     /// Where the tab stood at the last input.
     pub mark: Mark,
+    /// The inputs whose fields held their values before Mimic entered them.
+    pub unchanged: Vec<String>,
     /// Whether the step found its field right already, and gave no input.
     pub untouched: bool,
     /// Whether the guard was armed when the last write was dispatched.
@@ -55,6 +57,7 @@ impl<'a, B: Browser> Replay<'a, B> {
             healed: BTreeMap::new(),
             sole: Vec::new(),
             mark: Mark::default(),
+            unchanged: Vec::new(),
             untouched: false,
             guarded: false,
             in_doubt: Vec::new(),
@@ -165,21 +168,21 @@ impl<'a, B: Browser> Replay<'a, B> {
         let mut doubt = None;
         let mut written_at = Mark::default();
         for (index, step) in workflow.steps.iter().enumerate() {
-            let after_sign_in = index > 0 && workflow.steps[index - 1].when.is_some();
-            if step.when.is_some() && !after_sign_in {
+            let after_sign_in = index > 0 && workflow.steps[index - 1].signs_in();
+            if step.signs_in() && !after_sign_in {
                 signing_in = self
-                    .is_signed_out(step, workflow.steps[index..].iter().find(|step| step.when.is_none()))
+                    .is_signed_out(step, workflow.steps[index..].iter().find(|step| !step.signs_in()))
                     .await?;
-            } else if step.when.is_none() && after_sign_in && signing_in {
-                self.after_sign_in(&start, !here && workflow.steps[0].when.is_some()).await?;
+            } else if !step.signs_in() && after_sign_in && signing_in {
+                self.after_sign_in(&start, !here && workflow.steps[0].signs_in()).await?;
             }
-            if step.when.is_some() && !signing_in {
+            if (step.signs_in() && !signing_in) || cells::skips(step, &self.values) {
                 continue;
             }
             match (self.step(step).await, &doubt) {
                 (Err(_), Some(doubt)) => return Err(Halt::clone(doubt)),
                 (Ok(Some(halt)), _)
-                    if Some(index) == last_write && workflow.check.is_some() && self.is_first_time() =>
+                    if Some(index) == last_write && self.check_tells() && self.is_first_time() =>
                 {
                     let url = self.tab.url.clone();
                     self.tab.load(&url).await.map_err(|_| halt.clone())?;
@@ -200,7 +203,9 @@ impl<'a, B: Browser> Replay<'a, B> {
                 && (flight.request.is_safe_method() || self.tab.guard.is_read_route(&flight.request))
                 && route::nature(&flight.request) != route::Nature::Chatter
         };
-        if self.tab.documents > since.documents || self.tab.flights.since(since.flights).iter().any(read) {
+        let fresh =
+            self.tab.documents > since.documents || self.tab.flights.since(since.flights).iter().any(read);
+        if fresh && self.check_tells() {
             self.evidence = Some(Evidence::Reread);
         }
         Ok(())

@@ -48,7 +48,7 @@ impl<B: Browser> Replay<'_, B> {
             let at_home = self.tab.guard.origins.iter().any(|origin| origin == split_url(&self.tab.url).0);
             if !matches!(look, Look::Found(_)) || !at_home {
                 let on_sign_in_page = wording::signs_in(self.tab.url.split('?').next().unwrap_or_default());
-                if step.when.is_none()
+                if !step.signs_in()
                     && quiet >= if on_sign_in_page { DRAWN } else { RECORD }
                     && self.tab.outlook().await?.asks_to_sign_in
                     && !self.expects_password(step)
@@ -101,9 +101,9 @@ impl<B: Browser> Replay<'_, B> {
     /// Whether a password field is part of the form that the step belongs to.
     fn expects_password(&self, step: &Step) -> bool {
         let secret = |other: &Step| {
-            matches!(other.action, mimic_shared::workflow::Action::TypeSecret { .. }) && other.when.is_none()
+            matches!(other.action, mimic_shared::workflow::Action::TypeSecret { .. }) && !other.signs_in()
         };
-        step.when.is_none() && self.workflow.steps.iter().any(secret) && !wording::signs_in(&self.tab.url)
+        !step.signs_in() && self.workflow.steps.iter().any(secret) && !wording::signs_in(&self.tab.url)
     }
 
     fn key(&self, target: &Target, record: usize) -> String {

@@ -84,7 +84,7 @@ impl<B: Browser> Replay<'_, B> {
 
     /// Whether the row is worth another try. `expired` means that the session ended on the way.
     pub async fn sign_in_again(&mut self, expired: bool) -> Outcome<bool> {
-        let knows_how = self.workflow.steps.iter().any(|step| step.when.is_some());
+        let knows_how = self.workflow.steps.iter().any(Step::signs_in);
         let has_secrets = self
             .workflow
             .inputs

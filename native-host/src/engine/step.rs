@@ -31,7 +31,7 @@ impl<B: Browser> Replay<'_, B> {
         let intent = if step.intent.is_empty() { self.sentence(step) } else { step.intent.clone() };
         let (row, place) = (self.number, self.place(step));
         (self.shared.emit)(RunEvent::Step { row, step: place, intent });
-        self.tab.guard.latitude = if step.when.is_some() {
+        self.tab.guard.latitude = if step.signs_in() {
             Latitude::Undemonstrated
         } else {
             Latitude::Reads(step.expect.fetches.clone())

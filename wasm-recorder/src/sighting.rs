@@ -1,0 +1,96 @@
+//! Describes an element and its surroundings for the compiler.
+
+use std::rc::Rc;
+
+use mimic_shared::control::Control;
+use mimic_shared::protocol::page::State;
+use mimic_shared::template::Values;
+use mimic_shared::trace::{Gesture, Sighting};
+use web_sys::Element;
+
+use crate::{context, describe, dom, handles, items, locate, name, secrets, state};
+
+const MAX_UNTOUCHED: usize = 80;
+
+pub fn of(element: &Element) -> Sighting {
+    let mut control = if dom::is(element, "body") {
+        Control { tag: "body".to_owned(), ..Control::default() }
+    } else {
+        describe::describe(element)
+    };
+    let selector = describe::selector(&control);
+    let of_kind: Vec<Element> = dom::all(&dom::body(), &selector).take(400).collect();
+    let alike = |other: &Element| {
+        let other = describe::describe(other);
+        other.name == control.name && other.section == control.section && other.classes == control.classes
+    };
+    let twins: Vec<Element> =
+        locate::resembling(&of_kind, &control, &Values::new()).into_iter().take(40).filter(alike).collect();
+    if twins.len() > 1 {
+        control.twin =
+            Some((twins.iter().position(|twin| twin == element).unwrap_or(twins.len()), twins.len()));
+    }
+    let form = describe::form_of(element);
+    let group = dom::closest(element, items::ENTRIES)
+        .or_else(|| form.clone())
+        .or_else(|| dom::closest(element, describe::DIALOGS));
+    let beside = group
+        .or_else(|| element.parent_element())
+        .into_iter()
+        .flat_map(|group| dom::all(&group, &selector).take(40));
+    let names = beside
+        .filter(|other| other != element && dom::closest(other, "tbody") == dom::closest(element, "tbody"))
+        .map(|other| name::name(&other));
+    let own_name = control.name.to_string();
+    let sends = dom::is(element, "button,[role=button],input[type=submit],input[type=button]");
+    let sheet = form
+        .clone()
+        .or_else(|| dom::closest(element, describe::DIALOGS))
+        .or_else(|| dom::closest(element, "main,body"));
+    Sighting {
+        element: handles::of(element, Rc::default()),
+        items: items::around(element),
+        context: context::around(element, true),
+        neighbours: names.filter(|name| !name.is_empty() && *name != own_name).collect(),
+        references: references(element),
+        untouched: sheet
+            .filter(|_| sends || (form.is_some() && handles::was_entered(element)))
+            .map(|sheet| untouched(&sheet))
+            .unwrap_or_default(),
+        searches: context::searches(element),
+        default_button: form
+            .and_then(|form| dom::first(&form, describe::SUBMITS))
+            .map(|button| name::name(&button))
+            .unwrap_or_default(),
+        control,
+        ..Sighting::default()
+    }
+}
+
+fn references(element: &Element) -> mimic_shared::trace::References {
+    let mut references = items::control_references(element);
+    references.extend(state::references(element));
+    references
+}
+
+/// The fields of a form that nobody has changed.
+fn untouched(form: &Element) -> Vec<(Gesture, Sighting)> {
+    let fields = format!("select,{},{}", describe::TYPEABLE, describe::TICKABLE);
+    let open = |field: &Element| {
+        !dom::is(field, ":disabled,[readonly],[type=radio]:not(:checked),thead~tbody *")
+            && !handles::was_entered(field)
+            && !secrets::is_secret(field)
+            && !context::searches(field)
+            && describe::is_shown(field)
+    };
+    let sighted = |field: Element| {
+        let gesture = match state::of(&field) {
+            State::Text(value) => Gesture::Type { value },
+            State::Ticked(on) => Gesture::Tick { on },
+            State::Chosen(labels) => Gesture::Choose { labels },
+        };
+        let (element, control) = (handles::of(&field, Rc::default()), describe::describe(&field));
+        (gesture, Sighting { element, control, references: references(&field), ..Sighting::default() })
+    };
+    dom::all(form, &fields).take(MAX_UNTOUCHED * 4).filter(open).take(MAX_UNTOUCHED).map(sighted).collect()
+}
