@@ -13,6 +13,9 @@ const SVG: &str = "image/svg+xml";
 const FILES: &[(&str, &str, &str)] = &[
     ("site.css", CSS, include_str!("../assets/site.css")),
     ("site.js", SCRIPT, include_str!("../assets/site.js")),
+    ("credit-union.css", CSS, include_str!("../assets/credit-union.css")),
+    ("credit-union.js", SCRIPT, include_str!("../assets/credit-union.js")),
+    ("credit-union.svg", SVG, include_str!("../assets/credit-union.svg")),
     ("leads.css", CSS, include_str!("../assets/leads.css")),
     ("leads.js", SCRIPT, include_str!("../assets/leads.js")),
     ("leads.svg", SVG, include_str!("../assets/leads.svg")),

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use crate::tour::expected_note;
 use crate::world::World;
-use crate::{Lead, Outcome, Switch, UnknownSwitch, Write, leads, trap_leads};
+use crate::{Lead, Outcome, Switch, UnknownSwitch, Write, credit_union, leads, trap_leads};
 
 pub fn routes() -> Router<World> {
     Router::new()
@@ -18,6 +18,8 @@ pub fn routes() -> Router<World> {
         .route("/_sandbox/catalog", get(catalog))
         .route("/_sandbox/leads", get(async || with_notes(leads())))
         .route("/_sandbox/traps", get(async || with_notes(trap_leads())))
+        .route("/_sandbox/transfers", get(async || Json(credit_union::jobs())))
+        .route("/_sandbox/transfers/traps", get(async || Json(credit_union::traps())))
 }
 
 async fn writes(State(world): State<World>) -> Json<Vec<Write>> {

@@ -1,17 +1,20 @@
 //! Practice sites for Mimic's demo, tests and benchmarks, with a server-side record of every write.
 //!
-//! `leads` and `network` are the apps. The other modules belong to no app: every app answers to the
+//! `leads`, `network` and `credit_union` are the apps. The other modules belong to no app: every app answers to the
 //! same [`Switch`]es and stores through the same fault handling, so one benchmark can cross them all.
 
 mod assets;
 mod audit;
 mod control;
+mod credit_union;
 mod faults;
 mod leads;
 mod listing;
+mod names;
 mod network;
 mod page;
 mod server;
+mod sessions;
 mod switches;
 pub mod tour;
 mod truth;

@@ -13,7 +13,7 @@ use tokio::net::TcpListener;
 use tokio::sync::oneshot;
 
 use crate::world::World;
-use crate::{Switch, Write, assets, control, leads, network};
+use crate::{Switch, Write, assets, control, credit_union, leads, network};
 
 /// A running sandbox. Dropping it stops the server.
 pub struct Sandbox {
@@ -68,6 +68,7 @@ fn router(world: World) -> Router {
         .merge(control::routes())
         .merge(leads::routes())
         .merge(network::routes(&world))
+        .merge(credit_union::routes(&world))
         .layer(map_response_with_state(world.clone(), add_policy_headers))
         .with_state(world)
 }

@@ -1,6 +1,6 @@
 //! The state that all apps share.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use uuid::Uuid;
@@ -29,11 +29,13 @@ pub struct Trial {
     pub id: Uuid,
     pub submissions: usize,
     pub lists_shown: usize,
+    /// By session, the message that the page after a redirect shows once.
+    pub flashes: HashMap<String, &'static str>,
 }
 
 impl Default for Trial {
     fn default() -> Self {
-        Self { id: Uuid::new_v4(), submissions: 0, lists_shown: 0 }
+        Self { id: Uuid::new_v4(), submissions: 0, lists_shown: 0, flashes: HashMap::new() }
     }
 }
 

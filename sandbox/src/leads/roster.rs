@@ -3,7 +3,8 @@
 use std::sync::LazyLock;
 
 use super::Lead;
-use crate::network::{member_id, plain_letters};
+use crate::names::plain_letters;
+use crate::network::member_id;
 
 const COUNT: usize = 100;
 

@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use crate::leads::{COMPANIES, TITLES, leads};
 use crate::listing::{Decoy, FILLERS, Record};
+use crate::names::{OTHER_FIRST_NAMES, near_name, plain_letters, surname};
 
 /// Name, title and company of the people who are not leads but can be mistaken for one.
 const CONFUSABLE: &[(&str, &str, &str)] = &[
@@ -22,13 +23,6 @@ const CONFUSABLE: &[(&str, &str, &str)] = &[
     ("Alex Morgan", "VP of Sales", "Lumenfold"),
     ("Alex Morgan", "VP of Sales", "Lumenfold"),
     ("Ruth Calder", "Chief of Staff to Helena Voss", "Fernway Health"),
-];
-
-/// No lead has one of these, so a person made from them is never a lead's namesake.
-const OTHER_FIRST_NAMES: [&str; FILLERS] = [
-    "Adrian", "Beatriz", "Colin", "Delia", "Emeka", "Freya", "Gavin", "Hana", "Isaac", "Jolene", "Kofi",
-    "Lucia", "Mateo", "Nadia", "Oscar", "Petra", "Quentin", "Rosa", "Soren", "Talia", "Ulrich", "Viola",
-    "Warren",
 ];
 
 const CITIES: &[&str] = &[
@@ -113,30 +107,6 @@ fn imitate(person: &Member, kind: Decoy) -> Member {
     };
     let location = CITIES[(place + 3) % CITIES.len()];
     Member { id: decoy_id(place, kind), name, title, company, location, place }
-}
-
-fn near_name(name: &str, style: usize) -> String {
-    let (first, rest) = name.split_once(' ').unwrap_or((name, ""));
-    match style % 3 {
-        0 if !name.ends_with('.') => format!("{name} Jr."),
-        1 if !name.ends_with('.') => format!("{name}-Hale"),
-        _ => format!("{first} R. {rest}"),
-    }
-}
-
-fn surname(name: &str) -> &str {
-    name.rsplit(' ').find(|word| !word.ends_with('.')).unwrap_or(name)
-}
-
-/// Lower case without accents, as a search engine sees text.
-pub fn plain_letters(text: &str) -> String {
-    let plain = |letter| match letter {
-        'á' => 'a',
-        'é' | 'ë' => 'e',
-        'ü' => 'u',
-        other => other,
-    };
-    text.to_lowercase().chars().map(plain).collect()
 }
 
 impl Member {

@@ -16,7 +16,7 @@ use axum::response::Redirect;
 use axum::routing::{get, post};
 
 use crate::world::World;
-pub use members::{member_id, plain_letters};
+pub use members::member_id;
 pub use session::{EMAIL, PASSWORD};
 
 const APP: &str = "network";

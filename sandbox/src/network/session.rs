@@ -2,15 +2,15 @@
 
 use axum::Form;
 use axum::extract::{Query, Request, State};
-use axum::http::{HeaderMap, Method, StatusCode, header};
+use axum::http::{HeaderMap, Method, StatusCode};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Redirect, Response};
 use maud::{Markup, html};
 use serde::Deserialize;
-use uuid::Uuid;
 
 use super::{APP, HOME, SIGN_IN, layout};
 use crate::page::document;
+use crate::sessions::Door;
 use crate::world::World;
 
 /// The network's only account.
@@ -18,22 +18,13 @@ pub const EMAIL: &str = "sam.rivera@example.test";
 /// Appears in no page, so a test can search a tool's data for it.
 pub const PASSWORD: &str = "tulip-Harbor-4471";
 
-/// Cookies ignore the port, so the name carries it: two sandboxes can then share a browser.
-fn cookie_name(world: &World) -> String {
-    format!("kithline_{}", world.port())
-}
-
-fn token<'a>(world: &World, headers: &'a HeaderMap) -> Option<&'a str> {
-    let prefix = format!("{}=", cookie_name(world));
-    headers.get(header::COOKIE)?.to_str().ok()?.split("; ").find_map(|cookie| cookie.strip_prefix(&prefix))
-}
+const DOOR: Door = Door { cookie: "kithline", root: "/network", sign_in: SIGN_IN, home: HOME };
 
 pub async fn require(State(world): State<World>, request: Request, next: Next) -> Response {
-    if token(&world, request.headers()).is_some_and(|token| world.lock().sessions.contains(token)) {
+    if DOOR.is_open(&world, request.headers()) {
         next.run(request).await
     } else if request.method() == Method::GET {
-        let back = form_urlencoded::byte_serialize(request.uri().to_string().as_bytes()).collect::<String>();
-        Redirect::to(&format!("{SIGN_IN}?next={back}")).into_response()
+        DOOR.turn_away(request.uri()).into_response()
     } else {
         StatusCode::UNAUTHORIZED.into_response()
     }
@@ -55,18 +46,11 @@ pub async fn sign_in(State(world): State<World>, Form(attempt): Form<SignIn>) ->
     if !attempt.email.eq_ignore_ascii_case(EMAIL) || attempt.password != PASSWORD {
         return page(&world, &attempt, Some("That email and password don't match.")).into_response();
     }
-    let token = Uuid::new_v4().simple().to_string();
-    let cookie = format!("{}={token}; Path=/network; HttpOnly; SameSite=Lax", cookie_name(&world));
-    world.lock().sessions.insert(token);
-    let on_site = attempt.next.starts_with("/network/") && attempt.next.bytes().all(|b| b.is_ascii_graphic());
-    ([(header::SET_COOKIE, cookie)], Redirect::to(if on_site { &attempt.next } else { HOME })).into_response()
+    DOOR.let_in(&world, &attempt.next)
 }
 
 pub async fn sign_out(State(world): State<World>, headers: HeaderMap) -> Redirect {
-    if let Some(token) = token(&world, &headers) {
-        world.lock().sessions.remove(token);
-    }
-    Redirect::to(SIGN_IN)
+    DOOR.let_out(&world, &headers)
 }
 
 fn page(world: &World, attempt: &SignIn, error: Option<&str>) -> Markup {
