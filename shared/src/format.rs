@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::date::{Date, ISO};
 use crate::is_default;
 use crate::number::Number;
+use crate::request::split_url;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema, ts_rs::TS))]
@@ -32,6 +33,8 @@ pub enum Format {
         from: String,
         to: String,
     },
+    /// What follows the site in a cell that is a whole address, without the first `/`.
+    Link,
     /// The cell's digits, put where the pattern has `#`.
     Mask {
         pattern: String,
@@ -57,6 +60,10 @@ impl Format {
                 .or_else(|| Date::parse(cell, ISO))
                 .ok_or_else(|| format!("a date written as {from}"))?
                 .write(to),
+            Self::Link if cell.starts_with("http") && cell.contains("://") => {
+                split_url(cell).1[1..].to_owned()
+            }
+            Self::Link => return Err("a web address".to_owned()),
             Self::Mask { pattern } => {
                 let slots = pattern.matches('#').count();
                 let mut digits = cell.chars().filter(char::is_ascii_digit);
@@ -72,7 +79,7 @@ impl Format {
     pub fn agrees(&self, written: &str, shown: &str) -> bool {
         written == shown
             || match self {
-                Self::Text | Self::Mask { .. } => false,
+                Self::Text | Self::Link | Self::Mask { .. } => false,
                 Self::Name | Self::Lower | Self::Upper | Self::FirstWord | Self::LastWord => {
                     written.to_lowercase() == shown.to_lowercase()
                 }

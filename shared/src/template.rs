@@ -175,7 +175,7 @@ impl Template {
         self.fill_escaped(values, str::to_owned)
     }
 
-    /// Fills the template, passing each value (and none of the fixed text) through `escape`.
+    /// Fills the template, passing each value through `escape`, but no fixed text and no link.
     pub fn fill_escaped(&self, values: &Values, escape: impl Fn(&str) -> String) -> Result<String, BadCell> {
         let piece = |part: &Part| match part {
             Part::Text(text) => Ok(text.clone()),
@@ -183,7 +183,10 @@ impl Template {
             Part::Input { input, format } => {
                 let cell = values.get(input).map_or("", String::as_str);
                 let bad = |expected| BadCell { input: input.clone(), cell: cell.to_owned(), expected };
-                format.apply(cell).map(|text| escape(&text)).map_err(bad)
+                format
+                    .apply(cell)
+                    .map(|text| if *format == Format::Link { text } else { escape(&text) })
+                    .map_err(bad)
             }
         };
         self.0.iter().map(piece).collect()

@@ -69,6 +69,7 @@ pub fn aim(handle: Handle, purpose: Purpose, entered: &[Entered], writes: bool) 
         handles::mark_entered(handle);
     }
     watch::follow(&control, fields, writes);
+    watch::await_answer(false);
     AIMED.set(Some(Aimed {
         control,
         surface,
@@ -195,9 +196,12 @@ pub fn observe(event: &Event) {
         event.prevent_default();
         event.stop_immediate_propagation();
     }
+    let presses =
+        aimed.purpose == Purpose::Click && !dom::is(&aimed.control, "input:not([type=submit],[type=button])");
     let open = landing == Landing::Cancelled || !last;
     AIMED.set(Some(Aimed { landing, open, ..aimed }));
     if last && landing == Landing::Arrived {
+        watch::await_answer(presses);
         emit(&PageEvent::Landed(landing));
     }
 }

@@ -116,6 +116,7 @@ pub async fn handle(request: JsValue) -> Result<JsValue, JsValue> {
             asks_to_sign_in: secrets::asks_for_password(),
             cleared: watch::cleared(),
             busy: watch::busy(),
+            unanswered: watch::unanswered(),
             at: dom::now(),
         }),
         PageRequest::Snapshot => {

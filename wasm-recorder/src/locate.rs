@@ -28,7 +28,7 @@ pub fn look(target: &Target, identity: Vec<KeyField>, values: Values) -> PageRep
         Look::Found(_) => {
             grounds.records.iter().any(|(item, _)| dom::closest(item, "[aria-busy=true]").is_some())
         }
-        _ => watch::busy(),
+        _ => watch::busy() || watch::unanswered(),
     };
     PageReply::Look { look, at, busy }
 }

@@ -22,6 +22,8 @@ type OnMutations = Closure<dyn FnMut(Array)>;
 struct Watch {
     observer: Option<(MutationObserver, OnMutations)>,
     changed_at: f64,
+    /// Whether nothing has changed since Mimic's last click.
+    unanswered: bool,
     waiting: Vec<Function>,
     /// The control last acted on, and the fields that were filled before it.
     acted: Option<(Element, Vec<Element>)>,
@@ -66,6 +68,15 @@ pub fn follow(control: &Element, fields: Vec<Element>, all_text: bool) {
         .filter(|field| dom::is(field, describe::TYPEABLE) && !state::text(field).is_empty());
     let acted = Some((control.clone(), filled.collect()));
     WATCH.with_borrow_mut(|watch| (watch.acted, watch.all_text) = (acted, all_text));
+}
+
+/// Notes a click that should change the page. Until it does, what the page shows is the old view.
+pub fn await_answer(awaited: bool) {
+    WATCH.with_borrow_mut(|watch| watch.unanswered = awaited);
+}
+
+pub fn unanswered() -> bool {
+    WATCH.with_borrow(|watch| watch.unanswered)
 }
 
 pub fn cleared() -> bool {
@@ -162,7 +173,7 @@ fn revealed(record: &MutationRecord) -> Vec<Element> {
 fn on_change(records: &Array) {
     let at = dom::now();
     let (waiting, all_text) = WATCH.with_borrow_mut(|watch| {
-        watch.changed_at = at;
+        (watch.changed_at, watch.unanswered) = (at, false);
         (std::mem::take(&mut watch.waiting), watch.all_text)
     });
     for resolve in waiting {

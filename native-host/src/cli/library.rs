@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 use mimic_shared::protocol::panel::{Listing, Review};
+use mimic_shared::workflow::NoteKind;
 
 use super::arguments::{Json, Named, Set};
 use super::print::{self, say};
@@ -73,6 +74,11 @@ pub fn print_review(review: &Review) {
         match review.steps.iter().position(|step| Some(step.id) == note.step) {
             Some(index) => say!("  - Step {}: {}", index + 1, note.message),
             None => say!("  - {}", note.message),
+        }
+        if note.kind == NoteKind::NoCheck {
+            say!(
+                "    To add one: `mimic record start`, open the saved record, then `mimic record stop` with --check."
+            );
         }
     }
 }

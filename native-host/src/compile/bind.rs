@@ -140,6 +140,17 @@ impl Row {
         (!hits.is_empty()).then(|| Line { template: parts.into_iter().collect(), wordy })
     }
 
+    /// The path of an address that is a cell, or that a cell's address was completed to.
+    pub fn link(&self, url: &str) -> Option<Template> {
+        let bare = |url: &str| url.trim_end_matches('/').to_owned();
+        let cell = self.cells.iter().find(|cell| bare(&cell.text) == bare(url))?;
+        Some(
+            [Part::Text("/".to_owned()), Part::Input { input: cell.column.clone(), format: Format::Link }]
+                .into_iter()
+                .collect(),
+        )
+    }
+
     /// An address with cells as whole segments or parameters.
     pub fn address(&self, path: &str) -> Template {
         let piece = |piece: &str| {

@@ -6,15 +6,17 @@ use std::ops::Range;
 use mimic_shared::control::Kind;
 use mimic_shared::record::Field;
 use mimic_shared::request::{Request, split_url};
-use mimic_shared::template::Template;
+use mimic_shared::template::{Part, Template};
 use mimic_shared::text::{clip, has_digit};
 use mimic_shared::trace::{Gesture, Sighting};
+use mimic_shared::wording;
 use mimic_shared::workflow::{
     Action, Address, Condition, Expect, Input, Note, NoteKind, Route, Step, StepId, Target, Workflow,
 };
 
 use super::bind::Row;
 use super::shape::{Entry, Provenance, Source};
+use super::spelling::Cell;
 use super::target;
 use super::timeline::{Deed, Moment};
 use super::traffic::Traffic;
@@ -67,10 +69,12 @@ impl Draft {
 
     pub fn address(&mut self, url: &str) -> Address {
         let (origin, path) = split_url(url);
-        let template = self
-            .row
-            .only(|cell| cell.text.len() > 2 || path.contains(&format!("/{}", cell.text)))
-            .address(path);
+        let telling = self.row.only(|cell| {
+            cell.text.len() > 2
+                || path.contains(&format!("/{}", cell.text))
+                || wording::names_id(&cell.column)
+        });
+        let template = self.row.link(url).unwrap_or_else(|| telling.address(path));
         if template
             .wording()
             .split(['?', '/', '=', '&', ' '])
@@ -79,6 +83,10 @@ impl Draft {
             self.note(NoteKind::Pinned, format!("Every row opens {origin}{template}. If that address is one record's own, begin from a page that leads to any of them."));
         }
         self.unconfirmed |= template.is_bound();
+        for part in template.parts().iter().filter(|part| matches!(part, Part::Input { .. })) {
+            let cell: Template = [part.clone()].into_iter().collect();
+            self.provenance.addressed.push((cell.clone(), cell.show(&self.row.values())));
+        }
         Address { origin: self.origin(origin), path: template }
     }
 
@@ -156,10 +164,20 @@ impl Draft {
                 let typed_here = |column: &str| {
                     self.entered.iter().any(|(entered, _)| entered == column) && !shown_back(column)
                 };
+                let is_heading = |cell: &Cell| {
+                    let own = Row { cells: vec![cell.clone()] };
+                    cell.text.len() > 3
+                        && sighting
+                            .context
+                            .iter()
+                            .any(|field| field.title && own.line(&field.text, "").is_some())
+                };
                 let row = self.row.only(|cell| {
                     let is_key = keys.cells.iter().any(|key| key.column == cell.column);
                     is_key
-                        || (!typed_here(&cell.column) && self.invented.is_none() && cell.is_distinctive())
+                        || (!typed_here(&cell.column)
+                            && self.invented.is_none()
+                            && (cell.is_distinctive() || is_heading(cell)))
                         || (traffic.is_write && shown_back(&cell.column))
                 });
                 target::identity(&sighting.context, &row)

@@ -35,6 +35,8 @@ pub struct Source {
 pub struct Provenance {
     pub entries: Vec<Entry>,
     pub sources: Vec<Source>,
+    /// The cells that went into an address, and their text there.
+    pub addressed: Vec<(Template, String)>,
 }
 
 fn same(typed: &str, sent: &str) -> bool {
@@ -61,8 +63,14 @@ impl Provenance {
         };
         let mut fields: Vec<RequestField> = Vec::new();
         for (name, value) in sent.iter().filter(|(name, value)| !value.trim().is_empty() && varies(name)) {
-            let meaning = self
-                .entered(name, value, &sent)
+            // An id that the sheet itself gave outranks the page's address, which may have been redirected.
+            let own = self
+                .addressed
+                .iter()
+                .find(|(_, id)| id == value && (name.starts_with('/') || wording::names_id(name)));
+            let own = own.map(|(template, _)| Meaning::Input { value: template.clone() });
+            let meaning = own
+                .or_else(|| self.entered(name, value, &sent))
                 .or_else(|| self.referenced(name, value, &sent))
                 .or_else(|| {
                     let telling = value.len() >= 4 && !name.starts_with('?');

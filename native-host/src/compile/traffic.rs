@@ -66,7 +66,7 @@ pub fn classify<'a>(moments: &'a [Moment], idle: &Effects, sign_in: &Range<usize
                 traffic.background.push(exchange);
             } else if nature == Nature::Read
                 || sign_in.contains(&index)
-                || (nature != Nature::Write && only_looks(moments, index, nature))
+                || (nature != Nature::Write && only_looks(moments, index, nature, carries))
             {
                 traffic.reads.push(exchange);
             } else {
@@ -102,7 +102,7 @@ pub fn classify<'a>(moments: &'a [Moment], idle: &Effects, sign_in: &Range<usize
 }
 
 /// Whether what the person did shows that a request which doesn't say so itself only fetched something.
-fn only_looks(moments: &[Moment], index: usize, nature: Nature) -> bool {
+fn only_looks(moments: &[Moment], index: usize, nature: Nature, carries_typing: bool) -> bool {
     let moment = &moments[index];
     let Some(sighting) = moment.sighting() else { return true };
     let label = moment.wording();
@@ -125,7 +125,12 @@ fn only_looks(moments: &[Moment], index: usize, nature: Nature) -> bool {
     let follows_link = next.is_some()
         && (matches!(sighting.control.role.as_str(), "link" | "tab")
             || sighting.control.kind() == Kind::Plain);
-    leads_to_review || (!wording::commits(&label) && (nature == Nature::ProbablyRead || follows_link))
+    let fills_form = !carries_typing
+        && entries.clone().all(Moment::searches)
+        && moment.effects.changed
+        && next.is_some_and(|next| next.enters() && !next.searches());
+    leads_to_review
+        || (!wording::commits(&label) && (nature == Nature::ProbablyRead || follows_link || fills_form))
 }
 
 /// The press that saves, on a page that does it by a link, over a socket or only in its own memory.

@@ -66,7 +66,7 @@ impl Clues {
             (self.typed.iter().any(|text| row.within(text, "").is_bound()), 2),
             (line(&self.picked), 8),
             (line(&self.chosen), 6),
-            (self.addresses.iter().any(|url| row.address(url).is_bound()), 6),
+            (self.addresses.iter().any(|url| row.link(url).is_some() || row.address(url).is_bound()), 6),
             (self.seen.contains(&cell.text), 1),
         ];
         weights.into_iter().filter(|(found, _)| *found).map(|(_, weight)| weight).sum()

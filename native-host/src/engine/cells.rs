@@ -1,7 +1,9 @@
 //! Checks a row's cells before anything is touched.
 
+use mimic_shared::format::Format;
+use mimic_shared::request::split_url;
 use mimic_shared::run::Reason;
-use mimic_shared::template::{Template, Values};
+use mimic_shared::template::{Part, Template, Values};
 use mimic_shared::text::as_tick;
 use mimic_shared::workflow::{Action, Condition, Step, Target, Workflow};
 
@@ -72,4 +74,17 @@ pub fn checked(workflow: &Workflow, row: &Values) -> Outcome<Values> {
         Some(bad) => invalid(bad.to_string()),
         None => Ok(values),
     }
+}
+
+/// A cell that is an address must be on the site that the workflow was shown, or on its stand-in.
+pub fn check_links(path: &Template, sites: [&String; 2], values: &Values) -> Outcome<()> {
+    for part in path.parts() {
+        if let Part::Input { input, format: Format::Link } = part
+            && let Some(cell) =
+                values.get(input).filter(|cell| !sites.iter().any(|site| *site == split_url(cell).0))
+        {
+            return invalid(format!("{input} is \"{cell}\", but it must be an address on {}.", sites[1]));
+        }
+    }
+    Ok(())
 }

@@ -126,7 +126,7 @@ impl<B: Browser> Replay<'_, B> {
                     overlap(&old.show(&self.values), &text.text) >= 0.6 && !wording::denies(&text.text)
                 })
             });
-            let quiet = patience.quiet(self.tab, outlook.busy);
+            let quiet = patience.quiet(self.tab, outlook.busy || (outlook.unanswered && write.clears));
             let moved_on = !write.clears || !form_is_back;
             let agreed =
                 if reloaded { write.confirmations.is_empty() || reworded } else { moved_on || reworded };
@@ -158,7 +158,7 @@ impl<B: Browser> Replay<'_, B> {
         let mut patience = Patience::new();
         loop {
             let outlook = self.tab.outlook().await?;
-            let quiet = patience.quiet(self.tab, outlook.busy);
+            let quiet = patience.quiet(self.tab, outlook.busy || (outlook.unanswered && write.clears));
             let failed = self
                 .tab
                 .flights

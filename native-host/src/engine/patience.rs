@@ -7,7 +7,7 @@ use tokio::time::Instant;
 use super::tab::{LIMIT, Tab};
 
 /// A spinner that has turned for this long with nothing being fetched is decoration.
-const SPINNING: Duration = Duration::from_secs(8);
+const SPINNING: Duration = Duration::from_secs(10);
 
 pub struct Patience {
     began: Instant,

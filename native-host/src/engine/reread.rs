@@ -42,7 +42,7 @@ impl<B: Browser> Replay<'_, B> {
                     patience = Patience::new();
                     continue;
                 }
-                _ if patience.quiet(self.tab, outlook.busy) >= RECORD => {
+                _ if patience.quiet(self.tab, outlook.busy || outlook.unanswered) >= RECORD => {
                     let fields = check
                         .item
                         .iter()

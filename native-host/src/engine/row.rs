@@ -7,6 +7,7 @@ use mimic_shared::protocol::page::Entered;
 use mimic_shared::run::{Evidence, Reason, RowResult, Status};
 use mimic_shared::template::Values;
 use mimic_shared::trace::References;
+use mimic_shared::wording;
 use mimic_shared::workflow::{Action, Address, Step, StepId, Workflow};
 
 use super::halt::{Halt, Outcome};
@@ -119,10 +120,44 @@ impl<'a, B: Browser> Replay<'a, B> {
         )
     }
 
+    /// Loads an address. One that names the row's record must not lead to another's.
+    pub async fn open(&mut self, address: &Address) -> Outcome<()> {
+        let url = self.url(address);
+        self.tab.load(&url).await?;
+        let (asked, shown) =
+            (route::path_of(&url).trim_end_matches('/'), route::path_of(&self.tab.url).trim_end_matches('/'));
+        let ids = |path| route::pattern(path, |_| false);
+        let sibling = asked
+            .rsplit_once('/')
+            .zip(shown.rsplit_once('/'))
+            .is_some_and(|(a, b)| a.0 == b.0 && !a.0.is_empty());
+        let with_title = shown
+            .strip_prefix(asked)
+            .is_some_and(|rest| rest.starts_with('-') && rest.contains(char::is_alphabetic));
+        let elsewhere = !asked.eq_ignore_ascii_case(shown)
+            && !with_title
+            && (ids(asked) == ids(shown) || sibling)
+            && !wording::signs_in(shown);
+        if address.path.is_bound() && elsewhere {
+            return Err(Halt::new(
+                Reason::RecordMismatch,
+                format!("{url} led to {shown}, which may be another record."),
+            ));
+        }
+        Ok(())
+    }
+
     /// Whatever would stop the row half-way stops it before it begins.
     fn admit(&mut self) -> Outcome<()> {
         let job = self.shared.run.job();
         self.values = cells::checked(&self.workflow, &job.rows[self.number - 1].values)?;
+        let opened = self.workflow.steps.iter().filter_map(|step| {
+            if let Action::Open { address } = &step.action { Some(address) } else { None }
+        });
+        for address in opened.chain([&self.workflow.start]) {
+            let sites = [&self.workflow.origins[address.origin], &self.tab.guard.origins[address.origin]];
+            cells::check_links(&address.path, sites, &self.values)?;
+        }
         for step in &self.workflow.steps {
             if let Action::Person { task } = &step.action {
                 return Err(Halt::new(
@@ -157,7 +192,7 @@ impl<'a, B: Browser> Replay<'a, B> {
         let here = self.shared.run.job().options.here;
         self.tab.attach().await?;
         if !here {
-            self.tab.load(&start).await?;
+            self.open(&workflow.start).await?;
             self.tab.attach().await?;
         }
         if !self.tab.has_debugger {

@@ -106,7 +106,7 @@ impl<B: Browser> Replay<'_, B> {
             if !outlook.asks_to_sign_in {
                 break;
             }
-            if patience.quiet(self.tab, outlook.busy) >= REACTION {
+            if patience.quiet(self.tab, outlook.busy || outlook.unanswered) >= REACTION {
                 // Trying a wrong password on every row would lock the account.
                 self.shared.secrets.clear();
                 return Err(Halt::new(

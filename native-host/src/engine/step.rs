@@ -39,7 +39,7 @@ impl<B: Browser> Replay<'_, B> {
         (self.mark, self.untouched) = (self.tab.mark(), false);
         let (tab, url) = (self.tab.id, self.tab.url.clone());
         match (&step.action, step.action.target()) {
-            (Action::Open { address }, _) => self.tab.load(&self.url(address)).await?,
+            (Action::Open { address }, _) => self.open(address).await?,
             (Action::Reload, _) => self.tab.load(&url).await?,
             (_, Some(target)) => self.carry_out(step, target).await?,
             _ => {

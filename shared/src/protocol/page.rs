@@ -194,6 +194,9 @@ pub struct Outlook {
     /// Whether the element last aimed at has gone, or a field entered before it was emptied.
     pub cleared: bool,
     pub busy: bool,
+    /// Whether nothing has changed since the last click.
+    #[serde(default)]
+    pub unanswered: bool,
     pub at: f64,
 }
 
