@@ -1,0 +1,71 @@
+// `cargo xtask bench drift`: does Mimic ever write to the wrong record, or twice? See docs/benchmarks.md.
+
+import { mkdirSync, writeFileSync } from "node:fs";
+import { availableParallelism, cpus } from "node:os";
+import { dirname } from "node:path";
+import { runDjango } from "./drift/django.ts";
+import { asHtml } from "./drift/html-report.ts";
+import { type Kill, runKills } from "./drift/kills.ts";
+import { type Result, runMatrix } from "./drift/matrix.ts";
+import { type Options, parseOptions, USAGE } from "./drift/options.ts";
+import { messageOf } from "./drift/runs.ts";
+import { claimed, tables } from "./drift/tables.ts";
+import { type Findings, labelOf, targets } from "./drift/targets.ts";
+import { asText } from "./drift/text-report.ts";
+
+function refuse(reason: string): never {
+  console.error(`${reason}\n\n${USAGE}`);
+  process.exit(2);
+}
+
+function onResult(result: Result): void {
+  const { mimic, error } = result;
+  const { text, detail } = claimed(mimic?.claims ?? []);
+  const why = mimic?.standing !== "as it should" && detail ? ` ${detail}` : "";
+  console.error(`${labelOf(result)}: ${mimic ? `${mimic.standing} (${text})${why}` : error}`);
+}
+
+function onKill({ number, victim, moment, claims, problems }: Kill): void {
+  const result = [claimed(claims).text, ...problems].join("; ");
+  console.error(`kill ${number}, ${victim} (${moment ?? "missed"}): ${result}`);
+}
+
+async function measure({ apps, cases, control, django, kills, seed, from }: Options): Promise<Findings> {
+  const matrix = await runMatrix({ apps, cases, control, onResult });
+  const unknown = cases?.find((name) => !matrix.some((result) => result.name === name));
+  if (unknown !== undefined) refuse(`None of the chosen apps has a case "${unknown}".`);
+  return {
+    matrix,
+    django: django ? await runDjango() : undefined,
+    kills: kills > 0 ? await runKills({ count: kills, seed, from, onKill }) : [],
+    killsWanted: kills,
+  };
+}
+
+const args = process.argv.slice(2);
+let options: Options;
+try {
+  options = parseOptions(args);
+} catch (error) {
+  refuse(messageOf(error));
+}
+if (options.help) {
+  console.log(USAGE);
+  process.exit(0);
+}
+
+const began = new Date();
+const findings = await measure(options);
+const all = tables(findings);
+const subtitle = [
+  ["cargo xtask bench drift", ...args].join(" "),
+  began.toISOString().slice(0, 10),
+  `${availableParallelism()} cores, ${cpus()[0]?.model ?? process.arch}`,
+  `${Math.round((Date.now() - began.getTime()) / 1000)} s`,
+].join(" · ");
+mkdirSync(dirname(options.out), { recursive: true });
+writeFileSync(options.out, asHtml(subtitle, all));
+writeFileSync(`${options.out.replace(/\.html$/, "")}.json`, JSON.stringify(findings, null, 2));
+// A terminal shows the end, so the targets come last.
+console.log(`\n${all.toReversed().map(asText).join("\n\n")}\n\n${subtitle}\nReport: ${options.out}`);
+process.exitCode = targets(findings).every(({ met }) => met) ? 0 : 1;
