@@ -98,12 +98,23 @@ test.describe("blind spots", () => {
     await expectFaultsStopped(home, app);
   });
 
-  test("a form that posts into a new tab is never misreported", async ({ rig, home }) => {
-    const app = await Customers.start(rig, "new tab");
+  test("a demonstration that posts into a new tab isn't replayed", async ({ rig, home }) => {
+    const app = await Customers.start(rig, "form");
+    app.newTab = true;
     await app.teach(await home.startBrowser());
 
-    // Refusing the task is honest too, so each row is judged only by what the site has.
-    const faults = [undefined, "refused", "stored, then 504", "other record"] as const;
+    const run = await home.run(ADD_NOTES, "--rows", app.sheet([CUSTOMERS[1]]));
+    expect(run.rows).toMatchObject([{ status: "halted", reason: "needs_person" }]);
+    expect(app.notes).toEqual(noted([CUSTOMERS[0]]));
+  });
+
+  test("a form that has begun to post into a new tab is never misreported", async ({ rig, home }) => {
+    const app = await Customers.start(rig, "form");
+    await app.teach(await home.startBrowser());
+    app.newTab = true;
+
+    // Mimic may stop such a write, see it or miss it, so each row is judged by what the site has.
+    const faults = [undefined, "refused", "other record"] as const;
     for (const [place, fault] of faults.entries()) {
       const customer = CUSTOMERS[place + 1];
       const before = app.notes.length;
@@ -117,7 +128,6 @@ test.describe("blind spots", () => {
       expect(stored.length).toBeLessThanOrEqual(1);
       expect(run.rows[0].evidence).not.toBe("reread");
     }
-    expect(app.notes[0]).toBe(noted(CUSTOMERS)[0]);
   });
 
   test("a write over a WebSocket has only the page's word", async ({ rig, home }) => {

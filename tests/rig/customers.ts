@@ -11,7 +11,7 @@ import { type Site, serveSite } from "./site.ts";
 
 export const ADD_NOTES = "Add notes";
 
-export type Transport = "form" | "multipart" | "JSON" | "GraphQL" | "worker" | "new tab" | "WebSocket";
+export type Transport = "form" | "multipart" | "JSON" | "GraphQL" | "worker" | "WebSocket";
 
 export type Fault = "other record" | "lost input" | "refused" | "stored, then 504";
 
@@ -86,6 +86,8 @@ export class Customers {
   fault?: Fault;
   /** Whether the form stores a draft after each pause in typing. */
   autosave = false;
+  /** Whether the form has `target=_blank`. */
+  newTab = false;
   site!: Site;
   #socket = "";
 
@@ -139,7 +141,7 @@ export class Customers {
       this.autosave && page.waitForResponse((got) => got.request().postData()?.includes(note) ?? false);
     await type(page.getByLabel("Note"), note);
     await drafted;
-    const opening = this.transport === "new tab" ? page.context().waitForEvent("page") : page;
+    const opening = this.newTab ? page.context().waitForEvent("page") : page;
     await page.getByRole("button", { name: "Save" }).click();
     const answer = await opening;
     await answer.getByText("Note saved").waitFor();
@@ -166,7 +168,7 @@ export class Customers {
       <form method="post" action="/notes" data-transport="${this.transport}" data-fault="${this.fault ?? ""}"
         data-socket="${this.#socket}" data-autosave="${this.autosave ? "on" : ""}"
         ${this.transport === "multipart" ? 'enctype="multipart/form-data"' : ""}
-        ${this.transport === "new tab" ? 'target="_blank"' : ""}>
+        ${this.newTab ? 'target="_blank"' : ""}>
         <input type="hidden" name="customer" value="${id}">
         <label>Note <input name="note"></label>
         <button>Save</button>
