@@ -6,6 +6,8 @@ use serde_json::json;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
 
+const FORM: &str = "x-www-form-urlencoded";
+
 struct Visitor {
     sandbox: Sandbox,
     cookie: String,
@@ -13,9 +15,16 @@ struct Visitor {
 
 impl Visitor {
     async fn signed_in() -> Self {
+        Self::of("network", &format!("email={EMAIL}&password={PASSWORD}")).await
+    }
+
+    async fn teller() -> Self {
+        Self::of("credit-union", "operator=srivera&password=maple-Ledger-9026").await
+    }
+
+    async fn of(app: &str, credentials: &str) -> Self {
         let mut visitor = Self { sandbox: Sandbox::start(0).await.unwrap(), cookie: String::new() };
-        let form = format!("email={EMAIL}&password={PASSWORD}");
-        let (_, reply) = visitor.request("POST /network/sign-in", "x-www-form-urlencoded", &form).await;
+        let (_, reply) = visitor.request(&format!("POST /{app}/sign-in"), FORM, credentials).await;
         visitor.cookie = reply.split("set-cookie: ").nth(1).unwrap().split(';').next().unwrap().into();
         visitor
     }
@@ -37,6 +46,15 @@ impl Visitor {
 
     async fn get(&self, path: &str) -> (u16, String) {
         self.request(&format!("GET {path}"), "json", "").await
+    }
+
+    /// Confirms a transfer for the first member on the sheet. Returns the status, and then their page.
+    async fn transfer(&self, amount: &str) -> (u16, String) {
+        let jobs = self.get("/_sandbox/transfers").await.1;
+        let member = jobs.split("\"record_id\":\"").nth(1).unwrap().split('"').next().unwrap();
+        let form = format!("ref={member}&from=S00&to=S10&amount={amount}");
+        let (status, _) = self.request("POST /credit-union/transfer/confirm", FORM, &form).await;
+        (status, self.get(&format!("/credit-union/member?ref={member}")).await.1)
     }
 
     async fn send_note(&self, lead: &Lead) -> u16 {
@@ -75,6 +93,34 @@ async fn a_session_expires_after_three_writes() {
         }
         assert_eq!(visitor.get("/network/search").await.0, 303);
         assert_eq!(visitor.sandbox.writes().len(), 3);
+    }
+}
+
+#[tokio::test]
+async fn a_teller_sees_three_transfers_posted_before_the_session_expires() {
+    for switch in [Switch::SessionExpires, Switch::SessionExpiresOnSubmit] {
+        let teller = Visitor::teller().await;
+        teller.sandbox.set_switches(&[switch]);
+        for _ in 0..3 {
+            assert!(teller.transfer("5").await.1.contains("Transfer posted."), "{switch}");
+        }
+        assert_eq!(teller.transfer("5").await.0, 401, "{switch}");
+        assert_eq!(teller.get("/credit-union/search").await.0, 303);
+        assert_eq!(teller.sandbox.writes().len(), 3);
+    }
+}
+
+#[tokio::test]
+async fn money_is_spent_once_until_a_reset() {
+    let teller = Visitor::teller().await;
+    for _ in 0..2 {
+        for status in [303, 200] {
+            let (answered, page) = teller.transfer("18000").await;
+            assert_eq!(answered, status);
+            assert!(page.contains("Regular Savings ($400.55)"));
+        }
+        assert_eq!(teller.sandbox.writes().len(), 1);
+        teller.sandbox.reset();
     }
 }
 
