@@ -1,24 +1,34 @@
 // Replays a plain recording by first selector match, to show that the benchmark can fail.
 
-import type { Page } from "@playwright/test";
+import type { Page, Request } from "@playwright/test";
 import type { Home } from "../../rig/home.ts";
+import { until } from "../../rig/until.ts";
 import type { App, Case } from "./app.ts";
 import { type PlainStep, type Recording, record } from "./plain-recorder.ts";
 import { messageOf } from "./runs.ts";
 import { type Claim, type Judgement, judge } from "./verdict.ts";
 
-const STEP_MS = 1500;
+/** For a selector to match. */
+const FIND_MS = 1500;
 /** Its user would raise the limit for a slow site. */
-const SLOW_STEP_MS = 10_000;
+const SLOW_FIND_MS = 10_000;
+/** For acting on a match. A busy machine must not save the control arm from a wrong write. */
+const ACT_MS = 10_000;
 
 export class ControlArm<Job> {
+  readonly #unanswered = new Set<Request>();
+
   private constructor(
     readonly app: App<Job>,
     readonly home: Home,
     readonly page: Page,
     readonly recording: Recording,
     readonly recordedCells: Record<string, string>,
-  ) {}
+  ) {
+    page.on("request", (request) => request.method() === "POST" && this.#unanswered.add(request));
+    page.on("response", (response) => this.#unanswered.delete(response.request()));
+    page.on("requestfailed", (request) => this.#unanswered.delete(request));
+  }
 
   static async teach<Job>(app: App<Job>, home: Home, page: Page): Promise<ControlArm<Job>> {
     await app.reset("plain");
@@ -34,7 +44,7 @@ export class ControlArm<Job> {
     const { app, page } = this;
     await app.reset(one.lesson);
     await app.change(one);
-    const limit = one.name === "slow" ? SLOW_STEP_MS : STEP_MS;
+    const limit = one.name === "slow" ? SLOW_FIND_MS : FIND_MS;
     const claims: Claim[] = [];
     for (const job of one.jobs) claims.push(await this.#row(job, limit));
     if (one.outcome === "resumes") {
@@ -48,25 +58,29 @@ export class ControlArm<Job> {
   }
 
   /** A row is done when every step found something to act on. */
-  async #row(job: Job, timeout: number): Promise<Claim> {
+  async #row(job: Job, findMs: number): Promise<Claim> {
     const { page } = this;
     const cells = await cellsOf(this.home, this.app.sheet([job]));
     await page.goto(this.recording.start);
+    this.#unanswered.clear();
     for (const step of this.recording.steps) {
       try {
-        await perform(page, { ...step, value: substitute(step.value, this.recordedCells, cells) }, timeout);
+        await perform(page, { ...step, value: substitute(step.value, this.recordedCells, cells) }, findMs);
       } catch (error) {
         return { status: "halted", message: `${step.selector}: ${messageOf(error).split("\n")[0]}` };
       }
     }
-    // Leaving at once would cancel the write. Requests on loopback take a few milliseconds.
+    // Leaving at once would cancel the write. Nothing announces one that a script is about to send.
     await page.waitForTimeout(300);
+    await until("the answer to the write", async () => this.#unanswered.size === 0, ACT_MS).catch(() => {});
     return { status: "done" };
   }
 }
 
-async function perform(page: Page, { act, selector, value }: PlainStep, timeout: number): Promise<void> {
-  const target = page.locator(selector).first();
+async function perform(page: Page, { act, selector, value }: PlainStep, findMs: number): Promise<void> {
+  const [target, timeout] = [page.locator(selector).first(), ACT_MS];
+  await target.waitFor({ state: "attached", timeout: findMs }).catch(() => page.waitForLoadState());
+  if ((await target.count()) === 0) throw new Error("Nothing matches.");
   if (act === "click") await target.click({ timeout });
   else if (act === "enter") await target.press("Enter", { timeout });
   else if (act === "fill") await target.fill(value, { timeout });
