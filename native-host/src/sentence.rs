@@ -1,6 +1,7 @@
 //! Steps as plain sentences. Inputs stay inputs, so a sentence can be shown with a row's values or without.
 
 use mimic_shared::control::Control;
+use mimic_shared::format::Format;
 use mimic_shared::record::{KeyField, RecordKey};
 use mimic_shared::template::{Part, Template};
 use mimic_shared::text::as_tick;
@@ -54,6 +55,9 @@ pub fn of_check(check: &Check) -> Template {
 }
 
 pub fn address(address: &Address, origins: &[String]) -> Template {
+    if let [_, link @ Part::Input { format: Format::Link, .. }] = address.path.parts() {
+        return [link.clone()].into_iter().collect();
+    }
     let origin = origins.get(address.origin).map_or("", String::as_str);
     Sentence::default().text(origin).value(&address.path).0.into_iter().collect()
 }

@@ -56,7 +56,8 @@ pub fn destroys(text: &str) -> bool {
 pub fn reads(text: &str) -> bool {
     let joins = has_any(text, "and or") || text.contains('&');
     let leads = words(text).first().is_some_and(|first| has_any(first, READS));
-    if commits(text) { leads && !joins } else { has_any(text, READS) }
+    let names_page = words(text).last().is_some_and(|last| has_any(last, "history")) && !destroys(text);
+    if commits(text) { (leads || names_page) && !joins } else { has_any(text, READS) }
 }
 
 /// Worded as what pages send by themselves.

@@ -247,6 +247,9 @@ pub struct Check {
     /// Whether the same entry stands there many times, as a monthly payment does.
     #[serde(default, skip_serializing_if = "is_default")]
     pub repeats: bool,
+    /// Whether the page may draw it from its own memory. It can then fail a row, but proves nothing.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub remembered: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -53,6 +53,14 @@ pub fn aim(handle: Handle, purpose: Purpose, entered: &[Entered], writes: bool) 
     {
         return Aim::Blocked { why: "is disabled".to_owned() };
     }
+    let form = describe::form_of(&control)
+        .filter(|_| writes && (purpose == Purpose::Press || dom::is(&control, describe::SUBMITS)));
+    if form.is_some_and(|form| dom::is(&form, "[target=_blank]") || dom::is(&control, "[formtarget=_blank]"))
+    {
+        return Aim::Blocked {
+            why: "would send its form from another tab, where Mimic can't check it".to_owned(),
+        };
+    }
     let (surface, point) = match purpose {
         Purpose::Click => match reach(&control) {
             Ok(reached) => reached,

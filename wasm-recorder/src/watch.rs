@@ -11,7 +11,7 @@ use web_sys::{Element, Event, MutationObserver, MutationObserverInit, MutationRe
 
 use crate::{describe, dom, emit, name, recording, secrets, state};
 
-const ERRORS: &str = "[class*=error i],[class*=danger],[class*=invalid],[class*=warning]";
+const ERRORS: &str = "[class*=error i],[id*=error i],[class*=danger],[class*=invalid],[class*=warning]";
 const NOTICES: &str = "[role=alert],[role=status],[aria-live]:not([aria-live=off]),output,[class*=success],[class*=toast],\
     [class*=alert],[class*=flash],[class*=notice],[class*=snackbar],[class*=messagelist]>*";
 const MAX_MESSAGE: usize = 300;

@@ -78,6 +78,7 @@ export function listenToDebugger(): void {
     if (tabId === undefined) return;
     // A request that the page has given up on can't be continued, and needn't be.
     if (method === "Fetch.requestPaused") paused(tabId, params as Paused).catch((): void => {});
+    if (method === "Network.webSocketFrameSent") report(tabId, { event: "framed" });
     if (method === "Page.javascriptDialogOpening") {
       const { type, message } = params as { type: string; message: string };
       report(tabId, { event: "dialog", kind: type, message });

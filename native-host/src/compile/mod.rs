@@ -1,5 +1,6 @@
 //! Turns a demonstration into a workflow, with no model and no I/O.
 
+mod added_check;
 mod bind;
 mod defaults;
 mod draft;
@@ -21,10 +22,10 @@ use mimic_shared::protocol::browser::TabEvent;
 use mimic_shared::template::Values;
 use mimic_shared::trace::Snapshot;
 use mimic_shared::wording;
-use mimic_shared::workflow::{Action, Input, Note, NoteKind, Workflow};
+use mimic_shared::workflow::{Action, Check, Input, Note, NoteKind, Workflow};
 
 use crate::sheet::Sheet;
-use bind::Row;
+pub use added_check::add_check;
 use draft::Draft;
 pub use target::for_every_row;
 use timeline::{Deed, Effects, Moment};
@@ -118,8 +119,9 @@ pub fn compile(trace: &Trace, sheet: Option<&Sheet>) -> Result<Compiled> {
     let traffic = traffic::classify(&moments, &idle, &sign_in);
     let mut draft = draw_up(&moments, &traffic);
     let last_write = traffic.iter().rposition(|traffic| traffic.is_write);
-    if last_write.is_some_and(|index| reread::was_fetched_again(&moments[index..], &traffic[index..])) {
-        draft.workflow.check = reread::check(&draft, &trace.end);
+    if let Some(surely) = last_write.and_then(|index| reread::was_fetched_again(&traffic[index..])) {
+        draft.workflow.check =
+            reread::check(&draft, &trace.end).map(|check| Check { remembered: !surely, ..check });
     }
     let refused =
         (0..moments.len()).any(|index| traffic[index].is_write && merge::was_refused(&moments[index]));
@@ -132,71 +134,6 @@ pub fn compile(trace: &Trace, sheet: Option<&Sheet>) -> Result<Compiled> {
         workflow.notes.insert(0, Note { kind: NoteKind::NoRowFits, step: None, message: message.to_owned() });
     }
     Ok(Compiled { workflow, values: draft.row.values(), wrote: last_write.is_some() && !refused, messages })
-}
-
-/// Adds a recording of how to look at the saved record to the workflow that saves it.
-pub fn add_check(trace: &Trace, base: &Workflow, sheet: Option<&Sheet>) -> Result<Compiled> {
-    ensure!(base.writes(), "This workflow changes nothing on the site, so there is nothing to check.");
-    let (moments, idle) = moments(trace);
-    let traffic = traffic::classify(&moments, &idle, &(0..0));
-    ensure!(
-        traffic.iter().all(|traffic| traffic.writes.is_empty()),
-        "A check only looks, but this recording changed something on the site. Discard it and record again."
-    );
-    ensure!(
-        moments
-            .iter()
-            .zip(&traffic)
-            .any(|(moment, traffic)| moment.effects.loads_page || !traffic.reads.is_empty()),
-        "Nothing has been fetched from the site yet. Open or reload the page that shows the saved record, then save."
-    );
-    let mut end = trace.end.clone();
-    end.context.extend(trace.end.items.iter().flat_map(|item| item.fields.iter().cloned()));
-    let examples: Values = base
-        .inputs
-        .iter()
-        .filter(|input| !input.example.is_empty())
-        .map(|input| (input.name.clone(), input.example.clone()))
-        .collect();
-    let found = sheet.and_then(|sheet| {
-        let mut row = which_row::in_sheet(sheet, &moments, "", &end)?.1;
-        for input in base.columns() {
-            input.clone_into(&mut row.cells[sheet.column(input)?].column);
-        }
-        Some(row)
-    });
-    let row =
-        found.or_else(|| (examples.len() == base.columns().count()).then(|| Row::from_values(&examples)));
-    let row = row.context(
-        "Mimic can't tell which row you looked at. Add the sheet, and look at a row that has been done.",
-    )?;
-    let mut draft = Draft::new(
-        base.clone(),
-        row.only(|cell| base.columns().any(|column| column == cell.column)),
-        None,
-        0..0,
-    );
-    // The steps of an earlier check give way to these.
-    let kept = base.steps.iter().rposition(|step| step.write.is_some()).map_or(0, |index| index + 1);
-    draft.workflow.steps.truncate(kept);
-    draft.workflow.notes.retain(|note| {
-        note.kind != NoteKind::NoCheck
-            && note.step.is_none_or(|id| base.steps[..kept].iter().any(|step| step.id == id))
-    });
-    // The recording may have begun anywhere, so each row goes there first.
-    if let Some(first) = moments.first().filter(|first| !matches!(first.deed, Deed::Open(_))) {
-        let open =
-            Moment { deed: Deed::Open(first.url.clone()), effects: Effects::default(), ..first.clone() };
-        draft.add(&[open], 0, &Traffic::default());
-    }
-    for (index, traffic) in traffic.into_iter().enumerate() {
-        draft.add(&moments, index, &Traffic { is_write: false, ..traffic });
-    }
-    let check = reread::check(&draft, &trace.end).context("This page doesn't show what the workflow saved for that row. Go on to the page that does, then save.")?;
-    let values = draft.row.values();
-    let workflow = Workflow { check: Some(check), ..draft.workflow };
-    workflow.validate().map_err(|problem| anyhow!("The recording can't be saved: {problem}."))?;
-    Ok(Compiled { workflow, values, wrote: false, messages: Vec::new() })
 }
 
 /// The steps of an unfinished recording, with nothing bound.

@@ -1,23 +1,24 @@
 //! Makes a check out of a demonstration that ends by looking at what it saved.
 
 use mimic_shared::record::{Field, KeyField, shows_saved};
-use mimic_shared::request::Channel;
+use mimic_shared::request::{Channel, Request};
 use mimic_shared::template::Template;
 use mimic_shared::text::{overlap, words};
 use mimic_shared::trace::{Item, Snapshot};
+use mimic_shared::wording;
 use mimic_shared::workflow::{Action, Check, Meaning, Step};
 
 use super::bind::Row;
 use super::draft::Draft;
 use super::target::{key_fields, record_key};
-use super::timeline::Moment;
 use super::traffic::Traffic;
-use crate::route;
 
 /// What a write should have left behind.
 struct Expected {
     /// The columns that say which record it is.
     keys: Row,
+    /// Whether the page was opened by an address that the row gave.
+    addressed: bool,
     /// The columns that were entered whole.
     entered: Row,
     /// What was typed, with the row's values in it.
@@ -75,7 +76,8 @@ impl Expected {
             let written = self.written(&item.fields, row);
             let keys = key_fields(&item.fields, &self.keys, |_| false);
             // A value with nothing to say whose it is could be any record's.
-            let owned = self.keys.cells.is_empty() || !keys.is_empty() || !on_page.is_empty();
+            let owned =
+                self.addressed || self.keys.cells.is_empty() || !keys.is_empty() || !on_page.is_empty();
             (owned && !written.is_empty()).then(|| (written.len(), keys.is_empty(), [keys, written].concat()))
         };
         let entries: Vec<_> = end.items.iter().filter_map(|item| Some((item, of_item(item)?))).collect();
@@ -94,40 +96,41 @@ impl Expected {
                     item: Some(record_key(item, fields)),
                     fields: if *keyless { on_page } else { Vec::new() },
                     repeats: alike.count() > 1,
+                    remembered: false,
                 })
             }
             _ if written.is_empty() => None,
-            _ => Some(Check { item: None, fields: [on_page, written].concat(), repeats: false }),
+            _ => Some(Check { item: None, fields: [on_page, written].concat(), ..Check::default() }),
         }
     }
 }
 
-/// Whether the page got the record from the server again after the write, which is the first of `moments`.
-pub fn was_fetched_again(moments: &[Moment], traffic: &[Traffic]) -> bool {
-    let Some(write) = traffic[0].writes.last() else {
-        return moments[1..].iter().any(|moment| moment.effects.loads_page);
-    };
-    let subjects = |request| {
-        words(route::act_of(request))
+/// Whether what the page fetched after the write, which is the first of `traffic`, was surely the record.
+/// `None` if it fetched nothing.
+pub fn was_fetched_again(traffic: &[Traffic]) -> Option<bool> {
+    const GENERAL: [&str; 9] = ["api", "rpc", "graphql", "query", "mutation", "get", "list", "app", "ajax"];
+    let write = traffic[0].writes.last();
+    let subjects = |request: &Request| {
+        let ids = request.fields.iter().filter(|(name, _)| wording::names_id(name)).map(|(_, id)| id.clone());
+        let named = words(request.operation.as_deref().unwrap_or(request.path()))
             .into_iter()
-            .map(|word| word.trim_end_matches('s').to_owned())
-            .collect::<Vec<_>>()
+            .map(|word| word.trim_end_matches('s').to_owned());
+        named.chain(ids).filter(|word| word.len() > 2 && !GENERAL.contains(&&**word)).collect::<Vec<_>>()
     };
-    let subject = subjects(&write.request);
-    let refreshes = traffic[0].reads.iter().any(|read| {
-        read.at > write.at
-            && (read.request.channel == Channel::Document
-                || subjects(&read.request).iter().any(|word| subject.contains(word)))
-    });
+    let subject = write.map(|write| subjects(&write.request)).unwrap_or_default();
+    let after = traffic[0].reads.iter().filter(|read| write.is_some_and(|write| read.at > write.at));
+    let reads: Vec<&Request> = after
+        .chain(traffic[1..].iter().flat_map(|traffic| &traffic.reads))
+        .map(|read| &read.request)
+        .collect();
     // The answer to a form may only repeat what was sent; the page that it redirects to is fetched afresh.
-    let redirected = write.request.channel == Channel::Document && write.redirect.is_some();
-    refreshes
-        || redirected
-        || moments
-            .iter()
-            .zip(traffic)
-            .skip(1)
-            .any(|(moment, traffic)| moment.effects.loads_page || !traffic.reads.is_empty())
+    let redirected =
+        write.is_some_and(|write| write.request.channel == Channel::Document && write.redirect.is_some());
+    let surely = redirected
+        || reads.iter().any(|read| {
+            read.channel == Channel::Document || subjects(read).iter().any(|word| subject.contains(word))
+        });
+    (surely || !reads.is_empty()).then_some(surely)
 }
 
 pub fn check(draft: &Draft, end: &Snapshot) -> Option<Check> {
@@ -170,7 +173,13 @@ pub fn check(draft: &Draft, end: &Snapshot) -> Option<Check> {
     let chosen =
         entries.flat_map(|step| step.action.values()).filter_map(Template::as_text).map(str::to_owned);
     let keys = keys.only(|cell| entered.cells.iter().all(|other| other.column != cell.column));
+    let addressed = draft
+        .workflow
+        .steps
+        .last()
+        .is_some_and(|step| matches!(&step.action, Action::Open { address } if address.path.is_bound()));
     let expected = Expected {
+        addressed,
         keys,
         entered,
         typed,

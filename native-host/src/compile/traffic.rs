@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use mimic_shared::control::Kind;
 use mimic_shared::request::{Channel, Request, split_url};
-use mimic_shared::trace::Gesture;
+use mimic_shared::trace::{Gesture, Tone};
 use mimic_shared::wording;
 
 use super::timeline::{Effects, Exchange, Moment};
@@ -40,6 +40,32 @@ pub fn classify<'a>(moments: &'a [Moment], idle: &Effects, sign_in: &Range<usize
     let carries_typing = |request: &Request| {
         request.fields.iter().any(|(_, value)| typed.iter().any(|text| value.contains(text)))
     };
+    let is_poll = |request: &Request| {
+        let alike = |other: &&Exchange| {
+            same_kind(&other.request, request)
+                && other
+                    .request
+                    .fields
+                    .iter()
+                    .map(|field| &field.0)
+                    .eq(request.fields.iter().map(|field| &field.0))
+        };
+        let uncaused = |moment: &Moment| {
+            moment
+                .effects
+                .exchanges
+                .iter()
+                .filter(alike)
+                .filter(|other| other.at - moment.until > CAUSED_WITHIN_MS)
+                .count()
+        };
+        let often = || moments.iter().flat_map(|moment| &moment.effects.exchanges).filter(alike).count() >= 4;
+        let unasked = route::nature(request) == Nature::Unclear
+            && (often() || moments.iter().map(uncaused).sum::<usize>() >= 2);
+        request.channel != Channel::Document
+            && !carries_typing(request)
+            && (idle.exchanges.iter().any(|other| alike(&other)) || unasked)
+    };
     let mut all: Vec<Traffic> = Vec::new();
     for (index, moment) in moments.iter().enumerate() {
         let mut traffic = Traffic::default();
@@ -47,11 +73,15 @@ pub fn classify<'a>(moments: &'a [Moment], idle: &Effects, sign_in: &Range<usize
             let request = &exchange.request;
             let nature = route::nature(request);
             let carries = carries_typing(request);
-            let when_idle = idle.exchanges.iter().any(|other| same_kind(&other.request, request));
-            let unprompted = when_idle
-                && request.channel != Channel::Document
-                && !carries
-                && !wording::commits(&moment.wording());
+            // A save and a poll can look alike, and then the button's only request is the save.
+            let could_save = |other: &Exchange| {
+                matches!(route::nature(&other.request), Nature::Write | Nature::Unclear)
+                    && !is_poll(&other.request)
+            };
+            let unprompted = is_poll(request)
+                && (!wording::commits(&moment.wording())
+                    || moment.effects.exchanges.iter().any(could_save)
+                    || request.operation.is_some());
             let foreign = !route::same_site(request.origin(), split_url(&moment.url).0)
                 && !carries
                 && nature != Nature::Write;
@@ -94,7 +124,7 @@ pub fn classify<'a>(moments: &'a [Moment], idle: &Effects, sign_in: &Range<usize
     }
     if let Some(index) =
         unseen_write(moments, sign_in).filter(|index| all[*index..].iter().all(|traffic| !traffic.is_write))
-        && (all.iter().all(|traffic| !traffic.is_write) || wording::commits(&moments[index].wording()))
+        && (all.iter().all(|traffic| !traffic.is_write) || plainly_saves(&moments[index]))
     {
         all[index].is_write = true;
     }
@@ -131,6 +161,14 @@ fn only_looks(moments: &[Moment], index: usize, nature: Nature, carries_typing: 
         && next.is_some_and(|next| next.enters() && !next.searches());
     leads_to_review
         || (!wording::commits(&label) && (nature == Nature::ProbablyRead || follows_link || fills_form))
+}
+
+/// Beside a write that was seen, a link such as "Add another" is one only if the page says that it did something.
+fn plainly_saves(moment: &Moment) -> bool {
+    let is_link =
+        moment.sighting().is_some_and(|sighting| matches!(sighting.control.role.as_str(), "link" | "tab"));
+    let confirmed = moment.effects.texts.iter().any(|text| text.tone == Tone::Notice);
+    wording::commits(&moment.wording()) && (!is_link || confirmed || wording::destroys(&moment.wording()))
 }
 
 /// The press that saves, on a page that does it by a link, over a socket or only in its own memory.

@@ -160,7 +160,7 @@ impl Draft {
                 }
             }
             Action::Tick { target, state } if target.control.role != "radio" => {
-                *state = Template::input(column, Format::Text)
+                *state = Template::input(column, Format::Text);
             }
             Action::Choose { options, .. } => *options = vec![Template::input(column, Format::Name)],
             _ => {}

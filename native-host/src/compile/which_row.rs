@@ -73,31 +73,43 @@ impl Clues {
     }
 }
 
+/// The places of the rows with the most of their cells in `text`.
+fn likeliest(sheet: &Sheet, text: &str, count: usize) -> Vec<usize> {
+    let text = tidy(text).to_lowercase();
+    let mut places: Vec<usize> = (0..sheet.rows.len()).collect();
+    places.sort_by_cached_key(|index| {
+        let cells = sheet.rows[*index].cells.iter().map(|cell| tidy(cell).to_lowercase());
+        std::cmp::Reverse(cells.filter(|cell| text.contains(cell)).map(|cell| cell.len()).sum::<usize>())
+    });
+    places.truncate(count);
+    places
+}
+
+fn row_at(sheet: &Sheet, index: usize) -> Row {
+    let cell = |(column, name): (usize, &String)| {
+        let others = sheet.rows.iter().take(SHORTLIST).map(|row| row.cells[column].trim().to_owned());
+        Cell {
+            others: others.filter(|cell| !cell.is_empty()).collect(),
+            ..Cell::new(name, &sheet.rows[index].cells[column])
+        }
+    };
+    Row { cells: sheet.columns.iter().enumerate().map(cell).collect() }
+}
+
+/// The few rows that a page shows the most of.
+pub fn on_page(sheet: &Sheet, page: &Snapshot) -> Vec<Row> {
+    let fields = page.context.iter().chain(page.items.iter().flat_map(|item| &item.fields));
+    let text = fields.map(|field| field.text.as_str()).collect::<Vec<_>>().join(" ");
+    likeliest(sheet, &text, 5).into_iter().map(|index| row_at(sheet, index)).collect()
+}
+
 /// The demonstrated row and its place in the sheet.
 pub fn in_sheet(sheet: &Sheet, moments: &[Moment], start: &str, end: &Snapshot) -> Option<(usize, Row)> {
     let clues = clues(moments, start, end);
     let all = [&clues.typed, &clues.picked, &clues.chosen, &clues.addresses]
         .map(|texts| texts.join("\n"))
         .join("\n");
-    let all = tidy(&all).to_lowercase();
-    let rough = |index: &usize| {
-        let cells = sheet.rows[*index].cells.iter().map(|cell| tidy(cell).to_lowercase());
-        std::cmp::Reverse(cells.filter(|cell| all.contains(cell)).map(|cell| cell.len()).sum::<usize>())
-    };
-    let mut shortlist: Vec<usize> = (0..sheet.rows.len()).collect();
-    shortlist.sort_by_cached_key(rough);
-    shortlist.truncate(SHORTLIST);
-
-    let cell = |index: usize, column: usize| Cell {
-        others: sheet
-            .rows
-            .iter()
-            .take(SHORTLIST)
-            .map(|row| row.cells[column].trim().to_owned())
-            .filter(|cell| !cell.is_empty())
-            .collect(),
-        ..Cell::new(&sheet.columns[column], &sheet.rows[index].cells[column])
-    };
+    let shortlist = likeliest(sheet, &all, SHORTLIST);
     let mut weights: HashMap<(usize, &str), usize> = HashMap::new();
     let mut score = |index: usize| {
         let cells = sheet.rows[index].cells.iter().enumerate();
@@ -112,7 +124,7 @@ pub fn in_sheet(sheet: &Sheet, moments: &[Moment], start: &str, end: &Snapshot) 
     let (index, weights) = scored
         .into_iter()
         .max_by_key(|(index, weights)| (weights.iter().sum::<usize>(), std::cmp::Reverse(*index)))?;
-    let row = Row { cells: (0..sheet.columns.len()).map(|column| cell(index, column)).collect() };
+    let row = row_at(sheet, index);
 
     // Sharing only a choice from a list with some row is chance, if a column's own field got something else.
     let strongest = weights.iter().copied().max().unwrap_or_default();

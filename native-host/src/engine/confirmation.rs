@@ -155,6 +155,9 @@ impl<B: Browser> Replay<'_, B> {
 
     /// The demonstration sent nothing visible, so only the page can tell.
     pub async fn by_page_alone(&mut self, write: &Write) -> Outcome<Verdict> {
+        self.shared.warn_once(
+            "This site saves in a way that Mimic can't hold or see, so it goes by what the page shows.",
+        );
         let mut patience = Patience::new();
         loop {
             let outlook = self.tab.outlook().await?;
@@ -177,7 +180,12 @@ impl<B: Browser> Replay<'_, B> {
             }
             let confirmed = self.news().iter().any(|text| self.confirms(write, text));
             match self.complaint(write).filter(|_| !confirmed) {
-                Some(complaint) if !outlook.cleared && !self.wrote_elsewhere() => {
+                Some(complaint)
+                    if !outlook.cleared
+                        && self.guarded
+                        && self.tab.has_debugger
+                        && !self.wrote_elsewhere() =>
+                {
                     return Ok(rejected(&complaint.text));
                 }
                 Some(complaint) => return Ok(contradicted(&complaint.text)),

@@ -34,13 +34,15 @@ impl Flight {
 #[derive(Debug)]
 pub struct Flights {
     all: Vec<Flight>,
+    /// How many there were at the last input.
+    pub prompted: usize,
     /// When one that matters last began or ended.
     pub stirred: Instant,
 }
 
 impl Flights {
     pub fn new() -> Self {
-        Self { all: Vec::new(), stirred: Instant::now() }
+        Self { all: Vec::new(), prompted: 0, stirred: Instant::now() }
     }
 
     pub fn count(&self) -> usize {
@@ -52,9 +54,13 @@ impl Flights {
     }
 
     pub fn begin(&mut self, id: String, request: Request, chatter: bool) {
-        let same =
-            |flight: &&Flight| flight.request.url == request.url && flight.request.fields == request.fields;
-        let matters = !chatter && self.all.iter().filter(same).count() < 2;
+        // What is asked for again and again with no input between, and one at a time, is a poll.
+        let same = |flight: &&Flight| {
+            flight.request.url == request.url
+                && flight.request.operation == request.operation
+                && flight.ended.is_some()
+        };
+        let matters = !chatter && self.since(self.prompted).iter().filter(same).count() < 2;
         if matters {
             self.stirred = Instant::now();
         }

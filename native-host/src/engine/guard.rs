@@ -196,7 +196,7 @@ pub struct Guard {
     pub origins: Vec<String>,
     reads: Vec<Route>,
     writes: Vec<Route>,
-    /// What has been typed in this row.
+    /// What has been typed lately.
     pub typed: Vec<String>,
     pub latitude: Latitude,
     pub window: Option<Window>,
@@ -219,7 +219,8 @@ impl Guard {
 
     pub fn begin_row(&mut self) {
         (self.window, self.latitude) = (None, Latitude::None);
-        self.typed.clear();
+        // The last row's page is left after this one has begun.
+        self.typed.drain(..self.typed.len().saturating_sub(100));
         self.repeating.clear();
         self.unasked.clear();
     }
@@ -282,7 +283,7 @@ impl Guard {
         if self.is_write_route(request) {
             return !matches!(&self.latitude, Latitude::Reads(reads) if reads.iter().any(|route| route::matches(route, request, &self.origins)));
         }
-        if self.is_read_route(request) || matches!(nature, Nature::Chatter | Nature::Read) {
+        if self.is_read_route(request) || nature == Nature::Read {
             return false;
         }
         let carries = request
@@ -296,6 +297,8 @@ impl Guard {
             .any(|route| route::shares_address(route, request, &self.origins) && route.operation.is_none());
         match self.latitude {
             Latitude::Person => false,
+            // A page that is being left may save its form in a beacon.
+            _ if nature == Nature::Chatter => own_site && carries && request.channel == Channel::Beacon,
             Latitude::Undemonstrated => {
                 nature == Nature::Write
                     && !wording::signs_in(route::act_of(request))

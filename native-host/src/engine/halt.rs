@@ -24,6 +24,10 @@ impl Halt {
         Self::new(Reason::Storage, format!("Mimic couldn't write its journal: {error:#}"))
     }
 
+    pub fn stalled() -> Self {
+        Self::new(Reason::Timeout, "A page stopped loading when the browser's debugger dropped.")
+    }
+
     pub fn signed_out() -> Self {
         Self::new(Reason::NeedsPerson, "The site asks you to sign in. Sign in, then run the remaining rows.")
     }

@@ -83,8 +83,9 @@ impl<B: Browser> Replay<'_, B> {
         }
         let name = target.control.name.show(&self.values);
         let control = Control { name: name.as_str().into(), ..target.control.clone() };
+        let says = self.page_says();
         let missing = |more: &str| {
-            Halt::new(Reason::ControlMissing, format!("The page has no {control}. {more}").trim_end())
+            Halt::new(Reason::ControlMissing, format!("The page has no {control}. {more}{says}").trim_end())
         };
         candidates.retain(|found| self.may_try(step, target, found));
         if candidates.is_empty() || self.shared.run.job().options.no_heal {

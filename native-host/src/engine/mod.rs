@@ -67,6 +67,8 @@ struct Shared {
     /// Steps after which the page didn't do what it did in the demonstration, and isn't waited for again.
     unanswered: HashSet<StepId>,
     warned: HashSet<String>,
+    /// Whether the page may hold input that it hasn't been allowed to save.
+    left_input: bool,
 }
 
 /// Emits `start`, one `row` for every row, and `summary`, whatever becomes of the browser.
@@ -90,9 +92,15 @@ pub async fn run(browser: impl Browser, batch: Batch, mut emit: impl FnMut(RunEv
         consulted: Consulted::new(),
         unanswered: HashSet::new(),
         warned: HashSet::new(),
+        left_input: false,
     };
     shared.rows(&mut tab).await;
     if tab.id >= 0 {
+        // Once the guard is gone, a page that saves by itself would save the rehearsal.
+        if shared.left_input && shared.run.job().options.dry_run {
+            let url = tab.url.clone();
+            tab.load(&url).await.ok();
+        }
         tab.release().await;
     }
     // Whoever hears the summary may settle or resume the run at once.

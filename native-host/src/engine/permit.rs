@@ -119,6 +119,8 @@ impl<B: Browser> Replay<'_, B> {
         permit: Option<Permit>,
     ) -> Outcome<Landing> {
         self.mark = self.tab.mark();
+        self.tab.flights.prompted = self.mark.flights;
+        self.shared.left_input |= !matches!(act, Act::Press { .. });
         if let Some(Permit(expected)) = permit {
             self.tab.guard.window = Some(Window { expected, ..Window::default() });
             self.tab.declined = None;

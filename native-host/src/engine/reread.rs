@@ -73,7 +73,7 @@ impl<B: Browser> Replay<'_, B> {
                     .any(|target| !target.records.is_empty() && target.key_inputs().any(|key| key == input))
         };
         let mut fields = check.item.iter().flat_map(|item| &item.fields).chain(&check.fields);
-        fields.any(|field| !field.value.is_bound() || !field.value.inputs().all(is_old))
+        !check.remembered && fields.any(|field| !field.value.is_bound() || !field.value.inputs().all(is_old))
     }
 
     /// Whether nothing but this row can have left the entry that the check looks for.

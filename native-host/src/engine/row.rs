@@ -70,6 +70,9 @@ impl<'a, B: Browser> Replay<'a, B> {
 
     pub async fn run(&mut self) -> RowResult {
         let mut outcome = self.attempt().await;
+        if outcome == Err(Halt::stalled()) && self.written.is_empty() && self.in_doubt.is_empty() {
+            outcome = self.attempt().await;
+        }
         if outcome.as_ref().is_err_and(|halt| halt.reason == Reason::NeedsPerson)
             && self.written.is_empty()
             && self.in_doubt.is_empty()
@@ -190,10 +193,9 @@ impl<'a, B: Browser> Replay<'a, B> {
         let workflow = self.workflow.clone();
         let start = self.url(&workflow.start);
         let here = self.shared.run.job().options.here;
-        self.tab.attach().await?;
+        self.tab.attach(!here).await?;
         if !here {
             self.open(&workflow.start).await?;
-            self.tab.attach().await?;
         }
         if !self.tab.has_debugger {
             self.shared.warn_once("The browser's debugger is unavailable in this tab, often because of a password manager. Mimic uses page events instead, which some sites ignore, and can't hold a request before it leaves.");

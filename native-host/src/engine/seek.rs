@@ -7,8 +7,9 @@ use mimic_shared::record::{KeyField, RecordKey};
 use mimic_shared::request::split_url;
 use mimic_shared::run::Reason;
 use mimic_shared::text::clip;
+use mimic_shared::trace::Tone;
 use mimic_shared::wording;
-use mimic_shared::workflow::{Step, Target};
+use mimic_shared::workflow::{Step, Target, Write};
 
 use super::halt::{Halt, Outcome};
 use super::paging::MAX_PAGES;
@@ -56,6 +57,12 @@ impl<B: Browser> Replay<'_, B> {
                     return Err(Halt::signed_out());
                 }
             }
+            let complaint = self
+                .complaint(&Write::default())
+                .filter(|_| self.written.is_empty() && self.tab.flights.prompted > 0);
+            let refusal = complaint
+                .filter(|text| text.tone == Tone::Invalid || wording::complains(&text.text))
+                .map(|text| text.text);
             match look {
                 _ if !at_home && quiet >= CONTROL => {
                     return Err(Halt::new(
@@ -79,6 +86,15 @@ impl<B: Browser> Replay<'_, B> {
                 }
                 Look::RecordMissing { record } if quiet >= RECORD => {
                     return Err(self.missing(target, record, pages));
+                }
+                // The step before was turned down, as a form is by its review page.
+                Look::ControlMissing { changed: None, .. } | Look::WrongRecord { .. }
+                    if quiet >= DRAWN && refusal.is_some() =>
+                {
+                    return Err(Halt::new(
+                        Reason::Rejected,
+                        format!("The site refused it: {}", refusal.unwrap_or_default()),
+                    ));
                 }
                 Look::RecordAmbiguous { record, count } if quiet >= DRAWN => {
                     return Err(self.ambiguous(target, record, count));
@@ -106,6 +122,13 @@ impl<B: Browser> Replay<'_, B> {
         !step.signs_in() && self.workflow.steps.iter().any(secret) && !wording::signs_in(&self.tab.url)
     }
 
+    /// The page's latest message, as a sentence to add to Mimic's own.
+    pub fn page_says(&self) -> String {
+        let latest =
+            self.news().into_iter().rfind(|text| text.tone != Tone::Plain && text.text.contains(' '));
+        latest.map(|text| format!(" The page says: {}", text.text)).unwrap_or_default()
+    }
+
     fn key(&self, target: &Target, record: usize) -> String {
         target.records.get(record).map_or_else(
             || format!("the name is \"{}\"", target.control.name.show(&self.values)),
@@ -121,7 +144,11 @@ impl<B: Browser> Replay<'_, B> {
         };
         Halt::new(
             Reason::RecordMissing,
-            format!("The page has no record where {}.{searched}", self.key(target, record)),
+            format!(
+                "The page has no record where {}.{searched}{}",
+                self.key(target, record),
+                self.page_says()
+            ),
         )
     }
 

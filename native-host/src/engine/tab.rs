@@ -21,12 +21,18 @@ use crate::route::{self, Nature};
 /// How long a page or the browser may take over anything.
 pub const LIMIT: Duration = Duration::from_secs(30);
 
+/// The browser can lose a page that the debugger held as it dropped. This is how long one is given.
+const STALL: Duration = Duration::from_secs(3);
+
+const BLANK: &str = "about:blank";
+
 /// How far the tab had got at some moment.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Mark {
     pub documents: usize,
     pub flights: usize,
     pub texts: usize,
+    pub frames: usize,
 }
 
 pub struct Tab<B> {
@@ -42,6 +48,8 @@ pub struct Tab<B> {
     /// Whether the user pressed Cancel in the browser's debugging bar.
     pub cancelled: bool,
     pub documents: usize,
+    /// How many messages the page has sent over a WebSocket.
+    pub frames: usize,
     pub loading: bool,
     /// Why the tab shows an error page.
     pub broken: Option<String>,
@@ -51,6 +59,11 @@ pub struct Tab<B> {
     pub declined: Option<String>,
     /// Aborts that the browser hasn't confirmed. Their requests may have been sent.
     pub aborting: HashSet<u32>,
+    tried_debugger: bool,
+    /// When the debugger dropped.
+    dropped: Option<Instant>,
+    /// Since when a page has been loading that the debugger was holding as it dropped.
+    stalled: Option<Instant>,
     gone: Option<&'static str>,
 }
 
@@ -66,11 +79,15 @@ impl<B: Browser> Tab<B> {
             has_debugger: false,
             cancelled: false,
             documents: 0,
+            frames: 0,
             loading: false,
             broken: None,
             refused_question: None,
             declined: None,
             aborting: HashSet::new(),
+            tried_debugger: false,
+            dropped: None,
+            stalled: None,
             gone: None,
         }
     }
@@ -95,10 +112,21 @@ impl<B: Browser> Tab<B> {
         let _ = self.call(Command::Release { tab: self.id }).await;
     }
 
-    pub async fn attach(&mut self) -> Outcome<()> {
-        if !self.has_debugger && self.call(Command::Attach { tab: self.id }).await?.is_ok() {
+    /// Attaches the debugger, once in a run. A page that is still loading is never the place: if another
+    /// extension's frame is just arriving, the browser goes on holding requests but refuses to release them.
+    pub async fn attach(&mut self, may_leave_page: bool) -> Outcome<()> {
+        if std::mem::replace(&mut self.tried_debugger, true) {
+            return Ok(());
+        }
+        let mut attached = self.call(Command::Attach { tab: self.id }).await?.is_ok();
+        if !attached && may_leave_page {
+            self.go(Command::Navigate { tab: self.id, url: BLANK.to_owned() }, BLANK).await?;
+            attached = self.call(Command::Attach { tab: self.id }).await?.is_ok();
+        }
+        if attached {
             self.has_debugger = true;
-            self.debug(debugger::prepare()).await?;
+            let prepared = self.debug(debugger::prepare()).await?;
+            self.has_debugger &= prepared;
         }
         Ok(())
     }
@@ -117,7 +145,12 @@ impl<B: Browser> Tab<B> {
     }
 
     pub fn mark(&self) -> Mark {
-        Mark { documents: self.documents, flights: self.flights.count(), texts: self.texts.len() }
+        Mark {
+            documents: self.documents,
+            flights: self.flights.count(),
+            texts: self.texts.len(),
+            frames: self.frames,
+        }
     }
 
     pub async fn call(&mut self, command: Command) -> Outcome<Result<Reply, Failure>> {
@@ -138,7 +171,13 @@ impl<B: Browser> Tab<B> {
         if let Some(how) = self.gone {
             return Err(Halt::new(Reason::Interrupted, how));
         }
-        match timeout_at(deadline, self.browser.next()).await {
+        let stall =
+            self.stalled.filter(|_| self.loading && self.guard.window.is_none()).map(|since| since + STALL);
+        if stall.is_some_and(|stall| stall <= Instant::now()) {
+            (self.stalled, self.loading) = (None, false);
+            return Err(Halt::stalled());
+        }
+        match timeout_at(stall.map_or(deadline, |stall| stall.min(deadline)), self.browser.next()).await {
             Err(_) => {}
             Ok(None) => self.gone = Some("The browser was closed, or Mimic's extension stopped."),
             Ok(Some(Incoming::Event(event))) => self.notice(event),
@@ -162,8 +201,12 @@ impl<B: Browser> Tab<B> {
     }
 
     fn notice(&mut self, event: TabEvent) {
+        tracing::trace!(?event);
         match event {
-            TabEvent::Loading => self.loading = true,
+            TabEvent::Loading => {
+                self.loading = true;
+                self.stalled = self.dropped.filter(|dropped| dropped.elapsed() < Duration::from_millis(500));
+            }
             TabEvent::Navigated { url, new_document, .. } => {
                 self.url = url;
                 if new_document {
@@ -186,6 +229,7 @@ impl<B: Browser> Tab<B> {
             TabEvent::Answered { id, status, redirect, .. } => self.flights.answer(&id, status, redirect),
             TabEvent::Finished { id, error, at } => self.flights.end(&id, error, at),
             TabEvent::Held { hold, request } => self.rule(&hold, &request),
+            TabEvent::Framed => self.frames += 1,
             TabEvent::Declined { message } => self.declined = Some(message),
             TabEvent::Dialog { kind, message } => {
                 // Nobody has shown Mimic what to answer, and no is the answer that changes nothing.
@@ -200,6 +244,8 @@ impl<B: Browser> Tab<B> {
             TabEvent::Detached { by_user } => {
                 self.has_debugger = false;
                 self.cancelled |= by_user;
+                self.dropped = Some(Instant::now());
+                self.stalled = self.dropped.filter(|_| self.loading);
             }
             TabEvent::Closed => self.gone = Some("The tab was closed."),
             TabEvent::Page { .. } | TabEvent::Opened { .. } => {}

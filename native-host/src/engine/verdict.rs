@@ -222,7 +222,7 @@ impl<B: Browser> Replay<'_, B> {
                 && matches!(route::nature(&flight.request), route::Nature::Write | route::Nature::Unclear)
                 && !self.tab.guard.is_read_route(&flight.request)
         };
-        self.tab.flights.since(self.mark.flights).iter().any(writes)
+        self.tab.frames > self.mark.frames || self.tab.flights.since(self.mark.flights).iter().any(writes)
     }
 
     /// What is wrong with the server's answer, if it isn't the demonstrated one.

@@ -136,6 +136,8 @@ pub enum TabEvent {
     Declined {
         message: String,
     },
+    /// The page sent something over a WebSocket, which nothing can hold.
+    Framed,
     Dialog {
         kind: String,
         message: String,
