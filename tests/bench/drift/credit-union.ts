@@ -6,13 +6,17 @@ import { Sandbox } from "../../rig/sandbox.ts";
 import type { App } from "./app.ts";
 import { onSandbox } from "./sandbox-app.ts";
 
-/** The members before this one have hard names or numbers. Later ones come first in their own search. */
+/** The members before this one have hard names or numbers. */
 const FIRST_ORDINARY = 12;
 
 export async function creditUnion(rig: Rig): Promise<App<Job>> {
   const sandbox = await Sandbox.start(rig);
   const union = await CreditUnion.on(sandbox);
-  const pool = union.jobs.slice(FIRST_ORDINARY);
+  // A search lists everyone of that surname. Only with the first of them is the control arm right on an
+  // unchanged site, so that a wrong write of its is due to the case.
+  const surname = ({ name }: Job) => name.split(" ").at(-1);
+  const comesFirst = (job: Job) => union.jobs.find((other) => surname(other) === surname(job)) === job;
+  const pool = union.jobs.slice(FIRST_ORDINARY).filter(comesFirst);
   const shared = await onSandbox(sandbox, {
     pool,
     extra: [
