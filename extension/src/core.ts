@@ -18,6 +18,7 @@ export interface Core {
   Filter: new () => Filter;
   parseRequest(raw: RawRequest): Request;
   complaint(body: string): string | undefined;
+  showsResult(body: string): boolean;
 }
 
 declare global {

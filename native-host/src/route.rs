@@ -1,9 +1,11 @@
 //! Kinds of request: what stays the same about one from row to row, and what its own words say it does.
 
 use mimic_shared::request::{Channel, Request, decode_segment, split_url};
-use mimic_shared::text::has_digit;
+use mimic_shared::text::{has_digit, tidy};
+use mimic_shared::trace::References;
 use mimic_shared::wording;
 use mimic_shared::workflow::Route;
+use sha2::{Digest, Sha256};
 
 /// A version such as `v2` is the one segment with a digit that isn't an id.
 fn is_id(segment: &str) -> bool {
@@ -101,4 +103,40 @@ pub fn same_site(a: &str, b: &str) -> bool {
 /// A request in a message, such as `POST /api/rpc (saveNote)`.
 pub fn describe(method: &str, path: &str, operation: Option<&str>) -> String {
     operation.map_or_else(|| format!("{method} {path}"), |operation| format!("{method} {path} ({operation})"))
+}
+
+/// The fields of a request that look like ids.
+pub fn ids(request: &Request) -> Vec<(String, String)> {
+    let is_named = |name: &str| wording::names_id(name.rsplit('.').next().unwrap_or_default());
+    fields(request)
+        .into_iter()
+        .filter(
+            |(name, value)| {
+                if name.starts_with('/') { is_id(value) } else { is_named(name) && has_digit(value) }
+            },
+        )
+        .collect()
+}
+
+/// The ids in what a page fetched, named as references are.
+pub fn fetched_ids<'a>(requests: impl Iterator<Item = &'a Request>) -> References {
+    let named = |request| {
+        ids(request).into_iter().map(move |(name, id)| (format!("fetch {} {name}", act_of(request)), id))
+    };
+    requests.filter(|request| request.channel == Channel::Script).flat_map(named).collect()
+}
+
+/// A digest of what the request has in these fields.
+pub fn digest_of(request: &Request, names: &[String]) -> String {
+    let values = fields(request).into_iter().filter(|(name, _)| names.contains(name)).map(|(_, value)| value);
+    digest(&values.collect::<Vec<_>>().join("\n"))
+}
+
+pub fn digest(text: &str) -> String {
+    format!(
+        "{:x}",
+        Sha256::digest(tidy(text).to_lowercase())[..8]
+            .iter()
+            .fold(0u64, |all, byte| all << 8 | u64::from(*byte))
+    )
 }

@@ -26,7 +26,14 @@ fn position_and_unused_columns_do_not_count() {
 }
 
 #[test]
-fn values_are_compared_after_trimming_and_nfc_and_nothing_else() {
+fn a_sum_saved_in_another_format_is_the_same_and_a_key_is_not() {
+    let m = Machine::taught();
+    m.complete(&m.sheet("Invoice,Amount 1.10,41.50"));
+    assert_eq!(m.standings(&m.sheet("Invoice,Amount 1.10,41.5 1.1,41.50")), "done new");
+}
+
+#[test]
+fn text_is_compared_after_trimming_and_nfc_and_nothing_else() {
     let m = Machine::taught();
     m.complete(&m.sheet("Name,Code José,07"));
     assert_eq!(m.standings(&m.sheet("Name,Code \tJose\u{301},07\u{a0}")), "done");

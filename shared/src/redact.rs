@@ -59,7 +59,7 @@ impl Redactor {
                 }
             }
             TabEvent::Answered { redirect: Some(url), .. } => *url = self.clean_url(url),
-            TabEvent::Declined { message } | TabEvent::Dialog { message, .. } => self.clean_text(message),
+            TabEvent::Declined { message, .. } | TabEvent::Dialog { message, .. } => self.clean_text(message),
             _ => {}
         }
         Some(event)
@@ -161,6 +161,7 @@ impl Redactor {
                 self.clean_view(&mut sighting.context, &mut sighting.items);
                 self.clean_references(&mut sighting.references);
                 self.clean_control(&mut sighting.control);
+                self.clean_view(&mut [], sighting.pages.as_mut_slice());
                 sighting.untouched.retain(
                     |(gesture, _)| !matches!(gesture, Gesture::Type { value } if self.holds_secret(value)),
                 );

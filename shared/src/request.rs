@@ -255,3 +255,22 @@ pub fn complaint(body: &str) -> Option<String> {
     }
     search(&serde_json::from_str(body).ok()?, 0)
 }
+
+/// Whether an answer that complains also shows that something was made, as GraphQL's can.
+pub fn shows_result(body: &str) -> bool {
+    fn made(json: &Value) -> bool {
+        let Some(members) = json.as_object() else { return false };
+        members.iter().filter(|(key, _)| !key.to_lowercase().contains("error")).any(|(key, value)| match key
+            .as_str()
+        {
+            "ok" | "success" => *value == Value::Bool(true),
+            "id" | "uuid" => !value.is_null() && !members.contains_key("jsonrpc"),
+            _ => made(value),
+        })
+    }
+    let Ok(json) = serde_json::from_str::<Value>(body) else { return false };
+    let denied = ["ok", "success"].iter().any(|key| json[key] == false);
+    let has_data = json["errors"].is_array()
+        && json["data"].as_object().is_some_and(|data| data.values().any(|value| !value.is_null()));
+    !denied && (has_data || made(&json))
+}

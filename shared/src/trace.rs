@@ -49,6 +49,9 @@ pub struct Sighting {
     /// For a button, the other fields of its form, each as the gesture that would give it its value.
     #[serde(default)]
     pub untouched: Vec<(Gesture, Sighting)>,
+    /// For a control worded as turning a page, an entry of the list beside it.
+    #[serde(default)]
+    pub pages: Option<Item>,
     /// Whether it looks made to be acted on, unlike a paragraph that was clicked in passing.
     pub interactive: bool,
     /// Whether it belongs to a search form.

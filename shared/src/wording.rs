@@ -193,3 +193,27 @@ pub fn denies(text: &str) -> bool {
         "0 not no nothing never t pending declined rejected refused cancelled canceled discarded locked draft",
     ) || complains(text)
 }
+
+/// Whether a message says that something was done.
+pub fn succeeds(text: &str) -> bool {
+    has_any(
+        text,
+        "saved sent submitted updated created added posted recorded stored changed deleted removed marked applied \
+         delivered approved confirmed booked paid published received registered scheduled complete completed done \
+         success successful successfully thank thanks ok set way",
+    ) || text.contains(['✓', '✔'])
+}
+
+/// Worded as turning the page of a list.
+pub fn turns_page(text: &str) -> bool {
+    let words = words(text);
+    let known = |word: &String| {
+        word.parse::<u32>().is_ok()
+            || has_any(word, "next previous prev older newer page go to load show more results")
+    };
+    !text.is_empty()
+        && words.iter().all(known)
+        && words != ["go"]
+        && words != ["show"]
+        && (!words.is_empty() || text.contains(['›', '»', '>', '→']))
+}

@@ -204,6 +204,21 @@ pub struct RequestShape {
     /// The path it redirected to, with `*` for segments that vary.
     #[serde(default, skip_serializing_if = "is_default")]
     pub redirect: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub hidden_ids: Option<HiddenIds>,
+}
+
+/// Ids that name the record but that the page never shows. All that is known of them is that another record
+/// has others.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema, ts_rs::TS))]
+#[serde(deny_unknown_fields)]
+pub struct HiddenIds {
+    pub fields: Vec<String>,
+    /// The inputs that say which record it is.
+    pub record: Template,
+    /// Digests of the demonstration's ids and record.
+    pub demonstrated: (String, String),
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -393,9 +408,12 @@ impl Workflow {
             all.extend(keys(&mut step.identity));
             if let Some(write) = &mut step.write {
                 all.extend(&mut write.confirmations);
-                for field in write.requests.iter_mut().flat_map(|request| &mut request.fields) {
-                    if let Meaning::Input { value } = &mut field.meaning {
-                        all.push(value);
+                for request in &mut write.requests {
+                    all.extend(request.hidden_ids.iter_mut().map(|hidden| &mut hidden.record));
+                    for field in &mut request.fields {
+                        if let Meaning::Input { value } = &mut field.meaning {
+                            all.push(value);
+                        }
                     }
                 }
             }

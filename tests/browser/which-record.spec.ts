@@ -128,3 +128,58 @@ test("a record inside another, picked by a click on its row", async ({ home }) =
     { owner: "Acme Ltd", order: "0412" },
   ]);
 });
+
+/** A table whose ids stay in the page's memory, with a lone Next. `open` and `send` are the page's own scripts. */
+const hiddenIds = ({ open = "current = person", send = "save(fields)" } = {}) => `<h1>People</h1>
+  <table><thead><tr><th>Name<th></thead><tbody id="list"></table><button id="on">Next</button>
+  <dialog id="box"><h2></h2><label>Note <input id="note"></label><button id="go">Save</button></dialog>${SAVE}<script>${LIST}
+  let first = 0, current;
+  const draw = () => list.replaceChildren(...people.slice(first, first + 1).map((person) => {
+    const row = document.createElement("tr");
+    row.innerHTML = \`<td>\${person.name}<td><button>Open</button>\`;
+    row.querySelector("button").onclick = () => { ${open}; box.firstChild.textContent = person.name; box.showModal(); };
+    on.disabled = first === 4;
+    return row;
+  }));
+  on.onclick = () => draw(first++);
+  go.onclick = async () => { const fields = { personId: String(current.id), note: note.value };
+    try { await ${send}; box.close(); } catch { said.textContent = "Network error, try again"; } };
+  draw();</script>`;
+
+const CHANGES = {
+  "a stale id that the page never shows is not sent for a second record": {
+    page: hiddenIds({ open: "current = people[4]" }),
+    outcome: "halted guard_mismatch",
+    more: [],
+  },
+  "a page that minds the loss of its own second request hasn't been refused": {
+    page: hiddenIds({ send: "Promise.all([save(fields), save(fields)])" }),
+    outcome: expect.stringMatching(/^(done|uncertain)/),
+    more: [{ personId: "903", note: "note x" }],
+  },
+};
+
+for (const [title, { page: changed, outcome, more }] of Object.entries(CHANGES)) {
+  test(title, async ({ home }) => {
+    const { run, sent } = await doChore(home, {
+      rows: [
+        { Name: "Joan Whit", Note: "note w" },
+        { Name: "Phil Hart", Note: "note x" },
+      ],
+      routes: { "/": hiddenIds() },
+      async demonstrate(page) {
+        for (let turn = 0; turn < 4; turn++) await page.getByText("Next").click();
+        await page.getByText("Open").click();
+        await type(page.getByLabel("Note"), "note w");
+        await page.getByRole("button", { name: "Save" }).click();
+        await page.getByText("Saved").waitFor();
+      },
+      change(site) {
+        site.routes["/"] = changed;
+      },
+    });
+    expect(await home.mimic("show", "Chore")).not.toContain("Next");
+    expect(outcomes(run)).toEqual(["skipped", outcome]);
+    expect(sent).toEqual([{ personId: "904", note: "note w" }, ...more]);
+  });
+}

@@ -88,6 +88,24 @@ pub fn around(control: &Element) -> Vec<Item> {
     items
 }
 
+/// The last entry of the nearest list that the control is not part of.
+pub fn beside(control: &Element) -> Option<Item> {
+    let listed = format!("{ENTRIES},div[class]");
+    let is_entry = |entry: &Element| {
+        is_listed(entry)
+            && dom::visible(entry)
+            && !entry.contains(Some(control))
+            && dom::closest(entry, "nav,[class*=pagin]").is_none()
+    };
+    let outermost = |holder: Element| {
+        dom::all(&holder, &listed)
+            .take(2000)
+            .filter(is_entry)
+            .reduce(|last, next| if last.contains(Some(&next)) { last } else { next })
+    };
+    dom::lineage(control).skip(1).take(6).find_map(outermost).map(|entry| item(&entry))
+}
+
 /// The first entries of the page's lists, and the last, where a new one would be.
 pub fn on_page() -> Vec<Item> {
     let listed = format!("{ENTRIES},div[class],section[class]");

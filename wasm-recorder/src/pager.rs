@@ -7,7 +7,7 @@ use mimic_shared::text::words;
 use mimic_shared::workflow::Target;
 use web_sys::Element;
 
-use crate::{describe, dom, handles, items, name, records};
+use crate::{context, describe, dom, handles, items, name, records};
 
 /// The first and last entries of the list that `target` would be in, and something that changes with it.
 fn ends(target: &Target) -> Option<(Element, Element, String)> {
@@ -85,12 +85,18 @@ fn turner(holder: &Element, forward: bool) -> Option<Element> {
         let submits = dom::is(control, describe::SUBMITS) && describe::form_of(control).is_some();
         let in_pager = dom::closest(control, PAGERS).is_some()
             || (!submits && dom::is(control, "a[href*=page],a[href*=offset],a[href*=start]"));
-        let beside_previous = || {
-            controls.iter().any(|other| matches!(&*words(&name::name(other)).concat(), "previous" | "prev"))
+        // Beside a form's fields, "Next" is that form's.
+        let of_list = || {
+            !submits
+                && dom::all(holder, describe::TYPEABLE).all(|field| {
+                    !dom::visible(&field)
+                        || context::searches(&field)
+                        || dom::closest(&field, items::ENTRIES).is_some()
+                })
         };
         dom::is(control, relation)
             || explicit.contains(&&*said)
-            || (plain.contains(&&*said) && (in_pager || (!submits && beside_previous())))
+            || (plain.contains(&&*said) && (in_pager || of_list()))
     };
     if let Some(control) = controls.iter().find(worded) {
         return Some(control.clone()).filter(usable);

@@ -6,6 +6,7 @@ use mimic_shared::control::Control;
 use mimic_shared::protocol::page::State;
 use mimic_shared::template::Values;
 use mimic_shared::trace::{Gesture, Sighting};
+use mimic_shared::wording;
 use web_sys::Element;
 
 use crate::{context, describe, dom, handles, items, locate, name, secrets, state};
@@ -57,6 +58,7 @@ pub fn of(element: &Element) -> Sighting {
             .filter(|_| sends || (form.is_some() && handles::was_entered(element)))
             .map(|sheet| untouched(&sheet))
             .unwrap_or_default(),
+        pages: wording::turns_page(&own_name).then(|| items::beside(element)).flatten(),
         searches: context::searches(element),
         default_button: form
             .and_then(|form| dom::first(&form, describe::SUBMITS))

@@ -52,3 +52,8 @@ pub fn parse_request(raw: JsValue) -> Result<JsValue, JsValue> {
 pub fn complaint(body: &str) -> Option<String> {
     request::complaint(body)
 }
+
+#[wasm_bindgen(js_name = showsResult)]
+pub fn shows_result(body: &str) -> bool {
+    request::shows_result(body)
+}

@@ -47,8 +47,9 @@ async function readAnswer(
   if (/[/+]json\b/.test(type) && !redirects) {
     const read = call(tab, "Fetch.getResponseBody", { requestId }).catch((): undefined => undefined);
     const answer = (await read) as { body: string; base64Encoded: boolean } | undefined;
-    const message = answer && core().complaint(answer.base64Encoded ? decode(answer.body) : answer.body);
-    if (message) report(tab, { event: "declined", message });
+    const body = answer?.base64Encoded ? decode(answer.body) : (answer?.body ?? "");
+    const message = core().complaint(body);
+    if (message) report(tab, { event: "declined", message, partly: core().showsResult(body) });
   }
   await call(tab, "Fetch.continueRequest", { requestId });
 }

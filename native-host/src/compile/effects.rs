@@ -11,9 +11,21 @@ use super::traffic::Traffic;
 use crate::route;
 
 use super::draft::Draft;
+use mimic_shared::format::Format;
+use mimic_shared::request::Request;
+use mimic_shared::template::Part;
+use mimic_shared::workflow::{HiddenIds, Meaning, RequestShape};
+use std::collections::BTreeSet;
 
 impl Draft {
     pub fn expect(&mut self, moment: &Moment, traffic: &Traffic) -> Expect {
+        // What a record's click fetches is about that record.
+        let own = self.next_id() - 1;
+        if let Some(source) =
+            self.provenance.sources.last_mut().filter(|source| source.step == own && source.picks)
+        {
+            source.references.extend(route::fetched_ids(traffic.reads.iter().map(|read| &read.request)));
+        }
         let mut fetches: Vec<Route> = Vec::new();
         for exchange in &traffic.reads {
             let request = &exchange.request;
@@ -36,6 +48,40 @@ impl Draft {
         Expect { loads_page: moment.effects.loads_page && moment.gesture().is_some(), fetches }
     }
 
+    /// The ids of a script's write that names a picked record in no way that the page explains.
+    fn hidden_ids(&self, shape: &RequestShape, request: &Request) -> Option<HiddenIds> {
+        let picks = || {
+            self.workflow.steps.iter().filter_map(|step| {
+                Some((step.id, step.action.target().filter(|target| !target.records.is_empty())?))
+            })
+        };
+        let keys: BTreeSet<&str> = picks().flat_map(|(_, target)| target.key_inputs()).collect();
+        let names_record = shape.fields.iter().any(|field| match &field.meaning {
+            Meaning::Input { value } => value.as_input().is_some_and(|input| keys.contains(input)),
+            Meaning::Reference { step, places, .. } => {
+                picks().any(|(id, _)| id == *step) || places.iter().any(|place| place.starts_with("page"))
+            }
+            Meaning::Constant { .. } => false,
+        });
+        let unexplained = route::ids(request)
+            .into_iter()
+            .map(|(name, _)| name)
+            .filter(|name| shape.fields.iter().all(|field| field.name != *name));
+        let fields: Vec<String> = unexplained.collect();
+        if names_record || keys.is_empty() || fields.is_empty() || request.channel != Channel::Script {
+            return None;
+        }
+        let record: Template = keys
+            .iter()
+            .flat_map(|key| {
+                [Part::Input { input: (*key).to_owned(), format: Format::Text }, Part::Text("|".to_owned())]
+            })
+            .collect();
+        let demonstrated =
+            (route::digest_of(request, &fields), route::digest(&record.show(&self.row.values())));
+        Some(HiddenIds { fields, record, demonstrated })
+    }
+
     pub fn write(&mut self, moment: &Moment, traffic: &Traffic) -> Write {
         let accepted = !was_refused(moment);
         let keys = self.keys();
@@ -46,7 +92,9 @@ impl Draft {
         let mut requests = Vec::new();
         for exchange in &traffic.writes {
             let route = self.route(&exchange.request);
-            requests.push(self.provenance.shape(exchange, route, &used, accepted));
+            let mut shape = self.provenance.shape(exchange, route, &used, accepted);
+            shape.hidden_ids = self.hidden_ids(&shape, &exchange.request);
+            requests.push(shape);
         }
         let held = moment
             .sighting()

@@ -1,9 +1,10 @@
 //! Reduces what the person did to what they meant: final values, and no clicks that led to nothing.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use mimic_shared::control::Kind;
-use mimic_shared::trace::{Gesture, Tone};
+use mimic_shared::trace::{Gesture, Item, Tone};
 use mimic_shared::wording;
 
 use super::timeline::{Deed, Moment};
@@ -14,7 +15,9 @@ pub fn merge(moments: Vec<Moment>) -> Vec<Moment> {
     let mut kept: Vec<Moment> = Vec::new();
     for (mut moment, needless) in moments.into_iter().zip(needless) {
         if needless {
-            if let Some(last) = kept.last_mut().filter(|_| !was_refused(&moment)) {
+            if let Some(last) = kept.last_mut().filter(|_| {
+                !was_refused(&moment) && moment.sighting().is_none_or(|sighting| sighting.pages.is_none())
+            }) {
                 last.effects.absorb(moment.effects);
             }
             continue;
@@ -84,7 +87,17 @@ fn is_needless(moments: &[Moment]) -> bool {
         was_refused(moment)
             && next.is_some_and(|next| !moment.wording().is_empty() && next.wording() == moment.wording())
     };
+    // Each row looks through the list for its own record, wherever the demonstrated one was.
+    let finds_record = sighting.pages.as_ref().is_some_and(|entry| {
+        let pick = later.iter().filter_map(Moment::sighting).find(|next| next.pages.is_none());
+        let labels =
+            |item: &Item| item.fields.iter().map(|field| field.label.clone()).collect::<BTreeSet<_>>();
+        pick.is_some_and(|pick| {
+            pick.items.iter().any(|item| item.shape == entry.shape && labels(item) == labels(entry))
+        })
+    });
     match gesture {
+        Gesture::Click if finds_record => true,
         Gesture::Click if control.kind() == Kind::Text => {
             let opens = control.role == "combobox" || !control.attribute("aria-haspopup").is_empty();
             !opens && (typed_next.is_some() || !had_effect)

@@ -96,6 +96,7 @@ impl Provenance {
             fields,
             status: exchange.status.filter(|_| accepted),
             redirect: redirect.filter(|_| accepted),
+            hidden_ids: None,
         }
     }
 

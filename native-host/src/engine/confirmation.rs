@@ -18,8 +18,8 @@ use crate::route;
 use super::verdict::{GRACE, Verdict, rejected, unknown};
 
 /// No second look settles this, since the record may show only the part that was saved.
-fn contradicted(says: &str) -> Verdict {
-    Verdict::Spoiled(Halt::new(Reason::Unconfirmed, format!("It was sent, but the page says: {says}")))
+pub fn contradicted(says: &str) -> Verdict {
+    Verdict::Spoiled(Halt::new(Reason::Unconfirmed, format!("It was sent, but the site says: {says}")))
 }
 
 impl<B: Browser> Replay<'_, B> {
@@ -98,7 +98,14 @@ impl<B: Browser> Replay<'_, B> {
                 Some(target) if reloaded => matches!(self.look(target, &[]).await?.0, Look::Found(_)),
                 _ => !outlook.cleared,
             };
+            let interfered = self.tab.guard.window.as_ref().is_some_and(|window| window.interfered);
             match self.complaint(write) {
+                Some(complaint) if interfered => {
+                    return Ok(unknown(format!(
+                        "The server accepted it. Mimic then stopped a further request, and the page says: {}",
+                        complaint.text
+                    )));
+                }
                 Some(complaint)
                     if form_is_back
                         && (write.clears || complaint.tone == Tone::Invalid)
@@ -117,7 +124,17 @@ impl<B: Browser> Replay<'_, B> {
                 }
                 _ => {}
             }
-            let denies = |text: &&Text| text.tone == Tone::Notice && wording::denies(&text.text);
+            // A banner may be reworded, but one that said "saved" goes on saying something of the kind.
+            let lost_success = write.confirmations.iter().any(|old| wording::succeeds(&old.wording()))
+                && !news.iter().any(|text| wording::succeeds(&text.text));
+            let is_new_sentence = |text: &Text| {
+                words(&text.text).len() > 2 && !self.tab.texts[..self.mark.texts].contains(text)
+            };
+            let settled = patience.quiet(self.tab, outlook.busy) >= GRACE;
+            let denies = |text: &&Text| {
+                text.tone == Tone::Notice
+                    && (wording::denies(&text.text) || (lost_success && settled && is_new_sentence(text)))
+            };
             if let Some(denial) = news.iter().find(denies).filter(|_| !write.confirmations.is_empty()) {
                 return Ok(contradicted(&denial.text));
             }

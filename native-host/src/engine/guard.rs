@@ -1,6 +1,6 @@
 //! The request guard. It decides, for each request that the browser holds, whether it may leave.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use mimic_shared::protocol::page::State;
 use mimic_shared::request::{Channel, Request};
@@ -22,6 +22,8 @@ pub struct Expectation {
     numbers: Vec<String>,
     /// The values that a field may have, by its name, and how many it must have.
     ids: BTreeMap<String, (Vec<String>, usize)>,
+    /// A digest of this row's record, when its ids are hidden.
+    record: Option<String>,
     /// Whether the page sends it by itself, as often as it likes.
     repeats: bool,
     pub released: bool,
@@ -59,6 +61,9 @@ impl Expectation {
                     let Some(carried) = references.get(step) else { continue };
                     let mut allowed: Vec<String> =
                         places.iter().filter_map(|place| carried.get(place)).cloned().collect();
+                    if allowed.is_empty() && places.iter().all(|place| place.starts_with("fetch")) {
+                        continue;
+                    }
                     // On a redrawn page the id is somewhere else on the record, but never in the page's address.
                     if allowed.is_empty() {
                         allowed.extend(
@@ -75,7 +80,15 @@ impl Expectation {
             all.extend(allowed);
             *count += 1;
         }
-        Self { shape: shape.clone(), inputs, numbers, ids, repeats, released: false }
+        Self {
+            shape: shape.clone(),
+            inputs,
+            numbers,
+            ids,
+            record: shape.hidden_ids.as_ref().map(|hidden| route::digest(&hidden.record.show(values))),
+            repeats,
+            released: false,
+        }
     }
 
     fn other_record(&self, request: &Request) -> Option<String> {
@@ -168,6 +181,8 @@ pub struct Window {
     pub mismatch: Option<String>,
     /// Other writes that were aborted.
     pub strays: Vec<String>,
+    /// Whether anything was aborted, which the page may complain of.
+    pub interfered: bool,
 }
 
 /// What else the current step may send.
@@ -202,6 +217,8 @@ pub struct Guard {
     pub window: Option<Window>,
     /// Saves that the page was permitted to make by itself earlier in this row.
     repeating: Vec<Expectation>,
+    /// The record that each set of hidden ids has been sent for, as digests.
+    owners: HashMap<String, String>,
     /// Writes that nobody demonstrated, aborted outside a window, and whether each was to load a page.
     pub unasked: Vec<(String, bool)>,
 }
@@ -212,6 +229,10 @@ impl Guard {
         Self {
             origins,
             reads: workflow.reads.clone(),
+            owners: shapes
+                .clone()
+                .filter_map(|shape| Some(shape.hidden_ids.as_ref()?.demonstrated.clone()))
+                .collect(),
             writes: shapes.map(|shape| shape.route.clone()).collect(),
             ..Self::default()
         }
@@ -240,6 +261,38 @@ impl Guard {
     }
 
     pub fn rule(&mut self, request: &Request) -> Ruling {
+        let ruling = if self.reuses_ids(request) { Ruling::Abort } else { self.compare(request) };
+        if let Some(window) = &mut self.window {
+            window.interfered |= ruling == Ruling::Abort;
+        }
+        ruling
+    }
+
+    /// Whether the request's hidden ids have already stood for another record.
+    fn reuses_ids(&mut self, request: &Request) -> bool {
+        let Some(window) = &mut self.window else { return false };
+        let on_route = window
+            .expected
+            .iter()
+            .filter(|expected| route::matches(&expected.shape.route, request, &self.origins));
+        let mut hidden =
+            on_route.filter_map(|expected| expected.shape.hidden_ids.as_ref().zip(expected.record.clone()));
+        let Some((hidden, record)) = hidden.next().filter(|(hidden, _)| {
+            route::fields(request).iter().any(|(name, _)| hidden.fields.contains(name))
+        }) else {
+            return false;
+        };
+        let reused =
+            *self.owners.entry(route::digest_of(request, &hidden.fields)).or_insert_with(|| record.clone())
+                != record;
+        if reused {
+            window.mismatch =
+                Some(format!("{} has the id that was sent for another record", hidden.fields.join(", ")));
+        }
+        reused
+    }
+
+    fn compare(&mut self, request: &Request) -> Ruling {
         let origins = &self.origins;
         let on_route = |expected: &Expectation| route::matches(&expected.shape.route, request, origins);
         let mut expected = self.window.iter_mut().flat_map(|window| &mut window.expected);

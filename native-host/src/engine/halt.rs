@@ -28,6 +28,18 @@ impl Halt {
         Self::new(Reason::Timeout, "A page stopped loading when the browser's debugger dropped.")
     }
 
+    pub fn lost_place() -> Self {
+        Self::new(
+            Reason::ControlMissing,
+            "Mimic read the list to its end to rule out a namesake, and found no way back.",
+        )
+    }
+
+    /// Whether starting the row over gets past it.
+    pub fn passes(&self) -> bool {
+        [Self::stalled(), Self::lost_place()].contains(self)
+    }
+
     pub fn signed_out() -> Self {
         Self::new(Reason::NeedsPerson, "The site asks you to sign in. Sign in, then run the remaining rows.")
     }

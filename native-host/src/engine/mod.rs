@@ -98,7 +98,7 @@ pub async fn run(browser: impl Browser, batch: Batch, mut emit: impl FnMut(RunEv
     if tab.id >= 0 {
         // Once the guard is gone, a page that saves by itself would save the rehearsal.
         if shared.left_input && shared.run.job().options.dry_run {
-            let url = tab.url.clone();
+            let url = tab.loadable.clone();
             tab.load(&url).await.ok();
         }
         tab.release().await;

@@ -99,6 +99,6 @@ impl<B: Browser> Replay<'_, B> {
                 _ => {}
             }
         }
-        Err(self.missing(target, 0, pages))
+        Err(Halt::lost_place())
     }
 }

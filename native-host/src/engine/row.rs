@@ -70,7 +70,11 @@ impl<'a, B: Browser> Replay<'a, B> {
 
     pub async fn run(&mut self) -> RowResult {
         let mut outcome = self.attempt().await;
-        if outcome == Err(Halt::stalled()) && self.written.is_empty() && self.in_doubt.is_empty() {
+        if outcome.as_ref().is_err_and(Halt::passes)
+            && !self.shared.run.job().options.here
+            && self.written.is_empty()
+            && self.in_doubt.is_empty()
+        {
             outcome = self.attempt().await;
         }
         if outcome.as_ref().is_err_and(|halt| halt.reason == Reason::NeedsPerson)
@@ -221,7 +225,7 @@ impl<'a, B: Browser> Replay<'a, B> {
                 (Ok(Some(halt)), _)
                     if Some(index) == last_write && self.check_tells() && self.is_first_time() =>
                 {
-                    let url = self.tab.url.clone();
+                    let url = self.tab.loadable.clone();
                     self.tab.load(&url).await.map_err(|_| halt.clone())?;
                     doubt = Some(halt);
                 }

@@ -61,7 +61,11 @@ impl<B: Browser> Replay<'_, B> {
                 .complaint(&Write::default())
                 .filter(|_| self.written.is_empty() && self.tab.flights.prompted > 0);
             let refusal = complaint
-                .filter(|text| text.tone == Tone::Invalid || wording::complains(&text.text))
+                .filter(|text| {
+                    text.tone == Tone::Invalid
+                        || wording::complains(&text.text)
+                        || text.text.split(' ').count() > 3
+                })
                 .map(|text| text.text);
             match look {
                 _ if !at_home && quiet >= CONTROL => {
@@ -136,7 +140,7 @@ impl<B: Browser> Replay<'_, B> {
         )
     }
 
-    pub fn missing(&self, target: &Target, record: usize, pages: usize) -> Halt {
+    fn missing(&self, target: &Target, record: usize, pages: usize) -> Halt {
         let searched = match pages {
             0 => String::new(),
             MAX_PAGES => format!(" Mimic gave up after {MAX_PAGES} pages; teach it to search first."),

@@ -150,6 +150,9 @@ impl<B: Browser> Replay<'_, B> {
                 .iter()
                 .any(|route| route::matches(route, &flight.request, &self.tab.guard.origins))
         });
+        if let Some(references) = self.references.get_mut(&step.id) {
+            references.extend(route::fetched_ids(expected.clone().map(|flight| &flight.request)));
+        }
         match expected.filter_map(|flight| flight.ended).reduce(f64::max) {
             Some(ended) => self.tab.change(ended.floor() - 2.0, 150).await,
             None => Ok(()),

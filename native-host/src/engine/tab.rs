@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use mimic_shared::protocol::browser::{Command, DebugCall, Failure, Mode, Reply, TabEvent, TabId};
 use mimic_shared::protocol::page::{Outlook, PageEvent, PageReply, PageRequest};
-use mimic_shared::request::Request;
+use mimic_shared::request::{Channel, Request};
 use mimic_shared::run::Reason;
 use mimic_shared::trace::Text;
 use tokio::time::{Instant, timeout_at};
@@ -39,6 +39,8 @@ pub struct Tab<B> {
     browser: B,
     pub id: TabId,
     pub url: String,
+    /// The latest address that wasn't the answer to a form, and so can be loaded again.
+    pub loadable: String,
     pub guard: Guard,
     pub flights: Flights,
     /// The messages that have appeared during this row.
@@ -55,8 +57,8 @@ pub struct Tab<B> {
     pub broken: Option<String>,
     /// A question that the page asked, and that got the answer no.
     pub refused_question: Option<String>,
-    /// The failure that the body of a write's answer reported.
-    pub declined: Option<String>,
+    /// The failure that the body of a write's answer reported, and whether it was only in part.
+    pub declined: Option<(String, bool)>,
     /// Aborts that the browser hasn't confirmed. Their requests may have been sent.
     pub aborting: HashSet<u32>,
     tried_debugger: bool,
@@ -73,6 +75,7 @@ impl<B: Browser> Tab<B> {
             browser,
             id: -1,
             url: String::new(),
+            loadable: String::new(),
             guard,
             flights: Flights::new(),
             texts: Vec::new(),
@@ -101,7 +104,7 @@ impl<B: Browser> Tab<B> {
             _ => Halt::new(Reason::Interrupted, "The tab was closed."),
         };
         if let Reply::Tab { tab, url } = self.call(Command::ActiveTab).await?.map_err(refused)? {
-            (self.id, self.url) = (tab, url);
+            (self.id, self.loadable, self.url) = (tab, url.clone(), url);
         }
         self.call(Command::Watch { tab: self.id, mode: Mode::Run }).await?.map(drop).map_err(refused)
     }
@@ -208,6 +211,11 @@ impl<B: Browser> Tab<B> {
                 self.stalled = self.dropped.filter(|dropped| dropped.elapsed() < Duration::from_millis(500));
             }
             TabEvent::Navigated { url, new_document, .. } => {
+                let asked =
+                    self.flights.since(0).iter().rfind(|flight| flight.request.channel == Channel::Document);
+                if asked.is_none_or(|flight| flight.request.is_safe_method() || flight.redirect.is_some()) {
+                    self.loadable.clone_from(&url);
+                }
                 self.url = url;
                 if new_document {
                     self.documents += 1;
@@ -230,7 +238,7 @@ impl<B: Browser> Tab<B> {
             TabEvent::Finished { id, error, at } => self.flights.end(&id, error, at),
             TabEvent::Held { hold, request } => self.rule(&hold, &request),
             TabEvent::Framed => self.frames += 1,
-            TabEvent::Declined { message } => self.declined = Some(message),
+            TabEvent::Declined { message, partly } => self.declined = Some((message, partly)),
             TabEvent::Dialog { kind, message } => {
                 // Nobody has shown Mimic what to answer, and no is the answer that changes nothing.
                 let accept = matches!(kind.as_str(), "alert" | "beforeunload");

@@ -9,6 +9,7 @@ use mimic_shared::wording;
 use mimic_shared::workflow::{RequestShape, Step, Write};
 use tokio::time::Instant;
 
+use super::confirmation::contradicted;
 use super::flights::Flight;
 use super::guard::Expectation;
 use super::halt::{Halt, Outcome};
@@ -257,8 +258,9 @@ impl<B: Browser> Replay<'_, B> {
         {
             return Ok(Some(unknown("The server's answer was cut off.")));
         }
-        if let Some(message) = self.tab.declined.take() {
-            return Ok(Some(rejected(&message)));
+        if let Some((message, partly)) = self.tab.declined.take() {
+            let partly = partly && status < 400;
+            return Ok(Some(if partly { contradicted(&message) } else { rejected(&message) }));
         }
         if as_demonstrated && status < 400 {
             return Ok(None);

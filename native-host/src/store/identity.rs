@@ -5,6 +5,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use mimic_shared::number::Number;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use unicode_normalization::UnicodeNormalization;
@@ -48,8 +49,14 @@ impl Fingerprint {
     /// Of the job's row number `row`, from 1.
     pub fn of(job: &Job, row: usize, occurrence: usize) -> Self {
         let values = &job.rows[row - 1].values;
+        // A spreadsheet program saves `1,250.50` again as `1250.5`. In a key, `1.10` is not `1.1`.
+        let plain = |name: &String, cell: &String| {
+            let number =
+                Number::parse(cell, '.').filter(|_| !job.keys.contains(name) && !cell.trim().contains(' '));
+            number.map_or_else(|| cell.clone(), |number| number.write('.', None, 0))
+        };
         let mut cells: BTreeMap<_, _> =
-            values.iter().map(|(name, cell)| (name.clone(), digest(cell))).collect();
+            values.iter().map(|(name, cell)| (name.clone(), digest(&plain(name, cell)))).collect();
         cells
             .extend(job.inputs.iter().filter(|name| !values.contains_key(*name)).map(|n| (n.clone(), BLANK)));
         Self { cells, inputs: sorted(&job.inputs), occurrence }

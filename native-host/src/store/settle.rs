@@ -51,6 +51,14 @@ impl Store {
             origin: origin.to_owned(),
             writes: true,
             inputs: inputs.to_vec(),
+            keys: self
+                .get(workflow_id)?
+                .version
+                .workflow
+                .key_inputs()
+                .into_iter()
+                .map(str::to_owned)
+                .collect(),
             rows: vec![JobRow { line: 1, values: values.clone() }],
             ..Job::default()
         };

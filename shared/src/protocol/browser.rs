@@ -135,6 +135,9 @@ pub enum TabEvent {
     /// The body of the answer to a released write says that it failed.
     Declined {
         message: String,
+        /// Whether it also shows that something was made.
+        #[serde(default)]
+        partly: bool,
     },
     /// The page sent something over a WebSocket, which nothing can hold.
     Framed,

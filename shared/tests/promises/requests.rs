@@ -107,3 +107,17 @@ fn a_failure_under_a_successful_status_is_noticed() {
         assert_eq!(complaint(body), None, "{body}");
     }
 }
+
+#[test]
+fn a_complaint_beside_a_result_is_no_plain_refusal() {
+    for (body, partly) in [
+        (r#"{"data":{"add":{"bonus":{"id":7}}},"errors":[{"message":"No mail"}]}"#, true),
+        (r#"{"id":7,"error":"No mail"}"#, true),
+        (r#"{"data":{"add":null},"errors":[{"message":"No"}]}"#, false),
+        (r#"{"data":{"add":{"bonus":null,"userErrors":[{"id":1,"message":"No"}]}}}"#, false),
+        (r#"{"jsonrpc":"2.0","id":7,"error":{"message":"No"}}"#, false),
+        (r#"{"ok":false,"id":7}"#, false),
+    ] {
+        assert_eq!(mimic_shared::request::shows_result(body), partly, "{body}");
+    }
+}
