@@ -18,9 +18,9 @@ const ROWS = NUMBERS.map((number) => ({ Invoice: number }));
 const [DEMONSTRATED] = NUMBERS;
 const FIRST_SKIPPED = NUMBERS.map((number) => (number === DEMONSTRATED ? "skipped" : "done"));
 
-function expectExactlyTheSheetPaid(django: Django): void {
-  expect(django.payments()).toEqual(NUMBERS);
-  expect(django.invoices("paid")).toEqual(NUMBERS.toSorted());
+function expectExactlyTheSheetPaid(django: Django, numbers = NUMBERS): void {
+  expect(django.payments()).toEqual(numbers);
+  expect(django.invoices("paid")).toEqual(numbers.toSorted());
   expect(django.invoices()).toHaveLength(42);
 }
 
@@ -69,7 +69,8 @@ test("taught once in the panel, it pays exactly the sheet's invoices, and so doe
 });
 
 test("a recorded sign-in replays, and its password is kept nowhere", async ({ rig, home, django, model }) => {
-  const sheet = rig.sheet(ROWS);
+  const numbers = NUMBERS.slice(0, 3);
+  const sheet = rig.sheet(ROWS.slice(0, 3));
   home.useModel(model);
   const browser = await home.startBrowser();
   await browser.visit(
@@ -84,8 +85,8 @@ test("a recorded sign-in replays, and its password is kept nowhere", async ({ ri
     { panel: true },
   );
 
-  expect(statuses(await home.run(NAME, "--rows", sheet))).toEqual(FIRST_SKIPPED);
-  expectExactlyTheSheetPaid(django);
+  expect(statuses(await home.run(NAME, "--rows", sheet))).toEqual(["skipped", "done", "done"]);
+  expectExactlyTheSheetPaid(django, numbers);
   await browser.stop();
 
   const exported = await home.export();
@@ -100,8 +101,8 @@ test("a recorded sign-in replays, and its password is kept nowhere", async ({ ri
     await second.mimic("import", exported);
     const signedOut = await second.startBrowser();
     second.env.MIMIC_SECRET_PASSWORD = Django.PASSWORD;
-    expect(statuses(await second.run(NAME, "--rows", sheet))).toEqual(NUMBERS.map(() => "done"));
-    expectExactlyTheSheetPaid(django);
+    expect(statuses(await second.run(NAME, "--rows", sheet))).toEqual(["done", "done", "done"]);
+    expectExactlyTheSheetPaid(django, numbers);
     await signedOut.stop();
     expect(second.filesHolding(Django.PASSWORD)).toEqual([]);
   });

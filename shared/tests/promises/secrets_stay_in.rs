@@ -79,7 +79,7 @@ fn carriers(password: &str) -> Vec<TabEvent> {
             at: 0.0,
         },
         TabEvent::Dialog { kind: "alert".into(), message: echo.clone() },
-        TabEvent::Declined { message: echo },
+        TabEvent::Declined { message: echo, partly: false },
         TabEvent::Page { page: serde_json::from_value(texts).unwrap() },
         acted(&json!("click"), &sighting),
     ]
@@ -108,7 +108,7 @@ fn a_password_is_remembered_when_the_next_page_asks_for_another() {
     let mut redactor = typing("Zq7Xw-first");
     redactor.pass(navigated(SITE.into()));
     fields_hold(&mut redactor, &["Z"]);
-    assert!(!passed(&mut redactor, TabEvent::Declined { message: "Zq7Xw-first".into() }).contains(MARK));
+    assert!(!passed(&mut redactor, TabEvent::Declined { message: "Zq7Xw-first".into(), partly: false }).contains(MARK));
 }
 
 #[test]
