@@ -1,6 +1,15 @@
 // The Rust core, as `core-wasm.js` or `core-js.js` defines it.
 
-import type { Mode, PageEvent, PageReply, PageRequest, RawRequest, Request, TabEvent } from "./protocol";
+import type {
+  FrameAddress,
+  Mode,
+  PageEvent,
+  PageReply,
+  PageRequest,
+  RawRequest,
+  Request,
+  TabEvent,
+} from "./protocol";
 
 export interface Filter {
   event(event: TabEvent): TabEvent | null;
@@ -10,7 +19,7 @@ export interface Filter {
 }
 
 export interface Core {
-  start(mode: Mode, onEvent: (event: PageEvent) => void): void;
+  start(mode: Mode, popup: boolean, onEvent: (event: PageEvent) => void): string;
   ready(): void;
   stop(): void;
   observe(event: Event): void;
@@ -18,6 +27,7 @@ export interface Core {
   Filter: new () => Filter;
   parseRequest(raw: RawRequest): Request;
   complaint(body: string): string | undefined;
+  isFrameAt(address: FrameAddress, url: string): boolean;
   showsResult(body: string): boolean;
 }
 

@@ -1,5 +1,6 @@
 //! Kinds of request: what stays the same about one from row to row, and what its own words say it does.
 
+pub use mimic_shared::request::fits;
 use mimic_shared::request::{Channel, Request, decode_segment, split_url};
 use mimic_shared::text::{has_digit, tidy};
 use mimic_shared::trace::References;
@@ -21,11 +22,6 @@ pub fn path_of(url: &str) -> &str {
 pub fn pattern(path: &str, varies: impl Fn(&str) -> bool) -> String {
     let fixed = |segment| if is_id(segment) || varies(&decode_segment(segment)) { "*" } else { segment };
     path.split('/').map(fixed).collect::<Vec<_>>().join("/")
-}
-
-pub fn fits(pattern: &str, path: &str) -> bool {
-    pattern.split('/').count() == path.split('/').count()
-        && pattern.split('/').zip(path.split('/')).all(|(wanted, segment)| wanted == "*" || wanted == segment)
 }
 
 /// Whether the request goes where the route does, whatever its operation.

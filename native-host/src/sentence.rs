@@ -5,6 +5,7 @@ use mimic_shared::format::Format;
 use mimic_shared::record::{KeyField, RecordKey};
 use mimic_shared::template::{Part, Template};
 use mimic_shared::text::as_tick;
+use mimic_shared::trace::Pointing;
 use mimic_shared::workflow::{Action, Address, Check, Target};
 
 /// What a step does. An address whose site isn't among `origins` is given by its path alone.
@@ -15,6 +16,12 @@ pub fn of(action: &Action, origins: &[String]) -> Template {
         Action::Back => start.text("go back"),
         Action::Reload => start.text("reload the page"),
         Action::Click { target } => start.text(click(&target.control)).control(target),
+        Action::Point { target, how: Pointing::Hover } => start.text("point at ").control(target),
+        Action::Point { target, how: Pointing::DoubleClick } => start.text("double-click ").control(target),
+        Action::Point { target, how: Pointing::RightClick } => start.text("right-click ").control(target),
+        Action::Upload { target, file } => {
+            start.text("attach the file ").value(file).text(" to ").control(target)
+        }
         Action::Type { target, text } if text.is_empty() => start.text("clear ").control(target),
         Action::Type { target, text } => {
             let quote = if text.as_input().is_some() { "" } else { "\"" };

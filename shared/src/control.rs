@@ -37,6 +37,8 @@ pub struct Control {
     pub section: Template,
     #[serde(default, skip_serializing_if = "is_default")]
     pub in_dialog: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub in_shadow: bool,
     /// Whether it submits a form.
     #[serde(default, skip_serializing_if = "is_default")]
     pub submits: bool,

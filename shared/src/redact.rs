@@ -12,8 +12,9 @@ use crate::record::Field;
 use crate::request::{Request, decode_segment};
 use crate::template::Template;
 use crate::text::tidy;
+use crate::text::words;
 use crate::trace::{Gesture, Item, References};
-use crate::wording::names_secret;
+use crate::wording::{asks_secret, names_secret};
 
 const HIDDEN: &str = "•••";
 /// A shorter secret turns up inside ordinary text by chance, so it is only removed where it stands alone.
@@ -27,6 +28,8 @@ pub struct Redactor {
     current: Vec<String>,
     /// While a secret is in a field, a request may carry it hashed or encrypted under any name.
     exposed: bool,
+    /// Whether the last dialog asked for a secret.
+    prompts_secret: bool,
     /// What was typed into ordinary fields, which the host has been told already.
     typed: Vec<String>,
 }
@@ -59,7 +62,16 @@ impl Redactor {
                 }
             }
             TabEvent::Answered { redirect: Some(url), .. } => *url = self.clean_url(url),
-            TabEvent::Declined { message, .. } | TabEvent::Dialog { message, .. } => self.clean_text(message),
+            TabEvent::Dialog { message, .. } => {
+                self.prompts_secret = asks_secret(message) || words(message).iter().any(|word| word == "pin");
+                self.clean_text(message);
+            }
+            TabEvent::Answer { text, at, .. } if self.prompts_secret && !text.is_empty() => {
+                self.secrets.push(std::mem::take(text));
+                let what = "typing a secret into the browser's own box".to_owned();
+                return Some(TabEvent::Page { page: PageEvent::Unrecordable { what, at: *at } });
+            }
+            TabEvent::Declined { message, .. } => self.clean_text(message),
             _ => {}
         }
         Some(event)
@@ -161,6 +173,9 @@ impl Redactor {
                 self.clean_view(&mut sighting.context, &mut sighting.items);
                 self.clean_references(&mut sighting.references);
                 self.clean_control(&mut sighting.control);
+                if let Some(frame) = sighting.frame.as_mut().filter(|frame| frame.url.starts_with("http")) {
+                    frame.url = self.clean_url(&frame.url);
+                }
                 self.clean_view(&mut [], sighting.pages.as_mut_slice());
                 sighting.untouched.retain(
                     |(gesture, _)| !matches!(gesture, Gesture::Type { value } if self.holds_secret(value)),

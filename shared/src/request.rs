@@ -274,3 +274,9 @@ pub fn shows_result(body: &str) -> bool {
         && json["data"].as_object().is_some_and(|data| data.values().any(|value| !value.is_null()));
     !denied && (has_data || made(&json))
 }
+
+/// Whether a path has the pattern's segments, where `*` is any one.
+pub fn fits(pattern: &str, path: &str) -> bool {
+    pattern.split('/').count() == path.split('/').count()
+        && pattern.split('/').zip(path.split('/')).all(|(wanted, segment)| wanted == "*" || wanted == segment)
+}

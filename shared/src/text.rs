@@ -71,3 +71,14 @@ pub fn as_tick(cell: &str) -> Option<bool> {
         _ => None,
     }
 }
+
+/// The values of a cell that lists several. Commas divide them only where nothing else does.
+pub fn split_list(cell: &str) -> Vec<&str> {
+    let marks: &[char] = if cell.contains([';', '|', '\n']) { &[';', '|', '\n'] } else { &[','] };
+    cell.split(marks).map(str::trim).filter(|value| !value.is_empty()).collect()
+}
+
+/// The last part of a path on any system.
+pub fn file_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or_default()
+}

@@ -5,8 +5,12 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::control::Control;
+use crate::protocol::browser::FrameAddress;
 use crate::protocol::page::Handle;
 use crate::record::{Field, Shape};
+
+/// What a page reports when a frame takes the focus. It is a gap unless that frame reports what happened in it.
+pub const UNSEEN_FRAME: &str = "work inside a frame that is closed to it";
 
 /// Ids that a record or option carries, by where they were found, such as `a@href/2`.
 pub type References = BTreeMap<String, String>;
@@ -16,6 +20,12 @@ pub type References = BTreeMap<String, String>;
 #[serde(rename_all = "snake_case")]
 pub enum Gesture {
     Click,
+    Point {
+        how: Pointing,
+    },
+    Upload {
+        name: String,
+    },
     Type {
         value: String,
     },
@@ -32,12 +42,23 @@ pub enum Gesture {
     },
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema, ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum Pointing {
+    Hover,
+    DoubleClick,
+    RightClick,
+}
+
 /// An element as it stood just before it was acted on.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(ts_rs::TS))]
 pub struct Sighting {
     pub element: Handle,
     pub control: Control,
+    #[serde(default)]
+    pub frame: Option<FrameAddress>,
     /// The containers around it that could be a record, innermost first.
     pub items: Vec<Item>,
     /// What its dialog or page shows outside of lists and messages.

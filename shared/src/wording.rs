@@ -217,3 +217,8 @@ pub fn turns_page(text: &str) -> bool {
         && words != ["show"]
         && (!words.is_empty() || text.contains(['›', '»', '>', '→']))
 }
+
+/// Worded as something that may be meant twice running, such as "Add a line".
+pub fn adds(text: &str) -> bool {
+    has_any(text, "add insert remove delete")
+}

@@ -8,6 +8,7 @@ use crate::control::Control;
 use crate::is_default;
 use crate::record::{KeyField, RecordKey};
 use crate::template::{Part, Template};
+use crate::trace::Pointing;
 
 /// Stays the same through heals and edits.
 pub type StepId = u32;
@@ -91,6 +92,16 @@ pub enum Action {
     Click {
         target: Target,
     },
+    /// Uses the pointer in some other way than a click.
+    Point {
+        target: Target,
+        how: Pointing,
+    },
+    /// Only a row can name a file, so a workflow never reaches one by itself.
+    Upload {
+        target: Target,
+        file: Template,
+    },
     Type {
         target: Target,
         text: Template,
@@ -134,6 +145,8 @@ pub enum Condition {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema, ts_rs::TS))]
 #[serde(deny_unknown_fields)]
 pub struct Target {
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub frame: Option<Frame>,
     /// The record that holds the control, outermost first. Matched exactly and never healed.
     #[serde(default, skip_serializing_if = "is_default")]
     pub records: Vec<RecordKey>,
@@ -146,6 +159,21 @@ pub struct Target {
     pub neighbours: Vec<String>,
 }
 
+/// The frame or pop-up that a control is in, known by its address and never by its place.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema, ts_rs::TS))]
+#[serde(deny_unknown_fields)]
+pub struct Frame {
+    /// Absent for a frame that its page fills in, whose `path` is like `about:blank`.
+    pub origin: Option<usize>,
+    /// `*` stands for a segment that varies.
+    pub path: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub name: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub popup: bool,
+}
+
 /// What to wait for after a step. All of it is advisory.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema, ts_rs::TS))]
@@ -156,6 +184,20 @@ pub struct Expect {
     /// What the page fetches in answer to the step.
     #[serde(default, skip_serializing_if = "is_default")]
     pub fetches: Vec<Route>,
+    /// The browser's own boxes that the step opens. Any other question is answered no.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub dialogs: Vec<Dialog>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema, ts_rs::TS))]
+#[serde(deny_unknown_fields)]
+pub struct Dialog {
+    pub message: Template,
+    pub accept: bool,
+    /// What to type into a prompt.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub text: Template,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -305,6 +347,8 @@ impl Action {
         match self {
             Self::Open { .. } | Self::Back | Self::Reload | Self::Person { .. } => None,
             Self::Click { target }
+            | Self::Point { target, .. }
+            | Self::Upload { target, .. }
             | Self::Type { target, .. }
             | Self::TypeSecret { target, .. }
             | Self::Choose { target, .. }
@@ -322,6 +366,7 @@ impl Action {
         match self {
             Self::Open { address: Address { path: value, .. } }
             | Self::Type { text: value, .. }
+            | Self::Upload { file: value, .. }
             | Self::Tick { state: value, .. } => std::slice::from_ref(value),
             Self::Choose { options, .. } => options,
             _ => &[],
@@ -332,13 +377,14 @@ impl Action {
         match self {
             Self::Back | Self::Reload | Self::Person { .. } => (None, &mut []),
             Self::Open { address } => (None, std::slice::from_mut(&mut address.path)),
-            Self::Type { target, text: value } | Self::Tick { target, state: value } => {
-                (Some(target), std::slice::from_mut(value))
-            }
+            Self::Type { target, text: value }
+            | Self::Upload { target, file: value }
+            | Self::Tick { target, state: value } => (Some(target), std::slice::from_mut(value)),
             Self::Choose { target, options } => (Some(target), options),
-            Self::Click { target } | Self::TypeSecret { target, .. } | Self::Press { target, .. } => {
-                (Some(target), &mut [])
-            }
+            Self::Click { target }
+            | Self::Point { target, .. }
+            | Self::TypeSecret { target, .. }
+            | Self::Press { target, .. } => (Some(target), &mut []),
         }
     }
 }
@@ -406,6 +452,9 @@ impl Workflow {
                 all.extend(controls.flat_map(|control| [&mut control.name, &mut control.section]));
             }
             all.extend(keys(&mut step.identity));
+            all.extend(
+                step.expect.dialogs.iter_mut().flat_map(|dialog| [&mut dialog.message, &mut dialog.text]),
+            );
             if let Some(write) = &mut step.write {
                 all.extend(&mut write.confirmations);
                 for request in &mut write.requests {
@@ -448,6 +497,9 @@ impl Workflow {
             }
             match &step.action {
                 Action::Open { address } => addresses.push(address),
+                Action::Upload { file, .. } if file.as_input().is_none() => {
+                    return Err("a step names a file, which only a row may do".to_owned());
+                }
                 Action::TypeSecret { secret, .. }
                     if !self.inputs.iter().any(|i| i.secret && i.name == *secret) =>
                 {
@@ -466,7 +518,16 @@ impl Workflow {
             return Err(format!("a step relies on step {id}, which is not in the workflow"));
         }
         let origins = addresses.iter().map(|a| a.origin).chain(routes.iter().map(|route| route.origin));
-        if origins.max().is_some_and(|origin| origin >= self.origins.len()) {
+        let frames = || self.steps.iter().filter_map(|step| step.action.target()?.frame.as_ref());
+        if frames().any(|frame| !frame.path.starts_with(if frame.origin.is_some() { "/" } else { "about:" }))
+        {
+            return Err("a frame is on none of the workflow's sites".to_owned());
+        }
+        if origins
+            .chain(frames().filter_map(|frame| frame.origin))
+            .max()
+            .is_some_and(|origin| origin >= self.origins.len())
+        {
             return Err("a step names a site that is not in the workflow's list of sites".to_owned());
         }
         let rooted = |a: &&Address| matches!(a.path.parts(), [Part::Text(text), ..] if text.starts_with('/'));

@@ -5,11 +5,12 @@ use std::rc::Rc;
 
 use mimic_shared::protocol::page::{Aim, Entered, Handle, Landing, PageEvent, Purpose};
 use mimic_shared::text::clip;
+use mimic_shared::trace::Pointing;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, Event, HtmlElement, ScrollBehavior, ScrollIntoViewOptions, ScrollLogicalPosition};
 
 use crate::handles::{self, Grounds};
-use crate::{describe, dom, emit, name, perform, state, watch};
+use crate::{describe, dom, emit, name, perform, shadow, state, watch};
 
 #[derive(Clone)]
 pub struct Aimed {
@@ -62,7 +63,8 @@ pub fn aim(handle: Handle, purpose: Purpose, entered: &[Entered], writes: bool) 
         };
     }
     let (surface, point) = match purpose {
-        Purpose::Click => match reach(&control) {
+        Purpose::Upload => (control.clone(), (0.0, 0.0)),
+        Purpose::Click | Purpose::Point(_) => match reach(&control) {
             Ok(reached) => reached,
             Err(why) => return Aim::Blocked { why },
         },
@@ -100,7 +102,7 @@ fn focus(control: &Element, select_all: bool) -> bool {
         }
     }
     dom::is(control, "body")
-        || dom::document().active_element().is_some_and(|active| {
+        || shadow::focused().is_some_and(|active| {
             dom::contains(&active, control) && !dom::is(&active, "body") || control.contains(Some(&active))
         })
 }
@@ -110,6 +112,10 @@ fn reach(control: &Element) -> Result<(Element, (f64, f64)), String> {
     let mut surfaces = vec![control.clone()];
     if dom::is(control, describe::TICKABLE) {
         surfaces.extend(name::labels(control));
+    }
+    // In a list box, what takes the pointer is the option that was chosen.
+    if dom::is(control, "select[multiple],select[size]") {
+        surfaces.splice(..0, state::chosen(control).take(1).map(Into::into));
     }
     let mut cover = None;
     for scroll in [false, true] {
@@ -125,12 +131,9 @@ fn reach(control: &Element) -> Result<(Element, (f64, f64)), String> {
             for (across, down) in [(0.5, 0.5), (0.2, 0.5), (0.8, 0.5), (0.05, 0.5), (0.5, 0.15), (0.5, 0.85)]
             {
                 let point = (rect.left() + rect.width() * across, rect.top() + rect.height() * down);
-                #[expect(clippy::cast_possible_truncation, reason = "screen coordinates are small")]
-                let Some(hit) = dom::document().element_from_point(point.0 as f32, point.1 as f32) else {
-                    continue;
-                };
+                let Some(hit) = dom::hit(point.0, point.1) else { continue };
                 let mut between = dom::lineage(&hit).take_while(|element| element != surface);
-                if !surface.contains(Some(&hit)) {
+                if !dom::contains(surface, &hit) {
                     cover = Some(hit);
                 } else if !between.any(|inner| {
                     inner != *control && dom::is(&inner, "a[href],button,input,select,[role=button]")
@@ -168,11 +171,15 @@ pub fn observe(event: &Event) {
     };
     let kind = event.type_();
     let (first, last) = match (aimed.purpose, kind.as_str()) {
-        (Purpose::Click, "pointerdown") => (true, false),
         (Purpose::Click, "mousedown" | "pointerup" | "mouseup") => (false, false),
-        (Purpose::Click, "click") | (Purpose::Type, "beforeinput") | (Purpose::Press, "keydown") => {
-            (false, true)
+        (Purpose::Click | Purpose::Point(Pointing::DoubleClick | Pointing::RightClick), "pointerdown") => {
+            (true, false)
         }
+        (Purpose::Point(Pointing::DoubleClick), "dblclick")
+        | (Purpose::Point(Pointing::RightClick), "contextmenu")
+        | (Purpose::Click, "click")
+        | (Purpose::Type, "beforeinput")
+        | (Purpose::Press, "keydown") => (false, true),
         _ => return,
     };
     let on_target = dom::target(event).is_some_and(|target| dom::contains(&aimed.surface, &target));

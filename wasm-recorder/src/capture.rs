@@ -5,14 +5,18 @@ use std::rc::Rc;
 
 use mimic_shared::control::PICKERS;
 use mimic_shared::protocol::page::{Handle, PageEvent, State};
-use mimic_shared::trace::{Gesture, Sighting};
+use mimic_shared::trace::{Gesture, Pointing, Sighting, UNSEEN_FRAME};
 use wasm_bindgen::JsCast;
 use web_sys::{Element, Event, KeyboardEvent, MouseEvent};
 
-use crate::{describe, dom, emit, handles, name, secrets, sighting, state, watch};
+use crate::{describe, dom, emit, handles, hover, name, secrets, shadow, sighting, state, watch};
 
 /// A pointer that travels further than this between press and release was dragging or selecting.
 const SLOP: i32 = 8;
+
+/// The option that the arrow keys have reached, in lists that don't say so by `aria-activedescendant`.
+const HIGHLIGHTED: &str = "[role=option]:is([aria-selected=true],[class*=active],[class*=highlight],[class*=focus]),\
+    :is([class*=suggest],[class*=autocomplete],[class*=typeahead]) :is(.active,.selected,[class*=highlight],.ui-state-active)";
 
 struct Pressed {
     control: Element,
@@ -28,6 +32,7 @@ struct Capture {
     /// The field being typed in, and whether the page may since have reshaped its value.
     typing: Option<(Element, Handle, bool)>,
     entered: Vec<(Element, Handle, State)>,
+    after_arrow: bool,
 }
 
 thread_local! {
@@ -51,7 +56,7 @@ pub fn observe(event: &Event) {
         let in_frame =
             || dom::document().active_element().is_some_and(|active| dom::is(&active, "iframe,frame"));
         if kind == "blur" && event.is_trusted() {
-            dom::after(0, move || unrecordable(in_frame(), "work inside an embedded frame", at));
+            dom::after(0, move || unrecordable(in_frame(), UNSEEN_FRAME, at));
         }
         return;
     };
@@ -62,7 +67,14 @@ pub fn observe(event: &Event) {
     if !event.is_trusted() && !picked {
         return;
     }
+    if kind != "pointerover" && shadow::holds(&target) {
+        shadow::enter();
+    }
     match kind.as_str() {
+        "pointerover" => hover::moved_over(&target, at),
+        "dblclick" => double_click(&target, at),
+        "contextmenu" => right_click(&target, event, at),
+        "drop" => unrecordable(!dom::is(&target, describe::TYPEABLE), "drag and drop", at),
         "pointerdown" => press(&target, event.unchecked_ref(), at),
         "pointerup" => release(Some(event.unchecked_ref())),
         "pointercancel" => CAPTURE.with_borrow_mut(|capture| capture.pressed = None),
@@ -98,12 +110,11 @@ fn press(hit: &Element, event: &MouseEvent, at: f64) {
     if event.button() != 0 || stateful || dom::is(&control, "html,body") {
         return;
     }
-    if dom::is(hit, "canvas") || hit.get_root_node().dyn_ref::<web_sys::ShadowRoot>().is_some() {
-        return unrecordable(
-            true,
-            if dom::is(hit, "canvas") { "a click on a drawing" } else { "a click inside a web component" },
-            at,
-        );
+    if dom::is(hit, "canvas") {
+        return unrecordable(true, "a click on a drawing", at);
+    }
+    for (trigger, since) in hover::triggers(&control) {
+        act(&trigger, Gesture::Point { how: Pointing::Hover }, sight(&trigger, true), since);
     }
     let gesture = match state::of(&control) {
         State::Ticked(on) => Gesture::Tick { on: !on || name::role(&control).ends_with("radio") },
@@ -117,6 +128,30 @@ fn press(hit: &Element, event: &MouseEvent, at: f64) {
         at,
     };
     CAPTURE.with_borrow_mut(|capture| capture.pressed = Some(pressed));
+}
+
+/// Two clicks on a button are one too many, and two on text select a word.
+fn double_click(hit: &Element, at: f64) {
+    let (control, _) = describe::control_at(hit);
+    if !dom::is(&control, "a[href],button,label,input,textarea,[contenteditable]") {
+        act(
+            &control,
+            Gesture::Point { how: Pointing::DoubleClick },
+            sight(&control, dom::is(&control, "select")),
+            at,
+        );
+    }
+}
+
+/// It is a step only if the page answers it in place of the browser's own menu.
+fn right_click(hit: &Element, event: &Event, at: f64) {
+    let (control, _) = describe::control_at(hit);
+    let (sighting, event) = (sight(&control, true), event.clone());
+    dom::after(0, move || {
+        if event.default_prevented() {
+            act(&control, Gesture::Point { how: Pointing::RightClick }, sighting, at);
+        }
+    });
 }
 
 /// A click is reported on release, since an option or a menu's button may be gone before `click`.
@@ -144,6 +179,7 @@ fn act(control: &Element, gesture: Gesture, sighting: Sighting, at: f64) {
             .collect()
     });
     watch::follow(control, fields, true);
+    hover::acted(at);
     emit(&PageEvent::Acted { gesture, sighting: Box::new(sighting), at });
 }
 
@@ -158,12 +194,9 @@ fn remember(field: &Element, handle: Handle) {
 
 fn input(field: &Element, at: f64) {
     secrets::report(field);
-    if name::input_type(field) == "file" || field.get_root_node().dyn_ref::<web_sys::ShadowRoot>().is_some() {
-        return unrecordable(
-            true,
-            if dom::is(field, "[type=file]") { "choosing a file" } else { "typing inside a web component" },
-            at,
-        );
+    let files = field.dyn_ref::<web_sys::HtmlInputElement>().and_then(web_sys::HtmlInputElement::files);
+    if files.as_ref().is_some_and(|files| files.length() > 1) {
+        return unrecordable(true, "choosing several files at once", at);
     }
     let secret = secrets::is_secret(field);
     let handle = handles::of(field, Rc::default());
@@ -174,6 +207,7 @@ fn input(field: &Element, at: f64) {
     }
     handles::mark_entered(handle);
     let gesture = match state::of(field) {
+        State::Text(name) if files.is_some() => Gesture::Upload { name },
         State::Text(_) if secret => Gesture::TypeSecret,
         State::Text(value) => Gesture::Type { value },
         State::Ticked(on) => Gesture::Tick { on },
@@ -214,7 +248,16 @@ fn key(target: &Element, event: &KeyboardEvent, at: f64) {
     settle_typing();
     let name = event.key();
     let in_field = dom::is(target, describe::TYPEABLE);
-    let highlighted = dom::document().get_element_by_id(&dom::attribute(target, "aria-activedescendant"));
+    let after_arrow = CAPTURE
+        .with_borrow_mut(|capture| std::mem::replace(&mut capture.after_arrow, name.starts_with("Arrow")));
+    let marked = || {
+        dom::all(&dom::body(), HIGHLIGHTED)
+            .filter(|option| dom::closest(option, "nav").is_none())
+            .filter(dom::visible)
+            .last()
+    };
+    let highlighted = shadow::by_id(target, &dom::attribute(target, "aria-activedescendant"))
+        .or_else(|| (after_arrow && name == "Enter").then(marked).flatten());
     let shortcut =
         (event.ctrl_key() || event.meta_key() || event.alt_key()) && !event.get_modifier_state("AltGraph");
     let matters = match name.as_str() {

@@ -51,6 +51,8 @@ pub fn control_at(hit: &Element) -> (Element, bool) {
 /// Whether a person could use the control. A tick box often hides behind its styled label.
 pub fn is_shown(element: &Element) -> bool {
     dom::visible(element)
+        || (dom::is(element, "input[type=file]")
+            && element.parent_element().is_some_and(|parent| dom::visible(&parent)))
         || (dom::is(element, TICKABLE) && name::labels(element).any(|label| dom::visible(&label)))
 }
 
@@ -68,10 +70,13 @@ pub fn describe(element: &Element) -> Control {
         classes: dom::classes(element),
         section: clip(&section(element), 100).as_str().into(),
         in_dialog: dom::closest(element, DIALOGS).is_some(),
+        in_shadow: crate::shadow::holds(element),
         submits: dom::is(element, SUBMITS) && form_of(element).is_some(),
         ..Control::default()
     };
-    for name in STABLE.iter().chain(&["type", "placeholder", "title", "autocomplete", "aria-haspopup"]) {
+    for name in
+        STABLE.iter().chain(&["type", "placeholder", "title", "autocomplete", "aria-haspopup", "multiple"])
+    {
         control
             .attributes
             .extend(element.get_attribute(name).map(|value| ((*name).to_owned(), clip(&value, 100))));

@@ -1,6 +1,7 @@
 //! The DOM calls that every other module needs, without their `Result`s: an element that can't answer is
 //! treated as one that doesn't match.
 
+use crate::shadow;
 use js_sys::{JsString, Reflect};
 use wasm_bindgen::prelude::*;
 use web_sys::{Document, Element, Event, Node, NodeList, ShadowRoot, Window};
@@ -41,7 +42,7 @@ impl Needle {
     }
 
     pub fn is_in(&self, element: &Element) -> bool {
-        self.test(&element.unchecked_ref::<Inspected>().raw_text())
+        shadow::is_entered() || self.test(&element.unchecked_ref::<Inspected>().raw_text())
     }
 }
 
@@ -84,10 +85,14 @@ pub fn has(element: &Element, selector: &str) -> bool {
 }
 
 pub fn first(element: &Element, selector: &str) -> Option<Element> {
-    element.query_selector(selector).ok().flatten()
+    let deep = || shadow::is_entered().then(|| all(element, selector).next()).flatten();
+    element.query_selector(selector).ok().flatten().or_else(deep)
 }
 
 pub fn closest(element: &Element, selector: &str) -> Option<Element> {
+    if shadow::is_entered() {
+        return lineage(element).find(|outer| is(outer, selector));
+    }
     element.closest(selector).ok().flatten()
 }
 
@@ -97,7 +102,11 @@ pub fn elements(list: Option<NodeList>) -> impl Iterator<Item = Element> {
 }
 
 pub fn all(element: &Element, selector: &str) -> impl Iterator<Item = Element> + use<> {
-    elements(element.query_selector_all(selector).ok())
+    let mut deep = Vec::new();
+    if shadow::is_entered() {
+        shadow::all(element, selector, &mut deep);
+    }
+    elements((!shadow::is_entered()).then(|| element.query_selector_all(selector).ok()).flatten()).chain(deep)
 }
 
 pub fn children(element: &Element) -> impl Iterator<Item = Element> + use<> {
@@ -105,14 +114,16 @@ pub fn children(element: &Element) -> impl Iterator<Item = Element> + use<> {
 }
 
 pub fn child_nodes(element: &Element) -> impl Iterator<Item = Node> + use<> {
-    std::iter::successors(element.first_child(), Node::next_sibling)
+    let deep = if shadow::is_entered() { shadow::drawn_children(element) } else { Vec::new() };
+    std::iter::successors(element.first_child().filter(|_| !shadow::is_entered()), Node::next_sibling)
+        .chain(deep)
 }
 
 /// The element, then each one around it, leaving shadow trees through their hosts.
 pub fn lineage(element: &Element) -> impl Iterator<Item = Element> + use<> {
     std::iter::successors(Some(element.clone()), |element| {
-        element
-            .parent_element()
+        let slot = shadow::is_entered().then(|| property(element, "assignedSlot").dyn_into().ok()).flatten();
+        slot.or_else(|| element.parent_element())
             .or_else(|| element.parent_node()?.dyn_ref::<ShadowRoot>().map(ShadowRoot::host))
     })
 }
@@ -166,5 +177,23 @@ pub fn classes(element: &Element) -> Vec<String> {
 
 /// The innermost element that an event was aimed at.
 pub fn target(event: &Event) -> Option<Element> {
-    event.composed_path().get(0).dyn_into().ok().or_else(|| event.target()?.dyn_into().ok())
+    let seen: Element =
+        event.composed_path().get(0).dyn_into().ok().or_else(|| event.target()?.dyn_into().ok())?;
+    if shadow::root(&seen).is_none() {
+        return Some(seen);
+    }
+    // A closed tree hides where in it the event was, and a component's own text belongs to its host.
+    let inner = match event
+        .dyn_ref::<web_sys::MouseEvent>()
+        .filter(|pointer| pointer.client_x() != 0 || pointer.client_y() != 0)
+    {
+        Some(pointer) => hit(f64::from(pointer.client_x()), f64::from(pointer.client_y())),
+        None => shadow::focused(),
+    };
+    inner.filter(|inner| contains(&seen, inner)).or(Some(seen))
+}
+
+/// The innermost element at a point of the window.
+pub fn hit(x: f64, y: f64) -> Option<Element> {
+    shadow::at_point(x, y).map(|hit| shadow::slot_of_text(&hit).unwrap_or(hit))
 }

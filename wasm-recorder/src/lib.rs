@@ -7,7 +7,9 @@ mod context;
 mod describe;
 mod dom;
 mod fields;
+mod frame;
 mod handles;
+mod hover;
 mod items;
 mod locate;
 mod name;
@@ -15,6 +17,7 @@ mod pager;
 mod perform;
 mod records;
 mod secrets;
+mod shadow;
 mod sighting;
 mod state;
 mod watch;
@@ -48,13 +51,15 @@ fn recording() -> bool {
     MODE.get() == Some(Mode::Record)
 }
 
-/// Begins a recording or a run in this document. `on_event` receives each `PageEvent`.
+/// Begins a recording or a run in this document. `on_event` receives each `PageEvent`. Gives the
+/// frame's name.
 #[wasm_bindgen]
-pub fn start(mode: JsValue, on_event: js_sys::Function) -> Result<(), JsValue> {
+pub fn start(mode: JsValue, popup: bool, on_event: js_sys::Function) -> Result<String, JsValue> {
     stop();
+    frame::set_popup(popup);
     MODE.set(Some(serde_wasm_bindgen::from_value(mode)?));
     EMIT.set(Some(on_event));
-    Ok(())
+    Ok(frame::name())
 }
 
 /// Called once the document has loaded.
@@ -71,6 +76,7 @@ pub fn stop() {
     watch::stop();
     aim::landing();
     capture::forget();
+    hover::forget();
     handles::forget();
 }
 

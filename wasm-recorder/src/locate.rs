@@ -18,6 +18,9 @@ const MAX_CANDIDATES: usize = 8;
 const FEW: usize = 80;
 
 pub fn look(target: &Target, identity: Vec<KeyField>, values: Values) -> PageReply {
+    if target.control.in_shadow {
+        crate::shadow::enter();
+    }
     let at = dom::now();
     let mut grounds = Grounds { identity, values, ..Grounds::default() };
     let look = match enter_records(target, &mut grounds) {
@@ -152,7 +155,11 @@ fn find_control(target: &Target, scope: &Element, grounds: &Grounds) -> Look {
     if confirmed.is_empty() && changed.is_none() && shows.is_some() {
         return Look::WrongRecord { shows };
     }
-    Look::ControlMissing { changed, candidates: confirmed }
+    Look::ControlMissing {
+        changed,
+        candidates: confirmed,
+        hover: revealer(target, scope, &controls, values).map(|element| handles::of(&element, Rc::default())),
+    }
 }
 
 /// The controls that could be the missing one, likeliest first.
@@ -193,4 +200,18 @@ fn stand_ins(
     });
     ranked.truncate(MAX_CANDIDATES);
     ranked
+}
+
+/// What a person would point at to bring the control into view: the shown part around it, or its record.
+fn revealer(target: &Target, scope: &Element, controls: &[Element], values: &Values) -> Option<Element> {
+    let named = |element: &&Element| {
+        let name =
+            Some(name::name(element)).filter(|name| !name.is_empty()).unwrap_or_else(|| dom::text(element));
+        target.control.same_name(&Control { name: name.as_str().into(), ..Control::default() }, values)
+    };
+    let hidden = controls.iter().take(400).filter(|element| !describe::is_shown(element)).find(named);
+    let around = hidden
+        .and_then(|hidden| dom::lineage(hidden).find(dom::visible))
+        .filter(|shown| !dom::is(shown, "body,main,form"));
+    around.or_else(|| (!target.records.is_empty()).then(|| scope.clone()))
 }

@@ -48,7 +48,7 @@ pub fn labels(element: &Element) -> impl Iterator<Item = Element> + use<> {
 /// The name that `aria-labelledby` or `aria-label` gives.
 pub fn aria_name(element: &Element) -> String {
     let ids = dom::attribute(element, "aria-labelledby");
-    let sources = ids.split_whitespace().filter_map(|id| dom::document().get_element_by_id(id));
+    let sources = ids.split_whitespace().filter_map(|id| crate::shadow::by_id(element, id));
     // A custom dropdown often lists itself, which would put its current value into its name.
     let named: Vec<String> = sources
         .filter(|source| !element.contains(Some(source)) || ids.trim() == source.id())
@@ -108,7 +108,11 @@ pub fn content(element: &Element) -> String {
                 if display == "none" || dom::is(child, "select,textarea,input,style,script") {
                     continue;
                 }
-                let gap = if display == "inline" && child.local_name() != "br" { "" } else { " " };
+                let gap = if matches!(display.as_str(), "inline" | "contents") && child.local_name() != "br" {
+                    ""
+                } else {
+                    " "
+                };
                 text.push_str(gap);
                 match child.get_attribute("aria-label").or_else(|| child.get_attribute("alt")) {
                     Some(label) => text.extend([" ", &label, " "]),

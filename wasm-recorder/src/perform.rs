@@ -3,8 +3,10 @@
 
 use std::cell::Cell;
 
+use base64::Engine;
 use mimic_shared::protocol::page::Act;
 use mimic_shared::text::tidy;
+use mimic_shared::trace::Pointing;
 use wasm_bindgen::JsCast;
 use web_sys::{
     Element, Event, EventInit, HtmlDocument, HtmlElement, HtmlFormElement, InputEvent, InputEventInit,
@@ -12,6 +14,9 @@ use web_sys::{
 };
 
 use crate::{aim, describe, dom, name, state};
+
+const OVER: [&str; 5] = ["pointerover", "pointerenter", "mouseover", "mouseenter", "mousemove"];
+const CLICK: [&str; 5] = ["pointerdown", "mousedown", "pointerup", "mouseup", "click"];
 
 thread_local! {
     static PERFORMING: Cell<bool> = const { Cell::new(false) };
@@ -25,7 +30,15 @@ pub fn perform(act: &Act) {
     let Some(aimed) = aim::aimed() else { return };
     PERFORMING.set(true);
     match act {
-        Act::Click => click(&aimed.surface, aimed.point),
+        Act::Click => pointer(&aimed.surface, aimed.point, &[&OVER, &CLICK]),
+        Act::Point { how: Pointing::Hover } => pointer(&aimed.surface, aimed.point, &[&OVER]),
+        Act::Point { how: Pointing::DoubleClick } => {
+            pointer(&aimed.surface, aimed.point, &[&OVER, &CLICK, &CLICK, &["dblclick"]])
+        }
+        Act::Point { how: Pointing::RightClick } => {
+            pointer(&aimed.surface, aimed.point, &[&OVER, &["contextmenu"]])
+        }
+        Act::Upload { name, kind, base64 } => drop(attach(&aimed.control, name, kind, base64)),
         Act::Type { text } => type_text(&aimed.control, text),
         Act::Choose { labels } => {
             aim::landing();
@@ -55,10 +68,8 @@ fn announce(field: &Element) {
 }
 
 #[expect(clippy::cast_possible_truncation, reason = "screen coordinates are small")]
-fn click(surface: &Element, (x, y): (f64, f64)) {
-    for kind in
-        ["pointerover", "mouseover", "mousemove", "pointerdown", "mousedown", "pointerup", "mouseup", "click"]
-    {
+fn pointer(surface: &Element, (x, y): (f64, f64), events: &[&[&str]]) {
+    for kind in events.concat() {
         let init = PointerEventInit::new();
         init.set_bubbles(true);
         init.set_cancelable(true);
@@ -71,8 +82,7 @@ fn click(surface: &Element, (x, y): (f64, f64)) {
         init.set_detail(1);
         init.set_buttons(u16::from(kind.ends_with("down")));
         // The innermost element takes a real click, and a handler may sit on any element above it.
-        let hit =
-            dom::document().element_from_point(x as f32, y as f32).filter(|hit| surface.contains(Some(hit)));
+        let hit = dom::hit(x, y).filter(|hit| dom::contains(surface, hit) && !kind.ends_with("enter"));
         let allowed =
             dispatch(hit.as_ref().unwrap_or(surface), PointerEvent::new_with_event_init_dict(kind, &init));
         if kind == "mousedown" && allowed {
@@ -132,4 +142,18 @@ fn press(target: &Element, key: &str) {
         }
     }
     key_event(target, "keyup", key);
+}
+
+fn attach(field: &Element, name: &str, kind: &str, base64: &str) -> Result<(), wasm_bindgen::JsValue> {
+    let bytes = base64::engine::general_purpose::STANDARD.decode(base64).unwrap_or_default();
+    let options = web_sys::FilePropertyBag::new();
+    options.set_type(kind);
+    let parts = js_sys::Array::of1(&js_sys::Uint8Array::from(bytes.as_slice()));
+    let transfer = web_sys::DataTransfer::new()?;
+    transfer
+        .items()
+        .add_with_file(&web_sys::File::new_with_u8_array_sequence_and_options(&parts, name, &options)?)?;
+    field.unchecked_ref::<web_sys::HtmlInputElement>().set_files(transfer.files().as_ref());
+    announce(field);
+    Ok(())
 }

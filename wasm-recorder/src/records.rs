@@ -50,7 +50,9 @@ fn descend(root: &Element, needle: &Needle, hits: &mut Vec<Element>) {
 }
 
 fn hits(scope: &Element, key: &RecordKey, values: &Values) -> Vec<Element> {
-    let Some(needle) = needle(key, values) else { return dom::all(scope, &selector(&key.shape)).collect() };
+    let Some(needle) = needle(key, values).filter(|_| !crate::shadow::is_entered()) else {
+        return dom::all(scope, &selector(&key.shape)).collect();
+    };
     let mut hits = Vec::new();
     descend(scope, &needle, &mut hits);
     hits

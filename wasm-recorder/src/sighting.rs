@@ -9,12 +9,12 @@ use mimic_shared::trace::{Gesture, Sighting};
 use mimic_shared::wording;
 use web_sys::Element;
 
-use crate::{context, describe, dom, handles, items, locate, name, secrets, state};
+use crate::{context, describe, dom, frame, handles, items, locate, name, secrets, state};
 
 const MAX_UNTOUCHED: usize = 80;
 
 pub fn of(element: &Element) -> Sighting {
-    let mut control = if dom::is(element, "body") {
+    let mut control = if dom::is(element, "body:not([contenteditable])") {
         Control { tag: "body".to_owned(), ..Control::default() }
     } else {
         describe::describe(element)
@@ -50,6 +50,7 @@ pub fn of(element: &Element) -> Sighting {
         .or_else(|| dom::closest(element, "main,body"));
     Sighting {
         element: handles::of(element, Rc::default()),
+        frame: frame::address(),
         items: items::around(element),
         context: context::around(element, true),
         neighbours: names.filter(|name| !name.is_empty() && *name != own_name).collect(),
@@ -92,7 +93,16 @@ fn untouched(form: &Element) -> Vec<(Gesture, Sighting)> {
             State::Chosen(labels) => Gesture::Choose { labels },
         };
         let (element, control) = (handles::of(&field, Rc::default()), describe::describe(&field));
-        (gesture, Sighting { element, control, references: references(&field), ..Sighting::default() })
+        (
+            gesture,
+            Sighting {
+                element,
+                control,
+                frame: frame::address(),
+                references: references(&field),
+                ..Sighting::default()
+            },
+        )
     };
     dom::all(form, &fields).take(MAX_UNTOUCHED * 4).filter(open).take(MAX_UNTOUCHED).map(sighted).collect()
 }

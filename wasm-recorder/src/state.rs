@@ -33,6 +33,8 @@ pub fn of(element: &Element) -> State {
         State::Chosen(chosen(element).map(|option| tidy(&option.label())).collect())
     } else if dom::is(element, describe::TICKABLE) {
         State::Ticked(dom::is(element, "input:checked,[aria-checked=true]:not(input)"))
+    } else if dom::is(element, "input[type=file]") {
+        State::Text(text(element).rsplit('\\').next().unwrap_or_default().to_owned())
     } else if secrets::is_secret(element) {
         // Only its length leaves the page.
         State::Text("•".repeat(text(element).chars().count()))

@@ -186,6 +186,9 @@ fn on_change(records: &Array) {
         .filter(dom::visible)
         .take(30)
         .collect();
+    if recording() {
+        crate::hover::appeared(&elements, at);
+    }
     let mut texts: Vec<Text> = Vec::new();
     for element in &elements {
         let inside = messages_in(element);

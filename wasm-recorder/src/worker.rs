@@ -1,6 +1,6 @@
 //! The part of the core that runs in the service worker: reading requests and keeping secrets in.
 
-use mimic_shared::protocol::browser::TabEvent;
+use mimic_shared::protocol::browser::{FrameAddress, TabEvent};
 use mimic_shared::protocol::page::PageReply;
 use mimic_shared::redact::Redactor;
 use mimic_shared::request::{self, Request};
@@ -56,4 +56,9 @@ pub fn complaint(body: &str) -> Option<String> {
 #[wasm_bindgen(js_name = showsResult)]
 pub fn shows_result(body: &str) -> bool {
     request::shows_result(body)
+}
+
+#[wasm_bindgen(js_name = isFrameAt)]
+pub fn is_frame_at(address: JsValue, url: &str) -> Result<bool, JsValue> {
+    Ok(from_value::<FrameAddress>(address)?.fits(url))
 }

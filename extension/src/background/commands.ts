@@ -1,9 +1,10 @@
 // Carries out the host's commands.
 
 import type { Command, Failure, Reply } from "../protocol";
-import { attach, debug } from "./debugger";
+import { attach, attachPopups, debug } from "./debugger";
+import { closePopups } from "./family";
 import { sendToHost } from "./host";
-import { ask } from "./pages";
+import { ask, enter } from "./pages";
 import { block, release, watch } from "./session";
 import { activeTab, CommandError } from "./tabs";
 
@@ -22,7 +23,14 @@ async function carryOut(command: Command): Promise<Reply> {
     case "attach":
       await attach(command.tab);
       break;
+    case "enter":
+      await enter(command.tab, command.frame);
+      break;
+    case "adopt":
+      await attachPopups(command.tab, command.calls);
+      break;
     case "navigate":
+      await closePopups(command.tab);
       await chrome.tabs.update(command.tab, { url: command.url });
       break;
     case "back":

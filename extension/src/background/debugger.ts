@@ -1,6 +1,7 @@
 // The debugger: trusted input, dialogs, and holding requests for the host's guard.
 
 import type { Channel, DebugCall } from "../protocol";
+import { popupsOf, rootOf } from "./family";
 import { core, report } from "./tabs";
 
 interface Paused {
@@ -13,6 +14,10 @@ interface Paused {
 }
 
 const CHANNELS: Record<string, Channel> = { Document: "document", Ping: "beacon" };
+
+const DIALOG = Symbol("dialog");
+/** The tab of each held request, and of the open dialog. */
+const holders = new Map<unknown, number>();
 
 function call(tab: number, method: string, params: Record<string, unknown> = {}): Promise<unknown> {
   return chrome.debugger.sendCommand({ tabId: tab }, method, params);
@@ -32,8 +37,24 @@ export async function detach(tab: number): Promise<void> {
   await chrome.debugger.detach({ tabId: tab }).catch((): void => {});
 }
 
+export async function attachPopups(tab: number, calls: DebugCall[]): Promise<void> {
+  await Promise.allSettled(
+    popupsOf(tab).map((popup): Promise<void> => attach(popup).then(() => debug(popup, calls))),
+  );
+}
+
+/** An answer goes to the pop-up that holds the request or shows the dialog. */
+function addressee(tab: number, method: string, params: Record<string, unknown>): number {
+  const subject = method === "Page.handleJavaScriptDialog" ? DIALOG : params.requestId;
+  const holder = holders.get(subject);
+  holders.delete(subject);
+  return holder ?? tab;
+}
+
 export async function debug(tab: number, calls: DebugCall[]): Promise<void> {
-  await Promise.all(calls.map(({ method, params }): Promise<unknown> => call(tab, method, params)));
+  await Promise.all(
+    calls.map(({ method, params }): Promise<unknown> => call(addressee(tab, method, params), method, params)),
+  );
 }
 
 /** Reads the answer to a write, which can report failure under a successful status. */
@@ -70,6 +91,7 @@ async function paused(tab: number, event: Paused): Promise<void> {
       body: entries.map(({ bytes }): string => decode(bytes ?? "")).join(""),
       unreadable: request.hasPostData === true && !entries.some(({ bytes }): boolean => bytes !== undefined),
     });
+    holders.set(requestId, tab);
     report(tab, { event: "held", hold: requestId, request: parsed });
   }
 }
@@ -80,12 +102,18 @@ export function listenToDebugger(): void {
     // A request that the page has given up on can't be continued, and needn't be.
     if (method === "Fetch.requestPaused") paused(tabId, params as Paused).catch((): void => {});
     if (method === "Network.webSocketFrameSent") report(tabId, { event: "framed" });
+    if (method === "Page.javascriptDialogClosed") {
+      const { result, userInput } = params as { result: boolean; userInput: string };
+      report(tabId, { event: "answer", accepted: result, text: userInput, at: Date.now() });
+    }
     if (method === "Page.javascriptDialogOpening") {
       const { type, message } = params as { type: string; message: string };
+      holders.set(DIALOG, tabId);
       report(tabId, { event: "dialog", kind: type, message });
     }
   });
   chrome.debugger.onDetach.addListener(({ tabId }, reason): void => {
-    if (tabId !== undefined) report(tabId, { event: "detached", by_user: reason === "canceled_by_user" });
+    if (tabId !== undefined && rootOf(tabId) === tabId)
+      report(tabId, { event: "detached", by_user: reason === "canceled_by_user" });
   });
 }

@@ -1,9 +1,10 @@
 // Reports where a watched tab goes, and loads the content script there.
 
 import type { NavigationCause } from "../protocol";
+import { adopt, disown, rootOf } from "./family";
 import { inject, leavePage } from "./pages";
 import { release } from "./session";
-import { isWatched, report } from "./tabs";
+import { isWatched, report, watched } from "./tabs";
 
 type Transition = chrome.webNavigation.WebNavigationTransitionCallbackDetails;
 
@@ -15,16 +16,27 @@ function cause({ transitionType, transitionQualifiers }: Transition): Navigation
 }
 
 function isTopOfWatched(details: { tabId: number; frameId: number }): boolean {
-  return details.frameId === 0 && isWatched(details.tabId);
+  return details.frameId === 0 && watched.has(details.tabId);
+}
+
+/** A run sends the content script only to the frames that it needs; a recording can't know which. */
+function frameNavigated(details: Transition): void {
+  leavePage(details, details.documentId);
+  report(details.tabId, { event: "frame_changed" });
+  if (watched.get(rootOf(details.tabId))?.mode === "record")
+    inject(details, details.url).catch((): void => {});
 }
 
 function navigated(details: Transition, newDocument: boolean): void {
-  if (!isTopOfWatched(details)) return;
+  if (!isTopOfWatched(details)) {
+    if (newDocument && isWatched(details.tabId)) frameNavigated(details);
+    return;
+  }
   const { tabId, url, timeStamp } = details;
-  if (newDocument) leavePage(tabId, details.documentId);
+  if (newDocument) leavePage(details, details.documentId);
   report(tabId, { event: "navigated", url, cause: cause(details), new_document: newDocument, at: timeStamp });
   // A page that is left at once, or that no extension may enter, simply never becomes ready.
-  if (newDocument && url.startsWith("http")) inject(tabId, url).catch((): void => {});
+  if (newDocument && url.startsWith("http")) inject(details, url).catch((): void => {});
 }
 
 export function listenToNavigation(): void {
@@ -40,10 +52,13 @@ export function listenToNavigation(): void {
     if (isTopOfWatched(details))
       report(tabId, { event: "load_failed", error, aborted: error === "net::ERR_ABORTED" });
   });
-  navigation.onCreatedNavigationTarget.addListener(({ sourceTabId, timeStamp }): void => {
+  navigation.onCreatedNavigationTarget.addListener(({ sourceTabId, tabId, timeStamp }): void => {
+    if (isWatched(sourceTabId)) adopt(tabId, sourceTabId);
     report(sourceTabId, { event: "opened", at: timeStamp });
   });
   chrome.tabs.onRemoved.addListener((tab: number): void => {
+    const root = rootOf(tab);
+    if (disown(tab)) report(root, { event: "frame_changed" });
     if (!isWatched(tab)) return;
     report(tab, { event: "closed" });
     void release(tab);

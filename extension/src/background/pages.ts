@@ -1,16 +1,25 @@
-// Puts the content script into a watched tab's pages, and asks it things.
+// Puts the content script into a watched tab's documents, and asks it things.
 
 import type { FromPage, ToPage } from "../content/messages";
-import type { PageReply, PageRequest } from "../protocol";
-import { CommandError, isWatched, report, watched } from "./tabs";
+import type { FrameAddress, PageReply, PageRequest } from "../protocol";
+import { popupsOf, rootOf } from "./family";
+import { CommandError, core, isWatched, report, watched } from "./tabs";
 
-interface Page {
+/** A document's place. The page of a tab or pop-up is frame 0. */
+export type Place = { tabId: number; frameId: number };
+
+interface Page extends Place {
   port: chrome.runtime.Port;
+  name: string;
   asked: Map<number, { resolve(reply: PageReply): void; reject(error: Error): void }>;
 }
 
-const pages = new Map<number, Page>();
-const starting = new Map<number, () => void>();
+const pages = new Map<string, Page>();
+const starting = new Map<string, () => void>();
+/** The frame that each tab's questions go to, if not its own page. Null while there is no such frame. */
+const entered = new Map<number, Place | null>();
+/** The documents that have been sent the content script on demand. */
+const supplied = new Set<string>();
 let lastAsk = 0;
 
 /** Origins whose policy refuses WebAssembly. Each refusal is reported to the site, so it is asked once. */
@@ -18,66 +27,78 @@ const refusing: Promise<Set<string>> = chrome.storage.local
   .get<{ refusing?: string[] }>("refusing")
   .then((stored): Set<string> => new Set(stored.refusing));
 
-/** Resolves once the content script has been sent. `started` is called when it is listening. */
-export async function inject(tab: number, url: string, started?: () => void): Promise<void> {
-  if (started) starting.set(tab, started);
-  const core = (await refusing).has(new URL(url).origin) ? "core-js.js" : "core-wasm.js";
+function keyOf({ tabId, frameId }: Place): string {
+  return `${tabId}/${frameId}`;
+}
+
+async function send({ tabId, frameId }: Place, core: string): Promise<void> {
+  const files = ["stub.js", core, "content.js"];
   await chrome.scripting.executeScript({
-    target: { tabId: tab },
-    files: ["stub.js", core, "content.js"],
+    target: { tabId, frameIds: [frameId] },
+    files,
     injectImmediately: true,
   });
 }
 
-async function fallBack(tab: number, url: string): Promise<void> {
-  const origins = await refusing;
-  const origin = new URL(url).origin;
-  const known = origins.has(origin);
-  origins.add(origin);
-  void chrome.storage.local.set({ refusing: [...origins] });
-  if (!known) await inject(tab, url).catch((): void => {});
+/** Resolves once the content script has been sent. `started` is called when it is listening. */
+export async function inject(place: Place, url: string, started?: () => void): Promise<void> {
+  if (started) starting.set(keyOf(place), started);
+  // A frame without an address has its parent's policy.
+  const refuses = !url.startsWith("http") || (await refusing).has(new URL(url).origin);
+  await send(place, refuses ? "core-js.js" : "core-wasm.js");
 }
 
-function forget(tab: number, page: Page): void {
-  if (pages.get(tab) === page) pages.delete(tab);
+async function fallBack(place: Place, url: string): Promise<void> {
+  const origins = await refusing;
+  origins.add(new URL(url).origin);
+  void chrome.storage.local.set({ refusing: [...origins] });
+  await send(place, "core-js.js").catch((): void => {});
+}
+
+function forget(page: Page): void {
+  if (pages.get(keyOf(page)) === page) pages.delete(keyOf(page));
   for (const ask of page.asked.values()) ask.reject(new CommandError({ failure: "page_gone" }));
   page.asked.clear();
 }
 
-export function dropPage(tab: number): void {
-  const page = pages.get(tab);
-  page?.port.disconnect();
-  if (page) forget(tab, page);
+export function dropPages(tab: number): void {
+  for (const page of [...pages.values()].filter(({ tabId }): boolean => rootOf(tabId) === tab)) {
+    page.port.disconnect();
+    forget(page);
+  }
+  entered.delete(tab);
+  supplied.clear();
 }
 
-/** Gives up on the tab's page unless it is the document that has just been committed. */
-export function leavePage(tab: number, documentId: string | undefined): void {
-  const page = pages.get(tab);
-  if (page && page.port.sender?.documentId !== documentId) forget(tab, page);
+/** Gives up on the frame's page unless it is the document that has just been committed. */
+export function leavePage(place: Place, documentId: string | undefined): void {
+  const page = pages.get(keyOf(place));
+  if (page && page.port.sender?.documentId !== documentId) forget(page);
 }
 
 export function acceptPage(port: chrome.runtime.Port): void {
-  const tab = port.sender?.tab?.id;
-  const session = isWatched(tab) ? watched.get(tab) : undefined;
-  if (tab === undefined || !session || port.sender?.frameId !== 0) {
+  const { tab: { id: tabId } = {}, frameId = 0, url = "" } = port.sender ?? {};
+  const session = isWatched(tabId) ? watched.get(rootOf(tabId)) : undefined;
+  if (tabId === undefined || !session) {
     port.disconnect();
     return;
   }
-  const page: Page = { port, asked: new Map() };
+  const page: Page = { tabId, frameId, port, name: "", asked: new Map() };
   port.onDisconnect.addListener((): void => {
     void chrome.runtime.lastError;
-    forget(tab, page);
+    forget(page);
   });
   port.onMessage.addListener((message: FromPage): void => {
     if (message.type === "event") {
-      report(tab, { event: "page", page: message.event });
+      report(tabId, { event: "page", page: message.event });
     } else if (message.type === "started") {
-      pages.set(tab, page);
-      starting.get(tab)?.();
-      starting.delete(tab);
+      page.name = message.name;
+      pages.set(keyOf(page), page);
+      starting.get(keyOf(page))?.();
+      starting.delete(keyOf(page));
     } else if (message.type === "wasm_refused") {
       port.disconnect();
-      void fallBack(tab, port.sender?.url ?? "");
+      if (message.hasFallback) void fallBack(page, url);
     } else {
       const ask = page.asked.get(message.id);
       page.asked.delete(message.id);
@@ -85,15 +106,48 @@ export function acceptPage(port: chrome.runtime.Port): void {
       else ask?.reject(new Error(message.message));
     }
   });
-  port.postMessage({ type: "start", mode: session.mode } satisfies ToPage);
+  port.postMessage({ type: "start", mode: session.mode, popup: rootOf(tabId) !== tabId } satisfies ToPage);
 }
 
-export function ask(tab: number, request: PageRequest): Promise<PageReply> {
-  const page = pages.get(tab);
-  if (!page) throw new CommandError({ failure: "page_gone" });
-  return new Promise((resolve, reject): void => {
-    const id = ++lastAsk;
-    page.asked.set(id, { resolve, reject });
-    page.port.postMessage({ type: "ask", id, request } satisfies ToPage);
-  });
+/** Sends the content script to a frame's document, once. */
+function supply(place: Place, frame: { url: string; documentId: string }): void {
+  if (supplied.has(frame.documentId)) return;
+  supplied.add(frame.documentId);
+  inject(place, frame.url).catch((): void => {});
+}
+
+/** Directs the tab's questions to the one frame at this address, or back to its own page. */
+export async function enter(tab: number, address: FrameAddress | null): Promise<void> {
+  if (!address) {
+    entered.delete(tab);
+    return;
+  }
+  const fitting: Place[] = [];
+  for (const tabId of address.popup ? popupsOf(tab) : [tab]) {
+    for (const frame of (await chrome.webNavigation.getAllFrames({ tabId }).catch((): null => null)) ?? []) {
+      if ((frame.frameId === 0 && !address.popup) || !core().isFrameAt(address, frame.url)) continue;
+      fitting.push({ tabId, frameId: frame.frameId });
+      supply({ tabId, frameId: frame.frameId }, frame);
+    }
+  }
+  const named =
+    fitting.length > 1
+      ? fitting.filter((place): boolean => pages.get(keyOf(place))?.name === address.name)
+      : fitting;
+  entered.set(tab, named.length === 1 ? (named[0] ?? null) : null);
+}
+
+export async function ask(tab: number, request: PageRequest): Promise<PageReply> {
+  const place = entered.get(tab);
+  const page = place === null ? undefined : pages.get(keyOf(place ?? { tabId: tab, frameId: 0 }));
+  if (page) {
+    return new Promise((resolve, reject): void => {
+      const id = ++lastAsk;
+      page.asked.set(id, { resolve, reject });
+      page.port.postMessage({ type: "ask", id, request } satisfies ToPage);
+    });
+  }
+  const frame = place && (await chrome.webNavigation.getFrame(place).catch((): null => null));
+  if (place && frame) supply(place, frame);
+  throw new CommandError({ failure: place === undefined || frame ? "page_gone" : "frame_gone" });
 }

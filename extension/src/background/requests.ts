@@ -23,7 +23,7 @@ function tabOf(details: { tabId: number; initiator?: string }): number | undefin
 function started(details: chrome.webRequest.OnBeforeRequestDetails): undefined {
   const tab = tabOf(details);
   if (tab === undefined || open.has(details.requestId) || details.method === "OPTIONS") return;
-  if (details.type === "main_frame") origins.set(tab, new URL(details.url).origin);
+  if (details.type === "main_frame" && watched.has(tab)) origins.set(tab, new URL(details.url).origin);
   open.set(details.requestId, { tab, answered: false });
   const { formData = {}, raw, error } = details.requestBody ?? {};
   const decoder = new TextDecoder();

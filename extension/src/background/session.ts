@@ -2,7 +2,8 @@
 
 import type { Mode } from "../protocol";
 import { detach } from "./debugger";
-import { dropPage, inject } from "./pages";
+import { closePopups, disown, popupsOf } from "./family";
+import { dropPages, inject } from "./pages";
 import { ignoreRequests, watchRequests } from "./requests";
 import { core, watched } from "./tabs";
 
@@ -22,14 +23,23 @@ export async function watch(tab: number, mode: Mode): Promise<void> {
         js: ["stub.js"],
         matches: ["http://*/*", "https://*/*"],
         runAt: "document_start",
+        allFrames: true,
+        matchOriginAsFallback: true,
         persistAcrossSessions: false,
       },
     ]);
   }
   if (!url.startsWith("http")) return;
+  const frames = mode === "record" ? ((await chrome.webNavigation.getAllFrames({ tabId: tab })) ?? []) : [];
+  const inner = frames.filter(({ frameId }): boolean => frameId !== 0);
+  await Promise.allSettled(
+    inner.map(({ frameId, url }): Promise<void> => inject({ tabId: tab, frameId }, url)),
+  );
   await new Promise<void>((started, failed): void => {
     // A run begins by loading a page, so it doesn't mind what the tab shows now.
-    inject(tab, url, started).catch(mode === "record" ? failed : (): void => started());
+    inject({ tabId: tab, frameId: 0 }, url, started).catch(
+      mode === "record" ? failed : (): void => started(),
+    );
   });
 }
 
@@ -52,7 +62,9 @@ export async function block(tab: number, filters: string[]): Promise<void> {
 }
 
 export async function release(tab: number): Promise<void> {
-  dropPage(tab);
+  dropPages(tab);
+  if (watched.get(tab)?.mode === "run") await closePopups(tab);
+  popupsOf(tab).forEach(disown);
   watched.get(tab)?.filter.free();
   watched.delete(tab);
   await detach(tab);

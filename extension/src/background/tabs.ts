@@ -2,6 +2,7 @@
 
 import type { Core, Filter } from "../core";
 import type { Failure, Mode, TabEvent } from "../protocol";
+import { rootOf } from "./family";
 import { sendToHost } from "./host";
 
 importScripts("core-wasm.js");
@@ -29,10 +30,11 @@ export class CommandError extends Error {
 }
 
 export function isWatched(tab: number | undefined): tab is number {
-  return tab !== undefined && watched.has(tab);
+  return tab !== undefined && watched.has(rootOf(tab));
 }
 
-export function report(tab: number, raw: TabEvent): void {
+export function report(source: number, raw: TabEvent): void {
+  const tab = rootOf(source);
   const event = watched.get(tab)?.filter.event(raw);
   if (event) sendToHost({ type: "event", tab, event });
 }

@@ -43,10 +43,10 @@ function serve(core: Core, relay: Relay, port: chrome.runtime.Port): void {
   const ready = loaded();
   port.onMessage.addListener(async (message: ToPage): Promise<void> => {
     if (message.type === "start") {
-      core.start(message.mode, (event): void => send({ type: "event", event }));
+      const name = core.start(message.mode, message.popup, (event): void => send({ type: "event", event }));
       for (const event of relay.queue.splice(0)) core.observe(event);
       relay.deliver = (event: Event): void => core.observe(event);
-      send({ type: "started" });
+      send({ type: "started", name });
       await ready;
       if (open) core.ready();
       return;
@@ -66,8 +66,11 @@ function connect(relay: Relay): void {
   const port = chrome.runtime.connect({ name: "page" });
   try {
     globalThis.mimicCore ??= mimicLoadCore();
-  } catch {
-    port.postMessage({ type: "wasm_refused" } satisfies FromPage);
+  } catch (error) {
+    port.postMessage({
+      type: "wasm_refused",
+      hasFallback: error instanceof WebAssembly.CompileError,
+    } satisfies FromPage);
     return;
   }
   serve(globalThis.mimicCore, relay, port);

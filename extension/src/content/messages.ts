@@ -2,11 +2,12 @@
 
 import type { Mode, PageEvent, PageReply, PageRequest } from "../protocol";
 
-export type ToPage = { type: "start"; mode: Mode } | { type: "ask"; id: number; request: PageRequest };
+export type ToPage =
+  { type: "start"; mode: Mode; popup: boolean } | { type: "ask"; id: number; request: PageRequest };
 
 export type FromPage =
-  | { type: "started" }
-  | { type: "wasm_refused" }
+  | { type: "started"; name: string }
+  | { type: "wasm_refused"; hasFallback: boolean }
   | { type: "event"; event: PageEvent }
   | { type: "reply"; id: number; reply: PageReply }
   | { type: "failed"; id: number; message: string };

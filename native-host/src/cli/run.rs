@@ -31,7 +31,9 @@ pub async fn run(home: &Home, choice: &Choice, arguments: RunArguments) -> Resul
         check_output(out, rows.as_deref())?;
     }
     let origins = distinct("--origin", origin)?;
-    let options = RunOptions { here, again, dry_run, no_heal, attended, yes, origins };
+    let beside = std::path::absolute(rows.as_deref().unwrap_or("sheet".as_ref()))?;
+    let folder = beside.parent().map(|folder| folder.to_string_lossy().into_owned());
+    let options = RunOptions { here, again, dry_run, no_heal, attended, yes, origins, folder };
     let (sheet, rows) = match rows.as_deref().map(files::sheet).transpose()? {
         Some((sheet, file)) => (Some(sheet), Rows::File { file }),
         None => (None, Rows::Typed { values: distinct("--set", set)? }),

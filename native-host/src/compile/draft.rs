@@ -4,12 +4,14 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use mimic_shared::control::Kind;
+use mimic_shared::protocol::browser::FrameAddress;
 use mimic_shared::record::Field;
 use mimic_shared::request::{Request, split_url};
 use mimic_shared::template::{Part, Template};
 use mimic_shared::text::{clip, has_digit};
 use mimic_shared::trace::{Gesture, Sighting};
 use mimic_shared::wording;
+use mimic_shared::workflow::Frame;
 use mimic_shared::workflow::{
     Action, Address, Condition, Expect, Input, Note, NoteKind, Route, Step, StepId, Target, Workflow,
 };
@@ -88,6 +90,19 @@ impl Draft {
             self.provenance.addressed.push((cell.clone(), cell.show(&self.row.values())));
         }
         Address { origin: self.origin(origin), path: template }
+    }
+
+    fn frame(&mut self, frame: &FrameAddress) -> Frame {
+        let (origin, path) = split_url(&frame.url);
+        let (origin, path) = if origin.starts_with("http") {
+            (
+                Some(self.origin(origin)),
+                route::pattern(path, |segment| self.provenance.is_reference(segment, &self.row)),
+            )
+        } else {
+            (None, frame.url.clone())
+        };
+        Frame { origin, path, name: frame.name.clone(), popup: frame.popup }
     }
 
     pub fn route(&mut self, request: &Request) -> Route {
@@ -187,6 +202,7 @@ impl Draft {
         let ticks = matches!(&action, Action::Tick { state, .. } if state.is_bound());
         let when = match moment.implied {
             Some(_) if !ticks => Some(Condition::Filled),
+            _ if matches!(action, Action::Upload { .. }) => Some(Condition::Filled),
             _ => self.sign_in.contains(&index).then_some(Condition::SignedOut),
         };
         self.workflow.steps.push(Step {
@@ -220,7 +236,8 @@ impl Draft {
         let about: Vec<String> =
             self.picked.iter().filter(|field| field.title).map(|field| field.text.clone()).collect();
         let row = if self.sign_in.contains(&index) { &Row::default() } else { &self.row };
-        let target = target::target(sighting, row, &changed, &about);
+        let mut target = target::target(sighting, row, &changed, &about);
+        target.frame = sighting.frame.as_ref().map(|frame| self.frame(frame));
 
         let item = target
             .records
@@ -257,11 +274,19 @@ impl Draft {
     fn action(&mut self, gesture: &Gesture, sighting: &Sighting, target: Target, index: usize) -> Action {
         let control = &sighting.control;
         let called = format!("{} {}", control.label(), control.attribute("name"));
-        if !sighting.searches && !matches!(gesture, Gesture::Click | Gesture::Press { .. }) {
+        if !sighting.searches
+            && !matches!(gesture, Gesture::Click | Gesture::Point { .. } | Gesture::Press { .. })
+        {
             self.steps_by_element.insert(sighting.element, self.next_id());
         }
         let action = match gesture {
             Gesture::Click => Action::Click { target },
+            Gesture::Point { how } => {
+                // It moves the chosen option elsewhere, so the list no longer holds it.
+                self.steps_by_element.remove(&sighting.element);
+                Action::Point { target, how: *how }
+            }
+            Gesture::Upload { name } => self.uploaded(name, target),
             Gesture::Press { key } => Action::Press { target, key: key.clone() },
             Gesture::TypeSecret => {
                 let count = self.workflow.inputs.iter().filter(|input| input.secret).count();
@@ -292,7 +317,9 @@ impl Draft {
             }
             Gesture::Choose { labels } => Action::Choose {
                 target,
-                options: labels.iter().map(|option| self.chosen(option, &control.label())).collect(),
+                options: self.several(labels).unwrap_or_else(|| {
+                    labels.iter().map(|option| self.chosen(option, &control.label())).collect()
+                }),
             },
             Gesture::Tick { on } => {
                 let state = self.ticked(*on, &target, &called);

@@ -11,9 +11,13 @@ use super::traffic::Traffic;
 use crate::route;
 
 use super::draft::Draft;
+use super::shape::Entry;
 use mimic_shared::format::Format;
 use mimic_shared::request::Request;
 use mimic_shared::template::Part;
+use mimic_shared::template::Varies;
+use mimic_shared::wording;
+use mimic_shared::workflow::Dialog;
 use mimic_shared::workflow::{HiddenIds, Meaning, RequestShape};
 use std::collections::BTreeSet;
 
@@ -29,7 +33,8 @@ impl Draft {
         let mut fetches: Vec<Route> = Vec::new();
         for exchange in &traffic.reads {
             let request = &exchange.request;
-            if request.channel == Channel::Script || !request.is_safe_method() {
+            let in_frame = moment.sighting().is_some_and(|sighting| sighting.frame.is_some());
+            if request.channel == Channel::Script || !request.is_safe_method() || in_frame {
                 let route = self.route(request);
                 if !fetches.contains(&route) && fetches.len() < 8 {
                     fetches.push(route);
@@ -45,7 +50,42 @@ impl Draft {
                 }
             }
         }
-        Expect { loads_page: moment.effects.loads_page && moment.gesture().is_some(), fetches }
+        let dialogs = moment
+            .effects
+            .dialogs
+            .iter()
+            .map(|(message, accept, text)| self.dialog(message, *accept, text))
+            .collect();
+        Expect { loads_page: moment.effects.loads_page && moment.gesture().is_some(), fetches, dialogs }
+    }
+
+    fn dialog(&mut self, message: &str, accept: bool, typed: &str) -> Dialog {
+        let mut text = Template::default();
+        if accept && !typed.is_empty() {
+            text = self.typed(typed, message, message, usize::MAX);
+            self.provenance.entries.push(Entry {
+                text: typed.to_owned(),
+                template: text.clone(),
+                called: message.to_owned(),
+            });
+        }
+        // What it says of the picked record beyond the row's own cells is different for the next one.
+        let own = self
+            .picked
+            .iter()
+            .map(|field| field.text.as_str())
+            .filter(|line| line.len() > 3 && self.row.line(line, "").is_none());
+        let line = own
+            .filter(|line| message.contains(line) && !wording::commits(line))
+            .max_by_key(|line| line.len());
+        let pieces = line.map_or_else(|| vec![message], |line| message.split(line).collect());
+        let pieces: Vec<Vec<Part>> =
+            pieces.iter().map(|piece| self.row.wording(piece, true).parts().to_vec()).collect();
+        Dialog {
+            message: pieces.join(&Part::Varies { varies: Varies::Anything }).into_iter().collect(),
+            accept,
+            text,
+        }
     }
 
     /// The ids of a script's write that names a picked record in no way that the page explains.

@@ -4,14 +4,22 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use mimic_shared::control::Kind;
-use mimic_shared::trace::{Gesture, Item, Tone};
+use mimic_shared::trace::{Gesture, Item, Pointing, Tone, UNSEEN_FRAME};
 use mimic_shared::wording;
 
-use super::timeline::{Deed, Moment};
+use super::timeline::{Deed, Moment, OTHER_TAB};
 use crate::route::{self, Nature};
 
+const DOUBLE_CLICK_MS: f64 = 700.0;
+
 pub fn merge(moments: Vec<Moment>) -> Vec<Moment> {
-    let needless: Vec<bool> = (0..moments.len()).map(|index| is_needless(&moments[index..])).collect();
+    let sees_into_frames =
+        moments.iter().filter_map(Moment::sighting).any(|sighting| sighting.frame.is_some());
+    let enters_frame =
+        |moment: &Moment| matches!(&moment.deed, Deed::Unrecordable(what) if what == UNSEEN_FRAME);
+    let needless: Vec<bool> = (0..moments.len())
+        .map(|index| is_needless(&moments[index..]) || (sees_into_frames && enters_frame(&moments[index])))
+        .collect();
     let mut kept: Vec<Moment> = Vec::new();
     for (mut moment, needless) in moments.into_iter().zip(needless) {
         if needless {
@@ -30,6 +38,21 @@ pub fn merge(moments: Vec<Moment>) -> Vec<Moment> {
             (&moment.deed, kept.last().map(|m| &m.deed))
             && what == before
         {
+            continue;
+        }
+        // A second click on a button that has just sent something is a slip, and not a second save.
+        let slip = |last: &&mut Moment| {
+            let sends = |moment: &Moment| {
+                moment.gesture() == Some(&Gesture::Click) && wording::commits(&moment.wording())
+            };
+            sends(last)
+                && sends(&moment)
+                && same_field(last, &moment)
+                && moment.at - last.at < DOUBLE_CLICK_MS / 2.0
+                && !wording::adds(&moment.wording())
+        };
+        if let Some(last) = kept.last_mut().filter(slip) {
+            last.effects.absorb(moment.effects);
             continue;
         }
         let entries = kept.iter().rev().take_while(|earlier| earlier.enters()).count();
@@ -71,7 +94,14 @@ pub fn was_refused(moment: &Moment) -> bool {
 /// Whether the first of these moments can be left out.
 fn is_needless(moments: &[Moment]) -> bool {
     let [moment, later @ ..] = moments else { return false };
-    let Deed::Gesture(gesture, sighting) = &moment.deed else { return false };
+    let Deed::Gesture(gesture, sighting) = &moment.deed else {
+        // Leaving the page for a pop-up is no gap if what happened there was recorded.
+        let followed = later
+            .iter()
+            .filter_map(Moment::sighting)
+            .any(|next| next.frame.as_ref().is_some_and(|frame| frame.popup));
+        return matches!(&moment.deed, Deed::Unrecordable(what) if what == OTHER_TAB && followed);
+    };
     let effects = &moment.effects;
     let sent = effects.exchanges.iter().any(|exchange| route::nature(&exchange.request) != Nature::Chatter);
     let had_effect = sent || effects.changed;
@@ -96,8 +126,19 @@ fn is_needless(moments: &[Moment]) -> bool {
             pick.items.iter().any(|item| item.shape == entry.shape && labels(item) == labels(entry))
         })
     });
+    let again = |next: &&Moment| {
+        next.at - moment.at < DOUBLE_CLICK_MS
+            && next.sighting().is_some_and(|next| next.element == sighting.element)
+    };
+    let is_half_of_double = later
+        .iter()
+        .take_while(again)
+        .any(|next| next.gesture() == Some(&Gesture::Point { how: Pointing::DoubleClick }));
+    let opens_chooser = !had_effect
+        && later.first().is_some_and(|next| matches!(next.gesture(), Some(Gesture::Upload { .. })));
     match gesture {
-        Gesture::Click if finds_record => true,
+        Gesture::Click if finds_record || is_half_of_double || opens_chooser => true,
+        Gesture::Point { how: Pointing::DoubleClick } => !had_effect && !sighting.interactive,
         Gesture::Click if control.kind() == Kind::Text => {
             let opens = control.role == "combobox" || !control.attribute("aria-haspopup").is_empty();
             !opens && (typed_next.is_some() || !had_effect)

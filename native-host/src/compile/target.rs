@@ -161,7 +161,7 @@ pub fn target(sighting: &Sighting, row: &Row, changed: &[String], about: &[Strin
     }
     let is_data = |name: &&String| row.wording(name, false).is_bound();
     let neighbours = sighting.neighbours.iter().filter(|name| !is_data(name)).take(20).cloned().collect();
-    Target { records, control: general, alternatives: Vec::new(), neighbours }
+    Target { frame: None, records, control: general, alternatives: Vec::new(), neighbours }
 }
 
 /// The control without whatever belongs to one row or one page load.

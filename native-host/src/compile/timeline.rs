@@ -5,9 +5,11 @@ use std::collections::HashMap;
 use mimic_shared::protocol::browser::{NavigationCause, TabEvent};
 use mimic_shared::protocol::page::PageEvent;
 use mimic_shared::request::{Channel, Request};
-use mimic_shared::trace::{Gesture, Sighting, Text};
+use mimic_shared::trace::{Gesture, Sighting, Text, Tone};
 
 use super::Trace;
+
+pub const OTHER_TAB: &str = "work in another tab or window";
 
 #[derive(Debug, Clone)]
 pub enum Deed {
@@ -31,6 +33,8 @@ pub struct Exchange {
 pub struct Effects {
     pub exchanges: Vec<Exchange>,
     pub texts: Vec<Text>,
+    /// The browser's boxes that asked something: the message, the answer, and what was typed.
+    pub dialogs: Vec<(String, bool, String)>,
     /// Whether anything came into view, or the address changed.
     pub changed: bool,
     pub cleared: bool,
@@ -60,6 +64,7 @@ impl Effects {
     pub fn absorb(&mut self, later: Self) {
         self.exchanges.extend(later.exchanges);
         self.texts.extend(later.texts);
+        self.dialogs.extend(later.dialogs);
         self.changed |= later.changed;
         self.cleared |= later.cleared;
         self.loads_page |= later.loads_page;
@@ -77,7 +82,9 @@ impl Moment {
 
     /// Whether it gives a field a value.
     pub fn enters(&self) -> bool {
-        self.gesture().is_some_and(|gesture| !matches!(gesture, Gesture::Click | Gesture::Press { .. }))
+        self.gesture().is_some_and(|gesture| {
+            !matches!(gesture, Gesture::Click | Gesture::Point { .. } | Gesture::Press { .. })
+        })
     }
 
     /// Whether it is a click or a key.
@@ -99,11 +106,20 @@ impl Moment {
     }
 }
 
+struct Ordered<'a> {
+    timed: Vec<(f64, &'a TabEvent)>,
+    /// Each request's status and redirect, by its id.
+    answers: HashMap<&'a String, (u16, Option<String>)>,
+    /// Each dialog's kind and message, by the time of its answer.
+    questions: HashMap<u64, (&'a String, &'a String)>,
+}
+
 /// Events reach the host by several routes, so only their own times give their order.
-pub fn read(trace: &Trace) -> Timeline {
+fn in_order(trace: &Trace) -> Ordered<'_> {
     let mut answers = HashMap::new();
     let mut timed: Vec<(f64, &TabEvent)> = Vec::new();
     let mut page_asked_for = None;
+    let (mut asked, mut questions) = (None, HashMap::new());
     for event in &trace.events {
         match event {
             TabEvent::Answered { id, status, redirect, .. } => {
@@ -119,6 +135,11 @@ pub fn read(trace: &Trace) -> Timeline {
                     page_asked_for.take().filter(|_| *new_document && *cause != NavigationCause::Page);
                 timed.push((asked.map_or(*at, |asked| asked - 0.001), event));
             }
+            TabEvent::Dialog { kind, message } => asked = Some((kind, message)),
+            TabEvent::Answer { at, .. } => {
+                questions.extend(asked.take().map(|question| (at.to_bits(), question)));
+                timed.push((*at, event));
+            }
             TabEvent::Opened { at }
             | TabEvent::Page {
                 page:
@@ -133,6 +154,11 @@ pub fn read(trace: &Trace) -> Timeline {
     }
     timed.sort_by(|a, b| a.0.total_cmp(&b.0));
 
+    Ordered { timed, answers, questions }
+}
+
+pub fn read(trace: &Trace) -> Timeline {
+    let Ordered { timed, mut answers, questions } = in_order(trace);
     let mut timeline = Timeline { moments: Vec::new(), idle: Effects::default() };
     let mut url = trace.url.clone();
     for (at, event) in timed {
@@ -162,6 +188,19 @@ pub fn read(trace: &Trace) -> Timeline {
                 effects.changed = true;
                 effects.texts.extend(texts.iter().cloned());
             }
+            TabEvent::Answer { accepted, text, .. } => {
+                match questions.get(&at.to_bits()) {
+                    Some((kind, message)) if *kind == "alert" => {
+                        effects.texts.push(Text { text: (*message).clone(), tone: Tone::Notice })
+                    }
+                    Some((kind, message)) if *kind != "beforeunload" => {
+                        effects.dialogs.push(((*message).clone(), *accepted, text.clone()))
+                    }
+                    _ => {}
+                }
+                effects.changed = true;
+                timeline.moments.iter_mut().rev().take(1).for_each(|moment| moment.until = at);
+            }
             TabEvent::Page { page: PageEvent::Cleared { .. } } => effects.cleared = true,
             TabEvent::Page { page: PageEvent::Retyped { element, value: latest, .. } } => {
                 for moment in timeline.moments.iter_mut().rev() {
@@ -186,7 +225,7 @@ fn deed(event: &TabEvent, url: &str) -> Option<Deed> {
             Deed::Gesture(gesture.clone(), sighting.clone())
         }
         TabEvent::Page { page: PageEvent::Unrecordable { what, .. } } => Deed::Unrecordable(what.clone()),
-        TabEvent::Opened { .. } => Deed::Unrecordable("work in another tab or window".to_owned()),
+        TabEvent::Opened { .. } => Deed::Unrecordable(OTHER_TAB.to_owned()),
         TabEvent::Navigated { cause: NavigationCause::History, .. } => Deed::Back,
         TabEvent::Navigated { cause: NavigationCause::Address, url: to, new_document: true, .. }
             if to == url =>

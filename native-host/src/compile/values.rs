@@ -11,6 +11,7 @@ use super::draft::Draft;
 use super::spelling::Cell;
 use mimic_shared::date::ISO;
 use mimic_shared::template::Part;
+use mimic_shared::text::{file_name, split_list};
 use mimic_shared::workflow::Action;
 
 impl Draft {
@@ -165,5 +166,30 @@ impl Draft {
             Action::Choose { options, .. } => *options = vec![Template::input(column, Format::Name)],
             _ => {}
         }
+    }
+
+    /// The cell that lists all of these options.
+    pub fn several(&self, labels: &[String]) -> Option<Vec<Template>> {
+        let lists = |cell: &&Cell| {
+            let listed = split_list(&cell.text);
+            listed.len() == labels.len()
+                && listed.iter().all(|item| labels.iter().any(|label| label.eq_ignore_ascii_case(item)))
+        };
+        let cell = self.row.cells.iter().find(lists).filter(|_| labels.len() > 1)?;
+        Some(vec![Template::input(&cell.column, Format::Name)])
+    }
+
+    /// A page is told only a file's name, so the cell is the one that ends in it.
+    pub fn uploaded(&mut self, name: &str, target: Target) -> Action {
+        if let Some(cell) = self.row.cells.iter().find(|cell| file_name(&cell.text) == name) {
+            return Action::Upload { target, file: Template::input(&cell.column, Format::Text) };
+        }
+        self.note(
+            NoteKind::Unrecordable,
+            format!(
+                "No column has the path of \"{name}\", so no row will run. Add one, and teach the task again."
+            ),
+        );
+        Action::Person { task: format!("choosing the file \"{name}\"") }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use mimic_shared::text::{as_tick, clip, same_label, tidy};
+use mimic_shared::text::{as_tick, clip, file_name, same_label, tidy};
 use mimic_shared::trace::{Gesture, Snapshot};
 
 use super::bind::Row;
@@ -22,6 +22,7 @@ struct Clues {
     picked: Vec<String>,
     /// Choices from a few, which many rows share.
     chosen: Vec<String>,
+    files: Vec<String>,
     seen: Vec<String>,
     addresses: Vec<String>,
 }
@@ -30,12 +31,14 @@ fn clues(moments: &[Moment], start: &str, end: &Snapshot) -> Clues {
     let mut clues = Clues { addresses: vec![start.to_owned()], ..Clues::default() };
     clues.seen.extend(end.context.iter().map(|field| field.text.clone()));
     for moment in moments {
+        clues.typed.extend(moment.effects.dialogs.iter().map(|(.., text)| text.clone()));
         match &moment.deed {
             Deed::Open(url) => clues.addresses.push(url.clone()),
             Deed::Gesture(gesture, sighting) => {
                 match gesture {
                     Gesture::Type { value } => clues.typed.push(value.clone()),
                     Gesture::Choose { labels } => clues.chosen.extend(labels.iter().cloned()),
+                    Gesture::Upload { name } => clues.files.push(name.clone()),
                     _ => clues.chosen.push(sighting.control.name.to_string()),
                 }
                 let items = sighting.items.iter();
@@ -62,7 +65,7 @@ impl Clues {
         let line =
             |texts: &[String]| texts.iter().any(|text| row.line(text, "").is_some_and(|line| !line.wordy));
         let weights = [
-            (whole(&self.typed), 8),
+            (whole(&self.typed) || self.files.iter().any(|name| name == file_name(&cell.text)), 8),
             (self.typed.iter().any(|text| row.within(text, "").is_bound()), 2),
             (line(&self.picked), 8),
             (line(&self.chosen), 6),
@@ -171,7 +174,10 @@ pub fn invent(moments: &[Moment], skip: impl Fn(usize) -> bool) -> (Row, HashMap
                 row.cells.push(Cell::new(&name, value));
                 typed.insert(index, name);
             }
-            Gesture::Click | Gesture::Tick { .. } => {
+            Gesture::Upload { name } => {
+                row.cells.push(Cell::new(&fresh_name(&sighting.control.label(), &taken), name))
+            }
+            Gesture::Click | Gesture::Point { .. } | Gesture::Tick { .. } => {
                 let Some((item, title)) = target::unbound_pick(sighting) else { continue };
                 if !item.fields.iter().any(|field| row.line(&field.text, "").is_some_and(|line| !line.wordy))
                 {

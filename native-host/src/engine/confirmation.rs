@@ -23,7 +23,27 @@ pub fn contradicted(says: &str) -> Verdict {
 }
 
 impl<B: Browser> Replay<'_, B> {
+    /// A form in a frame stays there until the frame has drawn the answer.
+    async fn await_frame(&mut self) -> Outcome<()> {
+        let mark = self.mark;
+        let loads = self
+            .tab
+            .flights
+            .since(mark.flights)
+            .iter()
+            .any(|flight| flight.request.channel == Channel::Document);
+        if self.tab.is_inside && loads {
+            self.tab
+                .until(RECORD, |tab| {
+                    tab.inner_documents > mark.inner_documents || tab.documents > mark.documents
+                })
+                .await?;
+        }
+        Ok(())
+    }
+
     pub async fn await_complaint(&mut self, write: &Write) -> Outcome<Option<Text>> {
+        self.await_frame().await?;
         let mut patience = Patience::new();
         while self.complaint(write).is_none()
             && patience.quiet(self.tab, false) < GRACE
@@ -77,6 +97,7 @@ impl<B: Browser> Replay<'_, B> {
             let before = self.mark.documents;
             self.tab.until(RECORD, |tab| tab.loading || tab.documents > before).await?;
         }
+        self.await_frame().await?;
         let mut patience = Patience::new();
         loop {
             let outlook = match self.tab.outlook().await {

@@ -2,6 +2,7 @@
 
 use mimic_shared::protocol::browser::DebugCall;
 use mimic_shared::protocol::page::{Act, key_code, split_key};
+use mimic_shared::trace::Pointing;
 use serde_json::{Value, json};
 
 use super::guard::Ruling;
@@ -35,25 +36,27 @@ pub fn carry_out(ruling: Ruling, hold: &str) -> Vec<DebugCall> {
     }]
 }
 
-pub fn answer_dialog(accept: bool) -> Vec<DebugCall> {
-    vec![call("Page.handleJavaScriptDialog", json!({ "accept": accept }))]
+pub fn answer_dialog(accept: bool, text: &str) -> Vec<DebugCall> {
+    vec![call("Page.handleJavaScriptDialog", json!({ "accept": accept, "promptText": text }))]
 }
 
 /// Trusted input for an act, if the debugger has any.
 pub fn input(act: &Act, (x, y): (f64, f64)) -> Option<Vec<DebugCall>> {
-    let mouse = |kind: &str, button: &str, buttons: u8| {
-        let clicks = u8::from(button != "none");
-        call(
-            "Input.dispatchMouseEvent",
-            json!({ "type": kind, "x": x, "y": y, "button": button, "buttons": buttons, "clickCount": clicks }),
-        )
+    let mouse = |kind: &str, button: &str, buttons: u8, clicks: u8| {
+        let event = json!({ "type": kind, "x": x, "y": y, "button": button, "buttons": buttons, "clickCount": clicks });
+        call("Input.dispatchMouseEvent", event)
+    };
+    let clicks = |button: &str, bit: u8, count: u8| {
+        let each = (1..=count).flat_map(|nth| {
+            [mouse("mousePressed", button, bit, nth), mouse("mouseReleased", button, 0, nth)]
+        });
+        Some(std::iter::once(mouse("mouseMoved", "none", 0, 0)).chain(each).collect())
     };
     match act {
-        Act::Click => Some(vec![
-            mouse("mouseMoved", "none", 0),
-            mouse("mousePressed", "left", 1),
-            mouse("mouseReleased", "left", 0),
-        ]),
+        Act::Click => clicks("left", 1, 1),
+        Act::Point { how: Pointing::Hover } => clicks("none", 0, 0),
+        Act::Point { how: Pointing::DoubleClick } => clicks("left", 1, 2),
+        Act::Point { how: Pointing::RightClick } => clicks("right", 2, 1),
         Act::Type { text } if !text.is_empty() => {
             let [down, up] = keystroke("Process");
             Some(vec![down, call("Input.insertText", json!({ "text": text })), up])

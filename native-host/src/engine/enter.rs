@@ -5,7 +5,7 @@ use std::time::Duration;
 use mimic_shared::protocol::page::{Act, Entered, Found, Look, PageReply, PageRequest, State};
 use mimic_shared::run::Reason;
 use mimic_shared::template::Template;
-use mimic_shared::text::{as_tick, clip};
+use mimic_shared::text::{as_tick, clip, split_list};
 use mimic_shared::workflow::{Action, Step, StepId};
 use secrecy::ExposeSecret;
 use tokio::time::Instant;
@@ -14,6 +14,7 @@ use super::halt::{Halt, Outcome};
 use super::patience::Patience;
 use super::permit::Attempt;
 use super::row::Replay;
+use super::upload;
 use crate::browser::Browser;
 
 /// How long a page may take to show a value that it was given.
@@ -48,6 +49,12 @@ impl<B: Browser> Replay<'_, B> {
             Action::Tick { state, .. } => {
                 (Act::Click, State::Ticked(as_tick(&state.show(&self.values)) == Some(true)))
             }
+            Action::Upload { file, .. } => {
+                let folder = self.shared.run.job().options.folder.as_deref().unwrap_or_default();
+                let (act, name) = upload::read(&file.show(&self.values), folder)?;
+                (act, State::Text(name))
+            }
+            Action::Point { how, .. } => return self.act_on(step, found, &Act::Point { how: *how }).await,
             Action::Press { key, .. } => {
                 return self.act_on(step, found, &Act::Press { key: key.clone() }).await;
             }
@@ -72,7 +79,10 @@ impl<B: Browser> Replay<'_, B> {
             self.foresee_options(step, found, labels).await?;
         }
         let attempt = self.act_on(step, found, &act).await?;
-        if matches!(attempt, Attempt::Made) {
+        // A page that takes the file for itself often empties the field.
+        if matches!(act, Act::Upload { .. }) && matches!(attempt, Attempt::Made) {
+            self.entered.insert(step.id, Entered { handle: found.handle, state: wanted });
+        } else if matches!(attempt, Attempt::Made) {
             self.read_back(step, found, &act, wanted).await?;
         }
         Ok(attempt)
@@ -152,8 +162,14 @@ impl<B: Browser> Replay<'_, B> {
             let reply = self.tab.ask_this(PageRequest::Read { handle: found.handle }).await?;
             let Some(PageReply::State { state: Some(_), options, .. }) = reply else { return Ok(None) };
             let options: Vec<String> = options.into_iter().map(|(label, _)| label).collect();
-            let labels: Outcome<Vec<String>> =
-                wanted.iter().map(|template| self.option(found, template, &options)).collect();
+            let labels: Outcome<Vec<String>> = self
+                .listed(found, wanted, &options)
+                .iter()
+                .map(|template| self.option(found, template, &options))
+                .collect();
+            // A field reads back its options in its own order.
+            let labels = labels
+                .map(|labels| options.iter().filter(|option| labels.contains(option)).cloned().collect());
             match labels {
                 Err(halt)
                     if halt.reason != Reason::RecordAmbiguous
@@ -164,6 +180,27 @@ impl<B: Browser> Replay<'_, B> {
                 }
                 labels => return labels.map(Some),
             }
+        }
+    }
+
+    /// A cell gives a list box several options, unless all of it is one.
+    fn listed(&self, found: &Found, wanted: &[Template], options: &[String]) -> Vec<Template> {
+        match wanted {
+            [cell]
+                if found.control.attributes.contains_key("multiple")
+                    && cell.as_input().is_some()
+                    && !options.iter().any(|label| cell.matches(label, &self.values)) =>
+            {
+                let spelled = |item: &str| {
+                    options
+                        .iter()
+                        .find(|label| label.to_lowercase() == item.to_lowercase())
+                        .map_or(item, String::as_str)
+                        .into()
+                };
+                split_list(&cell.show(&self.values)).into_iter().map(spelled).collect()
+            }
+            _ => wanted.to_vec(),
         }
     }
 

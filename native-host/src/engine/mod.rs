@@ -18,6 +18,7 @@ mod seek;
 mod sign_in;
 mod step;
 mod tab;
+mod upload;
 mod verdict;
 
 use std::collections::{BTreeMap, HashSet};

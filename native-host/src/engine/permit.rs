@@ -5,7 +5,8 @@ use mimic_shared::protocol::page::{
     Act, Aim, Entered, Found, Handle, Landing, PageReply, PageRequest, Purpose,
 };
 use mimic_shared::run::Reason;
-use mimic_shared::workflow::{Action, Step, Write};
+use mimic_shared::trace::Pointing;
+use mimic_shared::workflow::{Step, Write};
 
 use super::debugger;
 use super::guard::{Expectation, Window};
@@ -29,7 +30,7 @@ impl<B: Browser> Replay<'_, B> {
     /// Checks the control once more and acts on it. A write is journalled first, and opens the guard's window.
     pub async fn act_on(&mut self, step: &Step, found: &Found, act: &Act) -> Outcome<Attempt> {
         let picker = PICKERS.contains(&found.control.attribute("type")) && matches!(act, Act::Type { .. });
-        let mut trusted = self.tab.has_debugger && !picker;
+        let mut trusted = !picker && self.tab.has_debugger && !self.tab.is_inside;
         loop {
             let point = match self.aim(step, found.handle, act).await? {
                 Ok(point) => point,
@@ -37,7 +38,14 @@ impl<B: Browser> Replay<'_, B> {
             };
             let permit = step.write.as_ref().map(|write| self.permit(step, write)).transpose()?;
             let landing = self.dispatch(act, point, trusted, permit).await?;
-            if landing == Landing::Arrived || !matches!(act, Act::Click | Act::Press { .. }) {
+            if landing == Landing::Arrived
+                || !matches!(
+                    act,
+                    Act::Click
+                        | Act::Press { .. }
+                        | Act::Point { how: Pointing::DoubleClick | Pointing::RightClick }
+                )
+            {
                 return Ok(Attempt::Made);
             }
             if step.write.is_some() && !self.withdraw(landing).await? {
@@ -60,9 +68,26 @@ impl<B: Browser> Replay<'_, B> {
         Ok(self.dispatch(&Act::Click, (x, y), self.tab.has_debugger, None).await? == Landing::Arrived)
     }
 
+    pub async fn hover(&mut self, handle: Handle) -> Outcome<()> {
+        let request = PageRequest::Aim {
+            handle,
+            purpose: Purpose::Point(Pointing::Hover),
+            entered: Vec::new(),
+            writes: false,
+        };
+        if let Some(PageReply::Aim(Aim::Ready { x, y })) = self.tab.ask_this(request).await? {
+            let mark = self.mark;
+            self.dispatch(&Act::Point { how: Pointing::Hover }, (x, y), self.tab.has_debugger, None).await?;
+            self.mark = mark;
+        }
+        Ok(())
+    }
+
     async fn aim(&mut self, step: &Step, handle: Handle, act: &Act) -> Outcome<Result<(f64, f64), Attempt>> {
         let purpose = match act {
             Act::Click => Purpose::Click,
+            Act::Point { how } => Purpose::Point(*how),
+            Act::Upload { .. } => Purpose::Upload,
             Act::Type { .. } => Purpose::Type,
             _ => Purpose::Press,
         };
@@ -88,7 +113,7 @@ impl<B: Browser> Replay<'_, B> {
 
     fn permit(&mut self, step: &Step, write: &Write) -> Outcome<Permit> {
         self.heed_stop()?;
-        let repeats = !matches!(step.action, Action::Click { .. } | Action::Press { .. });
+        let repeats = !step.action.values().is_empty();
         let expected: Vec<Expectation> = write
             .requests
             .iter()
@@ -129,7 +154,7 @@ impl<B: Browser> Replay<'_, B> {
             self.tab.declined = None;
             self.guarded = self.tab.has_debugger;
         }
-        match debugger::input(act, point).filter(|_| trusted) {
+        match debugger::input(act, point).filter(|_| trusted && !self.tab.is_inside) {
             Some(calls) => drop(self.tab.debug(calls).await?),
             None => drop(self.tab.ask_this(PageRequest::Perform { act: act.clone() }).await?),
         }

@@ -21,7 +21,9 @@ pub fn held(workflow: &Workflow, step: &Step) -> Option<&'static str> {
     let routes = || write.requests.iter().map(|shape| &shape.route);
     let acts =
         routes().flat_map(|route| [route::act(route.operation.as_deref(), &route.path), &route.method]);
-    let said = pressed.as_deref().into_iter().chain(acts).collect::<Vec<_>>().join(" ");
+    let confirmed: Vec<String> = step.expect.dialogs.iter().map(|dialog| dialog.message.wording()).collect();
+    let said =
+        pressed.into_iter().chain(confirmed).chain(acts.map(str::to_owned)).collect::<Vec<_>>().join(" ");
     if wording::deletes(&said) || chosen.into_iter().any(wording::deletes) {
         return Some("deletes something");
     }

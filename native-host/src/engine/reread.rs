@@ -21,6 +21,7 @@ impl<B: Browser> Replay<'_, B> {
             records: vec![key],
             ..Target::default()
         });
+        self.tab.enter(None).await?;
         let mut patience = Patience::new();
         let mut pages = 0;
         loop {

@@ -166,6 +166,14 @@ impl<'a, B: Browser> Replay<'a, B> {
             cells::check_links(&address.path, sites, &self.values)?;
         }
         for step in &self.workflow.steps {
+            if let Action::Upload { file, .. } = &step.action
+                && !cells::skips(step, &self.values)
+            {
+                super::upload::locate(
+                    &file.show(&self.values),
+                    job.options.folder.as_deref().unwrap_or_default(),
+                )?;
+            }
             if let Action::Person { task } = &step.action {
                 return Err(Halt::new(
                     Reason::NeedsPerson,

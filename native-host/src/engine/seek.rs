@@ -25,6 +25,7 @@ pub const CONTROL: Duration = Duration::from_secs(4);
 impl<B: Browser> Replay<'_, B> {
     /// What the page shows now, its time, and whether it says that it is busy.
     pub async fn look(&mut self, target: &Target, identity: &[KeyField]) -> Outcome<(Look, f64, bool)> {
+        self.tab.enter(target.frame.as_ref()).await?;
         let request = PageRequest::Look {
             target: Box::new(target.clone()),
             identity: identity.to_vec(),
@@ -42,6 +43,7 @@ impl<B: Browser> Replay<'_, B> {
     pub async fn find(&mut self, step: &Step, target: &Target) -> Outcome<Found> {
         let mut patience = Patience::new();
         let mut pages = 0;
+        let mut hovered = Vec::new();
         loop {
             self.heed_stop()?;
             let (look, at, spinner) = self.look(target, &step.identity).await?;
@@ -81,6 +83,12 @@ impl<B: Browser> Replay<'_, B> {
                 // A list that is still being fetched may be the last search's.
                 Look::Found(_) if busy && !target.records.is_empty() => {}
                 Look::Found(found) => return self.rule_out_namesakes(step, target, *found).await,
+                Look::ControlMissing { hover: Some(handle), .. }
+                    if !hovered.contains(&handle) && hovered.len() < 5 =>
+                {
+                    hovered.push(handle);
+                    self.hover(handle).await?;
+                }
                 Look::RecordMissing { record: 0 }
                     if !busy && pages < MAX_PAGES && self.turn(target, true).await? =>
                 {
@@ -109,7 +117,7 @@ impl<B: Browser> Replay<'_, B> {
                 {
                     return Ok(self.heal_locally(step, target, *found));
                 }
-                Look::ControlMissing { changed, candidates } if quiet >= CONTROL => {
+                Look::ControlMissing { changed, candidates, .. } if quiet >= CONTROL => {
                     return self.heal_by_model(step, target, changed.map(|found| *found), candidates).await;
                 }
                 _ => {}

@@ -36,6 +36,13 @@ impl<B: Browser> Replay<'_, B> {
         } else {
             Latitude::Reads(step.expect.fetches.clone())
         };
+        if !step.expect.dialogs.is_empty() && !self.tab.has_debugger {
+            return Err(Halt::new(
+                Reason::NeedsPerson,
+                "This step opens one of the browser's own boxes, which Mimic can't answer without the debugger.",
+            ));
+        }
+        self.tab.questions = (step.expect.dialogs.clone(), self.values.clone());
         (self.mark, self.untouched) = (self.tab.mark(), false);
         let (tab, url) = (self.tab.id, self.tab.url.clone());
         match (&step.action, step.action.target()) {

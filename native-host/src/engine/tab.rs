@@ -4,11 +4,15 @@
 use std::collections::HashSet;
 use std::time::Duration;
 
-use mimic_shared::protocol::browser::{Command, DebugCall, Failure, Mode, Reply, TabEvent, TabId};
-use mimic_shared::protocol::page::{Outlook, PageEvent, PageReply, PageRequest};
+use mimic_shared::protocol::browser::{
+    Command, DebugCall, Failure, FrameAddress, Mode, Reply, TabEvent, TabId,
+};
+use mimic_shared::protocol::page::{Look, Outlook, PageEvent, PageReply, PageRequest};
 use mimic_shared::request::{Channel, Request};
 use mimic_shared::run::Reason;
-use mimic_shared::trace::Text;
+use mimic_shared::template::Values;
+use mimic_shared::trace::{Text, Tone};
+use mimic_shared::workflow::{Dialog, Frame};
 use tokio::time::{Instant, timeout_at};
 
 use super::debugger;
@@ -33,6 +37,7 @@ pub struct Mark {
     pub flights: usize,
     pub texts: usize,
     pub frames: usize,
+    pub inner_documents: usize,
 }
 
 pub struct Tab<B> {
@@ -52,9 +57,17 @@ pub struct Tab<B> {
     pub documents: usize,
     /// How many messages the page has sent over a WebSocket.
     pub frames: usize,
+    /// How often a frame or pop-up has loaded a page or closed.
+    pub inner_documents: usize,
+    /// Whether questions go to a frame or pop-up.
+    pub is_inside: bool,
+    /// Whether that one wasn't there when it was last asked.
+    frame_gone: bool,
     pub loading: bool,
     /// Why the tab shows an error page.
     pub broken: Option<String>,
+    /// The questions that the current step may ask, and the row that they are about.
+    pub questions: (Vec<Dialog>, Values),
     /// A question that the page asked, and that got the answer no.
     pub refused_question: Option<String>,
     /// The failure that the body of a write's answer reported, and whether it was only in part.
@@ -83,8 +96,12 @@ impl<B: Browser> Tab<B> {
             cancelled: false,
             documents: 0,
             frames: 0,
+            inner_documents: 0,
+            is_inside: false,
+            frame_gone: false,
             loading: false,
             broken: None,
+            questions: Default::default(),
             refused_question: None,
             declined: None,
             aborting: HashSet::new(),
@@ -153,6 +170,7 @@ impl<B: Browser> Tab<B> {
             flights: self.flights.count(),
             texts: self.texts.len(),
             frames: self.frames,
+            inner_documents: self.inner_documents,
         }
     }
 
@@ -237,18 +255,13 @@ impl<B: Browser> Tab<B> {
             TabEvent::Answered { id, status, redirect, .. } => self.flights.answer(&id, status, redirect),
             TabEvent::Finished { id, error, at } => self.flights.end(&id, error, at),
             TabEvent::Held { hold, request } => self.rule(&hold, &request),
+            TabEvent::FrameChanged => self.inner_documents += 1,
+            TabEvent::Opened { .. } if self.has_debugger => {
+                self.browser.send(Command::Adopt { tab: self.id, calls: debugger::prepare() });
+            }
             TabEvent::Framed => self.frames += 1,
             TabEvent::Declined { message, partly } => self.declined = Some((message, partly)),
-            TabEvent::Dialog { kind, message } => {
-                // Nobody has shown Mimic what to answer, and no is the answer that changes nothing.
-                let accept = matches!(kind.as_str(), "alert" | "beforeunload");
-                if kind == "alert" {
-                    self.texts.push(Text { text: message, tone: mimic_shared::trace::Tone::Notice });
-                } else if !accept {
-                    self.refused_question = Some(message);
-                }
-                self.browser.send(Command::Debug { tab: self.id, calls: debugger::answer_dialog(accept) });
-            }
+            TabEvent::Dialog { kind, message } => self.answer(&kind, message),
             TabEvent::Detached { by_user } => {
                 self.has_debugger = false;
                 self.cancelled |= by_user;
@@ -256,8 +269,26 @@ impl<B: Browser> Tab<B> {
                 self.stalled = self.dropped.filter(|_| self.loading);
             }
             TabEvent::Closed => self.gone = Some("The tab was closed."),
-            TabEvent::Page { .. } | TabEvent::Opened { .. } => {}
+            TabEvent::Page { .. } | TabEvent::Answer { .. } | TabEvent::Opened { .. } => {}
         }
+    }
+
+    fn answer(&mut self, kind: &str, message: String) {
+        let (dialogs, values) = &mut self.questions;
+        let shown = dialogs.iter().position(|dialog| dialog.message.matches_wording(&message, values));
+        let (accept, text) = match (kind, shown.map(|place| dialogs.remove(place))) {
+            ("alert" | "beforeunload", _) => (true, String::new()),
+            (_, Some(dialog)) => (dialog.accept, dialog.text.show(values)),
+            // Nobody has shown Mimic what to answer, and no is the answer that changes nothing.
+            _ => {
+                self.refused_question = Some(message.clone());
+                (false, String::new())
+            }
+        };
+        if kind == "alert" {
+            self.texts.push(Text { text: message, tone: Tone::Notice });
+        }
+        self.browser.send(Command::Debug { tab: self.id, calls: debugger::answer_dialog(accept, &text) });
     }
 
     fn rule(&mut self, hold: &str, request: &Request) {
@@ -270,7 +301,9 @@ impl<B: Browser> Tab<B> {
 
     /// Asks the page that is there now. `None` if it has gone.
     pub async fn ask_this(&mut self, request: PageRequest) -> Outcome<Option<PageReply>> {
-        match self.call(Command::Page { tab: self.id, request }).await? {
+        let reply = self.call(Command::Page { tab: self.id, request }).await?;
+        self.frame_gone = reply == Err(Failure::FrameGone);
+        match reply {
             Ok(Reply::Page { page }) => Ok(Some(page)),
             Err(Failure::Refused { message }) => {
                 Err(Halt::new(Reason::Unreachable, format!("Mimic couldn't read the page: {message}")))
@@ -290,6 +323,9 @@ impl<B: Browser> Tab<B> {
             if let Some(reply) = self.ask_this(request.clone()).await? {
                 return Ok(reply);
             }
+            if self.frame_gone {
+                return Ok(absent(&request));
+            }
             self.hear(Instant::now() + Duration::from_millis(100)).await?;
         }
         Err(Halt::new(Reason::Timeout, format!("The page at {} didn't become ready.", self.url)))
@@ -305,7 +341,26 @@ impl<B: Browser> Tab<B> {
 
     /// Waits for the page to change after `since`, by its own clock, for at most `ms`.
     pub async fn change(&mut self, since: f64, ms: u32) -> Outcome<()> {
-        self.ask_this(PageRequest::Wait { since, ms }).await.map(drop)
+        if self.ask_this(PageRequest::Wait { since, ms }).await?.is_none() {
+            self.hear(Instant::now() + Duration::from_millis(ms.into())).await?;
+        }
+        Ok(())
+    }
+
+    /// Directs what follows to a frame or pop-up, or back to the tab's own page.
+    pub async fn enter(&mut self, frame: Option<&Frame>) -> Outcome<()> {
+        if std::mem::replace(&mut self.is_inside, frame.is_some()) || self.is_inside {
+            let frame = frame.map(|frame| {
+                let origin = frame.origin.map_or("", |origin| &self.guard.origins[origin]);
+                FrameAddress {
+                    url: format!("{origin}{}", frame.path),
+                    name: frame.name.clone(),
+                    popup: frame.popup,
+                }
+            });
+            self.call(Command::Enter { tab: self.id, frame }).await?.ok();
+        }
+        Ok(())
     }
 
     /// Loads the address afresh.
@@ -327,6 +382,7 @@ impl<B: Browser> Tab<B> {
 
     /// Sends a command that loads a page, and waits for that page.
     pub async fn go(&mut self, command: Command, url: &str) -> Outcome<()> {
+        self.enter(None).await?;
         let before = self.documents;
         self.broken = None;
         let unreachable = |why: &str| Halt::new(Reason::Unreachable, format!("{url} didn't load ({why})."));
@@ -340,5 +396,17 @@ impl<B: Browser> Tab<B> {
             ));
         }
         self.broken.as_deref().map_or(Ok(()), |error| Err(unreachable(error)))
+    }
+}
+
+/// What a frame that isn't there amounts to.
+fn absent(request: &PageRequest) -> PageReply {
+    match request {
+        PageRequest::Look { .. } => PageReply::Look {
+            look: Look::ControlMissing { changed: None, candidates: Vec::new(), hover: None },
+            at: 0.0,
+            busy: false,
+        },
+        _ => PageReply::Outlook(Outlook { cleared: true, ..Outlook::default() }),
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
-use mimic_shared::protocol::browser::{Command, Failure, Mode, Reply, TabEvent, TabId};
+use mimic_shared::protocol::browser::{Command, DebugCall, Failure, Mode, Reply, TabEvent, TabId};
 use mimic_shared::protocol::page::{PageEvent, PageReply, PageRequest};
 use mimic_shared::protocol::panel::{Activity, Answer};
 use mimic_shared::request::Channel;
@@ -100,7 +100,13 @@ impl Recording {
         };
         (self.tab, Arc::make_mut(&mut self.trace).url) = (tab, url);
         let watched = self.ask(Command::Watch { tab, mode: Mode::Record }, WATCH_LIMIT).await;
-        watched.map(drop).context("Mimic can't record in this tab")
+        watched.context("Mimic can't record in this tab")?;
+        // Only the debugger sees how a person answers the browser's own boxes. All else works without it.
+        if self.ask(Command::Attach { tab }, REPLY_LIMIT).await.is_ok() {
+            let calls = vec![DebugCall { method: "Page.enable".to_owned(), params: serde_json::json!({}) }];
+            self.ask(Command::Debug { tab, calls }, REPLY_LIMIT).await.ok();
+        }
+        Ok(())
     }
 
     async fn run(mut self, host: Arc<Host>, mut orders: mpsc::UnboundedReceiver<Order>) {
@@ -193,7 +199,9 @@ impl Recording {
             match incoming.context(BROWSER_GONE)? {
                 Incoming::Reply { id, result } if id == asked => match result {
                     Ok(reply) => return Ok(reply),
-                    Err(Failure::PageGone) => bail!("The page was still loading. Try again."),
+                    Err(Failure::PageGone | Failure::FrameGone) => {
+                        bail!("The page was still loading. Try again.")
+                    }
                     Err(Failure::TabGone) => bail!("The tab was closed."),
                     Err(Failure::Refused { message }) => bail!(message),
                 },

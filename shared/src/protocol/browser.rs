@@ -35,6 +35,16 @@ pub enum Command {
     Reload {
         tab: TabId,
     },
+    /// Directs `page` to the one frame or pop-up at this address, wherever that goes next, or back to the tab's page.
+    Enter {
+        tab: TabId,
+        frame: Option<FrameAddress>,
+    },
+    /// Attaches the debugger to the tab's pop-ups, and sends each of them these commands.
+    Adopt {
+        tab: TabId,
+        calls: Vec<DebugCall>,
+    },
     /// → `page`
     Page {
         tab: TabId,
@@ -84,6 +94,8 @@ pub enum Failure {
     /// The page went away before it answered, or the next one isn't ready.
     PageGone,
     TabGone,
+    /// The frame or pop-up that was entered isn't there.
+    FrameGone,
     Refused {
         message: String,
     },
@@ -102,6 +114,8 @@ pub enum TabEvent {
         new_document: bool,
         at: f64,
     },
+    /// A frame or pop-up has a new document, or a pop-up has closed.
+    FrameChanged,
     /// `aborted` means that the old page stays, as after a download or a 204.
     LoadFailed {
         error: String,
@@ -145,6 +159,12 @@ pub enum TabEvent {
         kind: String,
         message: String,
     },
+    /// The person answered the last dialog.
+    Answer {
+        accepted: bool,
+        text: String,
+        at: f64,
+    },
     /// The page opened another tab or window.
     Opened {
         at: f64,
@@ -164,4 +184,20 @@ pub enum NavigationCause {
     /// The address bar, a bookmark or Reload.
     Address,
     History,
+}
+
+/// A frame or a pop-up.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+pub struct FrameAddress {
+    /// Without query or fragment. `*` stands for a segment that varies.
+    pub url: String,
+    pub name: String,
+    pub popup: bool,
+}
+
+impl FrameAddress {
+    pub fn fits(&self, url: &str) -> bool {
+        crate::request::fits(&self.url, url.split(['?', '#']).next().unwrap_or_default())
+    }
 }

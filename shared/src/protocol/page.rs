@@ -8,7 +8,7 @@ use crate::number::Number;
 use crate::record::KeyField;
 use crate::template::Values;
 use crate::text::tidy;
-use crate::trace::{Gesture, References, Sighting, Snapshot, Text};
+use crate::trace::{Gesture, Pointing, References, Sighting, Snapshot, Text};
 use crate::workflow::{Check, Target};
 
 /// An element that the page has found. It means nothing to the next document.
@@ -48,6 +48,9 @@ pub enum PageRequest {
 #[serde(rename_all = "snake_case")]
 pub enum Purpose {
     Click,
+    Point(Pointing),
+    /// The control may be hidden, as a file field often is.
+    Upload,
     /// Focuses the field and selects what it holds.
     Type,
     /// Focuses the element.
@@ -59,6 +62,8 @@ pub enum Purpose {
 #[serde(rename_all = "snake_case")]
 pub enum Act {
     Click,
+    Point { how: Pointing },
+    Upload { name: String, kind: String, base64: String },
     Type { text: String },
     Choose { labels: Vec<String> },
     Press { key: String },
@@ -132,6 +137,9 @@ pub enum Look {
     ControlMissing {
         changed: Option<Box<Found>>,
         candidates: Vec<Found>,
+        /// What to point at, in case the control is drawn only under the pointer.
+        #[serde(default)]
+        hover: Option<Handle>,
     },
 }
 

@@ -127,6 +127,9 @@ pub struct RunOptions {
     pub yes: bool,
     /// From a recorded origin to the one to use instead.
     pub origins: Values,
+    /// Where the files that rows name are, unless they have whole paths.
+    #[cfg_attr(feature = "schema", ts(optional))]
+    pub folder: Option<String>,
 }
 
 /// What this browser's host is doing.

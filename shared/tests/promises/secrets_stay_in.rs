@@ -108,7 +108,10 @@ fn a_password_is_remembered_when_the_next_page_asks_for_another() {
     let mut redactor = typing("Zq7Xw-first");
     redactor.pass(navigated(SITE.into()));
     fields_hold(&mut redactor, &["Z"]);
-    assert!(!passed(&mut redactor, TabEvent::Declined { message: "Zq7Xw-first".into(), partly: false }).contains(MARK));
+    assert!(
+        !passed(&mut redactor, TabEvent::Declined { message: "Zq7Xw-first".into(), partly: false })
+            .contains(MARK)
+    );
 }
 
 #[test]
