@@ -207,7 +207,10 @@ fn identify_as(wanted: &Control, target: &Target, present: &[Control], values: &
     match (named.as_slice(), renamed.as_slice()) {
         // A name that is all the record's own text says nothing, so the control must be where it was.
         (&[i], _) if nameless && !wanted.name.is_empty() => {
-            if in_place(i) && present[i].tag == wanted.tag {
+            if in_place(i)
+                && present[i].tag == wanted.tag
+                && present[i].classes.first() == wanted.classes.first()
+            {
                 Identified::Same(i)
             } else {
                 Identified::Missing

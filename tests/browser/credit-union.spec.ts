@@ -32,6 +32,21 @@ test("each member gets their own transfer, among namesakes and near numbers", as
   expect(run.summary).toMatchObject({ heals: 0, model_calls: 0 });
 });
 
+base("the history page is a re-read, though only its heading says whose it is", async ({ home, sandbox }) => {
+  const union = await CreditUnion.on(sandbox);
+  const jobs = union.jobs.slice(0, 2);
+  await (await home.startBrowser()).visit(async ({ page }) => {
+    await union.signIn(page);
+    await home.teach(TRANSFER, union.sheet(jobs), async () => {
+      await union.transfer(page, jobs[0]);
+      await union.openHistory(page, jobs[0]);
+    });
+  });
+  const run = await home.run(TRANSFER, "--rows", union.sheet(jobs), "--yes");
+  expect(run.rows).toMatchObject([{ status: "skipped" }, { status: "done", evidence: "reread" }]);
+  await expectStored(union, jobs);
+});
+
 test("no money moves without approval", async ({ home, union }) => {
   const run = await home.run(TRANSFER, "--rows", union.sheet(union.jobs.slice(1, 3)));
   await expectStored(union, [union.jobs[0]]);

@@ -56,7 +56,10 @@ fn is_list_entry(element: &Element) -> bool {
         return dom::is(element, "li");
     }
     if dom::is(element, items::ENTRIES) {
-        return acts() || (dom::is(element, "tr") && element.child_element_count() > 2);
+        return acts()
+            || (dom::is(element, "tr")
+                && element.child_element_count() > 2
+                && !dom::is(element, fields::FACTS));
     }
     acts()
         && !dom::has(element, describe::TYPEABLE)

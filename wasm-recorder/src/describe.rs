@@ -4,7 +4,7 @@ use mimic_shared::control::{Control, Kind, STABLE};
 use mimic_shared::text::clip;
 use web_sys::Element;
 
-use crate::{dom, fields, name};
+use crate::{dom, fields, items, name};
 
 pub const DIALOGS: &str = "dialog,[role=dialog],[role=alertdialog],[aria-modal=true],.modal";
 pub const PRESSABLE: &str = "a,button,summary,input[type=submit],input[type=button],input[type=reset],input[type=image],\
@@ -42,10 +42,29 @@ pub fn control_at(hit: &Element) -> (Element, bool) {
     if let Some(pointed) =
         dom::lineage(hit).take(8).take_while(|e| dom::style(e, "cursor") == "pointer").last()
     {
-        return (pointed, true);
+        return (part_meant(&pointed, hit), true);
     }
     let row = dom::closest(hit, "tr,[role=row]").filter(|row| !dom::has(row, TYPEABLE));
     (row.or_else(|| dom::closest(hit, "svg")).unwrap_or_else(|| hit.clone()), false)
+}
+
+/// Something with one pointer cursor can still hold several acts: a bar of them, or a row with icons.
+fn part_meant(whole: &Element, hit: &Element) -> Element {
+    let path: Vec<Element> = dom::lineage(hit).take_while(|element| element != whole).collect();
+    let is_entry = items::is_listed(whole);
+    let is_act = |part: &&Element| {
+        let (called, text) = (dom::classes(part).join(" "), dom::text(part));
+        let has_rival = |rival: Element| {
+            rival != **part && rival.local_name() == part.local_name() && !dom::text(&rival).is_empty()
+        };
+        let is_icon = text.is_empty()
+            && part.child_element_count() <= 1
+            && !["avatar", "photo", "thumb", "logo"].iter().any(|word| called.contains(word));
+        let in_bar = !text.is_empty()
+            && part.parent_element().is_some_and(|bar| bar == *whole && dom::children(&bar).any(has_rival));
+        !called.is_empty() && if is_entry { is_icon } else { in_bar }
+    };
+    path.iter().find(is_act).unwrap_or(whole).clone()
 }
 
 /// Whether a person could use the control. A tick box often hides behind its styled label.

@@ -10,6 +10,8 @@ use web_sys::{Element, Node};
 use crate::{describe, dom, handles, name, secrets, state};
 
 pub const CELLS: &str = "td,th,[role=gridcell],[role=cell],[role=rowheader]";
+/// A row of labels and values in turn, which describes one thing and is no entry of a list.
+pub const FACTS: &str = "tr:has(>th+td):not(:has(>td+td))";
 const MAX_LINE: usize = 2000;
 
 /// The fields of one record. A slot is the whole path from the container, numbered where paths repeat.
@@ -183,11 +185,7 @@ fn label_of(element: &Element, tag: &str) -> String {
     }
     let labelling = |before: &Element| match before.local_name().as_str() {
         "dt" => tag == "dd",
-        "th" => {
-            tag == "td"
-                && element.next_element_sibling().is_none()
-                && before.previous_element_sibling().is_none()
-        }
+        "th" => tag == "td" && element.parent_element().is_some_and(|row| dom::is(&row, FACTS)),
         "label" => !dom::has(before, name::FORM_FIELDS) && tag != "label",
         _ => false,
     };

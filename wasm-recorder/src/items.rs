@@ -7,7 +7,7 @@ use mimic_shared::trace::{Item, References};
 use mimic_shared::wording::names_secret;
 use web_sys::Element;
 
-use crate::{describe, dom, fields};
+use crate::{describe, dom, fields, name};
 
 pub const ENTRIES: &str =
     "tr,li,article,[role=row],[role=listitem],[role=option],[role=treeitem],[role=article]";
@@ -75,7 +75,7 @@ pub fn around(control: &Element) -> Vec<Item> {
         let stands_alone = !inner_is_listed
             && element != *control
             && !dom::is(&element, "form,td,th")
-            && !dom::has(&element, describe::TYPEABLE);
+            && !dom::has(&element, name::FORM_FIELDS);
         if listed || stands_alone {
             let item = item(&element);
             inner_is_listed |= listed && item.fields.iter().filter(|field| !field.part).count() > 2;

@@ -33,10 +33,10 @@ pub fn perform(act: &Act) {
         Act::Click => pointer(&aimed.surface, aimed.point, &[&OVER, &CLICK]),
         Act::Point { how: Pointing::Hover } => pointer(&aimed.surface, aimed.point, &[&OVER]),
         Act::Point { how: Pointing::DoubleClick } => {
-            pointer(&aimed.surface, aimed.point, &[&OVER, &CLICK, &CLICK, &["dblclick"]])
+            pointer(&aimed.surface, aimed.point, &[&OVER, &CLICK, &CLICK, &["dblclick"]]);
         }
         Act::Point { how: Pointing::RightClick } => {
-            pointer(&aimed.surface, aimed.point, &[&OVER, &["contextmenu"]])
+            pointer(&aimed.surface, aimed.point, &[&OVER, &["contextmenu"]]);
         }
         Act::Upload { name, kind, base64 } => drop(attach(&aimed.control, name, kind, base64)),
         Act::Type { text } => type_text(&aimed.control, text),

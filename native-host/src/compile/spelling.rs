@@ -78,7 +78,15 @@ impl Cell {
                     formats.push((Format::Number { cell_point, point, group, decimals }, 1));
                 }
             }
-            if let Some(from) = self.reading(&LAYOUTS, |text, layout| Date::parse(text, layout).is_some()) {
+            // A column that could be read day first or month first is settled by what the page got.
+            let dates = |text: &str, layout: &str| Date::parse(text, layout).is_some();
+            let likeliest = self.reading(&LAYOUTS, dates);
+            let as_good = |layout: &&str| {
+                layout[..1] != likeliest.unwrap_or(ISO)[..1]
+                    && dates(&self.text, layout)
+                    && self.others.iter().all(|other| dates(other, layout))
+            };
+            for from in likeliest.into_iter().chain(LAYOUTS.into_iter().find(as_good)) {
                 formats
                     .extend(LAYOUTS.map(|to| (Format::Date { from: from.to_owned(), to: to.to_owned() }, 1)));
             }
@@ -121,14 +129,11 @@ impl Cell {
 
     /// Whether `text` could as well be this date with day and month the other way round.
     pub fn is_ambiguous_as(&self, text: &str) -> bool {
-        let orders =
-            self.spellings().into_iter().filter(|spelling| spelling.text == text).filter_map(|spelling| {
-                match spelling.format {
-                    Format::Date { to, .. } => to.chars().next(),
-                    _ => None,
-                }
-            });
-        let orders: Vec<char> = orders.collect();
-        self.text != text && orders.contains(&'D') && orders.contains(&'M')
+        let day_first = |layout: &str| layout.find('D') < layout.find('M');
+        let swaps = |swapped: bool| {
+            let is_so = |format: &Format| matches!(format, Format::Date { from, to } if (day_first(from) != day_first(to)) == swapped);
+            self.spellings().iter().any(|spelling| spelling.text == text && is_so(&spelling.format))
+        };
+        self.text != text && swaps(true) && swaps(false)
     }
 }

@@ -148,7 +148,7 @@ pub fn target(sighting: &Sighting, row: &Row, changed: &[String], about: &[Strin
                     && control.role == "link"
                     && has_digit(&name))
         };
-        if (control.kind() == Kind::Plain && control.twin.is_none())
+        if (control.kind() == Kind::Plain && control.twin.is_none() && item.shape.listed && !name.is_empty())
             || (!general.name.is_bound() || name.len() > 40) && item.fields.iter().any(is_content)
         {
             general.name = anything();
@@ -159,7 +159,8 @@ pub fn target(sighting: &Sighting, row: &Row, changed: &[String], about: &[Strin
     if about.iter().any(|line| tells_of(&general.section, line)) {
         general.section = anything();
     }
-    let is_data = |name: &&String| row.wording(name, false).is_bound();
+    // What stands beside a plain element is the page's text, and often another record's.
+    let is_data = |name: &&String| control.kind() == Kind::Plain || row.wording(name, false).is_bound();
     let neighbours = sighting.neighbours.iter().filter(|name| !is_data(name)).take(20).cloned().collect();
     Target { frame: None, records, control: general, alternatives: Vec::new(), neighbours }
 }

@@ -191,10 +191,10 @@ pub fn read(trace: &Trace) -> Timeline {
             TabEvent::Answer { accepted, text, .. } => {
                 match questions.get(&at.to_bits()) {
                     Some((kind, message)) if *kind == "alert" => {
-                        effects.texts.push(Text { text: (*message).clone(), tone: Tone::Notice })
+                        effects.texts.push(Text { text: (*message).clone(), tone: Tone::Notice });
                     }
                     Some((kind, message)) if *kind != "beforeunload" => {
-                        effects.dialogs.push(((*message).clone(), *accepted, text.clone()))
+                        effects.dialogs.push(((*message).clone(), *accepted, text.clone()));
                     }
                     _ => {}
                 }

@@ -175,7 +175,7 @@ pub fn invent(moments: &[Moment], skip: impl Fn(usize) -> bool) -> (Row, HashMap
                 typed.insert(index, name);
             }
             Gesture::Upload { name } => {
-                row.cells.push(Cell::new(&fresh_name(&sighting.control.label(), &taken), name))
+                row.cells.push(Cell::new(&fresh_name(&sighting.control.label(), &taken), name));
             }
             Gesture::Click | Gesture::Point { .. } | Gesture::Tick { .. } => {
                 let Some((item, title)) = target::unbound_pick(sighting) else { continue };

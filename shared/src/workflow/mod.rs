@@ -1,5 +1,8 @@
 //! What Mimic learned: the steps of a task, with the sheet's columns bound into them.
 
+mod validate;
+mod write;
+
 use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
@@ -7,8 +10,9 @@ use serde::{Deserialize, Serialize};
 use crate::control::Control;
 use crate::is_default;
 use crate::record::{KeyField, RecordKey};
-use crate::template::{Part, Template};
+use crate::template::Template;
 use crate::trace::Pointing;
+pub use write::{HiddenIds, Meaning, RequestField, RequestShape, Route, Write};
 
 /// Stays the same through heals and edits.
 pub type StepId = u32;
@@ -203,98 +207,6 @@ pub struct Dialog {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema, ts_rs::TS))]
 #[serde(deny_unknown_fields)]
-pub struct Write {
-    /// Empty when the demonstration sent nothing that Mimic could see.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub requests: Vec<RequestShape>,
-    /// Earlier steps whose values must still be in their fields.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub holds: Vec<StepId>,
-    /// Text that appeared afterwards. Advisory.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub confirmations: Vec<Template>,
-    /// Whether the control went away, or its form was cleared.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub clears: bool,
-}
-
-/// A kind of request, whatever record it is about.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema, ts_rs::TS))]
-#[serde(deny_unknown_fields)]
-pub struct Route {
-    pub method: String,
-    pub origin: usize,
-    /// `*` stands for a segment that varies.
-    pub path: String,
-    /// The GraphQL or RPC operation.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub operation: Option<String>,
-}
-
-/// The demonstrated write, which each row's own request is compared with before it leaves the browser.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema, ts_rs::TS))]
-#[serde(deny_unknown_fields)]
-pub struct RequestShape {
-    pub route: Route,
-    /// The fields that could be explained. Any other never mismatches.
-    pub fields: Vec<RequestField>,
-    /// How the server answered when it accepted the write.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub status: Option<u16>,
-    /// The path it redirected to, with `*` for segments that vary.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub redirect: Option<String>,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub hidden_ids: Option<HiddenIds>,
-}
-
-/// Ids that name the record but that the page never shows. All that is known of them is that another record
-/// has others.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema, ts_rs::TS))]
-#[serde(deny_unknown_fields)]
-pub struct HiddenIds {
-    pub fields: Vec<String>,
-    /// The inputs that say which record it is.
-    pub record: Template,
-    /// Digests of the demonstration's ids and record.
-    pub demonstrated: (String, String),
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema, ts_rs::TS))]
-#[serde(deny_unknown_fields)]
-pub struct RequestField {
-    pub name: String,
-    pub meaning: Meaning,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema, ts_rs::TS))]
-#[serde(tag = "is", rename_all = "snake_case", deny_unknown_fields)]
-pub enum Meaning {
-    Input {
-        value: Template,
-    },
-    /// An id found on the record or option that `step` matched, at one of `places`.
-    Reference {
-        step: StepId,
-        places: Vec<String>,
-        /// The demonstrated value, when the likeness may have been chance and the field a constant.
-        #[serde(default, skip_serializing_if = "is_default")]
-        or: Option<String>,
-    },
-    /// Names the act, as in `action=save`.
-    Constant {
-        value: String,
-    },
-}
-
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema, ts_rs::TS))]
-#[serde(deny_unknown_fields)]
 pub struct Check {
     /// Fields that one item of a list must show together. Without it, `fields` stand on the page itself.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -473,83 +385,4 @@ impl Workflow {
         }
         all
     }
-
-    /// Checks what the types can't, for a workflow that came from outside.
-    pub fn validate(&self) -> Result<(), String> {
-        if let Some(origin) = self.origins.iter().find(|origin| !is_web_origin(origin)) {
-            return Err(format!("\"{origin}\" is not the address of a web site"));
-        }
-        let mut names = BTreeSet::new();
-        for Input { name, secret, example } in &self.inputs {
-            if !names.insert(name) {
-                return Err(format!("two inputs are called \"{name}\""));
-            }
-            if *secret && !example.is_empty() {
-                return Err(format!("the secret \"{name}\" has its value written out"));
-            }
-        }
-        let mut ids = BTreeSet::new();
-        let mut addresses = vec![&self.start];
-        let mut routes: Vec<&Route> = self.reads.iter().collect();
-        for step in &self.steps {
-            if !ids.insert(step.id) {
-                return Err(format!("two steps have the id {}", step.id));
-            }
-            match &step.action {
-                Action::Open { address } => addresses.push(address),
-                Action::Upload { file, .. } if file.as_input().is_none() => {
-                    return Err("a step names a file, which only a row may do".to_owned());
-                }
-                Action::TypeSecret { secret, .. }
-                    if !self.inputs.iter().any(|i| i.secret && i.name == *secret) =>
-                {
-                    return Err(format!("a step uses the secret \"{secret}\", which is not an input"));
-                }
-                _ => {}
-            }
-            if step.action.target().is_some_and(|t| t.records.iter().any(|record| record.fields.is_empty())) {
-                return Err("a step picks a record by no field at all".to_owned());
-            }
-            routes.extend(&step.expect.fetches);
-            routes.extend(step.write.iter().flat_map(|write| &write.requests).map(|request| &request.route));
-        }
-        let mut earlier = self.steps.iter().flat_map(|step| &step.write).flat_map(Write::relies_on);
-        if let Some(id) = earlier.find(|id| !ids.contains(id)) {
-            return Err(format!("a step relies on step {id}, which is not in the workflow"));
-        }
-        let origins = addresses.iter().map(|a| a.origin).chain(routes.iter().map(|route| route.origin));
-        let frames = || self.steps.iter().filter_map(|step| step.action.target()?.frame.as_ref());
-        if frames().any(|frame| !frame.path.starts_with(if frame.origin.is_some() { "/" } else { "about:" }))
-        {
-            return Err("a frame is on none of the workflow's sites".to_owned());
-        }
-        if origins
-            .chain(frames().filter_map(|frame| frame.origin))
-            .max()
-            .is_some_and(|origin| origin >= self.origins.len())
-        {
-            return Err("a step names a site that is not in the workflow's list of sites".to_owned());
-        }
-        let rooted = |a: &&Address| matches!(a.path.parts(), [Part::Text(text), ..] if text.starts_with('/'));
-        if !addresses.iter().all(rooted) {
-            return Err("an address doesn't start with /".to_owned());
-        }
-        let mut copy = self.clone();
-        let templates = copy.templates_mut();
-        match templates
-            .iter()
-            .flat_map(|t| t.inputs())
-            .find(|name| !self.columns().any(|column| column == *name))
-        {
-            Some(name) => Err(format!("a step uses \"{name}\", which is not an input")),
-            None => Ok(()),
-        }
-    }
-}
-
-fn is_web_origin(origin: &str) -> bool {
-    let host = origin.strip_prefix("https://").or_else(|| origin.strip_prefix("http://"));
-    host.is_some_and(|host| {
-        !host.is_empty() && host.chars().all(|c| c.is_ascii_alphanumeric() || "-._:[]".contains(c))
-    })
 }
