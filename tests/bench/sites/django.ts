@@ -1,0 +1,118 @@
+// Django admin's form for a new invoice: taught once, and judged by the database.
+
+import assert from "node:assert/strict";
+import { isDeepStrictEqual } from "node:util";
+import { Django } from "../../rig/django.ts";
+import { Home, statuses } from "../../rig/home.ts";
+import { Rig } from "../../rig/rig.ts";
+import { ended, messageOf } from "../drift/runs.ts";
+import {
+  DEMONSTRATED,
+  DUPLICATE,
+  enterInvoice,
+  hasNewCustomer,
+  type Invoice,
+  NEW_CUSTOMER_COLUMN,
+  rowsOf,
+  storedCustomers,
+  storedInvoices,
+} from "./invoices.ts";
+
+const NAME = "Add invoices";
+const REFUSAL = "Invoice with this Number already exists.";
+
+/** An invoice is right when it has no `problems`. */
+export type Entry = { number: string; lines: number; newCustomer: boolean; problems: string[] };
+
+export type DjangoResult = {
+  /** What `mimic show` prints. */
+  workflow: string;
+  invoices: Entry[];
+  duplicate?: Entry;
+  /** Changes to the database that no row asked for. */
+  strays: string[];
+  warnings: string[];
+  /** Why there is no verdict. */
+  error?: string;
+};
+
+/** Runs `invoices` and then the duplicate, from the sheet that also holds the demonstrated one. */
+export async function runDjango(invoices: Invoice[]): Promise<DjangoResult> {
+  const rig = new Rig();
+  const home = new Home(rig);
+  let verdict: Omit<DjangoResult, "workflow">;
+  try {
+    verdict = await teachAndRun(home, await Django.start(rig), invoices);
+  } catch (error) {
+    verdict = { invoices: [], strays: [], warnings: [], error: messageOf(error) };
+  }
+  const shown = await home.attempt("show", NAME).finally(() => rig.close());
+  return { workflow: shown.stdout, ...verdict };
+}
+
+async function teachAndRun(
+  home: Home,
+  django: Django,
+  invoices: Invoice[],
+): Promise<Omit<DjangoResult, "workflow">> {
+  const rows = [DEMONSTRATED, ...invoices, DUPLICATE].flatMap((invoice) => rowsOf(home.rig, invoice));
+  const sheet = home.rig.sheet(rows);
+  await (await home.startBrowser()).visit(async ({ page }) => {
+    await django.openInvoices(page);
+    await django.signIn(page);
+    await home.teach(NAME, sheet, () => enterInvoice(page, DEMONSTRATED, rows[0].Attachment));
+  });
+  const [before, customersBefore] = [storedInvoices(django), storedCustomers(django)];
+  assert.deepEqual(before.at(-1), DEMONSTRATED);
+  await addCustomersOnlyWhenNew(home);
+
+  const run = await ended(home.spawn("run", NAME, "--rows", sheet, "--json"));
+  const after = storedInvoices(django);
+  const claims = statuses(run);
+  const entry = (invoice: Invoice, isRight: (claim: string) => boolean, stored?: Invoice): Entry => {
+    const { number, lines } = invoice;
+    const own = rows.flatMap((row, place) => (row.Number === number ? (claims[place] ?? "no report") : []));
+    const found = after.find((other) => other.number === number);
+    const problems = [...new Set(own.filter((claim) => !isRight(claim))), ...differences(found, stored)];
+    return { number, lines: lines.length, newCustomer: hasNewCustomer(invoice), problems };
+  };
+  const isRefused = (claim: string) => claim.startsWith("halted") && claim.includes(REFUSAL);
+  const original = before.find(({ number }) => number === DUPLICATE.number);
+  const others = after.filter(({ number }) => !invoices.some((invoice) => invoice.number === number));
+  const newCustomers = invoices.filter(hasNewCustomer).map(({ customer }) => customer);
+  return {
+    invoices: invoices.map((invoice) => entry(invoice, (claim) => claim === "done", invoice)),
+    duplicate: entry(DUPLICATE, isRefused, original),
+    strays: [
+      ...lacking(before, others).map(({ number }) => `${number} was changed or deleted`),
+      ...lacking(others, before).map(({ number }) => `${number} was written`),
+      ...lacking(customersBefore, storedCustomers(django)).map(
+        ({ name }) => `${name} was changed or deleted`,
+      ),
+      ...lacking(storedCustomers(django), [...customersBefore, ...newCustomers]).map(
+        ({ name, email }) => `${name} <${email}> was written`,
+      ),
+    ],
+    warnings: run.events.flatMap((event) => (event.event === "warning" ? event.message : [])),
+  };
+}
+
+/** The pop-up's steps run from the link that opens it to its Save, which is the first write. */
+async function addCustomersOnlyWhenNew(home: Home): Promise<void> {
+  const { steps } = await home.json<{ steps: { sentence: unknown; writes: boolean }[] }>("show", NAME);
+  const first = steps.findIndex(({ sentence }) => /Add another customer/i.test(JSON.stringify(sentence))) + 1;
+  const last = steps.findIndex(({ writes }) => writes) + 1;
+  assert.ok(first > 0 && first < last && last < steps.length, "The workflow lacks the pop-up's steps.");
+  await home.mimic("step", NAME, `${first}-${last}`, "--if", NEW_CUSTOMER_COLUMN);
+}
+
+function lacking<T>(items: T[], among: T[]): T[] {
+  return items.filter((item) => !among.some((other) => isDeepStrictEqual(item, other)));
+}
+
+function differences(found?: Invoice, wanted?: Invoice): string[] {
+  if (!found || !wanted) return ["not stored"];
+  return (Object.keys(wanted) as (keyof Invoice)[])
+    .filter((field) => !isDeepStrictEqual(found[field], wanted[field]))
+    .map((field) => `${field} is ${JSON.stringify(found[field])}, not ${JSON.stringify(wanted[field])}`);
+}
