@@ -136,3 +136,15 @@ pub fn digest(text: &str) -> String {
             .fold(0u64, |all, byte| all << 8 | u64::from(*byte))
     )
 }
+
+/// The segments and parameters of an address, by their places in it.
+pub fn address_ids(url: &str) -> References {
+    let (path, query) = url.split_once('?').unwrap_or((url, ""));
+    let segments = split_url(path)
+        .1
+        .split(['/', '#'])
+        .enumerate()
+        .map(|(place, segment)| (format!("/{place}"), decode_segment(segment)));
+    let parameters = query.split(['&', '#']).filter_map(|pair| pair.split_once('='));
+    segments.chain(parameters.map(|(name, value)| (format!("?{name}"), decode_segment(value)))).collect()
+}

@@ -6,7 +6,7 @@ use mimic_shared::record::{KeyField, RecordKey};
 use mimic_shared::template::{Part, Template};
 use mimic_shared::text::as_tick;
 use mimic_shared::trace::Pointing;
-use mimic_shared::workflow::{Action, Address, Check, Target};
+use mimic_shared::workflow::{Action, Address, Check, Condition, Each, Step, Target, Workflow};
 
 /// What a step does. An address whose site isn't among `origins` is given by its path alone.
 pub fn of(action: &Action, origins: &[String]) -> Template {
@@ -43,9 +43,61 @@ pub fn of(action: &Action, origins: &[String]) -> Template {
             None => start.text("tick ").control(target).text(" if ").value(state).text(" is yes"),
         },
         Action::Press { target, key } => start.text(&format!("press {key} in ")).control(target),
-        Action::Person { task } => start.text("a person is needed: ").text(task),
+        Action::PickDate { target, date, .. } => {
+            start.text("pick the date ").value(date).text(" in ").control(target)
+        }
+        Action::Drag { target, onto, .. } => start.text("drag ").item(target).text(" to ").control(onto),
+        Action::Read { target, reading } => {
+            let verb = match (reading.keep, &reading.entries) {
+                (_, Some(_)) => "keep every entry of the list",
+                (true, _) => "keep",
+                (false, _) => "copy",
+            };
+            let start = if reading.entries.is_some() {
+                start.text(verb)
+            } else if target.control.name.is_empty() {
+                start.text(verb).text(" the text")
+            } else {
+                start.text(verb).text(" ").control(target)
+            };
+            start.text(&format!(" as \"{}\"", reading.name))
+        }
+        Action::Print { .. } => start.text("save the page as a PDF"),
+        Action::Switch { address: Some(to), .. } => {
+            start.text("go on in another tab, at ").value(&address(to, origins))
+        }
+        Action::Switch { tab: 0, .. } => start.text("go back to the first tab"),
+        Action::Switch { tab, .. } => start.text(&format!("go back to tab {}", tab + 1)),
+        Action::Person { task } => start.text("this can't be recorded: ").text(task),
     }
     .finish()
+}
+
+/// When and how often a step is taken. Empty for once in every row.
+pub fn of_course(step: &Step, workflow: &Workflow) -> String {
+    let only = |not: bool| if not { "unless" } else { "only if" };
+    let condition = |condition: &Condition| match condition {
+        Condition::SignedOut => "only when signed out".to_owned(),
+        Condition::Filled => "unless its cell is empty".to_owned(),
+        Condition::Once => "once in a run".to_owned(),
+        Condition::Between => "except after the last".to_owned(),
+        Condition::Cell { input, is: Some(value), not } => format!("{} {input} is \"{value}\"", only(*not)),
+        Condition::Cell { input, is: None, not } => format!("{} {input} is empty", only(!not)),
+        Condition::Says { text, not } => format!("{} the page says \"{text}\"", only(*not)),
+        Condition::Offered { step: id, not } if *id == step.id => {
+            format!("{} the page offers it", only(*not))
+        }
+        Condition::Offered { step: id, not } => format!(
+            "{} the page offers step {}",
+            only(*not),
+            workflow.steps.iter().take_while(|step| step.id != *id).count() + 1
+        ),
+    };
+    let each = step.each.iter().map(|each| match each {
+        Each::Line => "for each line".to_owned(),
+        Each::Value(input) => format!("for each value in {input}"),
+    });
+    each.chain(step.when.iter().map(condition)).collect::<Vec<_>>().join(", ")
 }
 
 /// What must be on the page for the saved record to count as read again.
@@ -127,6 +179,15 @@ impl Sentence {
             ("", "") => self.text("an unnamed control"),
             ("", role) => self.text("an unnamed ").text(role),
             (label, _) => self.text(label),
+        }
+    }
+
+    /// What is dragged is often a whole record, which has been named already.
+    fn item(self, target: &Target) -> Self {
+        if target.records.is_empty() || target.control.name.is_bound() {
+            self.control(target)
+        } else {
+            self.text("it")
         }
     }
 

@@ -74,6 +74,7 @@ impl Bench {
         let row = |(invoice, line): (&str, usize)| JobRow {
             line,
             values: [("Invoice".to_owned(), invoice.to_owned())].into(),
+            ..JobRow::default()
         };
         let job = Job {
             workflow: self.saved.id.clone(),

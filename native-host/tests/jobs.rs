@@ -18,7 +18,7 @@ fn saved() -> Saved {
 }
 
 fn file(text: &str) -> Rows {
-    Rows::File { file: Upload { name: "rows.csv".to_owned(), base64: STANDARD.encode(text) } }
+    Rows::File { file: Upload { name: "rows.csv".to_owned(), base64: STANDARD.encode(text), page: None } }
 }
 
 fn values(pairs: &[(&str, &str)]) -> Values {

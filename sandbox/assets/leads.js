@@ -19,6 +19,11 @@ table.addEventListener("click", ({ target }) => {
   if (cell) select(cell.parentElement.rowIndex, cell.cellIndex);
 });
 
+table.addEventListener("change", ({ target: box }) => {
+  const body = JSON.stringify({ email: box.value, sent: box.checked });
+  fetch("/leads/mark", { method: "POST", headers: { "content-type": "application/json" }, body });
+});
+
 document.addEventListener("keydown", (event) => {
   const move = MOVES[event.key];
   if (!move) return;

@@ -51,6 +51,11 @@ impl Sandbox {
     }
 
     /// Turns these switches on and all others off, from the next request on.
+    /// The e-mail addresses of the leads that are ticked as sent.
+    pub fn marked(&self) -> Vec<String> {
+        self.world.lock().sent.iter().cloned().collect()
+    }
+
     pub fn set_switches(&self, switches: &[Switch]) {
         self.world.lock().set_switches(switches);
     }

@@ -30,7 +30,9 @@ impl Person {
         let targets = browser.call(None, "Target.getTargets", json!({})).await?;
         let target = (targets["targetInfos"].as_array().into_iter().flatten())
             .filter(|target| target["type"] == "page")
-            .find(|target| target["url"].as_str().is_some_and(is_ordinary_tab))
+            .find(|target| {
+                target["url"].as_str().is_some_and(|url| is_ordinary_tab(url) && !url.ends_with(leads::HOME))
+            })
             .and_then(|target| target["targetId"].as_str())
             .context("the browser has no open tab")?;
         let tab = Tab::attach(&browser, target).await?;
@@ -62,6 +64,25 @@ impl Person {
         self.tab.fill("the message box", &select("#compose[open] textarea"), &expected_note(lead)).await?;
         self.tab.click("Send", &select("#compose[open] [type=submit]")).await?;
         self.tab.wait_for("the confirmation", &select("#toast:not(:empty)")).await
+    }
+
+    /// Opens the search page, and this week's leads in a tab in front of it. Gives that tab and its address.
+    pub async fn open_this_week(&self, sandbox: &Sandbox) -> Result<(Tab, String)> {
+        self.tab.go_to(&format!("{}{}", sandbox.url(), network::HOME)).await?;
+        let url = format!("{}{}", sandbox.url(), leads::THIS_WEEK);
+        let mut sheet = Tab::attach(&self.browser, &self.open_in_background(&url).await?).await?;
+        sheet.pause = self.tab.pause;
+        sheet.bring_forward().await?;
+        sheet.wait_for("the sheet", &select("tbody input")).await?;
+        Ok((sheet, url))
+    }
+
+    /// Starting on the sheet, sends the lead their note in the other tab and ticks their row.
+    pub async fn demonstrate_from(&self, sheet: &Tab, lead: &Lead) -> Result<()> {
+        self.tab.bring_forward().await?;
+        self.demonstrate(lead).await?;
+        sheet.bring_forward().await?;
+        sheet.click("Sent", &select(&format!("input[value='{}']", lead.email))).await
     }
 
     /// Opens the lead sheet in a background tab. Call it after [`Self::sign_in`].

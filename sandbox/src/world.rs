@@ -1,6 +1,6 @@
 //! The state that all apps share.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use uuid::Uuid;
@@ -19,6 +19,8 @@ pub struct WorldState {
     pub switches: Switches,
     pub ledger: Ledger,
     pub sessions: HashSet<String>,
+    /// The e-mail addresses of the leads that are ticked on the sheet.
+    pub sent: BTreeSet<String>,
     pub trial: Trial,
 }
 
@@ -66,5 +68,6 @@ impl WorldState {
     pub fn reset(&mut self) {
         self.set_switches(&[]);
         self.ledger = Ledger::default();
+        self.sent.clear();
     }
 }

@@ -7,12 +7,16 @@ use serde::{Deserialize, Serialize};
 
 use crate::is_default;
 use crate::template::{Template, Values};
-use crate::text::{overlap, same_label};
+use crate::text::{overlap, same_label, without_digits};
 use crate::wording;
 use crate::workflow::Target;
 
 /// Input types whose value is picked and not typed.
 pub const PICKERS: [&str; 7] = ["date", "time", "datetime-local", "month", "week", "color", "range"];
+
+/// The roles of what is no control: text that is read, and a list or region.
+pub const VALUE: &str = "value";
+pub const AREA: &str = "area";
 
 /// Attributes that a site's developers choose and rarely change.
 pub const STABLE: [&str; 6] = ["data-testid", "data-test", "data-qa", "data-cy", "id", "name"];
@@ -61,12 +65,25 @@ impl Control {
     pub fn kind(&self) -> Kind {
         match self.role.as_str() {
             _ if self.tag == "select" => Kind::Select,
-            "textbox" | "searchbox" | "spinbutton" => Kind::Text,
-            "combobox" | "slider" if matches!(self.tag.as_str(), "input" | "textarea") => Kind::Text,
+            "textbox" | "searchbox" | "spinbutton" | "slider" => Kind::Text,
+            "combobox" if matches!(self.tag.as_str(), "input" | "textarea") => Kind::Text,
             "checkbox" | "radio" | "switch" | "menuitemcheckbox" | "menuitemradio" => Kind::Tick,
             "button" | "link" | "tab" | "menuitem" | "option" | "combobox" | "treeitem" => Kind::Press,
             _ => Kind::Plain,
         }
+    }
+
+    pub fn is_spot(&self) -> bool {
+        matches!(self.role.as_str(), VALUE | AREA)
+    }
+
+    /// Whether `other` is this control on any line of a record: the same but for its numbers.
+    pub fn is_on_a_line_like(&self, other: &Self) -> bool {
+        let same = |own: &str, other: &str| without_digits(own) == without_digits(other);
+        self.kind() == other.kind()
+            && same(&self.name.wording(), &other.name.wording())
+            && same(&self.section.wording(), &other.section.wording())
+            && (self.attribute("name").is_empty() || same(self.attribute("name"), other.attribute("name")))
     }
 
     pub fn attribute(&self, name: &str) -> &str {

@@ -1,5 +1,7 @@
 //! Calendar dates in layouts such as `DD/MM/YYYY` or `MMM D, YYYY`.
 
+use serde::{Deserialize, Serialize};
+
 const MONTHS: [&str; 12] = [
     "January",
     "February",
@@ -42,7 +44,69 @@ pub const LAYOUTS: [&str; 21] = [
     "MMM. D, YYYY",
 ];
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+/// The layouts that name a month and no day.
+pub const MONTH_LAYOUTS: [&str; 7] =
+    ["YYYY-MM", "MMMM YYYY", "MMM YYYY", "MM/YYYY", "MM-YYYY", "MM.YYYY", "YYYY/MM"];
+
+/// A day or a month, counted from the day of a run.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema, ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum Day {
+    Today,
+    Yesterday,
+    LastMonthStart,
+    LastMonthEnd,
+    ThisMonthStart,
+    ThisMonthEnd,
+    LastMonth,
+    ThisMonth,
+}
+
+impl Day {
+    /// Likeliest first, for days on which two of them are the same.
+    pub const ALL: [Self; 8] = [
+        Self::Today,
+        Self::LastMonthStart,
+        Self::LastMonthEnd,
+        Self::Yesterday,
+        Self::ThisMonthStart,
+        Self::ThisMonthEnd,
+        Self::LastMonth,
+        Self::ThisMonth,
+    ];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Today => "today",
+            Self::Yesterday => "yesterday",
+            Self::LastMonthStart => "first day of last month",
+            Self::LastMonthEnd => "last day of last month",
+            Self::ThisMonthStart => "first day of this month",
+            Self::ThisMonthEnd => "last day of this month",
+            Self::LastMonth => "last month",
+            Self::ThisMonth => "this month",
+        }
+    }
+
+    pub fn is_month(self) -> bool {
+        matches!(self, Self::LastMonth | Self::ThisMonth)
+    }
+
+    /// A month is given as its first day.
+    pub fn from(self, today: Date) -> Date {
+        match self {
+            Self::Today => today,
+            Self::Yesterday if today.day > 1 => Date { day: today.day - 1, ..today },
+            Self::Yesterday | Self::LastMonthEnd => today.month_after(-1).month_end(),
+            Self::LastMonthStart | Self::LastMonth => today.month_after(-1),
+            Self::ThisMonthStart | Self::ThisMonth => today.month_after(0),
+            Self::ThisMonthEnd => today.month_end(),
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Date {
     year: usize,
     month: usize,
@@ -65,7 +129,7 @@ impl Date {
     /// Reads `text` in the order that `layout` gives. Zero padding and the length of a month's name are free.
     pub fn parse(text: &str, layout: &str) -> Option<Self> {
         let mut rest = text.trim();
-        let mut date = Self { year: 0, month: 0, day: 0 };
+        let mut date = Self { year: 0, month: 0, day: usize::from(!layout.contains('D')) };
         for (letter, length) in runs(&layout.replace("MMM.", "MMM")) {
             match (letter, length) {
                 ('M', 3..) => {
@@ -89,6 +153,26 @@ impl Date {
             }
         }
         (rest.is_empty() && date.exists()).then_some(date)
+    }
+
+    /// The first day of the month that is so many after this one.
+    #[must_use]
+    pub fn month_after(self, months: isize) -> Self {
+        let count = (self.year * 12 + self.month - 1).saturating_add_signed(months);
+        Self { year: count / 12, month: count % 12 + 1, day: 1 }
+    }
+
+    pub fn on_day(self, day: usize) -> Option<Self> {
+        Some(Self { day, ..self }).filter(|date| date.exists())
+    }
+
+    fn month_end(self) -> Self {
+        (28..=31).rev().find_map(|day| self.on_day(day)).unwrap_or(self)
+    }
+
+    /// The layout in which `text` is this date.
+    pub fn layout_of(self, text: &str) -> Option<&'static str> {
+        LAYOUTS.into_iter().find(|layout| Self::parse(text, layout) == Some(self))
     }
 
     fn exists(self) -> bool {

@@ -13,7 +13,7 @@ use crate::request::{Request, decode_segment};
 use crate::template::Template;
 use crate::text::tidy;
 use crate::text::words;
-use crate::trace::{Gesture, Item, References};
+use crate::trace::{Gesture, Item, References, Sighting};
 use crate::wording::{asks_secret, names_secret};
 
 const HIDDEN: &str = "•••";
@@ -61,7 +61,9 @@ impl Redactor {
                     self.exposed = false;
                 }
             }
-            TabEvent::Answered { redirect: Some(url), .. } => *url = self.clean_url(url),
+            TabEvent::Answered { redirect: Some(url), .. } | TabEvent::Switched { url, .. } => {
+                *url = self.clean_url(url);
+            }
             TabEvent::Dialog { message, .. } => {
                 self.prompts_secret = asks_secret(message) || words(message).iter().any(|word| word == "pin");
                 self.clean_text(message);
@@ -167,22 +169,17 @@ impl Redactor {
     fn clean_page(&mut self, event: &mut PageEvent) {
         match event {
             PageEvent::Acted { gesture, sighting, .. } => {
-                if let Gesture::Type { value } = gesture {
-                    self.typed.push(value.clone());
+                match gesture {
+                    Gesture::Type { value } => self.typed.push(value.clone()),
+                    Gesture::Drag { onto, .. } => self.clean_sighting(onto),
+                    Gesture::Read { text, before, after, .. } => {
+                        for text in [text, before, after] {
+                            self.clean_text(text);
+                        }
+                    }
+                    _ => {}
                 }
-                self.clean_view(&mut sighting.context, &mut sighting.items);
-                self.clean_references(&mut sighting.references);
-                self.clean_control(&mut sighting.control);
-                if let Some(frame) = sighting.frame.as_mut().filter(|frame| frame.url.starts_with("http")) {
-                    frame.url = self.clean_url(&frame.url);
-                }
-                self.clean_view(&mut [], sighting.pages.as_mut_slice());
-                sighting.untouched.retain(
-                    |(gesture, _)| !matches!(gesture, Gesture::Type { value } if self.holds_secret(value)),
-                );
-                for name in sighting.neighbours.iter_mut().chain([&mut sighting.default_button]) {
-                    self.clean_text(name);
-                }
+                self.clean_sighting(sighting);
             }
             PageEvent::Retyped { value, .. } => {
                 self.typed.pop();
@@ -194,6 +191,24 @@ impl Redactor {
                 }
             }
             _ => {}
+        }
+    }
+
+    fn clean_sighting(&self, sighting: &mut Sighting) {
+        self.clean_view(&mut sighting.context, &mut sighting.items);
+        self.clean_references(&mut sighting.references);
+        self.clean_control(&mut sighting.control);
+        if let Some(frame) = sighting.frame.as_mut().filter(|frame| frame.url.starts_with("http")) {
+            frame.url = self.clean_url(&frame.url);
+        }
+        self.clean_view(&mut [], sighting.pages.as_mut_slice());
+        sighting
+            .untouched
+            .retain(|(gesture, _)| !matches!(gesture, Gesture::Type { value } if self.holds_secret(value)));
+        for name in
+            sighting.neighbours.iter_mut().chain([&mut sighting.default_button, &mut sighting.overlay])
+        {
+            self.clean_text(name);
         }
     }
 

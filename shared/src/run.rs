@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::export::Healer;
 use crate::is_default;
-use crate::template::Values;
+use crate::output::Outputs;
 
 /// Rows and steps count from 1.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -65,7 +65,7 @@ pub struct RowResult {
     #[serde(default, skip_serializing_if = "is_default")]
     pub writes: Vec<String>,
     #[serde(default)]
-    pub outputs: Values,
+    pub outputs: Outputs,
     pub ms: u32,
 }
 
@@ -155,7 +155,7 @@ impl RowResult {
             reason: None,
             message: String::new(),
             writes: Vec::new(),
-            outputs: Values::new(),
+            outputs: Outputs::new(),
             ms: 0,
         }
     }

@@ -58,6 +58,10 @@ pub fn has_digit(text: &str) -> bool {
     text.bytes().any(|byte| byte.is_ascii_digit())
 }
 
+pub fn without_digits(text: &str) -> String {
+    tidy(&text.replace(|c: char| c.is_ascii_digit(), ""))
+}
+
 pub fn is_email(text: &str) -> bool {
     !text.contains(' ')
         && text.split_once('@').is_some_and(|(user, host)| !user.is_empty() && host.contains('.'))

@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::control::Control;
+use crate::output::Kind;
 use crate::protocol::browser::FrameAddress;
 use crate::protocol::page::Handle;
-use crate::record::{Field, Shape};
+use crate::record::{Field, RecordKey, Shape};
 
 /// What a page reports when a frame takes the focus. It is a gap unless that frame reports what happened in it.
 pub const UNSEEN_FRAME: &str = "work inside a frame that is closed to it";
@@ -40,6 +41,24 @@ pub enum Gesture {
     Press {
         key: String,
     },
+    /// `date` is in the form `YYYY-MM-DD`, and `shown` is what the field made of it.
+    PickDate {
+        date: String,
+        shown: String,
+    },
+    Drag {
+        onto: Box<Sighting>,
+        native: bool,
+    },
+    /// Something was pointed at to keep it, or copied. `before` and `after` are the rest of its line.
+    Read {
+        text: String,
+        before: String,
+        after: String,
+        keep: Option<Keep>,
+        entries: Option<RecordKey>,
+    },
+    Print,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -49,6 +68,17 @@ pub enum Pointing {
     Hover,
     DoubleClick,
     RightClick,
+}
+
+/// What the person is about to point at.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+pub struct Keep {
+    pub name: String,
+    /// Guessed from the value, if it isn't given.
+    pub kind: Option<Kind>,
+    /// Whether it is one entry of a list that is wanted whole.
+    pub all: bool,
 }
 
 /// An element as it stood just before it was acted on.
@@ -75,6 +105,11 @@ pub struct Sighting {
     pub pages: Option<Item>,
     /// Whether it looks made to be acted on, unlike a paragraph that was clicked in passing.
     pub interactive: bool,
+    #[serde(default)]
+    pub in_calendar: bool,
+    /// The words of the banner or dialog that it is in.
+    #[serde(default)]
+    pub overlay: String,
     /// Whether it belongs to a search form.
     pub searches: bool,
     /// The name of the button that Enter would press.

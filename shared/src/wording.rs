@@ -222,3 +222,30 @@ pub fn turns_page(text: &str) -> bool {
 pub fn adds(text: &str) -> bool {
     has_any(text, "add insert remove delete")
 }
+
+/// Worded as putting a notice away, with no other effect.
+pub fn dismisses(text: &str) -> bool {
+    const PHRASES: [&str; 12] = [
+        "close",
+        "dismiss",
+        "no thanks",
+        "no thank you",
+        "not now",
+        "maybe later",
+        "later",
+        "remind me later",
+        "got it",
+        "skip",
+        "x",
+        "skip for now",
+    ];
+    let said = words(text).join(" ");
+    PHRASES.contains(&&*said) || said.starts_with("dismiss ") || matches!(text.trim(), "×" | "✕" | "✖")
+}
+
+/// Whether a press on `label`, in a banner that says `banner`, only answers a question about cookies.
+pub fn answers_cookie_banner(label: &str, banner: &str) -> bool {
+    has_any(banner, "cookie cookies")
+        && has_any(banner, "use uses consent privacy policy site website preferences browser")
+        && has_any(label, "accept agree allow reject decline refuse ok okay necessary essential understand")
+}

@@ -4,14 +4,14 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { availableParallelism, cpus } from "node:os";
 import { dirname } from "node:path";
 import { runDjango } from "./drift/django.ts";
-import { asHtml } from "./drift/html-report.ts";
 import { type Kill, runKills } from "./drift/kills.ts";
 import { type Result, runMatrix } from "./drift/matrix.ts";
 import { type Options, parseOptions, USAGE } from "./drift/options.ts";
 import { messageOf } from "./drift/runs.ts";
 import { claimed, tables } from "./drift/tables.ts";
 import { type Findings, labelOf, targets } from "./drift/targets.ts";
-import { asText } from "./drift/text-report.ts";
+import { asHtml } from "./report/html.ts";
+import { asText } from "./report/text.ts";
 
 function refuse(reason: string): never {
   console.error(`${reason}\n\n${USAGE}`);
@@ -64,7 +64,7 @@ const subtitle = [
   `${Math.round((Date.now() - began.getTime()) / 1000)} s`,
 ].join(" · ");
 mkdirSync(dirname(options.out), { recursive: true });
-writeFileSync(options.out, asHtml(subtitle, all));
+writeFileSync(options.out, asHtml("Drift benchmark", subtitle, all));
 writeFileSync(`${options.out.replace(/\.html$/, "")}.json`, JSON.stringify(findings, null, 2));
 // A terminal shows the end, so the targets come last.
 console.log(`\n${all.toReversed().map(asText).join("\n\n")}\n\n${subtitle}\nReport: ${options.out}`);

@@ -10,6 +10,6 @@ test("the demo teaches, runs, heals and refuses lookalikes, and keeps nothing", 
   expect(stdout).toMatch(/healed .*Send.*Deliver/);
   expect(stdout).toContain("record_missing");
   expect(stdout).toContain("record_ambiguous");
-  expect(stdout).toContain("25 messages reached the right person once: 0 missing, 0 repeated, 0 wrong.");
+  expect(stdout).toContain("30 messages reached the right person once: 0 missing, 0 repeated, 0 wrong.");
   expect(await home.list()).toEqual([]);
 });

@@ -1,13 +1,13 @@
 // A quick slice of `cargo xtask bench drift`.
 
 import { expect, test } from "@playwright/test";
-import { asHtml } from "../bench/drift/html-report.ts";
 import { VICTIMS } from "../bench/drift/kill-plan.ts";
 import { runKills } from "../bench/drift/kills.ts";
 import { runMatrix } from "../bench/drift/matrix.ts";
 import { standing } from "../bench/drift/standing.ts";
 import { labelOf } from "../bench/drift/targets.ts";
 import { type Claim, judge } from "../bench/drift/verdict.ts";
+import { asHtml } from "../bench/report/html.ts";
 
 test.describe.configure({ mode: "parallel" });
 
@@ -77,5 +77,5 @@ test("the judge sees each kind of harm", () => {
 test("the report escapes what a page said", () => {
   const text = "<img src=x>";
   const table = { title: text, note: text, columns: [text], rows: [[text, { text, detail: text }]] };
-  expect(asHtml(text, [table])).not.toContain("<img");
+  expect(asHtml(text, text, [table])).not.toContain("<img");
 });

@@ -4,7 +4,10 @@ import type { Handler, Rig } from "./rig.ts";
 
 export type SiteWrite = { method: string; path: string; body: string; fields: Record<string, unknown> };
 
-/** By path for a GET, and as "POST /path" otherwise. Text is HTML, or a script if the path ends in `.js`. */
+/**
+ * By path for a GET, and as "POST /path" otherwise; "/folder/*" takes everything under it. Text is HTML, or a
+ * script if the path ends in `.js`.
+ */
 export type Routes = Record<string, string | Handler>;
 
 /** `routes` may be changed while the site is up. A write with no route of its own is answered with `{"ok":true}`. */
@@ -25,7 +28,8 @@ export async function serveSite(
     const type = path.endsWith(".js") ? "text/javascript" : "text/html";
     const all = { "content-type": `${type}; charset=utf-8`, "cache-control": "no-store", ...headers };
     for (const [name, value] of Object.entries(all)) response.setHeader(name, value);
-    const route = routes[reads ? path : `${method} ${path}`];
+    const key = reads ? path : `${method} ${path}`;
+    const route = routes[key] ?? routes[key.replace(/(\/[^/]+\/).*/, "$1*")];
     if (typeof route === "function") return route(request, body, response);
     if (route !== undefined) return response.end(route);
     if (reads) return response.writeHead(404).end();

@@ -10,7 +10,7 @@ use wasm_bindgen::JsCast;
 use web_sys::{Element, Event, HtmlElement, ScrollBehavior, ScrollIntoViewOptions, ScrollLogicalPosition};
 
 use crate::handles::{self, Grounds};
-use crate::{describe, dom, emit, name, perform, shadow, state, watch};
+use crate::{describe, dom, editor, emit, name, perform, shadow, slider, state, watch};
 
 #[derive(Clone)]
 pub struct Aimed {
@@ -64,7 +64,7 @@ pub fn aim(handle: Handle, purpose: Purpose, entered: &[Entered], writes: bool) 
     }
     let (surface, point) = match purpose {
         Purpose::Upload => (control.clone(), (0.0, 0.0)),
-        Purpose::Click | Purpose::Point(_) => match reach(&control) {
+        Purpose::Click | Purpose::Drag | Purpose::Point(_) => match reach(&control) {
             Ok(reached) => reached,
             Err(why) => return Aim::Blocked { why },
         },
@@ -94,7 +94,9 @@ pub fn aim(handle: Handle, purpose: Purpose, entered: &[Entered], writes: bool) 
 
 fn focus(control: &Element, select_all: bool) -> bool {
     let _ = control.dyn_ref::<HtmlElement>().map(HtmlElement::focus);
-    if select_all {
+    if select_all && editor::around(control).is_some() {
+        perform::select_all(control);
+    } else if select_all && !slider::is_drawn(control) {
         if let Ok(select) = dom::property(control, "select").dyn_into::<js_sys::Function>() {
             let _ = select.call0(control);
         } else if let Ok(Some(selection)) = dom::window().get_selection() {
@@ -177,6 +179,7 @@ pub fn observe(event: &Event) {
         }
         (Purpose::Point(Pointing::DoubleClick), "dblclick")
         | (Purpose::Point(Pointing::RightClick), "contextmenu")
+        | (Purpose::Drag, "pointerdown")
         | (Purpose::Click, "click")
         | (Purpose::Type, "beforeinput")
         | (Purpose::Press, "keydown") => (false, true),

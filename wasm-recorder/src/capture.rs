@@ -5,30 +5,20 @@ use std::rc::Rc;
 
 use mimic_shared::control::PICKERS;
 use mimic_shared::protocol::page::{Handle, PageEvent, State};
-use mimic_shared::trace::{Gesture, Pointing, Sighting, UNSEEN_FRAME};
+use mimic_shared::trace::{Gesture, Sighting, UNSEEN_FRAME};
 use wasm_bindgen::JsCast;
 use web_sys::{Element, Event, KeyboardEvent, MouseEvent};
 
-use crate::{describe, dom, emit, handles, hover, name, secrets, shadow, sighting, state, watch};
-
-/// A pointer that travels further than this between press and release was dragging or selecting.
-const SLOP: i32 = 8;
+use crate::{
+    describe, dom, editor, emit, handles, hover, keep, name, press, secrets, shadow, sighting, state, watch,
+};
 
 /// The option that the arrow keys have reached, in lists that don't say so by `aria-activedescendant`.
 const HIGHLIGHTED: &str = "[role=option]:is([aria-selected=true],[class*=active],[class*=highlight],[class*=focus]),\
     :is([class*=suggest],[class*=autocomplete],[class*=typeahead]) :is(.active,.selected,[class*=highlight],.ui-state-active)";
 
-struct Pressed {
-    control: Element,
-    sighting: Sighting,
-    gesture: Gesture,
-    point: (i32, i32),
-    at: f64,
-}
-
 #[derive(Default)]
 struct Capture {
-    pressed: Option<Pressed>,
     /// The field being typed in, and whether the page may since have reshaped its value.
     typing: Option<(Element, Handle, bool)>,
     entered: Vec<(Element, Handle, State)>,
@@ -41,6 +31,7 @@ thread_local! {
 
 pub fn forget() {
     CAPTURE.take();
+    press::forget();
     secrets::forget();
 }
 
@@ -49,7 +40,13 @@ pub fn observe(event: &Event) {
     let at = dom::now()
         - dom::window().performance().map_or(0.0, |clock| (clock.now() - event.time_stamp()).max(0.0));
     if kind == "pagehide" {
-        return release(None);
+        return press::release(None);
+    }
+    if kind == "beforeprint" && event.is_trusted() {
+        return act(&dom::body(), Gesture::Print, sight(&dom::body(), true), at);
+    }
+    if keep::intercepts(event, at) {
+        return;
     }
     let Some(target) = dom::target(event) else {
         // The window itself loses focus when a frame takes it.
@@ -72,103 +69,51 @@ pub fn observe(event: &Event) {
     }
     match kind.as_str() {
         "pointerover" => hover::moved_over(&target, at),
-        "dblclick" => double_click(&target, at),
-        "contextmenu" => right_click(&target, event, at),
-        "drop" => unrecordable(!dom::is(&target, describe::TYPEABLE), "drag and drop", at),
-        "pointerdown" => press(&target, event.unchecked_ref(), at),
-        "pointerup" => release(Some(event.unchecked_ref())),
-        "pointercancel" => CAPTURE.with_borrow_mut(|capture| capture.pressed = None),
+        "dblclick" => press::double_click(&target, at),
+        "contextmenu" => press::right_click(&target, event, at),
+        "pointerdown" => press::begin(&target, event.unchecked_ref(), at),
+        "pointerup" => press::release(Some(event.unchecked_ref())),
+        "pointercancel" | "dragstart" | "dragend" => press::interrupt(&kind),
+        "drop" => press::dropped(&target, event.unchecked_ref(), at),
         // Enter or Space on a focused control. The click that Enter in a field sends its form isn't one.
         "click" if event.unchecked_ref::<MouseEvent>().detail() == 0 && dom::is(&target, ":focus") => {
-            press(&target, event.unchecked_ref(), at);
-            release(None);
+            press::begin(&target, event.unchecked_ref(), at);
+            press::release(None);
         }
         "input" => input(&target, at),
+        // An editor may make the change itself, and then the browser announces none.
+        "beforeinput" | "paste" | "cut" => watch_value(&target, at),
+        "copy" => keep::copied(&target, at),
         "keydown" => key(&target, event.unchecked_ref(), at),
-        "dragstart" => unrecordable(dom::closest(&target, "[draggable=true]").is_some(), "drag and drop", at),
         _ => {}
     }
 }
 
-fn unrecordable(happened: bool, what: &str, at: f64) {
+pub fn unrecordable(happened: bool, what: &str, at: f64) {
     if happened {
         emit(&PageEvent::Unrecordable { what: what.to_owned(), at });
     }
 }
 
-fn press(hit: &Element, event: &MouseEvent, at: f64) {
-    settle_typing();
-    let (control, interactive) = describe::control_at(hit);
-    secrets::report(&control);
-    // These are recorded by the state that they end in.
-    let labelled = dom::property(&control, "control")
-        .dyn_into::<Element>()
-        .ok()
-        .filter(|_| control.local_name() == "label");
-    let stateful = labelled.is_some()
-        || dom::is(&control, "select,input[type=checkbox],input[type=radio],input[type=file]");
-    if event.button() != 0 || stateful || dom::is(&control, "html,body") {
-        return;
-    }
-    if dom::is(hit, "canvas") {
-        return unrecordable(true, "a click on a drawing", at);
-    }
-    for (trigger, since) in hover::triggers(&control) {
-        act(&trigger, Gesture::Point { how: Pointing::Hover }, sight(&trigger, true), since);
-    }
-    let gesture = match state::of(&control) {
-        State::Ticked(on) => Gesture::Tick { on: !on || name::role(&control).ends_with("radio") },
-        _ => Gesture::Click,
-    };
-    let pressed = Pressed {
-        sighting: sight(&control, interactive),
-        control,
-        gesture,
-        point: (event.client_x(), event.client_y()),
-        at,
-    };
-    CAPTURE.with_borrow_mut(|capture| capture.pressed = Some(pressed));
-}
-
-/// Two clicks on a button are one too many, and two on text select a word.
-fn double_click(hit: &Element, at: f64) {
-    let (control, _) = describe::control_at(hit);
-    if !dom::is(&control, "a[href],button,label,input,textarea,[contenteditable]") {
-        act(
-            &control,
-            Gesture::Point { how: Pointing::DoubleClick },
-            sight(&control, dom::is(&control, "select")),
-            at,
-        );
+/// Records a field's value if the page changes it in answer to the event in hand.
+fn watch_value(field: &Element, at: f64) {
+    if let Some(field) = dom::closest(field, describe::TYPEABLE) {
+        let before = state::of(&field);
+        dom::after(0, move || changed_since(&field, &before, at));
     }
 }
 
-/// It is a step only if the page answers it in place of the browser's own menu.
-fn right_click(hit: &Element, event: &Event, at: f64) {
-    let (control, _) = describe::control_at(hit);
-    let (sighting, event) = (sight(&control, true), event.clone());
-    dom::after(0, move || {
-        if event.default_prevented() {
-            act(&control, Gesture::Point { how: Pointing::RightClick }, sighting, at);
-        }
+pub fn changed_since(field: &Element, before: &State, at: f64) {
+    let now = state::of(field);
+    let known = CAPTURE.with_borrow(|capture| {
+        capture.entered.iter().any(|(other, _, state)| other == field && *state == now)
     });
-}
-
-/// A click is reported on release, since an option or a menu's button may be gone before `click`.
-fn release(event: Option<&MouseEvent>) {
-    let Some(pressed) = CAPTURE.with_borrow_mut(|capture| capture.pressed.take()) else { return };
-    let stayed = |event: &MouseEvent| {
-        let near = (event.client_x() - pressed.point.0).abs().max((event.client_y() - pressed.point.1).abs())
-            <= SLOP;
-        near || (pressed.sighting.interactive
-            && dom::target(event).is_some_and(|target| pressed.control.contains(Some(&target))))
-    };
-    if event.is_none_or(stayed) {
-        act(&pressed.control, pressed.gesture, pressed.sighting, pressed.at);
+    if now != *before && !known && !state::text(field).is_empty() {
+        input(field, at);
     }
 }
 
-fn act(control: &Element, gesture: Gesture, sighting: Sighting, at: f64) {
+pub fn act(control: &Element, gesture: Gesture, sighting: Sighting, at: f64) {
     let fields = CAPTURE.with_borrow_mut(|capture| {
         capture.typing = None;
         capture
@@ -183,7 +128,7 @@ fn act(control: &Element, gesture: Gesture, sighting: Sighting, at: f64) {
     emit(&PageEvent::Acted { gesture, sighting: Box::new(sighting), at });
 }
 
-fn remember(field: &Element, handle: Handle) {
+pub fn remember(field: &Element, handle: Handle) {
     handles::mark_entered(handle);
     let state = state::of(field);
     CAPTURE.with_borrow_mut(|capture| {
@@ -248,6 +193,11 @@ fn key(target: &Element, event: &KeyboardEvent, at: f64) {
     settle_typing();
     let name = event.key();
     let in_field = dom::is(target, describe::TYPEABLE);
+    let edits = name.chars().count() == 1 || matches!(&*name, "Backspace" | "Delete");
+    if dom::is(target, "[role=slider],[type=range]") || (edits && in_field) {
+        watch_value(target, at);
+    }
+    let in_editor = editor::around(target).is_some();
     let after_arrow = CAPTURE
         .with_borrow_mut(|capture| std::mem::replace(&mut capture.after_arrow, name.starts_with("Arrow")));
     let marked = || {
@@ -262,6 +212,10 @@ fn key(target: &Element, event: &KeyboardEvent, at: f64) {
         (event.ctrl_key() || event.meta_key() || event.alt_key()) && !event.get_modifier_state("AltGraph");
     let matters = match name.as_str() {
         _ if event.is_composing() || event.repeat() || dom::is(target, "select") => false,
+        "Enter" if in_editor && !shortcut => {
+            watch_value(target, at);
+            false
+        }
         "Enter" => {
             shortcut || !dom::is(target, "a[href],button,summary,input[type=submit],input[type=button]")
         }
@@ -276,7 +230,7 @@ fn key(target: &Element, event: &KeyboardEvent, at: f64) {
             shortcut
                 && !(in_field && event.alt_key())
                 && name.chars().count() == 1
-                && !"acvxzyrltwfn+-=0".contains(&name.to_lowercase())
+                && !"acvxzyrltwfnp+-=0".contains(&name.to_lowercase())
         }
     };
     if !matters {
@@ -306,7 +260,7 @@ fn key(target: &Element, event: &KeyboardEvent, at: f64) {
     act(target, gesture, sight(target, true), at);
 }
 
-fn sight(element: &Element, interactive: bool) -> Sighting {
+pub fn sight(element: &Element, interactive: bool) -> Sighting {
     let holds = |(field, _, state): &&(Element, Handle, State)| {
         field.is_connected() && state.survives_as(&state::of(field))
     };

@@ -80,3 +80,9 @@ pub fn searches(control: &Element) -> bool {
                 .into_iter()
                 .any(says_search))
 }
+
+/// Whether the page shows these words, whole and in this order.
+pub fn says(text: &str) -> bool {
+    let (shown, wanted) = (words(&crate::state::text(&dom::body())), words(text));
+    !wanted.is_empty() && shown.windows(wanted.len()).any(|run| run == wanted)
+}

@@ -4,13 +4,13 @@ use mimic_shared::control::{Control, Kind, STABLE};
 use mimic_shared::text::clip;
 use web_sys::Element;
 
-use crate::{dom, fields, items, name};
+use crate::{dom, editor, fields, items, name};
 
 pub const DIALOGS: &str = "dialog,[role=dialog],[role=alertdialog],[aria-modal=true],.modal";
 pub const PRESSABLE: &str = "a,button,summary,input[type=submit],input[type=button],input[type=reset],input[type=image],\
     input[type=file],[role=button],[role=link],[role=tab],[role=menuitem],[role=option],[role=treeitem],\
     [role=combobox]:not(input,textarea)";
-pub const TYPEABLE: &str = "textarea,[contenteditable]:not([contenteditable=false]),[role=textbox],[role=searchbox],\
+pub const TYPEABLE: &str = "textarea,[contenteditable]:not([contenteditable=false]),[role=textbox],[role=searchbox],[role=slider],\
     input:not([type=hidden],[type=submit],[type=button],[type=reset],[type=image],[type=file],[type=checkbox],[type=radio])";
 pub const TICKABLE: &str = "input[type=checkbox],input[type=radio],[role=checkbox],[role=radio],[role=switch],\
     [role=menuitemcheckbox],[role=menuitemradio]";
@@ -35,7 +35,7 @@ pub fn is_interactive(element: &Element) -> bool {
 
 /// The control around `hit`, and whether anything marks it as one.
 pub fn control_at(hit: &Element) -> (Element, bool) {
-    if let Some(control) = dom::lineage(hit).take(8).find(is_interactive) {
+    if let Some(control) = editor::field_for(hit).or_else(|| dom::lineage(hit).take(8).find(is_interactive)) {
         return (control, true);
     }
     // `cursor` is inherited, so the outermost element that has it is the one it was set on.

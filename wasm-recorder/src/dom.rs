@@ -15,6 +15,13 @@ extern "C" {
     #[wasm_bindgen(method, getter, js_name = textContent)]
     fn raw_text(this: &Inspected) -> JsString;
 
+    #[wasm_bindgen(method)]
+    fn animate(this: &Inspected, frames: &JsValue, options: &JsValue) -> Animation;
+
+    type Animation;
+    #[wasm_bindgen(method)]
+    fn cancel(this: &Animation);
+
     #[wasm_bindgen(js_name = RegExp)]
     pub type Needle;
     #[wasm_bindgen(catch, constructor, js_class = "RegExp")]
@@ -46,6 +53,24 @@ impl Needle {
     }
 }
 
+/// Marks an element for as long as it lives. An animation changes nothing in the page that a script would notice.
+pub struct Outline(Animation);
+
+impl Outline {
+    pub fn around(element: &Element) -> Self {
+        let json = |text| js_sys::JSON::parse(text).unwrap_throw();
+        let frames =
+            json(r##"[{"outline":"2px solid #c2562f","backgroundColor":"#c2562f22","cursor":"crosshair"}]"##);
+        Self(element.unchecked_ref::<Inspected>().animate(&frames, &json(r#"{"fill":"forwards"}"#)))
+    }
+}
+
+impl Drop for Outline {
+    fn drop(&mut self) {
+        self.0.cancel();
+    }
+}
+
 pub fn window() -> Window {
     js_sys::global().unchecked_into()
 }
@@ -66,6 +91,17 @@ pub fn now() -> f64 {
 pub fn after(ms: i32, callback: impl FnOnce() + 'static) {
     let callback = Closure::once_into_js(callback);
     let _ = window().set_timeout_with_callback_and_timeout_and_arguments_0(callback.unchecked_ref(), ms);
+}
+
+pub async fn next_task() {
+    let later = js_sys::Promise::new(&mut |resolve, _| {
+        drop(window().set_timeout_with_callback_and_timeout_and_arguments_0(&resolve, 10));
+    });
+    let _ = wasm_bindgen_futures::JsFuture::from(later).await;
+}
+
+pub async fn next_microtask() {
+    let _ = wasm_bindgen_futures::JsFuture::from(js_sys::Promise::resolve(&JsValue::NULL)).await;
 }
 
 pub fn attribute(element: &Element, name: &str) -> String {
@@ -196,4 +232,10 @@ pub fn target(event: &Event) -> Option<Element> {
 /// The innermost element at a point of the window.
 pub fn hit(x: f64, y: f64) -> Option<Element> {
     shadow::at_point(x, y).map(|hit| shadow::slot_of_text(&hit).unwrap_or(hit))
+}
+
+/// Every element at a point of the window, topmost first.
+#[expect(clippy::cast_possible_truncation, reason = "screen coordinates are small")]
+pub fn all_at(x: f64, y: f64) -> Vec<Element> {
+    document().elements_from_point(x as f32, y as f32).iter().map(JsCast::unchecked_into).collect()
 }

@@ -53,10 +53,12 @@ pub fn could_be_record(element: &Element) -> bool {
         && !dom::has(element, "h1")
 }
 
+pub fn shape(element: &Element) -> Shape {
+    Shape { tag: element.local_name(), classes: dom::classes(element), listed: is_listed(element) }
+}
+
 fn item(element: &Element) -> Item {
-    let shape =
-        Shape { tag: element.local_name(), classes: dom::classes(element), listed: is_listed(element) };
-    Item { shape, fields: fields::of_item(element), references: references(element, "") }
+    Item { shape: shape(element), fields: fields::of_item(element), references: references(element, "") }
 }
 
 /// The containers around a control that could be its record, innermost first.
@@ -129,8 +131,17 @@ pub fn on_page() -> Vec<Item> {
 
 /// The ids on an element and inside it. `prefix` keeps those of different elements apart.
 pub fn references(element: &Element, prefix: &str) -> References {
+    references_on(std::iter::once(element.clone()).chain(dom::all(element, "*").take(80)), prefix)
+}
+
+/// The ids of a region, which are not those of the records in it.
+pub fn own_references(area: &Element) -> References {
+    references_on(dom::lineage(area).take(2), "area ")
+}
+
+fn references_on(holders: impl Iterator<Item = Element>, prefix: &str) -> References {
     let mut found = References::new();
-    for holder in std::iter::once(element.clone()).chain(dom::all(element, "*").take(80)) {
+    for holder in holders {
         let tag = holder.local_name();
         for name in holder.get_attribute_names().iter().filter_map(|name| name.as_string()) {
             let value = || dom::attribute(&holder, &name);

@@ -2,23 +2,31 @@
 //! the host. It never decides what happens next, and keeps nothing that must outlive the page.
 
 mod aim;
+mod calendar;
 mod capture;
 mod context;
 mod describe;
 mod dom;
+mod drag;
+mod editor;
 mod fields;
 mod frame;
 mod handles;
 mod hover;
 mod items;
+mod keep;
+mod lists;
 mod locate;
 mod name;
 mod pager;
 mod perform;
+mod press;
 mod records;
 mod secrets;
 mod shadow;
 mod sighting;
+mod slider;
+mod spots;
 mod state;
 mod watch;
 mod worker;
@@ -76,6 +84,7 @@ pub fn stop() {
     watch::stop();
     aim::landing();
     capture::forget();
+    keep::expect(None);
     hover::forget();
     handles::forget();
 }
@@ -108,7 +117,7 @@ pub async fn handle(request: JsValue) -> Result<JsValue, JsValue> {
         }
         PageRequest::Landing => PageReply::Landing(aim::landing()),
         PageRequest::Perform { act } => {
-            perform::perform(&act);
+            perform::perform(&act).await;
             PageReply::Done
         }
         PageRequest::Read { handle } => state::read(handle),
@@ -116,6 +125,18 @@ pub async fn handle(request: JsValue) -> Result<JsValue, JsValue> {
         PageRequest::List { target } => PageReply::List(pager::list(&target)),
         PageRequest::Check { check, values } => {
             PageReply::Count { count: records::count_saved(&check, &values), at: dom::now() }
+        }
+        PageRequest::Entries { handle, key } => {
+            lists::entries(handle, &key).map_or(PageReply::Done, PageReply::Entries)
+        }
+        PageRequest::Table => PageReply::Table(lists::table()),
+        PageRequest::Calendar { handle, date } => PageReply::Calendar(calendar::next_move(handle, &date)),
+        PageRequest::Says { text } => {
+            PageReply::Count { count: usize::from(context::says(&text)), at: dom::now() }
+        }
+        PageRequest::Keep { keep } => {
+            keep::expect(keep);
+            PageReply::Done
         }
         PageRequest::Outlook => PageReply::Outlook(Outlook {
             url: dom::window().location().href()?,

@@ -2,16 +2,16 @@
 
 use std::rc::Rc;
 
-use mimic_shared::control::{Control, Identified, Kind, STABLE, identify, may_replace};
+use mimic_shared::control::{AREA, Control, Identified, Kind, STABLE, identify, may_replace};
 use mimic_shared::protocol::page::{Found, Look, PageReply};
 use mimic_shared::record::KeyField;
 use mimic_shared::template::Values;
-use mimic_shared::workflow::Target;
+use mimic_shared::workflow::{Line, Target};
 use web_sys::Element;
 
 use crate::dom::{self, Needle};
 use crate::handles::{self, Grounds};
-use crate::{describe, items, name, records, watch};
+use crate::{describe, items, name, records, spots, watch};
 
 const MAX_CANDIDATES: usize = 8;
 /// Above this many controls, one is only described if its text or attributes suggest the wanted one.
@@ -28,6 +28,7 @@ pub fn look(target: &Target, identity: Vec<KeyField>, values: Values) -> PageRep
         Err(look) => look,
     };
     let busy = match &look {
+        Look::Found(_) if target.line.is_some() => watch::unanswered(),
         Look::Found(_) => {
             grounds.records.iter().any(|(item, _)| dom::closest(item, "[aria-busy=true]").is_some())
         }
@@ -98,23 +99,47 @@ pub fn resembling(controls: &[Element], wanted: &Control, values: &Values) -> Ve
     controls.iter().filter(resembles).cloned().collect()
 }
 
+/// What in `scope` could be the target, of the `controls` of its kind.
+fn alike(target: &Target, scope: &Element, controls: &[Element], values: &Values) -> Vec<(Element, Control)> {
+    if target.control.is_spot() {
+        return spots::like(scope, &target.control);
+    }
+    let described = |element: Element| {
+        let control = describe::describe(&element);
+        (element, control)
+    };
+    if target.line.is_some() {
+        let shown = controls.iter().filter(|element| describe::is_shown(element)).cloned().map(described);
+        return shown.filter(|(_, control)| target.control.is_on_a_line_like(control)).collect();
+    }
+    let mut alike: Vec<Element> = Vec::new();
+    for element in std::iter::once(&target.control)
+        .chain(&target.alternatives)
+        .flat_map(|wanted| resembling(controls, wanted, values))
+    {
+        if target.alternatives.is_empty() || !alike.contains(&element) {
+            alike.push(element);
+        }
+    }
+    alike.into_iter().take(200).map(described).collect()
+}
+
 fn find_control(target: &Target, scope: &Element, grounds: &Grounds) -> Look {
     let values = &grounds.values;
     let descriptions = || std::iter::once(&target.control).chain(&target.alternatives);
     let selector = descriptions().map(describe::selector).collect::<Vec<_>>().join(",");
     let controls = controls_in(scope, &selector, target);
-    let mut alike: Vec<Element> = Vec::new();
-    for element in descriptions().flat_map(|wanted| resembling(&controls, wanted, values)) {
-        if target.alternatives.is_empty() || !alike.contains(&element) {
-            alike.push(element);
-        }
-    }
-    let described: Vec<Control> = alike.iter().take(200).map(describe::describe).collect();
+    let (alike, described): (Vec<Element>, Vec<Control>) =
+        alike(target, scope, &controls, values).into_iter().unzip();
     let found = |element: &Element, control: Control| -> Result<Found, Option<String>> {
         grounds.confirm_identity(element)?;
         let mut references =
             grounds.records.last().map(|(item, _)| items::references(item, "")).unwrap_or_default();
-        references.extend(items::control_references(element));
+        references.extend(if control.role == AREA {
+            items::own_references(element)
+        } else {
+            items::control_references(element)
+        });
         let own = Grounds {
             records: grounds.records.clone(),
             identity: grounds.identity.clone(),
@@ -131,7 +156,14 @@ fn find_control(target: &Target, scope: &Element, grounds: &Grounds) -> Look {
     };
     let name_is_key = target.control.name.is_bound() && target.records.is_empty();
     let record = target.records.len();
-    let changed = match identify(target, &described, values) {
+    let identified = match target.line {
+        None => identify(target, &described, values),
+        Some(Line::Last) => described.len().checked_sub(1).map_or(Identified::Missing, Identified::Same),
+        Some(Line::At(place)) => {
+            described.get(place).map_or(Identified::Missing, |_| Identified::Same(place))
+        }
+    };
+    let changed = match identified {
         Identified::Same(i) => {
             return found(&alike[i], described[i].clone())
                 .map_or_else(|shows| Look::WrongRecord { shows }, |found| Look::Found(Box::new(found)));
@@ -144,7 +176,9 @@ fn find_control(target: &Target, scope: &Element, grounds: &Grounds) -> Look {
         },
         Identified::Several(_) | Identified::Missing => None,
     };
-    let candidates = stand_ins(target, scope, &controls, values);
+    // Nothing stands in for a value, or for one line's control.
+    let replaceable = !target.control.is_spot() && target.line.is_none();
+    let candidates = if replaceable { stand_ins(target, scope, &controls, values) } else { Vec::new() };
     let mut shows = None;
     let confirmed: Vec<Found> = candidates
         .into_iter()

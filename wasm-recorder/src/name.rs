@@ -60,8 +60,9 @@ pub fn aria_name(element: &Element) -> String {
 pub fn name(element: &Element) -> String {
     let kind = input_type(element);
     let is_button = matches!(kind.as_str(), "button" | "submit" | "reset" | "image");
-    let is_field =
-        !is_button && (dom::is(element, FORM_FIELDS) || dom::attribute(element, "role") == "combobox");
+    let is_field = !is_button
+        && (dom::is(element, FORM_FIELDS)
+            || dom::is(element, "[role=combobox],[role=slider],[role=textbox]"));
     let sources: [&dyn Fn() -> String; 7] = [
         &|| aria_name(element),
         &|| {
@@ -77,6 +78,7 @@ pub fn name(element: &Element) -> String {
                 .or_else(|| element.get_attribute("alt"))
                 .unwrap_or_else(|| kind.clone()),
             (_, true) => String::new(),
+            _ if dom::is(element, "body") => String::new(),
             _ => content(element),
         },
         &|| {
@@ -130,6 +132,8 @@ pub fn content(element: &Element) -> String {
 /// The text that labels a field by standing next to it, on pages that don't tie the two together.
 fn text_beside(field: &Element, follows: bool) -> String {
     let step = if follows { Node::next_sibling } else { Node::previous_sibling };
+    let drawn = crate::editor::around(field);
+    let field = drawn.as_ref().unwrap_or(field);
     for holder in dom::lineage(field).take(3) {
         if holder != *field && dom::all(&holder, "input:not([type=hidden]),select,textarea").nth(1).is_some()
         {

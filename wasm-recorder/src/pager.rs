@@ -7,7 +7,7 @@ use mimic_shared::text::words;
 use mimic_shared::workflow::Target;
 use web_sys::Element;
 
-use crate::{context, describe, dom, handles, items, name, records};
+use crate::{context, describe, dom, handles, items, lists, name, records};
 
 /// The first and last entries of the list that `target` would be in, and something that changes with it.
 fn ends(target: &Target) -> Option<(Element, Element, String)> {
@@ -26,6 +26,7 @@ fn ends(target: &Target) -> Option<(Element, Element, String)> {
     if entries.is_empty() {
         entries = of_shape(items::ENTRIES);
     }
+    lists::top_to_bottom(&mut entries);
     let (top, bottom) = (entries.first()?, entries.last()?);
     let list = format!("{} {} {}", entries.len(), dom::text(top), dom::text(bottom));
     Some((top.clone(), bottom.clone(), list))
@@ -46,7 +47,8 @@ pub fn find(target: &Target, forward: bool) -> Option<Pager> {
     let scrolls = |element: &Element| {
         element.scroll_height() > element.client_height() + 4
             && (dom::is(element, "html")
-                || matches!(dom::style(element, "overflow-y").as_str(), "auto" | "scroll"))
+                || matches!(dom::style(element, "overflow-y").as_str(), "auto" | "scroll")
+                || is_virtual(element))
     };
     let scroller = dom::lineage(bottom).find(scrolls)?;
     let before = scroller.scroll_top();
@@ -54,6 +56,13 @@ pub fn find(target: &Target, forward: bool) -> Option<Pager> {
     let edge = if forward { bottom } else { top };
     edge.scroll_into_view_with_bool(forward);
     (scroller.scroll_top() != before).then_some(Pager { handle: None, list })
+}
+
+/// A list that draws its own scroll bar hides its overflow, and is far taller inside than what it has drawn.
+fn is_virtual(element: &Element) -> bool {
+    dom::style(element, "overflow-y") == "hidden"
+        && element.scroll_height() > element.client_height() * 2
+        && element.client_height() > 50
 }
 
 /// The control in `holder` that turns the page.

@@ -4,7 +4,7 @@
 use std::cell::Cell;
 
 use base64::Engine;
-use mimic_shared::protocol::page::Act;
+use mimic_shared::protocol::page::{Act, Landing};
 use mimic_shared::text::tidy;
 use mimic_shared::trace::Pointing;
 use wasm_bindgen::JsCast;
@@ -13,7 +13,7 @@ use web_sys::{
     KeyboardEvent, KeyboardEventInit, PointerEvent, PointerEventInit,
 };
 
-use crate::{aim, describe, dom, name, state};
+use crate::{aim, describe, dom, drag, name, slider, state};
 
 const OVER: [&str; 5] = ["pointerover", "pointerenter", "mouseover", "mouseenter", "mousemove"];
 const CLICK: [&str; 5] = ["pointerdown", "mousedown", "pointerup", "mouseup", "click"];
@@ -26,7 +26,7 @@ pub fn is_performing() -> bool {
     PERFORMING.get()
 }
 
-pub fn perform(act: &Act) {
+pub async fn perform(act: &Act) {
     let Some(aimed) = aim::aimed() else { return };
     PERFORMING.set(true);
     match act {
@@ -39,7 +39,23 @@ pub fn perform(act: &Act) {
             pointer(&aimed.surface, aimed.point, &[&OVER, &["contextmenu"]]);
         }
         Act::Upload { name, kind, base64 } => drop(attach(&aimed.control, name, kind, base64)),
-        Act::Type { text } => type_text(&aimed.control, text),
+        Act::Type { text } | Act::Spell { text } if slider::is_drawn(&aimed.control) => {
+            aim::landing();
+            slider::move_to(&aimed.control, text).await;
+        }
+        Act::Type { text } => type_text(&aimed.control, text, "Process"),
+        Act::Spell { text } => {
+            type_text(&aimed.control, "", "Delete");
+            for letter in text.chars().map(String::from) {
+                type_text(&aimed.control, &letter, &letter);
+            }
+        }
+        Act::Drag { to, native } => {
+            pointer(&aimed.surface, aimed.point, &[&OVER, &CLICK[..2]]);
+            if aim::landing() == Landing::Arrived {
+                drag::carry(&aimed.surface, aimed.point, *to, *native).await;
+            }
+        }
         Act::Choose { labels } => {
             aim::landing();
             for option in state::options(&aimed.control) {
@@ -54,7 +70,7 @@ pub fn perform(act: &Act) {
 }
 
 /// Dispatches an event and says whether its default action may go ahead.
-fn dispatch<E: AsRef<Event>>(target: &Element, event: Result<E, wasm_bindgen::JsValue>) -> bool {
+pub fn dispatch<E: AsRef<Event>>(target: &Element, event: Result<E, wasm_bindgen::JsValue>) -> bool {
     event.and_then(|event| target.dispatch_event(event.as_ref())).unwrap_or(false)
 }
 
@@ -67,27 +83,40 @@ fn announce(field: &Element) {
     }
 }
 
+/// Says whether the event's default action may go ahead.
 #[expect(clippy::cast_possible_truncation, reason = "screen coordinates are small")]
+pub fn pointer_event(target: &Element, kind: &str, (x, y): (f64, f64), held: bool) -> bool {
+    let init = PointerEventInit::new();
+    init.set_bubbles(true);
+    init.set_cancelable(true);
+    init.set_composed(true);
+    init.set_view(Some(&dom::window()));
+    init.set_client_x(x as i32);
+    init.set_client_y(y as i32);
+    init.set_pointer_type("mouse");
+    init.set_pointer_id(1);
+    init.set_is_primary(true);
+    init.set_detail(1);
+    init.set_buttons(u16::from(held));
+    dispatch(target, PointerEvent::new_with_event_init_dict(kind, &init))
+}
+
 fn pointer(surface: &Element, (x, y): (f64, f64), events: &[&[&str]]) {
     for kind in events.concat() {
-        let init = PointerEventInit::new();
-        init.set_bubbles(true);
-        init.set_cancelable(true);
-        init.set_composed(true);
-        init.set_view(Some(&dom::window()));
-        init.set_client_x(x as i32);
-        init.set_client_y(y as i32);
-        init.set_pointer_type("mouse");
-        init.set_is_primary(true);
-        init.set_detail(1);
-        init.set_buttons(u16::from(kind.ends_with("down")));
         // The innermost element takes a real click, and a handler may sit on any element above it.
         let hit = dom::hit(x, y).filter(|hit| dom::contains(surface, hit) && !kind.ends_with("enter"));
-        let allowed =
-            dispatch(hit.as_ref().unwrap_or(surface), PointerEvent::new_with_event_init_dict(kind, &init));
-        if kind == "mousedown" && allowed {
+        if pointer_event(hit.as_ref().unwrap_or(surface), kind, (x, y), kind.ends_with("down"))
+            && kind == "mousedown"
+        {
             let _ = surface.dyn_ref::<HtmlElement>().map(HtmlElement::focus);
         }
+    }
+}
+
+/// An editor keeps its own selection. Each system has its own shortcut, and ignores the other.
+pub fn select_all(field: &Element) {
+    if key_event(field, "keydown", "Control+a") {
+        key_event(field, "keydown", "Meta+a");
     }
 }
 
@@ -100,6 +129,9 @@ fn key_event(target: &Element, kind: &str, key: &str) -> bool {
     init.set_key(name);
     init.set_key_code(mimic_shared::protocol::page::key_code(name));
     init.set_which(mimic_shared::protocol::page::key_code(name));
+    if kind == "keypress" {
+        init.set_char_code(name.chars().next().filter(|_| name != "Enter").map_or(13, u32::from));
+    }
     init.set_alt_key(modifiers.contains(&"Alt"));
     init.set_ctrl_key(modifiers.contains(&"Control"));
     init.set_meta_key(modifiers.contains(&"Meta"));
@@ -107,15 +139,18 @@ fn key_event(target: &Element, kind: &str, key: &str) -> bool {
     dispatch(target, KeyboardEvent::new_with_keyboard_event_init_dict(kind, &init))
 }
 
-fn type_text(field: &Element, text: &str) {
+fn type_text(field: &Element, text: &str, key: &str) {
     let init = InputEventInit::new();
     init.set_bubbles(true);
     init.set_cancelable(true);
     init.set_composed(true);
     init.set_input_type("insertText");
     init.set_data(Some(text));
-    key_event(field, "keydown", "Process");
-    if dispatch(field, InputEvent::new_with_event_init_dict("beforeinput", &init)) {
+    let allowed =
+        key_event(field, "keydown", key) && (key.chars().count() > 1 || key_event(field, "keypress", key));
+    if (allowed || key == "Process")
+        && dispatch(field, InputEvent::new_with_event_init_dict("beforeinput", &init))
+    {
         // Editing through the browser obeys `maxlength` and works in editors. It can't fill a picker.
         let picker = mimic_shared::control::PICKERS.contains(&name::input_type(field).as_str());
         let command = if text.is_empty() { "delete" } else { "insertText" };
@@ -126,10 +161,10 @@ fn type_text(field: &Element, text: &str) {
             announce(field);
         }
     }
-    key_event(field, "keyup", "Process");
+    key_event(field, "keyup", key);
 }
 
-fn press(target: &Element, key: &str) {
+pub fn press(target: &Element, key: &str) {
     let allowed = key_event(target, "keydown", key) && (key != "Enter" || key_event(target, "keypress", key));
     if allowed
         && key == "Enter"
@@ -153,7 +188,14 @@ fn attach(field: &Element, name: &str, kind: &str, base64: &str) -> Result<(), w
     transfer
         .items()
         .add_with_file(&web_sys::File::new_with_u8_array_sequence_and_options(&parts, name, &options)?)?;
-    field.unchecked_ref::<web_sys::HtmlInputElement>().set_files(transfer.files().as_ref());
-    announce(field);
+    if let Some(input) = field.dyn_ref::<web_sys::HtmlInputElement>() {
+        input.set_files(transfer.files().as_ref());
+        announce(field);
+    } else {
+        let corner = field.get_bounding_client_rect();
+        for kind in ["dragenter", "dragover", "drop"] {
+            drag::announce(field, kind, (corner.left(), corner.top()), &transfer);
+        }
+    }
     Ok(())
 }

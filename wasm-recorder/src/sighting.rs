@@ -2,14 +2,16 @@
 
 use std::rc::Rc;
 
-use mimic_shared::control::Control;
+use mimic_shared::control::{Control, VALUE};
 use mimic_shared::protocol::page::State;
 use mimic_shared::template::Values;
-use mimic_shared::trace::{Gesture, Sighting};
+use mimic_shared::text::clip;
+use mimic_shared::trace::{Gesture, References, Sighting};
 use mimic_shared::wording;
 use web_sys::Element;
 
-use crate::{context, describe, dom, frame, handles, items, locate, name, secrets, state};
+use crate::calendar::Calendar;
+use crate::{context, describe, dom, frame, handles, items, locate, name, secrets, spots, state};
 
 const MAX_UNTOUCHED: usize = 80;
 
@@ -60,6 +62,10 @@ pub fn of(element: &Element) -> Sighting {
             .map(|sheet| untouched(&sheet))
             .unwrap_or_default(),
         pages: wording::turns_page(&own_name).then(|| items::beside(element)).flatten(),
+        overlay: overlay(element),
+        in_calendar: Calendar::around(element).is_some_and(|calendar| {
+            dom::all(&calendar.element, "input").all(|field| state::text(&field).len() <= 4)
+        }),
         searches: context::searches(element),
         default_button: form
             .and_then(|form| dom::first(&form, describe::SUBMITS))
@@ -70,7 +76,35 @@ pub fn of(element: &Element) -> Sighting {
     }
 }
 
-fn references(element: &Element) -> mimic_shared::trace::References {
+/// A value or a region.
+pub fn of_spot(element: &Element, role: &str) -> Sighting {
+    Sighting {
+        element: handles::of(element, Rc::default()),
+        control: spots::single_out(element, role),
+        frame: frame::address(),
+        items: if role == VALUE { items::around(element) } else { Vec::new() },
+        context: context::around(element, true),
+        references: if role == VALUE { References::new() } else { items::own_references(element) },
+        interactive: true,
+        ..Sighting::default()
+    }
+}
+
+fn overlay(element: &Element) -> String {
+    let covers = |outer: &Element| {
+        dom::is(outer, describe::DIALOGS)
+            || dom::is(outer, "[class*=cookie i],[id*=cookie i],[class*=consent i]")
+            || dom::style(outer, "position") == "fixed"
+    };
+    let overlay = dom::lineage(element)
+        .skip(1)
+        .take(10)
+        .find(covers)
+        .filter(|overlay| dom::text_length(overlay) < 5000);
+    overlay.map(|overlay| clip(&dom::text(&overlay), 300)).unwrap_or_default()
+}
+
+fn references(element: &Element) -> References {
     let mut references = items::control_references(element);
     references.extend(state::references(element));
     references

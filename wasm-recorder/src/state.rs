@@ -6,9 +6,16 @@ use mimic_shared::trace::References;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlOptionElement};
 
-use crate::{describe, dom, handles, secrets};
+use crate::{describe, dom, editor, handles, secrets, slider};
 
 pub fn text(element: &Element) -> String {
+    if let Some(editor) = editor::around(element) {
+        return editor::text(&editor);
+    }
+    if slider::is_drawn(element) {
+        return dom::attribute(element, "aria-valuenow");
+    }
+
     if dom::is(element, "input,textarea") {
         return dom::property(element, "value").as_string().unwrap_or_default();
     }

@@ -75,6 +75,10 @@ pub fn await_answer(awaited: bool) {
     WATCH.with_borrow_mut(|watch| watch.unanswered = awaited);
 }
 
+pub fn changed_since(at: f64) -> bool {
+    WATCH.with_borrow(|watch| watch.changed_at >= at)
+}
+
 pub fn unanswered() -> bool {
     WATCH.with_borrow(|watch| watch.unanswered)
 }
@@ -94,7 +98,7 @@ pub fn busy() -> bool {
 
 /// Resolves once the page has changed at or after `since`, or after `ms`.
 pub async fn change(since: f64, ms: u32) {
-    if WATCH.with_borrow(|watch| watch.changed_at >= since) {
+    if changed_since(since) {
         return;
     }
     let changed = Promise::new(&mut |resolve, _| {

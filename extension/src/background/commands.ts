@@ -1,12 +1,14 @@
 // Carries out the host's commands.
 
 import type { Command, Failure, Reply } from "../protocol";
-import { attach, attachPopups, debug } from "./debugger";
-import { closePopups } from "./family";
+import { attach, attachPopups, debug, print } from "./debugger";
+import { downloadShown } from "./downloads";
+import { close, frontOf, popupsOf } from "./family";
 import { sendToHost } from "./host";
-import { ask, enter } from "./pages";
-import { block, release, watch } from "./session";
-import { activeTab, CommandError } from "./tabs";
+import { ask, enter, tell } from "./pages";
+import { block, peek, release, watch } from "./session";
+import { switchTo } from "./sides";
+import { activeTab, CommandError, openTabs } from "./tabs";
 
 async function carryOut(command: Command): Promise<Reply> {
   switch (command.command) {
@@ -14,6 +16,20 @@ async function carryOut(command: Command): Promise<Reply> {
       return { reply: "tab", ...(await activeTab()) };
     case "page":
       return { reply: "page", page: await ask(command.tab, command.request) };
+    case "tabs":
+      return { reply: "tabs", tabs: await openTabs() };
+    case "peek":
+      return { reply: "page", page: await peek(command.tab, command.request) };
+    case "switch":
+      return { reply: "tab", ...(await switchTo(command.tab, command.side)) };
+    case "print":
+      return { reply: "file", base64: await print(frontOf(command.tab)) };
+    case "download":
+      await downloadShown(command.tab);
+      break;
+    case "tell":
+      tell(command.tab, command.request);
+      break;
     case "watch":
       await watch(command.tab, command.mode);
       break;
@@ -21,7 +37,7 @@ async function carryOut(command: Command): Promise<Reply> {
       await release(command.tab);
       break;
     case "attach":
-      await attach(command.tab);
+      await attach(frontOf(command.tab));
       break;
     case "enter":
       await enter(command.tab, command.frame);
@@ -30,17 +46,17 @@ async function carryOut(command: Command): Promise<Reply> {
       await attachPopups(command.tab, command.calls);
       break;
     case "navigate":
-      await closePopups(command.tab);
-      await chrome.tabs.update(command.tab, { url: command.url });
+      await close(popupsOf(command.tab));
+      await chrome.tabs.update(frontOf(command.tab), { url: command.url });
       break;
     case "back":
-      await chrome.tabs.goBack(command.tab);
+      await chrome.tabs.goBack(frontOf(command.tab));
       break;
     case "reload":
-      await chrome.tabs.reload(command.tab);
+      await chrome.tabs.reload(frontOf(command.tab));
       break;
     case "debug":
-      await debug(command.tab, command.calls);
+      await debug(frontOf(command.tab), command.calls);
       break;
     case "block":
       await block(command.tab, command.filters);

@@ -1,7 +1,8 @@
 // The debugger: trusted input, dialogs, and holding requests for the host's guard.
 
 import type { Channel, DebugCall } from "../protocol";
-import { popupsOf, rootOf } from "./family";
+import { begin } from "./downloads";
+import { frontOf, popupsOf, rootOf } from "./family";
 import { core, report } from "./tabs";
 
 interface Paused {
@@ -16,11 +17,17 @@ interface Paused {
 const CHANNELS: Record<string, Channel> = { Document: "document", Ping: "beacon" };
 
 const DIALOG = Symbol("dialog");
-/** The tab of each held request, and of the open dialog. */
-const holders = new Map<unknown, number>();
+/** A tab, or a frame of another site in one. */
+type Session = { tabId: number; sessionId?: string };
 
-function call(tab: number, method: string, params: Record<string, unknown> = {}): Promise<unknown> {
-  return chrome.debugger.sendCommand({ tabId: tab }, method, params);
+/** Who holds each request, and who shows the open dialog. */
+const holders = new Map<unknown, Session>();
+/** The attached tabs, each with the commands that its frames of other sites need too. */
+const attached = new Map<number, DebugCall[]>();
+const FOR_FRAMES = ["Fetch.enable", "Target.setAutoAttach"];
+
+function call(session: Session, method: string, params: Record<string, unknown> = {}): Promise<unknown> {
+  return chrome.debugger.sendCommand(session, method, params);
 }
 
 function decode(base64: string): string {
@@ -29,12 +36,24 @@ function decode(base64: string): string {
   );
 }
 
+export function isDebugged(tab: number): boolean {
+  return attached.has(tab);
+}
+
 export async function attach(tab: number): Promise<void> {
+  if (attached.has(tab)) return;
   await chrome.debugger.attach({ tabId: tab }, "1.3");
+  attached.set(tab, []);
 }
 
 export async function detach(tab: number): Promise<void> {
+  attached.delete(tab);
   await chrome.debugger.detach({ tabId: tab }).catch((): void => {});
+}
+
+export async function print(tab: number): Promise<string> {
+  return ((await call({ tabId: tab }, "Page.printToPDF", { printBackground: true })) as { data: string })
+    .data;
 }
 
 export async function attachPopups(tab: number, calls: DebugCall[]): Promise<void> {
@@ -44,14 +63,16 @@ export async function attachPopups(tab: number, calls: DebugCall[]): Promise<voi
 }
 
 /** An answer goes to the pop-up that holds the request or shows the dialog. */
-function addressee(tab: number, method: string, params: Record<string, unknown>): number {
+function addressee(tab: number, method: string, params: Record<string, unknown>): Session {
   const subject = method === "Page.handleJavaScriptDialog" ? DIALOG : params.requestId;
   const holder = holders.get(subject);
   holders.delete(subject);
-  return holder ?? tab;
+  return holder ?? { tabId: tab };
 }
 
 export async function debug(tab: number, calls: DebugCall[]): Promise<void> {
+  const shared = calls.filter(({ method }): boolean => FOR_FRAMES.includes(method));
+  if (shared.length > 0 && attached.has(tab)) attached.set(tab, shared);
   await Promise.all(
     calls.map(({ method, params }): Promise<unknown> => call(addressee(tab, method, params), method, params)),
   );
@@ -59,28 +80,28 @@ export async function debug(tab: number, calls: DebugCall[]): Promise<void> {
 
 /** Reads the answer to a write, which can report failure under a successful status. */
 async function readAnswer(
-  tab: number,
+  session: Session,
   { requestId, responseHeaders = [], responseStatusCode = 0 }: Paused,
 ): Promise<void> {
   const type =
     responseHeaders.find(({ name }): boolean => name.toLowerCase() === "content-type")?.value ?? "";
   const redirects = responseStatusCode >= 300 && responseStatusCode < 400;
   if (/[/+]json\b/.test(type) && !redirects) {
-    const read = call(tab, "Fetch.getResponseBody", { requestId }).catch((): undefined => undefined);
+    const read = call(session, "Fetch.getResponseBody", { requestId }).catch((): undefined => undefined);
     const answer = (await read) as { body: string; base64Encoded: boolean } | undefined;
     const body = answer?.base64Encoded ? decode(answer.body) : (answer?.body ?? "");
     const message = core().complaint(body);
-    if (message) report(tab, { event: "declined", message, partly: core().showsResult(body) });
+    if (message) report(session.tabId, { event: "declined", message, partly: core().showsResult(body) });
   }
-  await call(tab, "Fetch.continueRequest", { requestId });
+  await call(session, "Fetch.continueRequest", { requestId });
 }
 
-async function paused(tab: number, event: Paused): Promise<void> {
+async function paused(session: Session, event: Paused): Promise<void> {
   const { requestId, request } = event;
   if (event.responseStatusCode !== undefined || event.responseErrorReason !== undefined) {
-    await readAnswer(tab, event);
+    await readAnswer(session, event);
   } else if (["GET", "HEAD", "OPTIONS"].includes(request.method)) {
-    await call(tab, "Fetch.continueRequest", { requestId });
+    await call(session, "Fetch.continueRequest", { requestId });
   } else {
     const entries = request.postDataEntries ?? [];
     const parsed = core().parseRequest({
@@ -91,16 +112,26 @@ async function paused(tab: number, event: Paused): Promise<void> {
       body: entries.map(({ bytes }): string => decode(bytes ?? "")).join(""),
       unreadable: request.hasPostData === true && !entries.some(({ bytes }): boolean => bytes !== undefined),
     });
-    holders.set(requestId, tab);
-    report(tab, { event: "held", hold: requestId, request: parsed });
+    holders.set(requestId, session);
+    report(session.tabId, { event: "held", hold: requestId, request: parsed });
   }
 }
 
 export function listenToDebugger(): void {
-  chrome.debugger.onEvent.addListener(({ tabId }, method: string, params?: object): void => {
+  chrome.debugger.onEvent.addListener(({ tabId, sessionId }, method: string, params?: object): void => {
     if (tabId === undefined) return;
+    if (method === "Target.attachedToTarget") {
+      const frame = { tabId, sessionId: (params as { sessionId: string }).sessionId };
+      for (const { method, params } of attached.get(tabId) ?? [])
+        call(frame, method, params).catch((): void => {});
+    }
+    if (method === "Page.downloadWillBegin") {
+      const { url, suggestedFilename } = params as { url: string; suggestedFilename: string };
+      begin(tabId, url, suggestedFilename);
+    }
     // A request that the page has given up on can't be continued, and needn't be.
-    if (method === "Fetch.requestPaused") paused(tabId, params as Paused).catch((): void => {});
+    if (method === "Fetch.requestPaused")
+      paused({ tabId, sessionId }, params as Paused).catch((): void => {});
     if (method === "Network.webSocketFrameSent") report(tabId, { event: "framed" });
     if (method === "Page.javascriptDialogClosed") {
       const { result, userInput } = params as { result: boolean; userInput: string };
@@ -108,12 +139,14 @@ export function listenToDebugger(): void {
     }
     if (method === "Page.javascriptDialogOpening") {
       const { type, message } = params as { type: string; message: string };
-      holders.set(DIALOG, tabId);
+      holders.set(DIALOG, { tabId });
       report(tabId, { event: "dialog", kind: type, message });
     }
   });
   chrome.debugger.onDetach.addListener(({ tabId }, reason): void => {
-    if (tabId !== undefined && rootOf(tabId) === tabId)
+    if (tabId === undefined) return;
+    attached.delete(tabId);
+    if (frontOf(rootOf(tabId)) === tabId)
       report(tabId, { event: "detached", by_user: reason === "canceled_by_user" });
   });
 }

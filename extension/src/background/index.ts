@@ -2,11 +2,13 @@
 
 import { execute } from "./commands";
 import { listenToDebugger } from "./debugger";
+import { listenToDownloads } from "./downloads";
 import { connectHost, onHostLink, onHostMessage, sendToHost } from "./host";
 import { listenToNavigation } from "./navigation";
 import { acceptPage } from "./pages";
 import { acceptPanel, forwardToPanels, showLink } from "./panels";
 import { releaseAll } from "./session";
+import { listenToSwitching } from "./sides";
 import { isWatched } from "./tabs";
 
 onHostMessage((message): void => {
@@ -40,6 +42,8 @@ void chrome.alarms.create("host", { periodInMinutes: 0.5 });
 
 listenToNavigation();
 listenToDebugger();
+listenToDownloads();
+listenToSwitching();
 void chrome.sidePanel.setPanelBehavior({ openPanelOnActionClick: true });
 // A worker that was killed leaves its badge, stub and blocking rules behind.
 void releaseAll().finally(connectHost);

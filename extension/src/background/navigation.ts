@@ -1,10 +1,10 @@
 // Reports where a watched tab goes, and loads the content script there.
 
 import type { NavigationCause } from "../protocol";
-import { adopt, disown, rootOf } from "./family";
+import { adopt, disown, frontOf, rootOf, sideOf } from "./family";
 import { inject, leavePage } from "./pages";
 import { release } from "./session";
-import { isWatched, report, watched } from "./tabs";
+import { actedIn, addresses, isAside, isWatched, report, watched } from "./tabs";
 
 type Transition = chrome.webNavigation.WebNavigationTransitionCallbackDetails;
 
@@ -16,18 +16,26 @@ function cause({ transitionType, transitionQualifiers }: Transition): Navigation
 }
 
 function isTopOfWatched(details: { tabId: number; frameId: number }): boolean {
-  return details.frameId === 0 && watched.has(details.tabId);
+  return (
+    details.frameId === 0 && isWatched(details.tabId) && frontOf(rootOf(details.tabId)) === details.tabId
+  );
 }
 
 /** A run sends the content script only to the frames that it needs; a recording can't know which. */
 function frameNavigated(details: Transition): void {
   leavePage(details, details.documentId);
   report(details.tabId, { event: "frame_changed" });
-  if (watched.get(rootOf(details.tabId))?.mode === "record")
+  const isSide = details.frameId === 0 && isAside(details.tabId);
+  if (isSide || watched.get(rootOf(details.tabId))?.mode === "record")
     inject(details, details.url).catch((): void => {});
 }
 
 function navigated(details: Transition, newDocument: boolean): void {
+  if (details.frameId === 0 && isWatched(details.tabId) && sideOf(details.tabId) !== undefined) {
+    if (cause(details) !== "page" && details.url.startsWith("http"))
+      actedIn(details.tabId, details.timeStamp);
+    addresses.set(details.tabId, details.url);
+  }
   if (!isTopOfWatched(details)) {
     if (newDocument && isWatched(details.tabId)) frameNavigated(details);
     return;
@@ -58,7 +66,10 @@ export function listenToNavigation(): void {
   });
   chrome.tabs.onRemoved.addListener((tab: number): void => {
     const root = rootOf(tab);
-    if (disown(tab)) report(root, { event: "frame_changed" });
+    addresses.delete(tab);
+    if (root !== tab && sideOf(tab) !== undefined && watched.get(root)?.mode === "run")
+      report(root, { event: "closed" });
+    if (root !== tab && disown(tab)) report(root, { event: "frame_changed" });
     if (!isWatched(tab)) return;
     report(tab, { event: "closed" });
     void release(tab);

@@ -2,8 +2,8 @@
 
 import type { FromPage, ToPage } from "../content/messages";
 import type { FrameAddress, PageReply, PageRequest } from "../protocol";
-import { popupsOf, rootOf } from "./family";
-import { CommandError, core, isWatched, report, watched } from "./tabs";
+import { frontOf, popupsOf, rootOf } from "./family";
+import { actedIn, CommandError, core, isWatched, report, watched } from "./tabs";
 
 /** A document's place. The page of a tab or pop-up is frame 0. */
 export type Place = { tabId: number; frameId: number };
@@ -48,6 +48,21 @@ export async function inject(place: Place, url: string, started?: () => void): P
   await send(place, refuses ? "core-js.js" : "core-wasm.js");
 }
 
+/** Sends it to the tab's frames too. */
+export async function injectEverywhere(tabId: number, url: string): Promise<void> {
+  const inner = ((await chrome.webNavigation.getAllFrames({ tabId })) ?? []).filter(
+    ({ frameId }): boolean => frameId !== 0,
+  );
+  await Promise.allSettled(inner.map(({ frameId, url }): Promise<void> => inject({ tabId, frameId }, url)));
+  await injectAndWait(tabId, url);
+}
+
+export function injectAndWait(tabId: number, url: string): Promise<void> {
+  return new Promise(
+    (started, failed): void => void inject({ tabId, frameId: 0 }, url, started).catch(failed),
+  );
+}
+
 async function fallBack(place: Place, url: string): Promise<void> {
   const origins = await refusing;
   origins.add(new URL(url).origin);
@@ -90,10 +105,15 @@ export function acceptPage(port: chrome.runtime.Port): void {
   });
   port.onMessage.addListener((message: FromPage): void => {
     if (message.type === "event") {
+      if (typeof message.event === "object" && "acted" in message.event)
+        actedIn(tabId, message.event.acted.at);
+      if (typeof message.event === "object" && "unrecordable" in message.event)
+        actedIn(tabId, message.event.unrecordable.at);
       report(tabId, { event: "page", page: message.event });
     } else if (message.type === "started") {
       page.name = message.name;
       pages.set(keyOf(page), page);
+      if (session.standing) void askPage(page, session.standing).catch((): void => {});
       starting.get(keyOf(page))?.();
       starting.delete(keyOf(page));
     } else if (message.type === "wasm_refused") {
@@ -106,7 +126,11 @@ export function acceptPage(port: chrome.runtime.Port): void {
       else ask?.reject(new Error(message.message));
     }
   });
-  port.postMessage({ type: "start", mode: session.mode, popup: rootOf(tabId) !== tabId } satisfies ToPage);
+  port.postMessage({
+    type: "start",
+    mode: session.mode,
+    popup: popupsOf(rootOf(tabId)).includes(tabId),
+  } satisfies ToPage);
 }
 
 /** Sends the content script to a frame's document, once. */
@@ -123,7 +147,7 @@ export async function enter(tab: number, address: FrameAddress | null): Promise<
     return;
   }
   const fitting: Place[] = [];
-  for (const tabId of address.popup ? popupsOf(tab) : [tab]) {
+  for (const tabId of address.popup ? popupsOf(tab) : [frontOf(tab)]) {
     for (const frame of (await chrome.webNavigation.getAllFrames({ tabId }).catch((): null => null)) ?? []) {
       if ((frame.frameId === 0 && !address.popup) || !core().isFrameAt(address, frame.url)) continue;
       fitting.push({ tabId, frameId: frame.frameId });
@@ -137,17 +161,34 @@ export async function enter(tab: number, address: FrameAddress | null): Promise<
   entered.set(tab, named.length === 1 ? (named[0] ?? null) : null);
 }
 
+function askPage(page: Page, request: PageRequest): Promise<PageReply> {
+  return new Promise((resolve, reject): void => {
+    const id = ++lastAsk;
+    page.asked.set(id, { resolve, reject });
+    page.port.postMessage({ type: "ask", id, request } satisfies ToPage);
+  });
+}
+
+export function tell(tab: number, request: PageRequest): void {
+  const session = watched.get(tab);
+  if (session) session.standing = request;
+  for (const page of pages.values())
+    if (rootOf(page.tabId) === tab) askPage(page, request).catch((): void => {});
+}
+
+/** Asks this very tab's own page. */
+export async function askTop(tabId: number, request: PageRequest): Promise<PageReply> {
+  const page = pages.get(keyOf({ tabId, frameId: 0 }));
+  if (!page) throw new CommandError({ failure: "page_gone" });
+  return askPage(page, request);
+}
+
 export async function ask(tab: number, request: PageRequest): Promise<PageReply> {
   const place = entered.get(tab);
-  const page = place === null ? undefined : pages.get(keyOf(place ?? { tabId: tab, frameId: 0 }));
-  if (page) {
-    return new Promise((resolve, reject): void => {
-      const id = ++lastAsk;
-      page.asked.set(id, { resolve, reject });
-      page.port.postMessage({ type: "ask", id, request } satisfies ToPage);
-    });
-  }
+  if (place === undefined) return askTop(frontOf(tab), request);
+  const page = place && pages.get(keyOf(place));
+  if (page) return askPage(page, request);
   const frame = place && (await chrome.webNavigation.getFrame(place).catch((): null => null));
   if (place && frame) supply(place, frame);
-  throw new CommandError({ failure: place === undefined || frame ? "page_gone" : "frame_gone" });
+  throw new CommandError({ failure: frame ? "page_gone" : "frame_gone" });
 }

@@ -1,7 +1,9 @@
 // Reports a watched tab's requests. The listeners exist only while some tab is watched.
 
 import type { Channel } from "../protocol";
-import { core, isWatched, report, watched } from "./tabs";
+import { noteFile, noteRequest } from "./downloads";
+import { rootOf } from "./family";
+import { core, isAside, isWatched, report, watched } from "./tabs";
 
 const FILTER: chrome.webRequest.RequestFilter = {
   urls: ["http://*/*", "https://*/*"],
@@ -15,7 +17,12 @@ const origins = new Map<number, string>();
 
 /** A site's own service worker sends requests that belong to no tab. */
 function tabOf(details: { tabId: number; initiator?: string }): number | undefined {
-  if (isWatched(details.tabId)) return details.tabId;
+  if (isWatched(details.tabId)) {
+    const session = watched.get(rootOf(details.tabId));
+    // What goes on in a tab that the person has left is no effect of what they do.
+    const left = session?.mode === "record" && isAside(details.tabId) && session.visible !== details.tabId;
+    return left ? undefined : details.tabId;
+  }
   if (details.tabId !== chrome.tabs.TAB_ID_NONE) return undefined;
   return [...watched.keys()].find((tab): boolean => origins.get(tab) === details.initiator);
 }
@@ -24,6 +31,7 @@ function started(details: chrome.webRequest.OnBeforeRequestDetails): undefined {
   const tab = tabOf(details);
   if (tab === undefined || open.has(details.requestId) || details.method === "OPTIONS") return;
   if (details.type === "main_frame" && watched.has(tab)) origins.set(tab, new URL(details.url).origin);
+  if (details.type.endsWith("_frame")) noteRequest(tab, details.url);
   open.set(details.requestId, { tab, answered: false });
   const { formData = {}, raw, error } = details.requestBody ?? {};
   const decoder = new TextDecoder();
@@ -58,6 +66,21 @@ function answered(details: {
   report(request.tab, { event: "answered", id, status, redirect: details.redirectUrl ?? null, at });
 }
 
+/** The browser draws a PDF itself, unless it is sent as a download. */
+function typed({
+  tabId,
+  url,
+  type,
+  responseHeaders = [],
+  timeStamp,
+}: chrome.webRequest.OnResponseStartedDetails): void {
+  const header = (wanted: string): string =>
+    responseHeaders.find(({ name }): boolean => name.toLowerCase() === wanted)?.value ?? "";
+  const drawn =
+    /^application\/pdf/i.test(header("content-type")) && !/^attachment/i.test(header("content-disposition"));
+  if (drawn && type === "main_frame" && isWatched(tabId)) noteFile(tabId, url, timeStamp);
+}
+
 function finished(details: { requestId: string; timeStamp: number; error?: string }): void {
   const { requestId: id, timeStamp: at } = details;
   const request = open.get(id);
@@ -72,6 +95,7 @@ export function watchRequests(tab: number, url: string): void {
   web.onBeforeRequest.addListener(started, FILTER, ["requestBody"]);
   web.onBeforeRedirect.addListener(answered, FILTER);
   web.onResponseStarted.addListener(answered, FILTER);
+  web.onResponseStarted.addListener(typed, { ...FILTER, types: ["main_frame"] }, ["responseHeaders"]);
   web.onCompleted.addListener(finished, FILTER);
   web.onErrorOccurred.addListener(finished, FILTER);
 }
@@ -81,6 +105,7 @@ export function ignoreRequests(): void {
   web.onBeforeRequest.removeListener(started);
   web.onBeforeRedirect.removeListener(answered);
   web.onResponseStarted.removeListener(answered);
+  web.onResponseStarted.removeListener(typed);
   web.onCompleted.removeListener(finished);
   web.onErrorOccurred.removeListener(finished);
   open.clear();

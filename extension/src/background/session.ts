@@ -1,11 +1,12 @@
 // Starting and ending Mimic's work in a tab. An idle Mimic has nothing in any page.
 
-import type { Mode } from "../protocol";
+import type { Mode, PageReply, PageRequest } from "../protocol";
 import { detach } from "./debugger";
-import { closePopups, disown, popupsOf } from "./family";
-import { dropPages, inject } from "./pages";
+import { forgetDownloads } from "./downloads";
+import { close, disown, frontOf, membersOf } from "./family";
+import { askTop, dropPages, injectAndWait, injectEverywhere } from "./pages";
 import { ignoreRequests, watchRequests } from "./requests";
-import { core, watched } from "./tabs";
+import { addresses, core, isWatched, watched } from "./tabs";
 
 /** The end of clearing up after a host that went away. The next host's work must not be swept up in it. */
 let cleared: Promise<void> = Promise.resolve();
@@ -14,6 +15,7 @@ export async function watch(tab: number, mode: Mode): Promise<void> {
   await cleared;
   const { url = "" } = await chrome.tabs.get(tab);
   watched.set(tab, { mode, filter: new (core().Filter)() });
+  addresses.set(tab, url);
   watchRequests(tab, url);
   if (mode === "record") {
     // A person can act on a new page before the content script has been sent to it.
@@ -30,29 +32,27 @@ export async function watch(tab: number, mode: Mode): Promise<void> {
     ]);
   }
   if (!url.startsWith("http")) return;
-  const frames = mode === "record" ? ((await chrome.webNavigation.getAllFrames({ tabId: tab })) ?? []) : [];
-  const inner = frames.filter(({ frameId }): boolean => frameId !== 0);
-  await Promise.allSettled(
-    inner.map(({ frameId, url }): Promise<void> => inject({ tabId: tab, frameId }, url)),
-  );
-  await new Promise<void>((started, failed): void => {
-    // A run begins by loading a page, so it doesn't mind what the tab shows now.
-    inject({ tabId: tab, frameId: 0 }, url, started).catch(
-      mode === "record" ? failed : (): void => started(),
-    );
-  });
+  // A run begins by loading a page, so it doesn't mind what the tab shows now.
+  await (mode === "record" ? injectEverywhere(tab, url) : injectAndWait(tab, url).catch((): void => {}));
+}
+
+export async function peek(tab: number, request: PageRequest): Promise<PageReply> {
+  if (isWatched(tab)) return askTop(tab, request);
+  await watch(tab, "run");
+  return askTop(tab, request).finally((): Promise<void> => release(tab));
 }
 
 /** Blocks requests that could write, whether or not the debugger is there to hold them. */
 export async function block(tab: number, filters: string[]): Promise<void> {
+  const taken = (await chrome.declarativeNetRequest.getSessionRules()).length;
   await chrome.declarativeNetRequest.updateSessionRules({
     addRules: filters.map(
       (urlFilter, index): chrome.declarativeNetRequest.Rule => ({
-        id: index + 1,
+        id: taken + index + 1,
         action: { type: "block" },
         condition: {
           urlFilter,
-          tabIds: [tab],
+          tabIds: [frontOf(tab)],
           excludedRequestMethods: ["get", "head", "options"],
           resourceTypes: ["main_frame", "sub_frame", "xmlhttprequest", "ping", "other"],
         },
@@ -63,16 +63,21 @@ export async function block(tab: number, filters: string[]): Promise<void> {
 
 export async function release(tab: number): Promise<void> {
   dropPages(tab);
-  if (watched.get(tab)?.mode === "run") await closePopups(tab);
-  popupsOf(tab).forEach(disown);
+  const members = membersOf(tab);
+  for (const member of [...members, tab]) {
+    disown(member);
+    addresses.delete(member);
+  }
+  if (watched.get(tab)?.mode === "run") await close(members);
   watched.get(tab)?.filter.free();
   watched.delete(tab);
-  await detach(tab);
+  await Promise.all([tab, ...members].map(detach));
   if (watched.size === 0) await clearUp();
 }
 
 async function clearUp(): Promise<void> {
   ignoreRequests();
+  forgetDownloads();
   const rules = await chrome.declarativeNetRequest.getSessionRules();
   await chrome.declarativeNetRequest.updateSessionRules({ removeRuleIds: rules.map(({ id }): number => id) });
   await chrome.scripting.unregisterContentScripts();

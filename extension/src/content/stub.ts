@@ -19,6 +19,11 @@ const EVENTS: string[] = [
   "input",
   "invalid",
   "dragstart",
+  "dragend",
+  "copy",
+  "cut",
+  "paste",
+  "beforeprint",
   "blur",
   "pagehide",
 ];

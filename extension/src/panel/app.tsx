@@ -1,18 +1,19 @@
 import { useEffect, useState } from "preact/hooks";
+import type { Branch } from "../protocol.ts";
 import type { Sheet } from "./files.ts";
 import { call } from "./host.ts";
 import { Problem } from "./parts/notice.tsx";
 import { Screen } from "./parts/screen.tsx";
 import { Disconnected } from "./screens/disconnected.tsx";
 import { Library } from "./screens/library.tsx";
-import { Recording } from "./screens/recording.tsx";
+import { type Addition, Recording } from "./screens/recording.tsx";
 import { Run } from "./screens/run.tsx";
 import { Setup } from "./screens/setup.tsx";
 import { Workflow } from "./screens/workflow.tsx";
 import { useSession } from "./session.ts";
 
-/** Names the workflow whose check is being recorded. It is stored because the panel may be closed meanwhile. */
-const CHECK_FOR = "check-for";
+/** Holds what the recording adds to a workflow. It is stored because the panel may be closed meanwhile. */
+const ADDITION = "addition";
 
 export function App() {
   const session = useSession();
@@ -22,25 +23,25 @@ export function App() {
   const [saving, setSaving] = useState(false);
   const recording = saving || activity.state === "recording" || activity.state === "saving";
 
-  useEffect(() => (recording ? () => localStorage.removeItem(CHECK_FOR) : undefined), [recording]);
+  useEffect(() => (recording ? () => localStorage.removeItem(ADDITION) : undefined), [recording]);
   useEffect(() => {
-    if (overview && !recording) localStorage.removeItem(CHECK_FOR);
+    if (overview && !recording) localStorage.removeItem(ADDITION);
   }, [overview === undefined]);
 
-  async function record(checkFor = ""): Promise<void> {
-    localStorage.setItem(CHECK_FOR, checkFor);
+  async function record(addition?: Addition): Promise<void> {
+    localStorage.setItem(ADDITION, JSON.stringify(addition ?? null));
     try {
       await call({ call: "record_start" });
     } catch (error) {
-      localStorage.removeItem(CHECK_FOR);
+      localStorage.removeItem(ADDITION);
       throw error;
     }
   }
 
-  async function save(name: string, check: boolean): Promise<void> {
+  async function save(name: string, check: boolean, branch?: Branch): Promise<void> {
     setSaving(true);
     try {
-      const saved = await call({ call: "record_stop", name, sheet: sheet?.file ?? null, check });
+      const saved = await call({ call: "record_stop", name, sheet: sheet?.file ?? null, check, branch });
       session.go({ screen: "workflow", id: saved.workflow.id, messages: saved.messages });
     } finally {
       setSaving(false);
@@ -59,7 +60,7 @@ export function App() {
     return (
       <Recording
         activity={activity}
-        checkFor={localStorage.getItem(CHECK_FOR) ?? ""}
+        addition={JSON.parse(localStorage.getItem(ADDITION) ?? "null") ?? undefined}
         taken={overview.workflows.map((workflow) => workflow.name)}
         sheet={sheet}
         onSheet={setSheet}

@@ -25,6 +25,11 @@ export async function readSheet(chosen: File): Promise<Sheet> {
   return { ...(await call({ call: "read_sheet", file })), file };
 }
 
+export async function readTab(tab: string): Promise<Sheet> {
+  const { file } = await call({ call: "read_tab", tab });
+  return { ...(await call({ call: "read_sheet", file })), file };
+}
+
 export function download({ name, text }: { name: string; text: string }): void {
   const link = document.createElement("a");
   link.href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));

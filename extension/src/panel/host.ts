@@ -6,7 +6,10 @@ import type { FromPanel, ToPanel } from "./messages.ts";
 const ANSWERS = {
   overview: "overview",
   read_sheet: "sheet",
+  read_tab: "table",
   record_start: "done",
+  record_keep: "done",
+  edit_steps: "workflow",
   record_stop: "saved",
   record_cancel: "done",
   show: "workflow",

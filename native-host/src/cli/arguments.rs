@@ -60,6 +60,8 @@ pub enum Command {
     List(Json),
     /// Show a workflow's steps, and what to look at before running it
     Show(Named),
+    /// Change when steps are taken, or name the file that one saves
+    Step(Step),
     /// List a workflow's versions, oldest first
     History(Named),
     /// Go back to an earlier version, as a new one
@@ -151,6 +153,26 @@ pub enum Record {
         /// The recording shows how to look at what the workflow saved; add it to the workflow
         #[arg(long)]
         check: bool,
+        /// Take the rows from the table in the tab with this text in its title or address
+        #[arg(long, value_name = "TEXT", conflicts_with = "rows")]
+        rows_tab: Option<String>,
+        /// The recording is another way through the workflow, for rows with its value in this column
+        #[arg(long, value_name = "COLUMN", conflicts_with_all = ["check", "branch_on_page"])]
+        branch_on: Option<String>,
+        /// The recording is another way through the workflow, for when the page offers it
+        #[arg(long, conflicts_with = "check")]
+        branch_on_page: bool,
+    },
+    /// Make the next click in the page point at a value to keep
+    Keep {
+        /// The name of the output
+        name: String,
+        /// Keep that value from every entry of its list, across pages
+        #[arg(long)]
+        all: bool,
+        /// By default it is guessed from the value
+        #[arg(long = "as", value_name = "KIND")]
+        kind: Option<Kind>,
     },
     /// Discard the recording
     Cancel,
@@ -163,6 +185,9 @@ pub struct RunArguments {
     /// The sheet to run
     #[arg(long, value_name = "FILE", conflicts_with = "set")]
     pub rows: Option<PathBuf>,
+    /// Take the rows from the table in the tab with this text in its title or address
+    #[arg(long, value_name = "TEXT", conflicts_with_all = ["rows", "set"])]
+    pub rows_tab: Option<String>,
     /// Run once with these values
     #[arg(long, value_name = "KEY=VALUE", value_parser = pair, num_args = 1..)]
     pub set: Vec<(String, String)>,
@@ -189,6 +214,59 @@ pub struct RunArguments {
     /// Approve the steps that policy holds for review
     #[arg(long)]
     pub yes: bool,
+    /// Count relative dates from this day
+    #[arg(long, value_name = "YYYY-MM-DD")]
+    pub today: Option<String>,
+    /// Save files here, and not under Mimic in the downloads folder
+    #[arg(long, value_name = "DIR")]
+    pub downloads: Option<PathBuf>,
+}
+
+#[derive(ValueEnum, Clone, Copy)]
+pub enum Kind {
+    Text,
+    Number,
+    Date,
+}
+
+#[derive(Args)]
+pub struct Step {
+    #[command(flatten)]
+    pub workflow: Named,
+    /// A step's number in `mimic show`, or a range such as 3-5
+    #[arg(value_parser = range)]
+    pub steps: (usize, usize),
+    #[command(flatten)]
+    pub change: StepChange,
+}
+
+#[derive(Args)]
+#[group(required = true, multiple = false)]
+pub struct StepChange {
+    /// Only when the page offers the first of them
+    #[arg(long)]
+    pub optional: bool,
+    /// Once in a run, by its first row
+    #[arg(long)]
+    pub once: bool,
+    /// In every row again
+    #[arg(long)]
+    pub always: bool,
+    /// Only when the cell is filled in, or has this value
+    #[arg(long = "if", value_name = "COLUMN[=VALUE]")]
+    pub if_cell: Option<String>,
+    /// Except when the cell is filled in, or has this value
+    #[arg(long = "unless", value_name = "COLUMN[=VALUE]")]
+    pub unless_cell: Option<String>,
+    /// Only when the page shows these words
+    #[arg(long, value_name = "TEXT")]
+    pub if_page: Option<String>,
+    /// Except when the page shows these words
+    #[arg(long, value_name = "TEXT")]
+    pub unless_page: Option<String>,
+    /// The file's name, such as "Statement {Account} {last month}"
+    #[arg(long, value_name = "NAME")]
+    pub save_as: Option<String>,
 }
 
 #[derive(ValueEnum, Clone, Copy, PartialEq, Eq)]
@@ -232,4 +310,9 @@ fn period(text: &str) -> Result<Duration, &'static str> {
     let length = span.and_then(|span| span.to_duration(jiff::SpanRelativeTo::days_are_24_hours()).ok());
     let length = length.filter(jiff::SignedDuration::is_positive).map(jiff::SignedDuration::unsigned_abs);
     length.ok_or("give a time in seconds, minutes, hours, days or weeks, such as 12h or 30d")
+}
+
+fn range(text: &str) -> Result<(usize, usize), &'static str> {
+    let (first, last) = text.split_once('-').unwrap_or((text, text));
+    first.parse().ok().zip(last.parse().ok()).ok_or("give a step's number, or a range such as 3-5")
 }

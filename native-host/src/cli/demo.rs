@@ -66,8 +66,9 @@ impl Demo {
         let mut as_planned = true;
         for (act, number) in self.script.acts.iter().zip(1..) {
             self.announce(act.title, act.narration).await;
-            as_planned &= self.perform(&choice, act, number).await?;
+            as_planned &= self.perform(&choice, act, self.script.workflow, self.sheet(act, number)?).await?;
         }
+        as_planned &= self.work_from_tab(&choice, &devtools).await?;
         self.announce("The site's own list", "What the server stored, whatever Mimic reported.").await;
         let audit = self.script.audit(&self.sandbox.writes());
         print_audit(&audit);
@@ -91,16 +92,38 @@ impl Demo {
         // The replay must get no help from a second debugger.
         drop(person);
         let sheet = self.script.acts.first().map(|act| self.sheet(act, 1)).transpose()?;
-        let stop = Call::RecordStop { name: self.script.workflow.to_owned(), sheet, check: false };
+        let stop =
+            Call::RecordStop { name: self.script.workflow.to_owned(), sheet, check: false, branch: None };
         record::print_saved(choice.connect(&self.home).await?.call(stop).await?, false)
     }
 
+    async fn work_from_tab(&self, choice: &Choice, devtools: &str) -> Result<bool> {
+        let (act, name) = (&self.script.from_tab, "message-and-tick");
+        self.sandbox.set_switches(act.switches);
+        self.announce(act.title, act.narration).await;
+        let person =
+            Person::connect(devtools).await?.with_pace(if self.watched { PACE } else { Duration::ZERO });
+        let (sheet, url) = person.open_this_week(&self.sandbox).await?;
+        let table =
+            async || anyhow::Ok(files::table(choice.connect(&self.home).await?, url.clone()).await?.1);
+        let before = table().await?;
+        choice.connect(&self.home).await?.call(Call::RecordStart).await?;
+        person.demonstrate_from(&sheet, &act.leads[0]).await?;
+        drop((person, sheet));
+        let stop =
+            Call::RecordStop { name: name.to_owned(), sheet: Some(before), check: false, branch: None };
+        record::print_saved(choice.connect(&self.home).await?.call(stop).await?, false)?;
+        say!();
+        Ok(self.perform(choice, act, name, table().await?).await?
+            && self.script.is_marked(&self.sandbox.marked()))
+    }
+
     /// Whether every row ended as the act says it should.
-    async fn perform(&self, choice: &Choice, act: &Act, number: usize) -> Result<bool> {
+    async fn perform(&self, choice: &Choice, act: &Act, workflow: &str, file: Upload) -> Result<bool> {
         self.sandbox.set_switches(act.switches);
         let request = RunRequest {
-            workflow: self.script.workflow.to_owned(),
-            rows: Rows::File { file: self.sheet(act, number)? },
+            workflow: workflow.to_owned(),
+            rows: Rows::File { file },
             options: RunOptions::default(),
         };
         let store = Store::open(&self.home)?;

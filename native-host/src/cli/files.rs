@@ -4,10 +4,11 @@ use std::fs::File;
 use std::io::{ErrorKind, Read, Write};
 use std::path::Path;
 
-use anyhow::{Result, anyhow, ensure};
+use super::hosts::Host;
+use anyhow::{Result, anyhow, bail, ensure};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use mimic_shared::protocol::panel::Upload;
+use mimic_shared::protocol::panel::{Answer, Call, Upload};
 
 use super::print::{self, counted, say};
 use crate::sheet::{self, Sheet};
@@ -16,7 +17,15 @@ use crate::store::{IMPORT_LIMIT, Store};
 /// A sheet, and the same bytes for the host. It is read once, since it may be a pipe.
 pub fn sheet(path: &Path) -> Result<(Sheet, Upload)> {
     let (name, bytes) = (path.display().to_string(), read(path, sheet::MAX_BYTES)?);
-    Ok((Sheet::parse(&name, &bytes)?, Upload { name, base64: STANDARD.encode(bytes) }))
+    Ok((Sheet::parse(&name, &bytes)?, Upload { name, base64: STANDARD.encode(bytes), page: None }))
+}
+
+/// As [`sheet`], for the table in a tab.
+pub async fn table(host: Host, tab: String) -> Result<(Sheet, Upload)> {
+    let Answer::Table { file } = host.call(Call::ReadTab { tab }).await? else {
+        bail!("The host didn't send the table.")
+    };
+    Ok((Sheet::parse(&file.name, &STANDARD.decode(&file.base64)?)?, file))
 }
 
 pub fn print_rows(path: &Path) -> Result<()> {

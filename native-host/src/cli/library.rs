@@ -1,13 +1,13 @@
 //! Commands about workflows and their versions. None needs a browser.
 
 use anyhow::Result;
-use mimic_shared::protocol::panel::{Listing, Review};
+use mimic_shared::protocol::panel::{Edit, Listing, Review};
 use mimic_shared::workflow::NoteKind;
 
-use super::arguments::{Json, Named, Set};
+use super::arguments::{Json, Named, Set, Step, StepChange};
 use super::print::{self, say};
 use crate::host::results::word;
-use crate::host::{review, secrets};
+use crate::host::{edit, review, secrets};
 use crate::store::{Repeat, Store};
 
 pub fn list(store: &Store, format: Json) -> Result<()> {
@@ -36,6 +36,26 @@ pub fn show(store: &Store, workflow: &Named) -> Result<()> {
     Ok(())
 }
 
+pub fn step(store: &Store, Step { workflow, steps: (first, last), change }: Step) -> Result<()> {
+    let cell = |text: String, not| {
+        let (column, is) =
+            text.split_once('=').map_or((&*text, None), |(column, is)| (column, Some(is.trim().to_owned())));
+        Edit::Cell { column: column.to_owned(), is, not }
+    };
+    let change = match change {
+        StepChange { optional: true, .. } => Edit::Optional,
+        StepChange { once: true, .. } => Edit::Once,
+        StepChange { if_cell: Some(text), .. } => cell(text, false),
+        StepChange { unless_cell: Some(text), .. } => cell(text, true),
+        StepChange { if_page: Some(text), .. } => Edit::Says { text, not: false },
+        StepChange { unless_page: Some(text), .. } => Edit::Says { text, not: true },
+        StepChange { save_as: Some(name), .. } => Edit::SaveAs { name },
+        _ => Edit::Always,
+    };
+    edit::steps(store, &workflow.name, first, last, &change)?;
+    show(store, &workflow)
+}
+
 pub fn version_in_use(review: &Review) -> usize {
     review.history.iter().find(|entry| entry.current).map_or(0, |entry| entry.version)
 }
@@ -46,6 +66,7 @@ pub fn print_review(review: &Review) {
     }
     say!("Starts at {}", review.start);
     let inputs: Vec<String> = (review.inputs.iter())
+        .filter(|input| input.source.is_none())
         .map(|input| match &input.name {
             name if input.secret => format!("{name} (secret, from {})", secrets::variable(name)),
             name => name.clone(),
@@ -58,7 +79,9 @@ pub fn print_review(review: &Review) {
             Some(act) => format!("  [{act}: needs --yes]"),
             None => if step.writes { "  [changes the site]" } else { "" }.to_owned(),
         };
-        say!("{number:3}. {}{mark}", step.sentence);
+        let varies = if step.varies.is_empty() { String::new() } else { format!("  ({})", step.varies) };
+        let file = step.file.as_ref().map(|name| format!("  [saves \"{name}\"]")).unwrap_or_default();
+        say!("{number:3}. {}{varies}{mark}{file}", step.sentence);
         if !step.intent.is_empty() {
             say!("     {}", step.intent);
         }

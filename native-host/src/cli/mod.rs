@@ -67,6 +67,7 @@ async fn carry_out(Arguments { browser, command }: Arguments) -> Result<Ending> 
         Command::Rows { file } => files::print_rows(&file),
         Command::List(format) => library::list(&store()?, format),
         Command::Show(workflow) => library::show(&store()?, &workflow),
+        Command::Step(arguments) => library::step(&store()?, arguments),
         Command::History(workflow) => library::history(&store()?, &workflow),
         Command::Rollback { workflow, version } => library::rollback(&store()?, &workflow, &version),
         Command::Runs(format) => reports::runs(&store()?, format),

@@ -1,10 +1,12 @@
 //! `mimic record`.
 
 use anyhow::{Result, bail};
-use mimic_shared::protocol::panel::{Activity, Answer, Call};
+use mimic_shared::output;
+use mimic_shared::protocol::panel::{Activity, Answer, Branch, Call};
+use mimic_shared::trace::Keep;
 use serde_json::json;
 
-use super::arguments::Record;
+use super::arguments::{Kind, Record};
 use super::hosts::Choice;
 use super::print::{self, say};
 use super::{files, library};
@@ -23,10 +25,29 @@ pub async fn record(home: &Home, choice: &Choice, action: Record) -> Result<()> 
             recorder().await?.call(Call::RecordCancel).await?;
             say!("Discarded the recording.");
         }
-        Record::Stop { workflow, rows, check } => {
-            let sheet = rows.as_deref().map(files::sheet).transpose()?.map(|(_, upload)| upload);
-            let answer =
-                recorder().await?.call(Call::RecordStop { name: workflow.name, sheet, check }).await?;
+        Record::Keep { name, all, kind } => {
+            let kind = kind.map(|kind| match kind {
+                Kind::Text => output::Kind::Text,
+                Kind::Number => output::Kind::Number,
+                Kind::Date => output::Kind::Date,
+            });
+            recorder().await?.call(Call::RecordKeep { keep: Some(Keep { name, kind, all }) }).await?;
+            say!("Click the value in the page, or press Escape there.");
+        }
+        Record::Stop { workflow, rows, check, rows_tab, branch_on, branch_on_page } => {
+            let sheet = match rows_tab {
+                Some(tab) => Some(files::table(recorder().await?, tab).await?),
+                None => rows.as_deref().map(files::sheet).transpose()?,
+            };
+            let branch =
+                branch_on.map(|column| Branch::Column { column }).or(branch_on_page.then_some(Branch::Page));
+            let stop = Call::RecordStop {
+                name: workflow.name,
+                sheet: sheet.map(|(_, upload)| upload),
+                check,
+                branch,
+            };
+            let answer = recorder().await?.call(stop).await?;
             print_saved(answer, workflow.json)?;
         }
     }

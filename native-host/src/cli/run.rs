@@ -25,16 +25,37 @@ use crate::store::{Job, Store};
 const LEASE_LIMIT: Duration = Duration::from_secs(5);
 
 pub async fn run(home: &Home, choice: &Choice, arguments: RunArguments) -> Result<Ending> {
-    let RunArguments { name, rows, set, output, here, origin, again, dry_run, no_heal, attended, yes } =
-        arguments;
+    let RunArguments {
+        name,
+        rows,
+        set,
+        output,
+        here,
+        origin,
+        again,
+        dry_run,
+        no_heal,
+        attended,
+        yes,
+        rows_tab,
+        today,
+        downloads,
+    } = arguments;
     if let Some(out) = &output.out {
         check_output(out, rows.as_deref())?;
     }
     let origins = distinct("--origin", origin)?;
     let beside = std::path::absolute(rows.as_deref().unwrap_or("sheet".as_ref()))?;
     let folder = beside.parent().map(|folder| folder.to_string_lossy().into_owned());
-    let options = RunOptions { here, again, dry_run, no_heal, attended, yes, origins, folder };
-    let (sheet, rows) = match rows.as_deref().map(files::sheet).transpose()? {
+    let downloads =
+        downloads.map(std::path::absolute).transpose()?.map(|folder| folder.display().to_string());
+    let options =
+        RunOptions { here, again, dry_run, no_heal, attended, yes, origins, folder, downloads, today };
+    let sheet = match rows_tab {
+        Some(tab) => Some(files::table(choice.connect(home).await?, tab).await?),
+        None => rows.as_deref().map(files::sheet).transpose()?,
+    };
+    let (sheet, rows) = match sheet {
         Some((sheet, file)) => (Some(sheet), Rows::File { file }),
         None => (None, Rows::Typed { values: distinct("--set", set)? }),
     };

@@ -14,6 +14,8 @@ use crate::sheet::Sheet;
 pub fn add_check(trace: &Trace, base: &Workflow, sheet: Option<&Sheet>) -> Result<Compiled> {
     ensure!(base.writes(), "This workflow changes nothing on the site, so there is nothing to check.");
     let (mut moments, idle) = super::moments(trace);
+    let last = moments.last().map(|moment| moment.tab);
+    moments.retain(|moment| Some(moment.tab) == last && !matches!(moment.deed, Deed::Outside));
     // The recording may have begun anywhere, so each row goes there first.
     if let Some(first) = moments.first().filter(|first| !matches!(first.deed, Deed::Open(_))) {
         let open =
@@ -46,7 +48,7 @@ pub fn add_check(trace: &Trace, base: &Workflow, sheet: Option<&Sheet>) -> Resul
         "This page doesn't show what the workflow saved for any row. Go on to a page that does, then save.",
     )?;
     workflow.validate().map_err(|problem| anyhow!("The recording can't be saved: {problem}."))?;
-    Ok(Compiled { workflow, values: row.values(), wrote: false, messages: Vec::new() })
+    Ok(Compiled { workflow, values: row.values(), lines: Vec::new(), wrote: false, messages: Vec::new() })
 }
 
 /// The rows that may have been looked at, with their cells named as the workflow names them.
@@ -83,6 +85,7 @@ fn with_check(
     trace: &Trace,
 ) -> Option<Draft> {
     let mut draft = Draft::new(base.clone(), row, None, 0..0);
+    draft.today = trace.today;
     // The steps of an earlier check give way to these.
     let kept = &base.steps[..=base.steps.iter().rposition(|step| step.write.is_some())?];
     draft.workflow.steps.truncate(kept.len());

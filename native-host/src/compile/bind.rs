@@ -172,7 +172,7 @@ impl Row {
 }
 
 /// Whether the span is neither part of a word nor part of a longer number or code.
-fn stands_alone(text: &str, span: &Range<usize>) -> bool {
+pub fn stands_alone(text: &str, span: &Range<usize>) -> bool {
     let joined = |mut outward: Box<dyn Iterator<Item = char> + '_>, edge: Option<char>| match outward.next() {
         Some(c) if c.is_alphanumeric() => edge.is_some_and(char::is_alphanumeric),
         Some('.' | ',' | ':' | '/') => {

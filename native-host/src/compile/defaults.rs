@@ -7,7 +7,7 @@ use mimic_shared::trace::{Gesture, Sighting};
 use super::bind::Row;
 use super::draft::Draft;
 use super::spelling::Cell;
-use super::timeline::{Deed, Effects, Moment};
+use super::timeline::{Deed, Moment};
 
 /// Whether the field is named for the cell's column and holds the cell.
 fn stands_for(cell: &Cell, gesture: &Gesture, field: &Sighting) -> bool {
@@ -59,15 +59,10 @@ pub fn fill_in(moments: Vec<Moment>, mut unused: Row, sends: impl Fn(usize) -> b
                     continue;
                 };
                 sighting.holding.push(field.element);
-                let (at, url) = (moment.at, moment.url.clone());
                 let implied = Some(unused.cells.remove(place).column);
                 all.push(Moment {
-                    deed: Deed::Gesture(gesture, Box::new(field)),
-                    at,
-                    until: at,
-                    url,
-                    effects: Effects::default(),
                     implied,
+                    ..Moment::new(Deed::Gesture(gesture, Box::new(field)), moment.at, &moment.url, moment.tab)
                 });
             }
         }

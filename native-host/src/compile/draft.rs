@@ -4,8 +4,9 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use mimic_shared::control::Kind;
+use mimic_shared::date::Date;
 use mimic_shared::protocol::browser::FrameAddress;
-use mimic_shared::record::Field;
+use mimic_shared::record::{Field, KeyField};
 use mimic_shared::request::{Request, split_url};
 use mimic_shared::template::{Part, Template};
 use mimic_shared::text::{clip, has_digit};
@@ -13,14 +14,14 @@ use mimic_shared::trace::{Gesture, Sighting};
 use mimic_shared::wording;
 use mimic_shared::workflow::Frame;
 use mimic_shared::workflow::{
-    Action, Address, Condition, Expect, Input, Note, NoteKind, Route, Step, StepId, Target, Workflow,
+    Action, Address, Condition, Input, Note, NoteKind, Route, Step, StepId, Target, Workflow,
 };
 
 use super::bind::Row;
 use super::shape::{Entry, Provenance, Source};
 use super::spelling::Cell;
 use super::target;
-use super::timeline::{Deed, Moment};
+use super::timeline::{Deed, Moment, OUTSIDE};
 use super::traffic::Traffic;
 use crate::route;
 
@@ -31,6 +32,8 @@ pub struct Draft {
     /// With no sheet, the input that each typing moment stands for.
     pub invented: Option<HashMap<usize, String>>,
     pub sign_in: Range<usize>,
+    /// The day of the demonstration.
+    pub today: Option<Date>,
     pub provenance: Provenance,
     /// The fields of the records picked so far.
     pub picked: Vec<Field>,
@@ -69,7 +72,8 @@ impl Draft {
         })
     }
 
-    pub fn address(&mut self, url: &str) -> Address {
+    /// `from` is the page that the steps so far had led to.
+    pub fn address(&mut self, url: &str, from: Option<&str>) -> Address {
         let (origin, path) = split_url(url);
         let telling = self.row.only(|cell| {
             cell.text.len() > 2
@@ -77,6 +81,8 @@ impl Draft {
                 || wording::names_id(&cell.column)
         });
         let template = self.row.link(url).unwrap_or_else(|| telling.address(path));
+        let template = self.dated(&template);
+        let template = self.with_ids(&template, from);
         if template
             .wording()
             .split(['?', '/', '=', '&', ' '])
@@ -87,7 +93,9 @@ impl Draft {
         self.unconfirmed |= template.is_bound();
         for part in template.parts().iter().filter(|part| matches!(part, Part::Input { .. })) {
             let cell: Template = [part.clone()].into_iter().collect();
-            self.provenance.addressed.push((cell.clone(), cell.show(&self.row.values())));
+            self.provenance.addressed.extend(
+                Some((cell.clone(), cell.show(&self.row.values()))).filter(|(_, text)| !text.is_empty()),
+            );
         }
         Address { origin: self.origin(origin), path: template }
     }
@@ -129,7 +137,20 @@ impl Draft {
     /// The columns that say which record the steps so far are about.
     pub fn keys(&self) -> Row {
         let keys = self.workflow.key_inputs();
-        self.row.only(|cell| keys.contains(&*cell.column) || self.searched.contains(&cell.column))
+        self.of_record().only(|cell| keys.contains(&*cell.column) || self.searched.contains(&cell.column))
+    }
+
+    /// The cells that hold for the whole record, unlike those of one line or one value of several.
+    pub fn of_record(&self) -> Row {
+        let repeated = self
+            .workflow
+            .steps
+            .iter()
+            .filter(|step| step.each.is_some())
+            .flat_map(|step| step.action.inputs());
+        let repeated: Vec<&str> =
+            repeated.filter(|input| Some(*input) != self.workflow.group_by.as_deref()).collect();
+        self.row.only(|cell| !repeated.contains(&&*cell.column))
     }
 
     pub fn add(&mut self, moments: &[Moment], index: usize, traffic: &Traffic) {
@@ -137,7 +158,12 @@ impl Draft {
         let id = self.next_id();
         let confirms = std::mem::take(&mut self.unconfirmed);
         let action = match &moment.deed {
-            Deed::Open(url) => Action::Open { address: self.address(url) },
+            Deed::Open(url) => Action::Open { address: self.address(url, Some(&moment.url)) },
+            Deed::Switch(tab, url) => {
+                let from = moments[..index].last().map(|last| last.url.as_str());
+                Action::Switch { tab: *tab, address: url.as_ref().map(|url| self.address(url, from)) }
+            }
+            Deed::Outside => Action::Person { task: OUTSIDE.to_owned() },
             Deed::Back => Action::Back,
             Deed::Reload => Action::Reload,
             Deed::Unrecordable(what) => {
@@ -152,21 +178,61 @@ impl Draft {
             Deed::Gesture(gesture, sighting) => {
                 self.origin(split_url(&moment.url).0);
                 let target = self.target(sighting, index, &moments[index..]);
-                let mut action = self.action(gesture, sighting, target, index);
+                let mut action = self.action(gesture, sighting, target, moments, index);
                 if let Some(column) = &moment.implied {
                     self.imply(&mut action, column);
                 }
                 action
             }
         };
+        let identity = self.identity(moment, &action, traffic.is_write, confirms);
+        let when = self.conditions(moments, index, &action, traffic.is_write);
+        let each = moment.repeat.as_ref().map(|repeat| repeat.each.clone());
+        self.workflow.steps.push(Step { when, each, identity, ..Step::new(id, action) });
+        let expect = self.expect(moment, traffic);
+        let write = traffic.is_write.then(|| self.write(moment, traffic));
+        if let Some(step) = self.workflow.steps.last_mut() {
+            (step.expect, step.write) = (expect, write);
+        }
+    }
+
+    fn conditions(
+        &mut self,
+        moments: &[Moment],
+        index: usize,
+        action: &Action,
+        writes: bool,
+    ) -> Vec<Condition> {
+        let moment = &moments[index];
+        let ticks = matches!(action, Action::Tick { state, .. } if state.is_bound());
+        let fills = (moment.implied.is_some() && !ticks) || matches!(action, Action::Upload { .. });
+        let date = if let Action::PickDate { date, .. } = action { date.as_input() } else { None };
+        let date = date.filter(|input| self.row.cells.iter().any(|cell| cell.column == *input));
+        // A calendar that no date is picked from would stay open.
+        let element = |moment: &Moment| moment.sighting().map(|sighting| sighting.element);
+        if let (Some(input), Some(opener)) = (date, self.workflow.steps.last_mut())
+            && element(&moments[index - 1]) == element(moment)
+        {
+            opener.when.push(Condition::Cell { input: input.to_owned(), is: None, not: false });
+        }
+        let all = [
+            (self.sign_in.contains(&index), Condition::SignedOut),
+            (fills || date.is_some(), Condition::Filled),
+            (moment.repeat.as_ref().is_some_and(|repeat| repeat.between), Condition::Between),
+            (moment.dismisses() && !writes, Condition::Offered { step: self.next_id(), not: false }),
+        ];
+        all.into_iter().filter(|(holds, _)| *holds).map(|(_, condition)| condition).collect()
+    }
+
+    /// What the page must show for the step to be about the row's record. `confirms` means that it is the first there.
+    fn identity(&mut self, moment: &Moment, action: &Action, writes: bool, confirms: bool) -> Vec<KeyField> {
+        // A banner is about no record, so the next step confirms it.
+        self.unconfirmed |= confirms && moment.dismisses();
         let in_record = action.target().is_some_and(|target| !target.records.is_empty());
-        let identity = match moment.sighting() {
-            Some(sighting)
-                if (traffic.is_write || confirms)
-                    && moment.implied.is_none()
-                    && !in_record
-                    && !sighting.searches =>
-            {
+        let counts =
+            writes || moment.reads() || moment.effects.file.is_some() || (confirms && !moment.dismisses());
+        match moment.sighting() {
+            Some(sighting) if counts && moment.implied.is_none() && !in_record && !sighting.searches => {
                 let keys = self.keys();
                 // A value that has left its field and stands on the page is being shown for confirmation.
                 let shown_back = |column: &str| {
@@ -187,37 +253,17 @@ impl Draft {
                             .iter()
                             .any(|field| field.title && own.line(&field.text, "").is_some())
                 };
-                let row = self.row.only(|cell| {
+                let row = self.of_record().only(|cell| {
                     let is_key = keys.cells.iter().any(|key| key.column == cell.column);
                     is_key
                         || (!typed_here(&cell.column)
                             && self.invented.is_none()
                             && (cell.is_distinctive() || is_heading(cell)))
-                        || (traffic.is_write && shown_back(&cell.column))
+                        || (writes && shown_back(&cell.column))
                 });
                 target::identity(&sighting.context, &row)
             }
             _ => Vec::new(),
-        };
-        let ticks = matches!(&action, Action::Tick { state, .. } if state.is_bound());
-        let when = match moment.implied {
-            Some(_) if !ticks => Some(Condition::Filled),
-            _ if matches!(action, Action::Upload { .. }) => Some(Condition::Filled),
-            _ => self.sign_in.contains(&index).then_some(Condition::SignedOut),
-        };
-        self.workflow.steps.push(Step {
-            id,
-            intent: String::new(),
-            action,
-            when,
-            identity,
-            expect: Expect::default(),
-            write: None,
-        });
-        let expect = self.expect(moment, traffic);
-        let write = traffic.is_write.then(|| self.write(moment, traffic));
-        if let Some(step) = self.workflow.steps.last_mut() {
-            (step.expect, step.write) = (expect, write);
         }
     }
 
@@ -238,6 +284,13 @@ impl Draft {
         let row = if self.sign_in.contains(&index) { &Row::default() } else { &self.row };
         let mut target = target::target(sighting, row, &changed, &about);
         target.frame = sighting.frame.as_ref().map(|frame| self.frame(frame));
+        target.line = from_here[0].repeat.as_ref().and_then(|repeat| repeat.line);
+        if target.line.is_some() {
+            target.records.clear();
+        }
+        if target.key_inputs().next().is_none() && !sighting.control.is_spot() {
+            self.date_pick(&mut target);
+        }
 
         let item = target
             .records
@@ -256,7 +309,7 @@ impl Draft {
         });
         self.picked.extend(item.iter().flat_map(|item| item.fields.iter().cloned()));
         let bound = target.key_inputs().next().is_some();
-        self.unconfirmed |= bound && control.kind() != Kind::Text;
+        self.unconfirmed |= bound && control.kind() != Kind::Text && from_here[0].repeat.is_none();
         if !bound && (item.is_some() || matches!(control.role.as_str(), "option" | "radio")) {
             let pick = target
                 .records
@@ -271,16 +324,47 @@ impl Draft {
         target
     }
 
-    fn action(&mut self, gesture: &Gesture, sighting: &Sighting, target: Target, index: usize) -> Action {
+    /// A pick that no column explains may be of a month or a day.
+    fn date_pick(&mut self, target: &mut Target) {
+        for field in target.records.iter_mut().flat_map(|record| &mut record.fields) {
+            field.value = self.dated(&field.value);
+        }
+        if target.records.is_empty() && !matches!(target.control.kind(), Kind::Text | Kind::Select) {
+            target.control.name = self.dated(&target.control.name);
+        }
+    }
+
+    fn dragged(&mut self, target: Target, onto: &Sighting, native: bool) -> Action {
+        let area = Target { frame: target.frame.clone(), ..target::target(onto, &self.row, &[], &[]) };
+        self.entered.extend(area.key_inputs().map(|column| (column.to_owned(), onto.element)));
+        if let Some(source) = self.provenance.sources.last_mut() {
+            source.references.extend(onto.references.clone());
+            source.picks = true;
+        }
+        Action::Drag { target, onto: Box::new(area), native }
+    }
+
+    fn action(
+        &mut self,
+        gesture: &Gesture,
+        sighting: &Sighting,
+        target: Target,
+        moments: &[Moment],
+        index: usize,
+    ) -> Action {
         let control = &sighting.control;
         let called = format!("{} {}", control.label(), control.attribute("name"));
-        if !sighting.searches
-            && !matches!(gesture, Gesture::Click | Gesture::Point { .. } | Gesture::Press { .. })
-        {
+        if !sighting.searches && moments[index].enters() {
             self.steps_by_element.insert(sighting.element, self.next_id());
         }
         let action = match gesture {
             Gesture::Click => Action::Click { target },
+            Gesture::Print if target.frame.is_some() => {
+                Action::Person { task: "printing from a frame or pop-up".to_owned() }
+            }
+            Gesture::Read { .. } | Gesture::Print => self.read(gesture, target, &moments[index + 1..]),
+            Gesture::PickDate { date, shown } => self.picked_date(target, date, shown, index),
+            Gesture::Drag { onto, native } => self.dragged(target, onto, *native),
             Gesture::Point { how } => {
                 // It moves the chosen option elsewhere, so the list no longer holds it.
                 self.steps_by_element.remove(&sighting.element);
@@ -292,11 +376,7 @@ impl Draft {
                 let count = self.workflow.inputs.iter().filter(|input| input.secret).count();
                 let secret =
                     if count == 0 { "password".to_owned() } else { format!("password_{}", count + 1) };
-                self.workflow.inputs.push(Input {
-                    name: secret.clone(),
-                    secret: true,
-                    example: String::new(),
-                });
+                self.workflow.inputs.push(Input { name: secret.clone(), secret: true, ..Input::default() });
                 Action::TypeSecret { target, secret }
             }
             Gesture::Type { value } => {

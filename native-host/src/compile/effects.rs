@@ -2,7 +2,7 @@
 
 use mimic_shared::request::{Channel, split_url};
 use mimic_shared::template::Template;
-use mimic_shared::trace::Tone;
+use mimic_shared::trace::{Gesture, Tone};
 use mimic_shared::workflow::{Expect, Route, Write};
 
 use super::merge::was_refused;
@@ -56,7 +56,14 @@ impl Draft {
             .iter()
             .map(|(message, accept, text)| self.dialog(message, *accept, text))
             .collect();
-        Expect { loads_page: moment.effects.loads_page && moment.gesture().is_some(), fetches, dialogs }
+        let printed = (moment.gesture() == Some(&Gesture::Print)).then_some("Page.pdf");
+        let file = printed.or(moment.effects.file.as_deref()).map(|name| self.saved_file(name));
+        Expect {
+            loads_page: moment.effects.loads_page && moment.gesture().is_some() && file.is_none(),
+            fetches,
+            dialogs,
+            file,
+        }
     }
 
     fn dialog(&mut self, message: &str, accept: bool, typed: &str) -> Dialog {
@@ -91,7 +98,7 @@ impl Draft {
     /// The ids of a script's write that names a picked record in no way that the page explains.
     fn hidden_ids(&self, shape: &RequestShape, request: &Request) -> Option<HiddenIds> {
         let picks = || {
-            self.workflow.steps.iter().filter_map(|step| {
+            self.workflow.steps.iter().filter(|step| step.each.is_none()).filter_map(|step| {
                 Some((step.id, step.action.target().filter(|target| !target.records.is_empty())?))
             })
         };
@@ -147,7 +154,8 @@ impl Draft {
         let said = |tone: Tone| moment.effects.texts.iter().filter(move |text| text.tone == tone && accepted);
         let tone = if said(Tone::Notice).next().is_some() { Tone::Notice } else { Tone::Plain };
         let mut confirmations: Vec<Template> = Vec::new();
-        for template in said(tone).map(|text| used.wording(&text.text, true)) {
+        let whole = self.of_record().only(|cell| used.cells.iter().any(|own| own.column == cell.column));
+        for template in said(tone).map(|text| whole.wording(&text.text, true)) {
             // What only repeats the record or the row says nothing about the outcome.
             let words = template.wording();
             let of_record = self.picked.iter().any(|field| field.title && words.contains(&field.text))

@@ -13,6 +13,7 @@ use crate::route::{self, Nature};
 const DOUBLE_CLICK_MS: f64 = 700.0;
 
 pub fn merge(moments: Vec<Moment>) -> Vec<Moment> {
+    let moments = without_calendar_turns(moments);
     let sees_into_frames =
         moments.iter().filter_map(Moment::sighting).any(|sighting| sighting.frame.is_some());
     let enters_frame =
@@ -67,6 +68,24 @@ pub fn merge(moments: Vec<Moment>) -> Vec<Moment> {
     kept
 }
 
+/// Each row turns a calendar to its own month.
+fn without_calendar_turns(moments: Vec<Moment>) -> Vec<Moment> {
+    let mut kept: Vec<Moment> = Vec::new();
+    for moment in moments {
+        if matches!(moment.gesture(), Some(Gesture::PickDate { .. })) {
+            while kept
+                .pop_if(|last| {
+                    last.sighting().is_some_and(|sighting| sighting.in_calendar)
+                        && !matches!(last.gesture(), Some(Gesture::PickDate { .. }))
+                })
+                .is_some()
+            {}
+        }
+        kept.push(moment);
+    }
+    kept
+}
+
 fn same_field(a: &Moment, b: &Moment) -> bool {
     let (Some(a), Some(b)) = (a.sighting(), b.sighting()) else { return false };
     let (one, other) = (&a.control, &b.control);
@@ -100,11 +119,13 @@ fn is_needless(moments: &[Moment]) -> bool {
             .iter()
             .filter_map(Moment::sighting)
             .any(|next| next.frame.as_ref().is_some_and(|frame| frame.popup));
-        return matches!(&moment.deed, Deed::Unrecordable(what) if what == OTHER_TAB && followed);
+        return matches!(&moment.deed, Deed::Unrecordable(what) if what == OTHER_TAB && (followed || moment.effects.file.is_some()));
     };
     let effects = &moment.effects;
     let sent = effects.exchanges.iter().any(|exchange| route::nature(&exchange.request) != Nature::Chatter);
     let had_effect = sent || effects.changed;
+    let opens_calendar =
+        later.first().is_some_and(|next| matches!(next.gesture(), Some(Gesture::PickDate { .. })));
     let typed_next = later.first().filter(|next| next.enters() && same_field(moment, next));
     let control = &sighting.control;
     let tried_again = || {
@@ -134,14 +155,19 @@ fn is_needless(moments: &[Moment]) -> bool {
         .iter()
         .take_while(again)
         .any(|next| next.gesture() == Some(&Gesture::Point { how: Pointing::DoubleClick }));
+    let selects = !sighting.interactive
+        && later.iter().find(|next| !same_field(moment, next) || next.reads()).is_some_and(Moment::reads);
     let opens_chooser = !had_effect
         && later.first().is_some_and(|next| matches!(next.gesture(), Some(Gesture::Upload { .. })));
     match gesture {
+        Gesture::Read { keep: None, text, .. } => !later.iter().any(|next| next.types(text)),
+        // The first clicks of a double or triple one, which selected what is then copied.
+        Gesture::Click | Gesture::Point { .. } if !had_effect && selects => true,
         Gesture::Click if finds_record || is_half_of_double || opens_chooser => true,
         Gesture::Point { how: Pointing::DoubleClick } => !had_effect && !sighting.interactive,
         Gesture::Click if control.kind() == Kind::Text => {
             let opens = control.role == "combobox" || !control.attribute("aria-haspopup").is_empty();
-            !opens && (typed_next.is_some() || !had_effect)
+            !opens && !opens_calendar && (typed_next.is_some() || !had_effect)
         }
         Gesture::Click if !sighting.interactive => !had_effect,
         Gesture::Press { key } if key == "Escape" => !had_effect && !effects.cleared,

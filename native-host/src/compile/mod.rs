@@ -2,13 +2,20 @@
 
 mod added_check;
 mod bind;
+pub mod branch;
+mod carried;
+pub mod days;
 mod defaults;
 mod draft;
 mod effects;
+mod lines;
 mod merge;
+mod repeats;
 mod reread;
 mod shape;
 mod spelling;
+mod table;
+mod tabs;
 mod target;
 #[cfg(test)]
 mod tests;
@@ -17,12 +24,16 @@ mod traffic;
 mod values;
 mod which_row;
 
+use std::ops::Range;
+
 use anyhow::{Context, Result, anyhow, ensure};
+use mimic_shared::date::Date;
 use mimic_shared::protocol::browser::TabEvent;
 use mimic_shared::template::Values;
+use mimic_shared::trace::Gesture;
 use mimic_shared::trace::Snapshot;
 use mimic_shared::wording;
-use mimic_shared::workflow::{Action, Check, Input, Note, NoteKind, Workflow};
+use mimic_shared::workflow::{Action, Check, Finished, Input, Note, NoteKind, Workflow};
 
 use crate::sheet::Sheet;
 pub use added_check::add_check;
@@ -39,6 +50,7 @@ pub struct Trace {
     pub events: Vec<TabEvent>,
     /// The page when it ended.
     pub end: Snapshot,
+    pub today: Option<Date>,
 }
 
 #[derive(Debug, Clone)]
@@ -46,6 +58,8 @@ pub struct Compiled {
     pub workflow: Workflow,
     /// The demonstrated row with all its columns, or else the inputs' examples.
     pub values: Values,
+    /// The rows of the demonstrated record, if it has lines.
+    pub lines: Vec<Values>,
     /// Whether the site accepted the demonstration's writes, so that its row counts as done.
     pub wrote: bool,
     /// What to tell the user, besides the workflow's notes.
@@ -57,44 +71,89 @@ fn moments(trace: &Trace) -> (Vec<Moment>, Effects) {
     (merge::merge(timeline.moments), timeline.idle)
 }
 
+/// What a demonstration is compiled against.
+#[derive(Default)]
+pub struct Setting<'a> {
+    pub sheet: Option<&'a Sheet>,
+    /// Whether the sheet is a table on a page.
+    pub from_page: bool,
+    /// The sites of the workflow that it is going to join.
+    pub origins: &'a [String],
+}
+
 pub fn compile(trace: &Trace, sheet: Option<&Sheet>) -> Result<Compiled> {
-    let (mut moments, idle) = moments(trace);
+    compile_in(trace, &Setting { sheet, ..Setting::default() })
+}
+
+/// The moments of the task, where its rows start, and the moments that sign in.
+fn task(mut moments: Vec<Moment>) -> Result<(Vec<Moment>, String, Range<usize>)> {
     let first =
         moments.iter().position(|moment| matches!(moment.deed, Deed::Gesture(..) | Deed::Unrecordable(_)));
-    let first = first.context("Nothing has been recorded yet. Do the task once in the tab, then save.")?;
     // The address that the person asked for, which may have led to a sign-in page.
     let asked = first
-        .checked_sub(1)
-        .and_then(|index| moments[index].effects.exchanges.first())
+        .and_then(|first| moments[first.checked_sub(1)?].effects.exchanges.first())
         .filter(|e| e.redirect.is_some())
         .map(|e| e.request.url.clone());
-    moments.drain(..first);
+    moments.retain(|moment| !matches!(moment.deed, Deed::Outside));
+    let moments = tabs::with_switches(tabs::of_the_task(moments));
+    let home = moments
+        .iter()
+        .find(|moment| moment.tab == 0)
+        .context("Nothing has been recorded yet. Do the task once in the tab, then save.")?;
     let sign_in = merge::sign_in(&moments).unwrap_or_default();
     // A sign-in page may send someone who is signed in anywhere, so rows start where it led.
     let start = match sign_in.clone().next() {
         Some(0) => moments[sign_in.end].url.clone(),
-        _ => asked.filter(|_| wording::signs_in(&moments[0].url)).unwrap_or_else(|| moments[0].url.clone()),
+        _ => asked.filter(|_| wording::signs_in(&home.url)).unwrap_or_else(|| home.url.clone()),
     };
     ensure!(
         start.starts_with("http"),
         "The recording doesn't begin on a web page. Open the site, then record."
     );
+    Ok((moments, start, sign_in))
+}
 
-    let found = sheet.and_then(|sheet| which_row::in_sheet(sheet, &moments, &start, &trace.end));
+pub fn compile_in(trace: &Trace, &Setting { sheet, from_page, origins }: &Setting) -> Result<Compiled> {
+    let (moments, idle) = moments(trace);
     let mut messages = Vec::new();
-    let (row, invented) = if let Some((sheet, (index, row))) = sheet.zip(found.clone()) {
+    if moments.iter().any(|moment| matches!(moment.deed, Deed::Outside)) {
+        messages
+            .push("What you did on the browser's own pages can't be recorded, and is left out.".to_owned());
+    }
+    let (mut moments, start, mut sign_in) = task(moments)?;
+    let found =
+        sheet.and_then(|sheet| Some((sheet, which_row::in_sheet(sheet, &moments, &start, &trace.end)?.0)));
+    let mut seed = Workflow { origins: origins.to_vec(), ..Workflow::default() };
+    let mut lines = Vec::new();
+    let (row, values, invented) = if let Some((sheet, index)) = found {
         messages.push(format!(
             "You demonstrated row {} of the sheet, counting as a spreadsheet does.",
             sheet.rows[index].line
         ));
-        (row, None)
+        let lines::Folded { moments: folded, mut row, group } = lines::fold(moments, sheet, index);
+        // What is copied from a cell is that cell.
+        moments = folded;
+        moments.retain(|moment| !matches!(moment.gesture(), Some(Gesture::Read { keep: None, text, .. }) if !row.whole(text, "").is_empty()));
+        sign_in = merge::sign_in(&moments).unwrap_or_default();
+        if let Some(lines::Group { column, rows, shown }) = group {
+            if shown < rows.len() {
+                messages.push(format!("You entered {shown} of that record's {} lines. It counts as done, so add the others yourself.", rows.len()));
+            }
+            lines = rows.into_iter().map(|row| which_row::row_at(sheet, row).values()).collect();
+            seed.group_by = Some(column);
+        }
+        if from_page {
+            seed.finished = table::without_marks(&mut row, &moments, &trace.end);
+        }
+        (row, which_row::row_at(sheet, index).values(), None)
     } else {
-        let (row, typed) = which_row::invent(&moments, |index| sign_in.contains(&index));
-        (row, Some(typed))
+        let (row, typed) = which_row::invent(&moments, trace.today, |index| sign_in.contains(&index));
+        (row.clone(), row.values(), Some(typed))
     };
     let draw_up = |moments: &[Moment], traffic: &[Traffic]| {
-        let mut draft = Draft::new(Workflow::default(), row.clone(), invented.clone(), sign_in.clone());
-        draft.workflow.start = draft.address(&start);
+        let mut draft = Draft::new(seed.clone(), row.clone(), invented.clone(), sign_in.clone());
+        draft.today = trace.today;
+        draft.workflow.start = draft.address(&start, None);
         draft.workflow.notes.iter_mut().for_each(|note| note.step = None);
         for (index, traffic) in traffic.iter().enumerate() {
             draft.add(moments, index, traffic);
@@ -133,12 +192,19 @@ pub fn compile(trace: &Trace, sheet: Option<&Sheet>) -> Result<Compiled> {
         let message = "No row of the sheet fits what you did, so the workflow was saved as if there were no sheet. Teach it again with the values of one row.";
         workflow.notes.insert(0, Note { kind: NoteKind::NoRowFits, step: None, message: message.to_owned() });
     }
-    Ok(Compiled { workflow, values: draft.row.values(), wrote: last_write.is_some() && !refused, messages })
+    // A cell that was typed otherwise than the sheet has it was done as typed.
+    let retyped = draft
+        .of_record()
+        .values()
+        .into_iter()
+        .filter(|(column, _)| values.contains_key(column) && lines.is_empty());
+    let values = values.clone().into_iter().chain(retyped).collect();
+    Ok(Compiled { workflow, values, lines, wrote: last_write.is_some() && !refused, messages })
 }
 
 /// The steps of an unfinished recording, with nothing bound.
 pub fn so_far(trace: &Trace) -> Vec<Action> {
-    let (moments, _) = moments(trace);
+    let moments = tabs::with_switches(moments(trace).0);
     let mut draft = Draft::default();
     for index in 0..moments.len() {
         draft.add(&moments, index, &Traffic::default());
@@ -149,25 +215,44 @@ pub fn so_far(trace: &Trace) -> Vec<Action> {
 /// Lists the inputs that the steps use, and points out what they leave out.
 fn finish(draft: &Draft) -> Result<Workflow> {
     let mut workflow = draft.workflow.clone();
-    let used = draft.used();
-    let (inputs, unused): (Vec<_>, Vec<_>) =
-        draft.row.cells.iter().partition(|cell| used.contains(&cell.column));
+    let mut used = draft.used();
+    used.extend(workflow.group_by.clone());
+    let cells = draft
+        .row
+        .cells
+        .iter()
+        .filter(|cell| draft.workflow.inputs.iter().all(|input| input.name != cell.column));
+    let (inputs, unused): (Vec<_>, Vec<_>) = cells.partition(|cell| used.contains(&cell.column));
     let example = |text: &String| if draft.invented.is_some() { text.clone() } else { String::new() };
     workflow.inputs.splice(
         ..0,
         inputs.iter().map(|cell| Input {
             name: cell.column.clone(),
-            secret: false,
             example: example(&cell.text),
+            ..Input::default()
         }),
     );
     let mut note = |kind, message| workflow.notes.push(Note { kind, step: None, message });
     for cell in unused.iter().filter(|_| draft.invented.is_none()) {
-        note(NoteKind::UnusedColumn, format!("The column {} is not used.", cell.column));
+        note(NoteKind::UnusedColumn, self::unused(&cell.column));
+    }
+    if let Some(column) = &draft.workflow.group_by {
+        note(
+            NoteKind::Varies,
+            format!("Rows with the same {column} are the lines of one record, which is saved once."),
+        );
+    }
+    if let Some(Finished { column, value }) = &draft.workflow.finished {
+        let shows = if value.is_empty() { "is filled in".to_owned() } else { format!("is \"{value}\"") };
+        note(NoteKind::Varies, format!("A row whose {column} {shows} counts as done."));
     }
     if draft.workflow.writes() && draft.workflow.check.is_none() {
         note(NoteKind::NoCheck, "Mimic will take the site's word that each row was saved. Add a check, and it will look at the saved record too.".to_owned());
     }
     workflow.validate().map_err(|problem| anyhow!("The recording can't be saved: {problem}."))?;
     Ok(workflow)
+}
+
+pub fn unused(column: &str) -> String {
+    format!("The column {column} is not used.")
 }

@@ -152,6 +152,7 @@ pub fn check(draft: &Draft, end: &Snapshot) -> Option<Check> {
         .iter()
         .filter(held)
         .filter(|step| matches!(step.action, Action::Type { .. } | Action::Choose { .. }));
+    let whole = draft.of_record().values();
     let mut typed: Vec<Template> = Vec::new();
     for value in entries.clone().flat_map(|step| step.action.values()).chain(sent) {
         let is_key = value.as_input().is_some_and(|input| {
@@ -160,7 +161,11 @@ pub fn check(draft: &Draft, end: &Snapshot) -> Option<Check> {
                 .filter_map(|step| step.action.target())
                 .any(|target| target.key_inputs().any(|key| key == input))
         });
-        if !is_key && !typed.contains(value) && value.is_bound() {
+        if !is_key
+            && !typed.contains(value)
+            && value.is_bound()
+            && value.inputs().all(|input| whole.contains_key(input))
+        {
             typed.push(value.clone());
         }
     }

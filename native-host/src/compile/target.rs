@@ -139,7 +139,7 @@ pub fn target(sighting: &Sighting, row: &Row, changed: &[String], about: &[Strin
     let mut general = generalise(control, row, !records.is_empty(), &sighting.neighbours);
     let anything = || [Part::Varies { varies: Varies::Anything }].into_iter().collect::<Template>();
     let tells_of = |template: &Template, line: &str| line.len() > 3 && template.wording().contains(line);
-    if let Some(item) = item {
+    if let Some(item) = item.filter(|_| !control.is_spot()) {
         let is_content = |field: &Field| {
             field.text != name && tells_of(&general.name, &field.text)
                 || (field.text == name
@@ -153,7 +153,7 @@ pub fn target(sighting: &Sighting, row: &Row, changed: &[String], about: &[Strin
         {
             general.name = anything();
         }
-    } else if let Some(choice) = choice {
+    } else if let Some(choice) = choice.filter(|_| item.is_none()) {
         general.name = choice.template;
     }
     if about.iter().any(|line| tells_of(&general.section, line)) {
@@ -162,7 +162,7 @@ pub fn target(sighting: &Sighting, row: &Row, changed: &[String], about: &[Strin
     // What stands beside a plain element is the page's text, and often another record's.
     let is_data = |name: &&String| control.kind() == Kind::Plain || row.wording(name, false).is_bound();
     let neighbours = sighting.neighbours.iter().filter(|name| !is_data(name)).take(20).cloned().collect();
-    Target { frame: None, records, control: general, alternatives: Vec::new(), neighbours }
+    Target { records, control: general, neighbours, ..Target::default() }
 }
 
 /// The control without whatever belongs to one row or one page load.

@@ -5,10 +5,14 @@ use std::collections::HashMap;
 use mimic_shared::protocol::browser::{NavigationCause, TabEvent};
 use mimic_shared::protocol::page::PageEvent;
 use mimic_shared::request::{Channel, Request};
+use mimic_shared::text::tidy;
 use mimic_shared::trace::{Gesture, Sighting, Text, Tone};
+use mimic_shared::wording;
+use mimic_shared::workflow::{Each, Line};
 
 use super::Trace;
 
+pub const OUTSIDE: &str = "a visit to one of the browser's own pages";
 pub const OTHER_TAB: &str = "work in another tab or window";
 
 #[derive(Debug, Clone)]
@@ -17,6 +21,10 @@ pub enum Deed {
     Open(String),
     Back,
     Reload,
+    /// Going on in another tab, with its address the first time.
+    Switch(usize, Option<String>),
+    /// A visit to one of the browser's own pages.
+    Outside,
     Unrecordable(String),
 }
 
@@ -39,6 +47,17 @@ pub struct Effects {
     pub changed: bool,
     pub cleared: bool,
     pub loads_page: bool,
+    /// The name of a file that was downloaded or shown.
+    pub file: Option<String>,
+}
+
+/// How a moment is repeated.
+#[derive(Debug, Clone)]
+pub struct Repeat {
+    pub each: Each,
+    pub line: Option<Line>,
+    /// Whether it only leads on to the next turn.
+    pub between: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -52,6 +71,8 @@ pub struct Moment {
     pub effects: Effects,
     /// The column that it stands for, if the person didn't have to do it.
     pub implied: Option<String>,
+    pub tab: usize,
+    pub repeat: Option<Repeat>,
 }
 
 pub struct Timeline {
@@ -68,10 +89,44 @@ impl Effects {
         self.changed |= later.changed;
         self.cleared |= later.cleared;
         self.loads_page |= later.loads_page;
+        self.file = self.file.take().or(later.file);
     }
 }
 
 impl Moment {
+    pub fn new(deed: Deed, at: f64, url: &str, tab: usize) -> Self {
+        Self {
+            deed,
+            at,
+            until: at,
+            url: url.to_owned(),
+            effects: Effects::default(),
+            implied: None,
+            tab,
+            repeat: None,
+        }
+    }
+
+    /// Whether it only takes something from the page.
+    pub fn reads(&self) -> bool {
+        matches!(self.gesture(), Some(Gesture::Read { .. } | Gesture::Print))
+    }
+
+    /// Whether it types this text, alone or among other words.
+    pub fn types(&self, text: &str) -> bool {
+        matches!(self.gesture(), Some(Gesture::Type { value }) if !text.is_empty() && (tidy(value) == text || (text.len() > 3 && tidy(value).contains(text))))
+    }
+
+    pub fn answers_cookie_banner(&self) -> bool {
+        matches!(&self.deed, Deed::Gesture(Gesture::Click, sighting) if wording::answers_cookie_banner(&self.wording(), &sighting.overlay))
+    }
+
+    /// Whether it puts away something that another visit may not show.
+    pub fn dismisses(&self) -> bool {
+        self.answers_cookie_banner()
+            || matches!(&self.deed, Deed::Gesture(Gesture::Click, sighting) if !sighting.overlay.is_empty() && wording::dismisses(&self.wording()))
+    }
+
     pub fn gesture(&self) -> Option<&Gesture> {
         if let Deed::Gesture(gesture, _) = &self.deed { Some(gesture) } else { None }
     }
@@ -82,14 +137,15 @@ impl Moment {
 
     /// Whether it gives a field a value.
     pub fn enters(&self) -> bool {
-        self.gesture().is_some_and(|gesture| {
-            !matches!(gesture, Gesture::Click | Gesture::Point { .. } | Gesture::Press { .. })
-        })
+        self.gesture().is_some() && !self.presses() && !self.reads()
     }
 
-    /// Whether it is a click or a key.
+    /// Whether it is a click, a key or a drag.
     pub fn presses(&self) -> bool {
-        self.gesture().is_some() && !self.enters()
+        matches!(
+            self.gesture(),
+            Some(Gesture::Click | Gesture::Point { .. } | Gesture::Press { .. } | Gesture::Drag { .. })
+        )
     }
 
     pub fn searches(&self) -> bool {
@@ -133,7 +189,12 @@ fn in_order(trace: &Trace) -> Ordered<'_> {
                 // The person's own navigation began with its request, which no earlier step caused.
                 let asked =
                     page_asked_for.take().filter(|_| *new_document && *cause != NavigationCause::Page);
-                timed.push((asked.map_or(*at, |asked| asked - 0.001), event));
+                let began = asked.map_or(*at, |asked| asked - 0.001);
+                // And if that was in another tab, they had switched by then.
+                if let Some((switched, TabEvent::Switched { .. })) = timed.last_mut() {
+                    *switched = switched.min(began - 0.001);
+                }
+                timed.push((began, event));
             }
             TabEvent::Dialog { kind, message } => asked = Some((kind, message)),
             TabEvent::Answer { at, .. } => {
@@ -141,6 +202,9 @@ fn in_order(trace: &Trace) -> Ordered<'_> {
                 timed.push((*at, event));
             }
             TabEvent::Opened { at }
+            | TabEvent::Switched { at, .. }
+            | TabEvent::ShowsFile { at, .. }
+            | TabEvent::Download { at, .. }
             | TabEvent::Page {
                 page:
                     PageEvent::Acted { at, .. }
@@ -160,18 +224,9 @@ fn in_order(trace: &Trace) -> Ordered<'_> {
 pub fn read(trace: &Trace) -> Timeline {
     let Ordered { timed, mut answers, questions } = in_order(trace);
     let mut timeline = Timeline { moments: Vec::new(), idle: Effects::default() };
-    let mut url = trace.url.clone();
+    let (mut url, mut tab) = (trace.url.clone(), 0);
     for (at, event) in timed {
-        if let Some(deed) = deed(event, &url) {
-            timeline.moments.push(Moment {
-                deed,
-                at,
-                until: at,
-                url: url.clone(),
-                effects: Effects::default(),
-                implied: None,
-            });
-        }
+        timeline.moments.extend(deed(event, &url).map(|deed| Moment::new(deed, at, &url, tab)));
         let effects = timeline.moments.last_mut().map_or(&mut timeline.idle, |moment| &mut moment.effects);
         match event {
             TabEvent::Requested { id, request, .. } => {
@@ -201,6 +256,11 @@ pub fn read(trace: &Trace) -> Timeline {
                 effects.changed = true;
                 timeline.moments.iter_mut().rev().take(1).for_each(|moment| moment.until = at);
             }
+            TabEvent::Switched { side, url: to, .. } => (tab, url) = (*side, to.clone()),
+            TabEvent::Download { name, .. } => (effects.file, effects.changed) = (Some(name.clone()), true),
+            TabEvent::ShowsFile { name, .. } => {
+                effects.file = Some(format!("{}.pdf", name.trim_end_matches(".pdf")));
+            }
             TabEvent::Page { page: PageEvent::Cleared { .. } } => effects.cleared = true,
             TabEvent::Page { page: PageEvent::Retyped { element, value: latest, .. } } => {
                 for moment in timeline.moments.iter_mut().rev() {
@@ -226,6 +286,11 @@ fn deed(event: &TabEvent, url: &str) -> Option<Deed> {
         }
         TabEvent::Page { page: PageEvent::Unrecordable { what, .. } } => Deed::Unrecordable(what.clone()),
         TabEvent::Opened { .. } => Deed::Unrecordable(OTHER_TAB.to_owned()),
+        TabEvent::Navigated { url: to, .. }
+            if to.starts_with("chrome") && !to.contains("new") && !to.starts_with("chrome-error") =>
+        {
+            Deed::Outside
+        }
         TabEvent::Navigated { cause: NavigationCause::History, .. } => Deed::Back,
         TabEvent::Navigated { cause: NavigationCause::Address, url: to, new_document: true, .. }
             if to == url =>

@@ -96,6 +96,7 @@ pub fn classify<'a>(moments: &'a [Moment], idle: &Effects, sign_in: &Range<usize
                 traffic.background.push(exchange);
             } else if nature == Nature::Read
                 || sign_in.contains(&index)
+                || moment.answers_cookie_banner()
                 || (nature != Nature::Write && only_looks(moments, index, nature, carries))
             {
                 traffic.reads.push(exchange);
@@ -137,9 +138,19 @@ fn only_looks(moments: &[Moment], index: usize, nature: Nature, carries_typing: 
     let Some(sighting) = moment.sighting() else { return true };
     let label = moment.wording();
     let next = moments.get(index + 1);
+    if moment.reads() || (moment.effects.file.is_some() && !wording::commits(&label)) {
+        return true;
+    }
     if moment.enters() {
         let offers = next.and_then(Moment::sighting).is_some_and(|next| next.control.role == "option");
-        return nature == Nature::ProbablyRead || moment.searches() || offers;
+        // A form that is drawn again with what depends on the choice, and is then filled in further.
+        let redraws = moment.effects.loads_page
+            && moment.effects.texts.iter().all(|text| text.tone != Tone::Notice)
+            && moments[index + 1..]
+                .iter()
+                .find(|later| !later.enters())
+                .is_some_and(|later| later.presses() && wording::commits(&later.wording()));
+        return nature == Nature::ProbablyRead || moment.searches() || offers || redraws;
     }
     let entries = moments[..index].iter().rev().take_while(|earlier| earlier.enters());
     let submits_search = moment.searches()
@@ -147,7 +158,15 @@ fn only_looks(moments: &[Moment], index: usize, nature: Nature, carries_typing: 
             && entries.clone().all(Moment::searches)
             && sighting.control.twin.is_none()
             && sighting.control.submits);
-    if wording::reads(&label) || (submits_search && (!wording::commits(&label) || moment.searches())) {
+    // What was typed comes back as an entry of a list, which is then acted on.
+    let finds = !wording::commits(&label)
+        && entries.clone().count() == 1
+        && next.and_then(Moment::sighting).is_some_and(|next| {
+            let mut fields = next.items.iter().filter(|item| item.shape.listed).flat_map(|item| &item.fields);
+            wording::agrees("search", &label) && fields.any(|field| moments[index - 1].types(&field.text))
+        });
+    if finds || wording::reads(&label) || (submits_search && (!wording::commits(&label) || moment.searches()))
+    {
         return true;
     }
     let leads_to_review = wording::continues(&label)
@@ -176,7 +195,10 @@ fn unseen_write(moments: &[Moment], sign_in: &Range<usize>) -> Option<usize> {
     let could_save = |index: &usize| {
         let moment = &moments[*index];
         let opens_form = moments.get(index + 1).is_some_and(|next| next.enters() && !next.searches());
+        let yields = moment.effects.file.is_some() || moments.get(index + 1).is_some_and(Moment::reads);
         moment.presses()
+            && !moment.dismisses()
+            && (!yields || wording::commits(&moment.wording()))
             && !moment.searches()
             && !opens_form
             && !sign_in.contains(index)

@@ -32,16 +32,15 @@ impl Draft {
     }
 
     pub fn typed(&mut self, text: &str, label: &str, called: &str, index: usize) -> Template {
-        if let Some(invented) = &self.invented {
-            return invented
-                .get(&index)
-                .map_or_else(|| text.into(), |name| Template::input(name, Format::Text));
+        if let Some(name) = self.invented.as_ref().and_then(|invented| invented.get(&index)) {
+            return Template::input(name, Format::Text);
         }
         if self.sign_in.contains(&index) {
             return text.into();
         }
         let template = self.whole(text, label, called).unwrap_or_else(|| self.row.within(text, called));
-        if template.is_bound() {
+        let template = self.dated(&template);
+        if template.is_bound() || self.invented.is_some() {
             return template;
         }
         if let Some(cell) = self.row.cells.iter_mut().find(|cell| same_label(&cell.column, label)) {
@@ -67,6 +66,10 @@ impl Draft {
                 chosen.unwrap_or(template)
             }
             None => {
+                let dated = self.month_or_year(option).unwrap_or_else(|| self.dated(&option.into()));
+                if dated.is_bound() {
+                    return dated;
+                }
                 self.note(
                     NoteKind::Constant,
                     format!("Every row chooses \"{}\" in \"{label}\".", clip(option, 80)),

@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use mimic_shared::text::{as_tick, clip, file_name, same_label, tidy};
+use mimic_shared::date::Date;
+use mimic_shared::text::{as_tick, clip, file_name, same_label, split_list, tidy};
 use mimic_shared::trace::{Gesture, Snapshot};
 
 use super::bind::Row;
@@ -33,10 +34,13 @@ fn clues(moments: &[Moment], start: &str, end: &Snapshot) -> Clues {
     for moment in moments {
         clues.typed.extend(moment.effects.dialogs.iter().map(|(.., text)| text.clone()));
         match &moment.deed {
-            Deed::Open(url) => clues.addresses.push(url.clone()),
+            Deed::Open(url) | Deed::Switch(_, Some(url)) => clues.addresses.push(url.clone()),
             Deed::Gesture(gesture, sighting) => {
                 match gesture {
-                    Gesture::Type { value } => clues.typed.push(value.clone()),
+                    Gesture::Type { value } | Gesture::PickDate { date: value, .. } => {
+                        clues.typed.push(value.clone());
+                    }
+                    Gesture::Drag { onto, .. } => clues.chosen.push(onto.control.name.to_string()),
                     Gesture::Choose { labels } => clues.chosen.extend(labels.iter().cloned()),
                     Gesture::Upload { name } => clues.files.push(name.clone()),
                     _ => clues.chosen.push(sighting.control.name.to_string()),
@@ -58,6 +62,15 @@ fn clues(moments: &[Moment], start: &str, end: &Snapshot) -> Clues {
 }
 
 impl Clues {
+    /// Whether the cell lists several values, and each was entered or picked.
+    fn lists(&self, cell: &Cell) -> bool {
+        let values = split_list(&cell.text);
+        values.len() > 1
+            && values.iter().all(|value| {
+                self.chosen.iter().chain(&self.typed).any(|text| text.eq_ignore_ascii_case(value))
+            })
+    }
+
     fn weight(&self, cell: &Cell) -> usize {
         let row = Row { cells: vec![cell.clone()] };
         let whole =
@@ -69,6 +82,7 @@ impl Clues {
             (self.typed.iter().any(|text| row.within(text, "").is_bound()), 2),
             (line(&self.picked), 8),
             (line(&self.chosen), 6),
+            (self.lists(cell), 8),
             (self.addresses.iter().any(|url| row.link(url).is_some() || row.address(url).is_bound()), 6),
             (self.seen.contains(&cell.text), 1),
         ];
@@ -88,7 +102,7 @@ fn likeliest(sheet: &Sheet, text: &str, count: usize) -> Vec<usize> {
     places
 }
 
-fn row_at(sheet: &Sheet, index: usize) -> Row {
+pub fn row_at(sheet: &Sheet, index: usize) -> Row {
     let cell = |(column, name): (usize, &String)| {
         let others = sheet.rows.iter().take(SHORTLIST).map(|row| row.cells[column].trim().to_owned());
         Cell {
@@ -162,14 +176,19 @@ pub fn fresh_name(label: &str, taken: &[String]) -> String {
 }
 
 /// With no sheet, each typed value and picked record is an input. Also gives the input of each typing moment.
-pub fn invent(moments: &[Moment], skip: impl Fn(usize) -> bool) -> (Row, HashMap<usize, String>) {
+pub fn invent(
+    moments: &[Moment],
+    today: Option<Date>,
+    skip: impl Fn(usize) -> bool,
+) -> (Row, HashMap<usize, String>) {
     let mut row = Row::default();
     let mut typed = HashMap::new();
     for (index, moment) in moments.iter().enumerate().filter(|(index, _)| !skip(*index)) {
         let Deed::Gesture(gesture, sighting) = &moment.deed else { continue };
         let taken: Vec<String> = row.cells.iter().map(|cell| cell.column.clone()).collect();
         match gesture {
-            Gesture::Type { value } if !value.trim().is_empty() => {
+            Gesture::Type { .. } if moments[..index].iter().any(|earlier| matches!(earlier.gesture(), Some(Gesture::Read { text, .. }) if moment.types(text))) => {}
+Gesture::Type { value } | Gesture::PickDate { date: value, .. } if !value.trim().is_empty() && !super::days::is_relative(value, today) => {
                 let name = fresh_name(&sighting.control.label(), &taken);
                 row.cells.push(Cell::new(&name, value));
                 typed.insert(index, name);
@@ -177,8 +196,7 @@ pub fn invent(moments: &[Moment], skip: impl Fn(usize) -> bool) -> (Row, HashMap
             Gesture::Upload { name } => {
                 row.cells.push(Cell::new(&fresh_name(&sighting.control.label(), &taken), name));
             }
-            Gesture::Click | Gesture::Point { .. } | Gesture::Tick { .. } => {
-                let Some((item, title)) = target::unbound_pick(sighting) else { continue };
+            Gesture::Click | Gesture::Point { .. } | Gesture::Tick { .. } | Gesture::Drag { .. } | Gesture::Read { .. } => { let Some((item, title)) = target::unbound_pick(sighting) else { continue };
                 if !item.fields.iter().any(|field| row.line(&field.text, "").is_some_and(|line| !line.wordy))
                 {
                     let label = if title.label.is_empty() { "Name" } else { &title.label };

@@ -5,7 +5,7 @@ use mimic_shared::request::split_url;
 use mimic_shared::run::Reason;
 use mimic_shared::template::{Part, Template, Values};
 use mimic_shared::text::as_tick;
-use mimic_shared::workflow::{Action, Condition, Step, Target, Workflow};
+use mimic_shared::workflow::{Action, Step};
 
 use super::halt::{Halt, Outcome};
 
@@ -13,66 +13,57 @@ fn invalid<T>(message: String) -> Outcome<T> {
     Err(Halt::new(Reason::InvalidInput, message))
 }
 
-/// Whether the row leaves the step out.
-pub fn skips(step: &Step, values: &Values) -> bool {
-    let named = step.action.target().into_iter().flat_map(Target::key_inputs);
-    let mut inputs = step.action.values().iter().flat_map(Template::inputs).chain(named);
-    step.when == Some(Condition::Filled) && inputs.any(|input| values.get(input).is_none_or(String::is_empty))
+/// An input that isn't among the values is still to be read from a page.
+fn is_blank(values: &Values, input: &str) -> bool {
+    values.get(input).is_some_and(String::is_empty)
 }
 
-/// The cells that the workflow uses, without the space around them.
-pub fn checked(workflow: &Workflow, row: &Values) -> Outcome<Values> {
-    let cell = |name: &str| row.get(name).map_or("", |cell| cell.trim()).replace("\r\n", "\n");
-    let values: Values = workflow.columns().map(|name| (name.to_owned(), cell(name))).collect();
-    let is_blank = |input: &&str| values.get(*input).is_none_or(String::is_empty);
-    let needed = |template: &Template, why: &str| {
-        template
-            .inputs()
-            .find(is_blank)
-            .map_or(Ok(()), |input| invalid(format!("{input} is empty, so Mimic can't tell {why}.")))
-    };
+pub fn check_needed(template: &Template, values: &Values, why: &str) -> Outcome<()> {
+    let blank = template.inputs().find(|input| is_blank(values, input));
+    blank.map_or(Ok(()), |input| invalid(format!("{input} is empty, so Mimic can't tell {why}.")))?;
+    template.fill(values).map(drop).or_else(|bad| invalid(bad.to_string()))
+}
 
-    needed(&workflow.start.path, "which page to open")?;
-    for step in workflow.steps.iter().filter(|step| !skips(step, &values)) {
-        if let Some(target) = step.action.target() {
-            for record in &target.records {
-                let inputs: Vec<&str> = record.fields.iter().flat_map(|field| field.value.inputs()).collect();
-                if !inputs.is_empty() && inputs.iter().all(is_blank) {
-                    return invalid(format!(
-                        "{} is empty, so Mimic can't tell which record is meant.",
-                        inputs[0]
-                    ));
-                }
-            }
-            if target.records.is_empty() {
-                needed(&target.control.name, "what to pick")?;
-            }
-        }
-        let identifying: Vec<&str> = step.identity.iter().flat_map(|field| field.value.inputs()).collect();
-        if !identifying.is_empty() && identifying.iter().all(is_blank) {
-            return invalid(format!(
-                "{} is empty, so Mimic can't tell which record is meant.",
-                identifying[0]
-            ));
-        }
-        match &step.action {
-            Action::Open { address } => needed(&address.path, "which page to open")?,
-            Action::Type { text, .. } if text.as_input().is_none() => {
-                needed(text, "what to type in its place")?;
-            }
-            Action::Tick { state, .. } if as_tick(&state.show(&values)).is_none() => {
+pub fn check_step(step: &Step, values: &Values) -> Outcome<()> {
+    let is_blank = |input: &&str| is_blank(values, input);
+    let needed = |template: &Template, why: &str| check_needed(template, values, why);
+    for target in step.action.targets() {
+        for record in &target.records {
+            let inputs: Vec<&str> = record.fields.iter().flat_map(|field| field.value.inputs()).collect();
+            if !inputs.is_empty() && inputs.iter().all(is_blank) {
                 return invalid(format!(
-                    "{} is \"{}\", but it must be yes or no.",
-                    state.as_input().unwrap_or("The tick"),
-                    state.show(&values)
+                    "{} is empty, so Mimic can't tell which record is meant.",
+                    inputs[0]
                 ));
             }
-            _ => {}
+        }
+        if target.records.is_empty() {
+            needed(&target.control.name, "what to pick")?;
         }
     }
-    match workflow.clone().templates_mut().iter().find_map(|template| template.fill(&values).err()) {
+    let identifying: Vec<&str> = step.identity.iter().flat_map(|field| field.value.inputs()).collect();
+    if !identifying.is_empty() && identifying.iter().all(is_blank) {
+        return invalid(format!("{} is empty, so Mimic can't tell which record is meant.", identifying[0]));
+    }
+    if let Some(address) = step.action.address() {
+        needed(&address.path, "which page to open")?;
+    }
+    match &step.action {
+        Action::Type { text, .. } if text.as_input().is_none() => {
+            needed(text, "what to type in its place")?;
+        }
+        Action::Tick { state, .. } if as_tick(&state.show(values)).is_none() => {
+            return invalid(format!(
+                "{} is \"{}\", but it must be yes or no.",
+                state.as_input().unwrap_or("The tick"),
+                state.show(values)
+            ));
+        }
+        _ => {}
+    }
+    match step.clone().templates_mut().iter().find_map(|template| template.fill(values).err()) {
         Some(bad) => invalid(bad.to_string()),
-        None => Ok(values),
+        None => Ok(()),
     }
 }
 

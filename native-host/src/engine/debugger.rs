@@ -11,9 +11,10 @@ fn call(method: &str, params: Value) -> DebugCall {
     DebugCall { method: method.to_owned(), params }
 }
 
-pub fn prepare() -> Vec<DebugCall> {
+/// With `prints`, pages can't open the print box, which nothing could close.
+pub fn prepare(prints: bool) -> Vec<DebugCall> {
     let patterns = ["Document", "XHR", "Fetch", "Ping"].map(|kind| json!({ "resourceType": kind }));
-    vec![
+    let mut calls = vec![
         // Without it, input to a tab in the background is lost.
         call("Emulation.setFocusEmulationEnabled", json!({ "enabled": true })),
         call("Page.enable", json!({})),
@@ -21,7 +22,19 @@ pub fn prepare() -> Vec<DebugCall> {
         // What a site's own service worker sends can't be held.
         call("Network.enable", json!({ "maxTotalBufferSize": 0, "maxResourceBufferSize": 0 })),
         call("Network.setBypassServiceWorker", json!({ "bypass": true })),
-    ]
+        // A frame from another site is a target of its own.
+        call(
+            "Target.setAutoAttach",
+            json!({ "autoAttach": true, "waitForDebuggerOnStart": false, "flatten": true, "filter": [{ "type": "iframe" }] }),
+        ),
+    ];
+    calls.extend(prints.then(|| {
+        call(
+            "Page.addScriptToEvaluateOnNewDocument",
+            json!({ "source": "print = () => {}", "runImmediately": true }),
+        )
+    }));
+    calls
 }
 
 pub fn carry_out(ruling: Ruling, hold: &str) -> Vec<DebugCall> {
@@ -40,12 +53,23 @@ pub fn answer_dialog(accept: bool, text: &str) -> Vec<DebugCall> {
     vec![call("Page.handleJavaScriptDialog", json!({ "accept": accept, "promptText": text }))]
 }
 
+fn mouse_at((x, y): (f64, f64), kind: &str, button: &str, buttons: u8, clicks: u8) -> DebugCall {
+    let event =
+        json!({ "type": kind, "x": x, "y": y, "button": button, "buttons": buttons, "clickCount": clicks });
+    call("Input.dispatchMouseEvent", event)
+}
+
+/// The rest of a drag, once the button is down.
+pub fn carry(from: (f64, f64), to: (f64, f64)) -> Vec<DebugCall> {
+    let along = |share: f64| (from.0 + (to.0 - from.0) * share, from.1 + (to.1 - from.1) * share);
+    let moves = [0.1, 0.95, 1.0].map(|share| mouse_at(along(share), "mouseMoved", "left", 1, 0));
+    moves.into_iter().chain([mouse_at(to, "mouseReleased", "left", 0, 1)]).collect()
+}
+
 /// Trusted input for an act, if the debugger has any.
-pub fn input(act: &Act, (x, y): (f64, f64)) -> Option<Vec<DebugCall>> {
-    let mouse = |kind: &str, button: &str, buttons: u8, clicks: u8| {
-        let event = json!({ "type": kind, "x": x, "y": y, "button": button, "buttons": buttons, "clickCount": clicks });
-        call("Input.dispatchMouseEvent", event)
-    };
+pub fn input(act: &Act, point: (f64, f64)) -> Option<Vec<DebugCall>> {
+    let mouse =
+        |kind: &str, button: &str, buttons: u8, clicks: u8| mouse_at(point, kind, button, buttons, clicks);
     let clicks = |button: &str, bit: u8, count: u8| {
         let each = (1..=count).flat_map(|nth| {
             [mouse("mousePressed", button, bit, nth), mouse("mouseReleased", button, 0, nth)]
@@ -60,6 +84,9 @@ pub fn input(act: &Act, (x, y): (f64, f64)) -> Option<Vec<DebugCall>> {
         Act::Type { text } if !text.is_empty() => {
             let [down, up] = keystroke("Process");
             Some(vec![down, call("Input.insertText", json!({ "text": text })), up])
+        }
+        Act::Drag { native: false, .. } => {
+            Some(vec![mouse("mouseMoved", "none", 0, 0), mouse("mousePressed", "left", 1, 1)])
         }
         Act::Press { key } => Some(keystroke(key).into()),
         _ => None,

@@ -12,13 +12,14 @@ use tokio::time::Instant;
 
 use super::halt::{Halt, Outcome};
 use super::patience::Patience;
-use super::permit::Attempt;
+use super::permit::{Attempt, is_picker};
 use super::row::Replay;
 use super::upload;
 use crate::browser::Browser;
 
 /// How long a page may take to show a value that it was given.
 const ECHO: Duration = Duration::from_millis(600);
+const MAX_SPELLED: usize = 100;
 
 fn shown(state: &State) -> String {
     match state {
@@ -54,6 +55,12 @@ impl<B: Browser> Replay<'_, B> {
                 let (act, name) = upload::read(&file.show(&self.values), folder)?;
                 (act, State::Text(name))
             }
+            Action::PickDate { date, layout, .. } => {
+                return self.pick_date(step, found, &date.show(&self.values), layout).await;
+            }
+            Action::Drag { onto, native, .. } => return self.drag(step, found, onto, *native).await,
+            Action::Read { target, reading } => return self.take(step, target, reading, found).await,
+            Action::Print { .. } => return Ok(Attempt::Made),
             Action::Point { how, .. } => return self.act_on(step, found, &Act::Point { how: *how }).await,
             Action::Press { key, .. } => {
                 return self.act_on(step, found, &Act::Press { key: key.clone() }).await;
@@ -102,7 +109,7 @@ impl<B: Browser> Replay<'_, B> {
         Ok(self.shared.secrets.get(name).ok_or_else(missing)?.expose_secret().to_owned())
     }
 
-    async fn read(&mut self, step: &Step, found: &Found) -> Outcome<Option<State>> {
+    pub async fn read(&mut self, step: &Step, found: &Found) -> Outcome<Option<State>> {
         let Some(PageReply::State { state, references, .. }) =
             self.tab.ask_this(PageRequest::Read { handle: found.handle }).await?
         else {
@@ -128,12 +135,26 @@ impl<B: Browser> Replay<'_, B> {
     }
 
     async fn read_back(&mut self, step: &Step, found: &Found, act: &Act, wanted: State) -> Outcome<()> {
-        let began = Instant::now();
+        let mut began = Instant::now();
         let mut typed_again = step.write.is_some() || !matches!(act, Act::Type { .. });
+        let mut spelling = match act {
+            Act::Type { text }
+                if !typed_again && !is_picker(found) && text.len() <= MAX_SPELLED && !text.contains('\n') =>
+            {
+                Some(Act::Spell { text: text.clone() })
+            }
+            _ => None,
+        };
         loop {
             let now = self.read(step, found).await?;
             match now {
                 Some(now) if !wanted.survives_as(&now) && began.elapsed() > ECHO => {
+                    // A mask may take nothing but single keys.
+                    if let Some(spelled) = spelling.take() {
+                        self.act_on(step, found, &spelled).await?;
+                        began = Instant::now();
+                        continue;
+                    }
                     return Err(Halt::new(
                         Reason::ValueMismatch,
                         format!("The {} holds {} instead of {}.", found.control, shown(&now), shown(&wanted)),
@@ -175,7 +196,7 @@ impl<B: Browser> Replay<'_, B> {
                     if halt.reason != Reason::RecordAmbiguous
                         && patience.quiet(self.tab, false) < Duration::from_secs(1) =>
                 {
-                    self.heed_stop()?;
+                    self.tab.heed_stop()?;
                     self.tab.change(f64::MAX, 100).await?;
                 }
                 labels => return labels.map(Some),
@@ -245,6 +266,7 @@ impl<B: Browser> Replay<'_, B> {
             return Ok(());
         };
         let target = self.healed.get(&id).map_or(target, |repair| &repair.target).clone();
+        let target = self.on_line(step, target);
         if now.is_none()
             && let (Look::Found(found), ..) = self.look(&target, &[]).await?
         {

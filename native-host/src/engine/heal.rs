@@ -131,7 +131,7 @@ impl<B: Browser> Replay<'_, B> {
     async fn meanwhile<T>(&mut self, slow: impl Future<Output = T>) -> Outcome<T> {
         let mut slow = std::pin::pin!(slow);
         loop {
-            self.heed_stop()?;
+            self.tab.heed_stop()?;
             tokio::select! {
                 result = &mut slow => return Ok(result),
                 heard = self.tab.hear(tokio::time::Instant::now() + std::time::Duration::from_millis(100)) => drop(heard?),

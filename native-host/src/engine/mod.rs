@@ -1,23 +1,33 @@
 //! Runs a workflow over rows. It knows the browser only as a [`Browser`], and the clock only as Tokio's.
 
 mod cells;
+mod conditions;
 mod confirmation;
+mod course;
 mod debugger;
 mod enter;
+mod expectation;
+mod files;
 mod flights;
+mod folder;
+mod gestures;
 mod guard;
 mod halt;
 mod heal;
+mod input;
+mod pages;
 mod paging;
 mod patience;
 mod permit;
 pub mod policy;
+mod read;
 mod reread;
 mod row;
 mod seek;
 mod sign_in;
 mod step;
 mod tab;
+mod table;
 mod upload;
 mod verdict;
 
@@ -25,21 +35,25 @@ use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 use mimic_shared::export::Cause;
-use mimic_shared::protocol::browser::Command;
+use mimic_shared::output::Outputs;
+
 use mimic_shared::run::{Reason, RowResult, RunEvent, Status, Summary};
-use mimic_shared::workflow::{StepId, Workflow};
+use mimic_shared::workflow::{Action, StepId, Workflow};
 use secrecy::SecretString;
 use tokio::sync::watch;
 use tokio::time::Instant;
 
 use crate::browser::Browser;
 use crate::model::{Client, Usage};
-use crate::store::{Run, Saved, Standing, Store};
+use crate::store::{BY_TABLE, Run, Saved, Standing, Store};
+pub use course::same_cell;
+pub use folder::safe_name;
 use guard::Guard;
 use halt::{Halt, Outcome};
 use heal::{Consulted, Repair};
 use row::Replay;
 use tab::Tab;
+pub use table::{choose_tab, read_table};
 
 pub struct Batch {
     pub store: Store,
@@ -68,6 +82,9 @@ struct Shared {
     /// Steps after which the page didn't do what it did in the demonstration, and isn't waited for again.
     unanswered: HashSet<StepId>,
     warned: HashSet<String>,
+    done_once: HashSet<StepId>,
+    /// Where the steps that are taken once have led.
+    prepared: Option<String>,
     /// Whether the page may hold input that it hasn't been allowed to save.
     left_input: bool,
 }
@@ -79,7 +96,8 @@ pub async fn run(browser: impl Browser, batch: Batch, mut emit: impl FnMut(RunEv
     let workflow = saved.version.workflow;
     let origins =
         workflow.origins.iter().map(|origin| run.job().options.origins.get(origin).unwrap_or(origin).clone());
-    let mut tab = Tab::new(browser, Guard::new(&workflow, origins.collect()));
+    let mut tab = Tab::new(browser, Guard::new(&workflow, origins.collect()), stop.clone());
+    tab.prints = workflow.steps.iter().any(|step| matches!(step.action, Action::Print { .. }));
     let mut shared = Shared {
         summary: Summary { run: run.id().to_owned(), ..Summary::default() },
         store,
@@ -93,8 +111,13 @@ pub async fn run(browser: impl Browser, batch: Batch, mut emit: impl FnMut(RunEv
         consulted: Consulted::new(),
         unanswered: HashSet::new(),
         warned: HashSet::new(),
+        done_once: HashSet::new(),
+        prepared: None,
         left_input: false,
     };
+    if shared.run.job().options.dry_run {
+        tab.blocked = shared.rehearsal_filters(&tab.guard.origins);
+    }
     shared.rows(&mut tab).await;
     if tab.id >= 0 {
         // Once the guard is gone, a page that saves by itself would save the rehearsal.
@@ -119,13 +142,16 @@ impl Shared {
             if *self.stop.borrow() {
                 ended.get_or_insert_with(|| Halt::stopped().message);
             }
+            if self.run.job().lines(number)[0] != number {
+                continue;
+            }
             if let Some(result) = self.pass_over(number, ended.as_deref()) {
-                passed.push(result);
+                passed.extend(self.for_lines(&result));
                 continue;
             }
             let began = Instant::now();
             let ready = match self.report(&std::mem::take(&mut passed)) {
-                Ok(()) if tab.id < 0 => self.open(tab).await,
+                Ok(()) if tab.id < 0 => tab.open().await,
                 ready => ready,
             };
             if self.run.standing(number) == Standing::Changed {
@@ -142,7 +168,7 @@ impl Shared {
             };
             let repairs = replay.healed.into_values().collect();
             result.ms = u32::try_from(began.elapsed().as_millis()).unwrap_or(u32::MAX);
-            let reported = self.report(std::slice::from_ref(&result));
+            let reported = self.report(&self.for_lines(&result));
             let learned = self.learn(repairs, &result);
 
             // The same refusal, word for word, is the site's and not the row's.
@@ -169,14 +195,16 @@ impl Shared {
         let _ = self.report(&passed);
     }
 
-    async fn open<B: Browser>(&self, tab: &mut Tab<B>) -> Outcome<()> {
-        tab.open().await?;
-        if self.run.job().options.dry_run {
-            tab.call(Command::Block { tab: tab.id, filters: self.rehearsal_filters(&tab.guard.origins) })
-                .await?
-                .ok();
-        }
-        Ok(())
+    /// The result for each of the record's rows. The first has the outputs.
+    fn for_lines(&self, result: &RowResult) -> Vec<RowResult> {
+        let own = |row| {
+            if row == result.row {
+                result.clone()
+            } else {
+                RowResult { row, outputs: Outputs::new(), ms: 0, ..result.clone() }
+            }
+        };
+        self.run.job().lines(result.row).into_iter().map(own).collect()
     }
 
     /// What a rehearsal blocks even if the debugger drops: all that could write and that no step needs.
@@ -210,7 +238,8 @@ impl Shared {
     /// The result of a row that isn't to be run.
     fn pass_over(&self, number: usize, ended: Option<&str>) -> Option<RowResult> {
         Some(match (self.run.standing(number), ended) {
-            (Standing::Done { by }, _) => RowResult { message: format!("Already done by {by}."), ..RowResult::new(number, Status::Skipped) },
+            (Standing::Done { by }, _) if by == BY_TABLE => RowResult { message: "The table shows it as done.".to_owned(), ..RowResult::new(number, Status::Skipped) },
+(Standing::Done { by }, _) => RowResult { message: format!("Already done by {by}."), ..RowResult::new(number, Status::Skipped) },
             (Standing::Uncertain { run, row }, _) => RowResult::new(number, Status::Uncertain).because(
                 Reason::Unconfirmed,
                 format!("Run {run} may have written this row. Look at the site, then settle it: `mimic settle {run} {row} done` or `todo`."),

@@ -1,21 +1,13 @@
-//! Goes through a list that doesn't show all of itself at once.
+//! Makes sure of a record in a list that doesn't show all of itself at once.
 
-use std::time::Duration;
-
-use mimic_shared::protocol::page::{Found, Look, PageReply, PageRequest, Pager};
+use mimic_shared::protocol::page::{Found, Look};
 use mimic_shared::run::Reason;
 use mimic_shared::workflow::{Step, Target};
 
-use super::guard::Latitude;
 use super::halt::{Halt, Outcome};
-use super::patience::Patience;
+use super::pages::{MAX_PAGES, Turned};
 use super::row::Replay;
-use super::seek::RECORD;
 use crate::browser::Browser;
-
-pub const MAX_PAGES: usize = 500;
-/// How long a list may take to notice that it was scrolled.
-const SCROLLED: Duration = Duration::from_millis(60);
 
 fn same_record(a: &Found, b: &Found) -> bool {
     let ids = |found: &Found| {
@@ -32,36 +24,12 @@ fn same_record(a: &Found, b: &Found) -> bool {
 impl<B: Browser> Replay<'_, B> {
     /// Turns or scrolls the list, and says whether there was anywhere to go.
     pub async fn turn(&mut self, target: &Target, forward: bool) -> Outcome<bool> {
-        let target = Box::new(target.clone());
-        let PageReply::Pager(Some(Pager { handle, list })) =
-            self.tab.ask(PageRequest::Pager { target: target.clone(), forward }).await?
-        else {
-            return Ok(false);
-        };
-        let latitude = std::mem::replace(&mut self.tab.guard.latitude, Latitude::Undemonstrated);
-        let mut turned = match handle {
-            Some(handle) => self.press(handle).await?,
-            None => true,
-        };
-        let mut patience = Patience::new();
-        while turned {
-            self.heed_stop()?;
-            let outlook = self.tab.outlook().await?;
-            let PageReply::List(now) = self.tab.ask(PageRequest::List { target: target.clone() }).await?
-            else {
-                break;
-            };
-            if now != list && !now.is_empty() && !patience.is_busy(self.tab, outlook.busy) {
-                break;
-            }
-            if patience.quiet(self.tab, outlook.busy) >= if handle.is_some() { RECORD } else { SCROLLED } {
-                turned = handle.is_none();
-                break;
-            }
-            self.tab.change(outlook.at, 30).await?;
+        let mark = self.tab.mark();
+        let turned = self.tab.turn(target, forward).await?;
+        if turned == Some(Turned::Pressed) {
+            self.mark = mark;
         }
-        self.tab.guard.latitude = latitude;
-        Ok(turned)
+        Ok(turned.is_some())
     }
 
     /// A name can stand again on a later page, so the rest of the list is read before a match by name counts.

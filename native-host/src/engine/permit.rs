@@ -6,10 +6,10 @@ use mimic_shared::protocol::page::{
 };
 use mimic_shared::run::Reason;
 use mimic_shared::trace::Pointing;
-use mimic_shared::workflow::{Step, Write};
+use mimic_shared::workflow::{Action, Condition, Step, Write};
 
-use super::debugger;
-use super::guard::{Expectation, Window};
+use super::expectation::{Expectation, Given};
+use super::guard::Window;
 use super::halt::{Halt, Outcome};
 use super::row::Replay;
 use crate::browser::Browser;
@@ -26,11 +26,16 @@ pub enum Attempt {
     Blocked(String),
 }
 
+/// Whether the field's value is set, and not typed.
+pub fn is_picker(found: &Found) -> bool {
+    PICKERS.contains(&found.control.attribute("type")) || found.control.role == "slider"
+}
+
 impl<B: Browser> Replay<'_, B> {
     /// Checks the control once more and acts on it. A write is journalled first, and opens the guard's window.
     pub async fn act_on(&mut self, step: &Step, found: &Found, act: &Act) -> Outcome<Attempt> {
-        let picker = PICKERS.contains(&found.control.attribute("type")) && matches!(act, Act::Type { .. });
-        let mut trusted = !picker && self.tab.has_debugger && !self.tab.is_inside;
+        let mut trusted =
+            !(is_picker(found) && matches!(act, Act::Type { .. })) && self.tab.gives_trusted_input();
         loop {
             let point = match self.aim(step, found.handle, act).await? {
                 Ok(point) => point,
@@ -43,6 +48,7 @@ impl<B: Browser> Replay<'_, B> {
                     act,
                     Act::Click
                         | Act::Press { .. }
+                        | Act::Drag { .. }
                         | Act::Point { how: Pointing::DoubleClick | Pointing::RightClick }
                 )
             {
@@ -56,16 +62,6 @@ impl<B: Browser> Replay<'_, B> {
             }
             trusted = false;
         }
-    }
-
-    /// Presses something that no step names, such as a list's "Next".
-    pub async fn press(&mut self, handle: Handle) -> Outcome<bool> {
-        let request =
-            PageRequest::Aim { handle, purpose: Purpose::Click, entered: Vec::new(), writes: false };
-        let Some(PageReply::Aim(Aim::Ready { x, y })) = self.tab.ask_this(request).await? else {
-            return Ok(false);
-        };
-        Ok(self.dispatch(&Act::Click, (x, y), self.tab.has_debugger, None).await? == Landing::Arrived)
     }
 
     pub async fn hover(&mut self, handle: Handle) -> Outcome<()> {
@@ -88,12 +84,18 @@ impl<B: Browser> Replay<'_, B> {
             Act::Click => Purpose::Click,
             Act::Point { how } => Purpose::Point(*how),
             Act::Upload { .. } => Purpose::Upload,
-            Act::Type { .. } => Purpose::Type,
+            Act::Type { .. } | Act::Spell { .. } => Purpose::Type,
+            Act::Drag { .. } => Purpose::Drag,
             _ => Purpose::Press,
         };
         let holds = step.write.iter().flat_map(|write| &write.holds);
-        let (steps, entered): (Vec<_>, Vec<Entered>) =
+        let lines = self
+            .earlier
+            .iter()
+            .filter(|earlier| step.write.iter().any(|write| write.holds.contains(&earlier.step)));
+        let (steps, mut entered): (Vec<_>, Vec<Entered>) =
             holds.filter_map(|id| Some((*id, self.entered.get(id)?.clone()))).unzip();
+        entered.extend(lines.filter_map(|earlier| earlier.entered.clone()));
         Ok(
             match self
                 .tab
@@ -106,18 +108,52 @@ impl<B: Browser> Replay<'_, B> {
                     self.find_again(steps[entered], now).await?;
                     Err(Attempt::Stale)
                 }
+                Some(PageReply::Aim(Aim::ValueChanged { .. })) => {
+                    return Err(Halt::new(
+                        Reason::ValueMismatch,
+                        "The page changed an earlier line after Mimic had filled it in.",
+                    ));
+                }
                 _ => Err(Attempt::Stale),
             },
         )
     }
 
+    /// What has gone into the page for this write. One that is repeated is only about its own line.
+    fn given(&self, write: &Step) -> Given<'_> {
+        let earlier = self.earlier.iter().filter(|_| write.each.is_none());
+        let references = earlier
+            .map(|earlier| (earlier.step, &earlier.references))
+            .chain(self.references.iter().map(|(id, own)| (*id, own)));
+        let taken = self
+            .taken
+            .iter()
+            .map(|(id, values)| (*id, if write.each.is_none() { values } else { &self.values }));
+        let once = self
+            .workflow
+            .steps
+            .iter()
+            .filter(|step| step.when.contains(&Condition::Once) && step.action.inputs().next().is_none());
+        let mut taken: Vec<_> = taken.collect();
+        taken.extend(once.map(|step| (step.id, &self.values)));
+        if write.each.is_some() {
+            taken.sort_by_key(|(id, _)| *id);
+            taken.dedup_by_key(|(id, _)| *id);
+        }
+        Given { values: &self.values, taken, references: references.collect() }
+    }
+
     fn permit(&mut self, step: &Step, write: &Write) -> Outcome<Permit> {
-        self.heed_stop()?;
-        let repeats = !step.action.values().is_empty();
+        self.tab.heed_stop()?;
+        let repeats = matches!(
+            step.action,
+            Action::Type { .. } | Action::Choose { .. } | Action::Tick { .. } | Action::Upload { .. }
+        );
+        let given = self.given(step);
         let expected: Vec<Expectation> = write
             .requests
             .iter()
-            .map(|shape| Expectation::new(shape, &self.workflow, &self.values, &self.references, repeats))
+            .map(|shape| Expectation::new(shape, &self.workflow, &given, repeats))
             .collect();
         let mut writes: Vec<String> = expected.iter().map(Expectation::describe).collect();
         if write.requests.iter().any(|shape| shape.hidden_ids.is_some()) {
@@ -147,23 +183,13 @@ impl<B: Browser> Replay<'_, B> {
         permit: Option<Permit>,
     ) -> Outcome<Landing> {
         self.mark = self.tab.mark();
-        self.tab.flights.prompted = self.mark.flights;
         self.shared.left_input |= !matches!(act, Act::Press { .. });
         if let Some(Permit(expected)) = permit {
             self.tab.guard.window = Some(Window { expected, ..Window::default() });
             self.tab.declined = None;
             self.guarded = self.tab.has_debugger;
         }
-        match debugger::input(act, point).filter(|_| trusted && !self.tab.is_inside) {
-            Some(calls) => drop(self.tab.debug(calls).await?),
-            None => drop(self.tab.ask_this(PageRequest::Perform { act: act.clone() }).await?),
-        }
-        // A page that has gone was left because of the input.
-        let landing = self.tab.ask_this(PageRequest::Landing).await?;
-        Ok(match landing {
-            Some(PageReply::Landing(landing)) if self.tab.documents == self.mark.documents => landing,
-            _ => Landing::Arrived,
-        })
+        self.tab.input(act, point, trusted).await
     }
 
     /// Takes back a write whose input didn't arrive, if it is certain that nothing went out.

@@ -1,13 +1,12 @@
 //! Looks at the saved record.
 
-use mimic_shared::control::Control;
 use mimic_shared::protocol::page::{PageReply, PageRequest};
 use mimic_shared::record::RecordKey;
 use mimic_shared::run::Reason;
 use mimic_shared::workflow::{Check, Target};
 
 use super::halt::{Halt, Outcome};
-use super::paging::MAX_PAGES;
+use super::pages::MAX_PAGES;
 use super::patience::Patience;
 use super::row::Replay;
 use super::seek::RECORD;
@@ -16,11 +15,7 @@ use crate::browser::Browser;
 impl<B: Browser> Replay<'_, B> {
     /// `first_time` means that no earlier row can have left the same entry.
     pub async fn reread(&mut self, check: &Check, first_time: bool) -> Outcome<()> {
-        let list = check.item.clone().map(|key| Target {
-            control: Control { tag: key.shape.tag.clone(), ..Control::default() },
-            records: vec![key],
-            ..Target::default()
-        });
+        let list = check.item.as_ref().map(Target::list_of);
         self.tab.enter(None).await?;
         let mut patience = Patience::new();
         let mut pages = 0;
@@ -63,9 +58,31 @@ impl<B: Browser> Replay<'_, B> {
         }
     }
 
+    /// The check without what only the steps that were left out would have entered.
+    pub fn own_check(&self) -> Option<Check> {
+        let mut check = self.workflow.check.clone()?;
+        let left_out = |input: &str| {
+            let mut entering = self
+                .workflow
+                .steps
+                .iter()
+                .filter(|step| {
+                    step.action.values().iter().any(|value| value.inputs().any(|used| used == input))
+                })
+                .peekable();
+            entering.peek().is_some() && entering.all(|step| self.taken.iter().all(|(id, _)| *id != step.id))
+        };
+        for fields in check.item.iter_mut().map(|item| &mut item.fields).chain([&mut check.fields]) {
+            fields.retain(|field| !field.value.inputs().any(left_out));
+        }
+        Some(check).filter(|check| {
+            check.item.as_ref().map_or(!check.fields.is_empty(), |item| !item.fields.is_empty())
+        })
+    }
+
     /// Whether the check looks at anything that the row changed, and so could tell a lost write.
     pub fn check_tells(&self) -> bool {
-        let Some(check) = &self.workflow.check else { return false };
+        let Some(check) = &self.own_check() else { return false };
         let targets = || self.workflow.steps.iter().filter_map(|step| step.action.target());
         let is_old = |input: &str| {
             self.unchanged.iter().any(|other| other == input)

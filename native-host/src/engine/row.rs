@@ -3,12 +3,16 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::course::{self, Turn};
+use super::files::Downloads;
+use mimic_shared::date::{Date, ISO};
+use mimic_shared::output::Outputs;
 use mimic_shared::protocol::page::Entered;
 use mimic_shared::run::{Evidence, Reason, RowResult, Status};
 use mimic_shared::template::Values;
 use mimic_shared::trace::References;
 use mimic_shared::wording;
-use mimic_shared::workflow::{Action, Address, Step, StepId, Workflow};
+use mimic_shared::workflow::{Action, Address, Condition, Step, StepId, Workflow};
 
 use super::halt::{Halt, Outcome};
 use super::heal::Repair;
@@ -17,6 +21,13 @@ use super::{Shared, cells, policy};
 use crate::browser::Browser;
 use crate::route;
 
+/// What a repeated step left behind on an earlier line.
+pub struct Earlier {
+    pub step: StepId,
+    pub references: References,
+    pub entered: Option<Entered>,
+}
+
 /// One row on its way. The modules beside this one each add what it does in one kind of situation.
 pub struct Replay<'a, B> {
     pub tab: &'a mut Tab<B>,
@@ -24,7 +35,21 @@ pub struct Replay<'a, B> {
     pub workflow: Arc<Workflow>,
     /// From 1.
     pub number: usize,
+    /// The values of the whole record, and those of the step in hand.
+    pub record: Values,
     pub values: Values,
+    /// The steps that have been taken, each with its values.
+    pub taken: Vec<(StepId, Values)>,
+    /// Which line or value each step was last taken for.
+    pub passes: BTreeMap<StepId, usize>,
+    pub earlier: Vec<Earlier>,
+    /// The page's answers to conditions, by condition and pass.
+    pub decided: Vec<((Condition, usize), bool)>,
+    /// Optional clicks whose controls weren't there.
+    pub passed_over: Vec<StepId>,
+    pub outputs: Outputs,
+    /// Why there was nothing to do.
+    needless: Option<&'static str>,
     pub entered: BTreeMap<StepId, Entered>,
     pub references: BTreeMap<StepId, References>,
     pub healed: BTreeMap<StepId, Repair>,
@@ -52,7 +77,15 @@ impl<'a, B: Browser> Replay<'a, B> {
             tab,
             shared,
             number,
+            record: Values::new(),
             values: Values::new(),
+            taken: Vec::new(),
+            passes: BTreeMap::new(),
+            earlier: Vec::new(),
+            decided: Vec::new(),
+            passed_over: Vec::new(),
+            outputs: Outputs::new(),
+            needless: None,
             entered: BTreeMap::new(),
             references: BTreeMap::new(),
             healed: BTreeMap::new(),
@@ -89,8 +122,15 @@ impl<'a, B: Browser> Replay<'a, B> {
         }
         self.tab.guard.close();
         let writes = [std::mem::take(&mut self.written), std::mem::take(&mut self.in_doubt)].concat();
+        let outputs = std::mem::take(&mut self.outputs);
         match outcome {
+            Ok(()) if self.needless.is_some() => RowResult {
+                outputs,
+                message: self.needless.unwrap_or_default().to_owned(),
+                ..RowResult::new(self.number, Status::Skipped)
+            },
             Ok(()) => RowResult {
+                outputs,
                 evidence: self.evidence.or(Some(Evidence::Page)),
                 ..RowResult::new(self.number, Status::Done)
             },
@@ -99,13 +139,9 @@ impl<'a, B: Browser> Replay<'a, B> {
                 ..RowResult::new(self.number, Status::Halted)
             }
             .because(halt.reason, halt.message),
-            Err(halt) => RowResult { writes, ..RowResult::new(self.number, Status::Uncertain) }
+            Err(halt) => RowResult { writes, outputs, ..RowResult::new(self.number, Status::Uncertain) }
                 .because(halt.reason, halt.message),
         }
-    }
-
-    pub fn heed_stop(&self) -> Outcome<()> {
-        if *self.shared.stop.borrow() || self.tab.cancelled { Err(Halt::stopped()) } else { Ok(()) }
     }
 
     pub fn place(&self, step: &Step) -> usize {
@@ -155,22 +191,29 @@ impl<'a, B: Browser> Replay<'a, B> {
     }
 
     /// Whatever would stop the row half-way stops it before it begins.
-    fn admit(&mut self) -> Outcome<()> {
+    fn admit(&mut self) -> Outcome<Vec<Turn>> {
         let job = self.shared.run.job();
-        self.values = cells::checked(&self.workflow, &job.rows[self.number - 1].values)?;
-        let opened = self.workflow.steps.iter().filter_map(|step| {
-            if let Action::Open { address } = &step.action { Some(address) } else { None }
-        });
-        for address in opened.chain([&self.workflow.start]) {
+        let lines: Vec<_> = job.lines(self.number).into_iter().map(|row| &job.rows[row - 1]).collect();
+        self.record = course::record(
+            &self.workflow,
+            &lines,
+            job.options.today.as_ref().and_then(|today| Date::parse(today, ISO)),
+        )?;
+        self.values = self.record.clone();
+        cells::check_needed(&self.workflow.start.path, &self.values, "which page to open")?;
+        for address in
+            self.workflow.steps.iter().filter_map(|step| step.action.address()).chain([&self.workflow.start])
+        {
             let sites = [&self.workflow.origins[address.origin], &self.tab.guard.origins[address.origin]];
             cells::check_links(&address.path, sites, &self.values)?;
         }
-        for step in &self.workflow.steps {
-            if let Action::Upload { file, .. } = &step.action
-                && !cells::skips(step, &self.values)
-            {
+        let turns = course::turns(&self.workflow, &self.record, &lines);
+        for turn in &turns {
+            let (step, values) = (&self.workflow.steps[turn.index], self.values_of(turn));
+            cells::check_step(step, &values)?;
+            if let Action::Upload { file, .. } = &step.action {
                 super::upload::locate(
-                    &file.show(&self.values),
+                    &file.show(&values),
                     job.options.folder.as_deref().unwrap_or_default(),
                 )?;
             }
@@ -194,29 +237,88 @@ impl<'a, B: Browser> Replay<'a, B> {
                 ));
             }
         }
-        Ok(())
+        Ok(turns)
     }
 
-    async fn attempt(&mut self) -> Outcome<()> {
-        self.admit()?;
+    fn values_of(&self, turn: &Turn) -> Values {
+        self.record.clone().into_iter().chain(turn.own.clone()).collect()
+    }
+
+    /// Forgets an earlier attempt, and goes to where the row starts.
+    async fn begin(&mut self) -> Outcome<()> {
         self.tab.begin_row();
-        self.entered.clear();
-        self.references.clear();
-        let workflow = self.workflow.clone();
-        let start = self.url(&workflow.start);
+        (self.entered, self.references, self.passes, self.outputs) = Default::default();
+        (self.taken, self.earlier, self.decided, self.passed_over) = Default::default();
         let here = self.shared.run.job().options.here;
+        self.tab.switch(0).await?;
         self.tab.attach(!here).await?;
-        if !here {
-            self.open(&workflow.start).await?;
+        match self.shared.prepared.clone() {
+            _ if here => {}
+            Some(url) => self.tab.load(&url).await?,
+            None => self.open(&self.workflow.clone().start).await?,
         }
+        self.tab.downloads = Downloads::default();
         if !self.tab.has_debugger {
             self.shared.warn_once("The browser's debugger is unavailable in this tab, often because of a password manager. Mimic uses page events instead, which some sites ignore, and can't hold a request before it leaves.");
         }
-        let last_write = workflow.steps.iter().rposition(|step| step.write.is_some());
-        let mut signing_in = false;
-        let mut doubt = None;
-        let mut written_at = Mark::default();
-        for (index, step) in workflow.steps.iter().enumerate() {
+        Ok(())
+    }
+
+    /// Sets aside what the step entered for the line before.
+    fn take_turn(&mut self, step: &Step, turn: &Turn) -> Outcome<()> {
+        cells::check_step(step, &self.values)?;
+        if self.passes.insert(step.id, turn.pass).is_some() {
+            let entered = self
+                .entered
+                .remove(&step.id)
+                .filter(|_| step.action.target().is_some_and(|target| target.line.is_some()));
+            self.earlier.extend(self.references.remove(&step.id).map(|references| Earlier {
+                step: step.id,
+                references,
+                entered,
+            }));
+        }
+        self.taken.push((step.id, self.values.clone()));
+        Ok(())
+    }
+
+    /// Later rows begin where the steps that are taken once have led.
+    fn note_once(&mut self, step: &Step) {
+        if !step.when.contains(&Condition::Once) {
+            return;
+        }
+        self.shared.done_once.insert(step.id);
+        let is_general = |step: &Step| {
+            (step.signs_in() || step.when.contains(&Condition::Once))
+                && step.action.inputs().next().is_none()
+                && !matches!(step.action, Action::Switch { .. })
+        };
+        if !self.workflow.start.path.is_bound()
+            && self.workflow.steps[..self.place(step)].iter().all(is_general)
+        {
+            self.shared.prepared = Some(self.tab.loadable.clone());
+        }
+    }
+
+    async fn attempt(&mut self) -> Outcome<()> {
+        let turns = self.admit()?;
+        let workflow = self.workflow.clone();
+        let writes = |step: &Step| step.write.is_some() && !step.when.contains(&Condition::Once);
+        let last_write = turns.iter().rposition(|turn| workflow.steps[turn.index].write.is_some());
+        if workflow.writes() && last_write.is_none() {
+            self.needless = Some("Its cells leave out every step that saves.");
+            return Ok(());
+        }
+        if self.has_files(&turns) {
+            self.needless = Some("The folder already has its file.");
+            return Ok(());
+        }
+        self.begin().await?;
+        let (start, here) = (self.url(&workflow.start), self.shared.run.job().options.here);
+        let (mut signing_in, mut doubt, mut written_at) = (false, None, Mark::default());
+        for (at, turn) in turns.iter().enumerate() {
+            let (index, step) = (turn.index, &workflow.steps[turn.index]);
+            self.values = self.values_of(turn);
             let after_sign_in = index > 0 && workflow.steps[index - 1].signs_in();
             if step.signs_in() && !after_sign_in {
                 signing_in = self
@@ -225,13 +327,14 @@ impl<'a, B: Browser> Replay<'a, B> {
             } else if !step.signs_in() && after_sign_in && signing_in {
                 self.after_sign_in(&start, !here && workflow.steps[0].signs_in()).await?;
             }
-            if (step.signs_in() && !signing_in) || cells::skips(step, &self.values) {
+            if (step.signs_in() && !signing_in) || !self.takes(&turns[at..]).await? {
                 continue;
             }
+            self.take_turn(step, turn)?;
             match (self.step(step).await, &doubt) {
                 (Err(_), Some(doubt)) => return Err(Halt::clone(doubt)),
                 (Ok(Some(halt)), _)
-                    if Some(index) == last_write && self.check_tells() && self.is_first_time() =>
+                    if Some(at) == last_write && self.check_tells() && self.is_first_time() =>
                 {
                     let url = self.tab.loadable.clone();
                     self.tab.load(&url).await.map_err(|_| halt.clone())?;
@@ -240,11 +343,30 @@ impl<'a, B: Browser> Replay<'a, B> {
                 (Err(halt) | Ok(Some(halt)), _) => return Err(halt),
                 (Ok(None), _) => {}
             }
-            if Some(index) == last_write {
+            if step.write.is_some() {
                 written_at = self.mark;
             }
+            self.note_once(step);
         }
-        let Some(check) = &workflow.check else { return Ok(()) };
+        let is_taken = |step: &&Step| self.passes.contains_key(&step.id);
+        if workflow.steps.iter().any(writes)
+            && !workflow.steps.iter().filter(is_taken).any(|step| step.write.is_some())
+        {
+            let is_optional = |step: &Step| {
+                writes(step)
+                    && step.when.iter().any(|condition| matches!(condition, Condition::Offered { .. }))
+            };
+            if workflow.steps.iter().any(is_optional) {
+                return Err(Halt::new(
+                    Reason::ControlMissing,
+                    "The page offered none of the steps that save.",
+                ));
+            }
+            self.needless = Some("What the page shows leaves out every step that saves.");
+            return Ok(());
+        }
+        self.values = self.record.clone();
+        let Some(check) = &self.own_check() else { return doubt.map_or(Ok(()), Err) };
         self.reread(check, self.is_first_time()).await.map_err(|halt| doubt.clone().unwrap_or(halt))?;
         let since = written_at;
         let read = |flight: &super::flights::Flight| {

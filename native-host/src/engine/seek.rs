@@ -9,16 +9,16 @@ use mimic_shared::run::Reason;
 use mimic_shared::text::clip;
 use mimic_shared::trace::Tone;
 use mimic_shared::wording;
-use mimic_shared::workflow::{Step, Target, Write};
+use mimic_shared::workflow::{Condition, Line, Step, Target, Write};
 
 use super::halt::{Halt, Outcome};
-use super::paging::MAX_PAGES;
+use super::pages::MAX_PAGES;
 use super::patience::Patience;
 use super::row::Replay;
 use crate::browser::Browser;
 
 /// How long a page must have been at rest before Mimic believes what it shows, or that something is missing.
-const DRAWN: Duration = Duration::from_millis(400);
+pub const DRAWN: Duration = Duration::from_millis(400);
 pub const RECORD: Duration = Duration::from_millis(2500);
 pub const CONTROL: Duration = Duration::from_secs(4);
 
@@ -45,30 +45,14 @@ impl<B: Browser> Replay<'_, B> {
         let mut pages = 0;
         let mut hovered = Vec::new();
         loop {
-            self.heed_stop()?;
+            self.tab.heed_stop()?;
             let (look, at, spinner) = self.look(target, &step.identity).await?;
             let (busy, quiet) = (patience.is_busy(self.tab, spinner), patience.quiet(self.tab, spinner));
             let at_home = self.tab.guard.origins.iter().any(|origin| origin == split_url(&self.tab.url).0);
-            if !matches!(look, Look::Found(_)) || !at_home {
-                let on_sign_in_page = wording::signs_in(self.tab.url.split('?').next().unwrap_or_default());
-                if !step.signs_in()
-                    && quiet >= if on_sign_in_page { DRAWN } else { RECORD }
-                    && self.tab.outlook().await?.asks_to_sign_in
-                    && !self.expects_password(step)
-                {
-                    return Err(Halt::signed_out());
-                }
+            if (!matches!(look, Look::Found(_)) || !at_home) && self.meets_sign_in(step, quiet).await? {
+                return Err(Halt::signed_out());
             }
-            let complaint = self
-                .complaint(&Write::default())
-                .filter(|_| self.written.is_empty() && self.tab.flights.prompted > 0);
-            let refusal = complaint
-                .filter(|text| {
-                    text.tone == Tone::Invalid
-                        || wording::complains(&text.text)
-                        || text.text.split(' ').count() > 3
-                })
-                .map(|text| text.text);
+            let refusal = self.refusal();
             match look {
                 _ if !at_home && quiet >= CONTROL => {
                     return Err(Halt::new(
@@ -81,7 +65,15 @@ impl<B: Browser> Replay<'_, B> {
                 }
                 _ if !at_home => {}
                 // A list that is still being fetched may be the last search's.
-                Look::Found(_) if busy && !target.records.is_empty() => {}
+                Look::Found(_) if busy && (!target.records.is_empty() || target.line.is_some()) => {}
+                // The line that was asked for hasn't been added yet.
+                Look::Found(found) if self.is_of_earlier_line(&found) && quiet < CONTROL => {}
+                Look::Found(found) if self.is_of_earlier_line(&found) => {
+                    return Err(Halt::new(
+                        Reason::ControlMissing,
+                        format!("The page has no further line with a {}.", target.control),
+                    ));
+                }
                 Look::Found(found) => return self.rule_out_namesakes(step, target, *found).await,
                 Look::ControlMissing { hover: Some(handle), .. }
                     if !hovered.contains(&handle) && hovered.len() < 5 =>
@@ -112,8 +104,18 @@ impl<B: Browser> Replay<'_, B> {
                     return Err(self.ambiguous(target, record, count));
                 }
                 Look::WrongRecord { shows } if quiet >= RECORD => return Err(self.wrong_record(step, shows)),
+                // Its being there is what chose this way.
+                Look::ControlMissing { .. } if quiet >= CONTROL && self.opens_way(step) => {
+                    return Err(Halt::new(
+                        Reason::ControlMissing,
+                        format!(
+                            "The page offers none of the ways that Mimic was shown, such as the {}.",
+                            target.control
+                        ),
+                    ));
+                }
                 Look::ControlMissing { changed: Some(found), .. }
-                    if quiet >= DRAWN && self.is_plainly(step, target, &found) =>
+                    if !self.opens_way(step) && quiet >= DRAWN && self.is_plainly(step, target, &found) =>
                 {
                     return Ok(self.heal_locally(step, target, *found));
                 }
@@ -123,6 +125,49 @@ impl<B: Browser> Replay<'_, B> {
                 _ => {}
             }
             self.tab.change(at, 100).await?;
+        }
+    }
+
+    async fn meets_sign_in(&mut self, step: &Step, quiet: Duration) -> Outcome<bool> {
+        let on_sign_in_page = wording::signs_in(self.tab.url.split('?').next().unwrap_or_default());
+        Ok(!step.signs_in()
+            && quiet >= if on_sign_in_page { DRAWN } else { RECORD }
+            && self.tab.outlook().await?.asks_to_sign_in
+            && !self.expects_password(step))
+    }
+
+    /// The page's complaint about the step before.
+    fn refusal(&self) -> Option<String> {
+        let complaint = self
+            .complaint(&Write::default())
+            .filter(|_| self.written.is_empty() && self.tab.flights.prompted > 0)?;
+        (complaint.tone == Tone::Invalid
+            || wording::complains(&complaint.text)
+            || complaint.text.split(' ').count() > 3)
+            .then_some(complaint.text)
+    }
+
+    fn is_of_earlier_line(&self, found: &Found) -> bool {
+        self.earlier.iter().flat_map(|earlier| &earlier.entered).any(|entered| entered.handle == found.handle)
+    }
+
+    /// Whether the step is the first of a way that the page chooses.
+    fn opens_way(&self, step: &Step) -> bool {
+        let before = self.workflow.steps.get(self.place(step).wrapping_sub(2));
+        step.when.iter().any(|condition| {
+            matches!(condition, Condition::Offered { .. })
+                && before.is_none_or(|before| !before.when.contains(condition))
+        })
+    }
+
+    /// The target on the line that the step has reached.
+    pub fn on_line(&self, step: &Step, target: Target) -> Target {
+        let pass = self.passes.get(&step.id).copied().unwrap_or_default();
+        Target {
+            line: target
+                .line
+                .map(|line| if let Line::At(first) = line { Line::At(first + pass) } else { line }),
+            ..target
         }
     }
 

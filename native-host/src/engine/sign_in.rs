@@ -25,7 +25,7 @@ impl<B: Browser> Replay<'_, B> {
     pub async fn is_signed_out(&mut self, first: &Step, after: Option<&Step>) -> Outcome<bool> {
         let mut patience = Patience::new();
         loop {
-            self.heed_stop()?;
+            self.tab.heed_stop()?;
             let outlook = self.tab.outlook().await?;
             let mut shows = [false; 2];
             for (step, shown) in [Some(first), after].into_iter().zip(&mut shows) {
@@ -61,7 +61,7 @@ impl<B: Browser> Replay<'_, B> {
         let deadline = Instant::now() + PERSON;
         let mut patience = Patience::new();
         while Instant::now() < deadline {
-            self.heed_stop()?;
+            self.tab.heed_stop()?;
             let outlook = self.tab.outlook().await?;
             let at_home = self
                 .tab

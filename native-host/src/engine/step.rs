@@ -27,7 +27,7 @@ const MAX_ATTEMPTS: usize = 6;
 impl<B: Browser> Replay<'_, B> {
     /// Gives the doubt about a write that may or may not have been stored.
     pub async fn step(&mut self, step: &Step) -> Outcome<Option<Halt>> {
-        self.heed_stop()?;
+        self.tab.heed_stop()?;
         let intent = if step.intent.is_empty() { self.sentence(step) } else { step.intent.clone() };
         let (row, place) = (self.number, self.place(step));
         (self.shared.emit)(RunEvent::Step { row, step: place, intent });
@@ -36,6 +36,14 @@ impl<B: Browser> Replay<'_, B> {
         } else {
             Latitude::Reads(step.expect.fetches.clone())
         };
+        let prints =
+            self.workflow.steps[place - 1..].iter().any(|step| matches!(step.action, Action::Print { .. }));
+        if prints && !self.tab.has_debugger {
+            return Err(Halt::new(
+                Reason::NeedsPerson,
+                "The task saves a page as a PDF, which Mimic can't do without the debugger.",
+            ));
+        }
         if !step.expect.dialogs.is_empty() && !self.tab.has_debugger {
             return Err(Halt::new(
                 Reason::NeedsPerson,
@@ -46,7 +54,17 @@ impl<B: Browser> Replay<'_, B> {
         (self.mark, self.untouched) = (self.tab.mark(), false);
         let (tab, url) = (self.tab.id, self.tab.url.clone());
         match (&step.action, step.action.target()) {
-            (Action::Open { address }, _) => self.open(address).await?,
+            (Action::Open { address }, _) => {
+                self.find_ids(address)?;
+                self.open(address).await?;
+            }
+            (Action::Switch { tab, address }, _) => {
+                address.iter().try_for_each(|address| self.find_ids(address))?;
+                self.tab.switch(*tab).await?;
+                if let Some(address) = address {
+                    self.open(address).await?;
+                }
+            }
             (Action::Reload, _) => self.tab.load(&url).await?,
             (_, Some(target)) => self.carry_out(step, target).await?,
             _ => {
@@ -55,7 +73,7 @@ impl<B: Browser> Replay<'_, B> {
                 self.tab.until(LIMIT, |tab| tab.url != url || tab.documents > before).await?;
             }
         }
-        if self.untouched {
+        if self.untouched && step.expect.file.is_none() {
             return Ok(None);
         }
         if let Some(write) = &step.write {
@@ -76,7 +94,9 @@ impl<B: Browser> Replay<'_, B> {
             }
         }
         let is_last = self.workflow.steps.last().is_some_and(|last| last.id == step.id);
-        if !(is_last && step.write.is_some() && self.workflow.check.is_none()) {
+        if let Some(file) = &step.expect.file {
+            self.save_file(step, file).await?;
+        } else if !(is_last && step.write.is_some() && self.workflow.check.is_none()) {
             self.await_effects(step).await?;
         }
         self.heed_surprises().map(|()| None)
@@ -99,7 +119,7 @@ impl<B: Browser> Replay<'_, B> {
         let mut attempts = 0;
         loop {
             let target = self.healed.get(&step.id).map_or(target, |repair| &repair.target).clone();
-            let found = self.find(step, &target).await?;
+            let found = self.find(step, &self.on_line(step, target)).await?;
             self.references.insert(step.id, found.references.clone());
             let why = match self.perform(step, &found).await? {
                 Attempt::Made => return Ok(()),
@@ -110,6 +130,7 @@ impl<B: Browser> Replay<'_, B> {
                 }
                 Attempt::Stale => "keeps moving, or takes no input".to_owned(),
                 Attempt::Blocked(_) if patience.quiet(self.tab, false) < CONTROL => {
+                    self.catch_up().await?;
                     self.tab.change(f64::MAX, 100).await?;
                     continue;
                 }

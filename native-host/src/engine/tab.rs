@@ -4,6 +4,7 @@
 use std::collections::HashSet;
 use std::time::Duration;
 
+use super::files::Downloads;
 use mimic_shared::protocol::browser::{
     Command, DebugCall, Failure, FrameAddress, Mode, Reply, TabEvent, TabId,
 };
@@ -13,6 +14,7 @@ use mimic_shared::run::Reason;
 use mimic_shared::template::Values;
 use mimic_shared::trace::{Text, Tone};
 use mimic_shared::workflow::{Dialog, Frame};
+use tokio::sync::watch;
 use tokio::time::{Instant, timeout_at};
 
 use super::debugger;
@@ -53,7 +55,7 @@ pub struct Tab<B> {
     /// Whether input is trusted and requests are held.
     pub has_debugger: bool,
     /// Whether the user pressed Cancel in the browser's debugging bar.
-    pub cancelled: bool,
+    cancelled: bool,
     pub documents: usize,
     /// How many messages the page has sent over a WebSocket.
     pub frames: usize,
@@ -74,6 +76,15 @@ pub struct Tab<B> {
     pub declined: Option<(String, bool)>,
     /// Aborts that the browser hasn't confirmed. Their requests may have been sent.
     pub aborting: HashSet<u32>,
+    pub downloads: Downloads,
+    /// Whether a page's call to print is kept from opening the browser's box.
+    pub prints: bool,
+    /// What a rehearsal blocks.
+    pub blocked: Vec<String>,
+    /// Which of the workflow's tabs is in front, and those that have been.
+    side: usize,
+    sides: HashSet<usize>,
+    stop: watch::Receiver<bool>,
     tried_debugger: bool,
     /// When the debugger dropped.
     dropped: Option<Instant>,
@@ -83,9 +94,15 @@ pub struct Tab<B> {
 }
 
 impl<B: Browser> Tab<B> {
-    pub fn new(browser: B, guard: Guard) -> Self {
+    pub fn new(browser: B, guard: Guard, stop: watch::Receiver<bool>) -> Self {
         Self {
             browser,
+            downloads: Downloads::default(),
+            prints: false,
+            blocked: Vec::new(),
+            side: 0,
+            sides: HashSet::new(),
+            stop,
             id: -1,
             url: String::new(),
             loadable: String::new(),
@@ -114,16 +131,48 @@ impl<B: Browser> Tab<B> {
 
     /// Takes over the active tab.
     pub async fn open(&mut self) -> Outcome<()> {
-        let refused = |failure| match failure {
-            Failure::Refused { message } => {
-                Halt::new(Reason::Interrupted, format!("The browser refused: {message}"))
-            }
-            _ => Halt::new(Reason::Interrupted, "The tab was closed."),
-        };
-        if let Reply::Tab { tab, url } = self.call(Command::ActiveTab).await?.map_err(refused)? {
-            (self.id, self.loadable, self.url) = (tab, url.clone(), url);
+        match self.call(Command::ActiveTab).await?.map_err(refused)? {
+            Reply::Tab { tab, url } => self.watch(tab, url).await?,
+            _ => return Err(refused(Failure::TabGone)),
         }
-        self.call(Command::Watch { tab: self.id, mode: Mode::Run }).await?.map(drop).map_err(refused)
+        self.block().await
+    }
+
+    pub async fn watch(&mut self, tab: TabId, url: String) -> Outcome<()> {
+        (self.id, self.loadable, self.url) = (tab, url.clone(), url);
+        self.call(Command::Watch { tab, mode: Mode::Run }).await?.map(drop).map_err(refused)
+    }
+
+    async fn block(&mut self) -> Outcome<()> {
+        if self.sides.insert(self.side) && !self.blocked.is_empty() {
+            self.call(Command::Block { tab: self.id, filters: self.blocked.clone() }).await?.ok();
+        }
+        Ok(())
+    }
+
+    /// Goes on in another of the workflow's tabs.
+    pub async fn switch(&mut self, side: usize) -> Outcome<()> {
+        if side == self.side {
+            return Ok(());
+        }
+        self.enter(None).await?;
+        if let Reply::Tab { url, .. } =
+            self.call(Command::Switch { tab: self.id, side }).await?.map_err(refused)?
+        {
+            (self.loadable, self.url) = (url.clone(), url);
+        }
+        (self.side, self.loading, self.broken) = (side, false, None);
+        self.has_debugger = self.dropped.is_none()
+            && self.has_debugger
+            && self.call(Command::Attach { tab: self.id }).await?.is_ok();
+        if self.has_debugger {
+            self.prepare().await?;
+        }
+        self.block().await
+    }
+
+    pub fn heed_stop(&self) -> Outcome<()> {
+        if *self.stop.borrow() || self.cancelled { Err(Halt::stopped()) } else { Ok(()) }
     }
 
     pub async fn release(&mut self) {
@@ -144,10 +193,15 @@ impl<B: Browser> Tab<B> {
             attached = self.call(Command::Attach { tab: self.id }).await?.is_ok();
         }
         if attached {
-            self.has_debugger = true;
-            let prepared = self.debug(debugger::prepare()).await?;
-            self.has_debugger &= prepared;
+            self.prepare().await?;
         }
+        Ok(())
+    }
+
+    async fn prepare(&mut self) -> Outcome<()> {
+        self.has_debugger = true;
+        let prepared = self.debug(debugger::prepare(self.prints)).await?;
+        self.has_debugger &= prepared;
         Ok(())
     }
 
@@ -257,7 +311,7 @@ impl<B: Browser> Tab<B> {
             TabEvent::Held { hold, request } => self.rule(&hold, &request),
             TabEvent::FrameChanged => self.inner_documents += 1,
             TabEvent::Opened { .. } if self.has_debugger => {
-                self.browser.send(Command::Adopt { tab: self.id, calls: debugger::prepare() });
+                self.browser.send(Command::Adopt { tab: self.id, calls: debugger::prepare(self.prints) });
             }
             TabEvent::Framed => self.frames += 1,
             TabEvent::Declined { message, partly } => self.declined = Some((message, partly)),
@@ -269,7 +323,13 @@ impl<B: Browser> Tab<B> {
                 self.stalled = self.dropped.filter(|_| self.loading);
             }
             TabEvent::Closed => self.gone = Some("The tab was closed."),
-            TabEvent::Page { .. } | TabEvent::Answer { .. } | TabEvent::Opened { .. } => {}
+            TabEvent::ShowsFile { .. } => self.downloads.shows_file = true,
+            TabEvent::Download { id, .. } => self.downloads.begun.push(id),
+            TabEvent::Downloaded { id, path } => self.downloads.ended.push((id, path)),
+            TabEvent::Page { .. }
+            | TabEvent::Switched { .. }
+            | TabEvent::Answer { .. }
+            | TabEvent::Opened { .. } => {}
         }
     }
 
@@ -396,6 +456,15 @@ impl<B: Browser> Tab<B> {
             ));
         }
         self.broken.as_deref().map_or(Ok(()), |error| Err(unreachable(error)))
+    }
+}
+
+fn refused(failure: Failure) -> Halt {
+    match failure {
+        Failure::Refused { message } => {
+            Halt::new(Reason::Interrupted, format!("The browser refused: {message}"))
+        }
+        _ => Halt::new(Reason::Interrupted, "The tab was closed."),
     }
 }
 

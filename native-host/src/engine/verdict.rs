@@ -10,8 +10,8 @@ use mimic_shared::workflow::{RequestShape, Step, Write};
 use tokio::time::Instant;
 
 use super::confirmation::contradicted;
+use super::expectation::Expectation;
 use super::flights::Flight;
-use super::guard::Expectation;
 use super::halt::{Halt, Outcome};
 use super::patience::Patience;
 use super::row::Replay;

@@ -11,7 +11,7 @@ use tokio::sync::{mpsc, watch};
 use super::secrets::Secrets;
 use super::teach::Lesson;
 use super::wire::Response;
-use super::{CRASHED, Host, blocking, job, recording, results, review, runs};
+use super::{CRASHED, Host, blocking, edit, job, recording, results, review, runs, table};
 use crate::model::{Access, Client};
 use crate::setup::extension_version;
 use crate::sheet::Sheet;
@@ -59,11 +59,18 @@ async fn carry_out(host: Arc<Host>, call: Call, caller: Caller) -> Result<Answer
             Ok(Answer::Sheet { columns, rows: rows.len(), first })
         }
         Call::RecordStart => recording::start(&host).await.map(done),
-        Call::RecordStop { name, sheet, check } => {
+        Call::ReadTab { tab } => Ok(Answer::Table { file: table::read(&host, tab).await? }),
+        Call::RecordKeep { keep } => recording::remote(&host)?.keep(keep).await.map(done),
+        Call::EditSteps { workflow, first, last, edit } => {
+            host.with_store(move |store| {
+                Ok(Answer::Workflow { workflow: edit::steps(store, &workflow, first, last, &edit)? })
+            })
+            .await
+        }
+        Call::RecordStop { name, sheet, check, branch } => {
             let remote = recording::remote(&host)?;
             let model = caller.model(&host);
-            let lesson =
-                host.with_store(move |store| Lesson::new(store, &name, sheet.as_ref(), check, model));
+            let lesson = host.with_store(move |store| Lesson::new(store, &name, sheet, check, branch, model));
             remote.save(lesson.await?).await
         }
         Call::RecordCancel => recording::remote(&host)?.cancel().await.map(done),

@@ -1,14 +1,18 @@
 //! Fitting a sheet or typed values to a workflow's inputs.
 
 use anyhow::{Context, Result, bail, ensure};
+use mimic_shared::date::{Date, ISO};
 use mimic_shared::protocol::panel::{Rows, RunOptions};
 use mimic_shared::template::Values;
 use mimic_shared::text::clip;
-use mimic_shared::workflow::Workflow;
+use mimic_shared::workflow::{Source, Workflow};
 
 use super::{calls, secrets};
-use crate::sheet::Sheet;
+use crate::engine;
+use crate::sheet::{self, Sheet};
 use crate::store::{Job, JobRow, Saved};
+
+const MAX_LINES: usize = 500;
 
 /// Refuses whatever would make every row fail.
 pub fn build(saved: &Saved, rows: &Rows, options: &RunOptions) -> Result<Job> {
@@ -25,6 +29,14 @@ pub fn build(saved: &Saved, rows: &Rows, options: &RunOptions) -> Result<Job> {
     };
     let origins = origins(workflow, &options.origins)?;
     let start = start_origin(workflow);
+    let today = options.today.clone().unwrap_or_else(today);
+    ensure!(
+        Date::parse(&today, ISO).is_some(),
+        "\"{}\" is not a date written as YYYY-MM-DD.",
+        clip(&today, 40)
+    );
+    let mut rows = job_rows(workflow, &sheet);
+    let groups = group(workflow, &mut rows)?;
     Ok(Job {
         workflow: saved.id.clone(),
         workflow_name: saved.name.clone(),
@@ -33,9 +45,57 @@ pub fn build(saved: &Saved, rows: &Rows, options: &RunOptions) -> Result<Job> {
         inputs: inputs(workflow),
         keys: keys(workflow),
         from_sheet,
-        options: RunOptions { origins, ..options.clone() },
-        rows: job_rows(workflow, &sheet),
+        options: RunOptions {
+            origins,
+            today: Some(today),
+            downloads: downloads(saved, options)?,
+            ..options.clone()
+        },
+        rows,
+        groups,
     })
+}
+
+pub(super) fn today() -> String {
+    jiff::Timestamp::now().to_zoned_datetime(jiff::tz::TimeZone::system()).date().to_string()
+}
+
+fn downloads(saved: &Saved, options: &RunOptions) -> Result<Option<String>> {
+    if let Some(folder) = &options.downloads {
+        ensure!(
+            std::path::Path::new(folder).is_absolute(),
+            "Give the whole path of the folder for the files, not \"{folder}\"."
+        );
+    }
+    if options.downloads.is_some()
+        || saved.version.workflow.steps.iter().all(|step| step.expect.file.is_none())
+    {
+        return Ok(options.downloads.clone());
+    }
+    let user = directories::UserDirs::new()
+        .context("This account has no folder for downloads. Name one with --downloads.")?;
+    let folder = user.download_dir().map_or_else(|| user.home_dir().join("Downloads"), Into::into);
+    Ok(Some(folder.join("Mimic").join(engine::safe_name(&saved.name)).display().to_string()))
+}
+
+/// Ties together the rows that are one record.
+fn group(workflow: &Workflow, rows: &mut [JobRow]) -> Result<Vec<Vec<usize>>> {
+    let Some(column) = &workflow.group_by else { return Ok(Vec::new()) };
+    let mut groups = sheet::group(rows.iter().map(|row| row.values[column].as_str()));
+    groups.retain(|group| group.len() > 1);
+    for (place, group) in groups.iter_mut().enumerate() {
+        ensure!(
+            group.len() <= MAX_LINES,
+            "{} rows have the {column} of line {}, and one record can have {MAX_LINES} at most.",
+            group.len(),
+            rows[group[0]].line
+        );
+        for row in group {
+            rows[*row].group = Some(place);
+            *row += 1;
+        }
+    }
+    Ok(groups)
 }
 
 /// Refuses to resume a run with a workflow that has since become another job.
@@ -98,11 +158,15 @@ fn typed(saved: &Saved, values: &Values) -> Result<Sheet> {
              variable {}.",
             secrets::variable(key)
         );
-        if inputs.is_empty() {
+        if inputs.is_empty() && days(workflow).next().is_none() {
             bail!("\"{name}\" takes no values, but was given \"{key}\".");
         }
         ensure!(
-            inputs.iter().any(|input| sheet.column(input) == Some(at)),
+            inputs
+                .iter()
+                .map(String::as_str)
+                .chain(days(workflow))
+                .any(|input| sheet.column(input) == Some(at)),
             "\"{name}\" has no input \"{key}\". It takes {}.",
             quoted(&inputs)
         );
@@ -116,16 +180,50 @@ fn typed(saved: &Saved, values: &Values) -> Result<Sheet> {
     Ok(sheet)
 }
 
+/// The relative dates, which a row may give for itself.
+fn days(workflow: &Workflow) -> impl Iterator<Item = &str> {
+    workflow
+        .inputs
+        .iter()
+        .filter(|input| matches!(input.source, Some(Source::Day(_))))
+        .map(|input| input.name.as_str())
+}
+
 fn job_rows(workflow: &Workflow, sheet: &Sheet) -> Vec<JobRow> {
-    let used: Vec<(&str, usize)> =
-        workflow.columns().filter_map(|input| Some((input, sheet.column(input)?))).collect();
+    let used: Vec<(&str, usize)> = workflow
+        .columns()
+        .chain(days(workflow))
+        .filter_map(|input| Some((input, sheet.column(input)?)))
+        .collect();
     let unused = (sheet.columns.iter().map(String::as_str).zip(0..)).filter(|&(column, at)| {
         !used.iter().any(|&(_, taken)| taken == at) && !secrets::is_secret_column(workflow, column)
     });
     let kept: Vec<(&str, usize)> = unused.chain(used.iter().copied()).collect();
     let values =
         |cells: &[String]| kept.iter().map(|&(name, at)| (name.to_owned(), cells[at].clone())).collect();
-    sheet.rows.iter().map(|row| JobRow { line: row.line, values: values(&row.cells) }).collect()
+    let finished = workflow
+        .finished
+        .as_ref()
+        .and_then(|finished| Some((sheet.column(&finished.column)?, &finished.value)));
+    let marked = |cells: &[String]| {
+        finished.is_some_and(|(at, value)| {
+            if value.is_empty() {
+                cells[at].contains(char::is_alphanumeric)
+            } else {
+                engine::same_cell(&cells[at], value)
+            }
+        })
+    };
+    sheet
+        .rows
+        .iter()
+        .map(|row| JobRow {
+            line: row.line,
+            values: values(&row.cells),
+            group: None,
+            marked: marked(&row.cells),
+        })
+        .collect()
 }
 
 /// Spelled as browsers spell them, so that `HTTPS://Example.com:443/` shares a ledger with its plain form.

@@ -2,6 +2,7 @@
 //! the command line over a local socket, with the same code.
 
 mod calls;
+pub mod edit;
 pub mod frames;
 pub mod job;
 mod link;
@@ -11,6 +12,7 @@ pub mod review;
 mod runs;
 pub mod secrets;
 pub mod socket;
+mod table;
 mod teach;
 mod terminal;
 pub mod wire;

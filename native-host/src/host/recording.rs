@@ -5,20 +5,21 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
-use mimic_shared::protocol::browser::{Command, DebugCall, Failure, Mode, Reply, TabEvent, TabId};
-use mimic_shared::protocol::page::{PageEvent, PageReply, PageRequest};
+use mimic_shared::date::{Date, ISO};
+use mimic_shared::protocol::browser::{Command, DebugCall, Failure, Mode, OpenTab, Reply, TabEvent, TabId};
+use mimic_shared::protocol::page::{PageEvent, PageReply, PageRequest, Table};
 use mimic_shared::protocol::panel::{Activity, Answer};
 use mimic_shared::request::Channel;
-use mimic_shared::trace::Snapshot;
+use mimic_shared::trace::{Gesture, Keep, Snapshot};
 use tokio::sync::{mpsc, oneshot};
 use tokio::time::{Instant, sleep_until, timeout_at};
 
 use super::link::{BROWSER_GONE, Claim, Connection};
 use super::teach::Lesson;
-use super::{Host, blocking};
+use super::{Host, blocking, job};
 use crate::browser::{Browser, Incoming};
 use crate::compile::{self, Trace};
-use crate::sentence;
+use crate::{engine, sentence};
 
 const MAX_EVENTS: usize = 50_000;
 const MAX_MEGABYTES: usize = 64;
@@ -42,6 +43,8 @@ pub struct Remote(mpsc::UnboundedSender<Order>);
 enum Order {
     Save(Box<Lesson>, oneshot::Sender<Result<Answer>>),
     Cancel(oneshot::Sender<()>),
+    Keep(Option<Keep>, oneshot::Sender<Result<()>>),
+    Table(String, oneshot::Sender<Result<(OpenTab, Table)>>),
 }
 
 /// Returns once no event can be missed.
@@ -51,7 +54,7 @@ pub async fn start(host: &Arc<Host>) -> Result<()> {
     recording.watch_active_tab().await?;
     let (orders, inbox) = mpsc::unbounded_channel();
     host.state().recording = Some(Remote(orders));
-    recording.claim.show(Activity::Recording { steps: Vec::new() });
+    recording.claim.show(Activity::Recording { steps: Vec::new(), pointing: false });
     tokio::spawn(recording.run(Arc::clone(host), inbox));
     Ok(())
 }
@@ -63,14 +66,30 @@ pub fn remote(host: &Host) -> Result<Remote> {
 impl Remote {
     /// A refusal leaves the recording running.
     pub async fn save(self, lesson: Lesson) -> Result<Answer> {
-        let (reply, answer) = oneshot::channel();
-        let _ = self.0.send(Order::Save(Box::new(lesson), reply));
-        answer.await.ok().context(NOT_RECORDING)?
+        self.order(|reply| Order::Save(Box::new(lesson), reply)).await?
     }
 
     pub async fn cancel(self) -> Result<()> {
+        self.order(Order::Cancel).await
+    }
+
+    pub async fn keep(self, keep: Option<Keep>) -> Result<()> {
+        let keep = keep.map(|keep| Keep { name: keep.name.trim().to_owned(), ..keep });
+        ensure!(
+            keep.as_ref().is_none_or(|keep| (1..=100).contains(&keep.name.chars().count())),
+            "Give the value a name of up to 100 characters."
+        );
+        self.order(|reply| Order::Keep(keep, reply)).await?
+    }
+
+    /// Only what the tab has on show, since turning its pages would be part of the recording.
+    pub async fn table(self, tab: String) -> Result<(OpenTab, Table)> {
+        self.order(|reply| Order::Table(tab, reply)).await?
+    }
+
+    async fn order<T>(self, order: impl FnOnce(oneshot::Sender<T>) -> Order) -> Result<T> {
         let (reply, answer) = oneshot::channel();
-        let _ = self.0.send(Order::Cancel(reply));
+        let _ = self.0.send(order(reply));
         answer.await.ok().context(NOT_RECORDING)
     }
 }
@@ -86,12 +105,30 @@ struct Recording {
     loading: bool,
     /// When the live steps are next worked out, if they are out of date.
     redraw: Option<Instant>,
+    /// Whether the next click points at a value to keep, and whether the pages think so.
+    pointing: (bool, bool),
+    /// Whether the person has gone on in a tab that may lack the debugger.
+    switched: bool,
+    /// The table that the recording began on, which the person may have left by its end.
+    first_table: Option<(OpenTab, Table)>,
 }
 
 impl Recording {
     fn new(claim: Claim, browser: Connection) -> Self {
         let (trace, in_flight) = (Arc::default(), HashSet::new());
-        Self { claim, browser, tab: 0, trace, bytes: 0, in_flight, loading: false, redraw: None }
+        Self {
+            claim,
+            browser,
+            tab: 0,
+            trace,
+            bytes: 0,
+            in_flight,
+            loading: false,
+            redraw: None,
+            pointing: (false, false),
+            switched: false,
+            first_table: None,
+        }
     }
 
     async fn watch_active_tab(&mut self) -> Result<()> {
@@ -101,46 +138,90 @@ impl Recording {
         (self.tab, Arc::make_mut(&mut self.trace).url) = (tab, url);
         let watched = self.ask(Command::Watch { tab, mode: Mode::Record }, WATCH_LIMIT).await;
         watched.context("Mimic can't record in this tab")?;
-        // Only the debugger sees how a person answers the browser's own boxes. All else works without it.
+        Arc::make_mut(&mut self.trace).today = Date::parse(&job::today(), ISO);
+        self.first_table = self.shown_table(&self.trace.url.clone()).await.ok();
+        self.attach().await;
+        Ok(())
+    }
+
+    async fn shown_table(&mut self, wanted: &str) -> Result<(OpenTab, Table)> {
+        let Reply::Tabs { tabs } = self.ask(Command::Tabs, REPLY_LIMIT).await? else {
+            bail!("The browser didn't list its tabs.")
+        };
+        let open = engine::choose_tab(tabs, wanted)?;
+        match self.ask(Command::Peek { tab: open.tab, request: PageRequest::Table }, REPLY_LIMIT).await? {
+            Reply::Page { page: PageReply::Table(Some(table)) } => Ok((open, table)),
+            _ => bail!("Mimic sees no table or list in \"{}\".", open.title),
+        }
+    }
+
+    async fn table(&mut self, wanted: &str) -> Result<(OpenTab, Table)> {
+        let first =
+            self.first_table.clone().filter(|(tab, _)| engine::choose_tab(vec![tab.clone()], wanted).is_ok());
+        match (self.shown_table(wanted).await, first) {
+            (Ok(now), Some(first)) if now.1.columns != first.1.columns => Ok(first),
+            (Err(_), Some(first)) => Ok(first),
+            (now, _) => now,
+        }
+    }
+
+    async fn keep(&mut self, keep: Option<Keep>) -> Result<()> {
+        self.pointing = (keep.is_some(), keep.is_some());
+        self.redraw = Some(Instant::now());
+        self.ask(Command::Tell { tab: self.tab, request: PageRequest::Keep { keep } }, REPLY_LIMIT)
+            .await
+            .map(drop)
+    }
+
+    /// Only the debugger sees how a person answers the browser's own boxes. All else works without it.
+    async fn attach(&mut self) {
+        let tab = self.tab;
         if self.ask(Command::Attach { tab }, REPLY_LIMIT).await.is_ok() {
             let calls = vec![DebugCall { method: "Page.enable".to_owned(), params: serde_json::json!({}) }];
             self.ask(Command::Debug { tab, calls }, REPLY_LIMIT).await.ok();
         }
-        Ok(())
     }
 
     async fn run(mut self, host: Arc<Host>, mut orders: mpsc::UnboundedReceiver<Order>) {
         loop {
+            if std::mem::take(&mut self.switched) {
+                self.attach().await;
+            }
+            if self.pointing == (false, true) {
+                self.keep(None).await.ok();
+            }
             let redraw = self.redraw;
             tokio::select! {
-                incoming = self.browser.next() => match incoming {
-                    Some(incoming) => self.hear(incoming),
-                    None => return,
-                },
-                () = sleep_until(redraw.unwrap_or_else(Instant::now)), if redraw.is_some() => {
-                    self.show_steps().await;
-                }
-                Some(order) = orders.recv() => match order {
-                    Order::Cancel(reply) => {
-                        self.release().await;
-                        drop((self, orders));
-                        let _ = reply.send(());
-                        return;
-                    }
-                    Order::Save(lesson, reply) => match self.teach(&host, *lesson).await {
-                        Ok(taught) => {
-                            drop(orders);
-                            self.claim.show(Activity::Saving);
-                            self.release().await;
-                            let answer = taught.annotate_and_review(&host).await;
-                            drop(self);
-                            let _ = reply.send(answer);
-                            return;
+                            incoming = self.browser.next() => match incoming {
+                                Some(incoming) => self.hear(incoming),
+                                None => return,
+                            },
+                            () = sleep_until(redraw.unwrap_or_else(Instant::now)), if redraw.is_some() => {
+                                self.show_steps().await;
+                            }
+                            Some(order) = orders.recv() => match order {
+                                Order::Keep(keep, reply) => drop(reply.send(self.keep(keep).await)),
+                                Order::Table(tab, reply) => drop(reply.send(self.table(&tab).await)),
+            Order::Cancel(reply) => {
+                                    self.release().await;
+                                    drop((self, orders));
+                                    let _ = reply.send(());
+                                    return;
+                                }
+                                Order::Save(lesson, reply) => match self.teach(&host, *lesson).await {
+                                    Ok(taught) => {
+                                        drop(orders);
+                                        self.claim.show(Activity::Saving);
+                                        self.release().await;
+                                        let answer = taught.annotate_and_review(&host).await;
+                                        drop(self);
+                                        let _ = reply.send(answer);
+                                        return;
+                                    }
+                                    Err(refusal) => drop(reply.send(Err(refusal))),
+                                },
+                            },
                         }
-                        Err(refusal) => drop(reply.send(Err(refusal))),
-                    },
-                },
-            }
         }
     }
 
@@ -241,13 +322,21 @@ impl Recording {
             TabEvent::Navigated { url, new_document, .. } if !new_document || !url.starts_with("http") => {
                 self.loading = false;
             }
-            TabEvent::Page { page: PageEvent::Ready } | TabEvent::LoadFailed { .. } => self.loading = false,
+            TabEvent::Page { page: PageEvent::Ready }
+            | TabEvent::LoadFailed { .. }
+            | TabEvent::ShowsFile { .. } => self.loading = false,
             TabEvent::Requested { id, request, .. }
                 if request.method != "GET" || request.channel == Channel::Document =>
             {
                 self.in_flight.insert(id.clone());
             }
             TabEvent::Finished { id, .. } => drop(self.in_flight.remove(id)),
+            TabEvent::Switched { .. } => (self.switched, self.loading) = (true, false),
+            TabEvent::Page {
+                page:
+                    PageEvent::KeptNothing | PageEvent::Acted { gesture: Gesture::Read { keep: Some(_), .. }, .. },
+            } => self.pointing.0 = false,
+
             TabEvent::Closed => (self.loading, self.in_flight) = (false, HashSet::new()),
             _ => {}
         }
@@ -264,7 +353,7 @@ impl Recording {
             Ok(actions) => {
                 let steps = actions.iter().map(|action| sentence::of(action, &[]).to_string());
                 let steps = steps.chain(self.is_full().then(too_long)).collect();
-                self.claim.show(Activity::Recording { steps });
+                self.claim.show(Activity::Recording { steps, pointing: self.pointing.0 });
             }
             Err(error) => tracing::error!("Can't list the steps so far: {error:#}"),
         }

@@ -28,7 +28,9 @@ impl Results {
                 *cells = vec![word(result.status), word(result.reason), word(result.evidence)];
                 cells.push(result.message.clone());
                 cells.extend(
-                    outputs.iter().map(|name| result.outputs.get(*name).cloned().unwrap_or_default()),
+                    outputs
+                        .iter()
+                        .map(|name| result.outputs.get(*name).map(ToString::to_string).unwrap_or_default()),
                 );
             }
         }

@@ -17,6 +17,8 @@ pub fn of(store: &Store, name_or_id: &str) -> Result<Review> {
         intent: step.intent.clone(),
         held: policy::held(&workflow, step).map(str::to_owned),
         writes: step.write.is_some(),
+        varies: sentence::of_course(step, &workflow),
+        file: step.expect.file.as_ref().map(|file| format!("{}.{}", file.name, file.extension)),
     };
     let steps = workflow.steps.iter().map(step).collect();
     Ok(Review {

@@ -2,15 +2,16 @@
 
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 use mimic_shared::export::Cause;
-use mimic_shared::protocol::panel::{Answer, Upload};
+use mimic_shared::protocol::panel::{Answer, Branch, Rows, RunOptions, Upload};
 use mimic_shared::template::Values;
 use mimic_shared::workflow::Workflow;
 
-use super::job::{inputs, quoted, start_origin};
+use super::job::{self, inputs, quoted, start_origin};
 use super::{Host, calls, review, secrets};
-use crate::compile::{self, Compiled, Trace};
+use crate::compile::branch::{self, Decider};
+use crate::compile::{self, Compiled, Setting, Trace};
 use crate::model::{Client, Usage};
 use crate::prompts::{self, Annotated};
 use crate::sheet::Sheet;
@@ -19,7 +20,8 @@ use crate::store::{Saved, Store, check_name};
 /// What the user wants made of a recording.
 pub struct Lesson {
     name: String,
-    sheet: Option<Sheet>,
+    sheet: Option<(Sheet, Upload)>,
+    branch: Option<Branch>,
     /// Whether the recording shows how to check what the named workflow saved.
     check: bool,
     model: Option<Client>,
@@ -31,6 +33,7 @@ pub struct Taught {
     /// The version that it replaces.
     earlier: Option<Workflow>,
     values: Values,
+    lines: Vec<Values>,
     wrote: bool,
     messages: Vec<String>,
     model: Option<Client>,
@@ -41,15 +44,30 @@ impl Lesson {
     pub fn new(
         store: &Store,
         name: &str,
-        sheet: Option<&Upload>,
+        sheet: Option<Upload>,
         check: bool,
+        branch: Option<Branch>,
         model: Option<Client>,
     ) -> Result<Self> {
         check_name(name)?;
-        if check {
+        if check || branch.is_some() {
             store.get(name)?;
         }
-        Ok(Self { name: name.to_owned(), sheet: sheet.map(calls::sheet).transpose()?, check, model })
+        let sheet = sheet.map(|file| calls::sheet(&file).map(|sheet| (sheet, file))).transpose()?;
+        if let Some(Branch::Column { column }) = &branch {
+            let (sheet, _) =
+                sheet.as_ref().context("Add the sheet, so that Mimic can see which row you did.")?;
+            ensure!(
+                sheet.column(column).is_some(),
+                "The sheet has no column \"{column}\". Its columns are {}.",
+                quoted(&sheet.columns)
+            );
+        }
+        Ok(Self { name: name.to_owned(), sheet, branch, check, model })
+    }
+
+    fn sheet(&self) -> Option<&Sheet> {
+        self.sheet.as_ref().map(|(sheet, _)| sheet)
     }
 
     /// After an error nothing has been saved.
@@ -57,24 +75,73 @@ impl Lesson {
         if self.check {
             return self.add_check(store, trace);
         }
-        let Compiled { workflow, mut values, wrote, messages } =
-            compile::compile(trace, self.sheet.as_ref())?;
-        values.retain(|column, _| !secrets::is_secret_column(&workflow, column));
-        let earlier = store.find(&self.name)?.map(|saved| saved.version.workflow);
-        let saved = store.teach(&self.name, workflow)?;
-        let mut taught = Taught { saved, earlier, values, wrote, messages, model: self.model };
+        let earlier = store.find(&self.name)?;
+        let base = earlier.as_ref().zip(self.branch.as_ref());
+        let origins = base.map_or(&[][..], |(base, _)| &base.version.workflow.origins);
+        let from_page = self.sheet.as_ref().is_some_and(|(_, file)| file.page.is_some());
+        let Compiled { workflow, mut values, mut lines, wrote, mut messages } =
+            compile::compile_in(trace, &Setting { sheet: self.sheet(), from_page, origins })?;
+        for values in lines.iter_mut().chain([&mut values]) {
+            values.retain(|column, _| !secrets::is_secret_column(&workflow, column));
+        }
+        let saved = if let Some((base, branch)) = base {
+            let joined = self.join(store, base, branch, workflow, &values, &mut messages)?;
+            store
+                .revise(&base.id, Cause::Edited, "Added another way through the task.", Vec::new(), |head| {
+                    *head = joined;
+                })?
+                .unwrap_or_else(|| base.clone())
+        } else {
+            store.teach(&self.name, workflow)?
+        };
+        let earlier = earlier.map(|saved| saved.version.workflow);
+        let mut taught = Taught { saved, earlier, values, lines, wrote, messages, model: self.model };
         taught.mark_row(store);
         Ok(taught)
+    }
+
+    fn join(
+        &self,
+        store: &Store,
+        base: &Saved,
+        branch: &Branch,
+        other: Workflow,
+        values: &Values,
+        messages: &mut Vec<String>,
+    ) -> Result<Workflow> {
+        let (Branch::Column { column }, Some((sheet, file))) = (branch, &self.sheet) else {
+            return branch::join(&base.version.workflow, other, &Decider::Page);
+        };
+        let place = sheet.column(column).unwrap_or_default();
+        let column = &sheet.columns[place];
+        let value = values.get(column).context(
+            "No row of the sheet fits what you did. Discard the recording, and do one of its rows.",
+        )?;
+        let job = job::build(base, &Rows::File { file: file.clone() }, &RunOptions::default())?;
+        let first = store.demonstrated_row(&job)?.map(|row| sheet.rows[row - 1].cells[place].trim());
+        let joined = branch::join(&base.version.workflow, other, &Decider::Cell { column, value, first })?;
+        if joined.inputs.iter().any(|input| input.name == *column && input.choices.is_empty()) {
+            messages.push(format!("Rows with any other {column} take the first way."));
+        }
+        Ok(joined)
     }
 
     fn add_check(self, store: &Store, trace: &Trace) -> Result<Taught> {
         let base = store.get(&self.name)?;
         let Compiled { workflow, values, messages, .. } =
-            compile::add_check(trace, &base.version.workflow, self.sheet.as_ref())?;
+            compile::add_check(trace, &base.version.workflow, self.sheet())?;
         let reason = "Added a check of the saved record.";
         let revised = store.revise(&base.id, Cause::Edited, reason, Vec::new(), |head| *head = workflow)?;
         let earlier = Some(base.version.workflow.clone());
-        Ok(Taught { saved: revised.unwrap_or(base), earlier, values, wrote: false, messages, model: None })
+        Ok(Taught {
+            saved: revised.unwrap_or(base),
+            earlier,
+            values,
+            lines: Vec::new(),
+            wrote: false,
+            messages,
+            model: None,
+        })
     }
 }
 
@@ -145,9 +212,10 @@ impl Taught {
     /// Records that the demonstration did its row, so that a sheet with that row skips it.
     fn mark_row(&mut self, store: &Store) {
         let workflow = &self.saved.version.workflow;
+        let lines = if self.lines.is_empty() { std::slice::from_ref(&self.values) } else { &self.lines };
         if self.wrote
             && let Err(error) =
-                store.demonstrated(&self.saved.id, start_origin(workflow), &self.values, &inputs(workflow))
+                store.demonstrated_lines(&self.saved.id, start_origin(workflow), lines, &inputs(workflow))
         {
             self.messages.push(format!(
                 "Mimic couldn't note that the demonstrated row is done ({error:#}). Take that row out of the \

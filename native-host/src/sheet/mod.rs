@@ -109,3 +109,19 @@ fn read_within_limit(path: &Path) -> Result<Vec<u8>, Problem> {
 fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
+
+/// The places of the rows that share a key. A row without one goes on from the row above.
+pub fn group<'a>(keys: impl Iterator<Item = &'a str>) -> Vec<Vec<usize>> {
+    let (mut groups, mut known, mut current) =
+        (Vec::<Vec<usize>>::new(), std::collections::HashMap::new(), None);
+    for (row, key) in keys.map(str::trim).enumerate() {
+        let group =
+            current.filter(|_| key.is_empty()).unwrap_or_else(|| *known.entry(key).or_insert(groups.len()));
+        if group == groups.len() {
+            groups.push(Vec::new());
+        }
+        groups[group].push(row);
+        current = Some(group);
+    }
+    groups
+}

@@ -46,7 +46,7 @@ fn sorted(names: &[String]) -> Vec<String> {
 }
 
 impl Fingerprint {
-    /// Of the job's row number `row`, from 1.
+    /// Of the job's row number `row`, from 1. The lines of one record are alike, so that they stand or fall together.
     pub fn of(job: &Job, row: usize, occurrence: usize) -> Self {
         let values = &job.rows[row - 1].values;
         // A spreadsheet program saves `1,250.50` again as `1250.5`. In a key, `1.10` is not `1.1`.
@@ -55,8 +55,22 @@ impl Fingerprint {
                 Number::parse(cell, '.').filter(|_| !job.keys.contains(name) && !cell.trim().contains(' '));
             number.map_or_else(|| cell.clone(), |number| number.write('.', None, 0))
         };
-        let mut cells: BTreeMap<_, _> =
-            values.iter().map(|(name, cell)| (name.clone(), digest(&plain(name, cell)))).collect();
+        let lines = job.lines(row);
+        let whole = |name: &String| {
+            let mut cells: Vec<String> = lines
+                .iter()
+                .filter_map(|line| job.rows[line - 1].values.get(name))
+                .map(|cell| plain(name, cell))
+                .collect();
+            // It makes no difference whether the record's own cells are repeated on each line.
+            if cells[1..].iter().all(|cell| cell.trim().is_empty())
+                || cells.iter().all(|cell| *cell == cells[0])
+            {
+                cells.truncate(1);
+            }
+            (name.clone(), digest(&cells.join("\u{1f}")))
+        };
+        let mut cells: BTreeMap<_, _> = values.keys().map(whole).collect();
         cells
             .extend(job.inputs.iter().filter(|name| !values.contains_key(*name)).map(|n| (n.clone(), BLANK)));
         Self { cells, inputs: sorted(&job.inputs), occurrence }

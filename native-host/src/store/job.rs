@@ -28,6 +28,9 @@ pub struct Job {
     pub from_sheet: bool,
     pub options: RunOptions,
     pub rows: Vec<JobRow>,
+    /// The rows, from 1, of each record that has several.
+    #[serde(default)]
+    pub groups: Vec<Vec<usize>>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -36,6 +39,12 @@ pub struct JobRow {
     pub line: usize,
     /// Every column but secrets. One that the workflow uses goes by the input's name.
     pub values: Values,
+    /// Its place in the job's groups.
+    #[serde(default)]
+    pub group: Option<usize>,
+    /// Whether the sheet itself says that it is done.
+    #[serde(default)]
+    pub marked: bool,
 }
 
 /// When a workflow's rows count as done. It belongs to this machine, and is neither versioned nor exported.
@@ -53,8 +62,15 @@ impl Job {
         self.writes && !self.options.dry_run
     }
 
+    /// The rows that make up one record with this one. They are written, reported and settled together.
+    pub fn lines(&self, row: usize) -> Vec<usize> {
+        let group = row.checked_sub(1).and_then(|index| self.groups.get(self.rows.get(index)?.group?));
+        group.cloned().unwrap_or_else(|| vec![row])
+    }
+
     /// The values that say which record a row is about, or else its first input.
     pub fn label(&self, row: &JobRow) -> String {
+        let row = row.group.map_or(row, |group| &self.rows[self.groups[group][0] - 1]);
         let value = |name: &String| row.values.get(name).map(|v| v.trim()).filter(|v| !v.is_empty());
         let keys: Vec<&str> = self.keys.iter().filter_map(value).collect();
         if keys.is_empty() {

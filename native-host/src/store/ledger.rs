@@ -15,6 +15,7 @@ const LEDGER: Table<Entry> = Table::new("ledger");
 /// By run: the rows it set out to do. They count only while it is alive.
 pub(super) const CLAIMS: Table<Vec<Claim>> = Table::new("claims");
 
+pub(super) const BY_DEMONSTRATION: &str = "the demonstration";
 pub(super) const BY_PERSON: &str = "you";
 
 /// The start of every ledger key of a workflow on an origin.

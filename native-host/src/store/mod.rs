@@ -22,6 +22,6 @@ pub use export_file::IMPORT_LIMIT;
 pub use job::{Job, JobRow, Repeat};
 pub use journal::Counts;
 pub use library::{Saved, check_name};
-pub use plan::Standing;
+pub use plan::{BY_TABLE, Standing};
 pub use report::RunListing;
 pub use run::Run;

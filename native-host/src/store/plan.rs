@@ -9,7 +9,9 @@ use super::database::{Read, Store};
 use super::identity::{Fingerprint, Matching};
 use super::job::{Job, REPEATS, Repeat};
 use super::journal::{RowId, RunId, now};
-use super::ledger::{self, Entry, Finish};
+use super::ledger::{self, BY_DEMONSTRATION, Entry, Finish};
+
+pub const BY_TABLE: &str = "the table";
 
 /// How a row stands against what was done before.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -46,6 +48,15 @@ pub(super) struct Slot {
 }
 
 impl Store {
+    /// The first of the job's rows that a demonstration did, from 1.
+    pub fn demonstrated_row(&self, job: &Job) -> Result<Option<usize>> {
+        let slots = self.read(|db| Ok(slots(job, &Repeat::default(), &ledger::entries(db, job)?, None)))?;
+        Ok(slots
+            .iter()
+            .position(|slot| matches!(&slot.standing, Standing::Done { by } if by == BY_DEMONSTRATION))
+            .map(|index| index + 1))
+    }
+
     /// What starting the job now would find. It changes nothing.
     pub fn plan(&self, job: &Job) -> Result<Plan> {
         self.read(|db| Ok(tally(&slots(job, &rule(db, job)?, &ledger::entries(db, job)?, None))))
@@ -96,7 +107,10 @@ pub(super) fn slots(job: &Job, rule: &Repeat, ledger: &[(String, Entry)], starte
         let found = || matching.entries[index].iter().map(|&entry| &ledger[entry]);
         let first = matching.first[index];
         let finish = found().filter_map(|(_, entry)| entry.finish.as_ref()).max_by_key(|finish| finish.at);
-        let standing = if first != index {
+        let opening = job.rows[index].group.map_or(index, |group| job.groups[group][0] - 1);
+        let standing = if opening != index {
+            slots[opening].standing.clone()
+        } else if first != index {
             match &slots[first].standing {
                 Standing::New | Standing::Changed => Standing::Done { by: format!("row {}", first + 1) },
                 held => held.clone(),
@@ -105,6 +119,8 @@ pub(super) fn slots(job: &Job, rule: &Repeat, ledger: &[(String, Entry)], starte
             Standing::doubted(doubt)
         } else if let Some(finish) = finish.filter(is_current).filter(is_binding) {
             Standing::Done { by: finish.by.clone() }
+        } else if job.rows[index].marked && !again {
+            Standing::Done { by: BY_TABLE.to_owned() }
         } else if finish.is_none() && job.from_sheet && has_changed(row) {
             Standing::Changed
         } else {

@@ -146,23 +146,27 @@ impl Run {
     /// Records that `write` is about to be dispatched. From now on, a crash leaves the row uncertain. After
     /// an error the write must not go out.
     pub fn intend(&self, row: usize, write: &str) -> Result<()> {
+        self.store.write(|db| {
+            self.job.lines(row).into_iter().try_for_each(|line| self.intend_line(db, line, write))
+        })
+    }
+
+    fn intend_line(&self, db: &Writer, row: usize, write: &str) -> Result<()> {
         let slot = self.slot(row)?;
         let id = self.number.row(row);
         let refusal = || format!("Row {row} is already done or uncertain, so Mimic won't write it again.");
         ensure!(slot.standing.is_pending(), refusal());
-        self.store.write(|db| {
-            journal::amend(db, id, |attempt| {
-                let has_ended = attempt.result.is_some() && attempt.status() != Status::Halted;
-                ensure!(!has_ended, refusal());
-                attempt.result = None;
-                attempt.intents.push(write.to_owned());
-                self.update_ledger(db, row, attempt, |entry| {
-                    // A demonstration can do a row after the run was planned.
-                    let overtaken = slot.entry.is_none() && entry.finish.is_some();
-                    ensure!(!overtaken && entry.doubt.is_none_or(|doubt| doubt == id), refusal());
-                    entry.doubt = Some(id);
-                    Ok(())
-                })
+        journal::amend(db, id, |attempt| {
+            let has_ended = attempt.result.is_some() && attempt.status() != Status::Halted;
+            ensure!(!has_ended, refusal());
+            attempt.result = None;
+            attempt.intents.push(write.to_owned());
+            self.update_ledger(db, row, attempt, |entry| {
+                // A demonstration can do a row after the run was planned.
+                let overtaken = slot.entry.is_none() && entry.finish.is_some();
+                ensure!(!overtaken && entry.doubt.is_none_or(|doubt| doubt == id), refusal());
+                entry.doubt = Some(id);
+                Ok(())
             })
         })
     }

@@ -8,7 +8,7 @@ use super::database::{Read, Store, Writer};
 use super::identity::{Fingerprint, Matching};
 use super::job::{Job, JobRow, REPEATS};
 use super::journal::{self, Attempt, Header, JOBS, RowId};
-use super::ledger::{self, BY_PERSON};
+use super::ledger::{self, BY_DEMONSTRATION, BY_PERSON};
 use super::plan;
 use super::run::still_going;
 
@@ -25,17 +25,22 @@ impl Store {
                 header.rows
             );
             ensure!(!self.leases.is_live(id.run)?, still_going(id.run));
-            let attempt = Attempt::load(db, id)?;
-            let origin = attempt.echo_of.unwrap_or(id);
-            if Attempt::load(db, origin)?.is_in_doubt() {
-                self.resolve(db, origin, done)?;
-            } else if done && attempt.is_finished() {
-                return Ok(());
-            } else {
-                self.overrule(db, id, &attempt, done)?;
-            }
-            record(db, id, done)
+            let job = db.require(&JOBS, &id.run.key())?;
+            job.lines(row).into_iter().try_for_each(|line| self.settle_line(db, id.run.row(line), done))
         })
+    }
+
+    fn settle_line(&self, db: &Writer, id: RowId, done: bool) -> Result<()> {
+        let attempt = Attempt::load(db, id)?;
+        let origin = attempt.echo_of.unwrap_or(id);
+        if Attempt::load(db, origin)?.is_in_doubt() {
+            self.resolve(db, origin, done)?;
+        } else if done && attempt.is_finished() {
+            return Ok(());
+        } else {
+            self.overrule(db, id, &attempt, done)?;
+        }
+        record(db, id, done)
     }
 
     /// Records that the demonstration did its row, so that a sheet with that row skips it.
@@ -44,6 +49,17 @@ impl Store {
         workflow_id: &str,
         origin: &str,
         values: &Values,
+        inputs: &[String],
+    ) -> Result<()> {
+        self.demonstrated_lines(workflow_id, origin, std::slice::from_ref(values), inputs)
+    }
+
+    /// As [`Self::demonstrated`], for the rows that make up one record.
+    pub fn demonstrated_lines(
+        &self,
+        workflow_id: &str,
+        origin: &str,
+        lines: &[Values],
         inputs: &[String],
     ) -> Result<()> {
         let job = Job {
@@ -59,17 +75,23 @@ impl Store {
                 .into_iter()
                 .map(str::to_owned)
                 .collect(),
-            rows: vec![JobRow { line: 1, values: values.clone() }],
+            rows: lines
+                .iter()
+                .map(|values| JobRow { line: 1, values: values.clone(), group: Some(0), marked: false })
+                .collect(),
+            groups: vec![(1..=lines.len()).collect()],
             ..Job::default()
         };
         self.write(|db| {
             let ledger = self.entries_and_claims(db, &job)?;
-            let known = plan::slots(&job, &plan::rule(db, &job)?, &ledger, None).remove(0).entry;
-            let key = known.unwrap_or_else(|| ledger::spare_key(&job));
-            ledger::update(db, &key, Fingerprint::of(&job, 1, 0), |entry| {
-                entry.finish_now("the demonstration");
-                Ok(())
-            })
+            for (slot, row) in plan::slots(&job, &plan::rule(db, &job)?, &ledger, None).into_iter().zip(1..) {
+                let key = slot.entry.unwrap_or_else(|| ledger::spare_key(&job));
+                ledger::update(db, &key, Fingerprint::of(&job, row, slot.occurrence), |entry| {
+                    entry.finish_now(BY_DEMONSTRATION);
+                    Ok(())
+                })?;
+            }
+            Ok(())
         })
     }
 

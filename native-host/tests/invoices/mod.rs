@@ -101,7 +101,11 @@ impl std::ops::Deref for Machine {
 pub fn sheet(store: &Store, text: &str) -> Job {
     let mut lines = text.split(' ').map(|line| line.split(',').map(str::to_owned).collect::<Vec<_>>());
     let columns = lines.next().unwrap();
-    let row = |(cells, line)| JobRow { line, values: columns.iter().cloned().zip::<Vec<_>>(cells).collect() };
+    let row = |(cells, line)| JobRow {
+        line,
+        values: columns.iter().cloned().zip::<Vec<_>>(cells).collect(),
+        ..JobRow::default()
+    };
     Job {
         workflow: store.get(NAME).unwrap().id,
         workflow_name: NAME.to_owned(),

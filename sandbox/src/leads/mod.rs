@@ -3,15 +3,17 @@
 mod roster;
 mod sheet;
 
-use axum::Router;
+use axum::extract::State;
 use axum::http::header;
-use axum::routing::get;
-use serde::Serialize;
+use axum::routing::{get, post};
+use axum::{Json, Router};
+use serde::{Deserialize, Serialize};
 
 use crate::world::World;
 pub use roster::{COMPANIES, TITLES, leads, trap_leads};
 
 pub const HOME: &str = "/leads";
+pub const THIS_WEEK: &str = "/leads/this-week";
 const COLUMNS: [&str; 6] = ["Name", "First name", "Company", "Title", "Email", "Topic"];
 
 /// One row of the sheet.
@@ -52,6 +54,26 @@ fn csv_field(text: &str) -> String {
     }
 }
 
+/// The leads on the sheet's second tab.
+pub fn this_week() -> &'static [Lead] {
+    &leads()[25..30]
+}
+
+#[derive(Deserialize)]
+struct Mark {
+    email: String,
+    sent: bool,
+}
+
+async fn mark(State(world): State<World>, Json(Mark { email, sent }): Json<Mark>) {
+    let marks = &mut world.lock().sent;
+    if sent {
+        marks.insert(email);
+    } else {
+        marks.remove(&email);
+    }
+}
+
 pub fn routes() -> Router<World> {
     let download = |csv: String| {
         get((
@@ -60,7 +82,12 @@ pub fn routes() -> Router<World> {
         ))
     };
     Router::new()
-        .route(HOME, get(async || sheet::page()))
+        .route(HOME, get(async |State(world): State<World>| sheet::page(leads(), &world.lock().sent)))
+        .route(
+            THIS_WEEK,
+            get(async |State(world): State<World>| sheet::page(this_week(), &world.lock().sent)),
+        )
+        .route("/leads/mark", post(mark))
         .route("/leads.csv", download(leads_csv()))
         .route("/_sandbox/traps.csv", download(to_csv(trap_leads())))
 }

@@ -10,6 +10,8 @@ pub struct Script {
     /// The lead to demonstrate on, who is also the first row of the first act.
     pub demonstrated: &'static Lead,
     pub acts: Vec<Act>,
+    /// A second workflow, whose rows are a table in a tab. Its first lead is the one to demonstrate on.
+    pub from_tab: Act,
 }
 
 /// One run of the workflow.
@@ -54,13 +56,27 @@ pub fn script() -> Script {
         },
     ];
     let introduction = format!("Find {} on Kithline and send a personal note.", demonstrated.name);
-    Script { workflow: "message-leads", introduction, demonstrated, acts }
+    let from_tab = Act {
+        title: "Rows from a page",
+        narration: "No file this time: read a lead in the sheet's tab, message them in the other, tick Sent.",
+        switches: &[],
+        leads: crate::leads::this_week(),
+        refused: false,
+    };
+    Script { workflow: "message-leads", introduction, demonstrated, acts, from_tab }
 }
 
 impl Script {
+    /// Whether exactly the leads of [`Self::from_tab`] are ticked as sent.
+    pub fn is_marked(&self, marked: &[String]) -> bool {
+        marked.len() == self.from_tab.leads.len()
+            && self.from_tab.leads.iter().all(|lead| marked.contains(&lead.email))
+    }
+
     /// Judges the server's writes after the demonstration and every act.
     pub fn audit(&self, writes: &[Write]) -> Audit {
-        let delivered = self.acts.iter().filter(|act| !act.refused).flat_map(|act| act.leads);
+        let delivered =
+            self.acts.iter().chain([&self.from_tab]).filter(|act| !act.refused).flat_map(|act| act.leads);
         Audit::of(writes, &delivered.cloned().collect::<Vec<_>>())
     }
 }

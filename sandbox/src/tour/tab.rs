@@ -29,6 +29,13 @@ impl Tab {
         Ok(tab)
     }
 
+    /// Takes as long as a person does to look at it.
+    pub async fn bring_forward(&self) -> Result<()> {
+        self.call("Page.bringToFront", json!({})).await?;
+        sleep(self.pause.max(Duration::from_millis(700))).await;
+        Ok(())
+    }
+
     pub async fn go_to(&self, url: &str) -> Result<()> {
         self.leave_by(async {
             let outcome = self.call("Page.navigate", json!({ "url": url })).await?;

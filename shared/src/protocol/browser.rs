@@ -13,6 +13,31 @@ pub type TabId = i32;
 pub enum Command {
     /// → `tab`: the active tab of the last focused ordinary window.
     ActiveTab,
+    /// → `tabs`: every tab that shows a web page.
+    Tabs,
+    /// → `page`. Asks a tab's page, whether or not the tab is watched.
+    Peek {
+        tab: TabId,
+        request: PageRequest,
+    },
+    /// Tells every page of the recording, now and later, until it is told something else.
+    Tell {
+        tab: TabId,
+        request: PageRequest,
+    },
+    /// → `tab`. From now on `tab` stands for this one of its side tabs, which is opened if need be. Side 0 is itself.
+    Switch {
+        tab: TabId,
+        side: usize,
+    },
+    /// Downloads the file that the tab or its pop-up has just shown.
+    Download {
+        tab: TabId,
+    },
+    /// → `file`: the page as a PDF.
+    Print {
+        tab: TabId,
+    },
     /// Starts reporting a tab's events and loading the content script into its pages.
     Watch {
         tab: TabId,
@@ -85,6 +110,16 @@ pub enum Reply {
     Done,
     Tab { tab: TabId, url: String },
     Page { page: PageReply },
+    Tabs { tabs: Vec<OpenTab> },
+    File { base64: String },
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+pub struct OpenTab {
+    pub tab: TabId,
+    pub title: String,
+    pub url: String,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -168,6 +203,27 @@ pub enum TabEvent {
     /// The page opened another tab or window.
     Opened {
         at: f64,
+    },
+    /// The person went on in another tab, which shows `url`.
+    Switched {
+        side: usize,
+        url: String,
+        at: f64,
+    },
+    /// The tab shows a PDF.
+    ShowsFile {
+        name: String,
+        at: f64,
+    },
+    Download {
+        id: u32,
+        name: String,
+        at: f64,
+    },
+    /// `path` is absent if it failed.
+    Downloaded {
+        id: u32,
+        path: Option<String>,
     },
     /// The debugger is gone. `by_user` means that they pressed Cancel in the browser's bar.
     Detached {

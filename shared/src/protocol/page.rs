@@ -5,10 +5,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::control::Control;
 use crate::number::Number;
-use crate::record::KeyField;
+use crate::record::{KeyField, RecordKey};
 use crate::template::Values;
 use crate::text::tidy;
-use crate::trace::{Gesture, Pointing, References, Sighting, Snapshot, Text};
+use crate::trace::{Gesture, Keep, Pointing, References, Sighting, Snapshot, Text};
 use crate::workflow::{Check, Target};
 
 /// An element that the page has found. It means nothing to the next document.
@@ -37,6 +37,16 @@ pub enum PageRequest {
     List { target: Box<Target> },
     /// → `count`: how many times the page shows the saved record.
     Check { check: Box<Check>, values: Values },
+    /// → `entries`: what the entries of the list at `handle` show in the key's one field.
+    Entries { handle: Handle, key: RecordKey },
+    /// → `table`: the page's largest table or list.
+    Table,
+    /// → `calendar`: what to press next for this date, in the calendar nearest to `handle`.
+    Calendar { handle: Handle, date: String },
+    /// → `count`: whether the page shows these words.
+    Says { text: String },
+    /// → `done`. While there is one, the next click points at a value and doesn't reach the page.
+    Keep { keep: Option<Keep> },
     /// → `outlook`
     Outlook,
     /// → `snapshot`
@@ -49,6 +59,7 @@ pub enum PageRequest {
 pub enum Purpose {
     Click,
     Point(Pointing),
+    Drag,
     /// The control may be hidden, as a file field often is.
     Upload,
     /// Focuses the field and selects what it holds.
@@ -62,11 +73,31 @@ pub enum Purpose {
 #[serde(rename_all = "snake_case")]
 pub enum Act {
     Click,
-    Point { how: Pointing },
-    Upload { name: String, kind: String, base64: String },
-    Type { text: String },
-    Choose { labels: Vec<String> },
-    Press { key: String },
+    Point {
+        how: Pointing,
+    },
+    Upload {
+        name: String,
+        kind: String,
+        base64: String,
+    },
+    Type {
+        text: String,
+    },
+    Choose {
+        labels: Vec<String>,
+    },
+    Press {
+        key: String,
+    },
+    /// Types key by key, for a field that takes nothing else.
+    Spell {
+        text: String,
+    },
+    Drag {
+        to: (f64, f64),
+        native: bool,
+    },
     Blur,
 }
 
@@ -112,6 +143,9 @@ pub enum PageReply {
         count: usize,
         at: f64,
     },
+    Entries(Vec<Entry>),
+    Table(Option<Table>),
+    Calendar(Option<CalendarMove>),
     Outlook(Outlook),
     Snapshot(Snapshot),
 }
@@ -193,6 +227,32 @@ pub struct Pager {
     pub list: String,
 }
 
+/// An entry of a list, or a row of a table.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+pub struct Entry {
+    pub cells: Vec<String>,
+    /// Tells it from another with the same cells, and stays the same while the list scrolls.
+    pub mark: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+pub struct Table {
+    pub columns: Vec<String>,
+    pub rows: Vec<Entry>,
+    /// Its rows, for turning its pages.
+    pub key: RecordKey,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+pub struct CalendarMove {
+    pub handle: Handle,
+    /// The month on show, or nothing when `handle` is the day itself.
+    pub leaves: Option<String>,
+}
+
 /// The page at a glance.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(ts_rs::TS))]
@@ -239,6 +299,8 @@ pub enum PageEvent {
         at: f64,
     },
     Landed(Landing),
+    /// The person pressed Escape instead of pointing at a value.
+    KeptNothing,
     /// What the page's secret fields hold. The service worker keeps it to clean requests with; it never
     /// reaches the host.
     Secrets {
@@ -271,7 +333,9 @@ pub fn key_code(name: &str) -> u32 {
     match name {
         "Enter" => 13,
         "Escape" => 27,
+        "ArrowLeft" => 37,
         "ArrowUp" => 38,
+        "ArrowRight" => 39,
         "ArrowDown" => 40,
         "Delete" => 46,
         // What an input method sends: a key went down, and the text comes separately.

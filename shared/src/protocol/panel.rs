@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::export::{Cause, Heal};
 use crate::run::{Plan, RowResult, Summary};
 use crate::template::Values;
+use crate::trace::Keep;
 use crate::workflow::Note;
 
 /// Each call says which [`Answer`] it gets. A `workflow` is a name or an id.
@@ -16,11 +17,25 @@ pub enum Call {
     Overview,
     /// → `sheet`
     ReadSheet { file: Upload },
+    /// → `table`: the table in the tab whose address is `tab`, or whose address or title alone contains it.
+    ReadTab { tab: String },
     /// → `done`, once no event can be missed.
     RecordStart,
     /// → `saved`. With `check`, the recording shows how to look at what the named workflow saved, and is
     /// added to it. A refusal leaves the recording running.
-    RecordStop { name: String, sheet: Option<Upload>, check: bool },
+    RecordStop {
+        name: String,
+        sheet: Option<Upload>,
+        check: bool,
+        /// Makes the recording another way through the named workflow.
+        #[serde(default)]
+        #[cfg_attr(feature = "schema", ts(optional))]
+        branch: Option<Branch>,
+    },
+    /// → `done`. The person's next click points at a value to keep. Nothing takes that back.
+    RecordKeep { keep: Option<Keep> },
+    /// → `workflow`. Steps count from 1, and `last` is included.
+    EditSteps { workflow: String, first: usize, last: usize, edit: Edit },
     /// → `done`
     RecordCancel,
     /// → `workflow`
@@ -85,6 +100,9 @@ pub enum Answer {
     Imported {
         messages: Vec<String>,
     },
+    Table {
+        file: Upload,
+    },
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -92,6 +110,43 @@ pub enum Answer {
 pub struct Upload {
     pub name: String,
     pub base64: String,
+    /// The address of the page whose table it is.
+    #[serde(default)]
+    #[cfg_attr(feature = "schema", ts(optional))]
+    pub page: Option<String>,
+}
+
+/// What decides which of two demonstrations a row follows.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+#[serde(tag = "on", rename_all = "snake_case")]
+pub enum Branch {
+    Column { column: String },
+    Page,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+#[serde(tag = "edit", rename_all = "snake_case")]
+pub enum Edit {
+    Always,
+    /// Only when the page offers the first of the steps.
+    Optional,
+    Once,
+    /// Only when the cell is this value, or else isn't empty.
+    Cell {
+        column: String,
+        is: Option<String>,
+        not: bool,
+    },
+    Says {
+        text: String,
+        not: bool,
+    },
+    /// Names a step's file. `{Column}` and `{last month}` stand for their values.
+    SaveAs {
+        name: String,
+    },
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -130,6 +185,12 @@ pub struct RunOptions {
     /// Where the files that rows name are, unless they have whole paths.
     #[cfg_attr(feature = "schema", ts(optional))]
     pub folder: Option<String>,
+    /// Where saved files go.
+    #[cfg_attr(feature = "schema", ts(optional))]
+    pub downloads: Option<String>,
+    /// The day that relative dates count from, as `YYYY-MM-DD`.
+    #[cfg_attr(feature = "schema", ts(optional))]
+    pub today: Option<String>,
 }
 
 /// What this browser's host is doing.
@@ -142,6 +203,9 @@ pub enum Activity {
     /// `steps` are the sentences so far.
     Recording {
         steps: Vec<String>,
+        /// Whether the next click points at a value to keep.
+        #[serde(default)]
+        pointing: bool,
     },
     Saving,
     Running {
@@ -194,6 +258,10 @@ pub struct ReviewStep {
     pub writes: bool,
     /// Why it needs approval: it "deletes something" or "moves money".
     pub held: Option<String>,
+    /// When and how often it is taken, in words. Empty for once in every row.
+    pub varies: String,
+    /// The name of the file that it saves.
+    pub file: Option<String>,
 }
 
 /// A version in `mimic history --json`.

@@ -1,5 +1,7 @@
 //! What Mimic learned: the steps of a task, with the sheet's columns bound into them.
 
+mod action;
+mod course;
 mod validate;
 mod write;
 
@@ -7,11 +9,12 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use crate::control::Control;
+use crate::date::Day;
 use crate::is_default;
 use crate::record::{KeyField, RecordKey};
 use crate::template::Template;
-use crate::trace::Pointing;
+pub use action::{Action, Frame, Target};
+pub use course::{Condition, Each, Finished, Line, SavedFile};
 pub use write::{HiddenIds, Meaning, RequestField, RequestShape, Route, Write};
 
 /// Stays the same through heals and edits.
@@ -29,6 +32,11 @@ pub struct Workflow {
     pub start: Address,
     pub inputs: Vec<Input>,
     pub steps: Vec<Step>,
+    /// Rows with the same value of this input are the lines of one record.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub group_by: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub finished: Option<Finished>,
     /// Requests that look like writes but only read, or that the site sends by itself.
     #[serde(default, skip_serializing_if = "is_default")]
     pub reads: Vec<Route>,
@@ -61,6 +69,24 @@ pub struct Input {
     /// The demonstrated value, for inputs that came from no sheet.
     #[serde(default, skip_serializing_if = "is_default")]
     pub example: String,
+    /// Where it comes from, if not from the row.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub source: Option<Source>,
+    /// The only values that the workflow has steps for. Empty means any.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub choices: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema, ts_rs::TS))]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub enum Source {
+    /// Counted from the day of the run, unless the row gives one.
+    Day(Day),
+    /// A step reads it off a page.
+    Read,
+    /// An id on the record that `step` matched, or without one in the tab's address, at one of `places`.
+    Id { step: Option<StepId>, places: Vec<String> },
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -73,7 +99,9 @@ pub struct Step {
     pub intent: String,
     pub action: Action,
     #[serde(default, skip_serializing_if = "is_default")]
-    pub when: Option<Condition>,
+    pub when: Vec<Condition>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub each: Option<Each>,
     /// What the page or dialog must show before the step acts, so that it acts on this row's record.
     #[serde(default, skip_serializing_if = "is_default")]
     pub identity: Vec<KeyField>,
@@ -84,101 +112,7 @@ pub struct Step {
     pub write: Option<Write>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema, ts_rs::TS))]
-#[serde(tag = "kind", rename_all = "snake_case", deny_unknown_fields)]
-pub enum Action {
-    Open {
-        address: Address,
-    },
-    Back,
-    Reload,
-    Click {
-        target: Target,
-    },
-    /// Uses the pointer in some other way than a click.
-    Point {
-        target: Target,
-        how: Pointing,
-    },
-    /// Only a row can name a file, so a workflow never reaches one by itself.
-    Upload {
-        target: Target,
-        file: Template,
-    },
-    Type {
-        target: Target,
-        text: Template,
-    },
-    TypeSecret {
-        target: Target,
-        secret: String,
-    },
-    /// Picks options of a native select by their labels.
-    Choose {
-        target: Target,
-        options: Vec<Template>,
-    },
-    /// `state` fills to yes or no.
-    Tick {
-        target: Target,
-        state: Template,
-    },
-    /// `key` is a name such as `Enter` or `Control+s`.
-    Press {
-        target: Target,
-        key: String,
-    },
-    /// Something demonstrated that Mimic can't repeat. The row stops here rather than leave it out.
-    Person {
-        task: String,
-    },
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema, ts_rs::TS))]
-#[serde(rename_all = "snake_case")]
-pub enum Condition {
-    /// Part of signing in: skipped when the site doesn't ask.
-    SignedOut,
-    /// Skipped when a cell that it uses is empty.
-    Filled,
-}
-
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema, ts_rs::TS))]
-#[serde(deny_unknown_fields)]
-pub struct Target {
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub frame: Option<Frame>,
-    /// The record that holds the control, outermost first. Matched exactly and never healed.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub records: Vec<RecordKey>,
-    pub control: Control,
-    /// How the control looked before each heal. Any of them is as good as the current one.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub alternatives: Vec<Control>,
-    /// Names of the controls beside it when it was recorded. They are something else, so never a repair.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub neighbours: Vec<String>,
-}
-
-/// The frame or pop-up that a control is in, known by its address and never by its place.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema, ts_rs::TS))]
-#[serde(deny_unknown_fields)]
-pub struct Frame {
-    /// Absent for a frame that its page fills in, whose `path` is like `about:blank`.
-    pub origin: Option<usize>,
-    /// `*` stands for a segment that varies.
-    pub path: String,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub name: String,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub popup: bool,
-}
-
-/// What to wait for after a step. All of it is advisory.
+/// What to wait for after a step. It is advisory.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema, ts_rs::TS))]
 #[serde(deny_unknown_fields)]
@@ -191,6 +125,9 @@ pub struct Expect {
     /// The browser's own boxes that the step opens. Any other question is answered no.
     #[serde(default, skip_serializing_if = "is_default")]
     pub dialogs: Vec<Dialog>,
+    /// Unlike the rest, this is required.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub file: Option<SavedFile>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -246,78 +183,64 @@ pub enum NoteKind {
     /// The workflow writes and never looks at what it saved.
     NoCheck,
     Unrecordable,
+    /// Steps are repeated or left out, or a value follows the calendar.
+    Varies,
 }
 
 impl Step {
+    pub fn new(id: StepId, action: Action) -> Self {
+        Self {
+            id,
+            intent: String::new(),
+            action,
+            when: Vec::new(),
+            each: None,
+            identity: Vec::new(),
+            expect: Expect::default(),
+            write: None,
+        }
+    }
+
     pub fn signs_in(&self) -> bool {
-        self.when == Some(Condition::SignedOut)
+        self.when.contains(&Condition::SignedOut)
     }
-}
 
-impl Action {
-    pub fn target(&self) -> Option<&Target> {
-        match self {
-            Self::Open { .. } | Self::Back | Self::Reload | Self::Person { .. } => None,
-            Self::Click { target }
-            | Self::Point { target, .. }
-            | Self::Upload { target, .. }
-            | Self::Type { target, .. }
-            | Self::TypeSecret { target, .. }
-            | Self::Choose { target, .. }
-            | Self::Tick { target, .. }
-            | Self::Press { target, .. } => Some(target),
+    pub fn templates_mut(&mut self) -> Vec<&mut Template> {
+        let mut all = self.action.templates_mut();
+        all.extend(self.identity.iter_mut().map(|field| &mut field.value));
+        all.extend(self.expect.dialogs.iter_mut().flat_map(|dialog| [&mut dialog.message, &mut dialog.text]));
+        all.extend(self.expect.file.iter_mut().map(|file| &mut file.name));
+        if let Some(write) = &mut self.write {
+            all.extend(&mut write.confirmations);
+            for request in &mut write.requests {
+                all.extend(request.hidden_ids.iter_mut().map(|hidden| &mut hidden.record));
+                for field in &mut request.fields {
+                    if let Meaning::Input { value } = &mut field.meaning {
+                        all.push(value);
+                    }
+                }
+            }
         }
+        all
     }
 
-    pub fn target_mut(&mut self) -> Option<&mut Target> {
-        self.parts_mut().0
-    }
-
-    /// What the action enters or opens, as opposed to what it looks for.
-    pub fn values(&self) -> &[Template] {
-        match self {
-            Self::Open { address: Address { path: value, .. } }
-            | Self::Type { text: value, .. }
-            | Self::Upload { file: value, .. }
-            | Self::Tick { state: value, .. } => std::slice::from_ref(value),
-            Self::Choose { options, .. } => options,
-            _ => &[],
+    /// The other steps that it names.
+    pub fn relies_on_mut(&mut self) -> Vec<&mut StepId> {
+        let mut all = Vec::new();
+        for condition in &mut self.when {
+            if let Condition::Offered { step, .. } = condition {
+                all.push(step);
+            }
         }
-    }
-
-    fn parts_mut(&mut self) -> (Option<&mut Target>, &mut [Template]) {
-        match self {
-            Self::Back | Self::Reload | Self::Person { .. } => (None, &mut []),
-            Self::Open { address } => (None, std::slice::from_mut(&mut address.path)),
-            Self::Type { target, text: value }
-            | Self::Upload { target, file: value }
-            | Self::Tick { target, state: value } => (Some(target), std::slice::from_mut(value)),
-            Self::Choose { target, options } => (Some(target), options),
-            Self::Click { target }
-            | Self::Point { target, .. }
-            | Self::TypeSecret { target, .. }
-            | Self::Press { target, .. } => (Some(target), &mut []),
+        if let Some(write) = &mut self.write {
+            all.extend(&mut write.holds);
+            for field in write.requests.iter_mut().flat_map(|request| &mut request.fields) {
+                if let Meaning::Reference { step, .. } = &mut field.meaning {
+                    all.push(step);
+                }
+            }
         }
-    }
-}
-
-impl Target {
-    /// The inputs that decide which record or choice this is.
-    pub fn key_inputs(&self) -> impl Iterator<Item = &str> {
-        let fields = self.records.iter().flat_map(|record| &record.fields);
-        fields.flat_map(|field| field.value.inputs()).chain(self.control.name.inputs())
-    }
-}
-
-impl Write {
-    /// The steps whose values or records it is checked against.
-    fn relies_on(&self) -> impl Iterator<Item = StepId> {
-        let fields = self.requests.iter().flat_map(|request| &request.fields);
-        let referred = fields.filter_map(|field| match field.meaning {
-            Meaning::Reference { step, .. } => Some(step),
-            _ => None,
-        });
-        self.holds.iter().copied().chain(referred)
+        all
     }
 }
 
@@ -328,13 +251,25 @@ impl Workflow {
 
     /// The inputs that a sheet supplies.
     pub fn columns(&self) -> impl Iterator<Item = &str> {
-        self.inputs.iter().filter(|input| !input.secret).map(|input| input.name.as_str())
+        self.inputs
+            .iter()
+            .filter(|input| !input.secret && input.source.is_none())
+            .map(|input| input.name.as_str())
+    }
+
+    /// The inputs whose cells differ from line to line of a record.
+    pub fn line_inputs(&self) -> BTreeSet<&str> {
+        let repeated = self.steps.iter().filter(|step| step.each == Some(Each::Line));
+        repeated
+            .flat_map(|step| step.action.inputs())
+            .filter(|input| Some(*input) != self.group_by.as_deref())
+            .collect()
     }
 
     /// The inputs that say which record a row is about.
     pub fn key_inputs(&self) -> BTreeSet<&str> {
-        let mut keys: BTreeSet<&str> = self.start.path.inputs().collect();
-        for step in &self.steps {
+        let mut keys: BTreeSet<&str> = self.start.path.inputs().chain(self.group_by.as_deref()).collect();
+        for step in self.steps.iter().filter(|step| step.each.is_none()) {
             keys.extend(step.identity.iter().flat_map(|field| field.value.inputs()));
             // A radio button is a value, though its name is matched as a key is.
             let picks = step
@@ -342,9 +277,7 @@ impl Workflow {
                 .target()
                 .filter(|target| target.control.role != "radio" || !target.records.is_empty());
             keys.extend(picks.into_iter().flat_map(Target::key_inputs));
-            if let Action::Open { address } = &step.action {
-                keys.extend(address.path.inputs());
-            }
+            keys.extend(step.action.address().iter().flat_map(|address| address.path.inputs()));
         }
         keys
     }
@@ -355,30 +288,7 @@ impl Workflow {
             fields.iter_mut().map(|field| &mut field.value)
         }
         let mut all = vec![&mut self.start.path];
-        for step in &mut self.steps {
-            let (target, values) = step.action.parts_mut();
-            all.extend(values);
-            if let Some(target) = target {
-                all.extend(target.records.iter_mut().flat_map(|record| keys(&mut record.fields)));
-                let controls = target.alternatives.iter_mut().chain([&mut target.control]);
-                all.extend(controls.flat_map(|control| [&mut control.name, &mut control.section]));
-            }
-            all.extend(keys(&mut step.identity));
-            all.extend(
-                step.expect.dialogs.iter_mut().flat_map(|dialog| [&mut dialog.message, &mut dialog.text]),
-            );
-            if let Some(write) = &mut step.write {
-                all.extend(&mut write.confirmations);
-                for request in &mut write.requests {
-                    all.extend(request.hidden_ids.iter_mut().map(|hidden| &mut hidden.record));
-                    for field in &mut request.fields {
-                        if let Meaning::Input { value } = &mut field.meaning {
-                            all.push(value);
-                        }
-                    }
-                }
-            }
-        }
+        all.extend(self.steps.iter_mut().flat_map(Step::templates_mut));
         if let Some(check) = &mut self.check {
             all.extend(check.item.iter_mut().flat_map(|item| keys(&mut item.fields)));
             all.extend(keys(&mut check.fields));

@@ -2,8 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use super::{Action, Address, Input, Route, Workflow, Write};
+use super::{Action, Address, Condition, Each, Input, Route, Step, Workflow};
 use crate::template::Part;
+
+const MAX_TABS: usize = 10;
 
 impl Workflow {
     /// Checks what the types can't, for a workflow that came from outside.
@@ -12,7 +14,7 @@ impl Workflow {
             return Err(format!("\"{origin}\" is not the address of a web site"));
         }
         let mut names = BTreeSet::new();
-        for Input { name, secret, example } in &self.inputs {
+        for Input { name, secret, example, .. } in &self.inputs {
             if !names.insert(name) {
                 return Err(format!("two inputs are called \"{name}\""));
             }
@@ -27,9 +29,14 @@ impl Workflow {
             if !ids.insert(step.id) {
                 return Err(format!("two steps have the id {}", step.id));
             }
+            addresses.extend(step.action.address());
             match &step.action {
-                Action::Open { address } => addresses.push(address),
-                Action::Upload { file, .. } if file.as_input().is_none() => {
+                Action::Switch { tab, .. } if *tab >= MAX_TABS => {
+                    return Err(format!("it uses over {MAX_TABS} tabs"));
+                }
+                Action::Upload { file, .. }
+                    if !self.columns().any(|column| Some(column) == file.as_input()) =>
+                {
                     return Err("a step names a file, which only a row may do".to_owned());
                 }
                 Action::TypeSecret { secret, .. }
@@ -39,18 +46,20 @@ impl Workflow {
                 }
                 _ => {}
             }
-            if step.action.target().is_some_and(|t| t.records.iter().any(|record| record.fields.is_empty())) {
+            if step.action.targets().any(|t| t.records.iter().any(|record| record.fields.is_empty())) {
                 return Err("a step picks a record by no field at all".to_owned());
             }
             routes.extend(&step.expect.fetches);
             routes.extend(step.write.iter().flat_map(|write| &write.requests).map(|request| &request.route));
         }
-        let mut earlier = self.steps.iter().flat_map(|step| &step.write).flat_map(Write::relies_on);
-        if let Some(id) = earlier.find(|id| !ids.contains(id)) {
+        let mut copy = self.clone();
+        if let Some(id) = copy.steps.iter_mut().flat_map(Step::relies_on_mut).find(|id| !ids.contains(&**id))
+        {
             return Err(format!("a step relies on step {id}, which is not in the workflow"));
         }
         let origins = addresses.iter().map(|a| a.origin).chain(routes.iter().map(|route| route.origin));
-        let frames = || self.steps.iter().filter_map(|step| step.action.target()?.frame.as_ref());
+        let frames =
+            || self.steps.iter().flat_map(|step| step.action.targets()).flat_map(|target| &target.frame);
         if frames().any(|frame| !frame.path.starts_with(if frame.origin.is_some() { "/" } else { "about:" }))
         {
             return Err("a frame is on none of the workflow's sites".to_owned());
@@ -66,13 +75,23 @@ impl Workflow {
         if !addresses.iter().all(rooted) {
             return Err("an address doesn't start with /".to_owned());
         }
-        let mut copy = self.clone();
+        self.validate_inputs(&mut copy)
+    }
+
+    fn validate_inputs(&self, copy: &mut Self) -> Result<(), String> {
         let templates = copy.templates_mut();
-        match templates
+        let tested = self.steps.iter().flat_map(|step| &step.when).filter_map(Condition::input);
+        let listed = self
+            .steps
+            .iter()
+            .filter_map(|step| if let Some(Each::Value(input)) = &step.each { Some(&**input) } else { None });
+        let mut used = templates
             .iter()
             .flat_map(|t| t.inputs())
-            .find(|name| !self.columns().any(|column| column == *name))
-        {
+            .chain(tested)
+            .chain(listed)
+            .chain(self.group_by.as_deref());
+        match used.find(|name| !self.inputs.iter().any(|input| !input.secret && input.name == *name)) {
             Some(name) => Err(format!("a step uses \"{name}\", which is not an input")),
             None => Ok(()),
         }

@@ -1,18 +1,12 @@
 // The findings as tables, for the terminal and the report alike.
 
+import type { Cell, Table, Tone } from "../report/table.ts";
 import { VICTIMS } from "./kill-plan.ts";
 import { type Kill, MOMENTS } from "./kills.ts";
 import type { Result } from "./matrix.ts";
 import type { Standing } from "./standing.ts";
 import { type Findings, harmsOf, labelOf, targets } from "./targets.ts";
 import { type Claim, HARMS, type Judgement } from "./verdict.ts";
-
-export type Tone = "good" | "bad" | "middling";
-
-/** `detail` is shown only in the report. */
-export type Cell = { text: string; tone?: Tone; detail?: string };
-
-export type Table = { title: string; note?: string; columns: string[]; rows: (string | Cell)[][] };
 
 const TONES: Record<Standing, Tone> = {
   "as it should": "good",
@@ -25,10 +19,6 @@ const TONES: Record<Standing, Tone> = {
 };
 
 const isInvisible = ({ outcome }: Result) => outcome === "invisible-server-fault";
-
-export function cellOf(cell: string | Cell): Cell {
-  return typeof cell === "string" ? { text: cell } : cell;
-}
 
 /** The most important first. */
 export function tables(findings: Findings): Table[] {

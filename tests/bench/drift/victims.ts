@@ -3,10 +3,10 @@
 import type { Browser } from "../../rig/browser.ts";
 import { control } from "../../rig/control-api.ts";
 import type { Home } from "../../rig/home.ts";
+import { PasswordManager } from "../../rig/password-manager.ts";
 import type { Sandbox } from "../../rig/sandbox.ts";
 import { until } from "../../rig/until.ts";
 import type { Plan } from "./kill-plan.ts";
-import { PasswordManager } from "./password-manager.ts";
 import { descendants, kill, type Process } from "./process-tree.ts";
 
 type Target = { id: string; type: string; url: string };

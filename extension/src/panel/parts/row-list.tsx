@@ -97,7 +97,7 @@ function Row({ row, onSettle }: { row: FeedRow; onSettle?: Settle }) {
       ))}
       {Object.entries(row.outputs).map(([output, value]) => (
         <p key={output}>
-          <span class="quiet">{output}:</span> {value}
+          <span class="quiet">{output}:</span> {[value].flat().join("; ")}
         </p>
       ))}
       {onSettle && (canBeDone || canBeToDo) && (

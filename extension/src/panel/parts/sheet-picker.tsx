@@ -1,10 +1,11 @@
 import { FileSpreadsheet, X } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { useAttempt } from "../attempt.ts";
-import { readSheet, type Sheet } from "../files.ts";
+import { readSheet, readTab, type Sheet } from "../files.ts";
 import { count } from "../wording.ts";
 import { FileButton } from "./file-button.tsx";
 import { Problem } from "./notice.tsx";
+import { TabChooser } from "./tab-chooser.tsx";
 
 export type SheetProps = { sheet?: Sheet; onSheet(sheet?: Sheet): void };
 
@@ -14,11 +15,11 @@ const PREVIEW_ROWS = 3;
 export function SheetPicker({ sheet, onSheet, hint }: SheetProps & { hint?: string }) {
   const reading = useAttempt();
   const [over, setOver] = useState(false);
-  const choose = (file: File) =>
+  const choose = (source: File | string) =>
     reading.start(async () => {
       // If this file is refused, the one before must not run in its place.
       onSheet(undefined);
-      onSheet(await readSheet(file));
+      onSheet(await (typeof source === "string" ? readTab(source) : readSheet(source)));
     });
 
   return (
@@ -39,7 +40,8 @@ export function SheetPicker({ sheet, onSheet, hint }: SheetProps & { hint?: stri
             <div class="line">
               <FileSpreadsheet />
               <p class="grow">
-                <strong>{sheet.file.name}</strong> <span class="quiet whole">{count(sheet.rows, "row")}</span>
+                <strong>{sheet.file.page ? sheet.file.name.replace(/\.csv$/, "") : sheet.file.name}</strong>{" "}
+                <span class="quiet whole">{count(sheet.rows, "row")}</span>
               </p>
               <button
                 type="button"
@@ -59,6 +61,7 @@ export function SheetPicker({ sheet, onSheet, hint }: SheetProps & { hint?: stri
               <FileSpreadsheet /> Choose a sheet
             </FileButton>
             <p class="quiet">{reading.busy ? "Reading…" : "or drop a CSV file here"}</p>
+            <TabChooser disabled={reading.busy} onTab={choose} />
           </>
         )}
       </section>

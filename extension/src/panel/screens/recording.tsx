@@ -1,22 +1,30 @@
 import { Check } from "lucide-preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import type { Activity } from "../../protocol.ts";
+import type { Activity, Branch } from "../../protocol.ts";
 import { useAttempt } from "../attempt.ts";
 import { call } from "../host.ts";
+import { KeepValue } from "../parts/keep-value.tsx";
 import { Problem } from "../parts/notice.tsx";
 import { Screen } from "../parts/screen.tsx";
 import { SheetPicker, type SheetProps } from "../parts/sheet-picker.tsx";
 
+/** What a recording adds to an existing workflow. */
+export type Addition = { to: string; kind: "check" | "way" };
+
+const TITLES = { check: "Recording a check", way: "Recording another way" };
+
 type Props = SheetProps & {
   activity: Activity;
-  /** The workflow that this recording is a check for, or nothing. */
-  checkFor: string;
+  addition?: Addition;
   /** The names already in the library. */
   taken: string[];
-  onSave(name: string, check: boolean): Promise<void>;
+  onSave(name: string, check: boolean, branch?: Branch): Promise<void>;
 };
 
-export function Recording({ activity, checkFor, taken, sheet, onSheet, onSave }: Props) {
+export function Recording({ activity, addition, taken, sheet, onSheet, onSave }: Props) {
+  const checkFor = addition?.kind === "check" ? addition.to : "";
+  const [column, setColumn] = useState("");
+  const branch: Branch = column ? { on: "column", column } : { on: "page" };
   const [name, setName] = useState("");
   const ending = useAttempt();
   const saving = activity.state !== "recording";
@@ -35,11 +43,26 @@ export function Recording({ activity, checkFor, taken, sheet, onSheet, onSave }:
       class="stack grow"
       onSubmit={(event) => {
         event.preventDefault();
-        ending.start(() => onSave(checkFor || name.trim(), checkFor !== ""));
+        ending.start(() =>
+          onSave(addition?.to ?? name.trim(), checkFor !== "", addition?.kind === "way" ? branch : undefined),
+        );
       }}
     >
       <Problem text={ending.problem} />
-      {!checkFor && (
+      {addition?.kind === "way" && (
+        <label class="field">
+          What decides which way a row takes
+          <select onChange={({ currentTarget }) => setColumn(currentTarget.value)}>
+            <option value="">What the page offers</option>
+            {sheet?.columns.map((name) => (
+              <option key={name} value={name}>
+                The column {name}
+              </option>
+            ))}
+          </select>
+        </label>
+      )}
+      {!addition && (
         <label class="field">
           Name
           <input
@@ -71,11 +94,17 @@ export function Recording({ activity, checkFor, taken, sheet, onSheet, onSave }:
   );
 
   return (
-    <Screen title={checkFor ? "Recording a check" : "Recording"} mark={<span class="lamp" />} actions={form}>
+    <Screen
+      title={addition ? TITLES[addition.kind] : "Recording"}
+      mark={<span class="lamp" />}
+      actions={form}
+    >
       <p>
         {checkFor
           ? `Show Mimic how to see that “${checkFor}” worked: open the page that shows the record you just saved, then press Save.`
-          : "Do the task once in the page, then name it and save. Passwords are never recorded."}
+          : addition
+            ? `Do “${addition.to}” from its first page, for a row that goes the other way. Then press Save.`
+            : "Do the task once in the page, then name it and save. Passwords are never recorded."}
       </p>
       <SheetPicker
         sheet={sheet}
@@ -94,6 +123,7 @@ export function Recording({ activity, checkFor, taken, sheet, onSheet, onSave }:
             <li key={index}>{step}</li>
           ))}
         </ol>
+        {!checkFor && activity.state === "recording" && <KeepValue pointing={activity.pointing} />}
       </section>
     </Screen>
   );

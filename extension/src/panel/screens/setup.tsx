@@ -12,7 +12,7 @@ import { count, figure } from "../wording.ts";
 type Props = SheetProps & { session: Session; workflow: Review };
 
 export function Setup({ session, workflow, sheet, onSheet }: Props) {
-  const inputs = workflow.inputs.filter((input) => !input.secret);
+  const inputs = workflow.inputs.filter((input) => !input.secret && !input.source);
   const [typed, setTyped] = useState(inputs.length === 0);
   const [values, setValues] = useState(Object.fromEntries(inputs.map((input) => [input.name, ""])));
   const [again, setAgain] = useState(false);
@@ -124,8 +124,14 @@ export function Setup({ session, workflow, sheet, onSheet }: Props) {
           Step {held + 1} {workflow.steps[held]?.held}. I approve that for every row.
         </label>
       )}
-      {inputs.length < workflow.inputs.length && (
+      {workflow.inputs.some((input) => input.secret) && (
         <Notice tone="info">Mimic never keeps your password, so sign in to the site before you run.</Notice>
+      )}
+      {workflow.steps.some((step) => step.file) && (
+        <p class="quiet">
+          Files go to Mimic/{workflow.name} in your downloads folder. None is overwritten, and a row whose
+          file is already there is skipped.
+        </p>
       )}
       <p class="quiet">
         Mimic works in the tab you have open. A rehearsal stops each row just before it would change anything.

@@ -1,4 +1,4 @@
-import { Download, ListChecks, PenLine, Play, ShieldCheck } from "lucide-preact";
+import { Download, ListChecks, Play, ShieldCheck, Split } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Note, Review } from "../../protocol.ts";
 import { useAttempt } from "../attempt.ts";
@@ -6,12 +6,18 @@ import { download } from "../files.ts";
 import { call } from "../host.ts";
 import { BusyBanner } from "../parts/busy-banner.tsx";
 import { History } from "../parts/history.tsx";
-import { Messages, Notice, Problem } from "../parts/notice.tsx";
+import { Messages, Problem } from "../parts/notice.tsx";
 import { Screen } from "../parts/screen.tsx";
-import { Sentence } from "../parts/sentence.tsx";
+import { Notes, Steps } from "../parts/steps.tsx";
 import type { Session } from "../session.ts";
+import type { Addition } from "./recording.tsx";
 
-type Props = { session: Session; id: string; messages?: string[]; onRecord(checkFor: string): Promise<void> };
+type Props = {
+  session: Session;
+  id: string;
+  messages?: string[];
+  onRecord(addition: Addition): Promise<void>;
+};
 
 export function Workflow({ session, id, messages, onRecord }: Props) {
   const [workflow, setWorkflow] = useState<Review>();
@@ -71,7 +77,18 @@ export function Workflow({ session, id, messages, onRecord }: Props) {
           </button>
         )}
       </section>
-      <Steps workflow={workflow} />
+      <section>
+        <h2>Steps</h2>
+        <Steps workflow={workflow} disabled={busy} onChange={setWorkflow} />
+        <button
+          type="button"
+          class="small"
+          disabled={busy}
+          onClick={() => action.start(() => onRecord({ to: workflow.name, kind: "way" }))}
+        >
+          <Split /> Show another way
+        </button>
+      </section>
       {(workflow.check || noCheck) && (
         <section>
           <h2>Check</h2>
@@ -84,7 +101,7 @@ export function Workflow({ session, id, messages, onRecord }: Props) {
                 type="button"
                 class="small"
                 disabled={busy}
-                onClick={() => action.start(() => onRecord(workflow.name))}
+                onClick={() => action.start(() => onRecord({ to: workflow.name, kind: "check" }))}
               >
                 Add a check
               </button>
@@ -100,42 +117,5 @@ export function Workflow({ session, id, messages, onRecord }: Props) {
       )}
       <History workflow={workflow} disabled={busy} onRollback={rollBack} />
     </Screen>
-  );
-}
-
-function Steps({ workflow }: { workflow: Review }) {
-  return (
-    <section>
-      <h2>Steps</h2>
-      <ol class="steps" aria-label="Steps">
-        {workflow.steps.map((step) => (
-          <li key={step.id}>
-            <div class="stack tight grow">
-              <Sentence template={step.sentence} />
-              {step.intent && <p class="quiet">{step.intent}</p>}
-              {step.writes && (
-                <span class="tag writes">
-                  <PenLine /> Changes the site
-                </span>
-              )}
-              <Notes
-                notes={workflow.notes.filter((note) => note.step === step.id && note.kind !== "no_check")}
-              />
-            </div>
-          </li>
-        ))}
-      </ol>
-    </section>
-  );
-}
-
-function Notes({ notes }: { notes: Note[] }) {
-  if (notes.length === 0) return null;
-  return (
-    <Notice tone="warning">
-      {notes.map((note) => (
-        <p key={note.message}>{note.message}</p>
-      ))}
-    </Notice>
   );
 }

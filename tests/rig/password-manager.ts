@@ -3,9 +3,9 @@
 import { cpSync, writeFileSync } from "node:fs";
 import type { ServerResponse } from "node:http";
 import { join } from "node:path";
-import { ROOT } from "../../rig/program.ts";
-import type { Rig } from "../../rig/rig.ts";
-import { until } from "../../rig/until.ts";
+import { ROOT } from "./program.ts";
+import type { Rig } from "./rig.ts";
+import { until } from "./until.ts";
 
 /** A worker that waits 30 seconds for an answer is stopped. */
 const POLL_MS = 10_000;

@@ -1,4 +1,4 @@
-import { cellOf, type Table } from "./tables.ts";
+import { cellOf, type Table } from "./table.ts";
 
 export function asText({ title, columns, rows }: Table): string {
   const lines = [columns, ...rows.map((row) => row.map((cell) => cellOf(cell).text))];

@@ -1,6 +1,6 @@
 // One file that loads nothing. Messages quote the pages under test, so all text is escaped.
 
-import { type Cell, cellOf, type Table } from "./tables.ts";
+import { type Cell, cellOf, type Table } from "./table.ts";
 
 const STYLE = `
 :root { color-scheme: light dark; font: 15px/1.45 system-ui, sans-serif; }
@@ -36,12 +36,12 @@ function section({ title, note, columns, rows }: Table): string {
 <tbody>${rows.map((row) => `<tr>${row.map(cellOf).map(cell).join("")}</tr>`).join("\n")}</tbody></table></section>`;
 }
 
-export function asHtml(subtitle: string, tables: Table[]): string {
+export function asHtml(title: string, subtitle: string, tables: Table[]): string {
   return `<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>Mimic: drift benchmark</title><style>${STYLE}</style></head>
-<body><h1>Drift benchmark</h1><p>${escaped(subtitle)}</p>
+<title>Mimic: ${escaped(title)}</title><style>${STYLE}</style></head>
+<body><h1>${escaped(title)}</h1><p>${escaped(subtitle)}</p>
 ${tables.map(section).join("\n")}
 </body></html>
 `;

@@ -1,0 +1,98 @@
+//! Dates that no column has, and that the demonstration took from the calendar: today, last month and the like.
+
+use mimic_shared::date::{Date, Day, ISO, LAYOUTS, MONTH_LAYOUTS};
+use mimic_shared::format::Format;
+use mimic_shared::template::{Part, Template};
+use mimic_shared::workflow::{Input, NoteKind, Source};
+
+use super::bind::stands_alone;
+use super::draft::Draft;
+
+/// Every way of writing one of the days, longest first, so that a date isn't taken for its month.
+fn spellings(today: Date) -> Vec<(String, Day, &'static str)> {
+    let of = |day: Day| {
+        let layouts: &[&str] = if day.is_month() { &MONTH_LAYOUTS } else { &LAYOUTS };
+        layouts.iter().map(move |layout| (day.from(today).write(layout), day, *layout))
+    };
+    let mut all: Vec<_> = Day::ALL.into_iter().flat_map(of).collect();
+    all.sort_by_key(|(text, ..)| std::cmp::Reverse(text.len()));
+    all
+}
+
+pub fn is_relative(text: &str, today: Option<Date>) -> bool {
+    today.is_some_and(|today| spellings(today).iter().any(|(spelled, ..)| spelled == text.trim()))
+}
+
+pub fn part(day: Day, layout: &str) -> Part {
+    let from = if day.is_month() { MONTH_LAYOUTS[0] } else { ISO };
+    Part::Input {
+        input: day.name().to_owned(),
+        format: Format::Date { from: from.to_owned(), to: layout.to_owned() },
+    }
+}
+
+pub fn input(day: Day) -> Input {
+    Input { name: day.name().to_owned(), source: Some(Source::Day(day)), ..Input::default() }
+}
+
+impl Draft {
+    /// The template with the dates in its fixed text counted from the day of the run.
+    pub fn dated(&mut self, template: &Template) -> Template {
+        let Some(today) = self.today else { return template.clone() };
+        let spellings = spellings(today);
+        let mut parts = Vec::new();
+        for piece in template.parts() {
+            let Part::Text(text) = piece else {
+                parts.push(piece.clone());
+                continue;
+            };
+            let mut done = 0;
+            for (at, _) in text.char_indices() {
+                let stands = |(spelled, ..): &&(String, Day, &str)| {
+                    let span = at..at + spelled.len();
+                    // The start of a date on another day is not its month.
+                    let goes_on = || {
+                        text[span.end..]
+                            .strip_prefix('-')
+                            .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
+                    };
+                    let has_day = || {
+                        text[..at].trim_end_matches([' ', '-']).ends_with(|c: char| c.is_ascii_digit())
+                            && text[..at].split([' ', '-']).rev().nth(1).is_some_and(|day| day.len() <= 2)
+                    };
+                    at >= done
+                        && text[at..].starts_with(spelled)
+                        && stands_alone(text, &span)
+                        && !goes_on()
+                        && !has_day()
+                };
+                if let Some((spelled, day, layout)) = spellings.iter().find(stands) {
+                    parts.extend([Part::Text(text[done..at].to_owned()), self.follow(*day, layout, spelled)]);
+                    done = at + spelled.len();
+                }
+            }
+            parts.push(Part::Text(text[done..].to_owned()));
+        }
+        parts.into_iter().collect()
+    }
+
+    /// A month that is chosen by its name alone, or the year that goes with one.
+    pub fn month_or_year(&mut self, option: &str) -> Option<Template> {
+        let today = self.today?;
+        let months = || [Day::LastMonth, Day::ThisMonth].into_iter();
+        let named = months().flat_map(|day| [(day, "MMMM"), (day, "MMM")]);
+        let years =
+            months().filter(|day| self.workflow.inputs.contains(&input(*day))).map(|day| (day, "YYYY"));
+        let (day, layout) =
+            named.chain(years).find(|(day, layout)| day.from(today).write(layout) == option)?;
+        Some([self.follow(day, layout, option)].into_iter().collect())
+    }
+
+    fn follow(&mut self, day: Day, layout: &str, spelled: &str) -> Part {
+        if !self.workflow.inputs.contains(&input(day)) {
+            self.workflow.inputs.push(input(day));
+            self.note(NoteKind::Varies, format!("{spelled} is taken to mean {}, counted from the day of each run. For a fixed date, put it in a column.", day.name()));
+        }
+        part(day, layout)
+    }
+}

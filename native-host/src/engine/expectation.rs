@@ -1,0 +1,204 @@
+//! What a row's write must say.
+
+use std::collections::BTreeMap;
+
+use mimic_shared::protocol::page::State;
+use mimic_shared::request::Request;
+use mimic_shared::template::Values;
+use mimic_shared::text::{clip, without_digits};
+use mimic_shared::trace::References;
+use mimic_shared::wording;
+use mimic_shared::workflow::{Meaning, RequestShape, StepId, Workflow};
+
+use crate::route;
+
+/// What a row has put into the page. A step that is repeated stands there once for each turn.
+pub struct Given<'a> {
+    pub values: &'a Values,
+    pub taken: Vec<(StepId, &'a Values)>,
+    pub references: Vec<(StepId, &'a References)>,
+}
+
+/// A demonstrated write with this row's values in it.
+#[derive(Debug, Clone)]
+pub struct Expectation {
+    pub shape: RequestShape,
+    inputs: Vec<(String, String)>,
+    /// The names of those that come from a number field.
+    numbers: Vec<String>,
+    /// The names of those that each line has, under a number of its own.
+    of_lines: Vec<String>,
+    /// The values that a field may have, by its name, and how many it must have.
+    ids: BTreeMap<String, (Vec<String>, usize)>,
+    /// A digest of this row's record, when its ids are hidden.
+    pub record: Option<String>,
+    /// Whether the page sends it by itself, as often as it likes.
+    pub repeats: bool,
+    pub released: bool,
+}
+
+fn ids_at(carried: &References, places: &[String]) -> Option<Vec<String>> {
+    let ids: Vec<String> = places.iter().filter_map(|place| carried.get(place)).cloned().collect();
+    if !ids.is_empty() {
+        return Some(ids);
+    }
+    // On a redrawn page the id is somewhere else on the record, but never in the page's address.
+    let elsewhere = carried.iter().filter(|(place, _)| !place.starts_with("page")).map(|(_, id)| id.clone());
+    (!places.iter().all(|place| place.starts_with("fetch"))).then(|| elsewhere.collect())
+}
+
+impl Expectation {
+    pub fn new(shape: &RequestShape, workflow: &Workflow, given: &Given, repeats: bool) -> Self {
+        let (mut inputs, mut numbers, mut of_lines) = (Vec::new(), Vec::new(), Vec::new());
+        let mut ids: BTreeMap<String, (Vec<String>, usize)> = BTreeMap::new();
+        for field in &shape.fields {
+            let mut allow = |allowed: Vec<String>| {
+                let (all, count) = ids.entry(field.name.clone()).or_default();
+                all.extend(allowed);
+                *count += 1;
+            };
+            match &field.meaning {
+                Meaning::Input { value } => {
+                    let supplies = |step: &&mimic_shared::workflow::Step| {
+                        step.action.values().contains(value)
+                            || value
+                                .as_input()
+                                .is_some_and(|input| step.action.inputs().any(|used| used == input))
+                    };
+                    let steps: Vec<_> = workflow.steps.iter().filter(supplies).collect();
+                    if steps
+                        .iter()
+                        .filter_map(|step| step.action.target())
+                        .any(|target| target.control.attribute("type") == "number")
+                    {
+                        numbers.push(field.name.clone());
+                    }
+                    let turns = |id| {
+                        given.taken.iter().filter(move |(taken, _)| *taken == id).map(|(_, values)| *values)
+                    };
+                    // Where the steps were left out, the field has whatever the page gave it.
+                    let all: Vec<&Values> = match steps.iter().find(|step| turns(step.id).next().is_some()) {
+                        Some(step) if step.each.is_some() => {
+                            of_lines.push(field.name.clone());
+                            turns(step.id).collect()
+                        }
+                        None if !steps.is_empty() => Vec::new(),
+                        _ => vec![given.values],
+                    };
+                    inputs.extend(all.into_iter().map(|values| (field.name.clone(), value.show(values))));
+                }
+                Meaning::Constant { value } => allow(vec![value.clone()]),
+                Meaning::Reference { step, places, or } => {
+                    let turns = given
+                        .references
+                        .iter()
+                        .filter(|(own, _)| own == step)
+                        .filter_map(|(_, carried)| ids_at(carried, places));
+                    turns.for_each(|allowed| allow(allowed.into_iter().chain(or.clone()).collect()));
+                }
+            }
+        }
+        let values = given.values;
+        Self {
+            shape: shape.clone(),
+            inputs,
+            numbers,
+            of_lines,
+            ids,
+            record: shape.hidden_ids.as_ref().map(|hidden| route::digest(&hidden.record.show(values))),
+            repeats,
+            released: false,
+        }
+    }
+
+    pub fn other_record(&self, request: &Request) -> Option<String> {
+        let sent = route::fields(request);
+        self.ids.iter().find_map(|(name, (allowed, count))| {
+            let values: Vec<&String> = sent
+                .iter()
+                .filter(|(field, value)| field == name && !value.is_empty())
+                .map(|(_, value)| value)
+                .collect();
+            let label = if name.starts_with('/') { "its address" } else { name.trim_start_matches('?') };
+            // A list that mixes ids with other values, such as the arguments of a call, need only hold them.
+            let mixed = name.ends_with("[]")
+                && !wording::names_id(name)
+                && values.iter().filter(|value| allowed.contains(value)).count() >= *count;
+            match values.iter().find(|value| !allowed.contains(value)) {
+                Some(value) if !mixed => Some(format!(
+                    "{label} has \"{}\" where this row has \"{}\"",
+                    clip(value, 60),
+                    allowed.first().map_or("", String::as_str)
+                )),
+                None if values.is_empty()
+                    && !request.partial
+                    && allowed.iter().any(|id| !id.is_empty())
+                    && !sent.iter().any(|(_, value)| allowed.contains(value)) =>
+                {
+                    Some(format!("{label} is missing"))
+                }
+                _ => None,
+            }
+        })
+    }
+
+    fn lost_input(&self, request: &Request) -> Option<String> {
+        let sent = route::fields(request);
+        self.inputs.iter().find_map(|(name, wanted)| {
+            // A page reads a number field as a number: an empty one as 0, and `010` as 10.
+            let numeric = self
+                .numbers
+                .contains(name)
+                .then(|| if wanted.is_empty() { Some(0.0) } else { wanted.parse::<f64>().ok() })
+                .flatten();
+            let same = |value: &String| {
+                State::Text(wanted.clone()).survives_as(&State::Text(value.clone()))
+                    || (numeric.is_some() && numeric == value.parse().ok())
+            };
+            let of_line = self.of_lines.contains(name);
+            let lines = if of_line && !wanted.is_empty() {
+                self.inputs.iter().filter(|other| (&other.0, &other.1) == (name, wanted)).count()
+            } else {
+                1
+            };
+            let own: Vec<&String> = sent
+                .iter()
+                .filter(|(field, _)| {
+                    field == name || (of_line && without_digits(field) == without_digits(name))
+                })
+                .map(|(_, value)| value)
+                .collect();
+            let carried = match own.as_slice() {
+                [] => request.partial || wanted.is_empty() || sent.iter().any(|(_, value)| same(value)),
+                own => own.iter().filter(|value| same(value)).count() >= lines,
+            };
+            let has = own.first().map_or("", |value| value.as_str());
+            (!carried).then(|| {
+                format!("{name} has \"{}\" where this row has \"{}\"", clip(has, 60), clip(wanted, 60))
+            })
+        })
+    }
+
+    /// How the request differs from the demonstrated write, if it does.
+    pub fn difference(&self, request: &Request) -> Option<String> {
+        self.other_record(request).or_else(|| self.lost_input(request))
+    }
+
+    /// The request as far as it is known beforehand.
+    pub fn describe(&self) -> String {
+        let id = |name: &str| self.ids.get(name).and_then(|(allowed, _)| allowed.first());
+        let input = |name: &str| self.inputs.iter().find(|(field, _)| field == name).map(|(_, value)| value);
+        let route = &self.shape.route;
+        let segment = |(place, segment)| {
+            id(&format!("/{place}")).or(input(&format!("/{place}"))).map_or(segment, String::as_str)
+        };
+        let path: Vec<&str> = route.path.split('/').enumerate().map(segment).collect();
+        let ids = self.ids.keys().filter_map(|name| Some((name, id(name)?)));
+        let fields = ids
+            .chain(self.inputs.iter().map(|(name, value)| (name, value)))
+            .filter(|(name, _)| !name.starts_with('/'));
+        let fields: Vec<String> =
+            fields.map(|(name, value)| format!(" {name}={:?}", clip(value, 200))).collect();
+        route::describe(&route.method, &path.join("/"), route.operation.as_deref()) + &fields.concat()
+    }
+}

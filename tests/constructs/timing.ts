@@ -1,0 +1,177 @@
+// Pages that aren't ready when they look it.
+
+import { pointOf } from "../rig/gestures.ts";
+import { type } from "../rig/person.ts";
+import { until } from "../rig/until.ts";
+import type { Construct } from "./construct.ts";
+import {
+  column,
+  dynamic,
+  field,
+  fillNote,
+  form,
+  html,
+  NAMED,
+  NAMES,
+  NOTE,
+  NOTE_FIELDS,
+  NOTE_ROWS,
+  NOTED,
+  people,
+  press,
+  save,
+  saveNote,
+  untilSaved,
+} from "./pages.ts";
+
+const NOTES = { rows: NOTE_ROWS, demonstrate: saveNote, writes: NOTED };
+
+export const TIMING: Construct[] = [
+  {
+    name: "late-render",
+    routes: {
+      "/": html(
+        "New note",
+        `<div id="root"></div>`,
+        `setTimeout(() => { root.innerHTML = '${NOTE_FIELDS}<button>Save</button>'; }, 700);
+        each("button", "click", () => save(${NOTE}));`,
+      ),
+    },
+    ...NOTES,
+  },
+  {
+    name: "spinner",
+    routes: {
+      "/": form(
+        "New note",
+        `${NOTE_FIELDS}<div id="spinner" style="position:fixed;inset:0;background:#fffc">Loading…</div>`,
+        NOTE,
+        `setTimeout(() => { who.value = note.value = ""; spinner.remove(); }, 700);`,
+      ),
+    },
+    ...NOTES,
+  },
+  {
+    name: "disabled-button",
+    routes: {
+      "/": form(
+        "New note",
+        NOTE_FIELDS,
+        NOTE,
+        `let checking;
+        submit.disabled = true;
+        note.oninput = () => { clearTimeout(checking); checking = setTimeout(() => { submit.disabled = false; }, 700); };`,
+      ),
+    },
+    ...NOTES,
+  },
+  {
+    name: "animation",
+    routes: {
+      "/": html(
+        "New note",
+        `<style>@keyframes enter { from { translate: 0 -200px } } #drawer { animation: enter 0.7s linear; margin-top: 200px } #drawer button { display: block }</style>
+        ${NOTE_FIELDS}<button id="more">Options</button><div id="drawer" hidden><button id="go">Save</button><button id="draft">Keep as draft</button></div>`,
+        `more.onclick = () => { drawer.hidden = false; };
+        go.onclick = () => save(${NOTE});
+        draft.onclick = () => save({ draft: true });`,
+      ),
+    },
+    ...NOTES,
+    async demonstrate(page) {
+      await fillNote(page);
+      await press(page, "Options");
+      await save(page);
+    },
+  },
+  {
+    name: "sticky-header",
+    routes: {
+      "/": html(
+        "People",
+        `<style>td { height: 700px } header { position: fixed; inset: 0 0 45% 0; background: #ddd } table { margin: 500px 0 }</style>
+        <header>Directory</header>${people(() => "<button>Invite</button>")}`,
+        `each("button", "click", (button) => save({ name: button.closest("tr").dataset.key }));`,
+      ),
+    },
+    rows: column("Name", NAMES),
+    async demonstrate(page) {
+      await page.mouse.wheel(0, 300);
+      await press(page, "Invite");
+      await untilSaved(page);
+    },
+    writes: NAMED,
+  },
+  {
+    name: "previous-record-still-on-screen",
+    routes: {
+      "/": html(
+        "People",
+        `${people(() => `<a href="#">Open</a>`)}<section><h2 id="who">Dee Fox</h2>${field("Note", "note")}<button id="go">Save</button></section>`,
+        `each("a", "click", (link, event) => {
+          event.preventDefault();
+          const name = link.closest("tr").dataset.key;
+          history.pushState(null, "", "#/people/" + encodeURIComponent(name));
+          setTimeout(() => { who.textContent = name; note.value = ""; }, 700);
+        });
+        go.onclick = () => save({ name: who.textContent, note: note.value });`,
+      ),
+    },
+    ...NOTES,
+    async demonstrate(page) {
+      await page.getByRole("link").first().click();
+      await page.getByRole("heading", { name: "Ann Lee" }).waitFor();
+      await type(page.getByLabel("Note"), "first words");
+      await save(page);
+    },
+  },
+  {
+    name: "back-and-forward",
+    routes: {
+      // Without `no-store` the pages may come back from the back/forward cache.
+      "/": (_, __, response) =>
+        response.setHeader("cache-control", "private").end(
+          html(
+            "People",
+            people((name) => `<a href="/person?name=${name}">Open</a>`),
+          ),
+        ),
+      "/person": (request, body, response) =>
+        dynamic((query) =>
+          form(`${query.get("name")}`, field("Note", "note"), "{ name: document.title, note: note.value }"),
+        )(request, body, response.setHeader("cache-control", "private")),
+    },
+    ...NOTES,
+    async demonstrate(page) {
+      const shows = (title: string) => until(title, async () => (await titleOf()) === title);
+      const session = await page.context().newCDPSession(page);
+      const titleOf = async () =>
+        (await session.send("Runtime.evaluate", { expression: "document.title" }).catch(() => null))?.result
+          .value;
+      const goTo = async (offset: number) => {
+        const { currentIndex, entries } = await session.send("Page.getNavigationHistory");
+        await session.send("Page.navigateToHistoryEntry", { entryId: entries[currentIndex + offset].id });
+      };
+      await page.getByRole("link").first().click();
+      await page.getByLabel("Note").waitFor();
+      const [note, button] = [
+        await pointOf(page.getByLabel("Note")),
+        await pointOf(page.getByRole("button")),
+      ];
+      // The driver loses track of a cached page, so from here on it is the mouse and keyboard alone.
+      await goTo(-1);
+      await shows("People");
+      await goTo(1);
+      await shows("Ann Lee");
+      await page.mouse.click(note.x, note.y);
+      await page.keyboard.type("first words");
+      await page.mouse.click(button.x, button.y);
+      await until(
+        "the save",
+        async () =>
+          (await session.send("Runtime.evaluate", { expression: "said.textContent" })).result.value ===
+          "Saved",
+      );
+    },
+  },
+];
