@@ -14,6 +14,7 @@ pub fn of(action: &Action, origins: &[String]) -> Template {
     match action {
         Action::Open { address: to } => start.text("open ").value(&address(to, origins)),
         Action::Back => start.text("go back"),
+        Action::Forward => start.text("go forward"),
         Action::Reload => start.text("reload the page"),
         Action::Click { target } => start.text(click(&target.control)).control(target),
         Action::Point { target, how: Pointing::Hover } => start.text("point at ").control(target),
@@ -171,9 +172,12 @@ impl Sentence {
         self
     }
 
-    fn control(self, Target { control, .. }: &Target) -> Self {
+    fn control(self, Target { control, line, .. }: &Target) -> Self {
         if !control.name.is_empty() {
             return self.value(&control.name);
+        }
+        if line.is_some() && !control.section.is_empty() {
+            return self.value(&control.section);
         }
         match (control.label().as_str(), control.role.as_str()) {
             ("", "") => self.text("an unnamed control"),

@@ -1,6 +1,7 @@
 // Every construct in tests/constructs, taught once and replayed with other values. `-g NAME` runs one.
 // With MIMIC_TEST_INPUT=dom they run without the debugger, as in `cargo xtask bench sites`.
 
+import { writeFileSync } from "node:fs";
 import { test as base } from "@playwright/test";
 import { CATALOGUE } from "../constructs/catalogue.ts";
 import { Runner } from "../constructs/runner.ts";
@@ -27,6 +28,8 @@ test.describe.configure({ mode: "parallel" });
 for (const construct of CATALOGUE) {
   test(construct.name, async ({ runner }) => {
     const { result, detail } = await runner.attempt(construct);
-    if (result === "failed") throw new Error(detail);
+    if (result !== "failed") return;
+    writeFileSync(test.info().outputPath("programs.log"), runner.browser.home.rig.diagnosis());
+    throw new Error(detail);
   });
 }

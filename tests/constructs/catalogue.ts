@@ -5,6 +5,7 @@ import { FIELDS } from "./fields.ts";
 import { FILES } from "./files.ts";
 import { FRAMES } from "./frames.ts";
 import { LIMITS } from "./limits.ts";
+import { LINES } from "./lines.ts";
 import { LISTS } from "./lists.ts";
 import { PICKERS } from "./pickers.ts";
 import { POINTER } from "./pointer.ts";
@@ -24,6 +25,7 @@ export const CATALOGUE: Construct[] = [
   LIMITS,
   READS,
   VARIATIONS,
+  LINES,
   CHORES,
 ].flat();
 

@@ -1,4 +1,4 @@
-// Rows that aren't one record each, or don't come from a file, and values that come from the calendar.
+// Rows that don't come from a file, and values that come from the calendar.
 
 import { typeAddress } from "../rig/gestures.ts";
 import { choose, type } from "../rig/person.ts";
@@ -21,34 +21,6 @@ import {
   table,
   untilSaved,
 } from "./pages.ts";
-
-const INVOICES = [
-  {
-    number: "N-501",
-    lines: [
-      ["Bolts", "12"],
-      ["Rivets", "7"],
-    ],
-  },
-  {
-    number: "N-502",
-    lines: [
-      ["Washers", "30"],
-      ["Bolts", "4"],
-      ["Hinges", "9"],
-    ],
-  },
-  {
-    number: "N-503",
-    lines: [
-      ["Rivets", "5"],
-      ["Unicorns", "6"],
-    ],
-  },
-  { number: "N-504", lines: [["Hinges", "18"]] },
-];
-const LINE =
-  select("Item", "item-#", ["", "Bolts", "Hinges", "Rivets", "Washers"]) + field("Quantity", "quantity-#");
 
 const LEADS = [...NOTE_ROWS, { Name: "Dee Fox", Note: "fourth words" }];
 const CUSTOMER_IDS: Record<string, string> = { "Ann Lee": "17", "Bob Ray": "42", "Cy Young": "108" };
@@ -87,31 +59,6 @@ function leadSheet({ writes }: Site, from: number): string {
 }
 
 export const CHORES: Construct[] = [
-  {
-    name: "grouped-rows",
-    routes: {
-      "/": form(
-        "New invoice",
-        `${field("Number", "number")}<div id="lines"></div><button id="add">Add line</button>`,
-        `{ number: number.value, lines: [...lines.children].map((line) => [...line.querySelectorAll("select, input")].map(({ value }) => value)) }`,
-        `add.onclick = () => lines.insertAdjacentHTML("beforeend", '<fieldset>${LINE}</fieldset>'.replaceAll("#", lines.children.length));`,
-      ),
-    },
-    rows: INVOICES.flatMap(({ number, lines }) =>
-      lines.map(([Item, Quantity]) => ({ Number: number, Item, Quantity })),
-    ),
-    async demonstrate(page) {
-      await type(page.getByLabel("Number"), "N-501");
-      for (const [item, quantity] of INVOICES[0].lines) {
-        await press(page, "Add line");
-        await choose(page.getByLabel("Item").last(), item);
-        await type(page.getByLabel("Quantity").last(), quantity);
-      }
-      await save(page);
-    },
-    outcomes: ["skipped", "skipped", "done", "done", "done", "halted", "halted", "done"],
-    writes: [INVOICES[0], null, INVOICES[1], null, null, null, null, INVOICES[3]],
-  },
   {
     name: "relative-dates-typed",
     routes: {
@@ -202,6 +149,33 @@ export const CHORES: Construct[] = [
             { name, sent: true },
           ],
     ),
+  },
+  {
+    name: "rows-from-a-tab-marked-by-a-button",
+    routes: (site) => ({
+      "/": dynamic(() => {
+        const state = (name: string) =>
+          name === "Bob Ray" || site.writes.some(({ fields }) => fields.name === name)
+            ? "Approved"
+            : "Waiting";
+        return html(
+          "Requests",
+          table(
+            ["Name", "Status", "Action"],
+            NAMES.map((name) => [name, state(name), "<button>Approve</button>"]),
+          ),
+          `each("button", "click", async (button) => { const row = button.closest("tr"); await save({ name: row.dataset.key }); row.cells[1].textContent = "Approved"; });`,
+        );
+      }),
+    }),
+    rows: column("Name", NAMES),
+    rowsTab: "Requests",
+    async demonstrate(page) {
+      await press(page, "Approve");
+      await untilSaved(page);
+    },
+    outcomes: ["skipped", "skipped", "done"],
+    writes: [{ name: "Ann Lee" }, null, { name: "Cy Young" }],
   },
   {
     name: "typed-address-of-a-record",

@@ -62,6 +62,24 @@ export const FIELDS: Construct[] = [
     writes: [{ phone: "(555) 010-1234" }, { phone: "(555) 020-7788" }, null, { phone: "(555) 040-6655" }],
   },
   {
+    name: "mask-that-takes-only-keys",
+    routes: {
+      "/": form(
+        "New contact",
+        field("Code", "code"),
+        "{ value: code.value }",
+        `code.onbeforeinput = (event) => { if (event.inputType === "insertText") event.preventDefault(); };
+        code.onkeypress = (event) => { event.preventDefault(); code.value += event.key; };`,
+      ),
+    },
+    rows: column("Code", ["40417", "99020", "12"]),
+    async demonstrate(page) {
+      await type(page.getByLabel("Code"), "40417");
+      await save(page);
+    },
+    writes: values("40417", "99020", "12"),
+  },
+  {
     name: "date-time-and-number-inputs",
     routes: {
       "/": form(

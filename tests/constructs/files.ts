@@ -147,6 +147,7 @@ export const FILES: Construct[] = [
     saved: STATEMENTS,
     async check(_, lesson) {
       lesson.site.routes["/"] = invoices(downloadLink, "", ["INV-74", ...NUMBERS]);
+      await lesson.browser.visit(({ page }) => page.reload());
       const { rows } = await lesson.run();
       assert.deepEqual(
         rows.map(({ status }) => status),

@@ -3,6 +3,7 @@
 import { writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { ended } from "../bench/drift/runs.ts";
+import type { Browser } from "../rig/browser.ts";
 import type { Home, Run } from "../rig/home.ts";
 import { built } from "../rig/program.ts";
 import type { Rig } from "../rig/rig.ts";
@@ -22,7 +23,7 @@ export class Lesson {
   constructor(
     readonly construct: Construct,
     readonly site: Site,
-    readonly home: Home,
+    readonly browser: Browser,
     /** Where the browser itself saves files. */
     readonly browserDownloads: string,
     rig: Rig,
@@ -32,6 +33,10 @@ export class Lesson {
     this.#sheet = rig.sheet(construct.rows);
     this.#source = construct.rowsTab ? ["--rows-tab", construct.rowsTab] : ["--rows", this.#sheet];
     for (const [name, text] of Object.entries(construct.files ?? {})) writeFileSync(this.file(name), text);
+  }
+
+  get home(): Home {
+    return this.browser.home;
   }
 
   /** The path of a file beside the sheet. */

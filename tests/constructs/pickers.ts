@@ -3,7 +3,7 @@
 import type { Page } from "@playwright/test";
 import { type } from "../rig/person.ts";
 import type { Construct } from "./construct.ts";
-import { column, dayOf, dynamic, field, form, reactForm, save, values } from "./pages.ts";
+import { column, dayOf, dynamic, field, form, press, reactForm, save, select, values } from "./pages.ts";
 
 const DEPOTS = Array.from({ length: 202 }, (_, index) => `Depot ${index + 1}`);
 const FIRMS = ["Acme Ltd (UK)", "Acme Ltd", "Acme", "Globex East", "Globex", "Initech Labs", "Initech"];
@@ -72,6 +72,27 @@ export const PICKERS: Construct[] = [
       await save(page);
     },
     writes: values(["Red", "Blue"], ["Green"], ["Amber", "Dark green", "Red"], []),
+  },
+  {
+    name: "two-list-picker",
+    routes: {
+      "/": form(
+        "New post",
+        `${select("Available", "from", ["Red", "Green", "Blue"], "multiple")}<button id="move" disabled>Choose</button>${select("Chosen", "to", [], "multiple")}`,
+        "{ value: [...to.options].map(({ label }) => label) }",
+        `from.onchange = () => { move.disabled = false; }; move.onclick = () => { to.append(...from.selectedOptions); move.disabled = true; };`,
+      ),
+    },
+    rows: column("Tags", ["Green", "Red; Blue", ""]).map((row, index) => ({
+      ...row,
+      Post: `P-${index + 11}`,
+    })),
+    async demonstrate(page) {
+      await page.getByText("Green").click();
+      await press(page, "Choose");
+      await save(page);
+    },
+    writes: values(["Green"], ["Red", "Blue"], []),
   },
   {
     name: "mui-autocomplete",

@@ -80,7 +80,7 @@ export class Runner {
     const site = await serveSite(rig, { "/lib/*": serveLibrary }, headers);
     const { routes } = construct;
     Object.assign(site.routes, typeof routes === "function" ? routes(site) : routes);
-    return new Lesson(construct, site, this.browser.home, this.downloads, rig);
+    return new Lesson(construct, site, this.browser, this.downloads, rig);
   }
 
   #teach(lesson: Lesson): Promise<string> {

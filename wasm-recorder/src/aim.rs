@@ -23,6 +23,8 @@ pub struct Aimed {
     landing: Landing,
     /// Whether input is still being watched.
     open: bool,
+    /// Whether it acts before the click, and the button has come up on it.
+    released: bool,
 }
 
 thread_local! {
@@ -68,6 +70,9 @@ pub fn aim(handle: Handle, purpose: Purpose, entered: &[Entered], writes: bool) 
             Ok(reached) => reached,
             Err(why) => return Aim::Blocked { why },
         },
+        Purpose::Type if is_veiled(&control) => {
+            return Aim::Blocked { why: reach(&control).err().unwrap_or_else(|| "is covered".to_owned()) };
+        }
         Purpose::Type | Purpose::Press => {
             if !focus(&control, purpose == Purpose::Type) {
                 return Aim::Blocked { why: "can't be reached behind what is open on the page".to_owned() };
@@ -88,8 +93,28 @@ pub fn aim(handle: Handle, purpose: Purpose, entered: &[Entered], writes: bool) 
         grounds,
         landing: Landing::Nothing,
         open: true,
+        released: false,
     }));
     Aim::Ready { x: point.0, y: point.1 }
+}
+
+/// Whether a layer lies over the whole page and the control, as while a page is loading.
+fn is_veiled(control: &Element) -> bool {
+    let Some(page) = dom::document().document_element() else { return false };
+    let (width, height) = (
+        f64::from(page.client_width()),
+        dom::window().inner_height().ok().and_then(|height| height.as_f64()).unwrap_or_default(),
+    );
+    let is_veil = |layer: &Element| {
+        let rect = layer.get_bounding_client_rect();
+        rect.width() >= width
+            && rect.height() >= height
+            && dom::style(layer, "position") == "fixed"
+            && !dom::contains(layer, control)
+    };
+    dom::hit(1.0, height / 2.0).is_some_and(|hit| dom::lineage(&hit).take(3).any(|layer| is_veil(&layer)))
+        && reach(control).is_err()
+        && dom::closest(control, describe::DIALOGS).is_none()
 }
 
 fn focus(control: &Element, select_all: bool) -> bool {
@@ -120,11 +145,16 @@ fn reach(control: &Element) -> Result<(Element, (f64, f64)), String> {
         surfaces.splice(..0, state::chosen(control).take(1).map(Into::into));
     }
     let mut cover = None;
-    for scroll in [false, true] {
+    for scroll in [
+        None,
+        Some(ScrollLogicalPosition::Center),
+        Some(ScrollLogicalPosition::End),
+        Some(ScrollLogicalPosition::Start),
+    ] {
         for surface in surfaces.iter().filter(|surface| dom::visible(surface)) {
-            if scroll {
+            if let Some(place) = scroll {
                 let options = ScrollIntoViewOptions::new();
-                options.set_block(ScrollLogicalPosition::Center);
+                options.set_block(place);
                 options.set_inline(ScrollLogicalPosition::Center);
                 options.set_behavior(ScrollBehavior::Instant);
                 surface.scroll_into_view_with_scroll_into_view_options(&options);
@@ -161,7 +191,12 @@ pub fn landing() -> Landing {
     AIMED.with_borrow_mut(|aimed| {
         aimed.as_mut().map_or(Landing::Nothing, |aimed| {
             aimed.open = false;
-            aimed.landing
+            // An option that closes its list on release gets no click.
+            if aimed.landing == Landing::Nothing && aimed.released && !dom::visible(&aimed.control) {
+                Landing::Arrived
+            } else {
+                aimed.landing
+            }
         })
     })
 }
@@ -217,7 +252,8 @@ pub fn observe(event: &Event) {
     let presses =
         aimed.purpose == Purpose::Click && !dom::is(&aimed.control, "input:not([type=submit],[type=button])");
     let open = landing == Landing::Cancelled || !last;
-    AIMED.set(Some(Aimed { landing, open, ..aimed }));
+    let released = acts_on_press && on_target && kind == "mouseup";
+    AIMED.set(Some(Aimed { landing, open, released, ..aimed }));
     if last && landing == Landing::Arrived {
         watch::await_answer(presses);
         emit(&PageEvent::Landed(landing));

@@ -10,7 +10,7 @@ pub const DIALOGS: &str = "dialog,[role=dialog],[role=alertdialog],[aria-modal=t
 pub const PRESSABLE: &str = "a,button,summary,input[type=submit],input[type=button],input[type=reset],input[type=image],\
     input[type=file],[role=button],[role=link],[role=tab],[role=menuitem],[role=option],[role=treeitem],\
     [role=combobox]:not(input,textarea)";
-pub const TYPEABLE: &str = "textarea,[contenteditable]:not([contenteditable=false]),[role=textbox],[role=searchbox],[role=slider],\
+pub const TYPEABLE: &str = "textarea,[contenteditable]:not([contenteditable=false]),[role=textbox]:not([aria-readonly=true]),[role=searchbox],[role=slider],\
     input:not([type=hidden],[type=submit],[type=button],[type=reset],[type=image],[type=file],[type=checkbox],[type=radio])";
 pub const TICKABLE: &str = "input[type=checkbox],input[type=radio],[role=checkbox],[role=radio],[role=switch],\
     [role=menuitemcheckbox],[role=menuitemradio]";

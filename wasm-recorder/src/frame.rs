@@ -27,6 +27,15 @@ pub fn address() -> Option<FrameAddress> {
     let window = dom::window();
     let is_top = window.top().ok().flatten().is_none_or(|top| js_sys::Object::is(&top, &window));
     let url = window.location().href().unwrap_or_default();
+    // A frame that its page writes into takes that page's address, though the browser knows it as blank.
+    let is_written = window.frame_element().ok().flatten().is_some_and(|holder| {
+        !dom::is(&holder, "[srcdoc],[src]:not([src=''],[src^='about:'],[src^='javascript:'])")
+            && holder
+                .owner_document()
+                .and_then(|page| page.url().ok())
+                .is_some_and(|page| page.split('#').next() == url.split('#').next())
+    });
+    let url = if is_written { "about:blank" } else { &url };
     let url = url.split(['?', '#']).next().unwrap_or_default().to_owned();
     (!is_top || POPUP.get()).then(|| FrameAddress { url, name: name(), popup: POPUP.get() })
 }

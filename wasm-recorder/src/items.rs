@@ -2,7 +2,7 @@
 
 use mimic_shared::record::Shape;
 use mimic_shared::request::decode_segment;
-use mimic_shared::text::words;
+use mimic_shared::text::{without_digits, words};
 use mimic_shared::trace::{Item, References};
 use mimic_shared::wording::names_secret;
 use web_sys::Element;
@@ -29,12 +29,33 @@ pub fn repeats(element: &Element) -> bool {
     let after = std::iter::successors(element.next_element_sibling(), Element::next_element_sibling).take(3);
     !dom::is(element, fields::CELLS)
         && (own.1.is_some() || own.2.len() >= 2)
-        && before.chain(after).any(|sibling| build(&sibling) == own)
+        && before
+            .chain(after)
+            .any(|sibling| build(&sibling) == own && !are_parts_of_a_form(element, &sibling))
+}
+
+/// The records of a list ask the same questions, and the parts of a form different ones.
+fn are_parts_of_a_form(one: &Element, other: &Element) -> bool {
+    let asks = |part: &Element| {
+        dom::first(part, &format!("select,{}", describe::TYPEABLE)).map(|field| {
+            [name::name(&field), dom::attribute(&field, "name")].map(|called| without_digits(&called))
+        })
+    };
+    match asks(one) {
+        Some(own) => asks(other).map_or(dom::has(other, "label"), |other| {
+            own[0] != other[0] && (own[1].is_empty() || own[1] != other[1])
+        }),
+        None => dom::has(one, "label") && asks(other).is_some(),
+    }
 }
 
 /// Whether the element's class calls it an entry, which is all there is to go by in a list of one.
 pub fn is_called_entry(element: &Element) -> bool {
-    let last_words = dom::classes(element).into_iter().filter_map(|class| words(&class).pop());
+    let last_words = dom::classes(element)
+        .into_iter()
+        .map(|class| words(&class))
+        .filter(|called| !called.iter().any(|word| word == "form"))
+        .filter_map(|mut called| called.pop());
     last_words.into_iter().any(|word| {
         matches!(word.as_str(), "card" | "item" | "row" | "result" | "entry" | "tile" | "record" | "option")
     })

@@ -51,7 +51,10 @@ pub fn aria_name(element: &Element) -> String {
     let sources = ids.split_whitespace().filter_map(|id| crate::shadow::by_id(element, id));
     // A custom dropdown often lists itself, which would put its current value into its name.
     let named: Vec<String> = sources
-        .filter(|source| !element.contains(Some(source)) || ids.trim() == source.id())
+        .filter(|source| {
+            !element.contains(Some(source))
+                || (ids.trim() == source.id() && !dom::is(element, "[role=combobox]"))
+        })
         .map(|source| content(&source))
         .collect();
     if named.is_empty() { tidy(&dom::attribute(element, "aria-label")) } else { tidy(&named.join(" ")) }
@@ -145,6 +148,14 @@ fn text_beside(field: &Element, follows: bool) -> String {
         }
         for node in std::iter::successors(step(&holder), step).take(4) {
             let text = match node.dyn_ref::<Element>() {
+                // A widget stands in for the field that it hides.
+                Some(sibling)
+                    if !follows
+                        && dom::is(sibling, "select,textarea")
+                        && (!dom::visible(sibling) || dom::is(sibling, "[aria-hidden=true]")) =>
+                {
+                    return name(sibling);
+                }
                 Some(sibling) if dom::is(sibling, "input,select,textarea,button,h1,h2,h3") => {
                     return String::new();
                 }

@@ -72,6 +72,7 @@ pub fn begin(hit: &Element, event: &MouseEvent, at: f64) {
     for (trigger, since) in hover::triggers(&control) {
         act(&trigger, Gesture::Point { how: Pointing::Hover }, sight(&trigger, true), since);
     }
+    hover::acted(at);
     let gesture = match state::of(&control) {
         State::Ticked(on) => Gesture::Tick { on: !on || name::role(&control).ends_with("radio") },
         _ => Gesture::Click,
@@ -121,7 +122,9 @@ pub fn release(event: Option<&MouseEvent>) {
     }
 }
 
-fn click(Pressed { control, gesture, sighting, day, at, .. }: Pressed) {
+fn click(Pressed { control, gesture, mut sighting, day, at, .. }: Pressed) {
+    // What goes away when it is pressed has acted.
+    sighting.interactive |= !dom::visible(&control);
     let Some((date, calendar)) = day else { return act(&control, gesture, sighting, at) };
     let mut area = sighting::of_spot(&calendar, AREA);
     area.control = Control { name: Template::default(), ..area.control };

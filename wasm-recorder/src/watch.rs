@@ -6,6 +6,7 @@ use js_sys::{Array, Function, Promise};
 use mimic_shared::protocol::page::PageEvent;
 use mimic_shared::text::clip;
 use mimic_shared::trace::{Text, Tone};
+use mimic_shared::wording;
 use wasm_bindgen::prelude::*;
 use web_sys::{Element, Event, MutationObserver, MutationObserverInit, MutationRecord};
 
@@ -217,5 +218,22 @@ pub fn report_invalid(event: &Event) {
     let Some(field) = dom::target(event) else { return };
     let why = dom::property(&field, "validationMessage").as_string().unwrap_or_default();
     let text = format!("{}: {why}", describe::describe(&field).label().trim_end_matches([':', '*', ' ']));
-    emit(&PageEvent::Appeared { texts: vec![Text { text, tone: Tone::Invalid }], at: dom::now() });
+    let complaint = PageEvent::Appeared { texts: vec![Text { text, tone: Tone::Invalid }], at: dom::now() };
+    // Scripts also test fields in silence. When the browser shows a complaint, it focuses the field.
+    let sends = |control: Element| {
+        let name = name::name(&control);
+        dom::is(&control, describe::SUBMITS)
+            || dom::is(&control, describe::TYPEABLE)
+            || wording::commits(&name)
+            || wording::continues(&name)
+    };
+    if WATCH.with_borrow(|watch| watch.acted.as_ref().map(|(control, _)| control.clone())).is_some_and(sends)
+    {
+        return emit(&complaint);
+    }
+    dom::after(0, move || {
+        if dom::is(&field, ":focus") {
+            emit(&complaint);
+        }
+    });
 }

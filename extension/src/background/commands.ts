@@ -52,6 +52,9 @@ async function carryOut(command: Command): Promise<Reply> {
     case "back":
       await chrome.tabs.goBack(frontOf(command.tab));
       break;
+    case "forward":
+      await chrome.tabs.goForward(frontOf(command.tab));
+      break;
     case "reload":
       await chrome.tabs.reload(frontOf(command.tab));
       break;

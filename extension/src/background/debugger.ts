@@ -3,6 +3,7 @@
 import type { Channel, DebugCall } from "../protocol";
 import { begin } from "./downloads";
 import { frontOf, popupsOf, rootOf } from "./family";
+import { goOnWithoutDebugger } from "./pages";
 import { core, report } from "./tabs";
 
 interface Paused {
@@ -42,7 +43,10 @@ export function isDebugged(tab: number): boolean {
 
 export async function attach(tab: number): Promise<void> {
   if (attached.has(tab)) return;
-  await chrome.debugger.attach({ tabId: tab }, "1.3");
+  await chrome.debugger.attach({ tabId: tab }, "1.3").catch((refusal: unknown): never => {
+    goOnWithoutDebugger(tab);
+    throw refusal;
+  });
   attached.set(tab, []);
 }
 
@@ -146,6 +150,7 @@ export function listenToDebugger(): void {
   chrome.debugger.onDetach.addListener(({ tabId }, reason): void => {
     if (tabId === undefined) return;
     attached.delete(tabId);
+    goOnWithoutDebugger(tabId);
     if (frontOf(rootOf(tabId)) === tabId)
       report(tabId, { event: "detached", by_user: reason === "canceled_by_user" });
   });

@@ -2,6 +2,8 @@
 
 import type { FromPage, ToPage } from "../content/messages";
 import type { FrameAddress, PageReply, PageRequest } from "../protocol";
+import { isDebugged } from "./debugger";
+import { wrapDialogs } from "./dialogs";
 import { frontOf, popupsOf, rootOf } from "./family";
 import { actedIn, CommandError, core, isWatched, report, watched } from "./tabs";
 
@@ -76,6 +78,12 @@ function forget(page: Page): void {
   page.asked.clear();
 }
 
+export function goOnWithoutDebugger(tab: number): void {
+  const session = watched.get(rootOf(tab));
+  if (session) session.lacksDebugger = true;
+  for (const page of pages.values()) if (page.tabId === tab) wrapDialogs(page);
+}
+
 export function dropPages(tab: number): void {
   for (const page of [...pages.values()].filter(({ tabId }): boolean => rootOf(tabId) === tab)) {
     page.port.disconnect();
@@ -110,9 +118,19 @@ export function acceptPage(port: chrome.runtime.Port): void {
       if (typeof message.event === "object" && "unrecordable" in message.event)
         actedIn(tabId, message.event.unrecordable.at);
       report(tabId, { event: "page", page: message.event });
+    } else if (message.type === "dialog") {
+      const { kind, message: asked = "", accepted, text = "" } = JSON.parse(message.detail);
+      if (isDebugged(tabId)) return;
+      report(
+        tabId,
+        kind
+          ? { event: "dialog", kind: String(kind), message: String(asked) }
+          : { event: "answer", accepted: accepted === true, text: String(text), at: message.at },
+      );
     } else if (message.type === "started") {
       page.name = message.name;
       pages.set(keyOf(page), page);
+      if (!isDebugged(tabId) && session.lacksDebugger) wrapDialogs(page);
       if (session.standing) void askPage(page, session.standing).catch((): void => {});
       starting.get(keyOf(page))?.();
       starting.delete(keyOf(page));

@@ -22,6 +22,8 @@ export interface Watched {
   visible?: number;
   /** What every page is told as it starts. */
   standing?: PageRequest;
+  /** Whether the debugger has been refused, or has dropped. */
+  lacksDebugger?: boolean;
 }
 
 export const watched = new Map<number, Watched>();

@@ -24,12 +24,14 @@ function loaded(): Promise<void> {
 
 function serve(core: Core, relay: Relay, port: chrome.runtime.Port): void {
   let open = true;
+  const listening = new AbortController();
   const send = (message: FromPage): void => {
     if (open) port.postMessage(message);
   };
   const close = (): void => {
     if (!open) return;
     open = false;
+    listening.abort();
     core.stop();
     relay.deliver = undefined;
     port.disconnect();
@@ -46,6 +48,12 @@ function serve(core: Core, relay: Relay, port: chrome.runtime.Port): void {
       const name = core.start(message.mode, message.popup, (event): void => send({ type: "event", event }));
       for (const event of relay.queue.splice(0)) core.observe(event);
       relay.deliver = (event: Event): void => core.observe(event);
+      const onDialog = (event: Event): void => {
+        // In a run nobody is there to answer, so the box stays shut.
+        if (message.mode === "run") event.preventDefault();
+        send({ type: "dialog", detail: String((event as CustomEvent).detail), at: Date.now() });
+      };
+      addEventListener("mimic-dialog", onDialog, { signal: listening.signal });
       send({ type: "started", name });
       await ready;
       if (open) core.ready();

@@ -9,6 +9,8 @@ export type FromPage =
   | { type: "started"; name: string }
   | { type: "wasm_refused"; hasFallback: boolean }
   | { type: "event"; event: PageEvent }
+  /** JSON from the page's own world, which the page could make up. */
+  | { type: "dialog"; detail: string; at: number }
   | { type: "reply"; id: number; reply: PageReply }
   | { type: "failed"; id: number; message: string };
 

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use mimic_shared::workflow::{Condition, Input, NoteKind, Source, Step, StepId, Workflow};
+use mimic_shared::workflow::{Action, Condition, Input, NoteKind, Source, Step, StepId, Workflow};
 
 use crate::sentence;
 
@@ -73,6 +73,7 @@ pub fn join(base: &Workflow, mut other: Workflow, decider: &Decider) -> Result<W
 fn common(base: &Workflow, other: &mut Workflow) -> (usize, HashMap<StepId, StepId>) {
     let may_be_absent = |step: &Step| {
         step.signs_in()
+            || matches!(&step.action, Action::Read { reading, .. } if reading.keep)
             || step.when.contains(&Condition::Once)
             || step.when == [Condition::Offered { step: step.id, not: false }]
     };

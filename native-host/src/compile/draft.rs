@@ -165,6 +165,7 @@ impl Draft {
             }
             Deed::Outside => Action::Person { task: OUTSIDE.to_owned() },
             Deed::Back => Action::Back,
+            Deed::Forward => Action::Forward,
             Deed::Reload => Action::Reload,
             Deed::Unrecordable(what) => {
                 self.note(
@@ -380,6 +381,7 @@ impl Draft {
                 Action::TypeSecret { target, secret }
             }
             Gesture::Type { value } => {
+                let value = &self.completed(value, &moments[index..]);
                 let mut text = self.typed(value, &control.label(), &called, index);
                 if control.attribute("type") == "date" {
                     text = self.as_date(text);

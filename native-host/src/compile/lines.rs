@@ -3,12 +3,14 @@
 use std::collections::HashSet;
 
 use mimic_shared::text::{file_name, has_digit, split_list};
+use mimic_shared::trace::Gesture;
+use mimic_shared::wording;
 use mimic_shared::workflow::Each;
 
 use super::bind::Row;
 use super::repeats::{Demonstration, Turns, value};
 use super::spelling::Cell;
-use super::timeline::Moment;
+use super::timeline::{Deed, Moment, Repeat};
 use super::which_row::row_at;
 use crate::sheet::Sheet;
 
@@ -56,10 +58,39 @@ pub fn fold(moments: Vec<Moment>, sheet: &Sheet, index: usize) -> Folded {
     while let Some(moments) = folded.once(sheet, index, &known) {
         folded.moments = moments;
     }
+    folded.one_by_one();
     folded
 }
 
 impl Folded {
+    /// Options that are chosen in one list and moved to another are moved one at a time, however many a row has.
+    fn one_by_one(&mut self) {
+        for at in 2..self.moments.len() {
+            let [choice, mover, next] = &mut self.moments[at - 2..=at] else { continue };
+            let Deed::Gesture(Gesture::Choose { labels }, list) = &mut choice.deed else { continue };
+            let is_moved = list.control.attributes.contains_key("multiple")
+                && choice.repeat.is_none()
+                && mover.presses()
+                && mover.effects.exchanges.is_empty()
+                && mover.effects.changed
+                && !wording::agrees("save", &mover.wording())
+                && next.sighting().is_some_and(|next| !next.holding.contains(&list.element));
+            let lists_them = |cell: &&mut Cell| {
+                let values = split_list(&cell.text);
+                !values.is_empty()
+                    && values.len() == labels.len()
+                    && values.iter().all(|value| labels.iter().any(|label| spells(value, label)))
+            };
+            if let Some(cell) = self.row.cells.iter_mut().find(lists_them).filter(|_| is_moved) {
+                labels.truncate(1);
+                cell.text.clone_from(&labels[0]);
+                choice.repeat =
+                    Some(Repeat { each: Each::Value(cell.column.clone()), line: None, between: false });
+                mover.repeat.clone_from(&choice.repeat);
+            }
+        }
+    }
+
     fn once(&mut self, sheet: &Sheet, index: usize, known: &HashSet<String>) -> Option<Vec<Moment>> {
         let is_pick = |moment: &Moment| {
             value(moment) == Some(moment.wording()) && known.contains(&moment.wording().to_lowercase())

@@ -31,6 +31,11 @@ pub fn merge(moments: Vec<Moment>) -> Vec<Moment> {
             }
             continue;
         }
+        if matches!(moment.deed, Deed::Forward)
+            && kept.pop_if(|last| matches!(last.deed, Deed::Back)).is_some()
+        {
+            continue;
+        }
         // A place in a list says nothing about which record stands there for another row.
         if matches!(moment.gesture(), Some(Gesture::Press { key }) if key.starts_with("Arrow")) {
             moment.deed = Deed::Unrecordable("picking from a list with the arrow keys".to_owned());
@@ -169,7 +174,7 @@ fn is_needless(moments: &[Moment]) -> bool {
             let opens = control.role == "combobox" || !control.attribute("aria-haspopup").is_empty();
             !opens && !opens_calendar && (typed_next.is_some() || !had_effect)
         }
-        Gesture::Click if !sighting.interactive => !had_effect,
+        Gesture::Click if !sighting.interactive => !had_effect && !effects.cleared,
         Gesture::Press { key } if key == "Escape" => !had_effect && !effects.cleared,
         // It only made a new line, or moved the caret.
         Gesture::Press { key }

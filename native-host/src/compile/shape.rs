@@ -71,7 +71,7 @@ impl Provenance {
             let own = own.map(|(template, _)| Meaning::Input { value: template.clone() });
             let meaning = own
                 .or_else(|| self.entered(name, value, &sent))
-                .or_else(|| self.referenced(name, value, &sent))
+                .or_else(|| self.referenced(name, value, &sent, row))
                 .or_else(|| {
                     let telling = value.len() >= 4 && !name.starts_with('?');
                     let (cell, spelling) = row
@@ -118,7 +118,7 @@ impl Provenance {
         Some(Meaning::Input { value: entry.template.clone() })
     }
 
-    fn referenced(&self, name: &str, value: &str, sent: &[(String, String)]) -> Option<Meaning> {
+    fn referenced(&self, name: &str, value: &str, sent: &[(String, String)], row: &Row) -> Option<Meaning> {
         let places = |source: &Source, of_page: bool| -> Vec<String> {
             let usable = |place: &String| {
                 let in_address = place.starts_with("page")
@@ -158,7 +158,8 @@ impl Provenance {
                 || names_field(source, name)
                 || (wording::names_id(name) && has_digit(value))
         };
-        let sure = is_sure(name) || (has_digit(value) && value.len() >= 4);
+        let spells_cell = row.cells.iter().any(|cell| same_label(&cell.text, value));
+        let sure = is_sure(name) || (value.len() >= 4 && (has_digit(value) || spells_cell));
         let chance =
             as_tick(value).is_some() || sent.iter().any(|(other, sent)| sent == value && is_sure(other));
         // A small id can equal the user's own or a tenant's, which then stays the same in every row.

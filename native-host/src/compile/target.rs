@@ -71,8 +71,8 @@ fn records(sighting: &Sighting, row: &Row, changed: &[String]) -> Vec<RecordKey>
             }
         }
         // A search with one result may draw it as no list at all.
-        if records.is_empty() && !wordy && sighting.control.kind() != Kind::Text && !sighting.control.submits
-        {
+        let shows_own_value = sighting.control.kind() == Kind::Text || sighting.control.role == "combobox";
+        if records.is_empty() && !wordy && !shows_own_value && !sighting.control.submits {
             let alone = sighting.items.iter().map(|item| record_key(item, keys(item, row, false)));
             records.extend(
                 alone

@@ -20,6 +20,7 @@ pub enum Deed {
     Gesture(Gesture, Box<Sighting>),
     Open(String),
     Back,
+    Forward,
     Reload,
     /// Going on in another tab, with its address the first time.
     Switch(usize, Option<String>),
@@ -175,6 +176,7 @@ fn in_order(trace: &Trace) -> Ordered<'_> {
     let mut answers = HashMap::new();
     let mut timed: Vec<(f64, &TabEvent)> = Vec::new();
     let mut page_asked_for = None;
+    let mut retyped = 0.0;
     let (mut asked, mut questions) = (None, HashMap::new());
     for event in &trace.events {
         match event {
@@ -196,6 +198,11 @@ fn in_order(trace: &Trace) -> Ordered<'_> {
                 }
                 timed.push((began, event));
             }
+            // A later value may bear an earlier time: that of the key, which waited for the page.
+            TabEvent::Page { page: PageEvent::Retyped { at, .. } } => {
+                retyped = at.max(retyped);
+                timed.push((retyped, event));
+            }
             TabEvent::Dialog { kind, message } => asked = Some((kind, message)),
             TabEvent::Answer { at, .. } => {
                 questions.extend(asked.take().map(|question| (at.to_bits(), question)));
@@ -208,7 +215,6 @@ fn in_order(trace: &Trace) -> Ordered<'_> {
             | TabEvent::Page {
                 page:
                     PageEvent::Acted { at, .. }
-                    | PageEvent::Retyped { at, .. }
                     | PageEvent::Appeared { at, .. }
                     | PageEvent::Cleared { at }
                     | PageEvent::Unrecordable { at, .. },
@@ -225,8 +231,10 @@ pub fn read(trace: &Trace) -> Timeline {
     let Ordered { timed, mut answers, questions } = in_order(trace);
     let mut timeline = Timeline { moments: Vec::new(), idle: Effects::default() };
     let (mut url, mut tab) = (trace.url.clone(), 0);
+    // The pages that Back has left, latest last.
+    let mut ahead: Vec<String> = Vec::new();
     for (at, event) in timed {
-        timeline.moments.extend(deed(event, &url).map(|deed| Moment::new(deed, at, &url, tab)));
+        timeline.moments.extend(deed(event, &url, &mut ahead).map(|deed| Moment::new(deed, at, &url, tab)));
         let effects = timeline.moments.last_mut().map_or(&mut timeline.idle, |moment| &mut moment.effects);
         match event {
             TabEvent::Requested { id, request, .. } => {
@@ -279,7 +287,17 @@ pub fn read(trace: &Trace) -> Timeline {
     timeline
 }
 
-fn deed(event: &TabEvent, url: &str) -> Option<Deed> {
+fn deed(event: &TabEvent, url: &str, ahead: &mut Vec<String>) -> Option<Deed> {
+    match event {
+        TabEvent::Navigated { cause: NavigationCause::History, url: to, .. }
+            if ahead.pop_if(|next| next == to).is_some() =>
+        {
+            return Some(Deed::Forward);
+        }
+        TabEvent::Navigated { cause: NavigationCause::History, .. } => ahead.push(url.to_owned()),
+        TabEvent::Navigated { url: to, .. } if to != url => ahead.clear(),
+        _ => {}
+    }
     Some(match event {
         TabEvent::Page { page: PageEvent::Acted { gesture, sighting, .. } } => {
             Deed::Gesture(gesture.clone(), sighting.clone())

@@ -1,5 +1,7 @@
 //! Decides where each typed value, choice and tick comes from.
 
+use super::timeline::Moment;
+use super::which_row::is_part_of;
 use mimic_shared::format::Format;
 use mimic_shared::template::Template;
 use mimic_shared::text::{as_tick, clip, has_digit, overlap, same_label};
@@ -29,6 +31,36 @@ impl Draft {
             self.note(NoteKind::Ambiguous, message);
         }
         Some(template)
+    }
+
+    /// People stop typing once what they want is on offer. Other rows need all of it typed.
+    pub fn completed(&self, typed: &str, from_here: &[Moment]) -> String {
+        let looks = |moment: &&Moment| moment.presses() && !moment.searches();
+        let pick = if from_here[0].searches() {
+            from_here.iter().skip(1).take(3).find(looks)
+        } else {
+            from_here.get(1).filter(looks)
+        };
+        let offered = |cell: &Cell| {
+            pick.and_then(Moment::sighting).is_some_and(|pick| {
+                let (own, name) = (Row { cells: vec![cell.clone()] }, pick.control.name.to_string());
+                let listed = pick
+                    .items
+                    .iter()
+                    .filter(|item| {
+                        item.shape.listed && (from_here[0].searches() || pick.control.role != "button")
+                    })
+                    .take(1);
+                listed
+                    .flat_map(|item| &item.fields)
+                    .map(|field| &field.text)
+                    .chain([&name])
+                    .any(|text| own.line(text, "").is_some_and(|line| !line.wordy))
+            })
+        };
+        let is_short = |cell: &&Cell| is_part_of(typed, &cell.text) && offered(cell);
+        let cell = self.row.cells.iter().find(is_short).filter(|_| self.row.whole(typed, "").is_empty());
+        cell.map_or(typed, |cell| &cell.text).to_owned()
     }
 
     pub fn typed(&mut self, text: &str, label: &str, called: &str, index: usize) -> Template {

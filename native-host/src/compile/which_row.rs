@@ -21,6 +21,8 @@ struct Clues {
     typed: Vec<String>,
     /// The lines of what was picked.
     picked: Vec<String>,
+    /// What stands around a pick, where that is no record of several lines.
+    beside: Vec<String>,
     /// Choices from a few, which many rows share.
     chosen: Vec<String>,
     files: Vec<String>,
@@ -45,12 +47,19 @@ fn clues(moments: &[Moment], start: &str, end: &Snapshot) -> Clues {
                     Gesture::Upload { name } => clues.files.push(name.clone()),
                     _ => clues.chosen.push(sighting.control.name.to_string()),
                 }
-                let items = sighting.items.iter();
-                let item =
-                    items.clone().find(|item| item.shape.listed && item.fields.len() > 1).or(items.last());
-                clues
-                    .picked
-                    .extend(item.iter().flat_map(|item| &item.fields).map(|field| field.text.clone()));
+                let record = sighting.items.iter().find(|item| item.shape.listed && item.fields.len() > 1);
+                let is_option =
+                    record.is_none() && sighting.items.first().is_some_and(|item| item.shape.listed);
+                let lines = record
+                    .or(sighting.items.last())
+                    .into_iter()
+                    .flat_map(|item| &item.fields)
+                    .map(|field| field.text.clone());
+                if is_option {
+                    clues.beside.extend(lines);
+                } else {
+                    clues.picked.extend(lines);
+                }
                 clues.seen.extend(sighting.context.iter().map(|field| field.text.clone()));
             }
             _ => {}
@@ -82,6 +91,7 @@ impl Clues {
             (self.typed.iter().any(|text| row.within(text, "").is_bound()), 2),
             (line(&self.picked), 8),
             (line(&self.chosen), 6),
+            (line(&self.beside), 3),
             (self.lists(cell), 8),
             (self.addresses.iter().any(|url| row.link(url).is_some() || row.address(url).is_bound()), 6),
             (self.seen.contains(&cell.text), 1),
@@ -123,7 +133,7 @@ pub fn on_page(sheet: &Sheet, page: &Snapshot) -> Vec<Row> {
 /// The demonstrated row and its place in the sheet.
 pub fn in_sheet(sheet: &Sheet, moments: &[Moment], start: &str, end: &Snapshot) -> Option<(usize, Row)> {
     let clues = clues(moments, start, end);
-    let all = [&clues.typed, &clues.picked, &clues.chosen, &clues.addresses]
+    let all = [&clues.typed, &clues.picked, &clues.beside, &clues.chosen, &clues.addresses]
         .map(|texts| texts.join("\n"))
         .join("\n");
     let shortlist = likeliest(sheet, &all, SHORTLIST);
@@ -150,6 +160,7 @@ pub fn in_sheet(sheet: &Sheet, moments: &[Moment], start: &str, end: &Snapshot) 
             same_label(&cell.column, &moment.wording())
                 && !row.within(value, "").is_bound()
                 && cell.spelled_as(value).is_none()
+                && !is_part_of(value, &cell.text)
         }),
         _ => false,
     };
@@ -190,7 +201,8 @@ pub fn invent(
             Gesture::Type { .. } if moments[..index].iter().any(|earlier| matches!(earlier.gesture(), Some(Gesture::Read { text, .. }) if moment.types(text))) => {}
 Gesture::Type { value } | Gesture::PickDate { date: value, .. } if !value.trim().is_empty() && !super::days::is_relative(value, today) => {
                 let name = fresh_name(&sighting.control.label(), &taken);
-                row.cells.push(Cell::new(&name, value));
+                let option = moments.get(index + 1).filter(|next| next.sighting().is_some_and(|next| next.control.role == "option")).map(Moment::wording);
+row.cells.push(Cell::new(&name, &option.filter(|option| is_part_of(value, option)).unwrap_or_else(|| value.clone())));
                 typed.insert(index, name);
             }
             Gesture::Upload { name } => {
@@ -207,4 +219,9 @@ Gesture::Type { value } | Gesture::PickDate { date: value, .. } if !value.trim()
         }
     }
     (row, typed)
+}
+
+/// Whether someone who typed `typed` could have been looking for `whole`.
+pub fn is_part_of(typed: &str, whole: &str) -> bool {
+    !typed.trim().is_empty() && whole.to_lowercase().contains(&typed.trim().to_lowercase())
 }

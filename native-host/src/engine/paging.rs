@@ -1,5 +1,6 @@
 //! Makes sure of a record in a list that doesn't show all of itself at once.
 
+use super::seek::DRAWN;
 use mimic_shared::protocol::page::{Found, Look};
 use mimic_shared::run::Reason;
 use mimic_shared::workflow::{Step, Target};
@@ -39,7 +40,7 @@ impl<B: Browser> Replay<'_, B> {
         if !by_name || self.sole.contains(&found.record_text) {
             return Ok(found);
         }
-        let mut pages = 0;
+        let (mut pages, url) = (0, self.tab.loadable.clone());
         while self.turn(target, true).await? {
             pages += 1;
             match self.look(target, &step.identity).await?.0 {
@@ -59,6 +60,10 @@ impl<B: Browser> Replay<'_, B> {
         self.sole.push(found.record_text.clone());
         if pages == 0 {
             return Ok(found);
+        }
+        if self.tab.url != url && self.tab.url == self.tab.loadable && target.frame.is_none() {
+            self.tab.load(&url).await?;
+            self.tab.settle(DRAWN / 8).await?;
         }
         for _ in 0..=pages * 2 {
             match self.look(target, &step.identity).await?.0 {

@@ -68,7 +68,14 @@ impl<B: Browser> Replay<'_, B> {
             (Action::Reload, _) => self.tab.load(&url).await?,
             (_, Some(target)) => self.carry_out(step, target).await?,
             _ => {
-                self.tab.call(Command::Back { tab }).await?.ok();
+                self.tab
+                    .call(if step.action == Action::Back {
+                        Command::Back { tab }
+                    } else {
+                        Command::Forward { tab }
+                    })
+                    .await?
+                    .ok();
                 let before = self.mark.documents;
                 self.tab.until(LIMIT, |tab| tab.url != url || tab.documents > before).await?;
             }

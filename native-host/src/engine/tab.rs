@@ -335,7 +335,9 @@ impl<B: Browser> Tab<B> {
 
     fn answer(&mut self, kind: &str, message: String) {
         let (dialogs, values) = &mut self.questions;
-        let shown = dialogs.iter().position(|dialog| dialog.message.matches_wording(&message, values));
+        let shown = dialogs
+            .iter()
+            .position(|dialog| self.has_debugger && dialog.message.matches_wording(&message, values));
         let (accept, text) = match (kind, shown.map(|place| dialogs.remove(place))) {
             ("alert" | "beforeunload", _) => (true, String::new()),
             (_, Some(dialog)) => (dialog.accept, dialog.text.show(values)),

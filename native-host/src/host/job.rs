@@ -53,6 +53,7 @@ pub fn build(saved: &Saved, rows: &Rows, options: &RunOptions) -> Result<Job> {
         },
         rows,
         groups,
+        line_inputs: workflow.line_inputs().into_iter().map(str::to_owned).collect(),
     })
 }
 

@@ -296,6 +296,7 @@ impl Recording {
         if self.is_full() {
             return;
         }
+        tracing::trace!(?event);
         self.track(&event);
         let makes_a_step = matches!(
             event,

@@ -63,10 +63,10 @@ impl Fingerprint {
                 .map(|cell| plain(name, cell))
                 .collect();
             // It makes no difference whether the record's own cells are repeated on each line.
-            if cells[1..].iter().all(|cell| cell.trim().is_empty())
-                || cells.iter().all(|cell| *cell == cells[0])
-            {
-                cells.truncate(1);
+            if !job.line_inputs.contains(name) {
+                let first = cells[0].clone();
+                cells.retain(|cell| *cell != first && !cell.trim().is_empty());
+                cells.insert(0, first);
             }
             (name.clone(), digest(&cells.join("\u{1f}")))
         };

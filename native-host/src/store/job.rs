@@ -31,6 +31,9 @@ pub struct Job {
     /// The rows, from 1, of each record that has several.
     #[serde(default)]
     pub groups: Vec<Vec<usize>>,
+    /// The inputs that each of those rows has for itself.
+    #[serde(default)]
+    pub line_inputs: Vec<String>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

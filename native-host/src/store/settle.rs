@@ -62,19 +62,14 @@ impl Store {
         lines: &[Values],
         inputs: &[String],
     ) -> Result<()> {
+        let workflow = self.get(workflow_id)?.version.workflow;
         let job = Job {
             workflow: workflow_id.to_owned(),
             origin: origin.to_owned(),
             writes: true,
             inputs: inputs.to_vec(),
-            keys: self
-                .get(workflow_id)?
-                .version
-                .workflow
-                .key_inputs()
-                .into_iter()
-                .map(str::to_owned)
-                .collect(),
+            keys: workflow.key_inputs().into_iter().map(str::to_owned).collect(),
+            line_inputs: workflow.line_inputs().into_iter().map(str::to_owned).collect(),
             rows: lines
                 .iter()
                 .map(|values| JobRow { line: 1, values: values.clone(), group: Some(0), marked: false })

@@ -57,6 +57,9 @@ pub enum Command {
     Back {
         tab: TabId,
     },
+    Forward {
+        tab: TabId,
+    },
     Reload {
         tab: TabId,
     },

@@ -18,6 +18,7 @@ pub enum Action {
         address: Address,
     },
     Back,
+    Forward,
     Reload,
     Click {
         target: Target,
@@ -127,7 +128,12 @@ pub struct Frame {
 impl Action {
     pub fn target(&self) -> Option<&Target> {
         match self {
-            Self::Open { .. } | Self::Switch { .. } | Self::Back | Self::Reload | Self::Person { .. } => None,
+            Self::Open { .. }
+            | Self::Switch { .. }
+            | Self::Back
+            | Self::Forward
+            | Self::Reload
+            | Self::Person { .. } => None,
             Self::Click { target }
             | Self::Point { target, .. }
             | Self::Upload { target, .. }
@@ -196,9 +202,11 @@ impl Action {
 
     fn parts_mut(&mut self) -> (Option<&mut Target>, &mut [Template]) {
         match self {
-            Self::Back | Self::Reload | Self::Person { .. } | Self::Switch { address: None, .. } => {
-                (None, &mut [])
-            }
+            Self::Back
+            | Self::Forward
+            | Self::Reload
+            | Self::Person { .. }
+            | Self::Switch { address: None, .. } => (None, &mut []),
             Self::Open { address } | Self::Switch { address: Some(address), .. } => {
                 (None, std::slice::from_mut(&mut address.path))
             }
