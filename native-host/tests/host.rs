@@ -65,7 +65,9 @@ impl Extension {
     fn record(&mut self, home: &Path) {
         let mut command = mimic(home, &["record", "start"]).spawn().unwrap();
         self.reply("active_tab", &json!({ "reply": "tab", "tab": TAB, "url": ORIGIN }));
-        for command in ["watch", "attach", "debug"] {
+        self.reply("watch", &json!({ "reply": "done" }));
+        self.reply("tabs", &json!({ "reply": "tabs", "tabs": [] }));
+        for command in ["attach", "debug"] {
             self.reply(command, &json!({ "reply": "done" }));
         }
         assert!(command.wait().unwrap().success());

@@ -64,7 +64,7 @@ fn a_record_with_one_more_identical_line_is_not_the_finished_one() {
 #[test]
 fn a_mark_in_the_table_counts_as_done_but_settles_no_doubt() {
     let m = machine(|workflow| {
-        workflow.finished = Some(Finished { column: "Sent".to_owned(), value: "yes".to_owned() })
+        workflow.finished = Some(Finished { column: "Sent".to_owned(), value: "yes".to_owned() });
     });
     m.crash(&sheet(&m, "Invoice,Sent A-1,no"), 1);
     assert_eq!(m.standings(&sheet(&m, "Invoice,Sent A-1,yes B-2,TRUE C-3,no")), "uncertain done new");

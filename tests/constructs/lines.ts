@@ -94,6 +94,32 @@ export const LINES: Construct[] = [
     ),
   },
   {
+    name: "a-corrected-pick-is-no-line",
+    routes: {
+      "/": form(
+        "New member",
+        `${field("Name", "who")}${field("Town", "town")}<ul role="listbox">${["Basic", "Plus"].map((plan) => `<li role="option">${plan}`).join("")}</ul>`,
+        "{ name: who.value, plan }",
+        `let plan; each("li", "click", (option) => { plan = option.textContent; });`,
+      ),
+    },
+    rows: [
+      { Name: "Ann Lee", Town: "Leeds", Plan: "Plus" },
+      { Name: "Bob Ray", Town: "Leeds", Plan: "Basic" },
+    ],
+    async demonstrate(page) {
+      await type(page.getByLabel("Name"), "Ann Lee");
+      await type(page.getByLabel("Town"), "Leeds");
+      await page.getByText("Basic").click();
+      await page.getByText("Plus").click();
+      await save(page);
+    },
+    writes: [
+      { name: "Ann Lee", plan: "Plus" },
+      { name: "Bob Ray", plan: "Basic" },
+    ],
+  },
+  {
     name: "lines-in-a-fixed-grid",
     ...invoicing(
       form(

@@ -28,7 +28,7 @@ async function carryOut(command: Command): Promise<Reply> {
       await downloadShown(command.tab);
       break;
     case "tell":
-      tell(command.tab, command.request);
+      await tell(command.tab, command.request);
       break;
     case "watch":
       await watch(command.tab, command.mode);

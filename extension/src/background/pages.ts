@@ -16,6 +16,8 @@ interface Page extends Place {
   asked: Map<number, { resolve(reply: PageReply): void; reject(error: Error): void }>;
 }
 
+const TELL_TRIES = 60;
+
 const pages = new Map<string, Page>();
 const starting = new Map<string, () => void>();
 /** The frame that each tab's questions go to, if not its own page. Null while there is no such frame. */
@@ -187,11 +189,20 @@ function askPage(page: Page, request: PageRequest): Promise<PageReply> {
   });
 }
 
-export function tell(tab: number, request: PageRequest): void {
+/** Resolves once the page in front has heard, which a page that is just starting does a moment later. */
+export async function tell(tab: number, request: PageRequest): Promise<void> {
   const session = watched.get(tab);
   if (session) session.standing = request;
   for (const page of pages.values())
     if (rootOf(page.tabId) === tab) askPage(page, request).catch((): void => {});
+  for (let tries = 0; tries < TELL_TRIES && session?.standing === request; tries++) {
+    const hasHeard = await askTop(session.visible ?? frontOf(tab), request).then(
+      (): boolean => true,
+      (): boolean => false,
+    );
+    if (hasHeard) return;
+    await new Promise((later): void => void setTimeout(later, 50));
+  }
 }
 
 /** Asks this very tab's own page. */

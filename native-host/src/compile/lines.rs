@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use mimic_shared::text::{file_name, has_digit, split_list};
+use mimic_shared::text::{as_tick, file_name, has_digit, split_list};
 use mimic_shared::trace::Gesture;
 use mimic_shared::wording;
 use mimic_shared::workflow::Each;
@@ -113,8 +113,13 @@ impl Folded {
         if self.group.is_some() {
             return None;
         }
-        let repeated =
-            repetitions.into_iter().find_map(|turns| Some((record(sheet, index, &texts(&turns))?, turns)));
+        let outside = |turns: &Turns| -> Vec<String> {
+            let others = shown.givers().into_iter().filter(|at| !turns.iter().any(|turn| turn.contains(at)));
+            others.filter_map(|at| value(&shown.moments[at])).collect()
+        };
+        let repeated = repetitions
+            .into_iter()
+            .find_map(|turns| Some((record(sheet, index, &texts(&turns), &outside(&turns))?, turns)));
         let ((group, line), turns) = repeated.or_else(|| single_line(&shown, sheet, index))?;
         for (cell, own) in
             self.row.cells.iter_mut().zip(&sheet.rows[line].cells).filter(|(_, own)| !own.trim().is_empty())
@@ -142,6 +147,12 @@ fn listing(row: &Row, turns: &[Vec<String>]) -> Option<(usize, String)> {
     })
 }
 
+/// Whether the later rows repeat the first one's cell, or leave it blank.
+fn agree(sheet: &Sheet, rows: &[usize], column: usize) -> bool {
+    let cell = |row: &usize| sheet.rows[*row].cells[column].trim();
+    rows.iter().map(cell).all(|own| own.is_empty() || own == cell(&rows[0]))
+}
+
 /// The columns that could group the rows, with the demonstrated row's group. Likeliest first.
 fn groupings(sheet: &Sheet, index: usize) -> Vec<(usize, Vec<Vec<usize>>, Vec<usize>)> {
     let by = |column: usize| {
@@ -159,8 +170,8 @@ fn groupings(sheet: &Sheet, index: usize) -> Vec<(usize, Vec<Vec<usize>>, Vec<us
     all
 }
 
-/// The record whose rows the turns entered, and the row of the first turn.
-fn record(sheet: &Sheet, index: usize, turns: &[Vec<String>]) -> Option<(Group, usize)> {
+/// The record whose rows the turns entered, and the row of the first turn. `once` is what else was entered.
+fn record(sheet: &Sheet, index: usize, turns: &[Vec<String>], once: &[String]) -> Option<(Group, usize)> {
     let fit = |row: usize, turn: &[String]| {
         turn.iter().filter(|text| sheet.rows[row].cells.iter().any(|cell| spells(cell, text))).count()
     };
@@ -171,6 +182,16 @@ fn record(sheet: &Sheet, index: usize, turns: &[Vec<String>]) -> Option<(Group, 
     groupings(sheet, index).into_iter().find_map(|(column, _, rows)| {
         let key = &sheet.rows[rows[0]].cells[column];
         if rows.len() > NEAR || turns[0].iter().any(|text| spells(key, text) && key.len() < 4) {
+            return None;
+        }
+        // Rows that only share a status or the like are not one record, whatever was corrected twice.
+        let is_shared = |text: &String| {
+            let mut columns = (0..sheet.columns.len())
+                .filter(|column| rows.iter().any(|row| spells(&sheet.rows[*row].cells[*column], text)))
+                .peekable();
+            columns.peek().is_none() || columns.any(|column| agree(sheet, &rows, column))
+        };
+        if as_tick(key).is_some_and(|_| !has_digit(key)) || !once.iter().all(is_shared) {
             return None;
         }
         let mut taken: Vec<usize> = Vec::new();
@@ -215,12 +236,7 @@ fn single_line(shown: &Demonstration, sheet: &Sheet, index: usize) -> Option<((G
     let of_record = |column: usize| !of_line(column) && givers.iter().any(|at| enters(*at, column));
     let (column, _, rows) = groupings(sheet, index).into_iter().find(|(column, groups, _)| {
         let agrees = |group: &Vec<usize>| {
-            (0..cells.len()).filter(|other| of_record(*other)).all(|other| {
-                group
-                    .iter()
-                    .map(|row| sheet.rows[*row].cells[other].trim())
-                    .all(|cell| cell.is_empty() || cell == sheet.rows[group[0]].cells[other].trim())
-            })
+            (0..cells.len()).filter(|other| of_record(*other)).all(|other| agree(sheet, group, other))
         };
         of_record(*column)
             && Cell::new("", &cells[*column]).is_distinctive()

@@ -82,7 +82,7 @@ impl<B: Browser> Replay<'_, B> {
             self.untouched = true;
             return Ok(Attempt::Made);
         }
-        if let (Act::Choose { labels }, true) = (&act, step.write.is_some()) {
+        if let (Act::Choose { labels }, true) = (&act, step.write.is_some() || step.expect.loads_page) {
             self.foresee_options(step, found, labels).await?;
         }
         let attempt = self.act_on(step, found, &act).await?;
@@ -119,7 +119,7 @@ impl<B: Browser> Replay<'_, B> {
         Ok(state)
     }
 
-    /// A select that saves itself sends its options' values before they can be read back.
+    /// A select that saves itself, or loads a page, sends its options' values before they can be read back.
     async fn foresee_options(&mut self, step: &Step, found: &Found, labels: &[String]) -> Outcome<()> {
         if let Some(PageReply::State { options, .. }) =
             self.tab.ask_this(PageRequest::Read { handle: found.handle }).await?

@@ -258,10 +258,14 @@ impl<'a, B: Browser> Replay<'a, B> {
             None => self.open(&self.workflow.clone().start).await?,
         }
         self.tab.downloads = Downloads::default();
+        self.mind_debugger();
+        Ok(())
+    }
+
+    fn mind_debugger(&mut self) {
         if !self.tab.has_debugger {
             self.shared.warn_once("The browser's debugger is unavailable in this tab, often because of a password manager. Mimic uses page events instead, which some sites ignore, and can't hold a request before it leaves.");
         }
-        Ok(())
     }
 
     /// Sets aside what the step entered for the line before.
@@ -331,7 +335,9 @@ impl<'a, B: Browser> Replay<'a, B> {
                 continue;
             }
             self.take_turn(step, turn)?;
-            match (self.step(step).await, &doubt) {
+            let outcome = self.step(step).await;
+            self.mind_debugger();
+            match (outcome, &doubt) {
                 (Err(_), Some(doubt)) => return Err(Halt::clone(doubt)),
                 (Ok(Some(halt)), _)
                     if Some(at) == last_write && self.check_tells() && self.is_first_time() =>

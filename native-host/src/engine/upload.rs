@@ -27,6 +27,7 @@ pub fn locate(cell: &str, folder: &str) -> Outcome<PathBuf> {
             Err(unusable(cell, &format!("is over {MAX_MEGABYTES} MB")))
         }
         Ok(_) => Ok(path),
+        Err(error) if error.kind() == std::io::ErrorKind::NotFound => Err(unusable(cell, "doesn't exist")),
         Err(error) => Err(unusable(cell, &format!("can't be opened ({})", error.kind()))),
     }
 }

@@ -1,5 +1,5 @@
 import { Crosshair } from "lucide-preact";
-import { useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import type { Keep, Kind } from "../../protocol.ts";
 import { useAttempt } from "../attempt.ts";
 import { call } from "../host.ts";
@@ -9,6 +9,11 @@ import { Notice, Problem } from "./notice.tsx";
 export function KeepValue({ pointing }: { pointing: boolean }) {
   const [keep, setKeep] = useState<Keep>();
   const asking = useAttempt();
+  const form = useRef<HTMLFormElement>(null);
+  useEffect(() => {
+    form.current?.querySelector("input")?.focus();
+    form.current?.scrollIntoView({ block: "nearest" });
+  }, [keep === undefined]);
   const ask = (wanted: Keep | null): void =>
     asking.start(async () => {
       await call({ call: "record_keep", keep: wanted });
@@ -34,6 +39,7 @@ export function KeepValue({ pointing }: { pointing: boolean }) {
   }
   return (
     <form
+      ref={form}
       class="card stack"
       aria-label="Keep a value"
       onSubmit={(event) => {
