@@ -58,7 +58,7 @@ impl Format {
                 .write(*point, *group, usize::from(*decimals)),
             Self::Date { from, to } => Date::parse(cell, from)
                 .or_else(|| Date::parse(cell, ISO))
-                .ok_or_else(|| format!("a date written as {from}"))?
+                .ok_or_else(|| format!("a day that exists, written as {from}"))?
                 .write(to),
             Self::Link if cell.starts_with("http") && cell.contains("://") => {
                 split_url(cell).1[1..].to_owned()

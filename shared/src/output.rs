@@ -95,17 +95,26 @@ impl Notation {
 
     /// The value, or what the text should have been. Nothing is nothing, of any kind.
     pub fn read(&self, text: &str) -> Result<Output, &'static str> {
+        let is_nothing = text.chars().all(|c| "-–— ".contains(c)) || text.eq_ignore_ascii_case("n/a");
         match self {
-            Self::Number { point } if !text.is_empty() => {
-                let digits = Number::parse(text, *point).ok_or("a number")?.write('.', None, 0);
+            Self::Number { .. } | Self::Date { .. } if is_nothing => Ok(Output::Text(String::new())),
+            Self::Number { point } => {
+                // Accountants put a loss in brackets.
+                let signed = text
+                    .strip_prefix('(')
+                    .and_then(|text| text.strip_suffix(')'))
+                    .map_or_else(|| text.to_owned(), |loss| format!("-{loss}"));
+                let digits = [*point, '.', ',']
+                    .into_iter()
+                    .find_map(|point| Number::parse(&signed, point))
+                    .ok_or("a number")?
+                    .write('.', None, 0);
                 // A float would round a longer one.
                 let exact = digits.parse().ok().filter(|number: &f64| number.to_string() == digits);
                 Ok(exact.map_or(Output::Text(digits), Output::Number))
             }
-            Self::Date { layout } if !text.is_empty() => {
-                Ok(Output::Text(Date::parse(text, layout).ok_or("a date")?.write(ISO)))
-            }
-            _ => Ok(Output::Text(text.to_owned())),
+            Self::Date { layout } => Ok(Output::Text(Date::parse(text, layout).ok_or("a date")?.write(ISO))),
+            Self::Text => Ok(Output::Text(text.to_owned())),
         }
     }
 }

@@ -249,3 +249,18 @@ pub fn answers_cookie_banner(label: &str, banner: &str) -> bool {
         && has_any(banner, "use uses consent privacy policy site website preferences browser")
         && has_any(label, "accept agree allow reject decline refuse ok okay necessary essential understand")
 }
+
+/// Worded as something to do, and not as something's name.
+pub fn names_act(text: &str) -> bool {
+    let said = words(text);
+    said.len() <= 3
+        && !crate::text::has_digit(text)
+        && said.first().is_some_and(|verb| {
+            commits(verb) || reads(verb) || has_any(verb, "download export print edit pdf csv manage select")
+        })
+}
+
+/// Whether a value is a time counted back from now, and so is another tomorrow.
+pub fn ages(text: &str) -> bool {
+    words(text).len() <= 4 && has_any(text, "ago yesterday today now")
+}

@@ -178,6 +178,37 @@ export const CHORES: Construct[] = [
     writes: [{ name: "Ann Lee" }, null, { name: "Cy Young" }],
   },
   {
+    name: "a-tables-buttons-and-ages-are-no-data",
+    routes: (site) => {
+      let loads = 0;
+      const isActive = (name: string) =>
+        name === "Bob Ray" || site.writes.some(({ fields }) => fields.name === name);
+      const row = (name: string) => [
+        name,
+        `${2 + loads} days ago`,
+        `<button>${isActive(name) ? "Deactivate" : "Activate"}</button>`,
+      ];
+      return {
+        "/": dynamic(() => {
+          loads++;
+          return html(
+            "Members",
+            table(["Member", "Joined", "Plan"], NAMES.map(row)),
+            `each("button", "click", async (button) => { await save({ name: button.closest("tr").dataset.key }); button.textContent = "Deactivate"; });`,
+          );
+        }),
+      };
+    },
+    rows: column("Member", NAMES),
+    rowsTab: "Members",
+    async demonstrate(page) {
+      await press(page, "Activate");
+      await untilSaved(page);
+    },
+    outcomes: ["skipped", "halted", "done"],
+    writes: [{ name: "Ann Lee" }, null, { name: "Cy Young" }],
+  },
+  {
     name: "typed-address-of-a-record",
     routes: {
       "/": html(

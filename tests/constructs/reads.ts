@@ -197,6 +197,35 @@ export const READS: Construct[] = [
     check: (_, lesson) => assertResults(lesson, "O-11; O-12; O-13; O-14"),
   },
   {
+    name: "keep-from-cards-and-never-a-part-of-the-list",
+    routes: {
+      "/": DIRECTORY,
+      "/person": dynamic((query) => {
+        const [name, from] = [query.get("name") ?? "", Number(query.get("from"))];
+        const orders = ORDERS[NAMES.indexOf(name)];
+        const card = (order: string) =>
+          `<div class="card"><h3>Order</h3>${order.endsWith("3") ? '<span class="badge">Late</span> ' : ""}<span class="code">${order}</span></div>`;
+        const onward = name === "Cy Young" ? "Onward" : "Older orders →";
+        const link = orders.length > from + 3 ? `<a href="?name=${name}&from=${from + 3}">${onward}</a>` : "";
+        return html(
+          name,
+          `<p>Showing ${from + 1} of ${orders.length}</p><div class="cards">${orders
+            .slice(from, from + 3)
+            .map(card)
+            .join("")}</div>${link}`,
+        );
+      }),
+    },
+    ...ONLY_READS,
+    async demonstrate(page, lesson) {
+      await openFirst(page);
+      await lesson.keep("Orders", "--all");
+      await page.getByText("O-12").click();
+    },
+    outcomes: ["done", "done", "halted control_missing"],
+    outputs: ORDERS.map((Orders) => ({ Orders })),
+  },
+  {
     name: "copy-and-paste",
     routes: { "/": DIRECTORY, "/person": ACCOUNT, "/ticket": REFERENCE_FORM },
     rows: column("Name", NAMES),

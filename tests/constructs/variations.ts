@@ -19,6 +19,7 @@ import {
   save,
   saveNote,
   table,
+  untilSaved,
 } from "./pages.ts";
 
 const PASSWORD = "sorrel-Beacon-6620";
@@ -107,6 +108,27 @@ export const VARIATIONS: Construct[] = [
       await saveNote(page);
     },
     refine: (_, lesson) => lesson.editSteps(/Carry on/, "--optional"),
+  },
+  {
+    name: "optional-confirmation-of-a-save",
+    routes: {
+      "/": html(
+        "Stock",
+        `${field("Count", "count")}<button id="go">Save</button><dialog id="ask"><p>That is a lot.</p><button id="yes">Yes, save</button></dialog>`,
+        `const send = () => { ask.close(); save({ count: count.value }); };
+        go.onclick = () => (count.value > 100 ? ask.showModal() : send());
+        yes.onclick = send;`,
+      ),
+    },
+    rows: column("Count", ["150", "12", "400", "7"]),
+    async demonstrate(page) {
+      await type(page.getByLabel("Count"), "150");
+      await press(page, "Save");
+      await press(page, "Yes, save");
+      await untilSaved(page);
+    },
+    refine: (_, lesson) => lesson.editSteps(/Yes, save/, "--optional"),
+    writes: ["150", "12", "400", "7"].map((count) => ({ count })),
   },
   {
     name: "step-skipped-for-an-empty-cell",

@@ -83,8 +83,10 @@ fn list_around(value: &Element) -> Option<(Element, RecordKey)> {
     let column =
         dom::closest(value, fields::CELLS).map(|cell| fields::column_label(&cell)).unwrap_or_default();
     let placed = || all.iter().filter(|field| column.is_empty() || field.label == column);
+    // Where the value has an element of its own, other entries may have more on its line.
     let field = placed()
-        .find(|field| field.text == text)
+        .filter(|field| field.text == text)
+        .max_by_key(|field| field.part && column.is_empty())
         .or_else(|| placed().find(|field| text.starts_with(&field.text)))?;
     let key = RecordKey {
         shape: items::shape(&entry),

@@ -129,6 +129,7 @@ pub async fn handle(request: JsValue) -> Result<JsValue, JsValue> {
         PageRequest::Entries { handle, key } => {
             lists::entries(handle, &key).map_or(PageReply::Done, PageReply::Entries)
         }
+        PageRequest::Total { target } => PageReply::Count { count: pager::total(&target), at: dom::now() },
         PageRequest::Table => PageReply::Table(lists::table()),
         PageRequest::Calendar { handle, date } => PageReply::Calendar(calendar::next_move(handle, &date)),
         PageRequest::Says { text } => {

@@ -4,6 +4,7 @@ use mimic_shared::protocol::page::{Entry, Handle, Table};
 use mimic_shared::record::{Field, KeyField, RecordKey};
 use mimic_shared::template::Template;
 use mimic_shared::text::tidy;
+use mimic_shared::wording;
 use web_sys::Element;
 
 use crate::{describe, dom, fields, handles, items, records, secrets, state};
@@ -74,33 +75,58 @@ fn with_headers(table: &Element) -> Option<Table> {
     };
     let first = cells(elements.first()?);
     let labels: Vec<String> = first.iter().map(fields::column_label).collect();
-    let row = |element: &Element| {
-        let all = cells(element);
-        // A row of another build can't be read by position.
-        let at = |(place, label): (usize, &String)| {
-            if all.len() == first.len() {
-                all.get(place)
-            } else {
-                all.iter().find(|cell| fields::column_label(cell) == *label)
-            }
-        };
+    let grid: Vec<Vec<Element>> = elements.iter().map(cells).collect();
+    // A row of another build can't be read by position.
+    let at = |row: &[Element], place: usize| {
+        if row.len() == first.len() {
+            row.get(place).cloned()
+        } else {
+            row.iter().find(|cell| fields::column_label(cell) == labels[place]).cloned()
+        }
+    };
+    let read: Vec<(usize, &str)> = (0..labels.len())
+        .filter(|place| !labels[*place].is_empty())
+        .map(|place| {
+            (place, acts(&grid.iter().take(50).filter_map(|row| at(row, place)).collect::<Vec<_>>()))
+        })
+        .collect();
+    let row = |(element, all): (&Element, &Vec<Element>)| {
         entry(
             element,
-            labels
-                .iter()
-                .enumerate()
-                .filter(|(_, label)| !label.is_empty())
-                .map(|column| at(column).map(content).unwrap_or_default())
+            read.iter()
+                .map(|(place, acts)| at(all, *place).map(|cell| content(&cell, acts)).unwrap_or_default())
                 .collect(),
         )
     };
     let columns: Vec<String> = labels.iter().filter(|label| !label.is_empty()).cloned().collect();
     let key = RecordKey { shape: items::shape(elements.first()?), ..RecordKey::default() };
-    (!columns.is_empty()).then(|| Table { columns, rows: elements.iter().map(row).collect(), key })
+    (!columns.is_empty()).then(|| Table { columns, rows: elements.iter().zip(&grid).map(row).collect(), key })
+}
+
+/// Selects what in a column is there to be pressed, and is no data. A row that says "Finalise" where others
+/// say "Download" must not have that pressed.
+fn acts(column: &[Element]) -> &'static str {
+    let texts: Vec<String> = column
+        .iter()
+        .filter_map(|cell| dom::first(cell, describe::PRESSABLE))
+        .map(|control| dom::text(&control))
+        .collect();
+    let repeats = |text: &String| texts.iter().filter(|other| *other == text).count() > 1;
+    let is_act = |text: &String| wording::names_act(text) && (repeats(text) || texts.len() < 3);
+    let under_actions =
+        column.first().is_some_and(|cell| fields::column_label(cell).to_lowercase().starts_with("action"));
+    let names_records = texts.len() > 2 && !texts.iter().any(repeats);
+    if under_actions || texts.iter().any(is_act) {
+        describe::PRESSABLE
+    } else if names_records {
+        "[type=submit]"
+    } else {
+        "button,[role=button]"
+    }
 }
 
 /// A cell as a spreadsheet would have it.
-fn content(cell: &Element) -> String {
+fn content(cell: &Element, acts: &str) -> String {
     if let Some(tick) = dom::first(cell, describe::TICKABLE) {
         return if dom::is(&tick, ":checked,[aria-checked=true]") { "yes" } else { "no" }.to_owned();
     }
@@ -109,7 +135,11 @@ fn content(cell: &Element) -> String {
         Some(field) if dom::is(&field, "select") => {
             state::chosen(&field).map(|option| tidy(&option.label())).collect::<Vec<_>>().join("; ")
         }
-        field => state::text(field.as_ref().unwrap_or(cell)).trim().to_owned(),
+        Some(field) => state::text(&field).trim().to_owned(),
+        None => dom::all(cell, acts)
+            .fold(state::text(cell), |text, act| text.replacen(state::text(&act).trim(), "", 1))
+            .trim()
+            .to_owned(),
     }
 }
 
@@ -155,7 +185,12 @@ fn longest_list() -> Option<Table> {
                 key.place(&fields::of_item(other)).first().is_none_or(|field| field.text != line.text)
             })
     };
-    let lines: Vec<&Field> = lines.into_iter().filter(varies).collect();
+    let is_act = |line: &&Field| {
+        line.slot.contains("button")
+            || (line.slot.rsplit('>').next().is_some_and(|last| last.split('.').next() == Some("a"))
+                && wording::names_act(&line.text))
+    };
+    let lines: Vec<&Field> = lines.into_iter().filter(varies).filter(|line| !is_act(line)).collect();
     let column = |(place, line): (usize, &&Field)| match (&*line.label, place) {
         ("", 0) => "Item".to_owned(),
         ("", _) => format!("Item {}", place + 1),

@@ -170,6 +170,7 @@ fn find_control(target: &Target, scope: &Element, grounds: &Grounds) -> Look {
         }
         Identified::Several(count) if name_is_key => return Look::RecordAmbiguous { record, count },
         _ if name_is_key => return Look::RecordMissing { record },
+        Identified::Changed(_) if target.control.is_spot() => None,
         Identified::Changed(i) => match found(&alike[i], described[i].clone()) {
             Ok(found) => Some(Box::new(found)),
             Err(shows) => return Look::WrongRecord { shows },

@@ -36,6 +36,29 @@ pub fn list(target: &Target) -> String {
     ends(target).map(|(.., list)| list).unwrap_or_default()
 }
 
+/// The length that the list claims for itself, as in "1–20 of 57".
+pub fn total(target: &Target) -> usize {
+    let Some((_, bottom, _)) = ends(target) else { return 0 };
+    let claim = |line: Element| {
+        let said = words(&dom::text(&line).replace(',', ""));
+        let number = |word: &String| word.parse::<usize>().ok();
+        said.windows(3)
+            .find_map(|run| number(&run[0]).and(number(&run[2])).filter(|_| run[1] == "of"))
+            .filter(|_| dom::visible(&line) && !said.iter().any(|word| word == "page"))
+    };
+    let beside = |holder: Element| {
+        dom::all(&holder, "p,span,div,small,caption")
+            .take(3000)
+            .filter(|line| {
+                dom::text_length(line) < 60
+                    && dom::closest(line, items::ENTRIES).is_none()
+                    && bottom.parent_element().is_none_or(|list| !list.contains(Some(line)))
+            })
+            .find_map(claim)
+    };
+    dom::lineage(&bottom).skip(1).take(3).find_map(beside).unwrap_or_default()
+}
+
 pub fn find(target: &Target, forward: bool) -> Option<Pager> {
     let (top, bottom, list) = ends(target)?;
     let (top, bottom) = (&top, &bottom);
@@ -84,6 +107,11 @@ fn turner(holder: &Element, forward: bool) -> Option<Element> {
             &["previous page", "go to previous page"],
         )
     };
+    let arrow = if forward {
+        "[class*=chevron-right],[class*=angle-right],[class*=arrow-right],[class*=next]"
+    } else {
+        "[class*=chevron-left],[class*=angle-left],[class*=arrow-left],[class*=prev]"
+    };
     let controls: Vec<Element> = dom::all(holder, "a,button,[role=button]")
         .filter(|c| dom::closest(c, "tbody,article").is_none())
         .take(400)
@@ -103,7 +131,26 @@ fn turner(holder: &Element, forward: bool) -> Option<Element> {
                         || dom::closest(&field, items::ENTRIES).is_some()
                 })
         };
-        dom::is(control, relation)
+        let says = |wanted: &[&str]| {
+            said.split(' ').count() <= 5 && said.split(' ').any(|word| wanted.contains(&word))
+        };
+        let leads_on = says(&plain[..plain.len() - 4])
+            && dom::is(
+                control,
+                "a:is([href*='page='],[href*='/page/'],[href*='offset='],[href*='cursor='],[href^='?'])",
+            );
+        let loads = forward
+            && says(&["more"])
+            && ["show ", "load "].iter().any(|verb| said.starts_with(verb))
+            && !says(&["details", "options", "filters", "info"]);
+        let points = said.is_empty()
+            && (dom::is(control, arrow) || dom::has(control, arrow))
+            && dom::closest(control, &format!("{},[class*=carousel],[class*=calendar]", items::ENTRIES))
+                .is_none_or(|_| in_pager);
+        leads_on
+            || (loads && !submits)
+            || (points && (in_pager || of_list()))
+            || dom::is(control, relation)
             || explicit.contains(&&*said)
             || (plain.contains(&&*said) && (in_pager || of_list()))
     };

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use mimic_shared::workflow::{Action, Condition, Input, NoteKind, Source, Step, StepId, Workflow};
+use mimic_shared::workflow::{Action, Condition, Input, Note, NoteKind, Source, Step, StepId, Workflow};
 
 use crate::sentence;
 
@@ -59,6 +59,13 @@ pub fn join(base: &Workflow, mut other: Workflow, decider: &Decider) -> Result<W
     workflow.origins = other.origins;
     workflow.reads.extend(other.reads.into_iter().filter(|read| !base.reads.contains(read)));
     workflow.check = other.check.filter(|check| base.check.as_ref() == Some(check));
+    if workflow.check.is_none() && base.check.is_some() {
+        let message =
+            "The two ways don't end on the same saved record, so the check is gone. Add one that fits both."
+                .to_owned();
+        workflow.notes.push(Note { kind: NoteKind::NoCheck, step: None, message });
+        other.notes.retain(|note| note.kind != NoteKind::NoCheck);
+    }
     for mut note in other.notes {
         note.step = note.step.and_then(|id| ids.get(&id).copied());
         workflow.notes.extend(Some(note).filter(|note| !base.notes.contains(note)));

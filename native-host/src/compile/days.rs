@@ -8,11 +8,14 @@ use mimic_shared::workflow::{Input, NoteKind, Source};
 use super::bind::stands_alone;
 use super::draft::Draft;
 
+const WITHOUT_YEAR: [&str; 4] = ["D MMMM", "D MMM", "MMMM D", "MMM D"];
+
 /// Every way of writing one of the days, longest first, so that a date isn't taken for its month.
 fn spellings(today: Date) -> Vec<(String, Day, &'static str)> {
     let of = |day: Day| {
-        let layouts: &[&str] = if day.is_month() { &MONTH_LAYOUTS } else { &LAYOUTS };
-        layouts.iter().map(move |layout| (day.from(today).write(layout), day, *layout))
+        let layouts: [&[&str]; 2] =
+            if day.is_month() { [&MONTH_LAYOUTS, &[]] } else { [&LAYOUTS, &WITHOUT_YEAR] };
+        layouts.into_iter().flatten().map(move |layout| (day.from(today).write(layout), day, *layout))
     };
     let mut all: Vec<_> = Day::ALL.into_iter().flat_map(of).collect();
     all.sort_by_key(|(text, ..)| std::cmp::Reverse(text.len()));
@@ -50,11 +53,12 @@ impl Draft {
             for (at, _) in text.char_indices() {
                 let stands = |(spelled, ..): &&(String, Day, &str)| {
                     let span = at..at + spelled.len();
-                    // The start of a date on another day is not its month.
+                    // A part of another date is none.
                     let goes_on = || {
-                        text[span.end..]
-                            .strip_prefix('-')
-                            .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
+                        let rest =
+                            text[span.end..].strip_prefix(['-', ' ', ',']).unwrap_or_default().trim_start();
+                        let digits = rest.chars().take_while(char::is_ascii_digit).count();
+                        if text[span.end..].starts_with('-') { digits > 0 } else { digits == 4 }
                     };
                     let has_day = || {
                         text[..at].trim_end_matches([' ', '-']).ends_with(|c: char| c.is_ascii_digit())

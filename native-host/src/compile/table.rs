@@ -2,13 +2,14 @@
 
 use mimic_shared::text::{has_digit, same_label};
 use mimic_shared::trace::{Gesture, Item, Snapshot};
+use mimic_shared::wording;
 use mimic_shared::workflow::Finished;
 
 use super::bind::Row;
 use super::spelling::Cell;
 use super::timeline::{Deed, Moment};
 
-/// Takes out of the row the columns that are only buttons, and the one that the demonstration changed.
+/// Takes out of the row the columns that are only buttons, those that change by the hour, and the one that the demonstration changed.
 pub fn without_marks(row: &mut Row, moments: &[Moment], end: &Snapshot) -> Option<Finished> {
     let finished = moments.iter().rev().find_map(|moment| marked(row, moment, end));
     let is_button = |cell: &Cell| {
@@ -18,8 +19,14 @@ pub fn without_marks(row: &mut Row, moments: &[Moment], end: &Snapshot) -> Optio
             && cell.others.len() > 1
             && cell.others.iter().all(|other| *other == cell.text)
     };
+    let ages = |cell: &Cell| {
+        cell.others.iter().any(|other| wording::ages(other))
+            && !moments.iter().any(|moment| moment.types(&cell.text))
+    };
     row.cells.retain(|cell| {
-        !is_button(cell) && finished.as_ref().is_none_or(|finished| finished.column != cell.column)
+        !is_button(cell)
+            && !ages(cell)
+            && finished.as_ref().is_none_or(|finished| finished.column != cell.column)
     });
     finished
 }
@@ -29,7 +36,9 @@ fn marked(row: &Row, moment: &Moment, end: &Snapshot) -> Option<Finished> {
     let shown = |item: &Item, cell: &Cell| {
         item.fields
             .iter()
-            .find(|field| !field.part && same_label(&field.label, &cell.column))
+            .find(|field| {
+                !field.part && !field.slot.contains("button") && same_label(&field.label, &cell.column)
+            })
             .map(|field| field.text.clone())
     };
     let agreement =

@@ -1,4 +1,4 @@
-//! Checks a row's cells before anything is touched.
+//! Whether a step can use a row's cells.
 
 use mimic_shared::format::Format;
 use mimic_shared::request::split_url;

@@ -2,7 +2,8 @@
 
 use mimic_shared::protocol::page::{Look, PageReply, PageRequest};
 use mimic_shared::run::Reason;
-use mimic_shared::workflow::{Action, Condition, Step, StepId};
+use mimic_shared::wording;
+use mimic_shared::workflow::{Action, Condition, Step, StepId, Workflow};
 
 use super::course::Turn;
 use super::halt::{Halt, Outcome};
@@ -116,6 +117,43 @@ impl<B: Browser> Replay<'_, B> {
         };
         let (look, _, busy) = self.look(target, &step.identity).await?;
         Ok((matches!(look, Look::Found(_) | Look::RecordAmbiguous { .. }), busy))
+    }
+
+    /// The optional step after a Save that confirms it. When the page doesn't ask, the Save itself is the write.
+    pub fn confirmation<'w>(workflow: &'w Workflow, turns: &[Turn]) -> Option<&'w Step> {
+        let (step, next) = (&workflow.steps[turns[0].index], &workflow.steps[turns.get(1)?.index]);
+        let saves = matches!(&step.action, Action::Click { target } if wording::commits(&target.control.name.wording()));
+        let is_optional = next.when == [Condition::Offered { step: next.id, not: false }]
+            && next.write.as_ref().is_some_and(|write| !write.requests.is_empty());
+        (saves && step.write.is_none() && next.each.is_none() && is_optional).then_some(next)
+    }
+
+    /// Whether the page has asked for confirmation, and sent nothing.
+    pub async fn asks_first(&mut self, question: &Step) -> Outcome<bool> {
+        let mut patience = Patience::new();
+        let asks = loop {
+            let (offered, busy) = self.shows(Some(question)).await?;
+            let sent =
+                self.tab.guard.window.iter().any(|window| {
+                    window.interfered || window.expected.iter().any(|expected| expected.released)
+                }) || self
+                    .tab
+                    .flights
+                    .since(self.mark.flights)
+                    .iter()
+                    .any(|flight| self.tab.guard.is_write_route(&flight.request));
+            if sent || offered || patience.quiet(self.tab, busy) >= RECORD {
+                break offered && !sent;
+            }
+            self.tab.change(f64::MAX, 30).await?;
+        };
+
+        self.decided.push(((Condition::Offered { step: question.id, not: false }, 0), asks));
+        if asks {
+            self.tab.guard.window = None;
+            self.in_doubt.clear();
+        }
+        Ok(asks)
     }
 
     /// Takes an optional step whose banner has come late, and is now in the way.

@@ -40,6 +40,15 @@ impl Halt {
         [Self::stalled(), Self::lost_place()].contains(self)
     }
 
+    pub fn unasked(request: &str) -> Self {
+        Self::new(
+            Reason::GuardMismatch,
+            format!(
+                "The page tried to send {request}, which it didn't in the demonstration. Mimic stopped that."
+            ),
+        )
+    }
+
     pub fn signed_out() -> Self {
         Self::new(Reason::NeedsPerson, "The site asks you to sign in. Sign in, then run the remaining rows.")
     }

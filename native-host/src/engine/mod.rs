@@ -1,5 +1,6 @@
 //! Runs a workflow over rows. It knows the browser only as a [`Browser`], and the clock only as Tokio's.
 
+mod admission;
 mod cells;
 mod conditions;
 mod confirmation;

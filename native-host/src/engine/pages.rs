@@ -119,6 +119,17 @@ impl Gathered {
                 format!("The list has over {MAX_PAGES} pages. Filter it first."),
             ));
         }
+        if self.last.is_none()
+            && let PageReply::Count { count, .. } =
+                tab.ask(PageRequest::Total { target: Box::new(list.clone()) }).await?
+            && count > self.entries.len()
+        {
+            let message = format!(
+                "The list says that it has {count} entries, but Mimic found no way past the first {}.",
+                self.entries.len()
+            );
+            return Err(Halt::new(Reason::ControlMissing, message));
+        }
         Ok(self.last.is_some())
     }
 

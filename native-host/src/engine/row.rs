@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::course::{self, Turn};
+use super::course::Turn;
 use super::files::Downloads;
-use mimic_shared::date::{Date, ISO};
+
 use mimic_shared::output::Outputs;
 use mimic_shared::protocol::page::Entered;
+use mimic_shared::request::Channel;
 use mimic_shared::run::{Evidence, Reason, RowResult, Status};
 use mimic_shared::template::Values;
 use mimic_shared::trace::References;
@@ -17,7 +18,7 @@ use mimic_shared::workflow::{Action, Address, Condition, Step, StepId, Workflow}
 use super::halt::{Halt, Outcome};
 use super::heal::Repair;
 use super::tab::{Mark, Tab};
-use super::{Shared, cells, policy};
+use super::{Shared, cells};
 use crate::browser::Browser;
 use crate::route;
 
@@ -190,60 +191,6 @@ impl<'a, B: Browser> Replay<'a, B> {
         Ok(())
     }
 
-    /// Whatever would stop the row half-way stops it before it begins.
-    fn admit(&mut self) -> Outcome<Vec<Turn>> {
-        let job = self.shared.run.job();
-        let lines: Vec<_> = job.lines(self.number).into_iter().map(|row| &job.rows[row - 1]).collect();
-        self.record = course::record(
-            &self.workflow,
-            &lines,
-            job.options.today.as_ref().and_then(|today| Date::parse(today, ISO)),
-        )?;
-        self.values = self.record.clone();
-        cells::check_needed(&self.workflow.start.path, &self.values, "which page to open")?;
-        for address in
-            self.workflow.steps.iter().filter_map(|step| step.action.address()).chain([&self.workflow.start])
-        {
-            let sites = [&self.workflow.origins[address.origin], &self.tab.guard.origins[address.origin]];
-            cells::check_links(&address.path, sites, &self.values)?;
-        }
-        let turns = course::turns(&self.workflow, &self.record, &lines);
-        for turn in &turns {
-            let (step, values) = (&self.workflow.steps[turn.index], self.values_of(turn));
-            cells::check_step(step, &values)?;
-            if let Action::Upload { file, .. } = &step.action {
-                super::upload::locate(
-                    &file.show(&values),
-                    job.options.folder.as_deref().unwrap_or_default(),
-                )?;
-            }
-            if let Action::Person { task } = &step.action {
-                return Err(Halt::new(
-                    Reason::NeedsPerson,
-                    format!(
-                        "The task includes {task}, which Mimic can't repeat. Teach it again without that."
-                    ),
-                ));
-            }
-            if let Some(act) =
-                policy::held(&self.workflow, step).filter(|_| !job.options.yes && !job.options.dry_run)
-            {
-                return Err(Halt::new(
-                    Reason::Policy,
-                    format!(
-                        "Step {} {act}, so it needs your approval: run it with --yes, or tick the box in the panel.",
-                        self.place(step)
-                    ),
-                ));
-            }
-        }
-        Ok(turns)
-    }
-
-    fn values_of(&self, turn: &Turn) -> Values {
-        self.record.clone().into_iter().chain(turn.own.clone()).collect()
-    }
-
     /// Forgets an earlier attempt, and goes to where the row starts.
     async fn begin(&mut self) -> Outcome<()> {
         self.tab.begin_row();
@@ -307,7 +254,7 @@ impl<'a, B: Browser> Replay<'a, B> {
     async fn attempt(&mut self) -> Outcome<()> {
         let turns = self.admit()?;
         let workflow = self.workflow.clone();
-        let writes = |step: &Step| step.write.is_some() && !step.when.contains(&Condition::Once);
+
         let last_write = turns.iter().rposition(|turn| workflow.steps[turn.index].write.is_some());
         if workflow.writes() && last_write.is_none() {
             self.needless = Some("Its cells leave out every step that saves.");
@@ -335,7 +282,16 @@ impl<'a, B: Browser> Replay<'a, B> {
                 continue;
             }
             self.take_turn(step, turn)?;
-            let outcome = self.step(step).await;
+            let question = Self::confirmation(&workflow, &turns[at..]);
+            let step = &question.map_or_else(
+                || step.clone(),
+                |question| Step {
+                    write: question.write.clone(),
+                    expect: question.expect.clone(),
+                    ..step.clone()
+                },
+            );
+            let outcome = self.step(step, question).await;
             self.mind_debugger();
             match (outcome, &doubt) {
                 (Err(_), Some(doubt)) => return Err(Halt::clone(doubt)),
@@ -354,8 +310,16 @@ impl<'a, B: Browser> Replay<'a, B> {
             }
             self.note_once(step);
         }
+        self.conclude(doubt, written_at).await
+    }
+
+    /// Makes sure that something was saved, and looks at it. `doubt` is about the last write.
+    async fn conclude(&mut self, doubt: Option<Halt>, written_at: Mark) -> Outcome<()> {
+        let workflow = self.workflow.clone();
+        let writes = |step: &Step| step.write.is_some() && !step.when.contains(&Condition::Once);
         let is_taken = |step: &&Step| self.passes.contains_key(&step.id);
         if workflow.steps.iter().any(writes)
+            && self.written.is_empty()
             && !workflow.steps.iter().filter(is_taken).any(|step| step.write.is_some())
         {
             let is_optional = |step: &Step| {
@@ -366,6 +330,14 @@ impl<'a, B: Browser> Replay<'a, B> {
                 return Err(Halt::new(
                     Reason::ControlMissing,
                     "The page offered none of the steps that save.",
+                ));
+            }
+            let pages =
+                self.tab.flights.since(0).iter().filter(|flight| flight.request.channel == Channel::Document);
+            if let Some(status) = pages.filter_map(|flight| flight.status).find(|status| *status >= 400) {
+                return Err(Halt::new(
+                    Reason::Unreachable,
+                    format!("The site answered with the error {status} in place of a page."),
                 ));
             }
             self.needless = Some("What the page shows leaves out every step that saves.");

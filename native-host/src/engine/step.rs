@@ -26,7 +26,8 @@ const MAX_ATTEMPTS: usize = 6;
 
 impl<B: Browser> Replay<'_, B> {
     /// Gives the doubt about a write that may or may not have been stored.
-    pub async fn step(&mut self, step: &Step) -> Outcome<Option<Halt>> {
+    /// `question` is the control with which the page may ask for confirmation, in place of saving.
+    pub async fn step(&mut self, step: &Step, question: Option<&Step>) -> Outcome<Option<Halt>> {
         self.tab.heed_stop()?;
         let intent = if step.intent.is_empty() { self.sentence(step) } else { step.intent.clone() };
         let (row, place) = (self.number, self.place(step));
@@ -81,6 +82,11 @@ impl<B: Browser> Replay<'_, B> {
             }
         }
         if self.untouched && step.expect.file.is_none() {
+            return Ok(None);
+        }
+        if let Some(question) = question
+            && self.asks_first(question).await?
+        {
             return Ok(None);
         }
         if let Some(write) = &step.write {
@@ -199,13 +205,11 @@ impl<B: Browser> Replay<'_, B> {
             return Err(Halt::asked(&question));
         }
         for (request, loads_page) in std::mem::take(&mut self.tab.guard.unasked) {
-            let message = format!(
-                "The page tried to send {request}, which it didn't in the demonstration. Mimic stopped that."
-            );
+            let halt = Halt::unasked(&request);
             if loads_page {
-                return Err(Halt::new(Reason::GuardMismatch, message));
+                return Err(halt);
             }
-            self.shared.warn_once(&message);
+            self.shared.warn_once(&halt.message);
         }
         Ok(())
     }

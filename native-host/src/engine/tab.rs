@@ -379,6 +379,9 @@ impl<B: Browser> Tab<B> {
         let deadline = Instant::now() + LIMIT;
         while Instant::now() < deadline {
             self.until(deadline - Instant::now(), |tab| !tab.loading).await?;
+            if let Some((request, _)) = self.guard.unasked.last().filter(|_| self.broken.is_some()) {
+                return Err(Halt::unasked(request));
+            }
             if let Some(error) = &self.broken {
                 return Err(Halt::new(Reason::Unreachable, format!("The page didn't load ({error}).")));
             }

@@ -10,7 +10,12 @@ use crate::store::{Saved, Store};
 
 pub fn of(store: &Store, name_or_id: &str) -> Result<Review> {
     let Saved { id, name, version } = store.get(name_or_id)?;
-    let workflow = version.workflow;
+    let mut workflow = version.workflow;
+    for note in &mut workflow.notes {
+        if workflow.steps.iter().any(|step| Some(step.id) == note.step && !step.when.is_empty()) {
+            note.message = note.message.replacen("Every row ", "Each row that takes this step ", 1);
+        }
+    }
     let step = |step: &Step| ReviewStep {
         id: step.id,
         sentence: sentence::of(&step.action, &workflow.origins),

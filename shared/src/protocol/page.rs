@@ -35,6 +35,8 @@ pub enum PageRequest {
     Pager { target: Box<Target>, forward: bool },
     /// → `list`: something that changes whenever the list near `target` does.
     List { target: Box<Target> },
+    /// → `count`: how many entries the list near `target` says that it has, or 0.
+    Total { target: Box<Target> },
     /// → `count`: how many times the page shows the saved record.
     Check { check: Box<Check>, values: Values },
     /// → `entries`: what the entries of the list at `handle` show in the key's one field.
