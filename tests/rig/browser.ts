@@ -24,8 +24,10 @@ export class Browser {
 
   static async start(home: Home, { profile, headed, args = [] }: BrowserOptions): Promise<Browser> {
     const flags = [...(headed ? [] : ["--headless"]), ...(profile ? ["--profile", profile] : [])];
+    // Emulating a GPU costs a fifth of a test's time.
+    const drawing = headed ? [] : ["--disable-gpu"];
     // Chromium picks the port itself, so that two tests can't be handed the same one.
-    const program = home.spawn("browser", ...flags, "--debug-port", "0", "--", ...args);
+    const program = home.spawn("browser", ...flags, "--debug-port", "0", "--", ...drawing, ...args);
     await program.printed<{ event: string }>(({ event }) => event === "ready");
     const portFile = join(profile ?? join(home.path, "profile"), "DevToolsActivePort");
     const [port] = readFileSync(portFile, "utf8").split("\n");
