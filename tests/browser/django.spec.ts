@@ -32,6 +32,8 @@ test("taught once in the panel, it pays exactly the sheet's invoices, and so doe
 }) => {
   const sheet = rig.sheet(ROWS);
   home.useModel(model);
+  // It runs the whole sheet twice.
+  test.slow();
   const browser = await home.startBrowser();
   await browser.visit(
     async ({ page, panel }) => {

@@ -74,6 +74,23 @@ export const PICKERS: Construct[] = [
     writes: values(["Red", "Blue"], ["Green"], ["Amber", "Dark green", "Red"], []),
   },
   {
+    name: "bar-of-buttons",
+    routes: {
+      "/": form(
+        "New contact",
+        `<div role="tablist">${["Letter", "SMS", "Call"].map((way) => `<button role="tab">${way}</button>`).join("")}</div>`,
+        "{ value: way }",
+        `let way; each("[role=tab]", "click", (tab) => { way = tab.textContent; });`,
+      ),
+    },
+    rows: column("Channel", ["Letter", "sms", "Call"]),
+    async demonstrate(page) {
+      await page.getByText("Letter").click();
+      await save(page);
+    },
+    writes: values("Letter", "SMS", "Call"),
+  },
+  {
     name: "two-list-picker",
     routes: {
       "/": form(

@@ -73,10 +73,15 @@ fn records(sighting: &Sighting, row: &Row, changed: &[String]) -> Vec<RecordKey>
         // A search with one result may draw it as no list at all.
         let shows_own_value = sighting.control.kind() == Kind::Text || sighting.control.role == "combobox";
         if records.is_empty() && !wordy && !shows_own_value && !sighting.control.submits {
+            // A bar of buttons is no record: each row's button stands in another place in it.
+            let is_own_name = |key: &KeyField| {
+                matches!(&*sighting.control.role, "button" | "tab")
+                    && key.value.matches(&sighting.control.name.to_string(), &row.values())
+            };
             let alone = sighting.items.iter().map(|item| record_key(item, keys(item, row, false)));
             records.extend(
                 alone
-                    .filter(|record| !record.fields.is_empty())
+                    .filter(|record| !record.fields.iter().all(is_own_name))
                     .min_by_key(|record| std::cmp::Reverse(record.fields.len())),
             );
         }
