@@ -1,7 +1,6 @@
 // `cargo xtask bench drift`: does Mimic ever write to the wrong record, or twice? See docs/benchmarks.md.
 
 import { mkdirSync, writeFileSync } from "node:fs";
-import { availableParallelism, cpus } from "node:os";
 import { dirname } from "node:path";
 import { runDjango } from "./drift/django.ts";
 import { type Kill, runKills } from "./drift/kills.ts";
@@ -11,6 +10,7 @@ import { messageOf } from "./drift/runs.ts";
 import { claimed, tables } from "./drift/tables.ts";
 import { type Findings, labelOf, targets } from "./drift/targets.ts";
 import { asHtml } from "./report/html.ts";
+import { subtitleOf } from "./report/subtitle.ts";
 import { asText } from "./report/text.ts";
 
 function refuse(reason: string): never {
@@ -57,12 +57,7 @@ if (options.help) {
 const began = new Date();
 const findings = await measure(options);
 const all = tables(findings);
-const subtitle = [
-  ["cargo xtask bench drift", ...args].join(" "),
-  began.toISOString().slice(0, 10),
-  `${availableParallelism()} cores, ${cpus()[0]?.model ?? process.arch}`,
-  `${Math.round((Date.now() - began.getTime()) / 1000)} s`,
-].join(" · ");
+const subtitle = subtitleOf("drift", args, began);
 mkdirSync(dirname(options.out), { recursive: true });
 writeFileSync(options.out, asHtml("Drift benchmark", subtitle, all));
 writeFileSync(`${options.out.replace(/\.html$/, "")}.json`, JSON.stringify(findings, null, 2));

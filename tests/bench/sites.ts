@@ -1,11 +1,11 @@
 // `cargo xtask bench sites`: does one demonstration work on the pages that people really use? See docs/benchmarks.md.
 
 import { mkdirSync, writeFileSync } from "node:fs";
-import { availableParallelism, cpus } from "node:os";
 import { dirname, join } from "node:path";
 import { ROOT } from "../rig/program.ts";
 import { messageOf } from "./drift/runs.ts";
 import { asHtml } from "./report/html.ts";
+import { subtitleOf } from "./report/subtitle.ts";
 import { asText } from "./report/text.ts";
 import { runConstructs } from "./sites/constructs.ts";
 import { type DjangoResult, runDjango } from "./sites/django.ts";
@@ -67,12 +67,7 @@ if (options.help) {
 const began = new Date();
 const findings = await measure(options);
 const all = tables(findings);
-const subtitle = [
-  ["cargo xtask bench sites", ...args].join(" "),
-  began.toISOString().slice(0, 10),
-  `${availableParallelism()} cores, ${cpus()[0]?.model ?? process.arch}`,
-  `${Math.round((Date.now() - began.getTime()) / 1000)} s`,
-].join(" · ");
+const subtitle = subtitleOf("sites", args, began);
 mkdirSync(dirname(REPORT), { recursive: true });
 writeFileSync(`${REPORT}.html`, asHtml("Sites benchmark", subtitle, all));
 writeFileSync(`${REPORT}.json`, JSON.stringify(findings, null, 2));

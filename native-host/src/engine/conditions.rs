@@ -133,15 +133,8 @@ impl<B: Browser> Replay<'_, B> {
         let mut patience = Patience::new();
         let asks = loop {
             let (offered, busy) = self.shows(Some(question)).await?;
-            let sent =
-                self.tab.guard.window.iter().any(|window| {
-                    window.interfered || window.expected.iter().any(|expected| expected.released)
-                }) || self
-                    .tab
-                    .flights
-                    .since(self.mark.flights)
-                    .iter()
-                    .any(|flight| self.tab.guard.is_write_route(&flight.request));
+            let sent = self.tab.has_sent_write(self.mark)
+                || self.tab.guard.window.iter().any(|window| window.interfered);
             if sent || offered || patience.quiet(self.tab, busy) >= RECORD {
                 break offered && !sent;
             }

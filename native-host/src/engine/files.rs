@@ -46,11 +46,11 @@ impl<B: Browser> Replay<'_, B> {
                 && name.inputs().all(|input| self.record.contains_key(input));
             Some(folder.find(&name.show(&self.record)).filter(|_| is_own && step.each.is_none()))
         };
-        let paths: Option<Vec<String>> = steps().filter_map(had).collect();
         let keeps = steps().any(|step| matches!(&step.action, Action::Read { reading, .. } if reading.keep));
-        let paths = paths
-            .filter(|_| job.from_sheet && !job.options.again && !job.writes && !keeps)
-            .unwrap_or_default();
+        if !job.from_sheet || job.options.again || job.writes || keeps {
+            return false;
+        }
+        let paths = steps().filter_map(had).collect::<Option<Vec<String>>>().unwrap_or_default();
         for (step, path) in steps().filter(|step| step.expect.file.is_some()).zip(&paths) {
             self.keep_file(step, path.clone());
         }

@@ -195,14 +195,7 @@ impl<B: Browser> Replay<'_, B> {
     /// Takes back a write whose input didn't arrive, if it is certain that nothing went out.
     async fn withdraw(&mut self, landing: Landing) -> Outcome<bool> {
         let mark = self.mark;
-        let sent = |tab: &super::tab::Tab<B>| {
-            tab.guard.window.iter().flat_map(|window| &window.expected).any(|expected| expected.released)
-                || tab
-                    .flights
-                    .since(mark.flights)
-                    .iter()
-                    .any(|flight| tab.guard.is_write_route(&flight.request))
-        };
+        let sent = |tab: &super::tab::Tab<B>| tab.has_sent_write(mark);
         let comparable = self.tab.guard.window.as_ref().is_some_and(|window| !window.expected.is_empty());
         let unsure = landing == Landing::Nothing && !(comparable && self.guarded && self.tab.has_debugger);
         if self.tab.until(std::time::Duration::from_millis(200), sent).await? || unsure {

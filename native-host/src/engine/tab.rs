@@ -228,6 +228,16 @@ impl<B: Browser> Tab<B> {
         }
     }
 
+    /// Whether the permitted write has been released, or one on its route has begun since `mark`.
+    pub fn has_sent_write(&self, mark: Mark) -> bool {
+        self.guard.window.iter().flat_map(|window| &window.expected).any(|expected| expected.released)
+            || self
+                .flights
+                .since(mark.flights)
+                .iter()
+                .any(|flight| self.guard.is_write_route(&flight.request))
+    }
+
     pub async fn call(&mut self, command: Command) -> Outcome<Result<Reply, Failure>> {
         let awaited = self.browser.send(command);
         let deadline = Instant::now() + LIMIT;
