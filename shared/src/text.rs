@@ -38,6 +38,12 @@ pub fn same_label(a: &str, b: &str) -> bool {
     words(a).concat() == words(b).concat()
 }
 
+/// Whether `text` has the words of `phrase`, whole and in this order.
+pub fn has_phrase(text: &str, phrase: &str) -> bool {
+    let wanted = words(phrase);
+    !wanted.is_empty() && words(text).windows(wanted.len()).any(|run| run == wanted)
+}
+
 /// The share of their words that two labels have in common, from 0 to 1.
 pub fn overlap(a: &str, b: &str) -> f32 {
     let (a, b) = (words(a), words(b));

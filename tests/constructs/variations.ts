@@ -160,6 +160,30 @@ export const VARIATIONS: Construct[] = [
   flagging("step-if-page", ["--if-page", "Overdue"], ["Gold", "Gold", "Gold"], [true, false, true]),
   flagging("step-unless-page", ["--unless-page", "Settled"], ["Gold", "Gold", "Gold"], [true, false, true]),
   {
+    name: "step-if-page-of-another-record",
+    routes: {
+      "/": html(
+        "People",
+        people((name) => `<a href="/person?name=${name.replace("Bob Ray", "Dee Fox")}">Open</a>`),
+      ),
+      "/person": dynamic((query) =>
+        form(
+          `${query.get("name")}`,
+          `<p>${query.get("name") === "Dee Fox" ? "Settled" : "Overdue"}</p>`,
+          "{ name: document.title }",
+        ),
+      ),
+    },
+    rows: column("Name", NAMES),
+    async demonstrate(page) {
+      await page.getByRole("link").first().click();
+      await save(page);
+    },
+    refine: (_, lesson) => lesson.editSteps(/Save/, "--if-page", "Overdue"),
+    outcomes: ["skipped", "halted record_mismatch", "done"],
+    writes: [{ name: "Ann Lee" }, null, { name: "Cy Young" }],
+  },
+  {
     name: "step-once-per-run",
     routes: {
       "/": form(

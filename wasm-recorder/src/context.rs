@@ -2,7 +2,7 @@
 //! a name in one of those doesn't make the page that record's.
 
 use mimic_shared::record::Field;
-use mimic_shared::text::words;
+use mimic_shared::text::{has_phrase, words};
 use web_sys::Element;
 
 use crate::{describe, dom, fields, items, name, watch};
@@ -83,6 +83,5 @@ pub fn searches(control: &Element) -> bool {
 
 /// Whether the page shows these words, whole and in this order.
 pub fn says(text: &str) -> bool {
-    let (shown, wanted) = (words(&crate::state::text(&dom::body())), words(text));
-    !wanted.is_empty() && shown.windows(wanted.len()).any(|run| run == wanted)
+    has_phrase(&crate::state::text(&dom::body()), text)
 }

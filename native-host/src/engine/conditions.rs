@@ -2,6 +2,7 @@
 
 use mimic_shared::protocol::page::{Look, PageReply, PageRequest};
 use mimic_shared::run::Reason;
+use mimic_shared::text::has_phrase;
 use mimic_shared::wording;
 use mimic_shared::workflow::{Action, Condition, Step, StepId, Workflow};
 
@@ -44,12 +45,11 @@ impl<B: Browser> Replay<'_, B> {
         let mut patience = Patience::new();
         loop {
             self.tab.heed_stop()?;
-            let is_another = match step.action.target() {
-                Some(target) => {
-                    matches!(self.look(target, &step.identity).await?.0, Look::WrongRecord { .. })
-                }
-                None => false,
+            let look = match step.action.target() {
+                Some(target) => Some(self.look(target, &step.identity).await?.0),
+                None => None,
             };
+            let is_another = matches!(look, Some(Look::WrongRecord { .. }));
             let outlook = self.tab.outlook().await?;
             let shown = matches!(
                 self.tab.ask(PageRequest::Says { text: text.to_owned() }).await?,
@@ -63,7 +63,13 @@ impl<B: Browser> Replay<'_, B> {
                 DRAWN * 2
             };
             if patience.quiet(self.tab, outlook.busy || outlook.unanswered) >= needed {
-                return Ok(shown);
+                return match look {
+                    // What another record's page says is no answer about this one.
+                    Some(Look::WrongRecord { shows: Some(shows) }) if !has_phrase(&shows, text) => {
+                        Err(self.wrong_record(step, Some(shows)))
+                    }
+                    _ => Ok(shown),
+                };
             }
             self.tab.change(outlook.at, 50).await?;
         }

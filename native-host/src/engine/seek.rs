@@ -217,7 +217,7 @@ impl<B: Browser> Replay<'_, B> {
         )
     }
 
-    fn wrong_record(&self, step: &Step, shows: Option<String>) -> Halt {
+    pub fn wrong_record(&self, step: &Step, shows: Option<String>) -> Halt {
         let key = RecordKey { fields: step.identity.clone(), ..RecordKey::default() }.describe(&self.values);
         let instead = shows.map(|text| format!(" It shows \"{}\".", clip(&text, 120))).unwrap_or_default();
         Halt::new(Reason::RecordMismatch, format!("The page doesn't show that {key}.{instead}"))
