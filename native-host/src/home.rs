@@ -1,5 +1,6 @@
 //! Where Mimic keeps its state. Two homes never see each other.
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -28,6 +29,20 @@ impl Home {
 
     pub fn path(&self) -> &Path {
         &self.0
+    }
+
+    /// Replaces a file whole, with one that only the user can read.
+    pub fn save_private(&self, name: &str, bytes: &[u8]) -> Result<()> {
+        let path = self.0.join(name);
+        let save = || -> std::io::Result<()> {
+            // A temporary file is owner-only from its creation, and keeps that mode when renamed.
+            let mut file = tempfile::NamedTempFile::new_in(&self.0)?;
+            file.write_all(bytes)?;
+            file.as_file().sync_all()?;
+            file.persist(&path)?;
+            Ok(())
+        };
+        save().with_context(|| format!("Can't write {}", path.display()))
     }
 
     /// A subfolder that only the user can open, created if need be.

@@ -3,13 +3,16 @@
 pub mod browser;
 pub mod cli;
 pub mod compile;
+pub mod diff;
 pub mod engine;
+pub mod evaluation;
 pub mod home;
 pub mod host;
 pub mod model;
 pub mod prompts;
 pub mod route;
 pub mod sentence;
+pub mod settings;
 pub mod setup;
 pub mod sheet;
 pub mod store;

@@ -81,6 +81,7 @@ pub fn of_course(step: &Step, workflow: &Workflow) -> String {
         Condition::SignedOut => "only when signed out".to_owned(),
         Condition::Filled => "unless its cell is empty".to_owned(),
         Condition::Once => "once in a run".to_owned(),
+        Condition::Needed => "only when it is needed".to_owned(),
         Condition::Between => "except after the last".to_owned(),
         Condition::Cell { input, is: Some(value), not } => format!("{} {input} is \"{value}\"", only(*not)),
         Condition::Cell { input, is: None, not } => format!("{} {input} is empty", only(!not)),

@@ -3,6 +3,7 @@
 
 mod simulation;
 
+use mimic_shared::settings::Settings;
 use std::collections::{BTreeMap, BTreeSet};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::{Arc, mpsc};
@@ -93,7 +94,16 @@ impl Bench {
     fn drive(&self, run: Run, browser: &Simulation) -> (Vec<RowResult>, History) {
         let (_stop, stop) = tokio::sync::watch::channel(false);
         let (store, saved) = (self.store.clone(), self.saved.clone());
-        let batch = Batch { store, saved, run, secrets: BTreeMap::new(), model: None, stop };
+        let batch = Batch {
+            store,
+            saved,
+            run,
+            secrets: BTreeMap::new(),
+            model: None,
+            stop,
+            settings: Settings::default(),
+            desk: None,
+        };
         let (sender, results) = mpsc::channel();
         let emit = move |event| {
             if let RunEvent::Row(result) = event {

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use mimic::home::Home;
-use mimic::model::{self, Access, Answer, Client, ForwardedAccess, ModelError, Purpose, Question, Usage};
+use mimic::model::{Access, Answer, Client, ForwardedAccess, Keys, ModelError, Purpose, Question, Usage};
 use scripted_model::{Reply, ScriptedModel};
 use secrecy::ExposeSecret;
 use serde::Deserialize;
@@ -236,7 +236,7 @@ async fn a_bad_set_up_is_explained_and_costs_nothing() {
     let address = socket.local_addr().unwrap();
     let url = format!("http://{address}");
     for (access, expected) in [
-        (access(&url), "Can't reach Claude"),
+        (access(&url), "Can't reach the model"),
         (access(&address.to_string()), "ANTHROPIC_BASE_URL"),
         (access(&format!("http://user:password@{address}")), "ANTHROPIC_BASE_URL"),
         (Access { key: "two\nlines".into(), ..access(&url) }, "Copy the whole key"),
@@ -261,15 +261,16 @@ fn a_forwarded_key_arrives_and_is_never_printed() {
 fn a_saved_key_is_private_and_can_be_forgotten() {
     let folder = tempfile::tempdir().unwrap();
     let home = Home::at(folder.path()).unwrap();
-    model::save_key(&home, format!(" {KEY}\n").into()).unwrap();
-    model::save_key(&home, "not a key".into()).unwrap_err();
+    let keys = Keys::of(&home, "").without_keychain();
+    keys.save(&format!(" {KEY}\n").into()).unwrap();
+    keys.save(&"not a key".into()).unwrap_err();
     assert_eq!(Access::saved(&home).unwrap().key.expose_secret(), KEY);
     #[cfg(unix)]
     for file in folder.path().read_dir().unwrap() {
         assert_eq!(std::os::unix::fs::MetadataExt::mode(&file.unwrap().metadata().unwrap()) & 0o777, 0o600);
     }
-    model::forget_key(&home).unwrap();
-    model::forget_key(&home).unwrap();
+    keys.forget().unwrap();
+    keys.forget().unwrap();
     assert!(Access::saved(&home).is_none());
 }
 

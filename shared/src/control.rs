@@ -5,9 +5,12 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::heal::meaning::{Kinship, kinship};
+use crate::heal::score::score;
+use crate::heal::surroundings::Surroundings;
 use crate::is_default;
 use crate::template::{Template, Values};
-use crate::text::{overlap, same_label, without_digits};
+use crate::text::{same_label, without_digits};
 use crate::wording;
 use crate::workflow::Target;
 
@@ -73,6 +76,18 @@ impl Control {
         }
     }
 
+    pub fn is_pressed(&self) -> bool {
+        matches!(self.kind(), Kind::Press | Kind::Plain)
+    }
+
+    /// Whether it is one of several values, and not a field that takes one.
+    pub fn is_option(&self) -> bool {
+        self.role.ends_with("radio")
+            || self.role == "option"
+            || (self.kind() == Kind::Tick
+                && !matches!(self.attribute("value"), "" | "on" | "1" | "true" | "yes"))
+    }
+
     pub fn is_spot(&self) -> bool {
         matches!(self.role.as_str(), VALUE | AREA)
     }
@@ -99,7 +114,7 @@ impl Control {
     }
 
     /// How many stable attributes the two share. Radio buttons share a `name`, so theirs counts with its value.
-    fn shared_attributes(&self, other: &Self) -> usize {
+    pub fn shared_attributes(&self, other: &Self) -> usize {
         let same =
             |name: &str| !self.attribute(name).is_empty() && self.attribute(name) == other.attribute(name);
         let grouped = self.kind() == Kind::Tick && !self.attribute("value").is_empty();
@@ -115,31 +130,16 @@ impl Control {
         }
     }
 
-    fn same_section(&self, other: &Self, values: &Values) -> bool {
-        self.section.matches_wording(other.section.as_text().unwrap_or_default(), values)
+    /// Whether `other` is in the same part of the page.
+    pub fn is_in_place(&self, other: &Self, values: &Values) -> bool {
+        self.in_dialog == other.in_dialog
+            && self.section.matches_wording(other.section.as_text().unwrap_or_default(), values)
     }
 
-    /// How much `other` resembles this control, from 0 to 1. Class counts for almost nothing.
+    /// How much `other` resembles this control, from 0 to 1, leaving aside where they stand.
     pub fn likeness(&self, other: &Self, values: &Values) -> f32 {
-        let flag = |same: bool| f32::from(u8::from(same));
-        let name = if self.same_name(other, values) {
-            1.0
-        } else {
-            overlap(&self.name.wording(), &other.name.wording())
-        };
-        let hints = |control: &Self| {
-            let names = STABLE.iter().chain(&["placeholder", "href", "title"]);
-            names.map(|name| control.attribute(name)).collect::<Vec<_>>().join(" ")
-        };
-        let attributes =
-            if self.shared_attributes(other) > 0 { 1.0 } else { overlap(&hints(self), &hints(other)) };
-        0.30 * name
-            + 0.25 * attributes
-            + 0.15 * flag(self.same_section(other, values) && self.in_dialog == other.in_dialog)
-            + 0.12 * flag(self.submits == other.submits)
-            + 0.10 * flag(self.role == other.role && self.attribute("type") == other.attribute("type"))
-            + 0.05 * flag(self.tag == other.tag)
-            + 0.03 * overlap(&self.classes.join(" "), &other.classes.join(" "))
+        let unknown = Surroundings::default();
+        score((self, &unknown), (other, &unknown), values)
     }
 }
 
@@ -185,8 +185,7 @@ pub fn identify(target: &Target, present: &[Control], values: &Values) -> Identi
 fn identify_as(wanted: &Control, target: &Target, present: &[Control], values: &Values) -> Identified {
     let of_kind = || (0..present.len()).filter(|&i| present[i].kind() == wanted.kind());
     let shares = |i: usize| wanted.shared_attributes(&present[i]);
-    let in_place =
-        |i: usize| present[i].in_dialog == wanted.in_dialog && wanted.same_section(&present[i], values);
+    let in_place = |i: usize| wanted.is_in_place(&present[i], values);
     let same_target = |i: usize| present[i].attribute("href") == wanted.attribute("href");
 
     let mut named: Vec<usize> = of_kind().filter(|&i| wanted.same_name(&present[i], values)).collect();
@@ -253,12 +252,15 @@ fn was_neighbour(target: &Target, other: &Control) -> bool {
 /// The gate that every repair passes, whoever proposes it.
 pub fn may_replace(target: &Target, other: &Control) -> bool {
     let wanted = &target.control;
-    let pressed = |kind| matches!(kind, Kind::Press | Kind::Plain);
-    let same_kind = wanted.kind() == other.kind() || (pressed(wanted.kind()) && pressed(other.kind()));
+    let same_kind = wanted.kind() == other.kind() || (wanted.is_pressed() && other.is_pressed());
     // A choice that the row names is part of the key.
     let is_key = wanted.name.is_bound() && (target.records.is_empty() || wanted.name.wording().is_empty());
     let secret = |control: &Control| control.attribute("type") == "password";
+    let contrary =
+        |old: &Template, new: &Template| kinship(&old.wording(), &new.wording()) == Kinship::Contrary;
     same_kind
+        && !contrary(&wanted.name, &other.name)
+        && (wanted.is_pressed() || !contrary(&wanted.section, &other.section))
         && !is_key
         && secret(wanted) == secret(other)
         && !was_neighbour(target, other)

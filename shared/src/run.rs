@@ -29,12 +29,43 @@ pub enum RunEvent {
         to: String,
         confidence: f64,
     },
+    /// An attended run waits for a person.
+    Ask(Question),
     /// Something the user should know that isn't a row's result.
     Warning {
         message: String,
     },
     Row(RowResult),
     Summary(Summary),
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+pub struct Question {
+    pub row: usize,
+    pub step: usize,
+    pub message: String,
+    /// The control that is highlighted in the page.
+    pub candidate: Option<String>,
+    /// What may be answered.
+    pub answers: Vec<Advice>,
+}
+
+/// A person's answer to a [`Question`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum Advice {
+    /// Use the highlighted control, or the repairs that are held.
+    Accept,
+    /// The next click in the page points at the control.
+    Point,
+    /// What is done in the page from now on are the missing steps.
+    Show,
+    /// The missing steps have been shown.
+    Done,
+    /// Halt the row, and don't ask about this step again in the run.
+    Skip,
 }
 
 /// How a sheet stands against what earlier runs did.

@@ -1,5 +1,6 @@
 //! What the recorder saw around each thing that the person did.
 
+use crate::heal::surroundings::Surroundings;
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
@@ -94,6 +95,8 @@ pub struct Sighting {
     /// What its dialog or page shows outside of lists and messages.
     pub context: Vec<Field>,
     pub neighbours: Vec<String>,
+    #[serde(default)]
+    pub surroundings: Surroundings,
     pub references: References,
     /// Fields entered earlier that still hold their values.
     pub holding: Vec<Handle>,

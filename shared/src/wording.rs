@@ -3,7 +3,7 @@
 
 use crate::text::words;
 
-fn has_any(text: &str, list: &str) -> bool {
+pub(crate) fn has_any(text: &str, list: &str) -> bool {
     words(text).iter().any(|word| list.split(' ').any(|listed| listed == word))
 }
 
@@ -18,7 +18,7 @@ const CHATTER: &str = "heartbeat ping presence poll keepalive telemetry analytic
     beacon collect log logs events rum refresh typing seen";
 
 /// Acts that a repair must never trade for one another, or for an ordinary save.
-const DISTINCT: [&str; 22] = [
+const DISTINCT: [&str; 26] = [
     "delete remove discard destroy erase trash",
     "archive",
     "deactivate disable",
@@ -41,6 +41,10 @@ const DISTINCT: [&str; 22] = [
     "connect follow invite",
     "forward share",
     "logout out",
+    "publish",
+    "notify",
+    "test template",
+    "spam",
 ];
 
 /// Worded as something that changes data.
@@ -81,9 +85,14 @@ pub fn continues(text: &str) -> bool {
 /// Whether a control once named `old` and now named `new` has become a different act.
 pub fn conflicts(old: &str, new: &str) -> bool {
     DISTINCT.iter().any(|act| has_any(old, act) != has_any(new, act))
-        || (!commits(old) && reads(old) && commits(new))
+        || (!commits(old) && reads(old) && commits(new) && words(new) != ["submit"])
         || undoes(old, new)
         || undoes(new, old)
+}
+
+/// Whether a field with this name would make a write another act, as `draft` does.
+pub fn switches_act(name: &str) -> bool {
+    DISTINCT.iter().any(|act| has_any(name, act))
 }
 
 /// Whether `a` has the opposite of a word in `b`, as "unpaid" is of "paid".

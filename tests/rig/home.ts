@@ -25,7 +25,7 @@ export class Home {
 
   constructor(readonly rig: Rig) {
     this.path = rig.folder();
-    this.env = { MIMIC_HOME: this.path };
+    this.env = { MIMIC_HOME: this.path, MIMIC_KEYCHAIN: "off" };
   }
 
   /** Call it before starting a browser, whose host inherits the key. */

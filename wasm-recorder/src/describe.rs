@@ -113,7 +113,7 @@ pub fn describe(element: &Element) -> Control {
 }
 
 /// The title of the part of the page that holds the control.
-fn section(element: &Element) -> String {
+pub fn section(element: &Element) -> String {
     const PARTS: &str = "td,th,[role=gridcell],[role=cell],fieldset,form,dialog,section,nav,aside,header,footer,\
         [role=dialog],[role=alertdialog],[role=group],[role=radiogroup],[role=navigation],[role=region]";
     let outer = |part: &Element| dom::closest(&part.parent_element()?, PARTS);

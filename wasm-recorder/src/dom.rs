@@ -59,8 +59,9 @@ pub struct Outline(Animation);
 impl Outline {
     pub fn around(element: &Element) -> Self {
         let json = |text| js_sys::JSON::parse(text).unwrap_throw();
-        let frames =
-            json(r##"[{"outline":"2px solid #c2562f","backgroundColor":"#c2562f22","cursor":"crosshair"}]"##);
+        let frames = json(
+            r##"[{"outline":"3px solid #c2562f","outlineOffset":"2px","backgroundColor":"#c2562f22","cursor":"crosshair"}]"##,
+        );
         Self(element.unchecked_ref::<Inspected>().animate(&frames, &json(r#"{"fill":"forwards"}"#)))
     }
 }

@@ -21,6 +21,10 @@ pub struct Grounds {
 }
 
 impl Grounds {
+    pub fn new(identity: Vec<KeyField>, values: Values) -> Self {
+        Self { identity, values, ..Self::default() }
+    }
+
     pub fn confirm_identity(&self, control: &Element) -> Result<(), Option<String>> {
         if self.identity.is_empty() {
             return Ok(());

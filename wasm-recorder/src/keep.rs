@@ -1,4 +1,4 @@
-//! Values that the person points at or copies. Pointing is the one time that input is kept from the page.
+//! Values that the person points at or copies.
 
 use std::cell::RefCell;
 
@@ -9,47 +9,36 @@ use mimic_shared::template::Template;
 use mimic_shared::text::{clip, tidy};
 use mimic_shared::trace::{Gesture, Keep, Sighting};
 use wasm_bindgen::JsCast;
-use web_sys::{Element, Event, KeyboardEvent};
+use web_sys::{Element, Event};
+
+use crate::pointing::{self, Sign};
 
 use crate::{describe, dom, emit, fields, items, secrets, sighting, state};
 
 const MAX_VALUE: usize = 10_000;
 
-#[derive(Default)]
-struct Pointing {
-    keep: Option<Keep>,
-    /// What outlines the element under the pointer.
-    outline: Option<dom::Outline>,
-}
-
-thread_local! { static POINTING: RefCell<Pointing> = RefCell::default(); }
+thread_local! { static KEEP: RefCell<Option<Keep>> = const { RefCell::new(None) }; }
 
 pub fn expect(keep: Option<Keep>) {
-    POINTING.set(Pointing { keep, outline: None });
+    KEEP.set(keep);
+    pointing::outline(None);
 }
 
 /// Whether the event was part of pointing.
 pub fn intercepts(event: &Event, at: f64) -> bool {
-    let Some(keep) = POINTING.with_borrow(|pointing| pointing.keep.clone()) else { return false };
-    let Some(target) = dom::target(event).filter(|_| event.is_trusted()) else { return false };
-    match event.type_().as_str() {
-        "pointerover" => {
-            POINTING.with_borrow_mut(|pointing| pointing.outline = Some(dom::Outline::around(&target)));
-            return true;
-        }
-        "keydown" if event.unchecked_ref::<KeyboardEvent>().key() == "Escape" => {
+    let Some(keep) = KEEP.with_borrow(Clone::clone) else { return false };
+    match pointing::intercept(event, |target| target) {
+        Sign::Unrelated => return false,
+        Sign::Escaped => {
             expect(None);
             emit(&PageEvent::KeptNothing);
         }
-        "click" if !secrets::is_secret(&target) => {
+        Sign::Clicked(target) if !secrets::is_secret(&target) => {
             expect(None);
             pointed(&target, keep, at);
         }
-        "pointerdown" | "mousedown" | "pointerup" | "mouseup" | "click" => {}
-        _ => return false,
+        Sign::Clicked(_) | Sign::Pending => {}
     }
-    event.prevent_default();
-    event.stop_immediate_propagation();
     true
 }
 

@@ -16,10 +16,14 @@ mod hover;
 mod items;
 mod keep;
 mod lists;
+mod loan;
 mod locate;
 mod name;
+mod obstacle;
+mod openers;
 mod pager;
 mod perform;
+mod pointing;
 mod press;
 mod records;
 mod secrets;
@@ -28,6 +32,8 @@ mod sighting;
 mod slider;
 mod spots;
 mod state;
+mod surroundings;
+mod survey;
 mod watch;
 mod worker;
 
@@ -38,6 +44,8 @@ use mimic_shared::protocol::page::{Outlook, PageEvent, PageReply, PageRequest};
 use mimic_shared::trace::Snapshot;
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
+
+use handles::Grounds;
 
 thread_local! {
     static MODE: Cell<Option<Mode>> = const { Cell::new(None) };
@@ -56,7 +64,7 @@ fn emit(event: &PageEvent) {
 }
 
 fn recording() -> bool {
-    MODE.get() == Some(Mode::Record)
+    MODE.get() == Some(Mode::Record) || loan::is_showing()
 }
 
 /// Begins a recording or a run in this document. `on_event` receives each `PageEvent`. Gives the
@@ -81,6 +89,7 @@ pub fn ready() {
 pub fn stop() {
     MODE.set(None);
     EMIT.set(None);
+    loan::lend(None);
     watch::stop();
     aim::landing();
     capture::forget();
@@ -98,8 +107,8 @@ pub fn observe(event: &web_sys::Event) {
     }
     match MODE.get() {
         Some(Mode::Record) => capture::observe(event),
-        Some(Mode::Run) => aim::observe(event),
-        None => {}
+        Some(Mode::Run) if !loan::intercepts(event) => aim::observe(event),
+        _ => {}
     }
 }
 
@@ -138,6 +147,16 @@ pub async fn handle(request: JsValue) -> Result<JsValue, JsValue> {
         PageRequest::Keep { keep } => {
             keep::expect(keep);
             PageReply::Done
+        }
+        PageRequest::Survey { target, identity, values, covered } => {
+            PageReply::Survey(survey::survey(&target, Grounds::new(identity, values), covered))
+        }
+        PageRequest::Lend { loan } => {
+            loan::lend(loan);
+            PageReply::Done
+        }
+        PageRequest::Pointed { target, identity, values } => {
+            PageReply::Pointed(loan::pointed(&target, Grounds::new(identity, values)))
         }
         PageRequest::Outlook => PageReply::Outlook(Outlook {
             url: dom::window().location().href()?,

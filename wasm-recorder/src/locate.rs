@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use mimic_shared::control::{AREA, Control, Identified, Kind, STABLE, identify, may_replace};
+use mimic_shared::control::{AREA, Control, Identified, Kind, STABLE, identify};
 use mimic_shared::protocol::page::{Found, Look, PageReply};
 use mimic_shared::record::KeyField;
 use mimic_shared::template::Values;
@@ -13,7 +13,6 @@ use crate::dom::{self, Needle};
 use crate::handles::{self, Grounds};
 use crate::{describe, items, name, records, spots, watch};
 
-const MAX_CANDIDATES: usize = 8;
 /// Above this many controls, one is only described if its text or attributes suggest the wanted one.
 const FEW: usize = 80;
 
@@ -22,7 +21,7 @@ pub fn look(target: &Target, identity: Vec<KeyField>, values: Values) -> PageRep
         crate::shadow::enter();
     }
     let at = dom::now();
-    let mut grounds = Grounds { identity, values, ..Grounds::default() };
+    let mut grounds = Grounds::new(identity, values);
     let look = match enter_records(target, &mut grounds) {
         Ok(scope) => find_control(target, &scope, &grounds),
         Err(look) => look,
@@ -37,7 +36,7 @@ pub fn look(target: &Target, identity: Vec<KeyField>, values: Values) -> PageRep
     PageReply::Look { look, at, busy }
 }
 
-fn enter_records(target: &Target, grounds: &mut Grounds) -> Result<Element, Look> {
+pub fn enter_records(target: &Target, grounds: &mut Grounds) -> Result<Element, Look> {
     let mut scope = dom::body();
     let controls = format!("{},{}", describe::selector(&target.control), describe::PRESSABLE);
     for (record, key) in target.records.iter().enumerate() {
@@ -52,7 +51,7 @@ fn enter_records(target: &Target, grounds: &mut Grounds) -> Result<Element, Look
 }
 
 /// The elements in `scope` that match `selector`, leaving out those of a record nested in it.
-fn controls_in(scope: &Element, selector: &str, target: &Target) -> Vec<Element> {
+pub fn controls_in(scope: &Element, selector: &str, target: &Target) -> Vec<Element> {
     let nested = target
         .records
         .last()
@@ -124,6 +123,36 @@ fn alike(target: &Target, scope: &Element, controls: &[Element], values: &Values
     alike.into_iter().take(200).map(described).collect()
 }
 
+/// The error is what the page shows in place of the row's record.
+pub fn found(
+    target: &Target,
+    element: &Element,
+    control: Control,
+    grounds: &Grounds,
+) -> Result<Found, Option<String>> {
+    grounds.confirm_identity(element)?;
+    let mut references =
+        grounds.records.last().map(|(item, _)| items::references(item, "")).unwrap_or_default();
+    references.extend(if control.role == AREA {
+        items::own_references(element)
+    } else {
+        items::control_references(element)
+    });
+    let own = Grounds {
+        records: grounds.records.clone(),
+        identity: grounds.identity.clone(),
+        values: grounds.values.clone(),
+        name: (control.kind() == Kind::Press).then(|| control.name.to_string()),
+    };
+    Ok(Found {
+        handle: handles::of(element, Rc::new(own)),
+        score: target.control.likeness(&control, &grounds.values),
+        control,
+        references,
+        record_text: grounds.records.last().map(|(item, _)| dom::text(item)).unwrap_or_default(),
+    })
+}
+
 fn find_control(target: &Target, scope: &Element, grounds: &Grounds) -> Look {
     let values = &grounds.values;
     let descriptions = || std::iter::once(&target.control).chain(&target.alternatives);
@@ -131,29 +160,7 @@ fn find_control(target: &Target, scope: &Element, grounds: &Grounds) -> Look {
     let controls = controls_in(scope, &selector, target);
     let (alike, described): (Vec<Element>, Vec<Control>) =
         alike(target, scope, &controls, values).into_iter().unzip();
-    let found = |element: &Element, control: Control| -> Result<Found, Option<String>> {
-        grounds.confirm_identity(element)?;
-        let mut references =
-            grounds.records.last().map(|(item, _)| items::references(item, "")).unwrap_or_default();
-        references.extend(if control.role == AREA {
-            items::own_references(element)
-        } else {
-            items::control_references(element)
-        });
-        let own = Grounds {
-            records: grounds.records.clone(),
-            identity: grounds.identity.clone(),
-            values: values.clone(),
-            name: (control.kind() == Kind::Press).then(|| control.name.to_string()),
-        };
-        Ok(Found {
-            handle: handles::of(element, Rc::new(own)),
-            score: target.control.likeness(&control, values),
-            control,
-            references,
-            record_text: grounds.records.last().map(|(item, _)| dom::text(item)).unwrap_or_default(),
-        })
-    };
+    let found = |element: &Element, control: Control| found(target, element, control, grounds);
     let name_is_key = target.control.name.is_bound() && target.records.is_empty();
     let record = target.records.len();
     let identified = match target.line {
@@ -177,64 +184,31 @@ fn find_control(target: &Target, scope: &Element, grounds: &Grounds) -> Look {
         },
         Identified::Several(_) | Identified::Missing => None,
     };
-    // Nothing stands in for a value, or for one line's control.
-    let replaceable = !target.control.is_spot() && target.line.is_none();
-    let candidates = if replaceable { stand_ins(target, scope, &controls, values) } else { Vec::new() };
-    let mut shows = None;
-    let confirmed: Vec<Found> = candidates
-        .into_iter()
-        .filter_map(|(element, control)| {
-            found(&element, control).map_err(|instead| shows = shows.take().or(instead)).ok()
-        })
-        .collect();
-    if confirmed.is_empty() && changed.is_none() && shows.is_some() {
-        return Look::WrongRecord { shows };
+    if let Some(shows) = other_record(&controls, grounds).filter(|_| changed.is_none()) {
+        return Look::WrongRecord { shows: Some(shows) };
     }
     Look::ControlMissing {
         changed,
-        candidates: confirmed,
         hover: revealer(target, scope, &controls, values).map(|element| handles::of(&element, Rc::default())),
     }
 }
 
-/// The controls that could be the missing one, likeliest first.
-fn stand_ins(
-    target: &Target,
-    scope: &Element,
-    of_kind: &[Element],
-    values: &Values,
-) -> Vec<(Element, Control)> {
-    let pressable = if target.control.kind() == Kind::Plain {
-        controls_in(scope, describe::PRESSABLE, target)
-    } else {
-        Vec::new()
+/// What stands in place of the row's record, if neither the page nor its dialog shows that.
+fn other_record(controls: &[Element], grounds: &Grounds) -> Option<String> {
+    if grounds.identity.is_empty() {
+        return None;
+    }
+    let shown = |in_dialog: bool| {
+        controls.iter().take(400).find(|control| {
+            dom::closest(control, describe::DIALOGS).is_some() == in_dialog && describe::is_shown(control)
+        })
     };
-    let pool = if target.control.kind() == Kind::Plain { &pressable } else { of_kind };
-    // A control in some other record's row would act on that record.
-    let unlisted = |element: &&Element| {
-        !target.records.is_empty()
-            || dom::closest(element, "table:has(thead) tbody,[role=grid],article").is_none()
-    };
-    let shown = pool.iter().filter(unlisted).filter(|element| describe::is_shown(element)).take(150);
-    let described: Vec<(Element, Control)> =
-        shown.map(|element| (element.clone(), describe::describe(element))).collect();
-    let unique = |control: &Control| {
-        described
-            .iter()
-            .filter(|(_, other)| other.name == control.name && other.section == control.section)
-            .count()
-            == 1
-    };
-    let mut ranked: Vec<(Element, Control)> = described
-        .iter()
-        .filter(|(_, control)| unique(control) && may_replace(target, control))
-        .cloned()
+    let instead: Option<Vec<_>> = [shown(true), shown(false)]
+        .into_iter()
+        .flatten()
+        .map(|control| grounds.confirm_identity(control).err())
         .collect();
-    ranked.sort_by(|(_, a), (_, b)| {
-        target.control.likeness(b, values).total_cmp(&target.control.likeness(a, values))
-    });
-    ranked.truncate(MAX_CANDIDATES);
-    ranked
+    instead?.into_iter().flatten().next()
 }
 
 /// What a person would point at to bring the control into view: the shown part around it, or its record.

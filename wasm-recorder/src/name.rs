@@ -66,7 +66,7 @@ pub fn name(element: &Element) -> String {
     let is_field = !is_button
         && (dom::is(element, FORM_FIELDS)
             || dom::is(element, "[role=combobox],[role=slider],[role=textbox]"));
-    let sources: [&dyn Fn() -> String; 7] = [
+    let sources: [&dyn Fn() -> String; 8] = [
         &|| aria_name(element),
         &|| {
             if is_field {
@@ -94,6 +94,7 @@ pub fn name(element: &Element) -> String {
         &|| dom::attribute(element, "placeholder"),
         &|| dom::attribute(element, "title"),
         &|| dom::attribute(element, "alt"),
+        &|| if is_field { caption(element) } else { String::new() },
     ];
     let name = sources.iter().map(|source| tidy(&source())).find(|name| !name.is_empty());
     clip(&name.unwrap_or_default(), MAX_NAME)
@@ -130,6 +131,20 @@ pub fn content(element: &Element) -> String {
     let mut text = String::new();
     gather(element, &mut text);
     tidy(&text)
+}
+
+/// The words under a field that has a box to itself.
+fn caption(field: &Element) -> String {
+    let holder = field
+        .parent_element()
+        .filter(|holder| dom::all(holder, "input,select,textarea,button,a").nth(1).is_none());
+    let block = field.next_element_sibling().filter(|next| {
+        holder.is_some() && dom::style(next, "display") == "block" && !crate::watch::is_message(next)
+    });
+    block
+        .map(|block| content(&block))
+        .filter(|text| text.chars().count() <= 40 && !dom::is(field, "[role=combobox]"))
+        .unwrap_or_default()
 }
 
 /// The text that labels a field by standing next to it, on pages that don't tie the two together.

@@ -57,6 +57,7 @@ pub fn of(element: &Element) -> Sighting {
         context: context::around(element, true),
         neighbours: names.filter(|name| !name.is_empty() && *name != own_name).collect(),
         references: references(element),
+        surroundings: crate::surroundings::recorded(element, &control),
         untouched: sheet
             .filter(|_| sends || (form.is_some() && handles::was_entered(element)))
             .map(|sheet| untouched(&sheet))

@@ -1,7 +1,7 @@
 // Carries out the host's commands.
 
 import type { Command, Failure, Reply } from "../protocol";
-import { attach, attachPopups, debug, print } from "./debugger";
+import { attach, attachPopups, capture, debug, print } from "./debugger";
 import { downloadShown } from "./downloads";
 import { close, frontOf, popupsOf } from "./family";
 import { sendToHost } from "./host";
@@ -24,6 +24,8 @@ async function carryOut(command: Command): Promise<Reply> {
       return { reply: "tab", ...(await switchTo(command.tab, command.side)) };
     case "print":
       return { reply: "file", base64: await print(frontOf(command.tab)) };
+    case "capture":
+      return { reply: "file", base64: await capture(frontOf(command.tab), command.area) };
     case "download":
       await downloadShown(command.tab);
       break;

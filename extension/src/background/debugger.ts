@@ -60,6 +60,11 @@ export async function print(tab: number): Promise<string> {
     .data;
 }
 
+export async function capture(tab: number, [x, y, width, height]: number[]): Promise<string> {
+  const options = { format: "png", captureBeyondViewport: true, clip: { x, y, width, height, scale: 1 } };
+  return ((await call({ tabId: tab }, "Page.captureScreenshot", options)) as { data: string }).data;
+}
+
 export async function attachPopups(tab: number, calls: DebugCall[]): Promise<void> {
   await Promise.allSettled(
     popupsOf(tab).map((popup): Promise<void> => attach(popup).then(() => debug(popup, calls))),

@@ -20,7 +20,8 @@ function answer(message: Extract<FromHost, { type: "answer" | "refused" }>): voi
 }
 
 function showBadge(activity: Activity): void {
-  const text = { idle: "", recording: "REC", saving: "", running: "RUN" }[activity.state];
+  const asks = activity.state === "running" && activity.question;
+  const text = asks ? "ASK" : { idle: "", recording: "REC", saving: "", running: "RUN" }[activity.state];
   void chrome.action.setBadgeBackgroundColor({
     color: activity.state === "recording" ? "#c62828" : "#c2562f",
   });

@@ -8,6 +8,7 @@ import { Disconnected } from "./screens/disconnected.tsx";
 import { Library } from "./screens/library.tsx";
 import { type Addition, Recording } from "./screens/recording.tsx";
 import { Run } from "./screens/run.tsx";
+import { SettingsScreen } from "./screens/settings.tsx";
 import { Setup } from "./screens/setup.tsx";
 import { Workflow } from "./screens/workflow.tsx";
 import { useSession } from "./session.ts";
@@ -83,6 +84,8 @@ export function App() {
           onRecord={record}
         />
       );
+    case "settings":
+      return <SettingsScreen session={session} hasKey={overview.has_key} />;
     case "setup":
       return <Setup session={session} workflow={route.workflow} sheet={sheet} onSheet={setSheet} />;
     case "run":

@@ -7,6 +7,7 @@ import { type AnswerTo, call, connect, listen, type News } from "./host.ts";
 
 export type Route =
   | { screen: "library" }
+  | { screen: "settings" }
   /** `messages` are what the host said on saving it. */
   | { screen: "workflow"; id: string; messages?: string[] }
   | { screen: "setup"; workflow: Review }

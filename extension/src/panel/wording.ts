@@ -18,9 +18,9 @@ export const EVIDENCE: Record<Evidence, string> = {
 };
 
 export const HEALERS: Record<Healer, string> = {
-  local: "Found by its likeness",
+  local: "Found by Mimic itself",
   trial: "Found by a guarded trial",
-  model: "Chosen by Claude",
+  model: "Chosen by the model",
   person: "Shown by you",
 };
 

@@ -90,7 +90,39 @@ pub enum Command {
     },
     /// Merge an export into this machine's workflows
     Import { file: PathBuf },
-    /// Keep or remove the Claude API key
+    /// Answer the question of an attended run
+    Answer { advice: Advice },
+    /// Put a workflow's held repairs to use
+    Approve {
+        #[command(flatten)]
+        workflow: Named,
+        /// Throw them away instead
+        #[arg(long)]
+        discard: bool,
+    },
+    /// Show or change the models, spending caps and healing settings
+    Settings {
+        /// Such as `hold_heals=on` or `month_cap=5`
+        #[arg(value_name = "NAME=VALUE", value_parser = pair)]
+        changes: Vec<(String, String)>,
+        /// First go back to the defaults
+        #[arg(long)]
+        reset: bool,
+        #[command(flatten)]
+        format: Json,
+    },
+    /// List this month's model calls, with their tokens and cost
+    Spending {
+        /// List every month's
+        #[arg(long)]
+        all: bool,
+        #[command(flatten)]
+        format: Json,
+    },
+    /// Measure the configured model
+    #[command(subcommand)]
+    Eval(Eval),
+    /// Keep or remove the model's API key
     #[command(subcommand)]
     Key(Key),
     /// Show or change when a workflow's rows count as done
@@ -273,6 +305,26 @@ pub struct StepChange {
 pub enum Verdict {
     Done,
     Todo,
+}
+
+#[derive(ValueEnum, Clone, Copy)]
+pub enum Advice {
+    /// Use the highlighted control, or the held repair
+    Accept,
+    /// The next click in the page points at the control
+    Point,
+    /// Do the missing steps in the page, then answer `done`
+    Show,
+    /// The missing steps have been shown
+    Done,
+    /// Halt the row
+    Skip,
+}
+
+#[derive(Subcommand, Clone, Copy)]
+pub enum Eval {
+    /// Ask it about 30 broken pages, 10 of which have no right answer
+    Heal(Json),
 }
 
 #[derive(Subcommand, Clone, Copy)]

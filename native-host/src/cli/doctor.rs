@@ -60,6 +60,11 @@ async fn browsers(home: &Home) -> Vec<Finding> {
 }
 
 fn key(home: &Home) -> Finding {
+    match crate::settings::load(home) {
+        Ok(settings) if settings.endpoint.is_empty() => {}
+        Ok(settings) => return Finding::ok(format!("Models are asked at {}.", settings.endpoint)),
+        Err(error) => return Finding::problem(format!("{error:#}"), "Run `mimic settings --reset`."),
+    }
     Finding::ok(if Access::saved(home).is_some() {
         "A Claude key is saved."
     } else if Access::from_env().is_some() {

@@ -7,24 +7,29 @@ use anyhow::{Context, Result, ensure};
 use super::arguments::Key;
 use super::print::say;
 use crate::home::Home;
-use crate::model::{Access, forget_key, save_key};
+use crate::model::{Access, Kept, Keys};
 
 const LONGEST_KEY: usize = 4096;
 
 pub fn key(home: &Home, action: Key) -> Result<()> {
+    let endpoint = crate::settings::load(home)?.endpoint;
+    let keys = Keys::of(home, &endpoint);
     match action {
         Key::Set => {
             let key = read_key().context("Can't read the key")?;
             ensure!(key.len() <= LONGEST_KEY, "That is too long to be an API key. Give the key alone.");
-            save_key(home, key.into())?;
-            say!("Saved the key, in a file that only you can read.");
+            let place = match keys.save(&key.into())? {
+                Kept::InKeychain => "the system's keychain",
+                Kept::InFile => "a file that only you can read",
+            };
+            say!("Saved the key for {}, in {place}.", if endpoint.is_empty() { "Claude" } else { &endpoint });
         }
         Key::Forget => {
-            forget_key(home)?;
+            keys.forget()?;
             say!("No key is saved now.");
         }
     }
-    if Access::from_env().is_some() {
+    if Access::from_env().is_some() && endpoint.is_empty() {
         say!("ANTHROPIC_API_KEY is set in this shell, so commands from here use that.");
     }
     Ok(())
@@ -32,7 +37,7 @@ pub fn key(home: &Home, action: Key) -> Result<()> {
 
 fn read_key() -> std::io::Result<String> {
     if std::io::stdin().is_terminal() {
-        return rpassword::prompt_password("Paste your Claude API key (it won't show): ");
+        return rpassword::prompt_password("Paste your API key (it won't show): ");
     }
     std::io::read_to_string(std::io::stdin().take(LONGEST_KEY as u64 + 1))
 }

@@ -1,7 +1,8 @@
 //! Commands about workflows and their versions. None needs a browser.
 
 use anyhow::Result;
-use mimic_shared::protocol::panel::{Edit, Listing, Review};
+use mimic_shared::export::Heal;
+use mimic_shared::protocol::panel::{Difference, Edit, HeldRepairs, Listing, Review};
 use mimic_shared::workflow::NoteKind;
 
 use super::arguments::{Json, Named, Set, Step, StepChange};
@@ -32,6 +33,7 @@ pub fn show(store: &Store, workflow: &Named) -> Result<()> {
     } else {
         say!("\"{}\", version {}", review.name, version_in_use(&review));
         print_review(&review);
+        print_held(review.held.as_ref());
     }
     Ok(())
 }
@@ -116,9 +118,44 @@ pub fn history(store: &Store, workflow: &Named) -> Result<()> {
         let (time, cause) = (print::local_time(&entry.created), word(entry.cause));
         let in_use = if entry.current { "  [in use]" } else { "" };
         say!("{:3}  {}  {time}  {cause:9}  {}{in_use}", entry.version, entry.id, entry.reason);
-        for heal in entry.heals {
-            say!("     {} became {} ({})", heal.from, heal.to, word(heal.by));
+        print_repairs(&entry.heals, &entry.diff);
+    }
+    print_held(store.held(&workflow.name)?.as_ref());
+    Ok(())
+}
+
+fn print_repairs(heals: &[Heal], diff: &[Difference]) {
+    for heal in heals {
+        say!(
+            "     {} became {} ({}, {:.0}% sure)",
+            heal.from,
+            heal.to,
+            word(heal.by),
+            heal.confidence * 100.0
+        );
+    }
+    for Difference { before, after } in diff {
+        before.iter().for_each(|step| say!("     - {step}"));
+        after.iter().for_each(|step| say!("     + {step}"));
+    }
+}
+
+fn print_held(held: Option<&HeldRepairs>) {
+    let Some(HeldRepairs { reason, heals, diff }) = held else { return };
+    say!();
+    say!("Waiting for `mimic approve`: {reason}");
+    print_repairs(heals, diff);
+}
+
+pub fn decide(store: &Store, workflow: &Named, approve: bool) -> Result<()> {
+    let saved = store.decide(&workflow.name, approve)?;
+    let review = review::of(store, &workflow.name)?;
+    match saved {
+        _ if workflow.json => print::json(&review),
+        Some(saved) => {
+            say!("{} \"{}\" is now at version {}.", saved.version.reason, saved.name, version_in_use(&review))
         }
+        None => say!("The repair is discarded."),
     }
     Ok(())
 }

@@ -8,6 +8,7 @@ mod files;
 mod hosts;
 mod key;
 mod library;
+mod models;
 mod print;
 mod progress;
 mod record;
@@ -23,7 +24,7 @@ use clap::Parser;
 use crate::home::Home;
 use crate::setup;
 use crate::store::Store;
-use arguments::{Arguments, Command};
+use arguments::{Arguments, Command, Eval};
 use hosts::Choice;
 
 /// How a command ended that was not refused.
@@ -58,6 +59,7 @@ async fn carry_out(Arguments { browser, command }: Arguments) -> Result<Ending> 
         Command::Browser(arguments) => return browser::open(&home()?, arguments).await,
         Command::Run(arguments) => return run::run(&home()?, &choice, arguments).await,
         Command::Resume { run, output } => return run::resume(&home()?, &choice, run, &output).await,
+        Command::Eval(Eval::Heal(format)) => return models::evaluate(&home()?, format).await,
         Command::Install => setup::install(&home()?),
         Command::Uninstall => setup::uninstall(&home()?),
         Command::Browsers(format) => browser::list(&home()?, format).await,
@@ -74,6 +76,10 @@ async fn carry_out(Arguments { browser, command }: Arguments) -> Result<Ending> 
         Command::Report { run, output } => reports::report(&store()?, &run, &output),
         Command::Export { names, out } => files::export(&store()?, &names, &out),
         Command::Import { file } => files::import(&store()?, &file),
+        Command::Answer { advice } => run::answer(&home()?, &choice, advice).await,
+        Command::Approve { workflow, discard } => library::decide(&store()?, &workflow, !discard),
+        Command::Settings { changes, reset, format } => models::settings(&home()?, &changes, reset, format),
+        Command::Spending { all, format } => models::spending(&home()?, all, format),
         Command::Key(action) => key::key(&home()?, action),
         Command::Set(arguments) => library::set(&store()?, arguments),
     }?;

@@ -2,7 +2,7 @@
 
 use mimic_shared::export::Healer;
 use mimic_shared::protocol::panel::ReportRow;
-use mimic_shared::run::{Plan, Reason, RowResult, Status, Summary};
+use mimic_shared::run::{Plan, Question, Reason, RowResult, Status, Summary};
 use mimic_shared::text::clip;
 
 use super::print::{counted, say};
@@ -42,6 +42,19 @@ pub fn row(ReportRow { result, line, label }: &ReportRow) {
 
 pub fn heal(line: usize, step: usize, by: Healer, from: &str, to: &str) {
     say!("line {line:<4} {:9}  Step {step}: {from} is now {to} ({})", "healed", word(by));
+}
+
+pub fn question(line: usize, Question { step, message, candidate, answers, .. }: &Question) {
+    let highlighted = candidate
+        .iter()
+        .map(|control| format!(" The likeliest, highlighted in the page, is the {control}."))
+        .collect::<String>();
+    say!("line {line:<4} {:9}  Step {step}: {message}{highlighted}", "waiting");
+    say!(
+        "{:21}Answer in the side panel, or with `mimic answer {}`.",
+        "",
+        answers.iter().copied().map(word).collect::<Vec<_>>().join("|")
+    );
 }
 
 pub fn summary(summary: &Summary, rows: &[ReportRow]) {

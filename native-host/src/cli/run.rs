@@ -5,11 +5,11 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow, ensure};
 use mimic_shared::protocol::panel::{Activity, Call, Report, ReportRow, Rows, RunOptions, RunRequest};
-use mimic_shared::run::{RowResult, RunEvent};
+use mimic_shared::run::{Advice, RowResult, RunEvent};
 use mimic_shared::template::Values;
 use mimic_shared::workflow::Workflow;
 
-use super::arguments::{Output, RunArguments};
+use super::arguments::{self, Output, RunArguments};
 use super::hosts::{Choice, Host};
 use super::print::{self, say};
 use super::signals::Interruptions;
@@ -89,6 +89,20 @@ pub async fn stop(home: &Home, choice: &Choice) -> Result<()> {
         _ => say!("No run is going."),
     }
     Ok(())
+}
+
+pub async fn answer(home: &Home, choice: &Choice, advice: arguments::Advice) -> Result<()> {
+    let advice = match advice {
+        arguments::Advice::Accept => Advice::Accept,
+        arguments::Advice::Point => Advice::Point,
+        arguments::Advice::Show => Advice::Show,
+        arguments::Advice::Done => Advice::Done,
+        arguments::Advice::Skip => Advice::Skip,
+    };
+    let host = choice
+        .connect_preferring(home, |now| matches!(now, Activity::Running { question: Some(_), .. }))
+        .await?;
+    host.call(Call::Advise { advice }).await.map(drop)
 }
 
 /// Prints a run's events, and sees to it that every row gets one however the run ends.
@@ -206,6 +220,7 @@ impl<'a> Follower<'a> {
             RunEvent::Heal { row, step, by, from, to, .. } => {
                 progress::heal(self.place(*row).0, *step, *by, from, to);
             }
+            RunEvent::Ask(question) => progress::question(self.place(question.row).0, question),
             RunEvent::Warning { message } => say!("Warning: {message}"),
             RunEvent::Row(result) => progress::row(&self.describe(result.clone())),
             RunEvent::Summary(summary) => {

@@ -307,6 +307,7 @@ impl Draft {
             references,
             picks,
             field: control.attribute("name").to_owned(),
+            pressed: if control.is_pressed() { control.name.to_string() } else { String::new() },
         });
         self.picked.extend(item.iter().flat_map(|item| item.fields.iter().cloned()));
         let bound = target.key_inputs().next().is_some();

@@ -108,7 +108,7 @@ impl Draft {
             Meaning::Reference { step, places, .. } => {
                 picks().any(|(id, _)| id == *step) || places.iter().any(|place| place.starts_with("page"))
             }
-            Meaning::Constant { .. } => false,
+            Meaning::Constant { .. } | Meaning::Echo { .. } => false,
         });
         let unexplained = route::ids(request)
             .into_iter()

@@ -13,6 +13,7 @@ mod merge;
 mod repeats;
 mod reread;
 mod shape;
+mod shown;
 mod spelling;
 mod table;
 mod tabs;
@@ -38,6 +39,7 @@ use mimic_shared::workflow::{Action, Check, Finished, Input, Note, NoteKind, Wor
 use crate::sheet::Sheet;
 pub use added_check::add_check;
 use draft::Draft;
+pub use shown::{Shown, shown};
 pub use target::for_every_row;
 use timeline::{Deed, Effects, Moment};
 use traffic::Traffic;

@@ -3,7 +3,7 @@
 use mimic_shared::protocol::page::State;
 use mimic_shared::request::names_act;
 use mimic_shared::template::Template;
-use mimic_shared::text::{as_tick, has_digit, overlap, same_label};
+use mimic_shared::text::{as_tick, has_digit, has_phrase, overlap, same_label};
 use mimic_shared::trace::References;
 use mimic_shared::wording;
 use mimic_shared::workflow::{Meaning, RequestField, RequestShape, Route, StepId};
@@ -28,6 +28,8 @@ pub struct Source {
     pub picks: bool,
     /// The `name` of its control.
     pub field: String,
+    /// The name of the button that it pressed.
+    pub pressed: String,
 }
 
 /// What the steps up to a write put in.
@@ -84,7 +86,10 @@ impl Provenance {
                 (names_act(name) && value.len() <= 60 && !has_digit(value))
                     .then(|| Meaning::Constant { value: value.clone() })
             };
-            let field = meaning.or_else(constant).map(|meaning| RequestField { name: name.clone(), meaning });
+            let field = meaning
+                .or_else(constant)
+                .or_else(|| self.echo(name, value))
+                .map(|meaning| RequestField { name: name.clone(), meaning });
             fields.extend(field.filter(|field| !fields.contains(field)));
         }
         let redirect = exchange
@@ -98,6 +103,19 @@ impl Provenance {
             redirect: redirect.filter(|_| accepted),
             hidden_ids: None,
         }
+    }
+
+    /// What a button seems to have set: one of its own words, or a switch that would make the write another act.
+    fn echo(&self, name: &str, value: &str) -> Option<Meaning> {
+        let own = self
+            .sources
+            .iter()
+            .rev()
+            .find(|source| value.len() <= 60 && !has_digit(value) && has_phrase(&source.pressed, value));
+        let is_switch = as_tick(value).is_some() && wording::switches_act(name);
+        let source = own.or(self.sources.last().filter(|_| is_switch))?;
+        let is_label = source.field == name && source.pressed == value;
+        Some(Meaning::Echo { step: source.step, value: (!is_label).then(|| value.to_owned()) })
     }
 
     /// Equal values are told apart by their names. Where that fails, a short one stays unexplained.

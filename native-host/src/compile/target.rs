@@ -167,7 +167,13 @@ pub fn target(sighting: &Sighting, row: &Row, changed: &[String], about: &[Strin
     // What stands beside a plain element is the page's text, and often another record's.
     let is_data = |name: &&String| control.kind() == Kind::Plain || row.wording(name, false).is_bound();
     let neighbours = sighting.neighbours.iter().filter(|name| !is_data(name)).take(20).cloned().collect();
-    Target { records, control: general, neighbours, ..Target::default() }
+    Target {
+        records,
+        control: general,
+        neighbours,
+        surroundings: sighting.surroundings.clone(),
+        ..Target::default()
+    }
 }
 
 /// The control without whatever belongs to one row or one page load.

@@ -117,7 +117,7 @@ impl<B: Browser> Replay<'_, B> {
     }
 
     /// Whether the step's control is there, and whether the page is busy.
-    async fn shows(&mut self, step: Option<&Step>) -> Outcome<(bool, bool)> {
+    pub async fn shows(&mut self, step: Option<&Step>) -> Outcome<(bool, bool)> {
         let Some((step, target)) = step.and_then(|step| Some((step, step.action.target()?))) else {
             return Ok((false, false));
         };

@@ -98,6 +98,7 @@ fn is_taken(step: &Step, values: &Values, is_last: bool) -> bool {
             !step.action.inputs().any(|input| values.get(input).is_some_and(String::is_empty))
         }
         Condition::Between => !is_last,
+        Condition::Needed => false,
         Condition::Cell { input, is, not } => {
             let cell = values.get(input).map_or("", String::as_str);
             *not != is.as_ref().map_or(!cell.is_empty(), |value| same_cell(cell, value))

@@ -43,8 +43,8 @@ impl<B: Browser> Replay<'_, B> {
                 let masked = State::Text("•".repeat(text.chars().count()));
                 (Act::Type { text }, masked)
             }
-            Action::Choose { options, .. } => {
-                let Some(labels) = self.options(found, options).await? else { return Ok(Attempt::Stale) };
+            Action::Choose { .. } => {
+                let Some(labels) = self.options(step, found).await? else { return Ok(Attempt::Stale) };
                 (Act::Choose { labels: labels.clone() }, State::Chosen(labels))
             }
             Action::Tick { state, .. } => {
@@ -177,14 +177,14 @@ impl<B: Browser> Replay<'_, B> {
     }
 
     /// The labels of the options to choose. Each must be there exactly once.
-    async fn options(&mut self, found: &Found, wanted: &[Template]) -> Outcome<Option<Vec<String>>> {
+    async fn options(&mut self, step: &Step, found: &Found) -> Outcome<Option<Vec<String>>> {
         let mut patience = Patience::new();
         loop {
             let reply = self.tab.ask_this(PageRequest::Read { handle: found.handle }).await?;
             let Some(PageReply::State { state: Some(_), options, .. }) = reply else { return Ok(None) };
             let options: Vec<String> = options.into_iter().map(|(label, _)| label).collect();
             let labels: Outcome<Vec<String>> = self
-                .listed(found, wanted, &options)
+                .listed(found, self.as_repaired(step).action.values(), &options)
                 .iter()
                 .map(|template| self.option(found, template, &options))
                 .collect();
@@ -199,6 +199,7 @@ impl<B: Browser> Replay<'_, B> {
                     self.tab.heed_stop()?;
                     self.tab.change(f64::MAX, 100).await?;
                 }
+                Err(halt) if halt.reason == Reason::ControlMissing && self.adopt_option(step, &options) => {}
                 labels => return labels.map(Some),
             }
         }
@@ -265,8 +266,7 @@ impl<B: Browser> Replay<'_, B> {
         else {
             return Ok(());
         };
-        let target = self.healed.get(&id).map_or(target, |repair| &repair.target).clone();
-        let target = self.on_line(step, target);
+        let target = self.target_of(step, target);
         if now.is_none()
             && let (Look::Found(found), ..) = self.look(&target, &[]).await?
         {

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use mimic_shared::protocol::page::State;
 use mimic_shared::request::Request;
-use mimic_shared::template::Values;
+use mimic_shared::template::{Template, Values};
 use mimic_shared::text::{clip, without_digits};
 use mimic_shared::trace::References;
 use mimic_shared::wording;
-use mimic_shared::workflow::{Meaning, RequestShape, StepId, Workflow};
+use mimic_shared::workflow::{Meaning, RequestShape, Step, StepId, Workflow};
 
 use crate::route;
 
@@ -17,6 +17,8 @@ pub struct Given<'a> {
     pub values: &'a Values,
     pub taken: Vec<(StepId, &'a Values)>,
     pub references: Vec<(StepId, &'a References)>,
+    /// The steps whose controls are stand-ins that nothing has vouched for yet.
+    pub doubted: Vec<StepId>,
 }
 
 /// A demonstrated write with this row's values in it.
@@ -28,6 +30,8 @@ pub struct Expectation {
     numbers: Vec<String>,
     /// The names of those that each line has, under a number of its own.
     of_lines: Vec<String>,
+    /// The fields that must be there under their own names, because a stand-in fills them.
+    required: Vec<String>,
     /// The values that a field may have, by its name, and how many it must have.
     ids: BTreeMap<String, (Vec<String>, usize)>,
     /// A digest of this row's record, when its ids are hidden.
@@ -35,6 +39,27 @@ pub struct Expectation {
     /// Whether the page sends it by itself, as often as it likes.
     pub repeats: bool,
     pub released: bool,
+}
+
+/// Whether the step is one that puts `value` into the page.
+pub fn supplies(step: &Step, value: &Template) -> bool {
+    step.action.values().contains(value)
+        || value.as_input().is_some_and(|input| step.action.inputs().any(|used| used == input))
+}
+
+/// Whether the field is filled by a step that is in doubt.
+fn is_doubted(meaning: &Meaning, workflow: &Workflow, doubted: &[StepId]) -> bool {
+    let mut steps = workflow.steps.iter().filter(|step| doubted.contains(&step.id));
+    match meaning {
+        Meaning::Input { value } => {
+            steps.any(|step| !step.action.values().is_empty() && supplies(step, value))
+        }
+        Meaning::Reference { step: id, .. } => {
+            steps.any(|step| step.id == *id && !step.action.values().is_empty())
+        }
+        Meaning::Echo { step, .. } => doubted.contains(step),
+        Meaning::Constant { .. } => false,
+    }
 }
 
 fn ids_at(carried: &References, places: &[String]) -> Option<Vec<String>> {
@@ -59,13 +84,7 @@ impl Expectation {
             };
             match &field.meaning {
                 Meaning::Input { value } => {
-                    let supplies = |step: &&mimic_shared::workflow::Step| {
-                        step.action.values().contains(value)
-                            || value
-                                .as_input()
-                                .is_some_and(|input| step.action.inputs().any(|used| used == input))
-                    };
-                    let steps: Vec<_> = workflow.steps.iter().filter(supplies).collect();
+                    let steps: Vec<_> = workflow.steps.iter().filter(|step| supplies(step, value)).collect();
                     if steps
                         .iter()
                         .filter_map(|step| step.action.target())
@@ -88,6 +107,10 @@ impl Expectation {
                     inputs.extend(all.into_iter().map(|values| (field.name.clone(), value.show(values))));
                 }
                 Meaning::Constant { value } => allow(vec![value.clone()]),
+                Meaning::Echo { step, value: Some(value) } if given.doubted.contains(step) => {
+                    allow(vec![value.clone()])
+                }
+                Meaning::Echo { .. } => {}
                 Meaning::Reference { step, places, or } => {
                     let turns = given
                         .references
@@ -100,6 +123,12 @@ impl Expectation {
         }
         let values = given.values;
         Self {
+            required: shape
+                .fields
+                .iter()
+                .filter(|field| is_doubted(&field.meaning, workflow, &given.doubted))
+                .map(|field| field.name.clone())
+                .collect(),
             shape: shape.clone(),
             inputs,
             numbers,
@@ -181,7 +210,14 @@ impl Expectation {
 
     /// How the request differs from the demonstrated write, if it does.
     pub fn difference(&self, request: &Request) -> Option<String> {
-        self.other_record(request).or_else(|| self.lost_input(request))
+        let sent = || route::fields(request).into_iter().map(|(name, _)| without_digits(&name));
+        let absent = || {
+            self.required
+                .iter()
+                .find(|name| !sent().any(|field| field == without_digits(name)))
+                .map(|name| format!("{name} is missing"))
+        };
+        self.other_record(request).or_else(|| self.lost_input(request)).or_else(absent)
     }
 
     /// The request as far as it is known beforehand.

@@ -1,10 +1,11 @@
 //! The request guard. It decides, for each request that the browser holds, whether it may leave.
 
+use mimic_shared::heal::notice;
 use std::collections::HashMap;
 
 use mimic_shared::request::{Channel, Request};
 use mimic_shared::wording;
-use mimic_shared::workflow::{Route, Workflow};
+use mimic_shared::workflow::{Route, StepId, Workflow};
 
 use super::expectation::Expectation;
 use crate::route::{self, Nature};
@@ -58,6 +59,11 @@ pub struct Guard {
     owners: HashMap<String, String>,
     /// Writes that nobody demonstrated, aborted outside a window, and whether each was to load a page.
     pub unasked: Vec<(String, bool)>,
+    /// The step in hand, and the one during which the demonstrated write tried to leave too early.
+    pub step: StepId,
+    pub premature: Option<StepId>,
+    /// Whether the row has answered a banner, which the site may want to note.
+    pub answers_notices: bool,
 }
 
 impl Guard {
@@ -81,6 +87,7 @@ impl Guard {
         self.typed.drain(..self.typed.len().saturating_sub(100));
         self.repeating.clear();
         self.unasked.clear();
+        (self.premature, self.answers_notices) = (None, false);
     }
 
     pub fn close(&mut self) -> Window {
@@ -158,6 +165,9 @@ impl Guard {
         if !self.would_write(request) {
             return Ruling::Pass;
         }
+        if self.window.is_none() && self.is_write_route(request) {
+            self.premature = Some(self.step);
+        }
         let described = route::describe(&request.method, request.path(), request.operation.as_deref());
         match &mut self.window {
             Some(window) if window.expected.is_empty() => return Ruling::Write,
@@ -187,6 +197,12 @@ impl Guard {
             .any(|route| route::shares_address(route, request, &self.origins) && route.operation.is_none());
         match self.latitude {
             Latitude::Person => false,
+            _ if self.answers_notices
+                && !carries
+                && notice::records_answer(&format!("{} {}", request.path(), route::act_of(request))) =>
+            {
+                false
+            }
             // A page that is being left may save its form in a beacon.
             _ if nature == Nature::Chatter => own_site && carries && request.channel == Channel::Beacon,
             Latitude::Undemonstrated => {

@@ -35,8 +35,8 @@ mod verdict;
 use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
-use mimic_shared::export::Cause;
 use mimic_shared::output::Outputs;
+use mimic_shared::settings::Settings;
 
 use mimic_shared::run::{Reason, RowResult, RunEvent, Status, Summary};
 use mimic_shared::workflow::{Action, StepId, Workflow};
@@ -51,7 +51,8 @@ pub use course::same_cell;
 pub use folder::safe_name;
 use guard::Guard;
 use halt::{Halt, Outcome};
-use heal::{Consulted, Repair};
+pub use heal::Desk;
+use heal::{Memory, Mending};
 use row::Replay;
 use tab::Tab;
 pub use table::{choose_tab, read_table};
@@ -65,6 +66,9 @@ pub struct Batch {
     pub model: Option<Client>,
     /// Becomes true when the user presses Stop.
     pub stop: watch::Receiver<bool>,
+    pub settings: Settings,
+    /// Present when somebody can be asked.
+    pub desk: Option<Desk>,
 }
 
 /// What the rows of a batch have in common.
@@ -79,7 +83,9 @@ struct Shared {
     summary: Summary,
     /// What the model has cost since the journal last heard.
     usage: Usage,
-    consulted: Consulted,
+    settings: Settings,
+    desk: Option<Desk>,
+    memory: Memory,
     /// Steps after which the page didn't do what it did in the demonstration, and isn't waited for again.
     unanswered: HashSet<StepId>,
     warned: HashSet<String>,
@@ -92,7 +98,7 @@ struct Shared {
 
 /// Emits `start`, one `row` for every row, and `summary`, whatever becomes of the browser.
 pub async fn run(browser: impl Browser, batch: Batch, mut emit: impl FnMut(RunEvent) + Send + 'static) {
-    let Batch { store, saved, run, secrets, model, stop } = batch;
+    let Batch { store, saved, run, secrets, model, stop, settings, desk } = batch;
     emit(RunEvent::Start { run: run.id().to_owned(), workflow: saved.name, plan: run.plan() });
     let workflow = saved.version.workflow;
     let origins =
@@ -109,7 +115,9 @@ pub async fn run(browser: impl Browser, batch: Batch, mut emit: impl FnMut(RunEv
         stop,
         emit: Box::new(emit),
         usage: Usage::default(),
-        consulted: Consulted::new(),
+        settings,
+        desk,
+        memory: Memory::default(),
         unanswered: HashSet::new(),
         warned: HashSet::new(),
         done_once: HashSet::new(),
@@ -167,10 +175,10 @@ impl Shared {
                 Ok(()) => replay.run().await,
                 Err(halt) => RowResult::new(number, Status::Halted).because(halt.reason, halt.message),
             };
-            let repairs = replay.healed.into_values().collect();
+            let mending = replay.mending;
             result.ms = u32::try_from(began.elapsed().as_millis()).unwrap_or(u32::MAX);
             let reported = self.report(&self.for_lines(&result));
-            let learned = self.learn(repairs, &result);
+            let learned = self.account(mending, &result);
 
             // The same refusal, word for word, is the site's and not the row's.
             let wording =
@@ -261,43 +269,18 @@ impl Shared {
     }
 
     /// Keeps a row's repairs if it succeeded, and accounts for the model either way.
-    fn learn(&mut self, mut repairs: Vec<Repair>, result: &RowResult) -> Outcome<()> {
-        let rehearsed = result.reason == Some(Reason::DryRun);
-        if result.status != Status::Done && !rehearsed {
-            repairs.clear();
-        }
-        let apply = |workflow: &mut Workflow| {
-            for repair in &repairs {
-                let step = workflow.steps.iter_mut().find(|step| step.id == repair.heal.step);
-                // The workflow may have been taught again meanwhile.
-                let target = step
-                    .and_then(|step| step.action.target_mut())
-                    .filter(|target| repair.target.alternatives.contains(&target.control));
-                if let Some(target) = target {
-                    target.control = repair.target.control.clone();
-                    target.alternatives.clone_from(&repair.target.alternatives);
-                }
-            }
-        };
-        if !repairs.is_empty() {
-            apply(Arc::make_mut(&mut self.workflow));
-        }
+    fn account(&mut self, mending: Mending, result: &RowResult) -> Outcome<()> {
+        let learned = self.learn(mending, result);
+        let heals = *learned.as_ref().unwrap_or(&0);
         let count = |n: u64| u32::try_from(n).unwrap_or(u32::MAX);
         let Usage { calls, input_tokens, output_tokens, cost_usd } = std::mem::take(&mut self.usage);
-        self.summary.heals += repairs.len();
+        self.summary.heals += heals;
         self.summary.model_calls += count(calls);
         self.summary.input_tokens += count(input_tokens);
         self.summary.output_tokens += count(output_tokens);
         self.summary.cost_usd += cost_usd;
-        let mut saved =
-            self.run.spend(repairs.len(), count(calls), count(input_tokens), count(output_tokens), cost_usd);
-        if !repairs.is_empty() && !rehearsed && saved.is_ok() {
-            let reason = repairs.iter().map(|repair| repair.reason.as_str()).collect::<Vec<_>>().join(" ");
-            let heals = repairs.iter().map(|repair| repair.heal.clone()).collect();
-            saved =
-                self.store.revise(&self.run.job().workflow, Cause::Healed, &reason, heals, apply).map(drop);
-        }
-        saved.map_err(|error| Halt::storage(&error))
+        let spent = self.run.spend(heals, count(calls), count(input_tokens), count(output_tokens), cost_usd);
+        learned.and(spent).map_err(|error| Halt::storage(&error))
     }
 
     fn warn_once(&mut self, message: &str) {

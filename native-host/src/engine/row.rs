@@ -16,7 +16,7 @@ use mimic_shared::wording;
 use mimic_shared::workflow::{Action, Address, Condition, Step, StepId, Workflow};
 
 use super::halt::{Halt, Outcome};
-use super::heal::Repair;
+use super::heal::{Mending, Turnabout};
 use super::tab::{Mark, Tab};
 use super::{Shared, cells};
 use crate::browser::Browser;
@@ -53,7 +53,7 @@ pub struct Replay<'a, B> {
     needless: Option<&'static str>,
     pub entered: BTreeMap<StepId, Entered>,
     pub references: BTreeMap<StepId, References>,
-    pub healed: BTreeMap<StepId, Repair>,
+    pub mending: Mending,
     /// The records that were found to have no namesake.
     pub sole: Vec<String>,
     /// Where the tab stood at the last input.
@@ -89,7 +89,7 @@ impl<'a, B: Browser> Replay<'a, B> {
             needless: None,
             entered: BTreeMap::new(),
             references: BTreeMap::new(),
-            healed: BTreeMap::new(),
+            mending: Mending::default(),
             sole: Vec::new(),
             mark: Mark::default(),
             unchanged: Vec::new(),
@@ -103,20 +103,20 @@ impl<'a, B: Browser> Replay<'a, B> {
     }
 
     pub async fn run(&mut self) -> RowResult {
-        let mut outcome = self.attempt().await;
+        let mut outcome = self.attempts().await;
         if outcome.as_ref().is_err_and(Halt::passes)
             && !self.shared.run.job().options.here
             && self.written.is_empty()
             && self.in_doubt.is_empty()
         {
-            outcome = self.attempt().await;
+            outcome = self.attempts().await;
         }
         if outcome.as_ref().is_err_and(|halt| halt.reason == Reason::NeedsPerson)
             && self.written.is_empty()
             && self.in_doubt.is_empty()
         {
             outcome = match self.sign_in_again(outcome == Err(Halt::signed_out())).await {
-                Ok(true) => self.attempt().await,
+                Ok(true) => self.attempts().await,
                 Ok(false) => outcome,
                 Err(halt) => Err(halt),
             };
@@ -147,6 +147,11 @@ impl<'a, B: Browser> Replay<'a, B> {
 
     pub fn place(&self, step: &Step) -> usize {
         self.workflow.steps.iter().position(|other| other.id == step.id).map_or(0, |index| index + 1)
+    }
+
+    /// The step before this one, among those that every row comes by.
+    pub fn before(&self, step: &Step) -> Option<&Step> {
+        self.workflow.steps[..self.place(step).saturating_sub(1)].iter().rfind(|step| !step.is_detour())
     }
 
     pub fn sentence(&self, step: &Step) -> String {
@@ -245,14 +250,40 @@ impl<'a, B: Browser> Replay<'a, B> {
                 && !matches!(step.action, Action::Switch { .. })
         };
         if !self.workflow.start.path.is_bound()
-            && self.workflow.steps[..self.place(step)].iter().all(is_general)
+            && self.workflow.steps[..self.place(step)].iter().filter(|step| !step.is_detour()).all(is_general)
         {
             self.shared.prepared = Some(self.tab.loadable.clone());
         }
     }
 
+    /// Starts over for as long as healing has something else to try. Each step gives it cause only once or twice.
+    async fn attempts(&mut self) -> Outcome<()> {
+        loop {
+            let Err(mut halt) = self.attempt().await else { return Ok(()) };
+            if !(self.written.is_empty() && self.in_doubt.is_empty() && self.has_second_thoughts(&mut halt)) {
+                return Err(halt);
+            }
+        }
+    }
+
+    /// Whether the step is left out because the site doesn't ask to sign in. `signing_in` is what the last step found.
+    async fn is_signed_in_for(&mut self, step: &Step, signing_in: &mut bool) -> Outcome<bool> {
+        let workflow = self.workflow.clone();
+        let usual = |from: usize| workflow.steps[from..].iter().filter(|step| !step.is_detour());
+        let after_sign_in = self.before(step).is_some_and(Step::signs_in);
+        if step.signs_in() && !after_sign_in {
+            *signing_in =
+                self.is_signed_out(step, usual(self.place(step)).find(|step| !step.signs_in())).await?;
+        } else if !step.signs_in() && after_sign_in && std::mem::take(signing_in) {
+            let returns = !self.shared.run.job().options.here && usual(0).next().is_some_and(Step::signs_in);
+            self.after_sign_in(&self.url(&workflow.start), returns).await?;
+        }
+        Ok(step.signs_in() && !*signing_in)
+    }
+
     async fn attempt(&mut self) -> Outcome<()> {
-        let turns = self.admit()?;
+        self.begin_mending();
+        let mut turns = self.admit()?;
         let workflow = self.workflow.clone();
 
         let last_write = turns.iter().rposition(|turn| workflow.steps[turn.index].write.is_some());
@@ -265,22 +296,19 @@ impl<'a, B: Browser> Replay<'a, B> {
             return Ok(());
         }
         self.begin().await?;
-        let (start, here) = (self.url(&workflow.start), self.shared.run.job().options.here);
-        let (mut signing_in, mut doubt, mut written_at) = (false, None, Mark::default());
-        for (at, turn) in turns.iter().enumerate() {
-            let (index, step) = (turn.index, &workflow.steps[turn.index]);
-            self.values = self.values_of(turn);
-            let after_sign_in = index > 0 && workflow.steps[index - 1].signs_in();
-            if step.signs_in() && !after_sign_in {
-                signing_in = self
-                    .is_signed_out(step, workflow.steps[index..].iter().find(|step| !step.signs_in()))
-                    .await?;
-            } else if !step.signs_in() && after_sign_in && signing_in {
-                self.after_sign_in(&start, !here && workflow.steps[0].signs_in()).await?;
-            }
-            if (step.signs_in() && !signing_in) || !self.takes(&turns[at..]).await? {
+        let (mut signing_in, mut doubt, mut written_at, mut next) = (false, None, Mark::default(), 0);
+        while next < turns.len() {
+            let at = next;
+            next += 1;
+            self.values = self.values_of(&turns[at]);
+            if self.is_signed_in_for(&workflow.steps[turns[at].index], &mut signing_in).await? {
                 continue;
             }
+            self.arrange(&mut turns, at).await?;
+            if !self.takes(&turns[at..]).await? {
+                continue;
+            }
+            let (turn, step) = (&turns[at], &self.as_repaired(&workflow.steps[turns[at].index]));
             self.take_turn(step, turn)?;
             let question = Self::confirmation(&workflow, &turns[at..]);
             let step = &question.map_or_else(
@@ -293,6 +321,15 @@ impl<'a, B: Browser> Replay<'a, B> {
             );
             let outcome = self.step(step, question).await;
             self.mind_debugger();
+            if let Some(turnabout) =
+                self.mending.turnabout.take_if(|turnabout| *turnabout != Turnabout::Restart)
+            {
+                self.taken.pop();
+                self.passes.remove(&step.id);
+                next -= usize::from(turnabout == Turnabout::Rearrange);
+                continue;
+            }
+
             match (outcome, &doubt) {
                 (Err(_), Some(doubt)) => return Err(Halt::clone(doubt)),
                 (Ok(Some(halt)), _)

@@ -1,5 +1,6 @@
 //! Waits for a step's record and control, and says exactly what is wrong when they don't come.
 
+use super::heal::{Recovery, Search};
 use std::time::Duration;
 
 use mimic_shared::protocol::page::{Found, Look, PageReply, PageRequest};
@@ -22,6 +23,12 @@ pub const DRAWN: Duration = Duration::from_millis(400);
 pub const RECORD: Duration = Duration::from_millis(2500);
 pub const CONTROL: Duration = Duration::from_secs(4);
 
+/// What the page lacks, after it has had its time.
+enum Miss {
+    Record(Halt),
+    Control(Option<Box<Found>>),
+}
+
 impl<B: Browser> Replay<'_, B> {
     /// What the page shows now, its time, and whether it says that it is busy.
     pub async fn look(&mut self, target: &Target, identity: &[KeyField]) -> Outcome<(Look, f64, bool)> {
@@ -41,6 +48,30 @@ impl<B: Browser> Replay<'_, B> {
     }
 
     pub async fn find(&mut self, step: &Step, target: &Target) -> Outcome<Found> {
+        let mut search = Search::default();
+        let found = loop {
+            let recovery = match self.await_control(step, target, &mut search).await? {
+                Ok(found) => break found,
+                Err(Miss::Record(halt)) => self.recover_record(step, target, &mut search, halt).await?,
+                Err(Miss::Control(changed)) => {
+                    self.recover_control(step, target, changed.map(|found| *found), &mut search).await?
+                }
+            };
+            if let Recovery::Found(found) = recovery {
+                break *found;
+            }
+        };
+        self.keep_trail(step, target, &mut search);
+        let now = if target.control.is_spot() { target.clone() } else { self.target_of(step, target) };
+        self.rule_out_namesakes(step, &now, found).await
+    }
+
+    async fn await_control(
+        &mut self,
+        step: &Step,
+        target: &Target,
+        search: &mut Search,
+    ) -> Outcome<Result<Found, Miss>> {
         let mut patience = Patience::new();
         let mut pages = 0;
         let mut hovered = Vec::new();
@@ -74,7 +105,15 @@ impl<B: Browser> Replay<'_, B> {
                         format!("The page has no further line with a {}.", target.control),
                     ));
                 }
-                Look::Found(found) => return self.rule_out_namesakes(step, target, *found).await,
+                Look::Found(found) => return Ok(Ok(*found)),
+                Look::ControlMissing { changed: None, .. }
+                | Look::RecordMissing { .. }
+                | Look::WrongRecord { .. }
+                    if !busy && self.take_detour(step, false, search).await? =>
+                {
+                    patience = Patience::new();
+                    continue;
+                }
                 Look::ControlMissing { hover: Some(handle), .. }
                     if !hovered.contains(&handle) && hovered.len() < 5 =>
                 {
@@ -89,7 +128,7 @@ impl<B: Browser> Replay<'_, B> {
                     continue;
                 }
                 Look::RecordMissing { record } if quiet >= RECORD => {
-                    return Err(self.missing(target, record, pages));
+                    return Ok(Err(Miss::Record(self.missing(target, record, pages))));
                 }
                 // The step before was turned down, as a form is by its review page.
                 Look::ControlMissing { changed: None, .. } | Look::WrongRecord { .. }
@@ -103,7 +142,9 @@ impl<B: Browser> Replay<'_, B> {
                 Look::RecordAmbiguous { record, count } if quiet >= DRAWN => {
                     return Err(self.ambiguous(target, record, count));
                 }
-                Look::WrongRecord { shows } if quiet >= RECORD => return Err(self.wrong_record(step, shows)),
+                Look::WrongRecord { shows } if quiet >= RECORD => {
+                    return Ok(Err(Miss::Record(self.wrong_record(step, shows))));
+                }
                 // Its being there is what chose this way.
                 Look::ControlMissing { .. } if quiet >= CONTROL && self.opens_way(step) => {
                     return Err(Halt::new(
@@ -117,10 +158,10 @@ impl<B: Browser> Replay<'_, B> {
                 Look::ControlMissing { changed: Some(found), .. }
                     if !self.opens_way(step) && quiet >= DRAWN && self.is_plainly(step, target, &found) =>
                 {
-                    return Ok(self.heal_locally(step, target, *found));
+                    return Ok(Ok(self.adopt_plainly(step, target, *found)));
                 }
-                Look::ControlMissing { changed, candidates, .. } if quiet >= CONTROL => {
-                    return self.heal_by_model(step, target, changed.map(|found| *found), candidates).await;
+                Look::ControlMissing { changed, .. } if quiet >= search.patience(CONTROL) => {
+                    return Ok(Err(Miss::Control(changed)));
                 }
                 _ => {}
             }
@@ -153,15 +194,20 @@ impl<B: Browser> Replay<'_, B> {
 
     /// Whether the step is the first of a way that the page chooses.
     fn opens_way(&self, step: &Step) -> bool {
-        let before = self.workflow.steps.get(self.place(step).wrapping_sub(2));
+        let before = self.before(step);
         step.when.iter().any(|condition| {
             matches!(condition, Condition::Offered { .. })
                 && before.is_none_or(|before| !before.when.contains(condition))
         })
     }
 
+    /// The step's `target` as this row has come to know it.
+    pub fn target_of(&self, step: &Step, target: &Target) -> Target {
+        self.on_line(step, self.as_repaired(step).action.target().unwrap_or(target).clone())
+    }
+
     /// The target on the line that the step has reached.
-    pub fn on_line(&self, step: &Step, target: Target) -> Target {
+    fn on_line(&self, step: &Step, target: Target) -> Target {
         let pass = self.passes.get(&step.id).copied().unwrap_or_default();
         Target {
             line: target

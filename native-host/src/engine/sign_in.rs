@@ -18,7 +18,7 @@ use crate::browser::Browser;
 use crate::route;
 use mimic_shared::run::Reason;
 
-const PERSON: Duration = Duration::from_secs(15 * 60);
+pub const PERSON: Duration = Duration::from_secs(15 * 60);
 
 impl<B: Browser> Replay<'_, B> {
     /// Whether the page wants the first step of signing in, and not the first step after it.

@@ -6,13 +6,14 @@ use mimic_shared::protocol::browser::Command;
 use mimic_shared::protocol::page::{Act, PageRequest};
 use mimic_shared::request::Channel;
 use mimic_shared::run::{Reason, RunEvent};
-use mimic_shared::workflow::{Action, Step, Target};
+use mimic_shared::workflow::{Action, Condition, Step, Target};
 
 use super::guard::Latitude;
 use super::halt::{Halt, Outcome};
+use super::heal::Search;
 use super::patience::Patience;
 use super::permit::Attempt;
-use super::seek::CONTROL;
+use super::seek::{CONTROL, DRAWN};
 use super::tab::{LIMIT, Tab};
 use super::verdict::Verdict;
 use crate::browser::Browser;
@@ -37,6 +38,9 @@ impl<B: Browser> Replay<'_, B> {
         } else {
             Latitude::Reads(step.expect.fetches.clone())
         };
+        self.tab.guard.step = step.id;
+        self.tab.guard.answers_notices |=
+            step.when.iter().any(|condition| matches!(condition, Condition::Offered { .. }));
         let prints =
             self.workflow.steps[place - 1..].iter().any(|step| matches!(step.action, Action::Print { .. }));
         if prints && !self.tab.has_debugger {
@@ -117,11 +121,8 @@ impl<B: Browser> Replay<'_, B> {
 
     async fn carry_out(&mut self, step: &Step, target: &Target) -> Outcome<()> {
         // Pages check and reformat a field when it is left, which must come before Mimic's own last check.
-        let after_typing = self
-            .workflow
-            .steps
-            .get(self.place(step).wrapping_sub(2))
-            .is_some_and(|before| matches!(before.action, Action::Type { .. }));
+        let after_typing =
+            self.before(step).is_some_and(|before| matches!(before.action, Action::Type { .. }));
         if after_typing
             && step.write.is_some()
             && matches!(&step.action, Action::Click { target } if target.control.role == "button")
@@ -129,10 +130,13 @@ impl<B: Browser> Replay<'_, B> {
             self.tab.ask_this(PageRequest::Perform { act: Act::Blur }).await?;
         }
         let mut patience = Patience::new();
-        let mut attempts = 0;
+        let (mut attempts, mut search) = (0, Search::default());
         loop {
-            let target = self.healed.get(&step.id).map_or(target, |repair| &repair.target).clone();
-            let found = self.find(step, &self.on_line(step, target)).await?;
+            let target = self.target_of(step, target);
+            let found = self.find(step, &target).await?;
+            if step.write.is_some() {
+                self.await_approval(step).await?;
+            }
             self.references.insert(step.id, found.references.clone());
             let why = match self.perform(step, &found).await? {
                 Attempt::Made => return Ok(()),
@@ -144,10 +148,26 @@ impl<B: Browser> Replay<'_, B> {
                 Attempt::Stale => "keeps moving, or takes no input".to_owned(),
                 Attempt::Blocked(_) if patience.quiet(self.tab, false) < CONTROL => {
                     self.catch_up().await?;
+                    let has_stayed = patience.quiet(self.tab, false) >= DRAWN;
+                    if self.take_detour(step, true, &mut search).await?
+                        || (has_stayed && self.uncover(step, &target, &found, &mut search).await?)
+                    {
+                        patience = Patience::new();
+                    }
                     self.tab.change(f64::MAX, 100).await?;
                     continue;
                 }
-                Attempt::Blocked(why) => why,
+                Attempt::Blocked(why) => {
+                    self.recover_blocked(
+                        step,
+                        &target,
+                        &found,
+                        Halt::new(Reason::ControlBlocked, format!("The {} {why}.", found.control)),
+                    )
+                    .await?;
+                    patience = Patience::new();
+                    continue;
+                }
             };
             return Err(Halt::new(Reason::ControlBlocked, format!("The {} {why}.", found.control)));
         }

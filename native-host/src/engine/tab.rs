@@ -77,6 +77,8 @@ pub struct Tab<B> {
     /// Aborts that the browser hasn't confirmed. Their requests may have been sent.
     pub aborting: HashSet<u32>,
     pub downloads: Downloads,
+    /// Everything that happens, while a person shows steps.
+    pub witnessed: Option<Vec<TabEvent>>,
     /// Whether a page's call to print is kept from opening the browser's box.
     pub prints: bool,
     /// What a rehearsal blocks.
@@ -98,6 +100,7 @@ impl<B: Browser> Tab<B> {
         Self {
             browser,
             downloads: Downloads::default(),
+            witnessed: None,
             prints: false,
             blocked: Vec::new(),
             side: 0,
@@ -287,6 +290,9 @@ impl<B: Browser> Tab<B> {
 
     fn notice(&mut self, event: TabEvent) {
         tracing::trace!(?event);
+        if let Some(witnessed) = self.witnessed.as_mut().filter(|witnessed| witnessed.len() < 10_000) {
+            witnessed.push(event.clone());
+        }
         match event {
             TabEvent::Loading => {
                 self.loading = true;
@@ -487,7 +493,7 @@ fn refused(failure: Failure) -> Halt {
 fn absent(request: &PageRequest) -> PageReply {
     match request {
         PageRequest::Look { .. } => PageReply::Look {
-            look: Look::ControlMissing { changed: None, candidates: Vec::new(), hover: None },
+            look: Look::ControlMissing { changed: None, hover: None },
             at: 0.0,
             busy: false,
         },

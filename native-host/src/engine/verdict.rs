@@ -104,7 +104,7 @@ impl<B: Browser> Replay<'_, B> {
         }
         let gone_out = self.gone_out();
         if !gone_out.contains(&true) {
-            return self.nothing_sent(write).await;
+            return self.nothing_sent(write, self.doubted().contains(&step.id)).await;
         }
         let mut accepted = 0;
         let mut reloaded = false;
@@ -184,7 +184,7 @@ impl<B: Browser> Replay<'_, B> {
         Some(Verdict::Spoiled(halt))
     }
 
-    async fn nothing_sent(&mut self, write: &Write) -> Outcome<Verdict> {
+    async fn nothing_sent(&mut self, write: &Write, is_on_trial: bool) -> Outcome<Verdict> {
         let aborted =
             self.tab.until(Duration::from_secs(2), |tab| tab.aborting.is_empty()).await? && self.guarded;
         let window = self.tab.guard.window.as_ref();
@@ -213,6 +213,9 @@ impl<B: Browser> Replay<'_, B> {
                 Reason::GuardMismatch,
                 format!("The page tried to send {wrong}, and it may have got out."),
             )),
+            _ if aborted && self.tab.has_debugger && is_on_trial && !self.wrote_elsewhere() => {
+                Verdict::Refused(Halt::new(Reason::GuardMismatch, "The page sent nothing."))
+            }
             _ => unknown("The page didn't send what it sent in the demonstration."),
         })
     }

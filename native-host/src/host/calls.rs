@@ -1,5 +1,6 @@
 //! What the host does for each call, whether the side panel or the command line made it.
 
+use mimic_shared::settings::Settings;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
@@ -12,9 +13,12 @@ use super::secrets::Secrets;
 use super::teach::Lesson;
 use super::wire::Response;
 use super::{CRASHED, Host, blocking, edit, job, recording, results, review, runs, table};
-use crate::model::{Access, Client};
+
+use crate::model::{Access, Client, Keys, Meter};
+use crate::settings;
 use crate::setup::extension_version;
 use crate::sheet::Sheet;
+use crate::store::spending::{this_month, total};
 
 /// How many of a sheet's rows the panel previews.
 const PREVIEW_ROWS: usize = 5;
@@ -30,12 +34,6 @@ pub struct Caller {
     pub stop: watch::Sender<bool>,
 }
 
-impl Caller {
-    pub fn model(&self, host: &Host) -> Option<Client> {
-        self.access.clone().or_else(|| Access::load(&host.home)).map(Client::new)
-    }
-}
-
 /// Carries out a call in a task of its own, so that even a panic gets an answer.
 pub async fn answer(host: &Arc<Host>, call: Call, caller: Caller) -> Result<Answer> {
     tokio::spawn(carry_out(Arc::clone(host), call, caller)).await.context(CRASHED)?
@@ -48,7 +46,9 @@ async fn carry_out(host: Arc<Host>, call: Call, caller: Caller) -> Result<Answer
             let workflows = host.with_store(crate::store::Store::list).await?;
             Ok(Answer::Overview {
                 version: extension_version().unwrap_or_default(),
-                has_key: Access::load(&host.home).is_some(),
+                has_key: Access::from_env().is_some()
+                    || Keys::of(&host.home, "").kept().is_some()
+                    || settings::load(&host.home).is_ok_and(|settings| !settings.endpoint.is_empty()),
                 activity: host.link.activity(),
                 workflows,
             })
@@ -69,8 +69,16 @@ async fn carry_out(host: Arc<Host>, call: Call, caller: Caller) -> Result<Answer
         }
         Call::RecordStop { name, sheet, check, branch } => {
             let remote = recording::remote(&host)?;
-            let model = caller.model(&host);
-            let lesson = host.with_store(move |store| Lesson::new(store, &name, sheet, check, branch, model));
+            let home = host.home.clone();
+            let lesson = host.with_store(move |store| {
+                let model = Client::configured(
+                    &home,
+                    &settings::load(&home)?,
+                    caller.access,
+                    Meter { store: store.clone(), purpose: "teach", run: None },
+                );
+                Lesson::new(store, &name, sheet, check, branch, model)
+            });
             remote.save(lesson.await?).await
         }
         Call::RecordCancel => recording::remote(&host)?.cancel().await.map(done),
@@ -85,6 +93,15 @@ async fn carry_out(host: Arc<Host>, call: Call, caller: Caller) -> Result<Answer
             })
             .await
         }
+        Call::Decide { workflow, approve } => {
+            host.with_store(move |store| {
+                store.decide(&workflow, approve)?;
+                Ok(Answer::Workflow { workflow: review::of(store, &workflow)? })
+            })
+            .await
+        }
+        Call::Advise { advice } => runs::advise(&host, advice).map(done),
+        Call::Settings { settings } => settings_of(&host, settings).await,
         Call::Plan { request } => {
             host.with_store(move |store| {
                 let job = job::build(&store.get(&request.workflow)?, &request.rows, &request.options)?;
@@ -126,6 +143,20 @@ async fn carry_out(host: Arc<Host>, call: Call, caller: Caller) -> Result<Answer
                 .await
         }
     }
+}
+
+async fn settings_of(host: &Arc<Host>, new: Option<Box<Settings>>) -> Result<Answer> {
+    let home = host.home.clone();
+    host.with_store(move |store| {
+        new.iter().try_for_each(|new| settings::save(&home, new))?;
+        let calls = store.spending(&this_month())?;
+        Ok(Answer::Settings {
+            settings: Box::new(settings::load(&home)?),
+            spent: total(&calls),
+            calls: calls.len(),
+        })
+    })
+    .await
 }
 
 pub fn sheet(file: &Upload) -> Result<Sheet> {

@@ -6,6 +6,7 @@ use anyhow::{Result, bail, ensure};
 use mimic_shared::protocol::FromHost;
 use mimic_shared::protocol::browser::{Command, Failure, Reply, TabEvent, TabId};
 use mimic_shared::protocol::panel::Activity;
+use mimic_shared::run::Question;
 use tokio::sync::mpsc;
 
 use super::frames::Outbox;
@@ -54,6 +55,14 @@ impl Link {
 
     pub fn activity(&self) -> Activity {
         self.state().activity.clone()
+    }
+
+    /// Puts up the question of the run that is going, or takes it down.
+    pub fn ask(&self, question: Option<Question>) {
+        let mut state = self.state();
+        if let Activity::Running { run, workflow, rows, .. } = state.activity.clone() {
+            self.show(&mut state, Activity::Running { run, workflow, rows, question });
+        }
     }
 
     /// Tells the extension what the host is doing.

@@ -25,6 +25,7 @@ use jiff::Timestamp;
 use mimic_shared::protocol::browser::Failure;
 use mimic_shared::protocol::panel::Call;
 use mimic_shared::protocol::{FromHost, ToHost};
+use mimic_shared::run::Advice;
 use tokio::sync::{mpsc, watch};
 use tokio::task::JoinSet;
 
@@ -55,6 +56,8 @@ struct State {
     recording: Option<recording::Remote>,
     /// Stops the latest run.
     stop: Option<watch::Sender<bool>>,
+    /// Answers its questions.
+    advice: Option<mpsc::UnboundedSender<Advice>>,
 }
 
 /// Serves the extension on standard input and output until it goes away.

@@ -1,13 +1,11 @@
 //! The API key and where it is sent.
 
 use std::fmt;
-use std::io::{ErrorKind, Write};
-use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
 use secrecy::{ExposeSecret, SecretString};
 use serde::{Deserialize, Serialize};
 
+use super::Keys;
 use crate::home::Home;
 
 const DEFAULT_BASE_URL: &str = "https://api.anthropic.com";
@@ -32,9 +30,9 @@ impl Access {
         Self::from_env().or_else(|| Self::saved(home))
     }
 
-    /// The key from [`save_key`] alone.
+    /// The key from [`Keys`] alone.
     pub fn saved(home: &Home) -> Option<Self> {
-        Self::with_key(&std::fs::read_to_string(key_path(home)).ok()?)
+        Self::with_key(Keys::of(home, "").read()?.expose_secret())
     }
 
     fn with_key(key: &str) -> Option<Self> {
@@ -76,41 +74,8 @@ impl fmt::Debug for ForwardedAccess {
     }
 }
 
-/// Keeps the key in a file that only the user can read.
-#[expect(clippy::needless_pass_by_value, reason = "the caller's copy is wiped once it is saved")]
-pub fn save_key(home: &Home, key: SecretString) -> Result<()> {
-    let key = key.expose_secret().trim();
-    ensure!(
-        is_well_formed(key),
-        "That doesn't look like an API key. Copy the whole key again, with no spaces."
-    );
-    let path = key_path(home);
-    let save = || -> std::io::Result<()> {
-        // A temporary file is owner-only from its creation, and keeps that mode when renamed.
-        let mut file = tempfile::NamedTempFile::new_in(home.path())?;
-        file.write_all(key.as_bytes())?;
-        file.as_file().sync_all()?;
-        file.persist(&path)?;
-        Ok(())
-    };
-    save().with_context(|| format!("Can't save the API key in {}", path.display()))
-}
-
-/// Removes the saved key, if there is one.
-pub fn forget_key(home: &Home) -> Result<()> {
-    let path = key_path(home);
-    match std::fs::remove_file(&path) {
-        Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
-        removed => removed.with_context(|| format!("Can't remove the API key in {}", path.display())),
-    }
-}
-
 pub(super) fn is_well_formed(key: &str) -> bool {
     !key.is_empty() && key.bytes().all(|byte| byte.is_ascii_graphic())
-}
-
-fn key_path(home: &Home) -> PathBuf {
-    home.path().join("anthropic-api-key")
 }
 
 fn non_blank(text: &str) -> Option<&str> {

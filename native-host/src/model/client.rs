@@ -1,8 +1,9 @@
 //! Sends a question, and tries again while that can help and time remains.
 
+use mimic_shared::settings::{Model, Settings};
 use std::time::{Duration, Instant};
 
-use reqwest::header::{CONTENT_TYPE, HeaderMap, HeaderValue};
+use reqwest::header::{AUTHORIZATION, CONTENT_TYPE, HeaderMap, HeaderValue};
 use secrecy::{ExposeSecret, SecretString};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -10,12 +11,23 @@ use url::{Host, Url};
 
 use super::access::is_well_formed;
 use super::retry::Advice;
-use super::{Access, ModelError, Purpose, Usage, message};
+use super::usage::Prices;
+use super::{Access, Keys, Meter, ModelError, Usage, chat, enum_case, message};
+use crate::home::Home;
 
 const API_VERSION: &str = "2026-10-21";
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 /// Many times the longest answer that `max_tokens` allows.
 const MAX_REPLY_BYTES: usize = 2 * 1024 * 1024;
+
+/// Why the model is asked.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    /// Annotating a demonstration, once per workflow.
+    Teach,
+    /// Choosing a control while a row waits.
+    Heal,
+}
 
 pub struct Question<'a> {
     pub purpose: Purpose,
@@ -34,7 +46,7 @@ pub struct Answer<T> {
     pub usage: Usage,
 }
 
-/// A connection to the Claude Messages API. Clones share it.
+/// A connection to the Claude Messages API, or to an OpenAI-compatible one. Clones share it.
 #[derive(Clone)]
 pub struct Client {
     /// A bad key or address is reported by `ask`, so that work which needs no model goes on.
@@ -42,21 +54,57 @@ pub struct Client {
 }
 
 impl Client {
+    /// Claude with the default settings, and no ledger.
     pub fn new(access: Access) -> Self {
-        Self { endpoint: Endpoint::new(access) }
+        Self { endpoint: Endpoint::new(access, Settings::default(), None) }
+    }
+
+    /// The model that the settings name. `None` if that is Claude and there is no key; a local server needs none.
+    pub fn configured(home: &Home, settings: &Settings, given: Option<Access>, meter: Meter) -> Option<Self> {
+        let access = if settings.endpoint.is_empty() {
+            given.or_else(|| Access::load(home))?
+        } else {
+            Access {
+                key: Keys::of(home, &settings.endpoint).read().unwrap_or_default(),
+                base_url: settings.endpoint.clone(),
+            }
+        };
+        Some(Self { endpoint: Endpoint::new(access, settings.clone(), Some(meter)) })
     }
 
     /// Dropping the future abandons the request in flight and starts no other.
     pub async fn ask<T: DeserializeOwned>(&self, question: Question<'_>) -> Answer<T> {
+        self.ask_about(question, &[]).await
+    }
+
+    /// `pictures` are PNGs in base64.
+    pub async fn ask_about<T: DeserializeOwned>(
+        &self,
+        question: Question<'_>,
+        pictures: &[String],
+    ) -> Answer<T> {
         let mut usage = Usage::default();
         let result = match &self.endpoint {
-            Ok(endpoint) => tokio::time::timeout(question.deadline, endpoint.ask(&question, &mut usage))
-                .await
-                .unwrap_or(Err(ModelError::Deadline(question.deadline))),
+            Ok(endpoint) => {
+                tokio::time::timeout(question.deadline, endpoint.ask(&question, pictures, &mut usage))
+                    .await
+                    .unwrap_or(Err(ModelError::Deadline(question.deadline)))
+            }
             Err(error) => Err(error.clone()),
         };
         Answer { result, usage }
     }
+}
+
+/// Whether a key may be sent to this address.
+pub fn is_endpoint(address: &str) -> bool {
+    // reqwest would turn a user name in the address into a second credential header.
+    Url::parse(address).is_ok_and(|url| {
+        matches!(url.scheme(), "http" | "https")
+            && !url.authority().contains('@')
+            && url.query().is_none()
+            && url.fragment().is_none()
+    })
 }
 
 #[derive(Clone)]
@@ -64,15 +112,24 @@ struct Endpoint {
     http: reqwest::Client,
     url: Url,
     key: SecretString,
+    settings: Settings,
+    meter: Option<Meter>,
 }
 
 impl Endpoint {
-    fn new(Access { key, base_url }: Access) -> Result<Self, ModelError> {
-        // reqwest would turn a user name in the address into a second credential header.
-        let url = Url::parse(&format!("{}/v1/messages", base_url.trim_end_matches('/')))
-            .ok()
-            .filter(|url| matches!(url.scheme(), "http" | "https") && !url.authority().contains('@'))
-            .ok_or(ModelError::BadBaseUrl)?;
+    fn new(
+        Access { key, base_url }: Access,
+        settings: Settings,
+        meter: Option<Meter>,
+    ) -> Result<Self, ModelError> {
+        let is_chat = !settings.endpoint.is_empty();
+        let address = format!(
+            "{}/{}",
+            base_url.trim_end_matches('/'),
+            if is_chat { "chat/completions" } else { "v1/messages" }
+        );
+        let url =
+            Url::parse(&address).ok().filter(|_| is_endpoint(&address)).ok_or(ModelError::BadBaseUrl)?;
         // This fails only if a provider is installed already.
         #[allow(
             deprecated,
@@ -80,7 +137,7 @@ impl Endpoint {
         )]
         let _ = rustls::crypto::ring::default_provider().install_default();
         let mut http = reqwest::Client::builder()
-            .default_headers(headers(key.expose_secret())?)
+            .default_headers(headers(key.expose_secret(), is_chat)?)
             .user_agent(concat!("mimic/", env!("CARGO_PKG_VERSION")))
             .connect_timeout(CONNECT_TIMEOUT)
             // A redirect would carry the key to an address that the user never named.
@@ -93,31 +150,77 @@ impl Endpoint {
             }
         }
         let http = http.build().map_err(|error| ModelError::unreachable(error, key.expose_secret()))?;
-        Ok(Self { http, url, key })
+        Ok(Self { http, url, key, settings, meter })
+    }
+
+    /// A server on this machine costs nothing, unless it is said to.
+    fn prices(&self, model: &Model) -> Result<Prices, ModelError> {
+        let price = |given: Option<f64>| {
+            given
+                .or(is_loopback(&self.url).then_some(0.0))
+                .ok_or_else(|| ModelError::NoPrices(model.id.clone()))
+        };
+        let input = price(model.input_price)?;
+        Ok(Prices {
+            input,
+            output: price(model.output_price)?,
+            cache_read: model.cached_price.unwrap_or(input),
+        })
+    }
+
+    /// One request, entered in the ledger.
+    async fn attempt(
+        &self,
+        mut body: Value,
+        model: &Model,
+        usage: &mut Usage,
+    ) -> Result<(Advice, Result<String, ModelError>), ModelError> {
+        let (prices, key, is_chat) =
+            (self.prices(model)?, self.key.expose_secret(), !self.settings.endpoint.is_empty());
+        // Only OpenAI is known to take it, and it may keep the conversation otherwise.
+        if self.url.domain() == Some("api.openai.com") {
+            body["store"] = false.into();
+        }
+        let entry = self.meter.as_ref().map(|meter| meter.admit(&self.settings, &model.id)).transpose()?;
+        let before = usage.calls;
+        let (advice, reply) = self.post(&body, usage).await;
+        let counts =
+            reply.as_ref().map(|reply| if is_chat { chat::usage(reply) } else { reply["usage"].clone() });
+        let billed = Usage::billed(&counts.unwrap_or_default(), &prices);
+        *usage += billed;
+        entry.map(|entry| entry.close(Usage { calls: usage.calls - before, ..billed })).transpose()?;
+        Ok((
+            advice,
+            reply
+                .and_then(|reply| if is_chat { chat::text(&reply, key) } else { message::text(&reply, key) }),
+        ))
     }
 
     async fn ask<T: DeserializeOwned>(
         &self,
         question: &Question<'_>,
+        pictures: &[String],
         usage: &mut Usage,
     ) -> Result<T, ModelError> {
         let started = Instant::now();
-        let model = question.purpose.model();
-        let mut max_tokens = model.max_tokens;
-        let mut attempts = 0;
+        // Thinking counts toward these. Twice as much must stay under 21,333, the official SDKs' limit for a call that doesn't stream.
+        let (model, first_max_tokens) = match question.purpose {
+            Purpose::Teach => (&self.settings.teach, 8192),
+            Purpose::Heal => (&self.settings.heal, 4096),
+        };
+        let request = if self.settings.endpoint.is_empty() { message::request } else { chat::request };
+        let (mut max_tokens, mut attempts) = (first_max_tokens, 0);
         loop {
             attempts += 1;
-            let (advice, reply) = self.post(&message::request(question, max_tokens), usage).await;
-            let error = match reply.and_then(|reply| {
-                *usage += Usage::billed(&reply["usage"], &model.prices);
-                message::answer(&reply, &question.schema, self.key.expose_secret())
-            }) {
+            let (advice, text) =
+                self.attempt(request(question, pictures, model, max_tokens), model, usage).await?;
+            let error = match text.and_then(|text| parse(&text, &question.schema)) {
                 Ok(answer) => return Ok(answer),
                 Err(error) => error,
             };
             tracing::debug!(attempts, %error, "the model gave no answer");
             if error == ModelError::AnswerTooLong {
-                if max_tokens > model.max_tokens {
+                if max_tokens > first_max_tokens {
                     return Err(error);
                 }
                 max_tokens *= 2;
@@ -153,13 +256,28 @@ impl Endpoint {
     }
 }
 
-fn headers(key: &str) -> Result<HeaderMap, ModelError> {
-    let mut key =
-        HeaderValue::from_str(key).ok().filter(|_| is_well_formed(key)).ok_or(ModelError::MalformedKey)?;
-    key.set_sensitive(true);
+fn parse<T: DeserializeOwned>(text: &str, schema: &Value) -> Result<T, ModelError> {
+    let mut answer = serde_json::from_str(text).map_err(|_| ModelError::WrongForm)?;
+    enum_case::restore(&mut answer, schema);
+    serde_json::from_value(answer).map_err(|_| ModelError::WrongForm)
+}
+
+fn headers(key: &str, is_chat: bool) -> Result<HeaderMap, ModelError> {
+    let sensitive = |text: &str| {
+        let mut value = HeaderValue::from_str(text)
+            .ok()
+            .filter(|_| is_well_formed(key))
+            .ok_or(ModelError::MalformedKey)?;
+        value.set_sensitive(true);
+        Ok(value)
+    };
     let mut headers = HeaderMap::new();
-    headers.insert("x-api-key", key);
-    headers.insert("anthropic-version", HeaderValue::from_static(API_VERSION));
+    if !is_chat {
+        headers.insert("x-api-key", sensitive(key)?);
+        headers.insert("anthropic-version", HeaderValue::from_static(API_VERSION));
+    } else if !key.is_empty() {
+        headers.insert(AUTHORIZATION, sensitive(&format!("Bearer {key}"))?);
+    }
     headers.insert(CONTENT_TYPE, HeaderValue::from_static("application/json"));
     Ok(headers)
 }

@@ -13,54 +13,63 @@ pub enum ModelError {
     MalformedKey,
     #[error("ANTHROPIC_BASE_URL isn't an http or https address without a password. Correct it or unset it.")]
     BadBaseUrl,
-    #[error("Claude didn't accept the API key. Check that it is complete and hasn't been revoked.")]
+    #[error(
+        "The model's service didn't accept the API key. Check that it is complete and hasn't been revoked."
+    )]
     KeyRejected,
-    #[error(
-        "This API key isn't allowed to use the model ({0}). Check its permissions in the Claude Console."
-    )]
+    #[error("This API key isn't allowed to use the model ({0}). Check its permissions.")]
     Forbidden(String),
-    #[error(
-        "The Claude account is out of credit or at its spending limit. Check billing in the Claude Console."
-    )]
+    #[error("The model's account is out of credit or at its spending limit. Check its billing.")]
     SpendLimit,
-    #[error(
-        "Claude doesn't offer the model ({0}). Update Mimic, and check ANTHROPIC_BASE_URL if you set it."
-    )]
+    #[error("The service doesn't offer the model ({0}). Check its id and address in `mimic settings`.")]
     ModelMissing(String),
-    #[error("Claude is limiting how often this key may ask. Try again in a few minutes.")]
+    #[error("The model's service is limiting how often this key may ask. Try again in a few minutes.")]
     RateLimited,
-    #[error("Claude is busy or out of service (status {0}). Try again in a few minutes.")]
+    #[error("The model is busy or out of service (status {0}). Try again in a few minutes.")]
     Unavailable(u16),
-    #[error("Claude rejected the request with status {status}: {message}")]
+    #[error("The model's service rejected the request with status {status}: {message}")]
     Rejected { status: u16, message: String },
-    #[error("The model's address redirects elsewhere, and the key isn't sent on. Check ANTHROPIC_BASE_URL.")]
+    #[error("The model's address redirects elsewhere, and the key isn't sent on. Check that address.")]
     Redirected,
-    #[error("Can't reach Claude ({0}). Check the internet connection and any proxy.")]
+    #[error("Can't reach the model ({0}). Check the internet connection and any proxy.")]
     Unreachable(String),
-    #[error("Claude didn't answer within {:.1} seconds. Try again.", .0.as_secs_f64())]
+    #[error("The model didn't answer within {:.1} seconds. Try again.", .0.as_secs_f64())]
     Deadline(Duration),
-    #[error("Claude's reply was cut off or garbled on the way. Try again, and check any proxy.")]
+    #[error("The model's reply was cut off or garbled on the way. Try again, and check any proxy.")]
     Garbled,
-    #[error("The reply was far larger than any answer from Claude. Check ANTHROPIC_BASE_URL and any proxy.")]
+    #[error("The reply was far larger than any answer. Check the model's address and any proxy.")]
     ReplyTooLarge,
-    #[error("There was too much for Claude to read at once. Try a shorter task or a simpler page.")]
+    #[error("There was too much for the model to read at once. Try a shorter task or a simpler page.")]
     QuestionTooLarge,
-    #[error("Claude ran out of room before finishing its answer. Try a shorter task.")]
+    #[error("The model ran out of room before finishing its answer. Try a shorter task.")]
     AnswerTooLong,
-    #[error("Claude's answer wasn't in the form that Mimic asked for. Try again.")]
+    #[error("The model's answer wasn't in the form that Mimic asked for. Try again.")]
     WrongForm,
-    #[error("Claude declined to answer ({0}).")]
+    #[error("The model declined to answer ({0}).")]
     Refused(String),
-    #[error("Claude stopped for a reason that Mimic didn't expect ({0}). Try again, or update Mimic.")]
+    #[error("The model stopped for a reason that Mimic didn't expect ({0}). Try again, or update Mimic.")]
     UnexpectedStop(String),
+    #[error(
+        "The cap of ${cap} for this {period} is spent, so the model wasn't asked. Raise `{period}_cap` in the settings to go on."
+    )]
+    Capped { period: &'static str, cap: String },
+    #[error(
+        "The prices of {0} aren't set, so no cap could hold and it wasn't asked. Give them in `mimic settings`."
+    )]
+    NoPrices(String),
+    #[error("The call couldn't be entered in the ledger: {0}")]
+    Ledger(String),
 }
 
 impl ModelError {
     /// Reads an unsuccessful response. `body` is null if it wasn't JSON.
     pub(super) fn from_status(status: u16, body: &Value, key: &str) -> Self {
         let message = quotable(body["error"]["message"].as_str().unwrap_or("no reason given"), key);
-        let code = body["error"]["details"]["error_code"].as_str();
-        if matches!(code, Some("enforced_spend_limit_reached" | "contract_spend_limit_reached")) {
+        let code = body["error"]["details"]["error_code"].as_str().or(body["error"]["code"].as_str());
+        if matches!(
+            code,
+            Some("enforced_spend_limit_reached" | "contract_spend_limit_reached" | "insufficient_quota")
+        ) {
             return Self::SpendLimit;
         }
         match status {
@@ -89,6 +98,6 @@ impl ModelError {
 
 /// Makes a server's words safe to show: one short line, without the key that a gateway may echo.
 pub(super) fn quotable(text: &str, key: &str) -> String {
-    let text = text.replace(key, "[key]");
+    let text = if key.is_empty() { text.to_owned() } else { text.replace(key, "[key]") };
     text.chars().take(MAX_QUOTED_CHARS).map(|c| if c.is_control() { ' ' } else { c }).collect()
 }

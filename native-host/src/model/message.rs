@@ -1,24 +1,29 @@
 //! The JSON that goes to the Messages API and comes back.
 
-use serde::de::DeserializeOwned;
+use mimic_shared::settings::Model;
 use serde_json::{Value, json};
 
 use super::error::quotable;
-use super::{ModelError, Question, enum_case};
+use super::{ModelError, Question};
 
 /// `thinking` and the sampling fields are left out, which every current model accepts. Nothing is
 /// marked for caching: questions are too rare to earn back the price of a cache write.
-pub(super) fn request(question: &Question<'_>, max_tokens: u32) -> Value {
-    let model = question.purpose.model();
+pub(super) fn request(question: &Question<'_>, pictures: &[String], model: &Model, max_tokens: u32) -> Value {
+    let images = pictures.iter().map(|png| json!({ "type": "image", "source": { "type": "base64", "media_type": "image/png", "data": png } }));
+    let content: Value = if pictures.is_empty() {
+        question.user.as_str().into()
+    } else {
+        images.chain([json!({ "type": "text", "text": question.user })]).collect()
+    };
     let mut body = json!({
         "model": model.id,
         "max_tokens": max_tokens,
-        "messages": [{ "role": "user", "content": question.user }],
-        "output_config": {
-            "effort": model.effort,
-            "format": { "type": "json_schema", "schema": question.schema },
-        },
+        "messages": [{ "role": "user", "content": content }],
+        "output_config": { "format": { "type": "json_schema", "schema": question.schema } },
     });
+    if !model.effort.is_empty() {
+        body["output_config"]["effort"] = model.effort.as_str().into();
+    }
     if !question.system.trim().is_empty() {
         body["system"] = question.system.into();
     }
@@ -27,21 +32,14 @@ pub(super) fn request(question: &Question<'_>, max_tokens: u32) -> Value {
 
 /// Reads the answer out of a successful response. Only a finished turn is parsed: text that stopped
 /// for another reason may be valid JSON and still not be the answer.
-pub(super) fn answer<T: DeserializeOwned>(
-    message: &Value,
-    schema: &Value,
-    key: &str,
-) -> Result<T, ModelError> {
+pub(super) fn text(message: &Value, key: &str) -> Result<String, ModelError> {
     match message["stop_reason"].as_str().ok_or(ModelError::Garbled)? {
         "end_turn" => {
             let blocks = message["content"].as_array().into_iter().flatten();
-            let text: String = blocks
+            Ok(blocks
                 .filter(|block| block["type"] == "text")
                 .filter_map(|block| block["text"].as_str())
-                .collect();
-            let mut answer = serde_json::from_str(&text).map_err(|_| ModelError::WrongForm)?;
-            enum_case::restore(&mut answer, schema);
-            serde_json::from_value(answer).map_err(|_| ModelError::WrongForm)
+                .collect())
         }
         "max_tokens" => Err(ModelError::AnswerTooLong),
         "schema_enforcement_failed" => Err(ModelError::WrongForm),

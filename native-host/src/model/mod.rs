@@ -1,16 +1,19 @@
-//! Asks Claude one question and gets a typed answer. Prompts and schemas belong to the callers.
+//! Asks a model one question and gets a typed answer. Prompts and schemas belong to the callers.
 
 mod access;
-mod catalog;
+mod chat;
 mod client;
 mod enum_case;
 mod error;
+mod keys;
 mod message;
+mod meter;
 mod retry;
 mod usage;
 
-pub use access::{Access, ForwardedAccess, forget_key, save_key};
-pub use catalog::Purpose;
-pub use client::{Answer, Client, Question};
+pub use access::{Access, ForwardedAccess};
+pub use client::{Answer, Client, Purpose, Question, is_endpoint};
 pub use error::ModelError;
+pub use keys::{Kept, Keys};
+pub use meter::Meter;
 pub use usage::Usage;

@@ -5,7 +5,12 @@ use std::ops::AddAssign;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::catalog::Prices;
+/// US dollars per million tokens.
+pub(super) struct Prices {
+    pub input: f64,
+    pub output: f64,
+    pub cache_read: f64,
+}
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub struct Usage {
@@ -33,8 +38,8 @@ impl Usage {
         let millionths = f64::from(input) * prices.input
             + f64::from(output) * prices.output
             + f64::from(read) * prices.cache_read
-            + f64::from(written.saturating_sub(written_1h)) * prices.cache_write_5m
-            + f64::from(written_1h) * prices.cache_write_1h;
+            + f64::from(written.saturating_sub(written_1h)) * prices.input * 1.25
+            + f64::from(written_1h) * prices.input * 2.0;
         Self {
             calls: 0,
             input_tokens: u64::from(input) + u64::from(read) + u64::from(written),

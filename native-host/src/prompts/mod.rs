@@ -6,4 +6,4 @@ mod excerpt;
 mod pick;
 
 pub use annotate::{Annotated, annotate};
-pub use pick::{Pick, pick};
+pub use pick::{Pick, pick, pick_by_sight};

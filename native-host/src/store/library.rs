@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::database::{Read, Store, Table, Writer, sha256};
 use super::journal::LAST_RUN;
+use crate::diff;
 
 pub(super) const LONGEST_NAME: usize = 200;
 
@@ -193,17 +194,22 @@ impl Store {
 
     pub fn history_entries(&self, name_or_id: &str) -> Result<Vec<HistoryEntry>> {
         let History { head, versions, .. } = self.history(name_or_id)?;
-        let entry = |(version, place): (Version, usize)| HistoryEntry {
+        let entry = |(version, place): (&Version, usize)| HistoryEntry {
             version: place,
             current: version.id == head,
-            id: version.id,
-            parents: version.parents,
-            created: version.created,
+            diff: versions
+                .iter()
+                .find(|other| version.parents.first() == Some(&other.id))
+                .map(|parent| diff::between(&parent.workflow, &version.workflow))
+                .unwrap_or_default(),
+            id: version.id.clone(),
+            parents: version.parents.clone(),
+            created: version.created.clone(),
             cause: version.cause,
-            reason: version.reason,
-            heals: version.heals,
+            reason: version.reason.clone(),
+            heals: version.heals.clone(),
         };
-        Ok(versions.into_iter().zip(1..).map(entry).collect())
+        Ok(versions.iter().zip(1..).map(entry).collect())
     }
 
     /// Saves a demonstration as a new workflow, or as a new version if the name is taken.

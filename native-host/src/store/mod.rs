@@ -5,6 +5,7 @@
 
 mod database;
 mod export_file;
+mod held;
 mod identity;
 mod job;
 mod journal;
@@ -15,6 +16,7 @@ mod plan;
 mod report;
 mod run;
 mod settle;
+pub mod spending;
 mod sync;
 
 pub use database::Store;

@@ -11,7 +11,7 @@ pub fn mimic(home: &Path, arguments: &[&str]) -> Command {
             command.env_remove(name);
         }
     }
-    command.args(arguments).env("MIMIC_HOME", home).current_dir(home);
+    command.args(arguments).env("MIMIC_HOME", home).env("MIMIC_KEYCHAIN", "off").current_dir(home);
     command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
     command
 }

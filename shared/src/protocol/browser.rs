@@ -38,6 +38,11 @@ pub enum Command {
     Print {
         tab: TabId,
     },
+    /// → `file`: a part of the page as a PNG. `area` is left, top, width and height.
+    Capture {
+        tab: TabId,
+        area: [i32; 4],
+    },
     /// Starts reporting a tab's events and loading the content script into its pages.
     Watch {
         tab: TabId,

@@ -4,6 +4,7 @@
 pub mod browser;
 pub mod page;
 pub mod panel;
+pub mod survey;
 
 use serde::{Deserialize, Serialize};
 

@@ -1,6 +1,7 @@
 //! What the host asks of the content script, and what the content script sees. Everything that comes back
 //! is data about that page: none of it can start a run, read a secret or name a file.
 
+use super::survey::{Loan, Pointed, Survey};
 use serde::{Deserialize, Serialize};
 
 use crate::control::Control;
@@ -49,6 +50,12 @@ pub enum PageRequest {
     Says { text: String },
     /// → `done`. While there is one, the next click points at a value and doesn't reach the page.
     Keep { keep: Option<Keep> },
+    /// → `survey`: what could stand in for the target, hide it, or be in the way of `covered`.
+    Survey { target: Box<Target>, identity: Vec<KeyField>, values: Values, covered: Option<Handle> },
+    /// → `done`. Lends the page to the person who is asked for help, or takes it back.
+    Lend { loan: Option<Loan> },
+    /// → `pointed`: what the person has pointed at since the last time, as a stand-in for the target.
+    Pointed { target: Box<Target>, identity: Vec<KeyField>, values: Values },
     /// → `outlook`
     Outlook,
     /// → `snapshot`
@@ -149,6 +156,9 @@ pub enum PageReply {
     Table(Option<Table>),
     Calendar(Option<CalendarMove>),
     Outlook(Outlook),
+    Survey(Survey),
+
+    Pointed(Option<Pointed>),
     Snapshot(Snapshot),
 }
 
@@ -169,10 +179,10 @@ pub enum Look {
     WrongRecord {
         shows: Option<String>,
     },
-    /// The likeliest controls first. `changed` is one that kept a stable attribute or its name but not both.
+    /// `changed` is a control that kept a stable attribute or its name but not both.
     ControlMissing {
         changed: Option<Box<Found>>,
-        candidates: Vec<Found>,
+
         /// What to point at, in case the control is drawn only under the pointer.
         #[serde(default)]
         hover: Option<Handle>,

@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::export::{Cause, Heal};
-use crate::run::{Plan, RowResult, Summary};
+use crate::run::{Advice, Plan, Question, RowResult, Summary};
+use crate::settings::Settings;
 use crate::template::Values;
 use crate::trace::Keep;
 use crate::workflow::Note;
@@ -42,6 +43,12 @@ pub enum Call {
     Show { workflow: String },
     /// → `workflow`
     Rollback { workflow: String, version: String },
+    /// → `workflow`. Puts the repairs that are held into use, or discards them.
+    Decide { workflow: String, approve: bool },
+    /// → `done`. Answers the question of the run that is going.
+    Advise { advice: Advice },
+    /// → `settings`. Saves those that are given.
+    Settings { settings: Option<Box<Settings>> },
     /// → `plan`
     Plan { request: RunRequest },
     /// → `done`, when the run has ended. Its events arrive meanwhile.
@@ -102,6 +109,12 @@ pub enum Answer {
     },
     Table {
         file: Upload,
+    },
+    /// `spent` is this month's, in US dollars.
+    Settings {
+        settings: Box<Settings>,
+        spent: f64,
+        calls: usize,
     },
 }
 
@@ -212,6 +225,9 @@ pub enum Activity {
         run: String,
         workflow: String,
         rows: usize,
+        /// What it is waiting to be told.
+        #[serde(default)]
+        question: Option<Question>,
     },
 }
 
@@ -247,6 +263,9 @@ pub struct Review {
     pub check: Option<String>,
     pub notes: Vec<Note>,
     pub history: Vec<HistoryEntry>,
+    /// Repairs that wait for approval.
+    #[serde(default)]
+    pub held: Option<HeldRepairs>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -277,6 +296,25 @@ pub struct HistoryEntry {
     pub reason: String,
     pub heals: Vec<Heal>,
     pub current: bool,
+    /// How its steps differ from those of its first parent.
+    #[serde(default)]
+    pub diff: Vec<Difference>,
+}
+
+/// A step in words. One side is absent for a step that was added or removed.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+pub struct Difference {
+    pub before: Option<String>,
+    pub after: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+pub struct HeldRepairs {
+    pub reason: String,
+    pub heals: Vec<Heal>,
+    pub diff: Vec<Difference>,
 }
 
 /// A run in `mimic report --json`.

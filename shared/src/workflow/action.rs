@@ -1,5 +1,6 @@
 //! What a step does, and to what.
 
+use crate::heal::surroundings::Surroundings;
 use serde::{Deserialize, Serialize};
 
 use super::{Address, Line};
@@ -108,6 +109,8 @@ pub struct Target {
     /// Set when each line of a record has a control like this one.
     #[serde(default, skip_serializing_if = "is_default")]
     pub line: Option<Line>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub surroundings: Surroundings,
 }
 
 /// The frame or pop-up that a control is in, known by its address and never by its place.

@@ -15,6 +15,8 @@ pub enum Condition {
     SignedOut,
     /// Skipped when a cell that it uses is empty.
     Filled,
+    /// Taken only when the step after it finds its control missing or covered.
+    Needed,
     /// Taken by one row of a run.
     Once,
     /// Leads from one line or value to the next, so the last one does without.

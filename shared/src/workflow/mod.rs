@@ -205,6 +205,11 @@ impl Step {
         self.when.contains(&Condition::SignedOut)
     }
 
+    /// Whether rows go past it until something is in their way.
+    pub fn is_detour(&self) -> bool {
+        self.when.contains(&Condition::Needed)
+    }
+
     pub fn templates_mut(&mut self) -> Vec<&mut Template> {
         let mut all = self.action.templates_mut();
         all.extend(self.identity.iter_mut().map(|field| &mut field.value));
@@ -235,7 +240,7 @@ impl Step {
         if let Some(write) = &mut self.write {
             all.extend(&mut write.holds);
             for field in write.requests.iter_mut().flat_map(|request| &mut request.fields) {
-                if let Meaning::Reference { step, .. } = &mut field.meaning {
+                if let Meaning::Reference { step, .. } | Meaning::Echo { step, .. } = &mut field.meaning {
                     all.push(step);
                 }
             }

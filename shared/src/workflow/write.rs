@@ -96,4 +96,10 @@ pub enum Meaning {
     Constant {
         value: String,
     },
+    /// What pressing the control of `step` seems to have put there, as in `status=paid`. It is compared only while a stand-in
+    /// for that control is on trial. Without a value, it is the button's own label, and only has to be sent.
+    Echo {
+        step: StepId,
+        value: Option<String>,
+    },
 }

@@ -1,4 +1,4 @@
-//! A strict local stand-in for the Claude Messages API.
+//! A strict local stand-in for the Claude Messages API and, under `/v1/chat/completions`, for an OpenAI-compatible one.
 //!
 //! It refuses what the real API documents as refused, and answers the rest from a script. Rust tests
 //! hold a [`ScriptedModel`]; other tests start the binary and use the control API:
@@ -10,6 +10,7 @@
 //! | `POST /_script/delegate` | `{"url": ...}`: while the queue is empty, each valid request's body is posted to that loopback URL, which answers with a [`Reply`]. `null` turns it off |
 //! | `POST /_script/reset` | Forgets the requests, the queue and the delegate |
 
+mod chat_rules;
 mod conformance;
 mod delegate;
 mod reply;

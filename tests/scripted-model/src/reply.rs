@@ -62,7 +62,12 @@ impl Reply {
     /// Catches a script that says what the real API couldn't.
     pub(crate) fn check(&self, request: &Value) -> Result<(), String> {
         HeaderMap::<HeaderValue>::try_from(&self.headers).map_err(|error| format!("`headers`: {error}"))?;
-        match (&self.json, request.pointer("/output_config/format/schema")) {
+        match (
+            &self.json,
+            request
+                .pointer("/output_config/format/schema")
+                .or(request.pointer("/response_format/json_schema/schema")),
+        ) {
             (Some(answer), Some(schema)) if !self.raw => conformance::check(answer, schema),
             _ => Ok(()),
         }
@@ -92,6 +97,13 @@ impl Reply {
 
     fn assistant_message(&self, request: &Value) -> Value {
         let text = self.text.clone().or_else(|| self.json.as_ref().map(Value::to_string)).unwrap_or_default();
+        if request.get("response_format").is_some() {
+            let counted = || json!({ "prompt_tokens": request.to_string().len().div_ceil(4), "completion_tokens": text.len().div_ceil(4) });
+            let message = json!({ "role": "assistant", "content": text, "refusal": self.message });
+            let choice =
+                json!({ "message": message, "finish_reason": self.stop_reason.as_deref().unwrap_or("stop") });
+            return json!({ "choices": [choice], "usage": self.usage.clone().unwrap_or_else(counted) });
+        }
         let stop_reason = self.stop_reason.as_deref().unwrap_or("end_turn");
         let stop_details = (stop_reason == "refusal")
             .then(|| json!({ "type": "refusal", "category": null, "explanation": self.message }));

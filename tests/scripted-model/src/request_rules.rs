@@ -67,11 +67,11 @@ pub fn keys(headers: &HeaderMap) -> Vec<&str> {
     values("x-api-key").chain(bearers).filter(|key| !key.is_empty()).collect()
 }
 
-fn require(holds: bool, rule: &str) -> Result<(), String> {
+pub fn require(holds: bool, rule: &str) -> Result<(), String> {
     if holds { Ok(()) } else { Err(rule.to_owned()) }
 }
 
-fn only_fields(object: &Value, place: &str, allowed: &[&str]) -> Result<(), String> {
+pub fn only_fields(object: &Value, place: &str, allowed: &[&str]) -> Result<(), String> {
     let fields = object.as_object().ok_or_else(|| format!("{place}: must be a JSON object"))?;
     match fields.keys().find(|name| !allowed.contains(&name.as_str())) {
         Some(name) => Err(format!("{place}: `{name}` is not permitted")),

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use axum::body::Bytes;
 use axum::extract::{DefaultBodyLimit, State};
-use axum::http::{HeaderMap, StatusCode};
+use axum::http::{HeaderMap, StatusCode, Uri};
 use axum::response::Response;
 use axum::routing::{get, post};
 use axum::{Json, Router};
@@ -14,7 +14,7 @@ use serde_json::Value;
 
 use crate::delegate::Delegate;
 use crate::reply::{Reply, api_error};
-use crate::request_rules;
+use crate::{chat_rules, request_rules};
 
 const MAX_REQUEST_BYTES: usize = 32_000_000;
 
@@ -61,6 +61,7 @@ impl Script {
 pub fn routes(script: Script) -> Router {
     Router::new()
         .route("/v1/messages", post(messages))
+        .route("/v1/chat/completions", post(messages))
         .route("/_script/requests", get(requests))
         .route("/_script/replies", post(queue_replies))
         .route("/_script/delegate", post(set_delegate))
@@ -70,10 +71,12 @@ pub fn routes(script: Script) -> Router {
         .with_state(script)
 }
 
-async fn messages(State(script): State<Script>, headers: HeaderMap, bytes: Bytes) -> Response {
+async fn messages(State(script): State<Script>, uri: Uri, headers: HeaderMap, bytes: Bytes) -> Response {
     let body =
         serde_json::from_slice(&bytes).unwrap_or_else(|_| Value::from(String::from_utf8_lossy(&bytes)));
-    let refusal = request_rules::check(&headers, &body).err();
+    let refusal =
+        if uri.path() == "/v1/messages" { request_rules::check } else { chat_rules::check }(&headers, &body)
+            .err();
     let place = {
         let received = &mut script.lock().received;
         received.push(Received {

@@ -6,7 +6,7 @@ export function BusyBanner({ session: { activity, showRun } }: { session: Sessio
   if (activity.state !== "running") return null;
   return (
     <Notice tone="info">
-      <p>A run is under way.</p>
+      <p>{activity.question ? "A run is waiting for your answer." : "A run is under way."}</p>
       <button type="button" class="small" onClick={() => showRun(activity.run)}>
         Show the run
       </button>

@@ -1,6 +1,7 @@
 import { Undo2 } from "lucide-preact";
 import type { Review } from "../../protocol.ts";
 import { CAUSES, when } from "../wording.ts";
+import { Diff } from "./diff.tsx";
 import { HealCard } from "./heal-card.tsx";
 
 type Props = { workflow: Review; disabled: boolean; onRollback(version: string): void };
@@ -41,6 +42,7 @@ export function History({ workflow, disabled, onRollback }: Props) {
             {entry.heals.map((heal, index) => (
               <HealCard key={index} title={repaired(heal.step)} heal={heal} />
             ))}
+            <Diff diff={entry.diff} />
           </li>
         ))}
       </ol>

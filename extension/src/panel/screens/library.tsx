@@ -1,4 +1,4 @@
-import { ChevronRight, CircleDot, Download, KeyRound, Upload } from "lucide-preact";
+import { ChevronRight, CircleDot, Download, KeyRound, Settings, Upload } from "lucide-preact";
 import { useState } from "preact/hooks";
 import type { Listing } from "../../protocol.ts";
 import { useAttempt } from "../attempt.ts";
@@ -87,9 +87,12 @@ export function Library({ session, overview, sheet, onSheet, onRecord }: Props) 
       <p class="key quiet">
         <KeyRound />
         {overview.has_key
-          ? "A Claude key is set. Claude sees your recorded steps when you save, and a page's controls when one has changed. Ordinary runs never use it."
+          ? "A model is set up. It sees your recorded steps when you save, and a page's controls when one has changed. Ordinary runs never use it."
           : "No Claude key is set, and that's fine: it is optional. With one, Claude describes your steps and helps when a site changes."}
       </p>
+      <button type="button" class="small" onClick={() => session.go({ screen: "settings" })}>
+        <Settings /> Settings
+      </button>
     </Screen>
   );
 }

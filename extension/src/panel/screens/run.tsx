@@ -7,6 +7,7 @@ import { download } from "../files.ts";
 import { call } from "../host.ts";
 import { HealCard } from "../parts/heal-card.tsx";
 import { Notice, Problem } from "../parts/notice.tsx";
+import { QuestionCard } from "../parts/question.tsx";
 import { RowList } from "../parts/row-list.tsx";
 import { Screen } from "../parts/screen.tsx";
 import type { Session } from "../session.ts";
@@ -71,6 +72,9 @@ export function Run({ session, feed }: { session: Session; feed: Feed }) {
 
   return (
     <Screen title={listing?.name ?? (feed.workflow || "Run")} back={back} actions={actions}>
+      {running && activity.question && (
+        <QuestionCard key={activity.question.message} question={activity.question} />
+      )}
       <Progress feed={feed} running={running} />
       <Problem text={feed.problem} />
       {!running && counts.uncertain > 0 && (
@@ -85,7 +89,11 @@ export function Run({ session, feed }: { session: Session; feed: Feed }) {
         </Notice>
       ))}
       {feed.heals.map((heal) => (
-        <HealCard key={`${heal.row} ${heal.step}`} title={`Repaired step ${heal.step}`} heal={heal} />
+        <HealCard
+          key={`${heal.row} ${heal.step} ${heal.to}`}
+          title={`Repaired step ${heal.step}`}
+          heal={heal}
+        />
       ))}
       <RowList feed={feed} running={running} onSettle={settle} />
     </Screen>

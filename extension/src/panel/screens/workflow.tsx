@@ -5,6 +5,7 @@ import { useAttempt } from "../attempt.ts";
 import { download } from "../files.ts";
 import { call } from "../host.ts";
 import { BusyBanner } from "../parts/busy-banner.tsx";
+import { Held } from "../parts/held-repairs.tsx";
 import { History } from "../parts/history.tsx";
 import { Messages, Problem } from "../parts/notice.tsx";
 import { Screen } from "../parts/screen.tsx";
@@ -30,7 +31,7 @@ export function Workflow({ session, id, messages, onRecord }: Props) {
 
   useEffect(() => {
     loading.start(async () => setWorkflow((await call({ call: "show", workflow: id })).workflow));
-  }, [listing?.versions]);
+  }, [listing?.versions, session.activity.state]);
 
   if (!workflow) {
     return (
@@ -42,6 +43,8 @@ export function Workflow({ session, id, messages, onRecord }: Props) {
 
   const rollBack = (version: string) =>
     action.start(async () => setWorkflow((await call({ call: "rollback", workflow: id, version })).workflow));
+  const decide = (approve: boolean): void =>
+    action.start(async () => setWorkflow((await call({ call: "decide", workflow: id, approve })).workflow));
   const exportIt = () => action.start(async () => download(await call({ call: "export", workflows: [id] })));
   const noCheck = workflow.notes.find((note) => note.kind === "no_check");
   const onAStep = (note: Note) => workflow.steps.some((step) => step.id === note.step);
@@ -68,6 +71,7 @@ export function Workflow({ session, id, messages, onRecord }: Props) {
     <Screen title={workflow.name} back={back} actions={actions}>
       <BusyBanner session={session} />
       <Messages messages={messages} />
+      {workflow.held && <Held held={workflow.held} disabled={busy} onDecide={decide} />}
       <section>
         {workflow.description && <p>{workflow.description}</p>}
         <p class="quiet">Starts at {workflow.start}</p>

@@ -1,0 +1,61 @@
+//! How the steps of two versions differ, in words.
+
+use mimic_shared::protocol::panel::Difference;
+use mimic_shared::workflow::{Step, Workflow};
+
+use crate::sentence;
+
+fn in_words(step: &Step, workflow: &Workflow) -> String {
+    let (sentence, course) =
+        (sentence::of(&step.action, &workflow.origins), sentence::of_course(step, workflow));
+    if course.is_empty() { sentence.to_string() } else { format!("{sentence} ({course})") }
+}
+
+/// What tells two controls apart whose steps read the same.
+fn marks(step: &Step, other: &Step) -> String {
+    let (Some(own), Some(other)) = (step.action.target(), other.action.target()) else {
+        return String::new();
+    };
+    let attributes = own
+        .control
+        .attributes
+        .iter()
+        .filter(|(name, value)| other.control.attribute(name) != *value)
+        .map(|(name, value)| format!("{name} \"{value}\""));
+    let section = (own.control.section != other.control.section && !own.control.section.is_empty())
+        .then(|| format!("in \"{}\"", own.control.section));
+    let marks: Vec<String> =
+        std::iter::once(own.control.tag.clone()).chain(attributes).chain(section).collect();
+    format!(" [{}]", marks.join(", "))
+}
+
+pub fn between(old: &Workflow, new: &Workflow) -> Vec<Difference> {
+    let find = |workflow: &Workflow, step: &Step| workflow.steps.iter().position(|other| other.id == step.id);
+    let rank = |workflow: &Workflow, place: usize, other: &Workflow| {
+        workflow.steps[..place].iter().filter(|step| find(other, step).is_some()).count()
+    };
+    let line = |workflow: &Workflow, place: usize, marks: &str| {
+        format!("{}. {}{marks}", place + 1, in_words(&workflow.steps[place], workflow))
+    };
+    let removed = (0..old.steps.len())
+        .filter(|&place| find(new, &old.steps[place]).is_none())
+        .map(|place| Difference { before: Some(line(old, place, "")), after: None });
+    let changed = new.steps.iter().enumerate().filter_map(|(place, step)| {
+        let Some(was) = find(old, step) else {
+            return Some(Difference { before: None, after: Some(line(new, place, "")) });
+        };
+        let earlier = &old.steps[was];
+        let control = |step: &Step| step.action.target().map(|target| target.control.clone());
+        let (before, after) = if in_words(earlier, old) != in_words(step, new)
+            || rank(old, was, new) != rank(new, place, old)
+        {
+            Default::default()
+        } else if control(earlier) != control(step) {
+            (marks(earlier, step), marks(step, earlier))
+        } else {
+            return None;
+        };
+        Some(Difference { before: Some(line(old, was, &before)), after: Some(line(new, place, &after)) })
+    });
+    removed.chain(changed).collect()
+}

@@ -1,0 +1,161 @@
+//! How the new wording of a control relates to the old. The lists are English.
+
+use crate::text::{has_digit, same_label, words};
+
+/// Weakest first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Kinship {
+    /// Each names another of a set, as "Start date" and "End date" do.
+    Contrary,
+    /// The words don't say.
+    Unknown,
+    /// Words for the same kind of thing.
+    Akin,
+    /// One is the other with more words.
+    Extends,
+    Same,
+}
+
+const FILLERS: &str = "the a an your my our please enter choose to of for this optional required here";
+const SYNONYMS: [&str; 12] = [
+    "phone telephone tel",
+    "zip postcode postal",
+    "company organisation organization",
+    "quantity qty",
+    "number no nr num",
+    "note remark comment",
+    "reference ref",
+    "next continue proceed",
+    "search find lookup",
+    "surname lastname familyname",
+    "firstname forename givenname",
+    "username login",
+];
+const AKIN: [&str; 9] = [
+    "save submit send confirm update apply post done finish ok",
+    "search go run submit",
+    "next submit",
+    "open view show detail",
+    "new add create start begin",
+    "edit change modify",
+    "year date",
+    "note message memo description body text",
+    "subject title",
+];
+/// Each picks one of a set, so a label that gains or loses one may be another's.
+const QUALIFIERS: &str = "billing shipping delivery start end from until first last middle old new previous current confirm \
+    repeat backup secondary alternate alternative second other additional manager emergency parent spouse referrer work home \
+    business personal mobile cc bcc internal external private public min max minimum maximum net gross plus pro premium \
+    company customer supplier vendor sender recipient contact account user due birth tax discount unit total and not";
+
+fn lists(list: &str, word: &str) -> bool {
+    list.split_whitespace().any(|listed| listed == word)
+}
+
+/// The words that carry its meaning, each in one spelling.
+fn content(label: &str) -> Vec<String> {
+    let mut said = words(&label.replace('&', " and ")).join(" ");
+    for (long, short) in [
+        ("e mail", "email"),
+        ("email address", "email"),
+        ("phone number", "phone"),
+        ("zip code", "zip"),
+        ("postal code", "zip"),
+        ("full name", "name"),
+        ("user name", "username"),
+    ] {
+        said = said.replace(long, short);
+    }
+    let plain = |word: &str| {
+        let singular =
+            word.strip_suffix('s').filter(|stem| stem.len() > 3 && !stem.ends_with('s')).unwrap_or(word);
+        match SYNONYMS
+            .iter()
+            .find(|class| lists(class, singular))
+            .and_then(|class| class.split(' ').next())
+            .unwrap_or(singular)
+        {
+            "surname" => vec!["last".to_owned(), "name".to_owned()],
+            "firstname" => vec!["first".to_owned(), "name".to_owned()],
+            word => vec![word.to_owned()],
+        }
+    };
+    said.split_whitespace().filter(|word| !lists(FILLERS, word)).flat_map(plain).collect()
+}
+
+pub fn kinship(old: &str, new: &str) -> Kinship {
+    let (was, is) = (content(old), content(new));
+    if was.is_empty() || is.is_empty() {
+        return if !old.is_empty() && same_label(old, new) && (old == new || !words(old).is_empty()) {
+            Kinship::Same
+        } else {
+            Kinship::Unknown
+        };
+    }
+    let only = |own: &[String], other: &[String]| {
+        own.iter().filter(|word| !other.contains(word)).cloned().collect::<Vec<_>>()
+    };
+    let (lost, gained) = (only(&was, &is), only(&is, &was));
+    if same_label(old, new) || (lost.is_empty() && gained.is_empty()) {
+        return Kinship::Same;
+    }
+    let qualifies = |words: &[String]| words.iter().any(|word| lists(QUALIFIERS, word) || has_digit(word));
+    let shares = lost.len() < was.len();
+    // "Mark as paid" and "Mark as sent" differ in all that matters.
+    let sets_state = was[0] == is[0]
+        && lists("mark set move assign convert", &was[0])
+        && !lost.is_empty()
+        && !gained.is_empty();
+    if shares && (sets_state || (qualifies(&lost) && qualifies(&gained))) {
+        return Kinship::Contrary;
+    }
+    let has_kin = |word: &String, among: &[String]| {
+        AKIN.iter().any(|class| lists(class, word) && among.iter().any(|other| lists(class, other)))
+    };
+    let strange = |own: &[String], other: &[String]| {
+        own.iter().filter(|word| !has_kin(word, other)).cloned().collect::<Vec<_>>()
+    };
+    let (lost_for_good, foreign) = (strange(&lost, &gained), strange(&gained, &lost));
+    if qualifies(&lost_for_good) || qualifies(&foreign) {
+        Kinship::Unknown
+    } else if lost.is_empty() || gained.is_empty() {
+        Kinship::Extends
+    } else if lost_for_good.is_empty() || foreign.is_empty() {
+        Kinship::Akin
+    } else {
+        Kinship::Unknown
+    }
+}
+
+/// Whether two names begin with words for the same act, whatever follows.
+pub fn same_verb(old: &str, new: &str) -> bool {
+    let verb = |label: &str| content(label).into_iter().next().unwrap_or_default();
+    kinship(&verb(old), &verb(new)) >= Kinship::Akin
+}
+
+/// Whether the new name adds a second act, as "Save and send" does to "Save".
+pub fn adds_act(old: &str, new: &str) -> bool {
+    let joins = |label: &str| content(label).iter().any(|word| word == "and") || label.contains(" + ");
+    joins(new) && !joins(old)
+}
+
+/// Worded as what only leads on, or brings something into view, and chooses nothing.
+pub fn leads_on(label: &str) -> bool {
+    let said = content(label);
+    let is_passage = |word: &String| {
+        lists(
+            "next show expand open view edit more detail option advanced review preview start begin get started skip step go form field all menu action",
+            word,
+        )
+    };
+    !said.is_empty() && said.iter().all(is_passage)
+}
+
+/// Worded as a menu.
+pub fn names_menu(label: &str) -> bool {
+    let said = content(label);
+    (!said.is_empty()
+        && said.iter().all(|word| lists("more action option menu show advanced expand other tool", word))
+        && said != ["other"])
+        || matches!(label.trim(), "…" | "..." | "⋯" | "⋮" | "☰" | "▾" | "▼")
+}
