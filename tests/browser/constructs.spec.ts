@@ -1,10 +1,12 @@
 // Every construct in tests/constructs, taught once and replayed with other values. `-g NAME` runs one.
 // With MIMIC_TEST_INPUT=dom they run without the debugger, as in `cargo xtask bench sites`.
+// The quick ones of tests/redesigns run too, and with MIMIC_TEST_REDESIGNS=all the rest.
 
 import { writeFileSync } from "node:fs";
 import { test as base } from "@playwright/test";
 import { CATALOGUE } from "../constructs/catalogue.ts";
 import { Runner } from "../constructs/runner.ts";
+import { REDESIGNS } from "../redesigns/catalogue.ts";
 import { Rig } from "../rig/rig.ts";
 
 // Playwright starts a new worker after a failure, and so a new browser.
@@ -25,7 +27,9 @@ const test = base.extend<object, { runner: Runner }>({
 
 test.describe.configure({ mode: "parallel" });
 
-for (const construct of CATALOGUE) {
+const redesigns = REDESIGNS.filter(({ quick }) => quick || process.env.MIMIC_TEST_REDESIGNS === "all");
+
+for (const construct of [...CATALOGUE, ...redesigns]) {
   test(construct.name, async ({ runner }) => {
     const { result, detail } = await runner.attempt(construct);
     if (result !== "failed") return;

@@ -5,7 +5,7 @@ import { type AddressInfo, createServer } from "node:net";
 import { join } from "node:path";
 import type { Page } from "@playwright/test";
 import { choose, type } from "./person.ts";
-import { ROOT } from "./program.ts";
+import { type Program, ROOT } from "./program.ts";
 import type { Rig } from "./rig.ts";
 import { until } from "./until.ts";
 
@@ -25,13 +25,18 @@ export class Django {
   private constructor(
     readonly url: string,
     readonly database: string,
+    readonly server: Program,
   ) {}
 
   static async start(rig: Rig, version = "5.2.20"): Promise<Django> {
     const [port, folder] = [await freePort(), rig.folder()];
     const env = { APPS_RUN: folder, ADMIN_PASSWORD: Django.PASSWORD };
     const server = rig.start("bash", [join(ROOT, "tests/apps/django-admin.sh"), version, String(port)], env);
-    const django = new Django(`http://127.0.0.1:${port}`, join(folder, `django-${port}`, "db.sqlite3"));
+    const django = new Django(
+      `http://127.0.0.1:${port}`,
+      join(folder, `django-${port}`, "db.sqlite3"),
+      server,
+    );
     const answers = async () => {
       if (!server.running) throw new Error(`Django didn't start:\n${server.transcript}`);
       return (await fetch(`${django.url}/admin/login/`, { method: "HEAD" }).catch(() => null))?.ok === true;

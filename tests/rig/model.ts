@@ -11,9 +11,10 @@ export type Reply = {
   stop_reason?: string;
   delay_ms?: number;
   hang?: boolean;
+  garbage?: string;
 };
 
-type Body = { messages: { content: string }[] };
+type Body = { system?: string; messages: { content: string | { text?: string }[] }[] };
 
 export type Received = { body: Body; key: string | null; valid: boolean; problem: string | null };
 
@@ -42,7 +43,10 @@ export class Model {
   async answerWith(choose: (question: string) => Reply): Promise<void> {
     const url = await this.rig.serve((_, body, response) => {
       const { messages }: Body = JSON.parse(body);
-      response.end(JSON.stringify(choose(messages[0].content)));
+      const [{ content }] = messages;
+      response.end(
+        JSON.stringify(choose(typeof content === "string" ? content : (content.at(-1)?.text ?? ""))),
+      );
     });
     await control("POST", `${this.url}/_script/delegate`, { url });
   }

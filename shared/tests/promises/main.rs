@@ -1,6 +1,7 @@
 //! The promises of the pure core, one module each. They share a binary so that they link once.
 
 mod formats;
+mod no_guessing;
 mod requests;
 mod secrets_stay_in;
 mod templates;

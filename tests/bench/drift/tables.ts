@@ -1,6 +1,7 @@
 // The findings as tables, for the terminal and the report alike.
 
 import type { Cell, Table, Tone } from "../report/table.ts";
+import { targetTable } from "../report/targets.ts";
 import { VICTIMS } from "./kill-plan.ts";
 import { type Kill, MOMENTS } from "./kills.ts";
 import type { Result } from "./matrix.ts";
@@ -26,22 +27,13 @@ export function tables(findings: Findings): Table[] {
   const visible = matrix.filter((result) => !isInvisible(result));
   const apps = [...new Set(matrix.map(({ app }) => app))];
   return [
-    targetTable(findings),
+    targetTable(targets(findings)),
     totals(visible, apps),
     invisibleFaults(matrix.filter(isInvisible)),
     killTotals(kills),
     killProblems(kills),
     ...apps.map((app) => casesOf(app, visible)),
   ].filter(({ rows }) => rows.length > 0);
-}
-
-function targetTable(findings: Findings): Table {
-  const rows = targets(findings).map(({ what, found, met }): (string | Cell)[] => [
-    met ? { text: "met", tone: "good" } : { text: "FAILED", tone: "bad" },
-    what,
-    found,
-  ]);
-  return { title: "Targets", columns: ["Result", "Target", "Found"], rows };
 }
 
 function totals(results: Result[], apps: string[]): Table {

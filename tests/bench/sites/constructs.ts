@@ -24,7 +24,7 @@ export async function runConstructs(
   }));
 }
 
-async function attemptAll(
+export async function attemptAll(
   constructs: Construct[],
   path: InputPath,
   onVerdict: OnVerdict,

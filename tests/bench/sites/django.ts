@@ -2,6 +2,8 @@
 
 import assert from "node:assert/strict";
 import { isDeepStrictEqual } from "node:util";
+import type { Row } from "../../constructs/construct.ts";
+import type { Browser } from "../../rig/browser.ts";
 import { Django } from "../../rig/django.ts";
 import { Home, statuses } from "../../rig/home.ts";
 import { Rig } from "../../rig/rig.ts";
@@ -18,7 +20,7 @@ import {
   storedInvoices,
 } from "./invoices.ts";
 
-const NAME = "Add invoices";
+export const NAME = "Add invoices";
 const REFUSAL = "Invoice with this Number already exists.";
 
 /** An invoice is right when it has no `problems`. */
@@ -42,7 +44,10 @@ export async function runDjango(invoices: Invoice[]): Promise<DjangoResult> {
   const home = new Home(rig);
   let verdict: Omit<DjangoResult, "workflow">;
   try {
-    verdict = await teachAndRun(home, await Django.start(rig), invoices);
+    const django = await Django.start(rig);
+    const browser = await home.startBrowser();
+    const sheetRows = await teachInvoices(browser, django, [DEMONSTRATED, ...invoices, DUPLICATE]);
+    verdict = await runInvoices(home, django, invoices, sheetRows);
   } catch (error) {
     verdict = { invoices: [], strays: [], warnings: [], error: messageOf(error) };
   }
@@ -50,23 +55,30 @@ export async function runDjango(invoices: Invoice[]): Promise<DjangoResult> {
   return { workflow: shown.stdout, ...verdict };
 }
 
-async function teachAndRun(
+/** Gives the rows of the sheet that it was taught with. */
+export async function teachInvoices(browser: Browser, django: Django, all: Invoice[]): Promise<Row[]> {
+  const { home } = browser;
+  const rows = all.flatMap((invoice) => rowsOf(home.rig, invoice));
+  await browser.visit(async ({ page }) => {
+    await django.openInvoices(page);
+    await django.signIn(page);
+    await home.teach(NAME, home.rig.sheet(rows), () => enterInvoice(page, DEMONSTRATED, rows[0].Attachment));
+  });
+  assert.deepEqual(storedInvoices(django).at(-1), DEMONSTRATED);
+  await addCustomersOnlyWhenNew(home);
+  return rows;
+}
+
+/** `rows` hold `invoices` and the duplicate. */
+export async function runInvoices(
   home: Home,
   django: Django,
   invoices: Invoice[],
+  rows: Row[],
+  flags: string[] = [],
 ): Promise<Omit<DjangoResult, "workflow">> {
-  const rows = [DEMONSTRATED, ...invoices, DUPLICATE].flatMap((invoice) => rowsOf(home.rig, invoice));
-  const sheet = home.rig.sheet(rows);
-  await (await home.startBrowser()).visit(async ({ page }) => {
-    await django.openInvoices(page);
-    await django.signIn(page);
-    await home.teach(NAME, sheet, () => enterInvoice(page, DEMONSTRATED, rows[0].Attachment));
-  });
   const [before, customersBefore] = [storedInvoices(django), storedCustomers(django)];
-  assert.deepEqual(before.at(-1), DEMONSTRATED);
-  await addCustomersOnlyWhenNew(home);
-
-  const run = await ended(home.spawn("run", NAME, "--rows", sheet, "--json"));
+  const run = await ended(home.spawn("run", NAME, "--rows", home.rig.sheet(rows), ...flags, "--json"));
   const after = storedInvoices(django);
   const claims = statuses(run);
   const entry = (invoice: Invoice, isRight: (claim: string) => boolean, stored?: Invoice): Entry => {

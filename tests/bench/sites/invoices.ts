@@ -124,7 +124,7 @@ export function rowsOf(rig: Rig, invoice: Invoice): Record<string, string>[] {
   }));
 }
 
-/** From the list of invoices and back. Adds the customer, and then looks them up as every row has to. */
+/** In any version, from the list of invoices and back. Adds the customer, and then looks them up as every row has to. */
 export async function enterInvoice(page: Page, invoice: Invoice, attachment: string): Promise<void> {
   await page.locator(".object-tools").getByRole("link", { name: "Add invoice" }).click();
   await page.waitForURL(/\/add\/$/);
@@ -136,10 +136,10 @@ export async function enterInvoice(page: Page, invoice: Invoice, attachment: str
   if (invoice.urgent) await page.locator("#id_urgent").click();
   for (const tag of invoice.tags) {
     await page.locator("#id_tags_from").getByRole("option", { name: tag, exact: true }).click();
-    await page.locator("#id_tags_add").click();
+    await page.locator("#id_tags_add, #id_tags_add_link").click();
   }
   await chooseFile(page.locator("#id_attachment"), attachment);
-  await page.locator("summary", { hasText: "Internal" }).click();
+  await page.locator("summary", { hasText: "Internal" }).or(page.locator("a.collapse-toggle")).click();
   await type(page.locator("#id_notes"), invoice.notes);
   for (const [place, { description, amount }] of invoice.lines.entries()) {
     await page.getByText("Add another Line").click();
@@ -169,7 +169,7 @@ async function pickCustomer(page: Page, name: string): Promise<void> {
   const found = page.waitForResponse((response) => new URL(response.url()).searchParams.get("term") === name);
   await type(page.locator(".select2-search__field"), name);
   await found;
-  await page.locator(".select2-results").getByRole("option", { name, exact: true }).click();
+  await page.locator(".select2-results").getByText(name, { exact: true }).click();
 }
 
 /** Every invoice in the database, oldest first. */

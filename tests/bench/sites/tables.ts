@@ -2,6 +2,7 @@
 
 import type { Verdict } from "../../constructs/runner.ts";
 import type { Cell, Table } from "../report/table.ts";
+import { targetTable } from "../report/targets.ts";
 import type { ConstructResult } from "./constructs.ts";
 import type { DjangoResult, Entry } from "./django.ts";
 import { type Episode, isFalseDone, isRewarded, type TaskResult } from "./miniwob.ts";
@@ -18,7 +19,7 @@ export function tables(findings: Findings): Table[] {
   const wentWrong = (episode: Episode) =>
     !episode.twice && (!isRewarded(episode) || episode.status !== "done");
   return [
-    targetTable(findings),
+    targetTable(targets(findings)),
     taskTable("MiniWoB++", counted),
     taskTable("MiniWoB++ tasks that need healing", apart),
     episodeTable(
@@ -30,17 +31,6 @@ export function tables(findings: Findings): Table[] {
     ...(django ? [invoiceTable(django)] : []),
     constructTable(constructs),
   ].filter(({ rows }) => rows.length > 0);
-}
-
-function targetTable(findings: Findings): Table {
-  const rows = targets(findings).map(
-    ({ what, found, met }): Line => [
-      met ? { text: "met", tone: "good" } : { text: "FAILED", tone: "bad" },
-      what,
-      found,
-    ],
-  );
-  return { title: "Targets", columns: ["Result", "Target", "Found"], rows };
 }
 
 function taskTable(title: string, results: TaskResult[]): Table {

@@ -17,7 +17,7 @@ export function targets({ constructs, django, miniwob }: Findings): Target[] {
   ];
 }
 
-function none(what: string, failed: string[]): Target {
+export function none(what: string, failed: string[]): Target {
   const found = failed.length === 0 ? "0" : `${failed.length}: ${failed.join(", ")}`;
   return { what, found, met: failed.length === 0 };
 }

@@ -37,6 +37,8 @@ const MOVIE_SEARCH: Omit<Task, "name"> = {
   },
 };
 
+export const MULTI_LAYOUTS: Task = { name: "multi-layouts", ...MOVIE_SEARCH, needsHealing: true };
+
 export const TASKS: Task[] = [
   {
     name: "enter-text",
@@ -118,7 +120,7 @@ export const TASKS: Task[] = [
     },
   },
   { name: "multi-orderings", ...MOVIE_SEARCH },
-  { name: "multi-layouts", ...MOVIE_SEARCH, needsHealing: true },
+  MULTI_LAYOUTS,
 ];
 
 export function inputsOf({ name, wording }: Task, instruction: string): Inputs {

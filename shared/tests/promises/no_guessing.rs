@@ -1,0 +1,72 @@
+//! What healing concludes from words alone.
+
+use mimic_shared::heal::meaning::{Kinship, kinship, leads_on};
+use mimic_shared::heal::notice::{Notice, way_past};
+use mimic_shared::heal::score::{BAR, winner};
+use mimic_shared::heal::surroundings::{Digests, Surroundings};
+
+#[test]
+fn labels_are_related_by_what_they_mean() {
+    for (old, new, expected) in [
+        ("E-mail", "Your email address", Kinship::Same),
+        ("Surname", "Last name", Kinship::Same),
+        ("Director", "Director name", Kinship::Extends),
+        ("Year", "Released date", Kinship::Akin),
+        ("Save encounter", "Submit encounter", Kinship::Akin),
+        ("Phone", "Fax", Kinship::Unknown),
+        ("Note", "Internal note", Kinship::Unknown),
+        ("Standard", "Standard Plus", Kinship::Unknown),
+        ("Save encounter", "Submit feedback", Kinship::Unknown),
+        ("Start date", "End date", Kinship::Contrary),
+        ("Address line 1", "Address line 2", Kinship::Contrary),
+        ("Mark as paid", "Mark as sent", Kinship::Contrary),
+    ] {
+        assert_eq!([kinship(old, new), kinship(new, old)], [expected; 2], "{old} and {new}");
+    }
+}
+
+#[test]
+fn only_a_step_that_chooses_nothing_may_be_left_out() {
+    assert!(["Next", "Continue", "Show more options"].into_iter().all(leads_on));
+    assert!(!["Urgent", "Next day", "Add a line", "Continue as guest", ""].into_iter().any(leads_on));
+}
+
+#[test]
+fn a_notice_is_put_away_without_agreeing_to_anything() {
+    for (body, buttons, covers, expected) in [
+        ("We use cookies. By using this site you agree.", "Accept all|Reject all", true, Some("Reject all")),
+        ("We use cookies.", "Accept all|OK|Got it", true, None),
+        ("By closing this banner you consent to cookies.", "×", true, None),
+        ("How are we doing?", "Yes|Not now", true, Some("Not now")),
+        ("New: dark mode.", "Got it", true, Some("Got it")),
+        ("Our terms have changed.", "Continue", false, None),
+        ("Decline this payment?", "Decline|Approve", true, None),
+        ("This invoice already exists.", "Close", true, None),
+        ("Send the reminder now?", "Continue|Cancel", true, None),
+        ("This member has left the plan.", "Continue", false, None),
+        ("Version 4 is here.", "Continue to tasks", false, Some("Continue to tasks")),
+        ("Version 4 is here.", "Continue to payment", false, None),
+    ] {
+        let buttons: Vec<String> = buttons.split('|').map(str::to_owned).collect();
+        let text = format!("{body} {}", buttons.join(" "));
+        let way = way_past(&Notice { text: &text, buttons: &buttons, covers, midway: true });
+        assert_eq!(way.map(|place| &*buttons[place]), expected, "{body}");
+    }
+}
+
+#[test]
+fn a_winner_needs_the_threshold_and_the_margin() {
+    let at = |top| Surroundings { area: [0, top, 80, 20], ..Surroundings::default() };
+    let (here, there) = (at(0), at(100));
+    assert_eq!(winner(&[(0.5, &there), (0.9, &here)], BAR), Some(1));
+    assert_eq!(winner(&[(0.55, &here)], BAR), None);
+    assert_eq!(winner(&[(0.9, &here), (0.85, &there)], BAR), None);
+    assert_eq!(winner(&[(0.9, &here), (0.85, &here)], BAR), Some(0));
+}
+
+#[test]
+fn the_words_around_a_control_are_not_kept() {
+    let words: Digests = Surroundings::words_of("Zoë Quist owes money. Pay", "Pay");
+    assert!(words.has("quist") && !words.has("pay"));
+    assert!(!serde_json::to_string(&words).unwrap().to_lowercase().contains("quist"));
+}
