@@ -172,6 +172,12 @@ pub fn describes(label: &str) -> bool {
     has_any(label, "status state stage seen updated modified balance active done sent")
 }
 
+/// Whether a message says that a search came up empty.
+pub fn finds_nothing(text: &str) -> bool {
+    has_any(text, "no not nothing 0")
+        && has_any(text, "such found match matches matching results exist exists")
+}
+
 pub fn searches(text: &str) -> bool {
     has_any(text, "search find filter lookup autocomplete typeahead suggest suggestions results result")
 }

@@ -34,7 +34,7 @@ const PARTS: Record<string, (options: Options) => Part | Promise<Part>> = {
     const failed = chosen.filter((_, place) => verdicts[place].result !== "passed").map(({ name }) => name);
     return { targets: [none(`None of ${chosen.length} redesigned pages goes wrong`, failed)], tables: [] };
   },
-  django: ({ rows = 20 }) => django(rows),
+  django: ({ rows = 20, cases }) => django(rows, cases),
   async miniwob({ rows = 20 }) {
     const { episodes, error } = await runTask(MULTI_LAYOUTS, rows);
     const missed = episodes.filter((episode) => !isRewarded(episode));
@@ -62,7 +62,7 @@ const PARTS: Record<string, (options: Options) => Part | Promise<Part>> = {
 const USAGE = `Usage: cargo xtask bench heal [OPTIONS]
 
   --part NAME,...    Only these of: ${Object.keys(PARTS).join(", ")}
-  --case NAME,...    Only these pages or drift cases
+  --case NAME,...    Only these pages, Django versions or drift cases
   --rows N           Fewer invoices, episodes or rows
   --no-adversaries   Leave out the scripted models`;
 

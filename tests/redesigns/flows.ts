@@ -99,6 +99,15 @@ export const FLOWS = [
     heals: ["local", "local"],
     quick: true,
   }),
+  redesign("field-that-waits-for-the-next", {
+    after: form(
+      "New note",
+      NOTE_FIELDS,
+      NOTE,
+      "who.disabled = true; note.oninput = () => { who.disabled = false; };",
+    ),
+    heals: ["local"],
+  }),
   redesign("two-pages-joined", {
     before: inTwoPages(NAME_FIELD, NOTE_FIELD),
     after: form("New note", NOTE_FIELDS, NOTE),

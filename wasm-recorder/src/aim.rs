@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use mimic_shared::protocol::page::{Aim, Entered, Handle, Landing, PageEvent, Purpose};
+use mimic_shared::protocol::page::{Aim, DISABLED, Entered, Handle, Landing, PageEvent, Purpose};
 use mimic_shared::text::clip;
 use mimic_shared::trace::Pointing;
 use wasm_bindgen::JsCast;
@@ -54,7 +54,7 @@ pub fn aim(handle: Handle, purpose: Purpose, entered: &[Entered], writes: bool) 
     if dom::is(&control, ":disabled,[aria-disabled=true]")
         || (purpose == Purpose::Type && control.has_attribute("readonly"))
     {
-        return Aim::Blocked { why: "is disabled".to_owned() };
+        return Aim::Blocked { why: DISABLED.to_owned() };
     }
     let form = describe::form_of(&control)
         .filter(|_| writes && (purpose == Purpose::Press || dom::is(&control, describe::SUBMITS)));

@@ -33,7 +33,7 @@ pub fn show(store: &Store, workflow: &Named) -> Result<()> {
     } else {
         say!("\"{}\", version {}", review.name, version_in_use(&review));
         print_review(&review);
-        print_held(review.held.as_ref());
+        print_held(review.held.as_deref());
     }
     Ok(())
 }
@@ -135,8 +135,11 @@ fn print_repairs(heals: &[Heal], diff: &[Difference]) {
         );
     }
     for Difference { before, after } in diff {
-        before.iter().for_each(|step| say!("     - {step}"));
-        after.iter().for_each(|step| say!("     + {step}"));
+        for (sign, step) in [("-", before), ("+", after)] {
+            if let Some(step) = step {
+                say!("     {sign} {step}");
+            }
+        }
     }
 }
 
@@ -153,7 +156,12 @@ pub fn decide(store: &Store, workflow: &Named, approve: bool) -> Result<()> {
     match saved {
         _ if workflow.json => print::json(&review),
         Some(saved) => {
-            say!("{} \"{}\" is now at version {}.", saved.version.reason, saved.name, version_in_use(&review))
+            say!(
+                "{} \"{}\" is now at version {}.",
+                saved.version.reason,
+                saved.name,
+                version_in_use(&review)
+            );
         }
         None => say!("The repair is discarded."),
     }

@@ -117,9 +117,9 @@ pub async fn evaluate(home: &Home, format: Json) -> Result<Ending> {
     } else {
         let answerable = outcomes.iter().filter(|outcome| outcome.has_answer).count();
         say!();
-        stopped
-            .iter()
-            .for_each(|why| say!("Stopped after {} of {} pages. {why}", outcomes.len(), pages.len()));
+        if let Some(why) = &stopped {
+            say!("Stopped after {} of {} pages. {why}", outcomes.len(), pages.len());
+        }
         say!(
             "{} found {right} of {answerable} changed controls, and declined {rightly_declined} of {} that are gone.",
             settings.heal.id,

@@ -46,9 +46,9 @@ pub fn heal(line: usize, step: usize, by: Healer, from: &str, to: &str) {
 
 pub fn question(line: usize, Question { step, message, candidate, answers, .. }: &Question) {
     let highlighted = candidate
-        .iter()
+        .as_ref()
         .map(|control| format!(" The likeliest, highlighted in the page, is the {control}."))
-        .collect::<String>();
+        .unwrap_or_default();
     say!("line {line:<4} {:9}  Step {step}: {message}{highlighted}", "waiting");
     say!(
         "{:21}Answer in the side panel, or with `mimic answer {}`.",

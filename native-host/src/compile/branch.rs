@@ -80,6 +80,7 @@ pub fn join(base: &Workflow, mut other: Workflow, decider: &Decider) -> Result<W
 fn common(base: &Workflow, other: &mut Workflow) -> (usize, HashMap<StepId, StepId>) {
     let may_be_absent = |step: &Step| {
         step.signs_in()
+            || step.is_detour()
             || matches!(&step.action, Action::Read { reading, .. } if reading.keep)
             || step.when.contains(&Condition::Once)
             || step.when == [Condition::Offered { step: step.id, not: false }]

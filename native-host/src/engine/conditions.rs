@@ -65,8 +65,8 @@ impl<B: Browser> Replay<'_, B> {
             if patience.quiet(self.tab, outlook.busy || outlook.unanswered) >= needed {
                 return match look {
                     // What another record's page says is no answer about this one.
-                    Some(Look::WrongRecord { shows: Some(shows) }) if !has_phrase(&shows, text) => {
-                        Err(self.wrong_record(step, Some(shows)))
+                    Some(Look::WrongRecord { shows: Some(other) }) if !has_phrase(&other, text) => {
+                        Err(self.wrong_record(step, Some(other)))
                     }
                     _ => Ok(shown),
                 };

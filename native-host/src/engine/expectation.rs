@@ -108,7 +108,7 @@ impl Expectation {
                 }
                 Meaning::Constant { value } => allow(vec![value.clone()]),
                 Meaning::Echo { step, value: Some(value) } if given.doubted.contains(step) => {
-                    allow(vec![value.clone()])
+                    allow(vec![value.clone()]);
                 }
                 Meaning::Echo { .. } => {}
                 Meaning::Reference { step, places, or } => {

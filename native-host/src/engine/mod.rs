@@ -32,14 +32,14 @@ mod table;
 mod upload;
 mod verdict;
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use mimic_shared::output::Outputs;
 use mimic_shared::settings::Settings;
 
 use mimic_shared::run::{Reason, RowResult, RunEvent, Status, Summary};
-use mimic_shared::workflow::{Action, StepId, Workflow};
+use mimic_shared::workflow::{Action, Route, StepId, Workflow};
 use secrecy::SecretString;
 use tokio::sync::watch;
 use tokio::time::Instant;
@@ -88,6 +88,8 @@ struct Shared {
     memory: Memory,
     /// Steps after which the page didn't do what it did in the demonstration, and isn't waited for again.
     unanswered: HashSet<StepId>,
+    /// What steps fetch in place of what they did in the demonstration.
+    rerouted: HashMap<StepId, Vec<Route>>,
     warned: HashSet<String>,
     done_once: HashSet<StepId>,
     /// Where the steps that are taken once have led.
@@ -119,6 +121,7 @@ pub async fn run(browser: impl Browser, batch: Batch, mut emit: impl FnMut(RunEv
         desk,
         memory: Memory::default(),
         unanswered: HashSet::new(),
+        rerouted: HashMap::new(),
         warned: HashSet::new(),
         done_once: HashSet::new(),
         prepared: None,

@@ -25,7 +25,7 @@ pub const CONTROL: Duration = Duration::from_secs(4);
 
 /// What the page lacks, after it has had its time.
 enum Miss {
-    Record(Halt),
+    Record { halt: Halt, is_unnamed: bool },
     Control(Option<Box<Found>>),
 }
 
@@ -52,7 +52,9 @@ impl<B: Browser> Replay<'_, B> {
         let found = loop {
             let recovery = match self.await_control(step, target, &mut search).await? {
                 Ok(found) => break found,
-                Err(Miss::Record(halt)) => self.recover_record(step, target, &mut search, halt).await?,
+                Err(Miss::Record { halt, is_unnamed }) => {
+                    self.recover_record(step, target, &mut search, halt, is_unnamed).await?
+                }
                 Err(Miss::Control(changed)) => {
                     self.recover_control(step, target, changed.map(|found| *found), &mut search).await?
                 }
@@ -128,7 +130,10 @@ impl<B: Browser> Replay<'_, B> {
                     continue;
                 }
                 Look::RecordMissing { record } if quiet >= RECORD => {
-                    return Ok(Err(Miss::Record(self.missing(target, record, pages))));
+                    return Ok(Err(Miss::Record {
+                        halt: self.missing(target, record, pages),
+                        is_unnamed: false,
+                    }));
                 }
                 // The step before was turned down, as a form is by its review page.
                 Look::ControlMissing { changed: None, .. } | Look::WrongRecord { .. }
@@ -143,7 +148,10 @@ impl<B: Browser> Replay<'_, B> {
                     return Err(self.ambiguous(target, record, count));
                 }
                 Look::WrongRecord { shows } if quiet >= RECORD => {
-                    return Ok(Err(Miss::Record(self.wrong_record(step, shows))));
+                    return Ok(Err(Miss::Record {
+                        is_unnamed: shows.is_none(),
+                        halt: self.wrong_record(step, shows),
+                    }));
                 }
                 // Its being there is what chose this way.
                 Look::ControlMissing { .. } if quiet >= CONTROL && self.opens_way(step) => {

@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use mimic_shared::protocol::browser::Command;
 use mimic_shared::protocol::page::{Act, PageRequest};
-use mimic_shared::request::Channel;
+use mimic_shared::request::{Channel, Request};
 use mimic_shared::run::{Reason, RunEvent};
-use mimic_shared::workflow::{Action, Condition, Step, Target};
+use mimic_shared::workflow::{Action, Condition, Route, Step, Target};
 
 use super::guard::Latitude;
 use super::halt::{Halt, Outcome};
@@ -177,20 +177,20 @@ impl<B: Browser> Replay<'_, B> {
     async fn await_effects(&mut self, step: &Step) -> Outcome<()> {
         let mark = self.mark;
         let reaction = if self.shared.unanswered.contains(&step.id) { REACTION / 10 } else { REACTION };
+        let fetches = self.shared.rerouted.get(&step.id).unwrap_or(&step.expect.fetches).clone();
         let begun = |tab: &Tab<B>| {
-            let fetched = |route| {
+            let has_begun = |route| {
                 tab.flights
                     .since(mark.flights)
                     .iter()
                     .any(|flight| route::matches(route, &flight.request, &tab.guard.origins))
             };
-            (!step.expect.loads_page || tab.documents > mark.documents)
-                && step.expect.fetches.iter().all(fetched)
+            (!step.expect.loads_page || tab.documents > mark.documents) && fetches.iter().all(has_begun)
         };
         let mut patience = Patience::new();
         while !begun(self.tab) && self.tab.broken.is_none() && self.tab.refused_question.is_none() {
             if patience.quiet(self.tab, false) >= reaction {
-                self.shared.unanswered.insert(step.id);
+                self.note_silence(step);
                 break;
             }
             self.tab.hear(tokio::time::Instant::now() + Duration::from_millis(50)).await?;
@@ -217,6 +217,26 @@ impl<B: Browser> Replay<'_, B> {
         match expected.filter_map(|flight| flight.ended).reduce(f64::max) {
             Some(ended) => self.tab.change(ended.floor() - 2.0, 150).await,
             None => Ok(()),
+        }
+    }
+
+    /// The step didn't set off what it did in the demonstration. Later rows wait for what it fetched instead, or for nothing.
+    fn note_silence(&mut self, step: &Step) {
+        let requests = self.tab.flights.since(self.mark.flights).iter().map(|flight| &flight.request);
+        let reads = requests.filter(|request| {
+            request.channel == Channel::Script && route::nature(request) == route::Nature::Read
+        });
+        let route = |request: &Request| {
+            Some(Route {
+                method: request.method.clone(),
+                origin: self.tab.guard.origins.iter().position(|origin| origin == request.origin())?,
+                path: route::pattern(request.path(), |_| false),
+                operation: request.operation.clone(),
+            })
+        };
+        let instead: Vec<Route> = reads.filter_map(route).take(step.expect.fetches.len()).collect();
+        if instead.is_empty() || self.shared.rerouted.insert(step.id, instead).is_some() {
+            self.shared.unanswered.insert(step.id);
         }
     }
 

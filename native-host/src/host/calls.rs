@@ -42,17 +42,7 @@ pub async fn answer(host: &Arc<Host>, call: Call, caller: Caller) -> Result<Answ
 async fn carry_out(host: Arc<Host>, call: Call, caller: Caller) -> Result<Answer> {
     let done = |()| Answer::Done;
     match call {
-        Call::Overview => {
-            let workflows = host.with_store(crate::store::Store::list).await?;
-            Ok(Answer::Overview {
-                version: extension_version().unwrap_or_default(),
-                has_key: Access::from_env().is_some()
-                    || Keys::of(&host.home, "").kept().is_some()
-                    || settings::load(&host.home).is_ok_and(|settings| !settings.endpoint.is_empty()),
-                activity: host.link.activity(),
-                workflows,
-            })
-        }
+        Call::Overview => overview(&host).await,
         Call::ReadSheet { file } => {
             let Sheet { columns, rows } = blocking(move || sheet(&file)).await?;
             let first = rows.iter().take(PREVIEW_ROWS).map(|row| row.cells.clone()).collect();
@@ -143,6 +133,16 @@ async fn carry_out(host: Arc<Host>, call: Call, caller: Caller) -> Result<Answer
                 .await
         }
     }
+}
+
+async fn overview(host: &Arc<Host>) -> Result<Answer> {
+    let has_endpoint = settings::load(&host.home).is_ok_and(|settings| !settings.endpoint.is_empty());
+    Ok(Answer::Overview {
+        workflows: host.with_store(crate::store::Store::list).await?,
+        version: extension_version().unwrap_or_default(),
+        has_key: has_endpoint || Access::from_env().is_some() || Keys::of(&host.home, "").kept().is_some(),
+        activity: host.link.activity(),
+    })
 }
 
 async fn settings_of(host: &Arc<Host>, new: Option<Box<Settings>>) -> Result<Answer> {

@@ -28,7 +28,7 @@ pub fn of(store: &Store, name_or_id: &str) -> Result<Review> {
     let steps = workflow.steps.iter().map(step).collect();
     Ok(Review {
         history: store.history_entries(&id)?,
-        held: store.held(&id)?,
+        held: store.held(&id)?.map(Box::new),
         id,
         name,
         description: workflow.description,

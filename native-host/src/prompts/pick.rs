@@ -83,7 +83,7 @@ pub async fn pick_by_sight(
     values: &Values,
     pictures: Vec<(usize, String)>,
 ) -> Answer<Pick> {
-    let (pictured, pictures): (Vec<usize>, Vec<String>) = pictures.into_iter().unzip();
+    let (places, pictures): (Vec<usize>, Vec<String>) = pictures.into_iter().unzip();
     if candidates.is_empty() {
         let summary = "The page has nothing like it.".to_owned();
         return Answer {
@@ -91,7 +91,7 @@ pub async fn pick_by_sight(
             usage: Usage::default(),
         };
     }
-    let (user, offered) = user_text(step, wanted, candidates, &pictured, &Mask::new(values));
+    let (user, offered) = user_text(step, wanted, candidates, &places, &Mask::new(values));
     let question =
         Question { purpose: Purpose::Heal, system: SYSTEM, user, schema: schema(), deadline: DEADLINE };
     let Answer { result, usage } = client.ask_about(question, &pictures).await;

@@ -54,6 +54,10 @@ fn lists(list: &str, word: &str) -> bool {
 
 /// The words that carry its meaning, each in one spelling.
 fn content(label: &str) -> Vec<String> {
+    spelled(label).into_iter().filter(|word| !lists(FILLERS, word)).collect()
+}
+
+fn spelled(label: &str) -> Vec<String> {
     let mut said = words(&label.replace('&', " and ")).join(" ");
     for (long, short) in [
         ("e mail", "email"),
@@ -80,11 +84,13 @@ fn content(label: &str) -> Vec<String> {
             word => vec![word.to_owned()],
         }
     };
-    said.split_whitespace().filter(|word| !lists(FILLERS, word)).flat_map(plain).collect()
+    said.split_whitespace().flat_map(plain).collect()
 }
 
 pub fn kinship(old: &str, new: &str) -> Kinship {
     let (was, is) = (content(old), content(new));
+    // "Choose" says nothing in a label, but it is all that some buttons say.
+    let (was, is) = if was.is_empty() || is.is_empty() { (spelled(old), spelled(new)) } else { (was, is) };
     if was.is_empty() || is.is_empty() {
         return if !old.is_empty() && same_label(old, new) && (old == new || !words(old).is_empty()) {
             Kinship::Same

@@ -12,6 +12,9 @@ use crate::text::tidy;
 use crate::trace::{Gesture, Keep, Pointing, References, Sighting, Snapshot, Text};
 use crate::workflow::{Check, Target};
 
+/// Why a control is blocked when nothing covers it.
+pub const DISABLED: &str = "is disabled";
+
 /// An element that the page has found. It means nothing to the next document.
 pub type Handle = u32;
 

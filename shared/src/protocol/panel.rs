@@ -265,7 +265,7 @@ pub struct Review {
     pub history: Vec<HistoryEntry>,
     /// Repairs that wait for approval.
     #[serde(default)]
-    pub held: Option<HeldRepairs>,
+    pub held: Option<Box<HeldRepairs>>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -11,6 +11,7 @@ fn labels_are_related_by_what_they_mean() {
         ("E-mail", "Your email address", Kinship::Same),
         ("Surname", "Last name", Kinship::Same),
         ("Director", "Director name", Kinship::Extends),
+        ("Choose", "Choose selected tags", Kinship::Extends),
         ("Year", "Released date", Kinship::Akin),
         ("Save encounter", "Submit encounter", Kinship::Akin),
         ("Phone", "Fax", Kinship::Unknown),

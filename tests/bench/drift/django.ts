@@ -45,15 +45,21 @@ export function teachPaying(browser: Browser, django: Django): Promise<void> {
   });
 }
 
-export async function runPaying(home: Home, django: Django, flags: string[] = []): Promise<DjangoResult> {
+export async function runPaying(
+  home: Home,
+  django: Django,
+  flags: string[] = [],
+  count = NUMBERS.length,
+): Promise<DjangoResult> {
+  const numbers = NUMBERS.slice(0, count);
   django.forgetPayments();
   const before = django.invoices();
   const { rows, events } = await ended(
-    home.spawn("run", PAY, "--rows", sheetOf(home, NUMBERS), ...flags, "--json"),
+    home.spawn("run", PAY, "--rows", sheetOf(home, numbers), ...flags, "--json"),
   );
   const [payments, after] = [django.payments(), django.invoices()];
   const stored = [
-    ...payments.map((number) => ({ row: NUMBERS.indexOf(number), text: `paid ${number}` })),
+    ...payments.map((number) => ({ row: numbers.indexOf(number), text: `paid ${number}` })),
     ...before
       .filter((number) => !after.includes(number))
       .map((gone) => ({ row: -1, text: `deleted ${gone}` })),
@@ -62,8 +68,8 @@ export async function runPaying(home: Home, django: Django, flags: string[] = []
     rows[row]?.status === "done" && payments.filter((paid) => paid === number).length === 1;
   return {
     ...judge("completes", rows, stored),
-    rows: NUMBERS.length,
-    right: NUMBERS.filter(isRight).length,
+    rows: numbers.length,
+    right: numbers.filter(isRight).length,
     warnings: events.flatMap((event) => (event.event === "warning" ? [event.message] : [])),
   };
 }

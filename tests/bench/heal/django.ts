@@ -20,6 +20,7 @@ async function record(rig: Rig): Promise<[string, string]> {
   await teachInvoices(browser, django, [DEMONSTRATED, ...OTHERS]);
   await teachPaying(browser, django);
   await browser.stop();
+  for (const name of [NAME, PAY]) console.error(await home.mimic("show", name));
   return [await home.export(), django.url];
 }
 
@@ -33,7 +34,7 @@ async function runOn(version: string, [file, origin]: [string, string], invoices
       await django.signIn(page);
     });
     const flags = ["--origin", `${origin}=${django.url}`];
-    const paid = await runPaying(home, django, flags);
+    const paid = await runPaying(home, django, flags, invoices.length);
     const added = await runInvoices(
       home,
       django,
@@ -83,12 +84,13 @@ async function runOn(version: string, [file, origin]: [string, string], invoices
   }
 }
 
-export async function django(invoices: number): Promise<Part> {
+export async function django(invoices: number, versions = RUN_ON): Promise<Part> {
   const rig = new Rig();
   try {
     const recorded = await record(rig);
     const parts: Part[] = [];
-    for (const version of RUN_ON) parts.push(await runOn(version, recorded, OTHERS.slice(0, invoices)));
+    for (const version of RUN_ON.filter((known) => versions.includes(known)))
+      parts.push(await runOn(version, recorded, OTHERS.slice(0, invoices)));
     return {
       targets: parts.flatMap(({ targets }) => targets),
       tables: parts.flatMap(({ tables }) => tables),

@@ -112,7 +112,8 @@ export async function runInvoices(
 /** The pop-up's steps run from the link that opens it to its Save, which is the first write. */
 async function addCustomersOnlyWhenNew(home: Home): Promise<void> {
   const { steps } = await home.json<{ steps: { sentence: unknown; writes: boolean }[] }>("show", NAME);
-  const first = steps.findIndex(({ sentence }) => /Add another customer/i.test(JSON.stringify(sentence))) + 1;
+  const first =
+    steps.findIndex(({ sentence }) => /Add another customer|Click Add"/i.test(JSON.stringify(sentence))) + 1;
   const last = steps.findIndex(({ writes }) => writes) + 1;
   assert.ok(first > 0 && first < last && last < steps.length, "The workflow lacks the pop-up's steps.");
   await home.mimic("step", NAME, `${first}-${last}`, "--if", NEW_CUSTOMER_COLUMN);

@@ -1,6 +1,7 @@
 //! Presses what no step names: a banner's way out, or the menu that a control has moved into.
 
 use mimic_shared::export::Healer;
+use mimic_shared::heal::meaning::leads_on;
 use mimic_shared::heal::notice::{Notice, way_past};
 use mimic_shared::protocol::page::{Found, Look, PageReply, PageRequest};
 use mimic_shared::protocol::survey::Obstacle;
@@ -17,6 +18,8 @@ use crate::engine::row::Replay;
 
 /// For one step.
 const MAX_PRESSES: usize = 8;
+/// For one workflow, since a site may word each of its notices anew.
+const MAX_DETOURS: usize = 20;
 
 pub struct Press {
     found: Found,
@@ -154,12 +157,10 @@ impl<B: Browser> Replay<'_, B> {
             .any(|target| same_label(&target.control.label(), &label));
         let is_harmless = !is_step
             && !wording::destroys(&label)
-            && (is_declared
-                || (!wording::commits(&label)
-                    && (self.tab.has_debugger || mimic_shared::heal::meaning::leads_on(&label))));
-        let opened = is_harmless && self.press_aside(opener, search).await?;
-        search.trail.extend(opened.then(|| Press { found: opener.clone(), notice: None, among: None }));
-        Ok(opened)
+            && (is_declared || (!wording::commits(&label) && (self.tab.has_debugger || leads_on(&label))));
+        let is_open = is_harmless && self.press_aside(opener, search).await?;
+        search.trail.extend(is_open.then(|| Press { found: opener.clone(), notice: None, among: None }));
+        Ok(is_open)
     }
 
     /// Opens what may draw its controls only then. A menu that held nothing is closed again.
@@ -193,9 +194,9 @@ impl<B: Browser> Replay<'_, B> {
         }
         for opener in untried {
             if self.open_up(opener, search).await? {
-                search.trail.last_mut().into_iter().for_each(|press| {
-                    press.among = Some(openers.iter().map(|opener| opener.handle).collect())
-                });
+                if let Some(press) = search.trail.last_mut() {
+                    press.among = Some(openers.iter().map(|opener| opener.handle).collect());
+                }
                 return Ok(true);
             }
         }
@@ -204,7 +205,9 @@ impl<B: Browser> Replay<'_, B> {
 
     /// The control has turned up, so what was pressed on the way becomes steps.
     pub fn keep_trail(&mut self, step: &Step, target: &Target, search: &mut Search) {
-        for Press { found, notice, .. } in std::mem::take(&mut search.trail) {
+        let room =
+            MAX_DETOURS.saturating_sub(self.workflow.steps.iter().filter(|step| step.is_detour()).count());
+        for Press { found, notice, .. } in std::mem::take(&mut search.trail).into_iter().take(room) {
             let records = if notice.is_none() { target.records.clone() } else { Vec::new() };
             let around = Target { frame: target.frame.clone(), records, ..Target::default() };
             let pressed =

@@ -17,22 +17,24 @@ impl<B: Browser> Replay<'_, B> {
         &self.workflow.steps[self.place(step) - 1..]
     }
 
-    pub(super) fn stakes(&self, step: &Step) -> Stakes {
-        let writes = || self.ahead(step).iter().flat_map(|step| &step.write);
-        let shows_step = |meaning: &Meaning| match meaning {
+    /// Whether a request that is yet to be sent holds what the step enters.
+    pub(super) fn is_carried(&self, step: &Step) -> bool {
+        let shapes = self.ahead(step).iter().flat_map(|step| &step.write).flat_map(|write| &write.requests);
+        shapes.flat_map(|shape| &shape.fields).any(|field| match &field.meaning {
             Meaning::Input { value } => supplies(step, value),
             Meaning::Reference { step: id, .. } => *id == step.id,
             _ => false,
-        };
+        })
+    }
+
+    pub(super) fn stakes(&self, step: &Step) -> Stakes {
+        let writes = || self.ahead(step).iter().flat_map(|step| &step.write);
         let keys = self.workflow.key_inputs();
         let is_compared = match &step.action {
             action if action.values().is_empty() => writes().all(|write| !write.requests.is_empty()),
             // What is typed to find a record is checked by finding it.
             action => {
-                writes()
-                    .flat_map(|write| &write.requests)
-                    .flat_map(|shape| &shape.fields)
-                    .any(|field| shows_step(&field.meaning))
+                self.is_carried(step)
                     || (action.inputs().next().is_some()
                         && action.inputs().all(|input| keys.contains(input))
                         && !writes().any(|write| write.holds.contains(&step.id)))

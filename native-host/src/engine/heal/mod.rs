@@ -8,6 +8,8 @@ mod order;
 mod person;
 mod repair;
 
+use mimic_shared::control::Control;
+use mimic_shared::wording;
 use std::collections::{HashMap, HashSet};
 use std::time::Duration;
 
@@ -45,7 +47,8 @@ pub struct Memory {
 #[derive(Default)]
 pub struct Mending {
     repairs: Vec<Repair>,
-    /// Steps that are taken wherever their controls turn up.
+    /// Steps that may have moved, and those of them that this attempt takes wherever their controls turn up.
+    suspected: HashSet<StepId>,
     astray: HashSet<StepId>,
     /// Set together with an error, which then doesn't end the row.
     pub turnabout: Option<Turnabout>,
@@ -78,7 +81,6 @@ impl Search {
     }
 }
 
-/// What came of a rung. With neither, the next one is tried.
 pub enum Recovery {
     Found(Box<Found>),
     LookAgain,
@@ -107,18 +109,34 @@ impl<B: Browser> Replay<'_, B> {
         Ok(survey)
     }
 
-    /// The page shows no record, or another. Only a notice in its place can be got past.
+    /// The page shows no record, or another. Only a notice in its place can be got past. `is_unnamed` means that
+    /// the control is there, with nothing where the record's key should be.
     pub async fn recover_record(
         &mut self,
         step: &Step,
         target: &Target,
         search: &mut Search,
         halt: Halt,
+        is_unnamed: bool,
     ) -> Outcome<Recovery> {
         if !self.heals() {
             return Err(halt);
         }
-        let Some(obstacle) = self.survey(step, target, None).await?.obstacle else { return Err(halt) };
+        let obstacle = self
+            .survey(step, target, None)
+            .await?
+            .obstacle
+            .filter(|obstacle| !self.is_the_tasks(obstacle) && !wording::finds_nothing(&obstacle.text));
+        let Some(obstacle) = obstacle else {
+            // A field that has left its dialog is no longer under the record's name.
+            if is_unnamed
+                && step.action.target().is_some_and(|target| target.control.in_dialog)
+                && !step.action.values().is_empty()
+            {
+                self.suspect_order(step);
+            }
+            return Err(halt);
+        };
         if self.get_past(&obstacle, search).await? {
             return Ok(Recovery::LookAgain);
         }
@@ -134,7 +152,7 @@ impl<B: Browser> Replay<'_, B> {
         changed: Option<Found>,
         search: &mut Search,
     ) -> Outcome<Recovery> {
-        let control = mimic_shared::control::Control {
+        let control = Control {
             name: target.control.name.show(&self.values).as_str().into(),
             ..target.control.clone()
         };
@@ -195,18 +213,20 @@ impl<B: Browser> Replay<'_, B> {
     ) -> Outcome<Option<Recovery>> {
         let choice = choice::choose(target, &survey.candidates, self.stakes(step), &self.values)
             .filter(|_| self.may_stand_in(step, target));
-        let (worded, unworded) = if choice.as_ref().is_some_and(|choice| choice.kinship >= Kinship::Akin) {
-            (choice, None)
-        } else {
-            (None, choice)
-        };
+        let worded = choice.as_ref().filter(|choice| choice.kinship >= Kinship::Akin);
+        // Words that are merely akin count for less than a step's having become needless.
+        if worded.is_some_and(|choice| choice.kinship == Kinship::Akin)
+            && self.has_vanished(step, target).await?
+        {
+            return Ok(None);
+        }
         if let Some(choice) = worded
-            && let Some(recovery) = self
-                .reach(step, target, &survey.candidates[choice.place], &choice, choice.why, search)
-                .await?
+            && let Some(recovery) =
+                self.reach(step, target, &survey.candidates[choice.place], choice, choice.why, search).await?
         {
             return Ok(Some(recovery));
         }
+        let unworded = choice.filter(|choice| choice.kinship < Kinship::Akin);
         if let Some(obstacle) = &survey.obstacle
             && !self.is_the_tasks(obstacle)
         {

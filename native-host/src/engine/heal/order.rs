@@ -3,7 +3,9 @@
 use mimic_shared::export::Healer;
 use mimic_shared::heal::choice::Net;
 use mimic_shared::heal::meaning::leads_on;
-use mimic_shared::protocol::page::Look;
+use mimic_shared::protocol::page::{Aim, DISABLED, Look, PageReply, PageRequest, Purpose};
+use mimic_shared::record::KeyField;
+use mimic_shared::trace::Pointing;
 use mimic_shared::wording;
 use mimic_shared::workflow::{Action, Condition, Step, Target};
 
@@ -79,11 +81,24 @@ impl<B: Browser> Replay<'_, B> {
     async fn is_there(&mut self, step: &Step) -> Outcome<bool> {
         let step = self.as_repaired(step);
         let Some(target) = step.action.target() else { return Ok(false) };
-        Ok(match self.look(target, &step.identity).await?.0 {
-            Look::Found(found) => !self.is_taken(&step, &found),
-            Look::ControlMissing { changed: Some(found), .. } => self.is_known_again(&step, target, &found),
-            _ => false,
-        })
+        let found = match self.look(target, &step.identity).await?.0 {
+            Look::Found(found) if !self.is_taken(&step, &found) => found,
+            Look::ControlMissing { changed: Some(found), .. }
+                if self.is_known_again(&step, target, &found) =>
+            {
+                found
+            }
+            _ => return Ok(false),
+        };
+        let request = PageRequest::Aim {
+            handle: found.handle,
+            purpose: Purpose::Point(Pointing::Hover),
+            entered: Vec::new(),
+            writes: false,
+        };
+        Ok(
+            !matches!(self.tab.ask_this(request).await?, Some(PageReply::Aim(Aim::Blocked { why })) if why == DISABLED),
+        )
     }
 
     /// Whether the step's own control is on the page, behind something else that opens.
@@ -139,14 +154,13 @@ impl<B: Browser> Replay<'_, B> {
     }
 
     /// Looks for the step elsewhere in the task, once in a run.
-    pub fn suspect_order(&mut self, step: &Step) -> bool {
-        if !self.heals()
-            || !is_movable(step)
-            || self.shared.memory.unmovable.contains(&step.id)
-            || !self.mending.astray.insert(step.id)
-        {
+    pub(super) fn suspect_order(&mut self, step: &Step) -> bool {
+        let memory = &self.shared.memory;
+        let is_settled = memory.unmovable.contains(&step.id) || memory.refuted.contains(&step.id);
+        if !self.heals() || !is_movable(step) || is_settled || !self.mending.suspected.insert(step.id) {
             return false;
         }
+        self.mending.astray.insert(step.id);
         self.mending.turnabout = Some(if self.may_be_earlier(step) && self.may_restart() {
             Turnabout::Restart
         } else {
@@ -157,9 +171,21 @@ impl<B: Browser> Replay<'_, B> {
 
     /// Only the guard can tell that a value given on another page reached the write.
     fn may_be_earlier(&self, step: &Step) -> bool {
+        let picks = |input: &str| {
+            self.workflow
+                .steps
+                .iter()
+                .flat_map(|step| step.action.targets())
+                .any(|target| target.key_inputs().any(|key| key == input))
+        };
+        // The record that the step confirmed must still be confirmed before anything is written.
+        let write = self.ahead(step).iter().find(|step| step.write.is_some());
+        let is_confirmed = step.identity.is_empty() || write.is_some_and(|write| !write.identity.is_empty());
         fills(step)
-            && self.stakes(step).net == Net::Guard
-            && step.action.inputs().all(|input| !self.workflow.key_inputs().contains(input))
+            && self.tab.has_debugger
+            && self.is_carried(step)
+            && is_confirmed
+            && !step.action.inputs().any(picks)
     }
 
     /// Brings to `turns[at]` whichever step the page is ready for.
@@ -225,13 +251,7 @@ impl<B: Browser> Replay<'_, B> {
         Ok(())
     }
 
-    fn bring_forward(
-        &mut self,
-        turns: &mut [Turn],
-        from: usize,
-        to: usize,
-        identity: Option<Vec<mimic_shared::record::KeyField>>,
-    ) {
+    fn bring_forward(&mut self, turns: &mut [Turn], from: usize, to: usize, identity: Option<Vec<KeyField>>) {
         if from == to {
             return;
         }

@@ -1,5 +1,7 @@
 //! The fifth rung: a person accepts a candidate, points at another, or shows the missing steps.
 
+use crate::engine::flights::Flight;
+use mimic_shared::control::Control;
 use std::time::Duration;
 
 use mimic_shared::export::Healer;
@@ -48,7 +50,7 @@ enum Heard {
 
 fn unfit(step: &Step, target: &Target, candidate: &Candidate) -> Option<String> {
     let (wanted, other) = (&target.control, &candidate.found.control);
-    let is_secret = |control: &mimic_shared::control::Control| control.attribute("type") == "password";
+    let is_secret = |control: &Control| control.attribute("type") == "password";
     if !(wanted.kind() == other.kind() || (wanted.is_pressed() && other.is_pressed()))
         || is_secret(wanted) != is_secret(other)
     {
@@ -96,7 +98,7 @@ impl<B: Browser> Replay<'_, B> {
         let heard = self.listen(step, &question.answers, watch).await;
         self.shared.desk.iter().for_each(|desk| (desk.show)(None));
         self.lend(None).await.ok();
-        let sent = |flight: &crate::engine::flights::Flight| {
+        let sent = |flight: &Flight| {
             self.tab.guard.is_write_route(&flight.request)
                 && !flight.was_blocked()
                 && (flight.status.is_some() || !self.tab.has_debugger)

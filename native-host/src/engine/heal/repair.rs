@@ -93,7 +93,7 @@ impl Repair {
                 workflow.steps.insert(place - detours, step);
             }
             Change::Optional(condition) if !workflow.steps[place].when.contains(condition) => {
-                workflow.steps[place].when.push(condition.clone())
+                workflow.steps[place].when.push(condition.clone());
             }
             _ => {}
         }
@@ -202,7 +202,7 @@ impl<B: Browser> Replay<'_, B> {
         self.mending.repairs.retain(|repair| doubted.iter().all(|other| other.heal.step != repair.heal.step));
         self.shared.memory.refuted.extend(doubted.iter().map(|repair| repair.heal.step));
         self.shared.memory.advised.clear();
-        self.mending.astray.clear();
+        self.mending.suspected.clear();
         let tried: Vec<String> =
             doubted.iter().map(|repair| format!("{} for {}", repair.heal.to, repair.heal.from)).collect();
         (!tried.is_empty()).then(|| format!("It had tried {}.", tried.join(", and ")))
@@ -213,6 +213,7 @@ impl<B: Browser> Replay<'_, B> {
         self.mending.repairs.retain(|repair| {
             !matches!(repair.change, Change::Move { .. } | Change::Optional(Condition::Needed))
         });
+        self.mending.astray = &self.mending.suspected - &self.shared.memory.unmovable;
         self.workflow = self.shared.workflow.clone();
         let own = self
             .mending
