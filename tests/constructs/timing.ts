@@ -28,6 +28,30 @@ const NOTES = { rows: NOTE_ROWS, demonstrate: saveNote, writes: NOTED };
 
 export const TIMING: Construct[] = [
   {
+    name: "virtual-list-that-draws-late",
+    routes: {
+      "/": html(
+        "Orders",
+        `<div id="view" style="height:200px;overflow:auto"><ul id="list" style="height:1600px;margin:0;position:relative"></ul></div>`,
+        `const draw = () => {
+          const first = Math.floor(view.scrollTop / 40);
+          list.innerHTML = Array.from({ length: Math.min(10, 40 - first) }, (_, n) => first + n)
+            .map((n) => \`<li style="position:absolute;top:\${n * 40}px;height:40px"><span>C-\${100 + n}</span> <button>Approve</button></li>\`).join("");
+        };
+        draw();
+        view.onscroll = () => setTimeout(draw, 250);
+        each("li button", "click", (button) => save({ code: button.previousElementSibling.textContent }));`,
+      ),
+    },
+    rows: column("Code", ["C-100", "C-126"]),
+    async demonstrate(page) {
+      await press(page, "Approve");
+      await untilSaved(page);
+    },
+    writes: [{ code: "C-100" }, { code: "C-126" }],
+  },
+
+  {
     name: "late-render",
     routes: {
       "/": html(

@@ -130,7 +130,7 @@ pub async fn handle(request: JsValue) -> Result<JsValue, JsValue> {
             PageReply::Done
         }
         PageRequest::Read { handle } => state::read(handle),
-        PageRequest::Pager { target, forward } => PageReply::Pager(pager::find(&target, forward)),
+        PageRequest::Pager { target, forward } => PageReply::Pager(pager::find(&target, forward).await),
         PageRequest::List { target } => PageReply::List(pager::list(&target)),
         PageRequest::Check { check, values } => {
             PageReply::Count { count: records::count_saved(&check, &values), at: dom::now() }

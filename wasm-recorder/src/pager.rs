@@ -7,7 +7,11 @@ use mimic_shared::text::words;
 use mimic_shared::workflow::Target;
 use web_sys::Element;
 
-use crate::{context, describe, dom, handles, items, lists, name, records};
+use crate::{context, describe, dom, handles, items, lists, name, records, watch};
+
+const REDRAW_MS: f64 = 1500.0;
+/// Less room than this beyond a list holds no entry.
+const PADDING: i32 = 16;
 
 /// The first and last entries of the list that `target` would be in, and something that changes with it.
 fn ends(target: &Target) -> Option<(Element, Element, String)> {
@@ -59,7 +63,7 @@ pub fn total(target: &Target) -> usize {
     dom::lineage(&bottom).skip(1).take(3).find_map(beside).unwrap_or_default()
 }
 
-pub fn find(target: &Target, forward: bool) -> Option<Pager> {
+pub async fn find(target: &Target, forward: bool) -> Option<Pager> {
     let (top, bottom, list) = ends(target)?;
     let (top, bottom) = (&top, &bottom);
     // The nearest one, so that a form's own "Next" further out is not taken for it.
@@ -78,7 +82,25 @@ pub fn find(target: &Target, forward: bool) -> Option<Pager> {
     // A virtual list only has the rows in view, so it is never scrolled past the ones that it has drawn.
     let edge = if forward { bottom } else { top };
     edge.scroll_into_view_with_bool(forward);
-    (scroller.scroll_top() != before).then_some(Pager { handle: None, list })
+    if scroller.scroll_top() == before {
+        return None;
+    }
+    // Room beyond the last entry is for entries that are yet to be drawn, however long that takes a busy page.
+    let room = if forward {
+        scroller.scroll_height() - scroller.scroll_top() - scroller.client_height()
+    } else {
+        scroller.scroll_top()
+    };
+    let deadline = dom::now()
+        + if room > PADDING && (!dom::is(&scroller, "html") || room > scroller.client_height()) {
+            REDRAW_MS
+        } else {
+            0.0
+        };
+    while dom::now() < deadline && self::list(target) == list {
+        watch::change(f64::MAX, 50).await;
+    }
+    Some(Pager { handle: None, list })
 }
 
 /// A list that draws its own scroll bar hides its overflow, and is far taller inside than what it has drawn.
