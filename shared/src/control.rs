@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::heal::meaning::{Kinship, kinship};
+use crate::heal::meaning::{Kinship, adds_act, kinship};
 use crate::heal::score::score;
 use crate::heal::surroundings::Surroundings;
 use crate::is_default;
@@ -256,6 +256,7 @@ pub fn may_replace(target: &Target, other: &Control) -> bool {
     // A choice that the row names is part of the key.
     let is_key = wanted.name.is_bound() && (target.records.is_empty() || wanted.name.wording().is_empty());
     let secret = |control: &Control| control.attribute("type") == "password";
+    let (old, new) = (wanted.name.wording(), other.name.wording());
     let contrary =
         |old: &Template, new: &Template| kinship(&old.wording(), &new.wording()) == Kinship::Contrary;
     same_kind
@@ -264,5 +265,6 @@ pub fn may_replace(target: &Target, other: &Control) -> bool {
         && !is_key
         && secret(wanted) == secret(other)
         && !was_neighbour(target, other)
-        && (wanted.kind() == Kind::Text || !wording::conflicts(&wanted.name.wording(), &other.name.wording()))
+        && (matches!(wanted.kind(), Kind::Text | Kind::Select) || !wording::conflicts(&old, &new))
+        && !(wanted.is_pressed() && adds_act(&old, &new))
 }

@@ -7,7 +7,7 @@ test("the demo teaches, runs, heals and refuses lookalikes, and keeps nothing", 
 
   expect(status, `${stdout}\n${stderr}`).toBe(0);
   expect(stdout).toContain("19 new, 1 done, 0 changed");
-  expect(stdout).toMatch(/healed .*Send.*Deliver/);
+  expect(stdout).toMatch(/healing .*Send.*Deliver/);
   expect(stdout).toContain("record_missing");
   expect(stdout).toContain("record_ambiguous");
   expect(stdout).toContain("30 messages reached the right person once: 0 missing, 0 repeated, 0 wrong.");

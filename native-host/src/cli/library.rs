@@ -126,13 +126,7 @@ pub fn history(store: &Store, workflow: &Named) -> Result<()> {
 
 fn print_repairs(heals: &[Heal], diff: &[Difference]) {
     for heal in heals {
-        say!(
-            "     {} became {} ({}, {:.0}% sure)",
-            heal.from,
-            heal.to,
-            word(heal.by),
-            heal.confidence * 100.0
-        );
+        say!("     {} → {} ({}, {:.0}% sure)", heal.from, heal.to, word(heal.by), heal.confidence * 100.0);
     }
     for Difference { before, after } in diff {
         for (sign, step) in [("-", before), ("+", after)] {

@@ -41,7 +41,7 @@ pub fn row(ReportRow { result, line, label }: &ReportRow) {
 }
 
 pub fn heal(line: usize, step: usize, by: Healer, from: &str, to: &str) {
-    say!("line {line:<4} {:9}  Step {step}: {from} is now {to} ({})", "healed", word(by));
+    say!("line {line:<4} {:9}  Step {step}: {from} → {to} ({})", "healing", word(by));
 }
 
 pub fn question(line: usize, Question { step, message, candidate, answers, .. }: &Question) {

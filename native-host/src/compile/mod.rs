@@ -8,6 +8,7 @@ pub mod days;
 mod defaults;
 mod draft;
 mod effects;
+mod headings;
 mod lines;
 mod merge;
 mod repeats;
@@ -217,6 +218,7 @@ pub fn so_far(trace: &Trace) -> Vec<Action> {
 /// Lists the inputs that the steps use, and points out what they leave out.
 fn finish(draft: &Draft) -> Result<Workflow> {
     let mut workflow = draft.workflow.clone();
+    headings::generalise(&mut workflow, draft);
     let mut used = draft.used();
     used.extend(workflow.group_by.clone());
     let cells = draft

@@ -80,7 +80,10 @@ fn rung(
             kin >= Kinship::Akin && (net == Net::Guard || (net == Net::Nothing && same_form)),
             net == Net::Guard,
         ),
-        _ if meaning::adds_act(&old, &new) => (false, false),
+        // A button with a name of its own adds that to the request, which the guard doesn't compare.
+        _ if other.submits && !["", wanted.attribute("name")].contains(&other.attribute("name")) => {
+            (false, false)
+        }
         _ if writes && net == Net::Guard => (sole_submit, holdable),
         _ if writes => (kin >= Kinship::Akin && (sole_submit || candidate.surroundings.peers == 1), false),
         // One of several buttons may be a choice, which no request need show.
@@ -102,7 +105,7 @@ pub fn choose(target: &Target, candidates: &[Candidate], stakes: Stakes, values:
         let Candidate { found, beside_entries, behind, .. } = &candidates[place];
         *beside_entries
             || target.control.is_in_place(&found.control, values)
-            || (behind.is_some() && kin(place) == Kinship::Same)
+            || (behind.is_some() && kin(place) >= Kinship::Extends)
     };
     let mut plausible: Vec<usize> =
         (0..candidates.len()).filter(|&place| in_place(place) || winner == Some(place)).collect();

@@ -1,6 +1,7 @@
 //! How the new wording of a control relates to the old. The lists are English.
 
 use crate::text::{has_digit, same_label, words};
+use crate::wording;
 
 /// Weakest first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -46,7 +47,11 @@ const AKIN: [&str; 9] = [
 const QUALIFIERS: &str = "billing shipping delivery start end from until first last middle old new previous current confirm \
     repeat backup secondary alternate alternative second other additional manager emergency parent spouse referrer work home \
     business personal mobile cc bcc internal external private public min max minimum maximum net gross plus pro premium \
-    company customer supplier vendor sender recipient contact account user due birth tax discount unit total and not";
+    due birth tax discount unit total and not usd eur gbp kg lb minute hour day week month";
+/// These do so in a field's label, but after a verb they only name what is acted on.
+const PARTIES: &str = "company customer supplier vendor sender recipient contact account user";
+/// With one of these, the same number means something else.
+const SCALES: &str = "thousand million cent pence increase decrease adjustment difference";
 
 fn lists(list: &str, word: &str) -> bool {
     list.split_whitespace().any(|listed| listed == word)
@@ -105,14 +110,26 @@ pub fn kinship(old: &str, new: &str) -> Kinship {
     if same_label(old, new) || (lost.is_empty() && gained.is_empty()) {
         return Kinship::Same;
     }
-    let qualifies = |words: &[String]| words.iter().any(|word| lists(QUALIFIERS, word) || has_digit(word));
+    let is_same_act = was[0] == is[0] && wording::names_act(&was[0]);
+    let qualifies = |words: &[String]| {
+        words
+            .iter()
+            .any(|word| lists(QUALIFIERS, word) || has_digit(word) || (!is_same_act && lists(PARTIES, word)))
+    };
+    let names_party = |words: &[String]| words.iter().any(|word| lists(PARTIES, word));
+    let rescales = lost.iter().chain(&gained).any(|word| lists(SCALES, word));
     let shares = lost.len() < was.len();
     // "Mark as paid" and "Mark as sent" differ in all that matters.
     let sets_state = was[0] == is[0]
         && lists("mark set move assign convert", &was[0])
         && !lost.is_empty()
         && !gained.is_empty();
-    if shares && (sets_state || (qualifies(&lost) && qualifies(&gained))) {
+    if shares
+        && (sets_state
+            || rescales
+            || (names_party(&lost) && names_party(&gained))
+            || (qualifies(&lost) && qualifies(&gained)))
+    {
         return Kinship::Contrary;
     }
     let has_kin = |word: &String, among: &[String]| {
@@ -139,10 +156,12 @@ pub fn same_verb(old: &str, new: &str) -> bool {
     kinship(&verb(old), &verb(new)) >= Kinship::Akin
 }
 
-/// Whether the new name adds a second act, as "Save and send" does to "Save".
+/// Whether the new name adds a second act, as "Save and send" and "Save as new" do to "Save".
 pub fn adds_act(old: &str, new: &str) -> bool {
-    let joins = |label: &str| content(label).iter().any(|word| word == "and") || label.contains(" + ");
-    joins(new) && !joins(old)
+    let joins = |label: &str| {
+        content(label).iter().any(|word| word == "and" || word == "as") || label.contains(" + ")
+    };
+    joins(new) && !joins(old) && !same_label(&new.to_lowercase().replacen(" as ", " ", 1), old)
 }
 
 /// Worded as what only leads on, or brings something into view, and chooses nothing.

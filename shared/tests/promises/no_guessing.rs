@@ -19,6 +19,12 @@ fn labels_are_related_by_what_they_mean() {
         ("Standard", "Standard Plus", Kinship::Unknown),
         ("Save encounter", "Submit feedback", Kinship::Unknown),
         ("Start date", "End date", Kinship::Contrary),
+        ("Credit limit", "Credit limit (in thousands)", Kinship::Contrary),
+        ("Credit limit", "Credit limit increase", Kinship::Contrary),
+        ("Weight (kg)", "Weight (lb)", Kinship::Contrary),
+        ("Edit supplier", "Edit customer", Kinship::Contrary),
+        ("Edit", "Edit supplier", Kinship::Extends),
+        ("Name", "Supplier name", Kinship::Unknown),
         ("Address line 1", "Address line 2", Kinship::Contrary),
         ("Mark as paid", "Mark as sent", Kinship::Contrary),
     ] {

@@ -62,6 +62,13 @@ fn an_id_reused_for_a_different_act_is_no_hit() {
 }
 
 #[test]
+fn a_button_that_does_more_is_no_stand_in() {
+    for new in ["Save as new", "Save and send", "Save & add another"] {
+        assert!(!may_replace(&target(button("Save", "a")), &button(new, "a")), "{new}");
+    }
+}
+
+#[test]
 fn a_reworded_control_may_stand_in() {
     for (old, new) in
         [("Send", "Deliver"), ("Delete", "Remove"), ("Unpublish", "Unpublish page"), ("Add", "Add unit")]

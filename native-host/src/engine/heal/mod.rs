@@ -16,7 +16,7 @@ use std::time::Duration;
 use mimic_shared::export::Healer;
 use mimic_shared::heal::choice::{self, Choice};
 use mimic_shared::heal::meaning::Kinship;
-use mimic_shared::protocol::page::{Found, Handle, PageReply, PageRequest};
+use mimic_shared::protocol::page::{Found, Handle, Look, PageReply, PageRequest};
 use mimic_shared::protocol::survey::{Candidate, Survey};
 use mimic_shared::run::Reason;
 use mimic_shared::workflow::{Step, StepId, Target};
@@ -128,6 +128,14 @@ impl<B: Browser> Replay<'_, B> {
             .obstacle
             .filter(|obstacle| !self.is_the_tasks(obstacle) && !wording::finds_nothing(&obstacle.text));
         let Some(obstacle) = obstacle else {
+            // A link may now lead straight to the page that this step led to.
+            if halt.reason == Reason::RecordMismatch
+                && step.expect.loads_page
+                && matches!(self.look(target, &[]).await?.0, Look::ControlMissing { changed: None, .. })
+                && self.has_vanished(step, target).await?
+            {
+                return Err(halt);
+            }
             // A field that has left its dialog is no longer under the record's name.
             if is_unnamed
                 && step.action.target().is_some_and(|target| target.control.in_dialog)

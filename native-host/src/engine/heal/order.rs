@@ -56,15 +56,23 @@ impl<B: Browser> Replay<'_, B> {
         let Some(next) = next.filter(|_| only_opens && clicks(step) && is_movable(step)) else {
             return Ok(false);
         };
-        // The next step takes over saying whose page this is.
-        let next = Step {
-            identity: if next.identity.is_empty() && !step.expect.loads_page {
-                step.identity.clone()
-            } else {
-                next.identity.clone()
-            },
-            ..next
-        };
+        // Something must still say whose page this is: the next step, this one if it stayed on the page, or the write.
+        let write = self.ahead(step).iter().find(|step| step.write.is_some()).map(|write| &write.identity);
+        let confirming = [
+            Some(&next.identity),
+            Some(&step.identity).filter(|_| !step.expect.loads_page),
+            write.filter(|_| !step.identity.is_empty()),
+        ];
+        let identity = confirming
+            .into_iter()
+            .flatten()
+            .find(|identity| !identity.is_empty())
+            .cloned()
+            .unwrap_or_default();
+        if identity.is_empty() && !step.identity.is_empty() {
+            return Ok(false);
+        }
+        let next = Step { identity, ..next };
         if !self.is_there(&next).await? && !self.is_within_reach(&next).await? {
             return Ok(false);
         }

@@ -1,6 +1,6 @@
 //! A change to a workflow that a row has found necessary.
 
-use mimic_shared::control::Control;
+use mimic_shared::control::{Control, STABLE};
 use mimic_shared::export::{Heal, Healer};
 use mimic_shared::heal::choice::{self, kinship_of};
 use mimic_shared::heal::meaning::Kinship;
@@ -164,7 +164,13 @@ impl<B: Browser> Replay<'_, B> {
     }
 
     pub fn adopt_plainly(&mut self, step: &Step, target: &Target, found: Found) -> Found {
-        let kept = if target.control.same_name(&found.control, &self.values) { "name" } else { "id" };
+        let shared = STABLE.into_iter().find(|name| {
+            !found.control.attribute(name).is_empty()
+                && found.control.attribute(name) == target.control.attribute(name)
+        });
+        let kept = shared
+            .filter(|_| !target.control.same_name(&found.control, &self.values))
+            .map_or_else(|| "wording".to_owned(), |name| format!("`{name}`"));
         // Two marks that agree put it well above anything else, whatever its likeness otherwise.
         let confidence = 0.6 + 0.4 * f64::from(found.score);
         self.adopt(step, target, &found, None, (Healer::Local, confidence), &format!("It kept its {kept}."));
