@@ -47,6 +47,14 @@ test("at the credit union, money moves for the right member or not at all", asyn
   });
 });
 
+test("a new required field is named", async () => {
+  const { results } = await slice("credit-union", ["required-field"]);
+  expect(results[0].mimic).toMatchObject({
+    stored: [],
+    claims: [{ status: "halted", message: expect.stringContaining("Approving officer") }],
+  });
+});
+
 test("a run that loses any of its parts resumes without repeating or losing a row", async () => {
   const kills = await runKills({ count: VICTIMS.length, seed: 1 });
   expect(kills.filter(({ problems }) => problems.length > 0)).toEqual([]);

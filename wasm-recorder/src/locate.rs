@@ -98,6 +98,15 @@ pub fn resembling(controls: &[Element], wanted: &Control, values: &Values) -> Ve
     controls.iter().filter(resembles).cloned().collect()
 }
 
+/// Whether a plain element has its words only from the control inside it.
+fn is_wrapper(element: &Element, wanted: &Control) -> bool {
+    let inside = || dom::all(element, describe::PRESSABLE).chain(crate::surroundings::plain_buttons(element));
+    wanted.kind() == Kind::Plain
+        && dom::classes(element) != wanted.classes
+        && dom::style(element, "cursor") != "pointer"
+        && inside().any(|inner| dom::text(&inner) == dom::text(element))
+}
+
 /// What in `scope` could be the target, of the `controls` of its kind.
 fn alike(target: &Target, scope: &Element, controls: &[Element], values: &Values) -> Vec<(Element, Control)> {
     if target.control.is_spot() {
@@ -112,10 +121,9 @@ fn alike(target: &Target, scope: &Element, controls: &[Element], values: &Values
         return shown.filter(|(_, control)| target.control.is_on_a_line_like(control)).collect();
     }
     let mut alike: Vec<Element> = Vec::new();
-    for element in std::iter::once(&target.control)
-        .chain(&target.alternatives)
-        .flat_map(|wanted| resembling(controls, wanted, values))
-    {
+    for element in std::iter::once(&target.control).chain(&target.alternatives).flat_map(|wanted| {
+        resembling(controls, wanted, values).into_iter().filter(move |element| !is_wrapper(element, wanted))
+    }) {
         if target.alternatives.is_empty() || !alike.contains(&element) {
             alike.push(element);
         }

@@ -35,6 +35,28 @@ impl<B: Browser> Replay<'_, B> {
 
     /// A name can stand again on a later page, so the rest of the list is read before a match by name counts.
     pub async fn rule_out_namesakes(&mut self, step: &Step, target: &Target, found: Found) -> Outcome<Found> {
+        let (before, pressed) = (self.tab.mark(), self.tab.flights.prompted);
+        let outcome = self.read_on(step, target, found).await;
+        // A late answer to a search draws the same record anew, under other ids. Only a namesake is there twice again.
+        let was_redrawn = self.tab.flights.count() > before.flights
+            && self.tab.flights.prompted == pressed
+            && self.tab.documents == before.documents;
+        if !was_redrawn || !outcome.as_ref().is_err_and(|halt| halt.reason == Reason::RecordAmbiguous) {
+            return outcome;
+        }
+        self.tab.settle(DRAWN).await?;
+        self.tab.rewind(target).await?;
+        for _ in 0..MAX_PAGES {
+            match self.look(target, &step.identity).await?.0 {
+                Look::Found(found) => return self.read_on(step, target, *found).await,
+                Look::RecordMissing { .. } if self.turn(target, true).await? => {}
+                _ => break,
+            }
+        }
+        outcome
+    }
+
+    async fn read_on(&mut self, step: &Step, target: &Target, found: Found) -> Outcome<Found> {
         let by_name = target.records.first().is_some_and(|key| !key.is_distinctive(&self.values))
             && target.key_inputs().next().is_some();
         if !by_name || self.sole.contains(&found.record_text) {

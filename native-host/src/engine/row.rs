@@ -58,6 +58,8 @@ pub struct Replay<'a, B> {
     pub sole: Vec<String>,
     /// Where the tab stood at the last input.
     pub mark: Mark,
+    /// What the page objected to in the step before, such as an empty required field.
+    pub objection: Option<String>,
     /// The inputs whose fields held their values before Mimic entered them.
     pub unchanged: Vec<String>,
     /// Whether the step found its field right already, and gave no input.
@@ -92,6 +94,7 @@ impl<'a, B: Browser> Replay<'a, B> {
             mending: Mending::default(),
             sole: Vec::new(),
             mark: Mark::default(),
+            objection: None,
             unchanged: Vec::new(),
             untouched: false,
             guarded: false,

@@ -237,7 +237,11 @@ impl<B: Browser> Replay<'_, B> {
     pub fn page_says(&self) -> String {
         let latest =
             self.news().into_iter().rfind(|text| text.tone != Tone::Plain && text.text.contains(' '));
-        latest.map(|text| format!(" The page says: {}", text.text)).unwrap_or_default()
+        latest
+            .map(|text| text.text)
+            .or_else(|| self.objection.clone())
+            .map(|text| format!(" The page says: {text}"))
+            .unwrap_or_default()
     }
 
     fn key(&self, target: &Target, record: usize) -> String {

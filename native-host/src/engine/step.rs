@@ -1,5 +1,6 @@
 //! Carries out one step, and waits for what it sets off.
 
+use mimic_shared::trace::Tone;
 use std::time::Duration;
 
 use mimic_shared::protocol::browser::Command;
@@ -56,6 +57,8 @@ impl<B: Browser> Replay<'_, B> {
             ));
         }
         self.tab.questions = (step.expect.dialogs.clone(), self.values.clone());
+        self.objection =
+            self.news().into_iter().rfind(|text| text.tone == Tone::Invalid).map(|text| text.text);
         (self.mark, self.untouched) = (self.tab.mark(), false);
         let (tab, url) = (self.tab.id, self.tab.url.clone());
         match (&step.action, step.action.target()) {
