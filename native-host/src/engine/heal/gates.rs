@@ -75,8 +75,13 @@ impl<B: Browser> Replay<'_, B> {
         let is_other_part = !target.control.is_pressed()
             && kinship(&target.control.section.wording(), &found.control.section.wording())
                 == Kinship::Contrary;
+        // A link is followed at once, so the guard can't hold it.
+        let leaves = step.write.is_some()
+            && !same
+            && destination(&target.control).is_empty()
+            && found.control.attribute("href").len() > 1;
         (same || may_replace(target, &found.control))
-            && !self.is_taken(step, found) && secret_stays_hidden && !saves_now && !is_other_part
+            && !self.is_taken(step, found) && secret_stays_hidden && !saves_now && !is_other_part && !leaves
             // No request tells one option from another, since each brings its own value.
             && (!target.control.is_option() || kin >= Kinship::Akin || target.control.shared_attributes(&found.control) > 0)
             && (step.write.is_none() || same || is_guarded || kin >= Kinship::Akin || wording::agrees(&old, &new))
