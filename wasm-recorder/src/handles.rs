@@ -100,6 +100,10 @@ pub fn was_entered(element: &Element) -> bool {
     KNOWN.with_borrow(|known| known.iter().any(|k| k.entered && k.element == *element))
 }
 
+pub fn last_entered() -> Option<Element> {
+    KNOWN.with_borrow(|known| known.iter().rfind(|k| k.entered).map(|k| k.element.clone()))
+}
+
 pub fn forget() {
     KNOWN.take();
 }

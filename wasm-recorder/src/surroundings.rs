@@ -39,7 +39,7 @@ pub fn group(element: &Element) -> Element {
 }
 
 #[expect(clippy::cast_possible_truncation, reason = "page coordinates are small")]
-fn area(element: &Element) -> [i32; 4] {
+pub fn area(element: &Element) -> [i32; 4] {
     let (rect, window) = (element.get_bounding_client_rect(), dom::window());
     let (left, top) = (window.scroll_x().unwrap_or_default(), window.scroll_y().unwrap_or_default());
     [rect.left() + left, rect.top() + top, rect.width(), rect.height()].map(|length| length as i32)

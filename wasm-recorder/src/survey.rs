@@ -111,12 +111,13 @@ fn distinct(elements: Vec<Element>) -> Vec<(Element, Control)> {
 fn stand_ins(target: &Target, pool: impl Iterator<Item = Element>, grounds: &Grounds) -> Vec<Candidate> {
     let mut pool: Vec<Element> = pool.collect();
     if pool.len() > MAX_DESCRIBED {
-        // On a large page, the likely ones are in a form or a dialog, and no links.
+        // On a large page, the likely ones are near where the row was last at work, or else where the control stood.
+        let top = |element: &Element| surroundings::area(element)[1];
+        let anchor = handles::last_entered()
+            .filter(dom::visible)
+            .map_or(target.surroundings.area[1], |field| top(&field));
         pool.sort_by_cached_key(|element| {
-            (
-                dom::is(element, "a[href]") != (target.control.role == "link"),
-                dom::closest(element, "form,dialog,[role=dialog]").is_none(),
-            )
+            (dom::closest(element, "form,dialog,[role=dialog]").is_none(), top(element).abs_diff(anchor))
         });
     }
     let opens = |element: &Element| {

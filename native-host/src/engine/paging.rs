@@ -38,10 +38,8 @@ impl<B: Browser> Replay<'_, B> {
         let (before, pressed) = (self.tab.mark(), self.tab.flights.prompted);
         let outcome = self.read_on(step, target, found).await;
         // A late answer to a search draws the same record anew, under other ids. Only a namesake is there twice again.
-        let was_redrawn = self.tab.flights.count() > before.flights
-            && self.tab.flights.prompted == pressed
-            && self.tab.documents == before.documents;
-        if !was_redrawn || !outcome.as_ref().is_err_and(|halt| halt.reason == Reason::RecordAmbiguous) {
+        let only_scrolled = self.tab.flights.prompted == pressed && self.tab.documents == before.documents;
+        if !only_scrolled || !outcome.as_ref().is_err_and(|halt| halt.reason == Reason::RecordAmbiguous) {
             return outcome;
         }
         self.tab.settle(DRAWN).await?;
