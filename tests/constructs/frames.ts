@@ -154,6 +154,8 @@ export const FRAMES: Construct[] = [
       await type(page.locator("#who input"), "Ann Lee");
       await page.locator("#plan").click();
       await page.getByRole("option", { name: "Plus" }).click();
+      // The list lies over the tick box while it fades out.
+      await page.getByRole("option", { name: "Plus" }).waitFor({ state: "hidden" });
       await page.getByText("Urgent").click();
       await page.locator("#go").click();
       await untilSaved(page);
