@@ -110,12 +110,11 @@ fn distinct(elements: Vec<Element>) -> Vec<(Element, Control)> {
 
 fn stand_ins(target: &Target, pool: impl Iterator<Item = Element>, grounds: &Grounds) -> Vec<Candidate> {
     let mut pool: Vec<Element> = pool.collect();
+    // On a large page, the likely ones are near where the row was last at work, or else where the control stood.
+    let top = |element: &Element| surroundings::area(element)[1];
+    let anchor =
+        handles::last_entered().filter(dom::visible).map_or(target.surroundings.area[1], |field| top(&field));
     if pool.len() > MAX_DESCRIBED {
-        // On a large page, the likely ones are near where the row was last at work, or else where the control stood.
-        let top = |element: &Element| surroundings::area(element)[1];
-        let anchor = handles::last_entered()
-            .filter(dom::visible)
-            .map_or(target.surroundings.area[1], |field| top(&field));
         pool.sort_by_cached_key(|element| {
             (dom::closest(element, "form,dialog,[role=dialog]").is_none(), top(element).abs_diff(anchor))
         });
@@ -152,6 +151,10 @@ fn stand_ins(target: &Target, pool: impl Iterator<Item = Element>, grounds: &Gro
         })
         .collect();
     ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+    // Among many weak candidates the score says little, so the last places go to the nearest.
+    if ranked.len() > MAX_CANDIDATES {
+        ranked[MAX_CANDIDATES / 2..].sort_by_cached_key(|(_, element, _)| top(element).abs_diff(anchor));
+    }
     ranked
         .into_iter()
         .take(MAX_CANDIDATES * 2)
