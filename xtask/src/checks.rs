@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use crate::build::Profile;
 use crate::command::{Run, announce, cargo, npm_tool};
-use crate::{extension, prerequisites, wasm_toolchain};
+use crate::{extension, prerequisites, wasm, wasm_toolchain};
 
 /// Building and testing select the same packages, so that they share one build of the dependencies.
 /// xtask is left out because Windows can't replace a running program.
@@ -13,6 +13,11 @@ const PRODUCT: [&str; 2] = ["--workspace", "--exclude=xtask"];
 const DENY_WARNINGS: [&str; 3] = ["--", "-D", "warnings"];
 
 pub fn lint() -> Result<()> {
+    quick_lint()?;
+    clippy()
+}
+
+fn quick_lint() -> Result<()> {
     prerequisites::rust_linters()?;
     prerequisites::npm_packages()?;
     announce("Checking Rust formatting");
@@ -21,7 +26,10 @@ pub fn lint() -> Result<()> {
     npm_tool("biome").args(["check", "--error-on-warnings"]).run()?;
     extension::generate_types()?;
     announce("Checking TypeScript types");
-    npm_tool("tsc").args(["--project", "tsconfig.json"]).run()?;
+    npm_tool("tsc").args(["--project", "tsconfig.json"]).run()
+}
+
+fn clippy() -> Result<()> {
     announce("Running Clippy");
     cargo().args(["clippy", "--workspace", "--all-targets"]).args(DENY_WARNINGS).run()?;
     announce("Running Clippy for WebAssembly");
@@ -35,8 +43,10 @@ pub fn test(playwright_args: &[&str]) -> Result<()> {
     let browser = prerequisites::browser()?;
     prerequisites::virtual_display();
     prerequisites::python()?;
-    lint()?;
-
+    quick_lint()?;
+    wasm_toolchain::ensure_installed()?;
+    // Most of the extension's build keeps only one core busy.
+    alongside(wasm::build, clippy)?;
     extension::build()?;
     announce("Building the programs and their tests");
     cargo().args(["build", "--all-targets"]).args(PRODUCT).run()?;
@@ -52,4 +62,11 @@ pub fn test(playwright_args: &[&str]) -> Result<()> {
         .env("MIMIC_BROWSER", &browser)
         .without_api_key()
         .run()
+}
+
+/// Does both at once, and waits for both even if one fails.
+fn alongside<T: 'static>(first: fn() -> Result<T>, second: fn() -> Result<()>) -> Result<()> {
+    let first = std::thread::spawn(move || first().map(drop));
+    let second = second();
+    first.join().expect("a build step panicked").and(second)
 }

@@ -46,7 +46,7 @@ pub fn cargo(subcommand: &str) -> Result<Command> {
 }
 
 /// The `bin` folder of a second toolchain, or `None` when the usual one will do.
-fn ensure_installed() -> Result<Option<PathBuf>> {
+pub fn ensure_installed() -> Result<Option<PathBuf>> {
     if has_target(Path::new("rustc")) {
         return Ok(None);
     }

@@ -20,6 +20,19 @@ const FLAGS: [&str; 5] = [
     "--disable-sync",
 ];
 
+/// With nobody watching, drawing the browser's own bars and animations is a sixth of a short run's work.
+const UNSEEN: [&str; 6] = [
+    "--headless=new",
+    "--window-size=1280,900",
+    "--silent-debugger-extension-api",
+    "--animation-duration-scale=0",
+    "--disable-default-apps",
+    "--disable-component-extensions-with-background-pages",
+];
+
+const UNSEEN_FEATURES: &str =
+    "PreloadTopChromeWebUI,WebUIOmniboxPopup,WebUIOmniboxAimPopup,OptimizationHints,Translate,MediaRouter";
+
 const START_LIMIT: Duration = Duration::from_secs(60);
 
 /// How to start the browser.
@@ -92,8 +105,10 @@ impl Launch {
         );
         let mut arguments: Vec<String> = FLAGS.map(str::to_owned).into();
         arguments.push(format!("--user-data-dir={}", profile.display()));
+        let mut features = Vec::new();
         if self.headless {
-            arguments.extend(["--headless=new".into(), "--window-size=1280,900".into()]);
+            arguments.extend(UNSEEN.map(str::to_owned));
+            features.push(UNSEEN_FEATURES);
         }
         if root {
             // Chromium refuses to start as root with its sandbox on.
@@ -109,11 +124,15 @@ impl Launch {
             match arg.split_once('=').unwrap_or((arg, "")) {
                 ("--load-extension", "") => extensions.extend(given.next().map(String::as_str)),
                 ("--load-extension", folders) => extensions.push(folders),
+                ("--disable-features", names) => features.push(names),
                 ("--disable-extensions-except", _) => arguments.push(format!("{arg},{extension}")),
                 ("--user-data-dir", _) => bail!("Choose the folder with --profile, not --user-data-dir."),
                 _ if arg.starts_with('-') => arguments.push(arg.clone()),
                 _ => pages.push(after_startup(arg)),
             }
+        }
+        if !features.is_empty() {
+            arguments.push(format!("--disable-features={}", features.join(",")));
         }
         arguments.push(format!("--load-extension={}", extensions.join(",")));
         if pages.is_empty() {

@@ -48,6 +48,14 @@ fn other_extensions_are_loaded_beside_mimic() {
 }
 
 #[test]
+fn features_that_the_user_disables_join_those_of_a_headless_browser() {
+    let launch = Launch { headless: true, args: vec!["--disable-features=Mine".into()], ..Launch::default() };
+    let mut given = launch.arguments(Path::new("profile"), Path::new("mimic"), false).unwrap();
+    given.retain(|argument| argument.starts_with("--disable-features="));
+    assert!(matches!(&given[..], [list] if list.contains("Translate,") && list.ends_with(",Mine")));
+}
+
+#[test]
 fn a_given_page_replaces_the_blank_one() {
     let opened = arguments(&["http://localhost/?a=b", "--lang=de"], false).unwrap();
     let page =

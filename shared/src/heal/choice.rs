@@ -58,6 +58,11 @@ pub fn kinship_of(target: &Target, other: &Control, values: &Values) -> Kinship 
     kinship(&wanted.name.wording(), &other.name.wording())
 }
 
+/// A link is followed at once, so the guard can't hold it as it would have held the button.
+pub fn becomes_link(wanted: &Control, other: &Control) -> bool {
+    score::destination(wanted).is_empty() && other.attribute("href").len() > 1
+}
+
 /// The rung that may use the candidate, given that it is the one clear winner.
 fn rung(
     target: &Target,
@@ -69,9 +74,7 @@ fn rung(
     let (old, new) = (wanted.name.wording(), other.name.wording());
     let sole_submit = wanted.submits && candidate.sole_submit;
     let same_form = target.surroundings.peers == candidate.surroundings.peers;
-    // A link is followed at once, so the guard can't hold it.
-    let holdable =
-        net == Net::Guard && (other.attribute("href").len() <= 1 || !wanted.attribute("href").is_empty());
+    let holdable = net == Net::Guard && !becomes_link(wanted, other);
     let (local, trial) = match kin {
         Kinship::Same => (true, false),
         Kinship::Contrary => (false, false),

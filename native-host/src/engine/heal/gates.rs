@@ -1,7 +1,7 @@
 //! What every stand-in must pass, whoever proposes it.
 
 use mimic_shared::control::may_replace;
-use mimic_shared::heal::choice::{Net, Stakes, kinship_of};
+use mimic_shared::heal::choice::{Net, Stakes, becomes_link, kinship_of};
 use mimic_shared::heal::meaning::{Kinship, kinship};
 use mimic_shared::heal::score::destination;
 use mimic_shared::protocol::page::Found;
@@ -63,7 +63,7 @@ impl<B: Browser> Replay<'_, B> {
         let (old, new) = (target.control.name.wording(), found.control.name.wording());
         let same = target.control.same_name(&found.control, &self.values);
         let kin = kinship_of(target, &found.control, &self.values);
-        let is_guarded = self.stakes(step).net == Net::Guard;
+        let is_guarded = || self.stakes(step).net == Net::Guard;
         let secret_stays_hidden = !matches!(step.action, Action::TypeSecret { .. })
             || found.control.attribute("type") == target.control.attribute("type");
         // A step that only looked must not become one that saves.
@@ -75,16 +75,12 @@ impl<B: Browser> Replay<'_, B> {
         let is_other_part = !target.control.is_pressed()
             && kinship(&target.control.section.wording(), &found.control.section.wording())
                 == Kinship::Contrary;
-        // A link is followed at once, so the guard can't hold it.
-        let leaves = step.write.is_some()
-            && !same
-            && destination(&target.control).is_empty()
-            && found.control.attribute("href").len() > 1;
+        let leaves = step.write.is_some() && !same && becomes_link(&target.control, &found.control);
         (same || may_replace(target, &found.control))
             && !self.is_taken(step, found) && secret_stays_hidden && !saves_now && !is_other_part && !leaves
             // No request tells one option from another, since each brings its own value.
             && (!target.control.is_option() || kin >= Kinship::Akin || target.control.shared_attributes(&found.control) > 0)
-            && (step.write.is_none() || same || is_guarded || kin >= Kinship::Akin || wording::agrees(&old, &new))
+            && (step.write.is_none() || same || kin >= Kinship::Akin || wording::agrees(&old, &new) || is_guarded())
     }
 
     /// Controls map one to one, so one that a later step has a better claim to is no candidate.

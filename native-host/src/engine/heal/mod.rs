@@ -8,17 +8,17 @@ mod order;
 mod person;
 mod repair;
 
-use mimic_shared::control::Control;
-use mimic_shared::wording;
 use std::collections::{HashMap, HashSet};
 use std::time::Duration;
 
+use mimic_shared::control::Control;
 use mimic_shared::export::Healer;
 use mimic_shared::heal::choice::{self, Choice};
 use mimic_shared::heal::meaning::Kinship;
 use mimic_shared::protocol::page::{Found, Handle, Look, PageReply, PageRequest};
 use mimic_shared::protocol::survey::{Candidate, Survey};
 use mimic_shared::run::Reason;
+use mimic_shared::wording;
 use mimic_shared::workflow::{Step, StepId, Target};
 
 use super::halt::{Halt, Outcome};
@@ -109,8 +109,9 @@ impl<B: Browser> Replay<'_, B> {
         Ok(survey)
     }
 
-    /// The page shows no record, or another. Only a notice in its place can be got past. `is_unnamed` means that
-    /// the control is there, with nothing where the record's key should be.
+    /// The page shows no record, or another. The record is never healed, but a notice in its place can be got
+    /// past, and the step may have become needless or have moved. `is_unnamed` means that the control is there,
+    /// with nothing where the record's key should be.
     pub async fn recover_record(
         &mut self,
         step: &Step,
@@ -223,9 +224,8 @@ impl<B: Browser> Replay<'_, B> {
             .filter(|_| self.may_stand_in(step, target));
         let worded = choice.as_ref().filter(|choice| choice.kinship >= Kinship::Akin);
         // Words that are merely akin count for less than a step's having become needless.
-        if worded.is_some_and(|choice| choice.kinship == Kinship::Akin)
-            && self.has_vanished(step, target).await?
-        {
+        let is_merely_akin = worded.is_some_and(|choice| choice.kinship == Kinship::Akin);
+        if is_merely_akin && self.has_vanished(step, target).await? {
             return Ok(None);
         }
         if let Some(choice) = worded
@@ -240,7 +240,7 @@ impl<B: Browser> Replay<'_, B> {
         {
             return Ok(self.get_past(obstacle, search).await?.then_some(Recovery::LookAgain));
         }
-        if self.has_vanished(step, target).await? {
+        if !is_merely_akin && self.has_vanished(step, target).await? {
             return Ok(None);
         }
         // What a menu has just brought into view may be the control under another name.

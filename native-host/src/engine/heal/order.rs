@@ -162,11 +162,11 @@ impl<B: Browser> Replay<'_, B> {
     }
 
     /// Looks for the step elsewhere in the task, once in a run.
-    pub(super) fn suspect_order(&mut self, step: &Step) -> bool {
+    pub(super) fn suspect_order(&mut self, step: &Step) {
         let memory = &self.shared.memory;
         let is_settled = memory.unmovable.contains(&step.id) || memory.refuted.contains(&step.id);
         if !self.heals() || !is_movable(step) || is_settled || !self.mending.suspected.insert(step.id) {
-            return false;
+            return;
         }
         self.mending.astray.insert(step.id);
         self.mending.turnabout = Some(if self.may_be_earlier(step) && self.may_restart() {
@@ -174,7 +174,6 @@ impl<B: Browser> Replay<'_, B> {
         } else {
             Turnabout::Rearrange
         });
-        true
     }
 
     /// Only the guard can tell that a value given on another page reached the write.
@@ -198,6 +197,9 @@ impl<B: Browser> Replay<'_, B> {
 
     /// Brings to `turns[at]` whichever step the page is ready for.
     pub async fn arrange(&mut self, turns: &mut [Turn], at: usize) -> Outcome<()> {
+        if self.mending.astray.is_empty() {
+            return Ok(());
+        }
         let workflow = self.workflow.clone();
         let step_at = |turns: &[Turn], place: usize| &workflow.steps[turns[place].index];
         let open = (at..turns.len()).take_while(|&place| step_at(turns, place).write.is_none());

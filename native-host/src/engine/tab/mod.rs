@@ -1,28 +1,29 @@
 //! The tab that a run works in. Whenever the engine waits, it waits here, so that held requests and dialogs
 //! are answered at once.
 
+mod events;
+
 use std::collections::HashSet;
 use std::time::Duration;
 
-use super::files::Downloads;
 use mimic_shared::protocol::browser::{
     Command, DebugCall, Failure, FrameAddress, Mode, Reply, TabEvent, TabId,
 };
-use mimic_shared::protocol::page::{Look, Outlook, PageEvent, PageReply, PageRequest};
-use mimic_shared::request::{Channel, Request};
+use mimic_shared::protocol::page::{Look, Outlook, PageReply, PageRequest};
+
 use mimic_shared::run::Reason;
 use mimic_shared::template::Values;
-use mimic_shared::trace::{Text, Tone};
+use mimic_shared::trace::Text;
 use mimic_shared::workflow::{Dialog, Frame};
 use tokio::sync::watch;
 use tokio::time::{Instant, timeout_at};
 
 use super::debugger;
+use super::files::Downloads;
 use super::flights::Flights;
-use super::guard::{Guard, Ruling};
+use super::guard::Guard;
 use super::halt::{Halt, Outcome};
 use crate::browser::{Browser, Incoming};
-use crate::route::{self, Nature};
 
 /// How long a page or the browser may take over anything.
 pub const LIMIT: Duration = Duration::from_secs(30);
@@ -286,95 +287,6 @@ impl<B: Browser> Tab<B> {
             self.hear(deadline).await?;
         }
         Ok(done(self))
-    }
-
-    fn notice(&mut self, event: TabEvent) {
-        tracing::trace!(?event);
-        if let Some(witnessed) = self.witnessed.as_mut().filter(|witnessed| witnessed.len() < 10_000) {
-            witnessed.push(event.clone());
-        }
-        match event {
-            TabEvent::Loading => {
-                self.loading = true;
-                self.stalled = self.dropped.filter(|dropped| dropped.elapsed() < Duration::from_millis(500));
-            }
-            TabEvent::Navigated { url, new_document, .. } => {
-                let asked =
-                    self.flights.since(0).iter().rfind(|flight| flight.request.channel == Channel::Document);
-                if asked.is_none_or(|flight| flight.request.is_safe_method() || flight.redirect.is_some()) {
-                    self.loadable.clone_from(&url);
-                }
-                self.url = url;
-                if new_document {
-                    self.documents += 1;
-                    (self.loading, self.broken) = (false, None);
-                }
-            }
-            TabEvent::LoadFailed { error, aborted } => {
-                self.loading = false;
-                self.broken = self.broken.take().or((!aborted).then_some(error));
-            }
-            TabEvent::Page { page: PageEvent::Appeared { texts, .. } } if self.texts.len() < 5000 => {
-                self.texts.extend(texts);
-            }
-            TabEvent::Requested { id, request, .. } => {
-                let chatter =
-                    route::nature(&request) == Nature::Chatter && !self.guard.is_write_route(&request);
-                self.flights.begin(id, request, chatter);
-            }
-            TabEvent::Answered { id, status, redirect, .. } => self.flights.answer(&id, status, redirect),
-            TabEvent::Finished { id, error, at } => self.flights.end(&id, error, at),
-            TabEvent::Held { hold, request } => self.rule(&hold, &request),
-            TabEvent::FrameChanged => self.inner_documents += 1,
-            TabEvent::Opened { .. } if self.has_debugger => {
-                self.browser.send(Command::Adopt { tab: self.id, calls: debugger::prepare(self.prints) });
-            }
-            TabEvent::Framed => self.frames += 1,
-            TabEvent::Declined { message, partly } => self.declined = Some((message, partly)),
-            TabEvent::Dialog { kind, message } => self.answer(&kind, message),
-            TabEvent::Detached { by_user } => {
-                self.has_debugger = false;
-                self.cancelled |= by_user;
-                self.dropped = Some(Instant::now());
-                self.stalled = self.dropped.filter(|_| self.loading);
-            }
-            TabEvent::Closed => self.gone = Some("The tab was closed."),
-            TabEvent::ShowsFile { .. } => self.downloads.shows_file = true,
-            TabEvent::Download { id, .. } => self.downloads.begun.push(id),
-            TabEvent::Downloaded { id, path } => self.downloads.ended.push((id, path)),
-            TabEvent::Page { .. }
-            | TabEvent::Switched { .. }
-            | TabEvent::Answer { .. }
-            | TabEvent::Opened { .. } => {}
-        }
-    }
-
-    fn answer(&mut self, kind: &str, message: String) {
-        let (dialogs, values) = &mut self.questions;
-        let shown = dialogs
-            .iter()
-            .position(|dialog| self.has_debugger && dialog.message.matches_wording(&message, values));
-        let (accept, text) = match (kind, shown.map(|place| dialogs.remove(place))) {
-            ("alert" | "beforeunload", _) => (true, String::new()),
-            (_, Some(dialog)) => (dialog.accept, dialog.text.show(values)),
-            // Nobody has shown Mimic what to answer, and no is the answer that changes nothing.
-            _ => {
-                self.refused_question = Some(message.clone());
-                (false, String::new())
-            }
-        };
-        if kind == "alert" {
-            self.texts.push(Text { text: message, tone: Tone::Notice });
-        }
-        self.browser.send(Command::Debug { tab: self.id, calls: debugger::answer_dialog(accept, &text) });
-    }
-
-    fn rule(&mut self, hold: &str, request: &Request) {
-        let ruling = self.guard.rule(request);
-        let id = self.browser.send(Command::Debug { tab: self.id, calls: debugger::carry_out(ruling, hold) });
-        if ruling == Ruling::Abort {
-            self.aborting.insert(id);
-        }
     }
 
     /// Asks the page that is there now. `None` if it has gone.
