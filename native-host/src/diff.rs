@@ -5,10 +5,16 @@ use mimic_shared::workflow::{Step, Workflow};
 
 use crate::sentence;
 
-fn in_words(step: &Step, workflow: &Workflow) -> String {
+fn in_words(step: &Step, workflow: &Workflow, other: &Workflow) -> String {
     let (sentence, course) =
         (sentence::of(&step.action, &workflow.origins), sentence::of_course(step, workflow));
-    if course.is_empty() { sentence.to_string() } else { format!("{sentence} ({course})") }
+    // What both versions say alike would only lengthen the line.
+    let other = other.steps.iter().find(|other| other.id == step.id);
+    let intent = if other.is_some_and(|other| other.intent != step.intent) { &step.intent } else { "" };
+    let writes = step.write.is_some() && other.is_some_and(|other| other.write.is_none());
+    let remarks = [&*course, intent, if writes { "changes the site" } else { "" }];
+    let remarks: Vec<&str> = remarks.into_iter().filter(|remark| !remark.is_empty()).collect();
+    if remarks.is_empty() { sentence.to_string() } else { format!("{sentence} ({})", remarks.join("; ")) }
 }
 
 /// What tells two controls apart whose steps read the same.
@@ -35,7 +41,8 @@ pub fn between(old: &Workflow, new: &Workflow) -> Vec<Difference> {
         workflow.steps[..place].iter().filter(|step| find(other, step).is_some()).count()
     };
     let line = |workflow: &Workflow, place: usize, marks: &str| {
-        format!("{}. {}{marks}", place + 1, in_words(&workflow.steps[place], workflow))
+        let other = if std::ptr::eq(workflow, old) { new } else { old };
+        format!("{}. {}{marks}", place + 1, in_words(&workflow.steps[place], workflow, other))
     };
     let removed = (0..old.steps.len())
         .filter(|&place| find(new, &old.steps[place]).is_none())
@@ -46,7 +53,7 @@ pub fn between(old: &Workflow, new: &Workflow) -> Vec<Difference> {
         };
         let earlier = &old.steps[was];
         let control = |step: &Step| step.action.target().map(|target| target.control.clone());
-        let (before, after) = if in_words(earlier, old) != in_words(step, new)
+        let (before, after) = if in_words(earlier, old, new) != in_words(step, new, old)
             || rank(old, was, new) != rank(new, place, old)
         {
             Default::default()
@@ -57,5 +64,7 @@ pub fn between(old: &Workflow, new: &Workflow) -> Vec<Difference> {
         };
         Some(Difference { before: Some(line(old, was, &before)), after: Some(line(new, place, &after)) })
     });
-    removed.chain(changed).collect()
+    let pace = |workflow: &Workflow| workflow.pace.map(|pace| format!("Pace: {pace}"));
+    let paced = (old.pace != new.pace).then(|| Difference { before: pace(old), after: pace(new) });
+    removed.chain(changed).chain(paced).collect()
 }

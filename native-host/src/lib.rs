@@ -3,6 +3,7 @@
 pub mod browser;
 pub mod cli;
 pub mod compile;
+pub mod dates;
 pub mod diff;
 pub mod engine;
 pub mod evaluation;

@@ -148,3 +148,8 @@ pub fn address_ids(url: &str) -> References {
     let parameters = query.split(['&', '#']).filter_map(|pair| pair.split_once('='));
     segments.chain(parameters.map(|(name, value)| (format!("?{name}"), decode_segment(value)))).collect()
 }
+
+/// A cell as a part of an address.
+pub fn escape(text: &str) -> String {
+    url::form_urlencoded::byte_serialize(text.as_bytes()).collect::<String>().replace('+', "%20")
+}

@@ -121,3 +121,21 @@ fn a_reader_that_has_gone_is_no_error() {
         assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
     }
 }
+
+#[test]
+fn tables_line_up_and_shells_get_completions() {
+    let machine = Machine::taught();
+    let home = machine.folder.path();
+    fs::write(home.join("wide.csv"), "Name,Id\n山田,1\n\nAnnette,2\n").unwrap();
+    assert_eq!(
+        printed(home, &["rows", "wide.csv", "--table"]),
+        "Row  Name     Id\n───  ───────  ──\n2    山田     1\n4    Annette  2\n"
+    );
+    for shell in ["bash", "zsh", "fish", "powershell"] {
+        assert!(printed(home, &["completions", shell]).contains("worksheet"), "{shell}");
+    }
+    assert!(
+        printed(home, &["set", NAME, "--pace", "3", "--daily-cap", "9"])
+            .contains("3 s between rows, at most 9 a day")
+    );
+}

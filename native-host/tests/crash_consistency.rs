@@ -95,6 +95,7 @@ impl Bench {
         let (_stop, stop) = tokio::sync::watch::channel(false);
         let (store, saved) = (self.store.clone(), self.saved.clone());
         let batch = Batch {
+            hold: tokio::sync::watch::Sender::default(),
             store,
             saved,
             run,

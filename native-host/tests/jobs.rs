@@ -18,7 +18,9 @@ fn saved() -> Saved {
 }
 
 fn file(text: &str) -> Rows {
-    Rows::File { file: Upload { name: "rows.csv".to_owned(), base64: STANDARD.encode(text), page: None } }
+    Rows::File {
+        file: Upload { name: "rows.csv".to_owned(), base64: STANDARD.encode(text), ..Upload::default() },
+    }
 }
 
 fn values(pairs: &[(&str, &str)]) -> Values {

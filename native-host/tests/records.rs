@@ -29,8 +29,11 @@ fn grouped() -> Machine {
 }
 
 fn sheet(machine: &Machine, text: &str) -> Job {
-    let file =
-        Upload { name: "rows.csv".to_owned(), base64: STANDARD.encode(text.replace(' ', "\n")), page: None };
+    let file = Upload {
+        name: "rows.csv".to_owned(),
+        base64: STANDARD.encode(text.replace(' ', "\n")),
+        ..Upload::default()
+    };
     job::build(&machine.get(NAME).unwrap(), &Rows::File { file }, &RunOptions::default()).unwrap()
 }
 

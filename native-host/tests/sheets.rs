@@ -141,9 +141,11 @@ fn what_could_be_misread_is_refused_with_its_line() {
         (b"Name\nZo\xC3\xAB\nJos\xE9\n", "Line 3 is damaged"),
         (b"Name\nAnn\0\n", "Line 2 holds binary data"),
         (b"\x89PNG\r\n\x1A\n\0\0\0\rIHDR", "binary data"),
-        (b"PK\x03\x04\x14\0", "save as CSV"),
+        (b"PK\x03\x04\x14\0", "The workbook is damaged"),
+        (b"\xD0\xCF\x11\xE0", "save as xlsx or CSV"),
         (b"<!DOCTYPE html><title>Sign in</title>", "a web page"),
-        (b"{\"Name\":\"Ann\",\"Id\":1}\n", "JSON"),
+        (b"{\"Id\":1}\n\n[2]\n", "Line 3 is not a JSON object"),
+        (b"{\"Id\":1,\"Id\":2}", "twice"),
         (b" \n,,\n", "empty"),
     ];
     for (bytes, expected) in cases {
@@ -186,6 +188,25 @@ fn results_add_columns_and_hold_no_formulas() {
     let expected =
         "\u{FEFF}Status,'=Sum,status (2),reason\n'=1+1,-3.20,done,'\t=A1\n' @x,'-1+1,,\n'+44 20,01234,,\n";
     assert_eq!(csv, expected.replace('\n', "\r\n"));
+}
+
+#[test]
+fn json_rows_keep_their_numbers_as_written() {
+    let lines = r#"{"Id":12345678901234567890,"Sum":1.50,"Tags":["a",2]}
+
+{"Note":null,"Id":"007","Paid":true}"#;
+    let expected = ["Id/Sum/Tags/Note/Paid", "12345678901234567890/1.50/a; 2//", "007////true"];
+    assert_eq!(grid(lines), expected);
+    assert_eq!(grid(format!("[{}]", lines.replace("\n\n", ","))), expected);
+    assert_eq!(parse(format!("```json\n// Paid\n{lines}\n```")).rows[1].line, 5);
+}
+
+#[test]
+fn copied_results_line_up_with_the_sheet() {
+    let sheet = parse("Title\n\nName,Id\nAnn,1\n\nBo,2\n");
+    let cells = [strings(&["done", "=A1"]), strings(&["halted", "\"two\nlines\t"])];
+    let (text, top) = sheet::results_cells(&sheet, &strings(&["status", "message"]), &cells);
+    assert_eq!((text.as_str(), top), ("status\tmessage\ndone\t'=A1\n\t\nhalted\t”two lines ", 3));
 }
 
 #[test]

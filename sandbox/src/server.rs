@@ -50,12 +50,12 @@ impl Sandbox {
         self.world.switches().iter().collect()
     }
 
-    /// Turns these switches on and all others off, from the next request on.
     /// The e-mail addresses of the leads that are ticked as sent.
     pub fn marked(&self) -> Vec<String> {
         self.world.lock().sent.iter().cloned().collect()
     }
 
+    /// Turns these switches on and all others off, from the next request on.
     pub fn set_switches(&self, switches: &[Switch]) {
         self.world.lock().set_switches(switches);
     }

@@ -11,7 +11,7 @@ use serde_json::json;
 
 use crate::{EMAIL, Lead, PASSWORD, Sandbox, leads, network};
 use cdp::Connection;
-pub use script::{Act, Script, expected_note, script};
+pub use script::{Act, Practice, Script, expected_note, practice, script};
 use tab::Tab;
 
 /// Someone at the keyboard of a running browser, whose input is trusted like a user's.

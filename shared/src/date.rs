@@ -20,7 +20,7 @@ const MONTHS: [&str; 12] = [
 pub const ISO: &str = "YYYY-MM-DD";
 
 /// The layouts that a date in a sheet or on a page is recognised in.
-pub const LAYOUTS: [&str; 21] = [
+pub const LAYOUTS: [&str; 23] = [
     ISO,
     "YYYY/MM/DD",
     "DD/MM/YYYY",
@@ -39,6 +39,8 @@ pub const LAYOUTS: [&str; 21] = [
     "D MMM YYYY",
     "DD MMM YYYY",
     "DD-MMM-YYYY",
+    "D-MMM-YY",
+    "DD-MMM-YY",
     "MMMM D, YYYY",
     "MMM D, YYYY",
     "MMM. D, YYYY",
@@ -47,6 +49,15 @@ pub const LAYOUTS: [&str; 21] = [
 /// The layouts that name a month and no day.
 pub const MONTH_LAYOUTS: [&str; 7] =
     ["YYYY-MM", "MMMM YYYY", "MMM YYYY", "MM/YYYY", "MM-YYYY", "MM.YYYY", "YYYY/MM"];
+
+/// How to read a date such as 03/04/2027.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum DateOrder {
+    DayFirst,
+    MonthFirst,
+}
 
 /// A day or a month, counted from the day of a run.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

@@ -4,7 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::export::Healer;
 use crate::is_default;
+use crate::near::Near;
 use crate::output::Outputs;
+use crate::template::Values;
 
 /// Rows and steps count from 1.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -28,6 +30,8 @@ pub enum RunEvent {
         from: String,
         to: String,
         confidence: f64,
+        #[serde(default)]
+        reason: String,
     },
     /// An attended run waits for a person.
     Ask(Question),
@@ -95,6 +99,12 @@ pub struct RowResult {
     /// For an uncertain row, the writes that went out. For a rehearsal, the one that would.
     #[serde(default, skip_serializing_if = "is_default")]
     pub writes: Vec<String>,
+    /// For a missing record, the cells that named it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub wanted: Values,
+    /// For a missing record, the likest that the page does have.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub near: Vec<Near>,
     #[serde(default)]
     pub outputs: Outputs,
     pub ms: u32,
@@ -186,6 +196,8 @@ impl RowResult {
             reason: None,
             message: String::new(),
             writes: Vec::new(),
+            near: Vec::new(),
+            wanted: Values::new(),
             outputs: Outputs::new(),
             ms: 0,
         }

@@ -31,6 +31,7 @@ test("with no key, a Send whose text and id changed heals once, and stays healed
 
   const { panel } = await browser.person({ panel: true });
   await panel.open(MESSAGE_LEADS);
+  await panel.tab("Versions");
   await expect(panel.versions.first()).toContainText(/Before.*Send.*After.*Deliver.*\d+% sure/);
   await panel.page.getByText("Changed steps").click();
   await panel.versions.last().scrollIntoViewIfNeeded();
@@ -171,6 +172,7 @@ test("with heals held, no row is saved until the repair is approved", async ({ h
   await panel.open(NOTES);
   await panel.page.screenshot({ path: test.info().outputPath("held.png") });
   await panel.button("Approve").click();
+  await panel.tab("Versions");
   await expect(panel.versions).toHaveCount(2);
   expect((await home.resume(held.summary.run)).heals).toEqual([]);
   expect(drain(site)).toEqual(asWrites(notes("a", 1)));

@@ -35,7 +35,7 @@ test("the panel keeps a value, forks on a column and edits a step, with rows fro
 
   await panel.record();
   await page.getByRole("link").first().click();
-  await panel.button("Keep a value from the page").click();
+  await panel.button("Keep a value").click();
   await panel.page.getByLabel("Its column in the results").fill("Owed");
   await shot("keep");
   await panel.button("Point at it").click();
@@ -67,6 +67,7 @@ test("the panel keeps a value, forks on a column and edits a step, with rows fro
 
   await panel.button("Set up a run").click();
   await expect(panel.page.getByText("2 new, 2 done")).toBeVisible();
+  await panel.hurry();
   await panel.button("Run").click();
   await panel.finished();
   expect(site.writes.slice(2).map(({ fields }) => fields)).toEqual([

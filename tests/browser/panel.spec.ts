@@ -1,39 +1,12 @@
-// The whole loop through the side panel's own buttons. Watching the panel keeps a driver connected, so
+// Recording and running through the side panel's own buttons. Watching the panel keeps a driver connected, so
 // replay.spec.ts has the replays that go without one.
 
+import { renameSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "../rig/fixtures.ts";
-import { Home } from "../rig/home.ts";
 import { MESSAGE_LEADS, teachMessaging } from "../rig/lesson.ts";
+import { inspect, narrow } from "../rig/looks.ts";
 import { cellsOf, notesTo } from "../rig/sandbox.ts";
-
-test("records with a badge and live steps, then runs the sheet", async ({ home, sandbox }) => {
-  const leads = sandbox.leads.slice(0, 20);
-  const sheet = sandbox.sheet(leads);
-  const { page, panel } = await (await home.startBrowser()).person({ panel: true });
-  await expect(panel.page.getByText("No Claude key is set")).toBeVisible();
-  await sandbox.signIn(page);
-
-  expect(await panel.badge()).toBe("");
-  await panel.record(sheet);
-  await expect.poll(() => panel.badge()).toBe("REC");
-  await sandbox.message(page, leads[0]);
-  await expect(panel.steps.last()).toContainText("Send");
-  expect(await panel.badge()).toBe("REC");
-  await panel.save(MESSAGE_LEADS);
-  await expect.poll(() => panel.badge()).toBe("");
-  await expect(panel.steps.filter({ hasText: "Changes the site" })).toHaveText([/Send/]);
-
-  await panel.setUp(sheet);
-  await expect(panel.page.getByText("19 new, 1 done, 0 changed")).toBeVisible();
-  await panel.button("Run").click();
-  await panel.finished();
-  expect(await sandbox.sent()).toEqual(notesTo(leads));
-  await expect(panel.progress).toContainText("19 done");
-  await expect(panel.progress).toContainText("0 model calls");
-  await expect(panel.rows).toHaveCount(20);
-  await expect(panel.rows.first()).toHaveText(new RegExp(`Row 2 .*${leads[0].name}.*Skipped`));
-  expect(await panel.download("Download results")).toContain(leads[19].email);
-});
 
 test("a refused save leaves the recording going, and Discard keeps nothing", async ({ home, sandbox }) => {
   const { page, panel } = await (await home.startBrowser()).person({ panel: true });
@@ -50,19 +23,38 @@ test("a refused save leaves the recording going, and Discard keeps nothing", asy
   expect(await home.list()).toEqual([]);
 });
 
-test("shows progress, stops when asked, and resumes without repeating a row", async ({ home, sandbox }) => {
+test("shows progress, pauses, steps, stops, and resumes with the panel closed without repeating a row", async ({
+  home,
+  sandbox,
+}) => {
   const leads = sandbox.leads.slice(0, 12);
   const browser = await home.startBrowser();
   await teachMessaging(browser, sandbox);
   // Slow enough that the run is still going when Stop is pressed.
   await sandbox.switchOn("slow");
-  const { panel } = await browser.person({ panel: true });
+  const person = await browser.person({ panel: true });
+  const { panel } = person;
   await panel.open(MESSAGE_LEADS);
   await panel.setUp(sandbox.sheet(leads));
   await panel.button("Run").click();
 
   await expect(panel.progress).toContainText(/[2-9] of 12 rows/);
   await expect(panel.progress).toContainText(/Step \d/);
+  await expect(panel.progress).toContainText(/About \d+ (second|minute)s? left/);
+  await panel.button("Pause").click();
+  await expect(panel.progress.getByRole("heading")).toHaveText("Paused");
+  // Whatever was under way ends, and each press then takes one step.
+  const now = panel.progress.locator(".current");
+  await panel.button("Step").click();
+  await expect(async () => {
+    const [before, writes] = [await now.innerText(), await sandbox.sent()];
+    await panel.page.waitForTimeout(2000);
+    expect([await now.innerText(), await sandbox.sent()]).toEqual([before, writes]);
+  }).toPass();
+  const held = await now.innerText();
+  await panel.button("Step").click();
+  await expect(now).not.toHaveText(held);
+  await expect(panel.progress.getByRole("heading")).toHaveText("Paused");
   await panel.button("Stop").click();
   await panel.finished();
   await expect(panel.rows).toHaveCount(12);
@@ -73,8 +65,12 @@ test("shows progress, stops when asked, and resumes without repeating a row", as
 
   await sandbox.switchOn();
   await panel.button("Resume").click();
-  await expect(panel.progress.getByRole("heading")).toHaveText("Finished", { timeout: 60_000 });
-  expect(await sandbox.sent()).toEqual(notesTo(leads));
+  await expect(panel.button("Stop")).toBeVisible();
+  await panel.page.evaluate(() => void setTimeout(close));
+  await expect.poll(() => sandbox.sent(), { timeout: 60_000 }).toEqual(notesTo(leads));
+  await person.leave();
+  const reopened = (await browser.person({ panel: true })).panel;
+  await expect.poll(() => reopened.page.evaluate(() => chrome.notifications.getAll())).toEqual({ run: true });
 });
 
 test("rehearses typed values without writing, then runs them", async ({ home, sandbox }) => {
@@ -111,6 +107,7 @@ test("catches up with a run from the command line, and settles a row done by han
   await panel.open(MESSAGE_LEADS);
   await panel.button("See the last run").click();
   await expect(panel.rows).toHaveText([/Row 2 .*Done/, /Row 3 .*Halted/]);
+  await expect(panel.items("Near matches").first()).toContainText("Jonathan Mercer");
   await panel.rows.last().getByRole("button", { name: "Done" }).click();
   await expect(panel.progress).toContainText("2 done");
 
@@ -118,23 +115,20 @@ test("catches up with a run from the command line, and settles a row done by han
   expect(await sandbox.sent()).toEqual(notesTo(sandbox.leads.slice(0, 2)));
 });
 
-test("exports, refuses a damaged file, and imports a sound one", async ({ rig, home, sandbox }) => {
-  const first = await home.startBrowser();
-  await teachMessaging(first, sandbox);
-  const exported = await first.visit(({ panel }) => panel.download("Export all"), { panel: true });
-  await first.stop();
-
-  const second = new Home(rig);
-  const { page, panel } = await (await second.startBrowser()).person({ panel: true });
-  await panel.import(rig.file("cut.json", exported.slice(0, exported.length / 2)));
-  await expect(panel.alert).toBeVisible();
-  expect(await second.list()).toEqual([]);
-
-  await panel.import(rig.file("workflows.json", exported));
-  await sandbox.signIn(page);
-  await panel.open(MESSAGE_LEADS);
-  await panel.setUp(sandbox.sheet(sandbox.leads.slice(1, 4)));
-  await panel.button("Run").click();
-  await panel.finished();
-  expect(await sandbox.sent()).toEqual(notesTo(sandbox.leads.slice(0, 4)));
+test("says when the program is out of reach, and finds it again", async ({ home }) => {
+  const { panel } = await (await home.startBrowser()).person({ panel: true });
+  await narrow(panel);
+  const registration = join(home.path, "profile/NativeMessagingHosts");
+  renameSync(registration, `${registration}.away`);
+  const [host] = await home.json<{ id: number }[]>("browsers");
+  process.kill(host.id);
+  await expect(panel.alert).toContainText("not found");
+  await expect(panel.page.getByText("mimic install")).toBeVisible();
+  await inspect(panel, "disconnected");
+  renameSync(`${registration}.away`, registration);
+  await panel.button("Try again").click();
+  await expect(panel.page.getByText("Connected to the Mimic program")).toBeVisible();
+  await panel.button("Settings").click();
+  await expect(panel.page.getByText("This month")).toBeVisible();
+  await inspect(panel, "settings");
 });

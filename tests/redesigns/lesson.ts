@@ -8,12 +8,12 @@ import { NOTE_FORM } from "./pages.ts";
 export const NOTES = "Notes";
 
 /** The site's list of writes is empty afterwards. */
-export async function teachNotes(browser: Browser, page = NOTE_FORM): Promise<Site> {
+export async function teachNotes(browser: Browser, page = NOTE_FORM, name = NOTES): Promise<Site> {
   const { home } = browser;
   const site = await serveSite(home.rig, { "/": page });
   await browser.visit(async ({ page }) => {
     await page.goto(site.url);
-    await home.teach(NOTES, home.rig.sheet(NOTE_ROWS), () => saveNote(page));
+    await home.teach(name, home.rig.sheet(NOTE_ROWS), () => saveNote(page));
   });
   site.writes.length = 0;
   return site;

@@ -1,6 +1,7 @@
 // The side panel, worked through its own buttons and found by what a screen reader would say.
 
 import { readFile } from "node:fs/promises";
+import { basename } from "node:path";
 import type { Locator, Page } from "@playwright/test";
 
 export class Panel {
@@ -12,7 +13,7 @@ export class Panel {
   readonly rows: Locator;
 
   constructor(readonly page: Page) {
-    const items = (name: string) => page.getByRole("list", { name, exact: true }).getByRole("listitem");
+    const items = (name: string) => this.items(name);
     this.title = page.getByRole("heading", { level: 1 });
     this.alert = page.getByRole("alert");
     this.steps = items("Steps");
@@ -23,6 +24,23 @@ export class Panel {
 
   button(name: string): Locator {
     return this.page.getByRole("button", { name, exact: true });
+  }
+
+  field(label: string): Locator {
+    return this.page.getByLabel(label, { exact: true });
+  }
+
+  region(name: string): Locator {
+    return this.page.getByRole("region", { name, exact: true });
+  }
+
+  items(list: string): Locator {
+    return this.page.getByRole("list", { name: list, exact: true }).locator(":scope > li");
+  }
+
+  /** On the workflow's screen. */
+  tab(name: string): Promise<void> {
+    return this.page.getByRole("tab", { name }).click();
   }
 
   /** The text on the toolbar's button, for the active tab. */
@@ -39,6 +57,19 @@ export class Panel {
     if (await remove.isVisible()) await remove.click();
     await this.#pickFile("Choose a sheet", path);
     await this.#arriveAt(remove);
+  }
+
+  async dropSheet(path: string): Promise<void> {
+    const dataTransfer = await this.page.evaluateHandle(
+      ([name, text]) => {
+        const transfer = new DataTransfer();
+        transfer.items.add(new File([text], name));
+        return transfer;
+      },
+      [basename(path), await readFile(path, "utf8")],
+    );
+    await this.region("Sheet").dispatchEvent("drop", { dataTransfer });
+    await this.#arriveAt(this.button("Remove the sheet"));
   }
 
   /** From the library. */
@@ -68,14 +99,21 @@ export class Panel {
     await this.#arriveAt(this.button("Set up a run"));
   }
 
-  /** From the workflow's screen, with a sheet's path or with values to type. */
+  /** From the workflow's screen, with a sheet's path or with values to type. A sheet gets full speed. */
   async setUp(rows: string | Record<string, string>): Promise<void> {
     await this.button("Set up a run").click();
-    if (typeof rows === "string") return this.chooseSheet(rows);
+    if (typeof rows === "string") {
+      await this.chooseSheet(rows);
+      return this.hurry();
+    }
     await this.page.getByRole("radio", { name: "Type values" }).check();
     for (const [name, value] of Object.entries(rows)) {
       await this.page.getByRole("textbox", { name, exact: true }).fill(value);
     }
+  }
+
+  hurry(): Promise<void> {
+    return this.field("Seconds between rows").fill("0");
   }
 
   /** Waits for the run on show to end. */
@@ -83,15 +121,25 @@ export class Panel {
     await this.#arriveAt(this.button("Download results"), timeout);
   }
 
-  /** From the library. */
-  import(path: string): Promise<void> {
+  /** From the library, as far as the list of what would change. */
+  offer(path: string): Promise<void> {
     return this.#pickFile("Import", path);
+  }
+
+  async import(path: string): Promise<void> {
+    await this.offer(path);
+    await this.button("Import these").click();
+    await this.page.getByText("This machine doesn't know which rows").waitFor();
   }
 
   /** Presses a button that downloads a file, and gives the file's text. */
   async download(button: string): Promise<string> {
+    return (await this.downloadBytes(button)).toString();
+  }
+
+  async downloadBytes(button: string): Promise<Buffer> {
     const [download] = await Promise.all([this.page.waitForEvent("download"), this.button(button).click()]);
-    return readFile(await download.path(), "utf8");
+    return readFile(await download.path());
   }
 
   async #pickFile(button: string, path: string): Promise<void> {

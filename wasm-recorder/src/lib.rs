@@ -12,6 +12,7 @@ mod editor;
 mod fields;
 mod frame;
 mod handles;
+mod highlight;
 mod hover;
 mod items;
 mod keep;
@@ -19,6 +20,7 @@ mod lists;
 mod loan;
 mod locate;
 mod name;
+mod near;
 mod obstacle;
 mod openers;
 mod pager;
@@ -90,6 +92,7 @@ pub fn stop() {
     MODE.set(None);
     EMIT.set(None);
     loan::lend(None);
+    pointing::outline(None);
     watch::stop();
     aim::landing();
     capture::forget();
@@ -157,6 +160,10 @@ pub async fn handle(request: JsValue) -> Result<JsValue, JsValue> {
         }
         PageRequest::Pointed { target, identity, values } => {
             PageReply::Pointed(loan::pointed(&target, Grounds::new(identity, values)))
+        }
+        PageRequest::Near { target, values } => PageReply::Near(near::find(&target, values)),
+        PageRequest::Highlight { target } => {
+            PageReply::Count { count: usize::from(highlight::show(&target)), at: dom::now() }
         }
         PageRequest::Outlook => PageReply::Outlook(Outlook {
             url: dom::window().location().href()?,

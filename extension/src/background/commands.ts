@@ -1,10 +1,13 @@
 // Carries out the host's commands.
 
-import type { Command, Failure, Reply } from "../protocol";
+import type { Command, Failure, PageReply, Reply } from "../protocol";
 import { attach, attachPopups, capture, debug, print } from "./debugger";
 import { downloadShown } from "./downloads";
 import { close, frontOf, popupsOf } from "./family";
+import { fetchFile } from "./fetch";
+import { highlight, withoutHighlight } from "./highlight";
 import { sendToHost } from "./host";
+import { notify } from "./notifications";
 import { ask, enter, tell } from "./pages";
 import { block, peek, release, watch } from "./session";
 import { switchTo } from "./sides";
@@ -19,13 +22,23 @@ async function carryOut(command: Command): Promise<Reply> {
     case "tabs":
       return { reply: "tabs", tabs: await openTabs() };
     case "peek":
-      return { reply: "page", page: await peek(command.tab, command.request) };
+      return {
+        reply: "page",
+        page: await withoutHighlight((): Promise<PageReply> => peek(command.tab, command.request)),
+      };
     case "switch":
       return { reply: "tab", ...(await switchTo(command.tab, command.side)) };
     case "print":
       return { reply: "file", base64: await print(frontOf(command.tab)) };
     case "capture":
       return { reply: "file", base64: await capture(frontOf(command.tab), command.area) };
+    case "highlight":
+      return highlight(command.request);
+    case "fetch":
+      return fetchFile(command.url, command.limit);
+    case "notify":
+      await notify(command.title, command.message);
+      break;
     case "download":
       await downloadShown(command.tab);
       break;
@@ -33,7 +46,7 @@ async function carryOut(command: Command): Promise<Reply> {
       await tell(command.tab, command.request);
       break;
     case "watch":
-      await watch(command.tab, command.mode);
+      await withoutHighlight((): Promise<void> => watch(command.tab, command.mode));
       break;
     case "release":
       await release(command.tab);

@@ -5,6 +5,7 @@ import { listenToDebugger } from "./debugger";
 import { listenToDownloads } from "./downloads";
 import { connectHost, onHostLink, onHostMessage, sendToHost } from "./host";
 import { listenToNavigation } from "./navigation";
+import { listenToNotifications } from "./notifications";
 import { acceptPage } from "./pages";
 import { acceptPanel, forwardToPanels, showLink } from "./panels";
 import { releaseAll } from "./session";
@@ -44,6 +45,7 @@ listenToNavigation();
 listenToDebugger();
 listenToDownloads();
 listenToSwitching();
+listenToNotifications();
 void chrome.sidePanel.setPanelBehavior({ openPanelOnActionClick: true });
 // A worker that was killed leaves its badge, stub and blocking rules behind.
 void releaseAll().finally(connectHost);

@@ -1,49 +1,67 @@
 import { useEffect, useState } from "preact/hooks";
-import type { Branch } from "../protocol.ts";
 import type { Sheet } from "./files.ts";
 import { call } from "./host.ts";
 import { Problem } from "./parts/notice.tsx";
+import type { Practice } from "./parts/practice.tsx";
 import { Screen } from "./parts/screen.tsx";
+import { type Addition, noteAddition, notedAddition, notedSheet, noteSheet } from "./recording-notes.ts";
 import { Disconnected } from "./screens/disconnected.tsx";
 import { Library } from "./screens/library.tsx";
-import { type Addition, Recording } from "./screens/recording.tsx";
+import { Recording, type Stop } from "./screens/recording.tsx";
 import { Run } from "./screens/run.tsx";
+import { Runs } from "./screens/runs.tsx";
 import { SettingsScreen } from "./screens/settings.tsx";
 import { Setup } from "./screens/setup.tsx";
 import { Workflow } from "./screens/workflow.tsx";
 import { useSession } from "./session.ts";
 
-/** Holds what the recording adds to a workflow. It is stored because the panel may be closed meanwhile. */
-const ADDITION = "addition";
-
 export function App() {
   const session = useSession();
   const { link, overview, activity, route } = session;
   const [sheet, setSheet] = useState<Sheet>();
+  const [practice, setPractice] = useState<Practice>();
   // The host goes idle a moment before it answers a save.
   const [saving, setSaving] = useState(false);
   const recording = saving || activity.state === "recording" || activity.state === "saving";
 
-  useEffect(() => (recording ? () => localStorage.removeItem(ADDITION) : undefined), [recording]);
   useEffect(() => {
-    if (overview && !recording) localStorage.removeItem(ADDITION);
+    if (!recording) return;
+    if (!sheet) notedSheet().then((noted) => noted && setSheet(noted));
+    return () => {
+      noteAddition();
+      noteSheet();
+    };
+  }, [recording]);
+  useEffect(() => {
+    if (overview && !recording) {
+      noteAddition();
+      noteSheet();
+    }
   }, [overview === undefined]);
 
+  function choose(chosen?: Sheet): void {
+    setSheet(chosen);
+    if (recording) noteSheet(chosen);
+  }
+
   async function record(addition?: Addition): Promise<void> {
-    localStorage.setItem(ADDITION, JSON.stringify(addition ?? null));
+    noteAddition(addition);
+    noteSheet(sheet);
     try {
       await call({ call: "record_start" });
     } catch (error) {
-      localStorage.removeItem(ADDITION);
+      noteAddition();
       throw error;
     }
   }
 
-  async function save(name: string, check: boolean, branch?: Branch): Promise<void> {
+  async function save(stop: Stop, thenCheck: boolean): Promise<void> {
     setSaving(true);
     try {
-      const saved = await call({ call: "record_stop", name, sheet: sheet?.file ?? null, check, branch });
-      session.go({ screen: "workflow", id: saved.workflow.id, messages: saved.messages });
+      const { workflow, messages } = await call({ call: "record_stop", sheet: sheet?.file ?? null, ...stop });
+      session.go({ screen: "workflow", id: workflow.id, messages });
+      if (thenCheck && workflow.notes.some((note) => note.kind === "no_check"))
+        await record({ to: workflow.name, kind: "check" });
     } finally {
       setSaving(false);
     }
@@ -61,10 +79,11 @@ export function App() {
     return (
       <Recording
         activity={activity}
-        addition={JSON.parse(localStorage.getItem(ADDITION) ?? "null") ?? undefined}
+        addition={notedAddition()}
+        task={practice && sheet?.file.name === practice.file.name ? practice.task : undefined}
         taken={overview.workflows.map((workflow) => workflow.name)}
         sheet={sheet}
-        onSheet={setSheet}
+        onSheet={choose}
         onSave={save}
       />
     );
@@ -72,7 +91,15 @@ export function App() {
   switch (route.screen) {
     case "library":
       return (
-        <Library session={session} overview={overview} sheet={sheet} onSheet={setSheet} onRecord={record} />
+        <Library
+          session={session}
+          overview={overview}
+          practice={practice}
+          onPractice={setPractice}
+          sheet={sheet}
+          onSheet={setSheet}
+          onRecord={record}
+        />
       );
     case "workflow":
       return (
@@ -84,6 +111,8 @@ export function App() {
           onRecord={record}
         />
       );
+    case "runs":
+      return <Runs session={session} />;
     case "settings":
       return <SettingsScreen session={session} hasKey={overview.has_key} />;
     case "setup":

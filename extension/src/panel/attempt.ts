@@ -1,4 +1,4 @@
-import { useState } from "preact/hooks";
+import { useEffect, useMemo, useState } from "preact/hooks";
 
 export type Attempt = {
   busy: boolean;
@@ -18,4 +18,24 @@ export function useAttempt(): Attempt {
     );
   };
   return { ...state, start };
+}
+
+/** What `load` gives, asked for again whenever `reasons` change. An answer to an earlier question is never shown. */
+export function useLoaded<T>(
+  load: () => Promise<T> | undefined,
+  reasons: unknown[],
+): { value?: T; problem: string } {
+  const asked = useMemo(load, reasons);
+  const [state, setState] = useState<{ asked?: Promise<T>; value?: T; problem: string }>({ problem: "" });
+  useEffect(() => {
+    let wanted = true;
+    asked?.then(
+      (value) => wanted && setState({ asked, value, problem: "" }),
+      (error: Error) => wanted && setState({ asked, problem: error.message }),
+    );
+    return () => {
+      wanted = false;
+    };
+  }, [asked]);
+  return state.asked === asked ? state : { problem: "" };
 }

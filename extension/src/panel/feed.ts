@@ -31,6 +31,17 @@ export class Feed {
   readonly counts: Record<Status, number> = { done: 0, outcome: 0, halted: 0, uncertain: 0, skipped: 0 };
   /** How many of the halted rows a rehearsal stopped on purpose. */
   rehearsed = 0;
+  /** And how many the run never came to. */
+  unreached = 0;
+  /** Whether it was asked to try only some rows. */
+  trial = false;
+  /** Whether the last row has ended and the next not begun. */
+  resting = false;
+  /** How many rows it has yet to work on, and how long each of the latest took from the one before. */
+  #pending = 0;
+  #gaps: number[] = [];
+  #lastRow = 0;
+  #first?: number;
 
   #watcher?: () => void;
   #painting = false;
@@ -41,6 +52,14 @@ export class Feed {
 
   get finished(): number {
     return Object.values(this.counts).reduce((sum, count) => sum + count);
+  }
+
+  /** The middle one of the latest rows counts, so that a pause doesn't. */
+  get msLeft(): number | undefined {
+    const usual =
+      this.#gaps.toSorted((a, b) => a - b)[Math.floor((this.#gaps.length - 1) / 2)] ?? this.#first;
+    const pending = this.#pending || this.total - this.finished;
+    return usual === undefined || this.trial ? undefined : usual * pending;
   }
 
   /** Reports are fetched only while somebody watches. */
@@ -57,10 +76,12 @@ export class Feed {
       case "start":
         this.workflow = event.workflow;
         this.total = event.plan.rows;
+        this.#pending = event.plan.new + event.plan.changed;
         this.running = true;
         break;
       case "step":
         this.step = event;
+        this.resting = false;
         break;
       case "heal":
         this.heals = [...this.heals, event].slice(-KEPT);
@@ -70,6 +91,8 @@ export class Feed {
         break;
       case "row": {
         const known = this.rows[event.row - 1];
+        this.resting = true;
+        if (event.status !== "skipped") this.#time(event.ms);
         this.#put({ ...event, line: known?.line, label: known?.label });
         this.refresh();
         break;
@@ -84,7 +107,8 @@ export class Feed {
   }
 
   take(report: Report): void {
-    this.workflow = report.workflow;
+    this.workflow = report.workflow_id || report.workflow;
+    this.trial = report.trial;
     this.started = report.started;
     this.problem = "";
     // A report that events have overtaken would bring a finished run back to life.
@@ -122,6 +146,15 @@ export class Feed {
     }
   }
 
+  #time(ms: number): void {
+    const now = performance.now();
+    this.#pending = Math.max(0, this.#pending - 1);
+    // The first row had no rest before it, so its own time stands only until there is a second.
+    if (this.#lastRow) this.#gaps = [...this.#gaps, now - this.#lastRow].slice(-KEPT);
+    else this.#first = ms;
+    this.#lastRow = now;
+  }
+
   #put(row: FeedRow): void {
     const known = this.rows[row.row - 1];
     if (known) this.#count(known, -1);
@@ -132,6 +165,7 @@ export class Feed {
   #count(row: FeedRow, change: number): void {
     this.counts[row.status] += change;
     if (row.reason === "dry_run") this.rehearsed += change;
+    if (row.reason === "not_run") this.unreached += change;
   }
 
   #paint(): void {
@@ -145,5 +179,8 @@ export class Feed {
 }
 
 export function needsAttention(row: RowResult): boolean {
-  return row.status === "uncertain" || (row.status === "halted" && row.reason !== "dry_run");
+  return (
+    row.status === "uncertain" ||
+    (row.status === "halted" && row.reason !== "dry_run" && row.reason !== "not_run")
+  );
 }

@@ -20,20 +20,35 @@ export function upload(file: File): Promise<Upload> {
   });
 }
 
+export async function open(file: Upload): Promise<Sheet> {
+  const sheet = await call({ call: "read_sheet", file });
+  // What the user sees here is what runs, whichever worksheet the file opens on by then.
+  return { ...sheet, file: { ...file, worksheet: sheet.worksheet ?? undefined } };
+}
+
 export async function readSheet(chosen: File): Promise<Sheet> {
-  const file = await upload(chosen);
-  return { ...(await call({ call: "read_sheet", file })), file };
+  return open(await upload(chosen));
+}
+
+/** Spreadsheets put tabs between the cells that they copy. */
+export function readPasted(text: string): Promise<Sheet> {
+  return readSheet(new File(["sep=\t\n", text], "Pasted cells"));
 }
 
 export async function readTab(tab: string): Promise<Sheet> {
-  const { file } = await call({ call: "read_tab", tab });
-  return { ...(await call({ call: "read_sheet", file })), file };
+  return open((await call({ call: "read_tab", tab })).file);
 }
 
-export function download({ name, text }: { name: string; text: string }): void {
+export async function readLink(address: string, worksheet?: string): Promise<Sheet> {
+  return open({ ...(await call({ call: "read_link", address })).file, worksheet });
+}
+
+export function download(file: { name: string; text: string } | Upload): void {
+  const content =
+    "text" in file ? file.text : Uint8Array.from(atob(file.base64), (byte) => byte.charCodeAt(0));
   const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
-  link.download = name;
+  link.href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
+  link.download = file.name;
   link.click();
   URL.revokeObjectURL(link.href);
 }

@@ -4,6 +4,7 @@ import "./styles/theme.css";
 import "./styles/controls.css";
 import "./styles/screens.css";
 import "./styles/run.css";
+import "./styles/workflow.css";
 
 // A file dropped beside a drop zone would otherwise replace the panel.
 for (const type of ["dragover", "drop"] as const) {

@@ -6,7 +6,9 @@ import { Feed } from "./feed.ts";
 import { type AnswerTo, call, connect, listen, type News } from "./host.ts";
 
 export type Route =
-  | { screen: "library" }
+  /** `deleted` can still be brought back. */
+  | { screen: "library"; deleted?: { id: string; name: string } }
+  | { screen: "runs" }
   | { screen: "settings" }
   /** `messages` are what the host said on saving it. */
   | { screen: "workflow"; id: string; messages?: string[] }

@@ -50,3 +50,24 @@ export function when(timestamp: string): string {
 export function siteName(address: string): string {
   return (URL.canParse(address) && new URL(address).host) || address;
 }
+
+export function dollars(amount: number): string {
+  const digits =
+    amount === 0 || amount >= 1
+      ? { minimumFractionDigits: 2, maximumFractionDigits: 2 }
+      : { minimumSignificantDigits: 2, maximumSignificantDigits: 3 };
+  return `$${amount.toLocaleString("en", digits)}`;
+}
+
+/** Roughly, since it is for estimates. */
+export function duration(ms: number): string {
+  const minutes = Math.round(ms / 60_000);
+  if (ms < 55_000) return count(Math.max(5, Math.round(ms / 5000) * 5), "second");
+  return minutes < 90 ? count(minutes, "minute") : count(Math.round(minutes / 60), "hour");
+}
+
+export function cells(values: Record<string, string | undefined>): string {
+  return Object.entries(values)
+    .map(([name, cell]) => `${name} “${cell}”`)
+    .join(", ");
+}

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
+use mimic_shared::date::DateOrder;
 
 /// Show a web task once, and repeat it for every row of a spreadsheet.
 #[derive(Parser)]
@@ -55,13 +56,28 @@ pub enum Command {
         verdict: Verdict,
     },
     /// Print a sheet as Mimic reads it, one JSON object per row
-    Rows { file: PathBuf },
+    Rows {
+        file: PathBuf,
+        #[command(flatten)]
+        worksheet: Worksheet,
+        /// Print a table, for people
+        #[arg(long)]
+        table: bool,
+    },
     /// List the workflows
     List(Json),
     /// Show a workflow's steps, and what to look at before running it
     Show(Named),
     /// Change when steps are taken, or name the file that one saves
     Step(Step),
+    /// Give a workflow another name
+    Rename { name: String, new_name: String },
+    /// Copy a workflow. The copy has done no row yet
+    Duplicate { name: String },
+    /// Take a workflow out of the library. `restore` brings it back
+    Delete { name: String },
+    /// Bring back a deleted workflow
+    Restore { name: String },
     /// List a workflow's versions, oldest first
     History(Named),
     /// Go back to an earlier version, as a new one
@@ -125,8 +141,10 @@ pub enum Command {
     /// Keep or remove the model's API key
     #[command(subcommand)]
     Key(Key),
-    /// Show or change when a workflow's rows count as done
+    /// Show or change a workflow's pace, and when its rows count as done
     Set(Set),
+    /// Print the script that completes Mimic's commands in a shell
+    Completions { shell: clap_complete::Shell },
 }
 
 #[derive(Args, Clone, Copy)]
@@ -134,6 +152,30 @@ pub struct Json {
     /// Print JSON, for scripts
     #[arg(long)]
     pub json: bool,
+}
+
+#[derive(Args)]
+pub struct Worksheet {
+    /// Read this worksheet of a workbook
+    #[arg(long = "worksheet", id = "worksheet", value_name = "NAME")]
+    pub name: Option<String>,
+}
+
+#[derive(ValueEnum, Clone, Copy)]
+pub enum Dates {
+    /// 03/04/2027 is 3 April
+    DayFirst,
+    /// 03/04/2027 is 4 March
+    MonthFirst,
+}
+
+impl From<Dates> for DateOrder {
+    fn from(dates: Dates) -> Self {
+        match dates {
+            Dates::DayFirst => Self::DayFirst,
+            Dates::MonthFirst => Self::MonthFirst,
+        }
+    }
 }
 
 #[derive(Args)]
@@ -182,6 +224,8 @@ pub enum Record {
         /// The sheet that holds the demonstrated row
         #[arg(long, value_name = "FILE")]
         rows: Option<PathBuf>,
+        #[command(flatten)]
+        worksheet: Worksheet,
         /// The recording shows how to look at what the workflow saved; add it to the workflow
         #[arg(long)]
         check: bool,
@@ -214,7 +258,7 @@ pub enum Record {
 pub struct RunArguments {
     /// The workflow's name or id
     pub name: String,
-    /// The sheet to run
+    /// The sheet to run: a file, or an address that the browser fetches with its own sign-in
     #[arg(long, value_name = "FILE", conflicts_with = "set")]
     pub rows: Option<PathBuf>,
     /// Take the rows from the table in the tab with this text in its title or address
@@ -252,6 +296,17 @@ pub struct RunArguments {
     /// Save files here, and not under Mimic in the downloads folder
     #[arg(long, value_name = "DIR")]
     pub downloads: Option<PathBuf>,
+    #[command(flatten)]
+    pub worksheet: Worksheet,
+    /// Read an input from a column with another name
+    #[arg(long, value_name = "INPUT=COLUMN", value_parser = pair)]
+    pub column: Vec<(String, String)>,
+    /// How to read dates such as 03/04/2027
+    #[arg(long, value_name = "ORDER")]
+    pub dates: Option<Dates>,
+    /// Try only so many rows. `resume` does the rest
+    #[arg(long, value_name = "N")]
+    pub limit: Option<std::num::NonZeroUsize>,
 }
 
 #[derive(ValueEnum, Clone, Copy)]
@@ -345,6 +400,15 @@ pub struct Set {
     /// How long until a finished row is due again, such as 12h, 7d or 2w
     #[arg(long, value_name = "DURATION", value_parser = period)]
     pub due_after: Option<Duration>,
+    /// Rest so many seconds between rows
+    #[arg(long, value_name = "SECONDS")]
+    pub pace: Option<u32>,
+    /// Do at most so many rows a day. 0 means any number
+    #[arg(long, value_name = "N")]
+    pub daily_cap: Option<u32>,
+    /// How the demonstrated dates were meant, if that isn't known
+    #[arg(long, value_name = "ORDER")]
+    pub dates: Option<Dates>,
     /// First go back to the usual rule
     #[arg(long)]
     pub reset: bool,

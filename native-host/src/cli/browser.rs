@@ -83,7 +83,7 @@ pub async fn list(home: &Home, format: Json) -> Result<()> {
             let by = if browser.launch.is_some() { "mimic browser" } else { "you" };
             [browser.id.to_string(), print::on_local_clock(time(browser.focused)), by.to_owned(), doing]
         });
-        print::table(["Id", "Focused", "Started by", "Doing"], rows);
+        print::table(&["Id", "Focused", "Started by", "Doing"], rows);
         say!();
         say!("Commands use the first, unless you give --browser ID.");
     }

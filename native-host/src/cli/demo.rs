@@ -92,8 +92,13 @@ impl Demo {
         // The replay must get no help from a second debugger.
         drop(person);
         let sheet = self.script.acts.first().map(|act| self.sheet(act, 1)).transpose()?;
-        let stop =
-            Call::RecordStop { name: self.script.workflow.to_owned(), sheet, check: false, branch: None };
+        let stop = Call::RecordStop {
+            name: self.script.workflow.to_owned(),
+            sheet,
+            check: false,
+            branch: None,
+            replace: None,
+        };
         record::print_saved(choice.connect(&self.home).await?.call(stop).await?, false)
     }
 
@@ -104,14 +109,20 @@ impl Demo {
         let person =
             Person::connect(devtools).await?.with_pace(if self.watched { PACE } else { Duration::ZERO });
         let (sheet, url) = person.open_this_week(&self.sandbox).await?;
-        let table =
-            async || anyhow::Ok(files::table(choice.connect(&self.home).await?, url.clone()).await?.1);
+        let table = async || {
+            files::through(choice.connect(&self.home).await?, Call::ReadTab { tab: url.clone() }).await
+        };
         let before = table().await?;
         choice.connect(&self.home).await?.call(Call::RecordStart).await?;
         person.demonstrate_from(&sheet, &act.leads[0]).await?;
         drop((person, sheet));
-        let stop =
-            Call::RecordStop { name: name.to_owned(), sheet: Some(before), check: false, branch: None };
+        let stop = Call::RecordStop {
+            name: name.to_owned(),
+            sheet: Some(before),
+            check: false,
+            branch: None,
+            replace: None,
+        };
         record::print_saved(choice.connect(&self.home).await?.call(stop).await?, false)?;
         say!();
         Ok(self.perform(choice, act, name, table().await?).await?
@@ -138,7 +149,7 @@ impl Demo {
     fn sheet(&self, act: &Act, number: usize) -> Result<Upload> {
         let path = self.home.folder("sheets")?.join(format!("act-{number}.csv"));
         std::fs::write(&path, act.csv()).with_context(|| format!("Can't write {}", path.display()))?;
-        Ok(files::sheet(&path)?.1)
+        files::sheet(&path, None)
     }
 
     async fn announce(&self, title: &str, narration: &str) {

@@ -11,26 +11,43 @@ use base64::engine::general_purpose::STANDARD;
 use mimic_shared::protocol::panel::{Answer, Call, Upload};
 
 use super::print::{self, counted, say};
-use crate::sheet::{self, Sheet};
+use crate::host::source;
+use crate::sheet::{self, Opened};
 use crate::store::{IMPORT_LIMIT, Store};
 
-/// A sheet, and the same bytes for the host. It is read once, since it may be a pipe.
-pub fn sheet(path: &Path) -> Result<(Sheet, Upload)> {
-    let (name, bytes) = (path.display().to_string(), read(path, sheet::MAX_BYTES)?);
-    Ok((Sheet::parse(&name, &bytes)?, Upload { name, base64: STANDARD.encode(bytes), page: None }))
-}
-
-/// As [`sheet`], for the table in a tab.
-pub async fn table(host: Host, tab: String) -> Result<(Sheet, Upload)> {
-    let Answer::Table { file } = host.call(Call::ReadTab { tab }).await? else {
-        bail!("The host didn't send the table.")
+/// A sheet for the host. It is read once, since it may be a pipe.
+pub fn sheet(path: &Path, worksheet: Option<String>) -> Result<Upload> {
+    let file = Upload {
+        name: path.display().to_string(),
+        base64: STANDARD.encode(sheet::read_file(path)?),
+        worksheet,
+        ..Upload::default()
     };
-    Ok((Sheet::parse(&file.name, &STANDARD.decode(&file.base64)?)?, file))
+    source::open(&file)?;
+    Ok(file)
 }
 
-pub fn print_rows(path: &Path) -> Result<()> {
+/// As [`sheet`], for what only the browser can read.
+pub async fn through(host: Host, call: Call) -> Result<Upload> {
+    let Answer::Table { file } = host.call(call).await? else { bail!("The host didn't send the table.") };
+    // It has just been read.
+    Ok(Upload { link: None, ..file })
+}
+
+pub fn print_rows(path: &Path, worksheet: Option<&str>, as_table: bool) -> Result<()> {
+    let Opened { sheet, notes, .. } = Opened::read(path, worksheet)?;
+    print::aside(&notes.join("\n"));
+    if as_table {
+        let heading: Vec<&str> =
+            std::iter::once("Row").chain(sheet.columns.iter().map(String::as_str)).collect();
+        print::table(
+            &heading,
+            sheet.rows.iter().map(|row| [vec![row.line.to_string()], row.cells.clone()].concat()),
+        );
+        return Ok(());
+    }
     let mut lines = Vec::new();
-    Sheet::read(path)?.write_json_lines(&mut lines)?;
+    sheet.write_json_lines(&mut lines)?;
     if let Some(lines) = String::from_utf8(lines)?.strip_suffix('\n') {
         print::json_text(lines);
     }

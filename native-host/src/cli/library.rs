@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 use mimic_shared::export::Heal;
-use mimic_shared::protocol::panel::{Difference, Edit, HeldRepairs, Listing, Review};
-use mimic_shared::workflow::NoteKind;
+use mimic_shared::protocol::panel::{Amendment, Difference, Edit, HeldRepairs, Listing, Review};
+use mimic_shared::workflow::{NoteKind, Pace};
 
 use super::arguments::{Json, Named, Set, Step, StepChange};
 use super::print::{self, say};
@@ -21,7 +21,7 @@ pub fn list(store: &Store, format: Json) -> Result<()> {
         let row = |Listing { name, site, steps, versions, inputs, .. }| {
             [name, site, steps.to_string(), versions.to_string(), inputs.join(", ")]
         };
-        print::table(["Name", "Site", "Steps", "Versions", "Inputs"], workflows.into_iter().map(row));
+        print::table(&["Name", "Site", "Steps", "Versions", "Inputs"], workflows.into_iter().map(row));
     }
     Ok(())
 }
@@ -91,9 +91,17 @@ pub fn print_review(review: &Review) {
     if let Some(check) = &review.check {
         say!("     {check}");
     }
-    if !review.notes.is_empty() {
+    review.pace.iter().for_each(|pace| say!("Pace: {pace}"));
+    if !review.notes.is_empty() || !review.questions.is_empty() {
         say!();
         say!("Before you run it:");
+    }
+    for question in &review.questions {
+        say!(
+            "  - {} doesn't show whether {} has the day or the month first, so the site gets its dates as they stand. `mimic set` with --dates says which.",
+            question.example,
+            question.input
+        );
     }
     for note in &review.notes {
         match review.steps.iter().position(|step| Some(step.id) == note.step) {
@@ -173,7 +181,22 @@ pub fn rollback(store: &Store, workflow: &Named, version: &str) -> Result<()> {
     Ok(())
 }
 
-pub fn set(store: &Store, Set { name, once_per, due_after, reset }: Set) -> Result<()> {
+pub fn set(
+    store: &Store,
+    Set { name, once_per, due_after, reset, pace, daily_cap, dates }: Set,
+) -> Result<()> {
+    let mut review = review::of(store, &name)?;
+    for (question, order) in review.questions.iter().filter_map(|question| Some((question, dates?.into()))) {
+        edit::amend(store, &name, &Amendment::Dates { input: question.input.clone(), order })?;
+    }
+    if pace.is_some() || daily_cap.is_some() {
+        let now = review.pace.unwrap_or_default();
+        let pace = Pace {
+            seconds: pace.unwrap_or(now.seconds),
+            daily_cap: daily_cap.or(now.daily_cap).filter(|cap| *cap > 0),
+        };
+        review = edit::amend(store, &name, &Amendment::Pace { pace })?;
+    }
     let known = store.repeat(&name)?;
     let mut repeat = if reset { Repeat::default() } else { known.clone() };
     if !once_per.is_empty() {
@@ -192,5 +215,6 @@ pub fn set(store: &Store, Set { name, once_per, due_after, reset }: Set) -> Resu
         Some(period) => say!("A finished row is due again after {period:#}."),
         None => say!("A finished row stays done."),
     }
+    say!("Pace: {}.", review.pace.unwrap_or_default());
     Ok(())
 }

@@ -1,6 +1,7 @@
 //! The command line. `docs/command-line.md` is its manual.
 
 mod arguments;
+mod bar;
 mod browser;
 mod demo;
 mod doctor;
@@ -14,12 +15,13 @@ mod progress;
 mod record;
 mod reports;
 mod run;
+mod shelf;
 mod signals;
 
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 use crate::home::Home;
 use crate::setup;
@@ -66,7 +68,14 @@ async fn carry_out(Arguments { browser, command }: Arguments) -> Result<Ending> 
         Command::Record(action) => record::record(&home()?, &choice, action).await,
         Command::Stop => run::stop(&home()?, &choice).await,
         Command::Settle { run, row, verdict } => reports::settle(&store()?, &run, row, verdict),
-        Command::Rows { file } => files::print_rows(&file),
+        Command::Rows { file, worksheet, table } => {
+            files::print_rows(&file, worksheet.name.as_deref(), table)
+        }
+        Command::Rename { name, new_name } => shelf::rename(&store()?, &name, &new_name),
+        Command::Duplicate { name } => shelf::duplicate(&store()?, &name),
+        Command::Delete { name } => shelf::delete(&store()?, &name),
+        Command::Restore { name } => shelf::restore(&store()?, &name),
+        Command::Completions { shell } => print::completions(shell, Arguments::command()),
         Command::List(format) => library::list(&store()?, format),
         Command::Show(workflow) => library::show(&store()?, &workflow),
         Command::Step(arguments) => library::step(&store()?, arguments),

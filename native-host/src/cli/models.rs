@@ -38,7 +38,7 @@ pub fn settings(home: &Home, changes: &[(String, String)], reset: bool, format: 
         };
         [name, value]
     };
-    print::table(["Setting", "Value"], settings::flat(&now).into_iter().map(shown));
+    print::table(&["Setting", "Value"], settings::flat(&now).into_iter().map(shown));
     Ok(())
 }
 
@@ -62,7 +62,7 @@ pub fn spending(home: &Home, all: bool, format: Json) -> Result<()> {
         ]
     };
     if !calls.is_empty() {
-        print::table(["Time", "For", "Run", "Model", "Tokens in", "Out", "Cost"], calls.iter().map(row));
+        print::table(&["Time", "For", "Run", "Model", "Tokens in", "Out", "Cost"], calls.iter().map(row));
     }
     say!(
         "This month: {}, ${:.4} of ${}.",

@@ -4,7 +4,11 @@
 use std::fmt::Write as _;
 use std::io::Write;
 
+use mimic_shared::text::clip;
 use serde::Serialize;
+use unicode_width::UnicodeWidthStr;
+
+const WIDEST_CELL: usize = 60;
 
 /// Prints one line, like `println!`.
 macro_rules! say {
@@ -46,16 +50,35 @@ pub fn error(error: &anyhow::Error) {
     aside(&format!("{error:#}"));
 }
 
-/// Columns as wide as their widest cell.
-pub fn table<const N: usize>(heading: [&str; N], rows: impl IntoIterator<Item = [String; N]>) {
-    let rows: Vec<[String; N]> = std::iter::once(heading.map(str::to_owned)).chain(rows).collect();
-    let widths: [usize; N] =
-        std::array::from_fn(|at| rows.iter().map(|row| row[at].chars().count()).max().unwrap_or(0));
+/// Columns as wide as their widest cell. A long cell is cut short.
+pub fn table<R: AsRef<[String]>>(heading: &[impl AsRef<str>], rows: impl IntoIterator<Item = R>) {
+    let cell = |text: &str| clip(&harmless(text), WIDEST_CELL);
+    let heading: Vec<String> = heading.iter().map(|name| cell(name.as_ref())).collect();
+    let mut rows: Vec<Vec<String>> =
+        rows.into_iter().map(|row| row.as_ref().iter().map(|text| cell(text)).collect()).collect();
+    let widths: Vec<usize> = (0..heading.len())
+        .map(|at| rows.iter().chain([&heading]).map(|row| row[at].width()).max().unwrap_or(0))
+        .collect();
+    let rule = heading
+        .iter()
+        .zip(&widths)
+        .map(|(name, width)| if name.is_empty() { String::new() } else { "─".repeat(*width) })
+        .collect();
+    rows.splice(..0, [heading, rule]);
     for row in &rows {
-        let cells: Vec<String> =
-            row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}")).collect();
+        let cells: Vec<String> = row
+            .iter()
+            .zip(&widths)
+            .map(|(cell, width)| cell.clone() + &" ".repeat(width - cell.width()))
+            .collect();
         line(&cells.join("  "));
     }
+}
+
+pub fn completions(shell: clap_complete::Shell, mut command: clap::Command) -> anyhow::Result<()> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut command, "mimic", &mut script);
+    Ok(std::io::stdout().write_all(&script)?)
 }
 
 /// "1 row", "2 rows".

@@ -32,6 +32,9 @@ pub fn row(ReportRow { result, line, label }: &ReportRow) {
     if !result.message.is_empty() && result.reason != Some(Reason::NotRun) {
         say!("{:21}{}", "", result.message);
     }
+    for near in &result.near {
+        say!("{:21}Nearly: {}", "", near.shows);
+    }
     for write in &result.writes {
         say!("{:21}{}: {write}", "", if is_rehearsed(result) { "Would do" } else { "Went out" });
     }

@@ -16,7 +16,7 @@ pub fn runs(store: &Store, format: Json) -> Result<()> {
     } else if runs.is_empty() {
         say!("Nothing has been run yet.");
     } else {
-        let row = |RunListing { id, workflow, started, rows, running, dry_run, counts }| {
+        let row = |RunListing { id, workflow, started, rows, running, dry_run, counts, .. }| {
             let note = match (running, dry_run) {
                 (true, _) => "still going",
                 (false, true) => "dry run",
@@ -38,7 +38,7 @@ pub fn runs(store: &Store, format: Json) -> Result<()> {
             ]
         };
         let heading = ["Run", "Started", "Workflow", "Rows", "Done", "Skipped", "Halted", "Uncertain", ""];
-        print::table(heading, runs.into_iter().map(row));
+        print::table(&heading, runs.into_iter().map(row));
     }
     Ok(())
 }

@@ -4,12 +4,15 @@ use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow, ensure};
-use mimic_shared::protocol::panel::{Activity, Call, Report, ReportRow, Rows, RunOptions, RunRequest};
+use mimic_shared::protocol::panel::{
+    Activity, Call, Report, ReportRow, Rows, RunOptions, RunRequest, Upload,
+};
 use mimic_shared::run::{Advice, RowResult, RunEvent};
 use mimic_shared::template::Values;
 use mimic_shared::workflow::Workflow;
 
 use super::arguments::{self, Output, RunArguments};
+use super::bar::Bar;
 use super::hosts::{Choice, Host};
 use super::print::{self, say};
 use super::signals::Interruptions;
@@ -17,57 +20,67 @@ use super::{Ending, files, progress};
 use crate::home::Home;
 use crate::host::results::{self, Results};
 use crate::host::wire::Response;
-use crate::host::{job, secrets};
-use crate::sheet::{Sheet, check_output};
+use crate::host::{job, source};
+use crate::sheet::check_output;
 use crate::store::{Job, Store};
 
 /// A dying host's socket can close a moment before its lease on the run does.
 const LEASE_LIMIT: Duration = Duration::from_secs(5);
 
 pub async fn run(home: &Home, choice: &Choice, arguments: RunArguments) -> Result<Ending> {
-    let RunArguments {
-        name,
-        rows,
-        set,
-        output,
+    let RunArguments { name, rows, set, output, rows_tab, worksheet, .. } = &arguments;
+    if let Some(out) = &output.out {
+        check_output(out, rows.as_deref())?;
+    }
+    let address = rows.as_ref().and_then(|rows| rows.to_str()).filter(|rows| source::is_address(rows));
+    let call = rows_tab
+        .clone()
+        .map(|tab| Call::ReadTab { tab })
+        .or(address.map(|address| Call::ReadLink { address: address.to_owned() }));
+    let rows = match (call, rows) {
+        (Some(call), _) => Rows::File {
+            file: Upload {
+                worksheet: worksheet.name.clone(),
+                ..files::through(choice.connect(home).await?, call).await?
+            },
+        },
+        (None, Some(path)) => Rows::File { file: files::sheet(path, worksheet.name.clone())? },
+        (None, None) => Rows::Typed { values: distinct("--set", set)? },
+    };
+    let store = Store::open(home)?;
+    let saved = store.get(name)?;
+    let options = options(&arguments, &saved.version.workflow)?;
+    // The host checks this too. Here a mistake shows before the wait for a browser.
+    let job = job::build(&saved, &rows, &options)?;
+    let call = Call::Run { request: RunRequest { workflow: saved.id, rows, options } };
+    let host = choice.connect(home).await?;
+    Ok(Follower::new(&store, &job, output.json).follow(host, call).await?.end(output))
+}
+
+fn options(arguments: &RunArguments, workflow: &Workflow) -> Result<RunOptions> {
+    let &RunArguments { here, again, dry_run, no_heal, attended, yes, dates, limit, .. } = arguments;
+    let file = arguments.rows.as_deref().filter(|rows| !source::is_address(&rows.to_string_lossy()));
+    let beside = std::path::absolute(file.unwrap_or("sheet".as_ref()))?;
+    Ok(RunOptions {
         here,
-        origin,
         again,
         dry_run,
         no_heal,
         attended,
         yes,
-        rows_tab,
-        today,
-        downloads,
-    } = arguments;
-    if let Some(out) = &output.out {
-        check_output(out, rows.as_deref())?;
-    }
-    let origins = distinct("--origin", origin)?;
-    let beside = std::path::absolute(rows.as_deref().unwrap_or("sheet".as_ref()))?;
-    let folder = beside.parent().map(|folder| folder.to_string_lossy().into_owned());
-    let downloads =
-        downloads.map(std::path::absolute).transpose()?.map(|folder| folder.display().to_string());
-    let options =
-        RunOptions { here, again, dry_run, no_heal, attended, yes, origins, folder, downloads, today };
-    let sheet = match rows_tab {
-        Some(tab) => Some(files::table(choice.connect(home).await?, tab).await?),
-        None => rows.as_deref().map(files::sheet).transpose()?,
-    };
-    let (sheet, rows) = match sheet {
-        Some((sheet, file)) => (Some(sheet), Rows::File { file }),
-        None => (None, Rows::Typed { values: distinct("--set", set)? }),
-    };
-    let store = Store::open(home)?;
-    let saved = store.get(&name)?;
-    // The host checks this too. Here a mistake shows before the wait for a browser.
-    let job = job::build(&saved, &rows, &options)?;
-    let sheet =
-        sheet.filter(|_| output.out.is_some()).map(|sheet| without_secrets(sheet, &saved.version.workflow));
-    let call = Call::Run { request: RunRequest { workflow: saved.id, rows, options } };
-    let host = choice.connect(home).await?;
-    Ok(Follower::new(&store, &job, output.json).follow(host, call).await?.end(sheet, &output))
+        origins: distinct("--origin", &arguments.origin)?,
+        folder: beside.parent().map(|folder| folder.to_string_lossy().into_owned()),
+        downloads: arguments
+            .downloads
+            .as_ref()
+            .map(std::path::absolute)
+            .transpose()?
+            .map(|folder| folder.display().to_string()),
+        today: arguments.today.clone(),
+        columns: distinct("--column", &arguments.column)?,
+        dates: workflow.columns().filter_map(|input| Some((input.to_owned(), dates?.into()))).collect(),
+        limit: limit.map(Into::into),
+    })
 }
 
 pub async fn resume(home: &Home, choice: &Choice, run: String, output: &Output) -> Result<Ending> {
@@ -77,7 +90,7 @@ pub async fn resume(home: &Home, choice: &Choice, run: String, output: &Output) 
     let store = Store::open(home)?;
     let job = store.job(&run)?;
     let host = choice.connect(home).await?;
-    Ok(Follower::new(&store, &job, output.json).follow(host, Call::Resume { run }).await?.end(None, output))
+    Ok(Follower::new(&store, &job, output.json).follow(host, Call::Resume { run }).await?.end(output))
 }
 
 pub async fn stop(home: &Home, choice: &Choice) -> Result<()> {
@@ -113,13 +126,23 @@ pub struct Follower<'a> {
     run: Option<String>,
     rows: BTreeMap<usize, ReportRow>,
     summarised: bool,
+    bar: Bar,
     /// Whether the host went away or gave up.
     broke_off: bool,
 }
 
 impl<'a> Follower<'a> {
     pub fn new(store: &'a Store, job: &'a Job, json: bool) -> Self {
-        Self { store, job, json, run: None, rows: BTreeMap::new(), summarised: false, broke_off: false }
+        Self {
+            store,
+            job,
+            json,
+            run: None,
+            rows: BTreeMap::new(),
+            summarised: false,
+            bar: Bar::default(),
+            broke_off: false,
+        }
     }
 
     /// An error means that the run never began.
@@ -160,15 +183,15 @@ impl<'a> Follower<'a> {
         self.rows.values().map(|row| &row.result)
     }
 
-    /// Says what to do next, and saves the results. Without the user's `sheet` the job's copy is used.
-    fn end(self, sheet: Option<Sheet>, output: &Output) -> Ending {
+    /// Says what to do next, and saves the results.
+    fn end(self, output: &Output) -> Ending {
         let results: Vec<RowResult> = self.results().cloned().collect();
         let mut trouble = self.broke_off || results.iter().any(RowResult::is_trouble);
         if let Some(run) = self.run.as_ref().filter(|_| !self.json) {
             progress::advice(run, &self.rows.values().cloned().collect::<Vec<_>>());
         }
         if let Some(out) = &output.out {
-            match Results::new(sheet.unwrap_or_else(|| results::sheet_of(self.job)), &results).save(out) {
+            match Results::new(results::sheet_of(self.job), &results).save(out) {
                 Ok(()) if self.json => {}
                 Ok(()) => say!("The results are in {}.", out.display()),
                 Err(error) => {
@@ -204,7 +227,9 @@ impl<'a> Follower<'a> {
         if self.json {
             print::json(&event);
         } else {
-            self.put_in_words(&event);
+            let mut bar = std::mem::take(&mut self.bar);
+            bar.follow(&event, || self.put_in_words(&event));
+            self.bar = bar;
         }
         match event {
             RunEvent::Row(result) => drop(self.rows.insert(result.row, self.describe(result))),
@@ -241,22 +266,11 @@ impl<'a> Follower<'a> {
     }
 }
 
-fn distinct(flag: &str, pairs: Vec<(String, String)>) -> Result<Values> {
+fn distinct(flag: &str, pairs: &[(String, String)]) -> Result<Values> {
     let mut values = Values::new();
     for (key, value) in pairs {
-        ensure!(!values.contains_key(&key), "{flag} gives \"{key}\" twice. Keep one.");
-        values.insert(key, value);
+        ensure!(!values.contains_key(key), "{flag} gives \"{key}\" twice. Keep one.");
+        values.insert(key.clone(), value.clone());
     }
     Ok(values)
-}
-
-/// Results get passed around, so a column named like a secret stays out of them.
-fn without_secrets(mut sheet: Sheet, workflow: &Workflow) -> Sheet {
-    while let Some(at) = sheet.columns.iter().position(|column| secrets::is_secret_column(workflow, column)) {
-        sheet.columns.remove(at);
-        for row in &mut sheet.rows {
-            row.cells.remove(at);
-        }
-    }
-    sheet
 }

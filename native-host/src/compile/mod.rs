@@ -23,6 +23,7 @@ mod target;
 mod tests;
 mod timeline;
 mod traffic;
+mod undo;
 mod values;
 mod which_row;
 
@@ -40,10 +41,11 @@ use mimic_shared::workflow::{Action, Check, Finished, Input, Note, NoteKind, Wor
 use crate::sheet::Sheet;
 pub use added_check::add_check;
 use draft::Draft;
-pub use shown::{Shown, shown};
+pub use shown::{Shown, instead, shown};
 pub use target::for_every_row;
 use timeline::{Deed, Effects, Moment};
 use traffic::Traffic;
+pub use undo::{address_reached, undo};
 
 /// Everything that a tab reported during a demonstration.
 #[derive(Debug, Clone, Default)]
@@ -236,6 +238,9 @@ fn finish(draft: &Draft) -> Result<Workflow> {
             ..Input::default()
         }),
     );
+    for cell in &inputs {
+        crate::dates::learn(&mut workflow, &cell.column, &cell.text, &cell.others);
+    }
     let mut note = |kind, message| workflow.notes.push(Note { kind, step: None, message });
     for cell in unused.iter().filter(|_| draft.invented.is_none()) {
         note(NoteKind::UnusedColumn, self::unused(&cell.column));
@@ -250,13 +255,29 @@ fn finish(draft: &Draft) -> Result<Workflow> {
         let shows = if value.is_empty() { "is filled in".to_owned() } else { format!("is \"{value}\"") };
         note(NoteKind::Varies, format!("A row whose {column} {shows} counts as done."));
     }
-    if draft.workflow.writes() && draft.workflow.check.is_none() {
-        note(NoteKind::NoCheck, "Mimic will take the site's word that each row was saved. Add a check, and it will look at the saved record too.".to_owned());
-    }
+    workflow.notes.extend(no_check(&workflow));
     workflow.validate().map_err(|problem| anyhow!("The recording can't be saved: {problem}."))?;
     Ok(workflow)
 }
 
 pub fn unused(column: &str) -> String {
     format!("The column {column} is not used.")
+}
+
+/// The note for a workflow that never looks at what it saved.
+pub fn no_check(workflow: &Workflow) -> Option<Note> {
+    let message = "Mimic will take the site's word that each row was saved. Add a check, and it will look at the saved record too.";
+    (workflow.writes() && workflow.check.is_none()).then(|| Note {
+        kind: NoteKind::NoCheck,
+        step: None,
+        message: message.to_owned(),
+    })
+}
+
+/// The column that a note calls unused.
+pub fn unused_in(note: &Note) -> Option<&str> {
+    note.message
+        .strip_prefix("The column ")?
+        .strip_suffix(" is not used.")
+        .filter(|_| note.kind == NoteKind::UnusedColumn)
 }

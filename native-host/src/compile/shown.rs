@@ -1,4 +1,4 @@
-//! Steps that a person shows in the middle of a run, or that a row finds it needs.
+//! Steps that are shown apart from a whole demonstration: in the middle of a run, or in place of another step.
 
 use anyhow::{Result, ensure};
 use mimic_shared::template::Values;
@@ -7,7 +7,8 @@ use mimic_shared::workflow::{Action, Condition, Input, Note, NoteKind, Route, St
 use super::bind::Row;
 use super::draft::Draft;
 use super::timeline::Deed;
-use super::{Trace, traffic};
+use super::{Trace, traffic, which_row};
+use crate::sheet::Sheet;
 
 /// Its steps have ids of their own, from 0.
 #[derive(Debug, Clone, Default)]
@@ -20,6 +21,33 @@ pub struct Shown {
 
 /// `origins` are the workflow's as the run has them, and `cells` are all of the row's.
 pub fn shown(trace: &Trace, base: &Workflow, origins: &[String], cells: &Values) -> Result<Shown> {
+    let mut shown = plain(trace, base, origins, cells)?;
+    for step in &mut shown.steps {
+        step.when.retain(|condition| !matches!(condition, Condition::Offered { step: 0, .. }));
+        step.when.insert(0, Condition::Offered { step: 0, not: false });
+    }
+    Ok(shown)
+}
+
+/// The steps that are to stand in place of one of `base`'s.
+pub fn instead(trace: &Trace, base: &Workflow, sheet: Option<&Sheet>) -> Result<Shown> {
+    let (moments, idle) = super::moments(trace);
+    ensure!(
+        traffic::classify(&moments, &idle, &(0..0)).iter().all(|traffic| !traffic.is_write),
+        "That seems to have saved something on the site, so it can't stand in for one step. Undo it, or teach the whole task again."
+    );
+    let row = sheet.and_then(|sheet| which_row::in_sheet(sheet, &moments, &trace.url, &trace.end));
+    let examples = || {
+        base.inputs
+            .iter()
+            .filter(|input| !input.example.is_empty())
+            .map(|input| (input.name.clone(), input.example.clone()))
+            .collect()
+    };
+    plain(trace, base, &base.origins, &row.map_or_else(examples, |(_, row)| row.values()))
+}
+
+fn plain(trace: &Trace, base: &Workflow, origins: &[String], cells: &Values) -> Result<Shown> {
     let (mut moments, idle) = super::moments(trace);
     moments.retain(|moment| !matches!(moment.deed, Deed::Outside));
     let seed = Workflow { origins: origins.to_vec(), ..base.clone() };
@@ -50,20 +78,18 @@ pub fn shown(trace: &Trace, base: &Workflow, origins: &[String], cells: &Values)
     };
     ensure!(
         shown.steps.iter().all(is_plain) && all.inputs == base.inputs,
-        "Only pressing, typing and choosing on the task's own site can be shown during a run."
+        "Only pressing, typing and choosing on the task's own site can be shown apart from the whole task."
     );
     shown.reads.retain(|route| route.origin < origins.len());
     for step in &mut shown.steps {
         step.expect.fetches.retain(|route| route.origin < origins.len());
-        step.when.retain(|condition| !matches!(condition, Condition::Offered { step, .. } if *step == first));
-        step.when.insert(0, Condition::Offered { step: first, not: false });
     }
     shown.renumber(|id| id - first);
     Ok(shown)
 }
 
 impl Shown {
-    fn renumber(&mut self, new: impl Fn(StepId) -> StepId) {
+    pub fn renumber(&mut self, new: impl Fn(StepId) -> StepId) {
         for step in &mut self.steps {
             step.id = new(step.id);
             step.relies_on_mut().into_iter().for_each(|id| *id = new(*id));

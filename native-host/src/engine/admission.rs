@@ -1,38 +1,88 @@
 //! Checks a row before anything is touched.
 
+use std::borrow::Cow;
+
 use mimic_shared::date::{Date, ISO};
 use mimic_shared::run::Reason;
-use mimic_shared::template::Values;
-use mimic_shared::workflow::Action;
+use mimic_shared::template::{Template, Values};
+use mimic_shared::workflow::{Action, Workflow};
 
 use super::course::{self, Turn};
 use super::halt::{Halt, Outcome};
 use super::row::Replay;
 use super::{cells, policy};
 use crate::browser::Browser;
+use crate::sentence;
+use crate::store::Job;
 
-impl<B: Browser> Replay<'_, B> {
-    /// Whatever would stop the row half-way stops it before it begins.
-    pub fn admit(&mut self) -> Outcome<Vec<Turn>> {
-        let job = self.shared.run.job();
-        let lines: Vec<_> = job.lines(self.number).into_iter().map(|row| &job.rows[row - 1]).collect();
-        self.record = course::record(
-            &self.workflow,
+/// What can be told of a job's rows from their cells alone.
+pub struct Inspection<'a> {
+    workflow: &'a Workflow,
+    job: &'a Job,
+    /// By step.
+    demanding: Vec<Vec<Template>>,
+}
+
+fn with_own<'a>(record: &'a Values, turn: &Turn) -> Cow<'a, Values> {
+    if turn.own.is_empty() {
+        Cow::Borrowed(record)
+    } else {
+        Cow::Owned(record.clone().into_iter().chain(turn.own.clone()).collect())
+    }
+}
+
+impl<'a> Inspection<'a> {
+    pub fn new(workflow: &'a Workflow, job: &'a Job) -> Self {
+        Self { workflow, job, demanding: workflow.steps.iter().map(cells::demanding).collect() }
+    }
+
+    /// Why the row would halt before it begins.
+    pub fn problem(&self, row: usize) -> Option<String> {
+        self.course(row).err().map(|halt| halt.message)
+    }
+
+    /// The row's steps in words, with its cells in them.
+    pub fn sentences(&self, row: usize) -> Vec<String> {
+        let (record, turns) = self.course(row).unwrap_or_default();
+        let mut shown: Values = self
+            .workflow
+            .inputs
+            .iter()
+            .map(|input| (input.name.clone(), format!("[{}]", input.name)))
+            .collect();
+        shown.extend(record);
+        let sentence = |turn: &Turn| {
+            let step = Some(&self.workflow.steps[turn.index]).filter(|step| !step.signs_in())?;
+            Some(sentence::of(&step.action, &self.workflow.origins).show(&with_own(&shown, turn)))
+        };
+        turns.iter().filter_map(sentence).collect()
+    }
+
+    fn course(&self, row: usize) -> Outcome<(Values, Vec<Turn>)> {
+        let Self { workflow, job, .. } = self;
+        let lines: Vec<_> = job.lines(row).into_iter().map(|row| &job.rows[row - 1]).collect();
+        for (line, input) in lines.iter().flat_map(|line| job.inputs.iter().map(move |input| (line, input))) {
+            line.values.get(input).map_or(Ok(()), |cell| cells::check_intact(input, cell.trim()))?;
+        }
+        let record = course::record(
+            workflow,
             &lines,
             job.options.today.as_ref().and_then(|today| Date::parse(today, ISO)),
         )?;
-        self.values = self.record.clone();
-        cells::check_needed(&self.workflow.start.path, &self.values, "which page to open")?;
-        for address in
-            self.workflow.steps.iter().filter_map(|step| step.action.address()).chain([&self.workflow.start])
+        cells::check_needed(&workflow.start.path, &record, "which page to open")?;
+        for address in workflow.steps.iter().filter_map(|step| step.action.address()).chain([&workflow.start])
         {
-            let sites = [&self.workflow.origins[address.origin], &self.tab.guard.origins[address.origin]];
-            cells::check_links(&address.path, sites, &self.values)?;
+            let site = &workflow.origins[address.origin];
+            cells::check_links(
+                &address.path,
+                [site, job.options.origins.get(site).unwrap_or(site)],
+                &record,
+            )?;
         }
-        let turns = course::turns(&self.workflow, &self.record, &lines);
+        let turns = course::turns(workflow, &record, &lines);
         for turn in &turns {
-            let (step, values) = (&self.workflow.steps[turn.index], self.values_of(turn));
-            cells::check_step(step, &values)?;
+            let (step, values) = (&workflow.steps[turn.index], with_own(&record, turn));
+            cells::check_step(step, &self.demanding[turn.index], &values)?;
             if let Action::Upload { file, .. } = &step.action {
                 super::upload::locate(
                     &file.show(&values),
@@ -47,6 +97,18 @@ impl<B: Browser> Replay<'_, B> {
                     ),
                 ));
             }
+        }
+        Ok((record, turns))
+    }
+}
+
+impl<B: Browser> Replay<'_, B> {
+    /// Whatever would stop the row half-way stops it before it begins.
+    pub fn admit(&mut self) -> Outcome<Vec<Turn>> {
+        let job = self.shared.run.job();
+        let (record, turns) = Inspection::new(&self.workflow, job).course(self.number)?;
+        (self.values, self.record) = (record.clone(), record);
+        for step in turns.iter().map(|turn| &self.workflow.steps[turn.index]) {
             if let Some(act) =
                 policy::held(&self.workflow, step).filter(|_| !job.options.yes && !job.options.dry_run)
             {
@@ -63,6 +125,6 @@ impl<B: Browser> Replay<'_, B> {
     }
 
     pub fn values_of(&self, turn: &Turn) -> Values {
-        self.record.clone().into_iter().chain(turn.own.clone()).collect()
+        with_own(&self.record, turn).into_owned()
     }
 }

@@ -24,7 +24,44 @@ pub fn check_needed(template: &Template, values: &Values, why: &str) -> Outcome<
     template.fill(values).map(drop).or_else(|bad| invalid(bad.to_string()))
 }
 
-pub fn check_step(step: &Step, values: &Values) -> Outcome<()> {
+/// What a spreadsheet shows where it has lost a value.
+pub fn check_intact(input: &str, cell: &str) -> Outcome<()> {
+    const ERRORS: [&str; 9] =
+        ["#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#ERROR!"];
+    let is_rounded = cell.split_once("E+").is_some_and(|(digits, power)| {
+        digits.replace(',', ".").parse::<f64>().is_ok() && power.parse::<u8>().is_ok_and(|power| power > 10)
+    });
+    match () {
+        () if ERRORS.contains(&cell) => {
+            invalid(format!("{input} is {cell}, which is a formula's error. Correct it in the sheet."))
+        }
+        () if is_rounded => invalid(format!(
+            "{input} is {cell}, a long number whose last digits the spreadsheet has dropped. Enter it again as text."
+        )),
+        () => Ok(()),
+    }
+}
+
+/// Those of the step's templates that some cells don't fit.
+pub fn demanding(step: &Step) -> Vec<Template> {
+    let demands = |part: &Part| {
+        matches!(
+            part,
+            Part::Input {
+                format: Format::Number { .. } | Format::Date { .. } | Format::Link | Format::Mask { .. },
+                ..
+            }
+        )
+    };
+    step.clone()
+        .templates_mut()
+        .into_iter()
+        .filter(|template| template.parts().iter().any(demands))
+        .map(std::mem::take)
+        .collect()
+}
+
+pub fn check_step(step: &Step, demanding: &[Template], values: &Values) -> Outcome<()> {
     let is_blank = |input: &&str| is_blank(values, input);
     let needed = |template: &Template, why: &str| check_needed(template, values, why);
     for target in step.action.targets() {
@@ -61,7 +98,7 @@ pub fn check_step(step: &Step, values: &Values) -> Outcome<()> {
         }
         _ => {}
     }
-    match step.clone().templates_mut().iter().find_map(|template| template.fill(values).err()) {
+    match demanding.iter().find_map(|template| template.fill(values).err()) {
         Some(bad) => invalid(bad.to_string()),
         None => Ok(()),
     }

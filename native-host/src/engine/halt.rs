@@ -49,6 +49,13 @@ impl Halt {
         )
     }
 
+    pub fn astray(site: &str) -> Self {
+        Self::new(
+            Reason::Policy,
+            format!("The tab is at {}, which is not a site that this workflow was shown.", clip(site, 100)),
+        )
+    }
+
     pub fn signed_out() -> Self {
         Self::new(Reason::NeedsPerson, "The site asks you to sign in. Sign in, then run the remaining rows.")
     }

@@ -16,6 +16,8 @@ mod guard;
 mod halt;
 mod heal;
 mod input;
+mod missed;
+mod pacing;
 mod pages;
 mod paging;
 mod patience;
@@ -32,6 +34,7 @@ mod table;
 mod upload;
 mod verdict;
 
+use mimic_shared::protocol::panel::Hold;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
@@ -47,6 +50,7 @@ use tokio::time::Instant;
 use crate::browser::Browser;
 use crate::model::{Client, Usage};
 use crate::store::{BY_TABLE, Run, Saved, Standing, Store};
+pub use admission::Inspection;
 pub use course::same_cell;
 pub use folder::safe_name;
 use guard::Guard;
@@ -54,6 +58,7 @@ use halt::{Halt, Outcome};
 pub use heal::Desk;
 use heal::{Memory, Mending};
 use row::Replay;
+pub use sign_in::PLEASE_SIGN_IN;
 use tab::Tab;
 pub use table::{choose_tab, read_table};
 
@@ -66,6 +71,7 @@ pub struct Batch {
     pub model: Option<Client>,
     /// Becomes true when the user presses Stop.
     pub stop: watch::Receiver<bool>,
+    pub hold: watch::Sender<Hold>,
     pub settings: Settings,
     /// Present when somebody can be asked.
     pub desk: Option<Desk>,
@@ -79,6 +85,7 @@ struct Shared {
     secrets: BTreeMap<String, SecretString>,
     model: Option<Client>,
     stop: watch::Receiver<bool>,
+    hold: watch::Sender<Hold>,
     emit: Box<dyn FnMut(RunEvent) + Send>,
     summary: Summary,
     /// What the model has cost since the journal last heard.
@@ -100,7 +107,7 @@ struct Shared {
 
 /// Emits `start`, one `row` for every row, and `summary`, whatever becomes of the browser.
 pub async fn run(browser: impl Browser, batch: Batch, mut emit: impl FnMut(RunEvent) + Send + 'static) {
-    let Batch { store, saved, run, secrets, model, stop, settings, desk } = batch;
+    let Batch { store, saved, run, secrets, model, stop, hold, settings, desk } = batch;
     emit(RunEvent::Start { run: run.id().to_owned(), workflow: saved.name, plan: run.plan() });
     let workflow = saved.version.workflow;
     let origins =
@@ -115,6 +122,7 @@ pub async fn run(browser: impl Browser, batch: Batch, mut emit: impl FnMut(RunEv
         secrets,
         model,
         stop,
+        hold,
         emit: Box::new(emit),
         usage: Usage::default(),
         settings,
@@ -129,6 +137,9 @@ pub async fn run(browser: impl Browser, batch: Batch, mut emit: impl FnMut(RunEv
     };
     if shared.run.job().options.dry_run {
         tab.blocked = shared.rehearsal_filters(&tab.guard.origins);
+    }
+    for note in shared.run.job().notes.clone() {
+        shared.warn_once(&note);
     }
     shared.rows(&mut tab).await;
     if tab.id >= 0 {
@@ -150,12 +161,16 @@ impl Shared {
         let mut passed: Vec<RowResult> = Vec::new();
         let mut ended: Option<String> = None;
         let mut streak: (Option<Reason>, String, usize) = (None, String::new(), 0);
+        let (mut tried, mut last) = (0, None);
         for number in 1..=self.run.job().rows.len() {
             if *self.stop.borrow() {
                 ended.get_or_insert_with(|| Halt::stopped().message);
             }
             if self.run.job().lines(number)[0] != number {
                 continue;
+            }
+            if ended.is_none() && self.run.standing(number).is_pending() {
+                ended = self.await_turn(tab, tried, last).await.unwrap_or_else(|halt| Some(halt.message));
             }
             if let Some(result) = self.pass_over(number, ended.as_deref()) {
                 passed.extend(self.for_lines(&result));
@@ -180,6 +195,9 @@ impl Shared {
             };
             let mending = replay.mending;
             result.ms = u32::try_from(began.elapsed().as_millis()).unwrap_or(u32::MAX);
+            if result.reason != Some(Reason::InvalidInput) {
+                (tried, last) = (tried + 1, Some(Instant::now()));
+            }
             let reported = self.report(&self.for_lines(&result));
             let learned = self.account(mending, &result);
 

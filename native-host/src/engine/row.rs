@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::course::Turn;
 use super::files::Downloads;
+use super::missed::Missed;
 
 use mimic_shared::output::Outputs;
 use mimic_shared::protocol::page::Entered;
@@ -71,6 +72,7 @@ pub struct Replay<'a, B> {
     pub rehearsed: Vec<String>,
     pub written: Vec<String>,
     pub evidence: Option<Evidence>,
+    pub missed: Missed,
 }
 
 impl<'a, B: Browser> Replay<'a, B> {
@@ -102,6 +104,7 @@ impl<'a, B: Browser> Replay<'a, B> {
             rehearsed: Vec::new(),
             written: Vec::new(),
             evidence: None,
+            missed: Missed::default(),
         }
     }
 
@@ -138,6 +141,11 @@ impl<'a, B: Browser> Replay<'a, B> {
                 evidence: self.evidence.or(Some(Evidence::Page)),
                 ..RowResult::new(self.number, Status::Done)
             },
+            Err(halt) if writes.is_empty() && halt.reason == Reason::RecordMissing => {
+                let Missed { wanted, near } = std::mem::take(&mut self.missed);
+                RowResult { wanted, near, ..RowResult::new(self.number, Status::Halted) }
+                    .because(halt.reason, halt.message)
+            }
             Err(halt) if writes.is_empty() => RowResult {
                 writes: std::mem::take(&mut self.rehearsed),
                 ..RowResult::new(self.number, Status::Halted)
@@ -162,13 +170,10 @@ impl<'a, B: Browser> Replay<'a, B> {
     }
 
     pub fn url(&self, address: &Address) -> String {
-        let escape = |text: &str| {
-            url::form_urlencoded::byte_serialize(text.as_bytes()).collect::<String>().replace('+', "%20")
-        };
         format!(
             "{}{}",
             self.tab.guard.origins[address.origin],
-            address.path.fill_escaped(&self.values, escape).unwrap_or_default()
+            address.path.fill_escaped(&self.values, route::escape).unwrap_or_default()
         )
     }
 
@@ -225,7 +230,7 @@ impl<'a, B: Browser> Replay<'a, B> {
 
     /// Sets aside what the step entered for the line before.
     fn take_turn(&mut self, step: &Step, turn: &Turn) -> Outcome<()> {
-        cells::check_step(step, &self.values)?;
+        cells::check_step(step, &cells::demanding(step), &self.values)?;
         if self.passes.insert(step.id, turn.pass).is_some() {
             let entered = self
                 .entered

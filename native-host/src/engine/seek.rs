@@ -75,7 +75,7 @@ impl<B: Browser> Replay<'_, B> {
         search: &mut Search,
     ) -> Outcome<Result<Found, Miss>> {
         let mut patience = Patience::new();
-        let mut pages = 0;
+        let (mut pages, mut noted) = (0, None);
         let mut hovered = Vec::new();
         loop {
             self.tab.heed_stop()?;
@@ -86,15 +86,16 @@ impl<B: Browser> Replay<'_, B> {
                 return Err(Halt::signed_out());
             }
             let refusal = self.refusal();
+            if matches!(look, Look::RecordMissing { record: 0 })
+                && !busy
+                && self.shared.desk.is_some()
+                && noted.replace(pages) != Some(pages)
+            {
+                self.note_near(target, 0).await?;
+            }
             match look {
                 _ if !at_home && quiet >= CONTROL => {
-                    return Err(Halt::new(
-                        Reason::Policy,
-                        format!(
-                            "The tab is at {}, which is not a site that this workflow was shown.",
-                            clip(split_url(&self.tab.url).0, 100)
-                        ),
-                    ));
+                    return Err(Halt::astray(split_url(&self.tab.url).0));
                 }
                 _ if !at_home => {}
                 // A list that is still being fetched may be the last search's.
@@ -130,6 +131,7 @@ impl<B: Browser> Replay<'_, B> {
                     continue;
                 }
                 Look::RecordMissing { record } if quiet >= RECORD => {
+                    self.note_near(target, record).await?;
                     return Ok(Err(Miss::Record {
                         halt: self.missing(target, record, pages),
                         is_unnamed: false,
@@ -155,13 +157,11 @@ impl<B: Browser> Replay<'_, B> {
                 }
                 // Its being there is what chose this way.
                 Look::ControlMissing { .. } if quiet >= CONTROL && self.opens_way(step) => {
-                    return Err(Halt::new(
-                        Reason::ControlMissing,
-                        format!(
-                            "The page offers none of the ways that Mimic was shown, such as the {}.",
-                            target.control
-                        ),
-                    ));
+                    let message = format!(
+                        "The page offers none of the ways that Mimic was shown, such as the {}.",
+                        target.control
+                    );
+                    return Err(Halt::new(Reason::ControlMissing, message));
                 }
                 Look::ControlMissing { changed: Some(found), .. }
                     if !self.opens_way(step) && quiet >= DRAWN && self.is_plainly(step, target, &found) =>

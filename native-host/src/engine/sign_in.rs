@@ -18,6 +18,7 @@ use crate::browser::Browser;
 use crate::route;
 use mimic_shared::run::Reason;
 
+pub const PLEASE_SIGN_IN: &str = "The site asks you to sign in. Do so in the tab, and Mimic will go on.";
 pub const PERSON: Duration = Duration::from_secs(15 * 60);
 
 impl<B: Browser> Replay<'_, B> {
@@ -55,9 +56,7 @@ impl<B: Browser> Replay<'_, B> {
             self.tab.load(start).await?;
         }
         self.tab.guard.latitude = Latitude::Person;
-        (self.shared.emit)(RunEvent::Warning {
-            message: "The site asks you to sign in. Do so in the tab, and Mimic will go on.".to_owned(),
-        });
+        (self.shared.emit)(RunEvent::Warning { message: PLEASE_SIGN_IN.to_owned() });
         let deadline = Instant::now() + PERSON;
         let mut patience = Patience::new();
         while Instant::now() < deadline {

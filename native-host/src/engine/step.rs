@@ -34,6 +34,7 @@ impl<B: Browser> Replay<'_, B> {
         let intent = if step.intent.is_empty() { self.sentence(step) } else { step.intent.clone() };
         let (row, place) = (self.number, self.place(step));
         (self.shared.emit)(RunEvent::Step { row, step: place, intent });
+        self.heed_hold().await?;
         self.tab.guard.latitude = if step.signs_in() {
             Latitude::Undemonstrated
         } else {

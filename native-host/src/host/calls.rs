@@ -3,25 +3,31 @@
 use mimic_shared::settings::Settings;
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use mimic_shared::protocol::panel::{Answer, Call, Upload};
 use tokio::sync::{mpsc, watch};
 
+use super::results::Results;
 use super::secrets::Secrets;
 use super::teach::Lesson;
 use super::wire::Response;
-use super::{CRASHED, Host, blocking, edit, job, recording, results, review, runs, table};
+use super::{
+    CRASHED, Host, blocking, edit, forecast, highlight, job, practice, recording, review, runs, savings,
+    source, table,
+};
+use crate::home::Home;
+use crate::store::Store;
 
 use crate::model::{Access, Client, Keys, Meter};
 use crate::settings;
 use crate::setup::extension_version;
-use crate::sheet::Sheet;
+use crate::sheet::Opened;
 use crate::store::spending::{this_month, total};
 
 /// How many of a sheet's rows the panel previews.
-const PREVIEW_ROWS: usize = 5;
+const PREVIEW_ROWS: usize = 20;
 
 /// What a command line brings to its call. The panel brings nothing.
 #[derive(Default)]
@@ -43,21 +49,20 @@ async fn carry_out(host: Arc<Host>, call: Call, caller: Caller) -> Result<Answer
     let done = |()| Answer::Done;
     match call {
         Call::Overview => overview(&host).await,
-        Call::ReadSheet { file } => {
-            let Sheet { columns, rows } = blocking(move || sheet(&file)).await?;
-            let first = rows.iter().take(PREVIEW_ROWS).map(|row| row.cells.clone()).collect();
-            Ok(Answer::Sheet { columns, rows: rows.len(), first })
+        Call::Practice => practice::start(&host).await,
+        Call::Settings { settings } => settings_of(&host, settings).await,
+        Call::ReadSheet { file } => blocking(move || source::open(&file).map(outline)).await,
+        Call::ReadTab { tab } => Ok(Answer::Table { file: table::read(&host, tab).await? }),
+        Call::ReadLink { address } => Ok(Answer::Table { file: source::read_link(&host, &address).await? }),
+        Call::Highlight { workflow, step } => {
+            Ok(Answer::Shown { found: highlight::show(&host, workflow, step).await? })
         }
         Call::RecordStart => recording::start(&host).await.map(done),
-        Call::ReadTab { tab } => Ok(Answer::Table { file: table::read(&host, tab).await? }),
         Call::RecordKeep { keep } => recording::remote(&host)?.keep(keep).await.map(done),
-        Call::EditSteps { workflow, first, last, edit } => {
-            host.with_store(move |store| {
-                Ok(Answer::Workflow { workflow: edit::steps(store, &workflow, first, last, &edit)? })
-            })
-            .await
-        }
-        Call::RecordStop { name, sheet, check, branch } => {
+        Call::RecordPause { paused } => recording::remote(&host)?.pause(paused).await.map(done),
+        Call::RecordUndo => recording::remote(&host)?.undo().await.map(done),
+        Call::RecordCancel => recording::remote(&host)?.cancel().await.map(done),
+        Call::RecordStop { name, sheet, check, branch, replace } => {
             let remote = recording::remote(&host)?;
             let home = host.home.clone();
             let lesson = host.with_store(move |store| {
@@ -69,76 +74,117 @@ async fn carry_out(host: Arc<Host>, call: Call, caller: Caller) -> Result<Answer
                 );
                 Lesson::new(store, &name, sheet, check, branch, model)
             });
-            remote.save(lesson.await?).await
-        }
-        Call::RecordCancel => recording::remote(&host)?.cancel().await.map(done),
-        Call::Show { workflow } => {
-            host.with_store(move |store| Ok(Answer::Workflow { workflow: review::of(store, &workflow)? }))
-                .await
-        }
-        Call::Rollback { workflow, version } => {
-            host.with_store(move |store| {
-                let saved = store.rollback(&workflow, &version)?;
-                Ok(Answer::Workflow { workflow: review::of(store, &saved.id)? })
-            })
-            .await
-        }
-        Call::Decide { workflow, approve } => {
-            host.with_store(move |store| {
-                store.decide(&workflow, approve)?;
-                Ok(Answer::Workflow { workflow: review::of(store, &workflow)? })
-            })
-            .await
-        }
-        Call::Advise { advice } => runs::advise(&host, advice).map(done),
-        Call::Settings { settings } => settings_of(&host, settings).await,
-        Call::Plan { request } => {
-            host.with_store(move |store| {
-                let job = job::build(&store.get(&request.workflow)?, &request.rows, &request.options)?;
-                Ok(Answer::Plan { plan: store.plan(&job)? })
-            })
-            .await
+            remote.save(lesson.await?.in_place_of(replace)).await
         }
         Call::Run { request } => runs::start(&host, request, caller).await.map(done),
         Call::Resume { run } => runs::resume(&host, run, caller).await.map(done),
+        Call::Advise { advice } => runs::advise(&host, advice).map(done),
+        Call::Hold { hold } => runs::hold(&host, hold).map(done),
         Call::Stop => {
             if let Some(stop) = &host.state().stop {
                 stop.send_replace(true);
             }
             Ok(Answer::Done)
         }
-        Call::Report { run } => {
-            host.with_store(move |store| Ok(Answer::Report { report: store.report(&run)? })).await
+        stored => {
+            let home = host.home.clone();
+            host.with_store(move |store| from_store(&home, store, stored)).await
         }
+    }
+}
+
+/// The calls that need no browser.
+fn from_store(home: &Home, store: &Store, call: Call) -> Result<Answer> {
+    let show = |workflow: &str| Ok(Answer::Workflow { workflow: review::of(store, workflow)? });
+    Ok(match call {
+        Call::Show { workflow } => return show(&workflow),
+        Call::Rollback { workflow, version } => return show(&store.rollback(&workflow, &version)?.id),
+        Call::Duplicate { workflow } => return show(&store.duplicate(&workflow)?.id),
+        Call::Restore { workflow } => return show(&store.restore(&workflow)?.id),
+        Call::Decide { workflow, approve } => {
+            return store.decide(&workflow, approve).and_then(|_| show(&workflow));
+        }
+        Call::ForgetAlias { workflow, row } => {
+            store.change_habits(&store.get(&workflow)?.id, |habits| {
+                habits.aliases.retain(|alias| alias.row != row);
+            })?;
+            return show(&workflow);
+        }
+        Call::EditSteps { workflow, first, last, edit } => {
+            Answer::Workflow { workflow: edit::steps(store, &workflow, first, last, &edit)? }
+        }
+        Call::Amend { workflow, amendment } => {
+            Answer::Workflow { workflow: edit::amend(store, &workflow, &amendment)? }
+        }
+        Call::Delete { workflow } => store.delete(&workflow).map(|_| Answer::Done)?,
+        Call::Alias { run, row, site } => store.alias(&run, row, &site).map(|()| Answer::Done)?,
+        Call::Plan { request } => Answer::Plan {
+            plan: store.plan(&job::build(
+                &store.get(&request.workflow)?,
+                &request.rows,
+                &request.options,
+            )?)?,
+        },
+        Call::Forecast { request } => Answer::Forecast { forecast: forecast::of(store, &request)? },
+        Call::Runs { workflow } => {
+            let id = workflow.map(|workflow| store.get(&workflow)).transpose()?.map(|saved| saved.id);
+            Answer::Runs {
+                runs: store
+                    .runs()?
+                    .into_iter()
+                    .rev()
+                    .filter(|run| id.as_ref().is_none_or(|id| *id == run.workflow_id))
+                    .collect(),
+            }
+        }
+        Call::Savings { workflow } => {
+            Answer::Savings { savings: savings::of(store, &workflow, &settings::load(home)?.heal)? }
+        }
+        Call::Report { run } => Answer::Report { report: store.report(&run)? },
         Call::Settle { run, row, done } => {
-            host.with_store(move |store| {
-                store.settle(&run, row, done)?;
-                Ok(Answer::Report { report: store.report(&run)? })
-            })
-            .await
+            Answer::Report { report: store.settle(&run, row, done).and_then(|()| store.report(&run))? }
         }
-        Call::Results { run } => {
-            host.with_store(move |store| {
-                let results = results::Results::of_run(store, &run)?;
-                Ok(Answer::File { name: format!("mimic-{run}-results.csv"), text: results.csv() })
-            })
-            .await
+        Call::Results { run } => Answer::File {
+            name: format!("mimic-{run}-results.csv"),
+            text: Results::of_run(store, &run)?.csv(),
+        },
+        Call::Workbook { run } => {
+            let base64 = STANDARD.encode(Results::of_run(store, &run)?.workbook()?);
+            Answer::Table {
+                file: Upload { name: format!("mimic-{run}-results.xlsx"), base64, ..Upload::default() },
+            }
+        }
+        Call::Cells { run } => {
+            let (text, line) = Results::of_run(store, &run)?.cells();
+            Answer::Cells { text, line }
         }
         Call::Export { workflows } => {
-            let text = host.with_store(move |store| store.export(&workflows)).await?;
-            Ok(Answer::File { name: "mimic-workflows.json".to_owned(), text })
+            Answer::File { name: "mimic-workflows.json".to_owned(), text: store.export(&workflows)? }
         }
-        Call::Import { file } => {
-            host.with_store(move |store| Ok(Answer::Imported { messages: store.import(&bytes(&file)?)? }))
-                .await
-        }
+        Call::Inspect { file } => Answer::Arrivals { arrivals: store.inspect(&source::bytes(&file)?)? },
+        Call::Import { file } => Answer::Imported { messages: store.import(&source::bytes(&file)?)? },
+        _ => bail!(CRASHED),
+    })
+}
+
+fn outline(Opened { sheet, worksheets, worksheet, notes, .. }: Opened) -> Answer {
+    let (lines, first) =
+        sheet.rows.iter().take(PREVIEW_ROWS).map(|row| (row.line, row.cells.clone())).unzip();
+    Answer::Sheet {
+        columns: sheet.columns,
+        rows: sheet.rows.len(),
+        first,
+        lines,
+        worksheets,
+        worksheet,
+        notes,
     }
 }
 
 async fn overview(host: &Arc<Host>) -> Result<Answer> {
     let has_endpoint = settings::load(&host.home).is_ok_and(|settings| !settings.endpoint.is_empty());
     Ok(Answer::Overview {
-        workflows: host.with_store(crate::store::Store::list).await?,
+        workflows: host.with_store(Store::list).await?,
         version: extension_version().unwrap_or_default(),
         has_key: has_endpoint || Access::from_env().is_some() || Keys::of(&host.home, "").kept().is_some(),
         activity: host.link.activity(),
@@ -157,13 +203,4 @@ async fn settings_of(host: &Arc<Host>, new: Option<Box<Settings>>) -> Result<Ans
         })
     })
     .await
-}
-
-pub fn sheet(file: &Upload) -> Result<Sheet> {
-    Ok(Sheet::parse(&file.name, &bytes(file)?)?)
-}
-
-fn bytes(file: &Upload) -> Result<Vec<u8>> {
-    let damaged = || format!("{} was damaged on its way to Mimic. Choose it again.", file.name);
-    STANDARD.decode(&file.base64).ok().with_context(damaged)
 }

@@ -1,41 +1,55 @@
 //! Fitting a sheet or typed values to a workflow's inputs.
 
+use std::collections::BTreeMap;
+
 use anyhow::{Context, Result, bail, ensure};
-use mimic_shared::date::{Date, ISO};
-use mimic_shared::protocol::panel::{Rows, RunOptions};
+use mimic_shared::date::{Date, DateOrder, ISO};
+use mimic_shared::protocol::panel::{Rows, RunOptions, Upload};
 use mimic_shared::template::Values;
 use mimic_shared::text::clip;
 use mimic_shared::workflow::{Source, Workflow};
 
-use super::{calls, secrets};
-use crate::engine;
-use crate::sheet::{self, Sheet};
+use super::{columns, secrets, source};
+use crate::sheet::{self, Opened, Sheet};
 use crate::store::{Job, JobRow, Saved};
+use crate::{dates, engine};
 
 const MAX_LINES: usize = 500;
 
 /// Refuses whatever would make every row fail.
 pub fn build(saved: &Saved, rows: &Rows, options: &RunOptions) -> Result<Job> {
-    let workflow = &saved.version.workflow;
-    let (sheet, from_sheet) = match rows {
+    match rows {
         Rows::File { file } => {
-            let sheet = calls::sheet(file)?;
-            require_columns(saved, &sheet, &file.name)?;
+            let opened = source::open(file)?;
+            require_columns(saved, &opened, file, &options.columns)?;
             // One row on the page as it is was asked for by hand. A batch is a sheet wherever it starts.
-            let single = options.here && sheet.rows.len() == 1;
-            (sheet, !single)
+            let single = options.here && opened.sheet.rows.len() == 1;
+            Ok(Job { notes: opened.notes, ..of_sheet(saved, &opened.sheet, options, !single)? })
         }
-        Rows::Typed { values } => (typed(saved, values)?, false),
-    };
+        Rows::Typed { values } => of_sheet(
+            saved,
+            &typed(saved, values)?,
+            &RunOptions { columns: Values::new(), ..options.clone() },
+            false,
+        ),
+    }
+}
+
+/// The sheet has a column for every input.
+pub(super) fn of_sheet(saved: &Saved, sheet: &Sheet, options: &RunOptions, from_sheet: bool) -> Result<Job> {
+    let workflow = &saved.version.workflow;
+    let (orders, questions) = columns::date_orders(workflow, sheet, options, !from_sheet);
+    columns::require_answers(&saved.name, &questions)?;
     let origins = origins(workflow, &options.origins)?;
     let start = start_origin(workflow);
-    let today = options.today.clone().unwrap_or_else(today);
+    let today = options.today.clone().unwrap_or_else(dates::today);
     ensure!(
         Date::parse(&today, ISO).is_some(),
         "\"{}\" is not a date written as YYYY-MM-DD.",
         clip(&today, 40)
     );
-    let mut rows = job_rows(workflow, &sheet);
+    let names = names(workflow, sheet, &options.columns);
+    let mut rows = job_rows(workflow, sheet, &names, &orders);
     let groups = group(workflow, &mut rows)?;
     Ok(Job {
         workflow: saved.id.clone(),
@@ -54,11 +68,17 @@ pub fn build(saved: &Saved, rows: &Rows, options: &RunOptions) -> Result<Job> {
         rows,
         groups,
         line_inputs: workflow.line_inputs().into_iter().map(str::to_owned).collect(),
+        columns: names
+            .chunk_by(|one, other| one.1 == other.1)
+            .map(|same| (sheet.columns[same[0].1].clone(), same[0].0.clone()))
+            .collect(),
+        notes: Vec::new(),
+        date_layouts: workflow
+            .inputs
+            .iter()
+            .filter_map(|input| Some((input.name.clone(), dates::taught_layout(workflow, input)?)))
+            .collect(),
     })
-}
-
-pub(super) fn today() -> String {
-    jiff::Timestamp::now().to_zoned_datetime(jiff::tz::TimeZone::system()).date().to_string()
 }
 
 fn downloads(saved: &Saved, options: &RunOptions) -> Result<Option<String>> {
@@ -130,20 +150,33 @@ fn keys(workflow: &Workflow) -> Vec<String> {
     workflow.columns().filter(|input| keys.contains(input)).map(str::to_owned).collect()
 }
 
-fn missing<'a>(workflow: &'a Workflow, sheet: &Sheet) -> Vec<&'a str> {
-    let usable = |at: usize| !secrets::is_secret_column(workflow, &sheet.columns[at]);
-    workflow.columns().filter(|input| !sheet.column(input).is_some_and(usable)).collect()
-}
-
-fn require_columns(saved: &Saved, sheet: &Sheet, file: &str) -> Result<()> {
-    let missing = missing(&saved.version.workflow, sheet);
+fn require_columns(saved: &Saved, opened: &Opened, file: &Upload, chosen: &Values) -> Result<()> {
+    let workflow = &saved.version.workflow;
+    columns::check_chosen(workflow, chosen)?;
+    let missing = columns::missing(workflow, &opened.sheet, chosen);
+    let fitting =
+        opened.others.iter().find(|(_, other)| columns::missing(workflow, other, chosen).is_empty());
+    if let Some(((other, _), own)) =
+        fitting.zip(opened.worksheet.as_ref()).filter(|_| file.worksheet.is_none())
+    {
+        ensure!(
+            missing.is_empty(),
+            "{} opens on the worksheet \"{own}\", but the columns that are needed are in \"{other}\". Add --worksheet \"{other}\".",
+            file.name
+        );
+        bail!(
+            "The worksheets \"{own}\" and \"{other}\" of {} both have the columns that are needed. Say which to run with --worksheet.",
+            file.name
+        );
+    }
     ensure!(
         missing.is_empty(),
-        "\"{}\" needs the {} {}, which {file} doesn't have. Its columns are {}. Add or rename a column.",
+        "\"{}\" needs the {} {}, which {} doesn't have. Its columns are {}. Add or rename a column, or name one with --column.",
         saved.name,
         if missing.len() == 1 { "column" } else { "columns" },
         quoted(&missing),
-        quoted(&sheet.columns)
+        file.name,
+        quoted(&opened.sheet.columns)
     );
     Ok(())
 }
@@ -172,7 +205,8 @@ fn typed(saved: &Saved, values: &Values) -> Result<Sheet> {
             quoted(&inputs)
         );
     }
-    let missing = missing(workflow, &sheet);
+    let none = Values::new();
+    let missing = columns::missing(workflow, &sheet, &none);
     ensure!(
         missing.is_empty(),
         "\"{name}\" needs a value for {}. Give a sheet with --rows FILE, or each value with --set NAME=VALUE.",
@@ -190,18 +224,35 @@ fn days(workflow: &Workflow) -> impl Iterator<Item = &str> {
         .map(|input| input.name.as_str())
 }
 
-fn job_rows(workflow: &Workflow, sheet: &Sheet) -> Vec<JobRow> {
-    let used: Vec<(&str, usize)> = workflow
-        .columns()
-        .chain(days(workflow))
-        .filter_map(|input| Some((input, sheet.column(input)?)))
+/// The name that each column has in a row's values, with its place, in the sheet's order.
+fn names(workflow: &Workflow, sheet: &Sheet, chosen: &Values) -> Vec<(String, usize)> {
+    let inputs = || workflow.columns().chain(days(workflow));
+    let mut names: Vec<(String, usize)> = inputs()
+        .filter_map(|input| Some((input.to_owned(), columns::place(workflow, sheet, chosen, input)?)))
         .collect();
-    let unused = (sheet.columns.iter().map(String::as_str).zip(0..)).filter(|&(column, at)| {
-        !used.iter().any(|&(_, taken)| taken == at) && !secrets::is_secret_column(workflow, column)
-    });
-    let kept: Vec<(&str, usize)> = unused.chain(used.iter().copied()).collect();
-    let values =
-        |cells: &[String]| kept.iter().map(|&(name, at)| (name.to_owned(), cells[at].clone())).collect();
+    for (at, column) in sheet.columns.iter().enumerate() {
+        if names.iter().all(|name| name.1 != at) && !secrets::is_secret_column(workflow, column) {
+            // An input of this name is read from another column.
+            names.push((
+                if inputs().any(|input| input == column) {
+                    format!("{column} (not used)")
+                } else {
+                    column.clone()
+                },
+                at,
+            ));
+        }
+    }
+    names.sort_by_key(|name| name.1);
+    names
+}
+
+fn job_rows(
+    workflow: &Workflow,
+    sheet: &Sheet,
+    names: &[(String, usize)],
+    orders: &BTreeMap<String, DateOrder>,
+) -> Vec<JobRow> {
     let finished = workflow
         .finished
         .as_ref()
@@ -215,16 +266,18 @@ fn job_rows(workflow: &Workflow, sheet: &Sheet) -> Vec<JobRow> {
             }
         })
     };
-    sheet
-        .rows
-        .iter()
-        .map(|row| JobRow {
-            line: row.line,
-            values: values(&row.cells),
-            group: None,
-            marked: marked(&row.cells),
-        })
-        .collect()
+    let job_row = |row: &sheet::Row| {
+        let mut values: Values =
+            names.iter().map(|(name, at)| (name.clone(), row.cells[*at].clone())).collect();
+        let standardise = |(input, order): (&String, &DateOrder)| {
+            let cell = values.get_mut(input)?;
+            let standard = dates::standard(cell, *order).filter(|standard| standard != cell)?;
+            Some((input.clone(), std::mem::replace(cell, standard)))
+        };
+        let dates = orders.iter().filter_map(standardise).collect();
+        JobRow { line: row.line, values, dates, marked: marked(&row.cells), ..JobRow::default() }
+    };
+    sheet.rows.iter().map(job_row).collect()
 }
 
 /// Spelled as browsers spell them, so that `HTTPS://Example.com:443/` shares a ledger with its plain form.

@@ -1,18 +1,22 @@
 //! The line to the extension, which one recording or run at a time may use.
 
+use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use mimic_shared::protocol::FromHost;
 use mimic_shared::protocol::browser::{Command, Failure, Reply, TabEvent, TabId};
 use mimic_shared::protocol::panel::Activity;
 use mimic_shared::run::Question;
-use tokio::sync::mpsc;
+use tokio::sync::{mpsc, oneshot};
 
 use super::frames::Outbox;
 use crate::browser::{Browser, Incoming};
 
 pub const BROWSER_GONE: &str = "The browser has closed, or Mimic's extension was reloaded.";
+
+const ASIDE_LIMIT: Duration = Duration::from_secs(90);
 
 pub struct Link {
     outbox: Outbox,
@@ -24,6 +28,8 @@ struct State {
     last_id: u32,
     activity: Activity,
     holder: Option<Holder>,
+    /// Who waits for the reply to each command that needs no claim.
+    asides: HashMap<u32, oneshot::Sender<Result<Reply, Failure>>>,
     closed: bool,
 }
 
@@ -59,10 +65,55 @@ impl Link {
 
     /// Puts up the question of the run that is going, or takes it down.
     pub fn ask(&self, question: Option<Question>) {
+        self.amend(|activity| {
+            if let Activity::Running { question: now, .. } = activity {
+                *now = question;
+            }
+        });
+    }
+
+    pub fn show_pause(&self, paused: bool) {
+        self.amend(|activity| {
+            if let Activity::Running { paused: now, .. } = activity {
+                *now = paused;
+            }
+        });
+    }
+
+    fn amend(&self, change: impl FnOnce(&mut Activity)) {
         let mut state = self.state();
-        if let Activity::Running { run, workflow, rows, .. } = state.activity.clone() {
-            self.show(&mut state, Activity::Running { run, workflow, rows, question });
+        let mut activity = state.activity.clone();
+        change(&mut activity);
+        self.show(&mut state, activity);
+    }
+
+    /// Sends a command that disturbs no recording or run, and gives its reply.
+    pub async fn aside(&self, command: Command) -> Result<Reply> {
+        let (sender, reply) = oneshot::channel();
+        {
+            let mut state = self.state();
+            let id = self.command(&mut state, command);
+            state.asides.retain(|_, waiting| !waiting.is_closed());
+            state.asides.insert(id, sender);
         }
+        match tokio::time::timeout(ASIDE_LIMIT, reply)
+            .await
+            .ok()
+            .context("The browser didn't answer.")?
+            .ok()
+            .context(BROWSER_GONE)?
+        {
+            Ok(reply) => Ok(reply),
+            Err(Failure::Refused { message }) => bail!(message),
+            Err(_) => bail!("The page has gone."),
+        }
+    }
+
+    /// As [`Self::aside`], without waiting.
+    pub fn tell(&self, command: Command) {
+        let mut state = self.state();
+        let id = self.command(&mut state, command);
+        state.asides.insert(id, oneshot::channel().0);
     }
 
     /// Tells the extension what the host is doing.
@@ -93,7 +144,10 @@ impl Link {
     }
 
     pub fn replied(&self, id: u32, result: Result<Reply, Failure>) {
-        if let Some(holder) = self.state().holder.as_ref().filter(|holder| id > holder.after_id) {
+        let mut state = self.state();
+        if let Some(waiting) = state.asides.remove(&id) {
+            let _ = waiting.send(result);
+        } else if let Some(holder) = state.holder.as_ref().filter(|holder| id > holder.after_id) {
             let _ = holder.inbox.send(Incoming::Reply { id, result });
         }
     }
@@ -108,6 +162,7 @@ impl Link {
     pub fn close(&self) {
         let mut state = self.state();
         (state.closed, state.holder) = (true, None);
+        state.asides.clear();
     }
 
     fn command(&self, state: &mut State, command: Command) -> u32 {

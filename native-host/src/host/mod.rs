@@ -2,16 +2,23 @@
 //! the command line over a local socket, with the same code.
 
 mod calls;
+mod columns;
 pub mod edit;
+mod forecast;
 pub mod frames;
+mod highlight;
 pub mod job;
 mod link;
+mod notification;
+mod practice;
 mod recording;
 pub mod results;
 pub mod review;
 mod runs;
+mod savings;
 pub mod secrets;
 pub mod socket;
+pub mod source;
 mod table;
 mod teach;
 mod terminal;
@@ -23,7 +30,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use jiff::Timestamp;
 use mimic_shared::protocol::browser::Failure;
-use mimic_shared::protocol::panel::Call;
+use mimic_shared::protocol::panel::{Call, Hold};
 use mimic_shared::protocol::{FromHost, ToHost};
 use mimic_shared::run::Advice;
 use tokio::sync::{mpsc, watch};
@@ -46,6 +53,7 @@ struct Host {
     link: Arc<Link>,
     store: Mutex<Option<Store>>,
     state: Mutex<State>,
+    practice: tokio::sync::Mutex<Option<mimic_sandbox::Sandbox>>,
 }
 
 #[derive(Default)]
@@ -56,6 +64,8 @@ struct State {
     recording: Option<recording::Remote>,
     /// Stops the latest run.
     stop: Option<watch::Sender<bool>>,
+    /// Pauses it.
+    hold: watch::Sender<Hold>,
     /// Answers its questions.
     advice: Option<mpsc::UnboundedSender<Advice>>,
 }
@@ -64,7 +74,13 @@ struct State {
 pub async fn serve(home: Home) {
     let writer = Writer::spawn(std::io::stdout());
     let link = Arc::new(Link::new(writer.outbox()));
-    let host = Arc::new(Host { home, link, store: Mutex::default(), state: Mutex::default() });
+    let host = Arc::new(Host {
+        home,
+        link,
+        store: Mutex::default(),
+        state: Mutex::default(),
+        practice: tokio::sync::Mutex::default(),
+    });
     let mut messages = listen(Arc::clone(&host.link));
     let mut listener: Option<socket::Listener> = None;
     let mut tasks = JoinSet::new();

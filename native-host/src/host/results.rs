@@ -7,7 +7,7 @@ use anyhow::Result;
 use mimic_shared::run::RowResult;
 use serde::Serialize;
 
-use crate::sheet::{Row, Sheet, results_csv, write_results};
+use crate::sheet::{Row, Sheet, results_cells, results_csv, results_workbook, write_results};
 use crate::store::{Job, JobRow, Store};
 
 pub struct Results {
@@ -46,22 +46,39 @@ impl Results {
         results_csv(&self.sheet, &self.columns, &self.cells)
     }
 
+    pub fn workbook(&self) -> Result<Vec<u8>> {
+        results_workbook(&self.sheet, &self.columns, &self.cells)
+    }
+
+    pub fn cells(&self) -> (String, usize) {
+        results_cells(&self.sheet, &self.columns, &self.cells)
+    }
+
     pub fn save(&self, path: &Path) -> Result<()> {
         write_results(path, &self.sheet, &self.columns, &self.cells)
     }
 }
 
-/// A job doesn't keep the order of its sheet's columns, so the inputs come first and the rest by name.
+/// The user's own columns and cells, apart from secrets.
 pub fn sheet_of(job: &Job) -> Sheet {
-    let others = job.rows.iter().take(1).flat_map(|row| row.values.keys());
-    let columns: Vec<String> =
-        job.inputs.iter().chain(others.filter(|column| !job.inputs.contains(column))).cloned().collect();
+    let by_name = || {
+        job.rows
+            .iter()
+            .take(1)
+            .flat_map(|row| row.values.keys())
+            .map(|name| (name.clone(), name.clone()))
+            .collect()
+    };
+    let (columns, names): (Vec<String>, Vec<String>) = Some(job.columns.clone())
+        .filter(|columns| !columns.is_empty())
+        .unwrap_or_else(by_name)
+        .into_iter()
+        .unzip();
     let row = |row: &JobRow| Row {
         line: row.line,
-        cells: columns.iter().map(|column| row.values.get(column).cloned().unwrap_or_default()).collect(),
+        cells: names.iter().map(|name| row.written(name).cloned().unwrap_or_default()).collect(),
     };
-    let rows = job.rows.iter().map(row).collect();
-    Sheet { columns, rows }
+    Sheet { columns, rows: job.rows.iter().map(row).collect() }
 }
 
 /// A status, reason or the like as events spell it. Empty for `None`.

@@ -2,11 +2,12 @@
 
 use anyhow::Result;
 use mimic_shared::protocol::panel::{Review, ReviewStep};
-use mimic_shared::workflow::Step;
+use mimic_shared::workflow::{Pace, Step};
 
+use super::edit;
 use crate::engine::policy;
-use crate::sentence;
 use crate::store::{Saved, Store};
+use crate::{compile, dates, sentence};
 
 pub fn of(store: &Store, name_or_id: &str) -> Result<Review> {
     let Saved { id, name, version } = store.get(name_or_id)?;
@@ -24,9 +25,18 @@ pub fn of(store: &Store, name_or_id: &str) -> Result<Review> {
         writes: step.write.is_some(),
         varies: sentence::of_course(step, &workflow),
         file: step.expect.file.as_ref().map(|file| format!("{}.{}", file.name, file.extension)),
+        text: edit::text_of(step),
+        constant: edit::constant_of(step),
     };
     let steps = workflow.steps.iter().map(step).collect();
+    let habits = store.habits(&id)?;
     Ok(Review {
+        pace: workflow.pace,
+        proposed_pace: if workflow.writes() { Pace::GENTLE } else { Pace::default() },
+        questions: dates::questions(&workflow),
+        unused_columns: workflow.notes.iter().filter_map(compile::unused_in).map(str::to_owned).collect(),
+        link: habits.link,
+        aliases: habits.aliases,
         history: store.history_entries(&id)?,
         held: store.held(&id)?.map(Box::new),
         id,

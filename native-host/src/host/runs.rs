@@ -4,23 +4,39 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
 use mimic_shared::protocol::FromHost;
-use mimic_shared::protocol::panel::{Activity, RunRequest};
-use mimic_shared::run::{Advice, RunEvent};
+use mimic_shared::protocol::library::Link;
+use mimic_shared::protocol::panel::{Activity, Hold, Rows, RunRequest};
+use mimic_shared::run::{Advice, Reason, RunEvent};
 use tokio::runtime::Handle;
-use tokio::sync::mpsc;
+use tokio::sync::{mpsc, watch};
 
 use super::calls::Caller;
 use super::wire::Response;
-use super::{Host, blocking, job};
+use super::{Host, blocking, job, notification, source};
 use crate::engine::{self, Batch, Desk};
 use crate::model::{Client, Meter};
 use crate::settings;
 use crate::store::{Run, Saved, Store};
 
-pub async fn start(host: &Arc<Host>, request: RunRequest, caller: Caller) -> Result<()> {
+pub async fn start(host: &Arc<Host>, mut request: RunRequest, caller: Caller) -> Result<()> {
+    if let Rows::File { file } = &mut request.rows
+        && let Some(link) = &file.link
+    {
+        file.base64 = source::read_link(host, link).await?.base64;
+        request.options.folder = request.options.folder.or_else(|| source::folder(file));
+    }
+    let is_from_panel = caller.events.is_none();
     let open = move |store: &Store| {
         let saved = store.get(&request.workflow)?;
         let run = store.start_run(&job::build(&saved, &request.rows, &request.options)?)?;
+        if let Rows::File { file } = request.rows
+            && is_from_panel
+        {
+            store.change_habits(&saved.id, |habits| {
+                habits.link = file.link.map(|address| Link { address, worksheet: file.worksheet });
+                habits.columns = request.options.columns;
+            })?;
+        }
         Ok((saved, run))
     };
     drive(host, caller, open).await
@@ -34,6 +50,13 @@ pub async fn resume(host: &Arc<Host>, run: String, caller: Caller) -> Result<()>
         Ok((saved, store.resume_run(&run)?))
     };
     drive(host, caller, open).await
+}
+
+pub fn hold(host: &Host, hold: Hold) -> Result<()> {
+    ensure!(matches!(host.link.activity(), Activity::Running { .. }), "No run is going.");
+    host.state().hold.send_replace(hold);
+    host.link.show_pause(hold != Hold::Free);
+    Ok(())
 }
 
 pub fn advise(host: &Host, advice: Advice) -> Result<()> {
@@ -59,6 +82,8 @@ async fn drive(
     // Claimed first, so that a busy browser leaves no empty run in the store.
     let (claim, browser) = host.link.claim()?;
     host.state().stop = Some(caller.stop.clone());
+    let hold = watch::Sender::new(Hold::Free);
+    host.state().hold = hold.clone();
     let (home, access) = (host.home.clone(), caller.access.clone());
     let (store, settings, (saved, run), model) = host
         .with_store(move |store| {
@@ -78,18 +103,21 @@ async fn drive(
         workflow: saved.name.clone(),
         rows: run.job().rows.len(),
         question: None,
+        paused: false,
     });
     let (answers, advice) = mpsc::unbounded_channel();
     host.state().advice = Some(answers);
     let link = Arc::clone(&host.link);
     let desk = Desk { show: Box::new(move |question| link.ask(question)), advice };
 
+    let (name, stop) = (saved.name.clone(), caller.stop.subscribe());
     let batch = Batch {
         secrets: caller.secrets.for_workflow(&saved.version.workflow),
         desk: run.job().options.attended.then_some(desk),
         model,
         settings,
         stop: caller.stop.subscribe(),
+        hold,
         store,
         saved,
         run,
@@ -99,7 +127,13 @@ async fn drive(
         if let Some(terminal) = &terminal {
             let _ = terminal.send(Response::Event(event.clone()));
         }
-        link.send(FromHost::Run { event });
+        if let Some(command) = notification::of(&name, &event, terminal.is_none() && !*stop.borrow()) {
+            link.tell(command);
+        }
+        // The report brings the rows that were never reached, of which there can be a million.
+        if !matches!(&event, RunEvent::Row(row) if row.reason == Some(Reason::NotRun)) {
+            link.send(FromHost::Run { event });
+        }
     };
     let ended = blocking(move || {
         Handle::current().block_on(engine::run(browser, batch, emit));

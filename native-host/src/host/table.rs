@@ -31,5 +31,6 @@ fn upload(tab: OpenTab, table: &Table) -> Result<Upload> {
         name: format!("{}.csv", tab.title),
         base64: STANDARD.encode(csv.into_inner()?),
         page: Some(tab.url),
+        ..Upload::default()
     })
 }

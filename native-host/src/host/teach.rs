@@ -9,7 +9,7 @@ use mimic_shared::template::Values;
 use mimic_shared::workflow::Workflow;
 
 use super::job::{self, inputs, quoted, start_origin};
-use super::{Host, calls, review, secrets};
+use super::{Host, edit, review, secrets, source};
 use crate::compile::branch::{self, Decider};
 use crate::compile::{self, Compiled, Setting, Trace};
 use crate::model::{Client, Usage};
@@ -24,6 +24,8 @@ pub struct Lesson {
     branch: Option<Branch>,
     /// Whether the recording shows how to check what the named workflow saved.
     check: bool,
+    /// The step, from 1, that it stands in for.
+    replace: Option<usize>,
     model: Option<Client>,
 }
 
@@ -53,7 +55,7 @@ impl Lesson {
         if check || branch.is_some() {
             store.get(name)?;
         }
-        let sheet = sheet.map(|file| calls::sheet(&file).map(|sheet| (sheet, file))).transpose()?;
+        let sheet = sheet.map(|file| source::open(&file).map(|opened| (opened.sheet, file))).transpose()?;
         if let Some(Branch::Column { column }) = &branch {
             let (sheet, _) =
                 sheet.as_ref().context("Add the sheet, so that Mimic can see which row you did.")?;
@@ -63,7 +65,11 @@ impl Lesson {
                 quoted(&sheet.columns)
             );
         }
-        Ok(Self { name: name.to_owned(), sheet, branch, check, model })
+        Ok(Self { name: name.to_owned(), sheet, branch, check, replace: None, model })
+    }
+
+    pub fn in_place_of(self, replace: Option<usize>) -> Self {
+        Self { replace, ..self }
     }
 
     fn sheet(&self) -> Option<&Sheet> {
@@ -74,6 +80,23 @@ impl Lesson {
     pub fn teach(self, store: &Store, trace: &Trace) -> Result<Taught> {
         if self.check {
             return self.add_check(store, trace);
+        }
+        if let Some(number) = self.replace {
+            let base = store.get(&self.name)?;
+            edit::check_replaceable(&base.version.workflow, number)?;
+            let shown = compile::instead(trace, &base.version.workflow, self.sheet())?;
+            let saved = edit::revise(store, &base, &format!("Recorded step {number} again."), |workflow| {
+                edit::replace(workflow, number, shown)
+            })?;
+            return Ok(Taught {
+                saved,
+                earlier: Some(base.version.workflow),
+                values: Values::new(),
+                lines: Vec::new(),
+                wrote: false,
+                messages: Vec::new(),
+                model: None,
+            });
         }
         let earlier = store.find(&self.name)?;
         let base = earlier.as_ref().zip(self.branch.as_ref());
@@ -148,9 +171,16 @@ impl Lesson {
 impl Taught {
     /// Whatever the model does, the workflow stays saved.
     pub async fn annotate_and_review(mut self, host: &Arc<Host>) -> Result<Answer> {
-        let annotated = self.ask_model().await;
+        let (annotated, usage) = self.ask_model().await;
         host.with_store(move |store| {
-            if let Some((annotated, usage)) = annotated {
+            if usage.input_tokens > 0 {
+                store.add_teaching(
+                    &self.saved.id,
+                    usage.input_tokens + usage.output_tokens,
+                    usage.cost_usd,
+                )?;
+            }
+            if let Some(annotated) = annotated {
                 let outcome = match self.adopt(store, annotated) {
                     Ok(true) => "Claude described the steps, as a second version".to_owned(),
                     Ok(false) => "Claude had nothing to add".to_owned(),
@@ -165,22 +195,25 @@ impl Taught {
         .await
     }
 
-    async fn ask_model(&mut self) -> Option<(Annotated, Usage)> {
-        let (model, saved, values) = (self.model.take()?, self.saved.clone(), self.values.clone());
+    async fn ask_model(&mut self) -> (Option<Annotated>, Usage) {
+        let Some(model) = self.model.take() else { return Default::default() };
+        let (saved, values) = (self.saved.clone(), self.values.clone());
         // In a task of its own, so that not even a panic can make a saved recording look lost.
         let asked = tokio::spawn(async move {
             prompts::annotate(&model, &saved.name, &saved.version.workflow, &values).await
         });
-        let problem = match asked.await {
+        let asked = asked.await;
+        let usage = asked.as_ref().map(|answer| answer.usage).unwrap_or_default();
+        let problem = match asked {
             Ok(answer) => match answer.result {
-                Ok(annotated) => return Some((annotated, answer.usage)),
+                Ok(annotated) => return (Some(annotated), usage),
                 Err(error) if answer.usage.input_tokens > 0 => format!("{error} ({})", spent(answer.usage)),
                 Err(error) => error.to_string(),
             },
             Err(crash) => format!("{}: {crash}", super::CRASHED),
         };
         self.messages.push(format!("The workflow was saved without Claude's descriptions. {problem}"));
-        None
+        (None, usage)
     }
 
     /// Whether the model's answer made a new version.

@@ -39,6 +39,7 @@ pub struct Request {
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[expect(clippy::large_enum_variant, reason = "each message is sent and dropped at once")]
 pub enum Response {
     /// The run exists from now on, so the command line must account for its rows whatever happens.
     Began(String),

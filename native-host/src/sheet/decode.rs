@@ -5,7 +5,6 @@ use std::borrow::Cow;
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, MACINTOSH, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
-use super::MAX_BYTES;
 use super::problem::Problem;
 use super::records::line_breaks;
 
@@ -16,9 +15,7 @@ pub(super) fn text<'a>(bytes: &'a [u8], extension: &str) -> Result<Cow<'a, str>,
     if let Some(format) = other_binary_format(bytes, extension) {
         return Err(Problem::OtherFormat(format));
     }
-    if bytes.len() > MAX_BYTES {
-        return Err(Problem::TooLarge);
-    }
+
     let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or_else(|| (guess_encoding(bytes), 0));
     let (text, is_broken) = encoding.decode_without_bom_handling(&bytes[mark..]);
     let line_at = |offset| line_breaks(&text[..offset]) + 1;
@@ -39,12 +36,12 @@ fn is_binary(byte: u8) -> bool {
 }
 
 fn other_binary_format(bytes: &[u8], extension: &str) -> Option<&'static str> {
-    let is_container = bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xD0\xCF\x11\xE0");
     // An .xls that is really tab-separated text is a common export, so that one goes by its content.
-    if is_container || matches!(extension, "xlsx" | "xlsm" | "xlsb" | "ods" | "numbers") {
-        Some("a workbook or an archive")
-    } else {
-        bytes.starts_with(b"%PDF-").then_some("a PDF")
+    match extension {
+        _ if bytes.starts_with(b"\xD0\xCF\x11\xE0") => Some("an old or password-protected workbook"),
+        _ if bytes.starts_with(b"%PDF-") => Some("a PDF"),
+        "xlsb" | "numbers" => Some("a workbook of another kind"),
+        _ => None,
     }
 }
 
@@ -56,8 +53,6 @@ fn other_text_format(text: &str) -> Option<&'static str> {
         ("<html", "a web page"),
         ("<table", "a web page"),
         ("<?xml", "XML"),
-        ("{\"", "JSON"),
-        ("[{", "JSON"),
         ("{\\rtf", "rich text"),
     ]
     .into_iter()

@@ -1,14 +1,21 @@
-//! Spreadsheets in and out. Cells are text, exactly as written; `docs/sheets.md` has the rules.
+//! Spreadsheets in and out. Cells are text, as the user sees them; `docs/sheets.md` has the rules.
 
 mod decode;
+mod grid;
 mod header;
+mod json;
+mod ods;
+mod package;
 mod problem;
 mod records;
 mod results;
 mod separator;
+mod shown;
 mod table;
 mod totals;
 mod units;
+mod workbook;
+mod xlsx;
 
 use std::fs::File;
 use std::io::{self, Read, Write};
@@ -18,7 +25,7 @@ use serde::{Deserialize, Serialize};
 
 use problem::Problem;
 pub use problem::SheetError;
-pub use results::{check_output, results_csv, write_results};
+pub use results::{check_output, results_cells, results_csv, results_workbook, write_results};
 
 pub const MAX_BYTES: usize = 100_000_000;
 pub const MAX_ROWS: usize = 1_000_000;
@@ -41,21 +48,58 @@ pub struct Row {
     pub cells: Vec<String>,
 }
 
-impl Sheet {
-    pub fn read(path: &Path) -> Result<Self, SheetError> {
+/// A file as it was read.
+#[derive(Debug, Clone, Default)]
+pub struct Opened {
+    pub sheet: Sheet,
+    /// A workbook's visible worksheets that hold anything, and the one that `sheet` is.
+    pub worksheets: Vec<String>,
+    pub worksheet: Option<String>,
+    /// The other worksheets that hold a table, with their columns but no rows.
+    pub others: Vec<(String, Sheet)>,
+    /// What was left out, in words.
+    pub notes: Vec<String>,
+}
+
+impl Opened {
+    pub fn read(path: &Path, worksheet: Option<&str>) -> Result<Self, SheetError> {
         let name = path.display().to_string();
-        match read_within_limit(path) {
-            Ok(bytes) => Self::parse(&name, &bytes),
-            Err(problem) => Err(SheetError::new(&name, problem)),
-        }
+        Self::parse(&name, &read_file(path)?, worksheet)
     }
 
     /// `file_name` appears in errors, and its extension is a hint to the format.
-    pub fn parse(file_name: &str, bytes: &[u8]) -> Result<Self, SheetError> {
+    pub fn parse(file_name: &str, bytes: &[u8], worksheet: Option<&str>) -> Result<Self, SheetError> {
         let extension = extension(Path::new(file_name));
-        decode::text(bytes, &extension)
-            .and_then(|text| table::read(&text, &extension))
-            .map_err(|problem| SheetError::new(file_name, problem))
+        let opened = || {
+            if bytes.len() > MAX_BYTES {
+                return Err(Problem::TooLarge);
+            }
+            if package::is_one(bytes) {
+                return workbook::read(bytes, worksheet);
+            }
+            let text = decode::text(bytes, &extension)?;
+            if worksheet.is_some() {
+                return Err(Problem::NoWorkbook);
+            }
+            let sheet =
+                if json::is_json(&text) { json::read(&text) } else { table::read(&text, &extension) }?;
+            Ok(Self { sheet, ..Self::default() })
+        };
+        opened().map_err(|problem| SheetError::new(file_name, problem))
+    }
+}
+
+pub fn read_file(path: &Path) -> Result<Vec<u8>, SheetError> {
+    read_within_limit(path).map_err(|problem| SheetError::new(&path.display().to_string(), problem))
+}
+
+impl Sheet {
+    pub fn read(path: &Path) -> Result<Self, SheetError> {
+        Opened::read(path, None).map(|opened| opened.sheet)
+    }
+
+    pub fn parse(file_name: &str, bytes: &[u8]) -> Result<Self, SheetError> {
+        Opened::parse(file_name, bytes, None).map(|opened| opened.sheet)
     }
 
     /// One row of typed values. If a name is repeated, its last value counts.

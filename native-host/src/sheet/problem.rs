@@ -26,8 +26,22 @@ pub(super) enum Problem {
     Unreadable(io::Error),
     #[error("It is empty. A sheet needs a row of column names, then a row for each job.")]
     Empty,
-    #[error("It is {0}, which Mimic doesn't read. Open it in a spreadsheet program and save as CSV.")]
+    #[error("It is {0}, which Mimic doesn't read. Open it in a spreadsheet program and save as xlsx or CSV.")]
     OtherFormat(&'static str),
+    #[error("The workbook is damaged ({0}). Open it in a spreadsheet program and save it again.")]
+    DamagedWorkbook(String),
+    #[error(
+        "Cell {cell} of \"{worksheet}\" has a formula that was never calculated. Open the file in a spreadsheet program and save it again."
+    )]
+    Uncalculated { worksheet: String, cell: String },
+    #[error("It has no worksheet \"{wanted}\". It has {known}.")]
+    NoWorksheet { wanted: String, known: String },
+    #[error("It is not a workbook, so it has no worksheets to choose from.")]
+    NoWorkbook,
+    #[error("Line {line} is not a JSON object ({why}). Each row must be one, such as {{\"Name\": \"Ann\"}}.")]
+    Json { line: usize, why: String },
+    #[error("Line {line} gives \"{key}\" twice. Keep one.")]
+    RepeatedKey { line: usize, key: String },
     #[error(
         "Line {line} holds binary data, not text. Open the file in a spreadsheet program and save as CSV."
     )]

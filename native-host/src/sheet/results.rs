@@ -56,9 +56,7 @@ pub fn write_results(
 ) -> Result<()> {
     let bytes = match Kind::of(path)? {
         Kind::Csv => results_csv(sheet, extra_columns, extra_cells).into_bytes(),
-        Kind::Xlsx => workbook(&Table::new(sheet, extra_columns, extra_cells)).map_err(|error| {
-            anyhow!("The results don't fit in an Excel workbook ({error}). Save them as .csv instead.")
-        })?,
+        Kind::Xlsx => results_workbook(sheet, extra_columns, extra_cells)?,
     };
     let mut draft = draft_beside(path)?;
     let save = || -> std::io::Result<()> {
@@ -71,6 +69,39 @@ pub fn write_results(
         Ok(())
     };
     save().map_err(|error| cant_save(path, &error))
+}
+
+/// What [`write_results`] puts in an `.xlsx` file.
+pub fn results_workbook(
+    sheet: &Sheet,
+    extra_columns: &[String],
+    extra_cells: &[Vec<String>],
+) -> Result<Vec<u8>> {
+    workbook(&Table::new(sheet, extra_columns, extra_cells)).map_err(|error| {
+        anyhow!("The results don't fit in an Excel workbook ({error}). Save them as .csv instead.")
+    })
+}
+
+/// The added columns alone, for pasting beside the sheet, and the row where their names belong. Each of the
+/// sheet's rows is one line, also those that Mimic left out.
+pub fn results_cells(
+    sheet: &Sheet,
+    extra_columns: &[String],
+    extra_cells: &[Vec<String>],
+) -> (String, usize) {
+    let line = |cells: &[String]| {
+        // A spreadsheet takes a quote at the start of a pasted cell as the start of several lines.
+        let flat = |cell| defuse(cell).replace(['\t', '\r', '\n'], " ").replace('"', "”");
+        padded(cells, extra_columns.len()).map(flat).collect::<Vec<_>>().join("\t")
+    };
+    let first = sheet.rows.first().map_or(1, |row| row.line);
+    let mut lines: Vec<String> = (first > 1).then(|| line(extra_columns)).into_iter().collect();
+    let top = first - lines.len();
+    for (row, cells) in sheet.rows.iter().zip(extra_cells) {
+        lines.resize(row.line.saturating_sub(top).clamp(lines.len(), super::MAX_ROWS * 2), line(&[]));
+        lines.push(line(cells));
+    }
+    (lines.join("\n"), top)
 }
 
 /// What [`write_results`] puts in a `.csv` file, byte-order mark included.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::records::{Record, Records, after_line_end};
 
 /// How many rows are looked at to tell a file's layout.
-const SAMPLE_ROWS: usize = 100;
+pub(super) const SAMPLE_ROWS: usize = 100;
 /// In order of preference: the rarer a character is inside cells, the likelier that it separates them.
 const USUAL: [char; 4] = ['\t', ';', ',', '|'];
 /// These count only if every row has the same number of them.
@@ -46,7 +46,7 @@ fn usual_width(records: &[Record<'_>]) -> (usize, usize) {
 
 /// Removes what isn't part of the table: a second byte-order mark, DOS's end-of-file mark, and the code
 /// fence of text copied from a chat. Also gives the line on which the rest starts.
-fn unwrap(text: &str) -> (&str, usize) {
+pub(super) fn unwrap(text: &str) -> (&str, usize) {
     let text = text.trim_start_matches('\u{FEFF}').trim_end_matches('\u{1A}');
     let (first, rest) = first_line_of(text);
     match rest.trim_end().strip_suffix("```") {

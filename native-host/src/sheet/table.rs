@@ -38,13 +38,18 @@ pub(super) fn read(text: &str, extension: &str) -> Result<Sheet, Problem> {
         cells.resize(width, String::new());
         rows.push(Row { line: record.number, cells });
     }
+    Ok(assemble(header, rows))
+}
+
+/// `rows` are as wide as `header`.
+pub(super) fn assemble(header: &Record<'_>, mut rows: Vec<Row>) -> Sheet {
     if units::starts_with_units(&rows) {
         rows.remove(0);
     }
     if totals::ends_with_totals(&rows) {
         rows.pop();
     }
-    Ok(name_columns(header, rows))
+    name_columns(header, rows)
 }
 
 /// Whether the file is written as `Name, Email`.

@@ -3,7 +3,8 @@
 //! An entry has a digest of every column, not only of those in use when it was written. So it can be
 //! compared on whichever columns the workflow uses today.
 
-use std::collections::{BTreeMap, HashMap};
+use mimic_shared::date::{Date, ISO};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use mimic_shared::number::Number;
 use serde::{Deserialize, Serialize};
@@ -12,6 +13,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::job::Job;
 use super::ledger::Entry;
+use crate::dates;
 
 /// A row without its text.
 #[derive(Clone, Serialize, Deserialize)]
@@ -45,6 +47,44 @@ fn sorted(names: &[String]) -> Vec<String> {
     names
 }
 
+/// The other ways in which an earlier run may have had this job's cells: a date before it was known how to read
+/// it, or a name before it had an alias. By input, from the other digest to today's.
+pub(super) struct Spellings(HashMap<String, HashMap<u64, u64>>);
+
+impl Spellings {
+    pub fn of(job: &Job) -> Self {
+        let of_input = |input: &String| {
+            let cells = || job.rows.iter().filter_map(|row| Some((row, row.values.get(input)?)));
+            let mut others = HashMap::new();
+            for (row, cell) in cells() {
+                others.extend(
+                    row.written(input)
+                        .filter(|written| *written != cell)
+                        .map(|written| (digest(written), digest(cell))),
+                );
+                if let Some((layout, date)) = job.date_layouts.get(input).zip(Date::parse(cell, ISO)) {
+                    let unpadded = layout.replace("DD", "D").replace("MM/", "M/");
+                    others.extend(
+                        [layout, &unpadded].map(|layout| (digest(&date.write(layout)), digest(cell))),
+                    );
+                }
+                let readings = dates::both_ways(cell)
+                    .into_iter()
+                    .flatten()
+                    .map(|date| date.write(ISO))
+                    .filter(|iso| iso != cell);
+                others.extend(readings.map(|iso| (digest(&iso), digest(cell))));
+            }
+            if !others.is_empty() {
+                let own: HashSet<u64> = cells().map(|(_, cell)| digest(cell)).collect();
+                others.retain(|other, _| !own.contains(other));
+            }
+            (input.clone(), others)
+        };
+        Self(job.inputs.iter().map(of_input).collect())
+    }
+}
+
 impl Fingerprint {
     /// Of the job's row number `row`, from 1. The lines of one record are alike, so that they stand or fall together.
     pub fn of(job: &Job, row: usize, occurrence: usize) -> Self {
@@ -74,6 +114,12 @@ impl Fingerprint {
         cells
             .extend(job.inputs.iter().filter(|name| !values.contains_key(*name)).map(|n| (n.clone(), BLANK)));
         Self { cells, inputs: sorted(&job.inputs), occurrence }
+    }
+
+    pub fn respell(&mut self, spellings: &Spellings) {
+        for (name, cell) in &mut self.cells {
+            *cell = *spellings.0.get(name).and_then(|others| others.get(cell)).unwrap_or(cell);
+        }
     }
 
     /// `None` if the row lacks one of the columns.

@@ -34,6 +34,15 @@ pub struct Job {
     /// The inputs that each of those rows has for itself.
     #[serde(default)]
     pub line_inputs: Vec<String>,
+    /// The sheet's columns in their order, each with the name that it has in a row's values.
+    #[serde(default)]
+    pub columns: Vec<(String, String)>,
+    /// What reading the sheet left out.
+    #[serde(default)]
+    pub notes: Vec<String>,
+    /// By date input, the layout of the demonstrated sheet.
+    #[serde(default)]
+    pub date_layouts: Values,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -48,6 +57,12 @@ pub struct JobRow {
     /// Whether the sheet itself says that it is done.
     #[serde(default)]
     pub marked: bool,
+    /// The dates that `values` has as `YYYY-MM-DD`, as the sheet has them.
+    #[serde(default, skip_serializing_if = "Values::is_empty")]
+    pub dates: Values,
+    /// The cells that an alias has replaced.
+    #[serde(default, skip_serializing_if = "Values::is_empty")]
+    pub unaliased: Values,
 }
 
 /// When a workflow's rows count as done. It belongs to this machine, and is neither versioned nor exported.
@@ -57,6 +72,13 @@ pub struct Repeat {
     pub once_per: Vec<String>,
     /// How long after it was finished a row is due again.
     pub due_after: Option<Duration>,
+}
+
+impl JobRow {
+    /// The cell as the user's sheet has it.
+    pub fn written(&self, name: &str) -> Option<&String> {
+        [&self.dates, &self.unaliased, &self.values].into_iter().find_map(|cells| cells.get(name))
+    }
 }
 
 impl Job {
@@ -74,7 +96,7 @@ impl Job {
     /// The values that say which record a row is about, or else its first input.
     pub fn label(&self, row: &JobRow) -> String {
         let row = row.group.map_or(row, |group| &self.rows[self.groups[group][0] - 1]);
-        let value = |name: &String| row.values.get(name).map(|v| v.trim()).filter(|v| !v.is_empty());
+        let value = |name: &String| row.written(name).map(|v| v.trim()).filter(|v| !v.is_empty());
         let keys: Vec<&str> = self.keys.iter().filter_map(value).collect();
         if keys.is_empty() {
             self.inputs.iter().find_map(value).unwrap_or_default().to_owned()

@@ -1,5 +1,6 @@
 //! What each run did with each of its rows.
 
+use mimic_shared::protocol::library::Counts;
 use std::fmt;
 
 use anyhow::{Context, Result};
@@ -57,16 +58,6 @@ impl RowId {
     }
 }
 
-/// How many of a run's rows have each status.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Counts {
-    pub done: usize,
-    pub outcome: usize,
-    pub halted: usize,
-    pub uncertain: usize,
-    pub skipped: usize,
-}
-
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Spend {
     pub heals: usize,
@@ -80,6 +71,8 @@ pub(super) struct Spend {
 pub(super) struct Header {
     pub id: RunId,
     pub workflow_name: String,
+    #[serde(default)]
+    pub workflow: String,
     /// Its part of the ledger.
     pub scope: String,
     /// Nanoseconds since 1970.

@@ -6,7 +6,7 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::database::{Read, Store, Table, Writer, sha256};
-use super::identity::Fingerprint;
+use super::identity::{Fingerprint, Spellings};
 use super::job::Job;
 use super::journal::{Header, JOBS, RUNS, RowId, RunId, now};
 
@@ -92,7 +92,12 @@ fn save(db: &Writer, key: &str, entry: &Entry) -> Result<()> {
 
 /// The job's part of the ledger, with each entry's key.
 pub(super) fn entries(db: &impl Read, job: &Job) -> Result<Vec<(String, Entry)>> {
-    if job.writes { db.scan(&LEDGER, &scope(job)) } else { Ok(Vec::new()) }
+    let mut entries = if job.writes { db.scan(&LEDGER, &scope(job))? } else { Vec::new() };
+    let spellings = Spellings::of(job);
+    for (_, entry) in &mut entries {
+        entry.row.respell(&spellings);
+    }
+    Ok(entries)
 }
 
 impl Store {

@@ -213,10 +213,11 @@ impl Store {
     }
 
     /// Saves a demonstration as a new workflow, or as a new version if the name is taken.
-    pub fn teach(&self, name: &str, workflow: Workflow) -> Result<Saved> {
+    pub fn teach(&self, name: &str, mut workflow: Workflow) -> Result<Saved> {
         check_name(name)?;
         self.write(|db| {
             let (item, parents, reason) = if let Some(item) = Item::find(db, name)? {
+                workflow.pace = workflow.pace.or(item.version(db, &item.head)?.workflow.pace);
                 let parents = vec![item.head.clone()];
                 (item, parents, "Taught again by a new demonstration.")
             } else {
@@ -262,7 +263,9 @@ impl Store {
                     item.name
                 )
             })?;
-            let old = item.version(db, &item.versions[place - 1])?;
+            let mut old = item.version(db, &item.versions[place - 1])?;
+            // Going back to other steps is no wish to hurry.
+            old.workflow.pace = item.version(db, &item.head)?.workflow.pace;
             // Places differ between machines, so the reason gives the id too.
             let reason = format!("Rolled back to version {place} ({}).", old.id);
             let parents = vec![item.head.clone()];

@@ -5,6 +5,7 @@
 
 mod database;
 mod export_file;
+mod habits;
 mod held;
 mod identity;
 mod job;
@@ -16,14 +17,17 @@ mod plan;
 mod report;
 mod run;
 mod settle;
+mod shelf;
 pub mod spending;
 mod sync;
+mod tally;
 
 pub use database::Store;
 pub use export_file::IMPORT_LIMIT;
+pub use habits::Habits;
 pub use job::{Job, JobRow, Repeat};
-pub use journal::Counts;
 pub use library::{Saved, check_name};
+pub use mimic_shared::protocol::library::{Counts, RunListing};
 pub use plan::{BY_TABLE, Standing};
-pub use report::RunListing;
+
 pub use run::Run;

@@ -59,7 +59,14 @@ impl Store {
 
     /// What starting the job now would find. It changes nothing.
     pub fn plan(&self, job: &Job) -> Result<Plan> {
-        self.read(|db| Ok(tally(&slots(job, &rule(db, job)?, &ledger::entries(db, job)?, None))))
+        self.survey(job).map(|(plan, _)| plan)
+    }
+
+    /// As [`Self::plan`], with how each row stands.
+    pub fn survey(&self, job: &Job) -> Result<(Plan, Vec<Standing>)> {
+        let job = self.aliased(job)?;
+        let slots = self.read(|db| Ok(slots(&job, &rule(db, &job)?, &ledger::entries(db, &job)?, None)))?;
+        Ok((tally(&slots), slots.into_iter().map(|slot| slot.standing).collect()))
     }
 }
 
@@ -112,7 +119,9 @@ pub(super) fn slots(job: &Job, rule: &Repeat, ledger: &[(String, Entry)], starte
             slots[opening].standing.clone()
         } else if first != index {
             match &slots[first].standing {
-                Standing::New | Standing::Changed => Standing::Done { by: format!("row {}", first + 1) },
+                Standing::New | Standing::Changed => {
+                    Standing::Done { by: format!("row {}", job.rows[first].line) }
+                }
                 held => held.clone(),
             }
         } else if let Some(doubt) = found().find_map(|(_, entry)| entry.doubt) {

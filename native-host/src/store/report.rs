@@ -1,26 +1,13 @@
 //! Reading runs back. A dead run is never repaired: what it left unsaid is filled in as it is read.
 
 use anyhow::Result;
+use mimic_shared::protocol::library::{Counts, RunListing};
 use mimic_shared::protocol::panel::{Report, ReportRow};
 use mimic_shared::run::Summary;
-use serde::Serialize;
 
 use super::database::{Read, Store};
 use super::job::Job;
-use super::journal::{Counts, Header, JOBS, RUNS};
-
-/// A run in `mimic runs --json`.
-#[derive(Debug, Clone, PartialEq, Serialize)]
-pub struct RunListing {
-    pub id: String,
-    /// The workflow's name.
-    pub workflow: String,
-    pub started: String,
-    pub rows: usize,
-    pub running: bool,
-    pub dry_run: bool,
-    pub counts: Counts,
-}
+use super::journal::{Header, JOBS, RUNS};
 
 impl Store {
     /// Every run, oldest first.
@@ -28,7 +15,7 @@ impl Store {
         let headers = self.read(|db| db.scan(&RUNS, ""))?;
         let listing = |(_, mut header): (String, Header)| {
             let running = self.leases.is_live(header.id)?;
-            if !running && header.counts.total() < header.rows {
+            if !running && total(header.counts) < header.rows {
                 // It may have ended since the snapshot.
                 header = self.read(|db| Header::load(db, header.id))?;
             }
@@ -39,6 +26,9 @@ impl Store {
                 running,
                 dry_run: header.dry_run,
                 counts: counts(&header, running),
+                tokens: header.spend.input_tokens.saturating_add(header.spend.output_tokens),
+                cost_usd: header.spend.cost_usd,
+                workflow_id: header.workflow,
                 workflow: header.workflow_name,
             })
         };
@@ -81,22 +71,28 @@ impl Store {
                 output_tokens: header.spend.output_tokens,
                 cost_usd: header.spend.cost_usd,
             };
-            Ok(Report { started: header.started(), workflow: header.workflow_name, running, summary, rows })
+            Ok(Report {
+                started: header.started(),
+                workflow: header.workflow_name,
+                running,
+                workflow_id: job.workflow,
+                trial: job.options.limit.is_some(),
+                summary,
+                rows,
+            })
         })
     }
 }
 
-impl Counts {
-    fn total(&self) -> usize {
-        self.done + self.outcome + self.halted + self.uncertain + self.skipped
-    }
+fn total(Counts { done, outcome, halted, uncertain, skipped }: Counts) -> usize {
+    done + outcome + halted + uncertain + skipped
 }
 
 fn counts(header: &Header, running: bool) -> Counts {
     let mut counts = header.counts;
     if !running {
         counts.uncertain += header.in_flight;
-        counts.halted += header.rows - counts.total();
+        counts.halted += header.rows - total(counts);
     }
     counts
 }

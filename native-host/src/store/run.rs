@@ -1,15 +1,17 @@
 //! A live run: the only way to journal a write.
 
 use anyhow::{Context, Result, bail, ensure};
+use mimic_shared::protocol::library::Counts;
 use mimic_shared::run::{Evidence, Plan, Reason, RowResult, Status};
 
 use super::database::{META, Read, Store, Writer};
 use super::identity::Fingerprint;
 use super::job::Job;
-use super::journal::{self, Attempt, Counts, Header, JOBS, LAST_RUN, RowId, RunId, Spend, now};
+use super::journal::{self, Attempt, Header, JOBS, LAST_RUN, RowId, RunId, Spend, now};
 use super::lease::Lease;
 use super::ledger::{self, BY_PERSON, CLAIMS, Claim, Entry};
 use super::plan::{self, Slot, Standing};
+use super::{habits, tally};
 
 /// Alive until it is dropped or its process ends. Rows count from 1.
 #[derive(Debug)]
@@ -29,10 +31,13 @@ impl Store {
     pub fn start_run(&self, job: &Job) -> Result<Run> {
         self.write(|db| {
             let id = RunId(db.get(&META, "runs")?.unwrap_or(0) + 1);
+            let aliased = habits::with_aliases(db, job)?;
+            let job = &*aliased;
             let slots = plan::slots(job, &plan::rule(db, job)?, &self.entries_and_claims(db, job)?, None);
             let header = Header {
                 id,
                 workflow_name: job.workflow_name.clone(),
+                workflow: job.workflow.clone(),
                 scope: ledger::scope(job),
                 started: now(),
                 rows: job.rows.len(),
@@ -54,7 +59,9 @@ impl Store {
             let mut header = Header::find(db, id)?;
             let id = header.id;
             ensure!(!self.leases.is_live(id)?, still_going(id));
-            let job = db.require(&JOBS, &id.key())?;
+            let mut job = habits::with_aliases(db, &db.require(&JOBS, &id.key())?)?.into_owned();
+            job.options.limit = None;
+            db.put(&JOBS, &id.key(), &job)?;
             let ledger = self.entries_and_claims(db, &job)?;
             let mut slots = plan::slots(&job, &plan::rule(db, &job)?, &ledger, Some(header.started));
             for ((slot, attempt), row) in slots.iter_mut().zip(header.attempts(db)?).zip(1..) {
@@ -116,7 +123,7 @@ impl Store {
     }
 }
 
-pub(super) fn still_going(run: RunId) -> String {
+pub(super) fn still_going(run: impl std::fmt::Display) -> String {
     format!("Run {run} is still going. Wait for it to end, or stop it.")
 }
 
@@ -250,6 +257,9 @@ impl Run {
         let mut result = result.clone();
         let intents = std::mem::take(&mut attempt.intents);
         let wrote_nothing = matches!(result.status, Status::Halted | Status::Skipped);
+        if !wrote_nothing && !self.job.options.dry_run && self.job.lines(id.row)[0] == id.row {
+            tally::add(db, &self.job.workflow)?;
+        }
         if !wrote_nothing || !intents.is_empty() {
             self.update_ledger(db, id.row, attempt, |entry| {
                 entry.doubt = (result.status == Status::Uncertain).then_some(id);

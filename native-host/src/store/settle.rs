@@ -72,7 +72,12 @@ impl Store {
             line_inputs: workflow.line_inputs().into_iter().map(str::to_owned).collect(),
             rows: lines
                 .iter()
-                .map(|values| JobRow { line: 1, values: values.clone(), group: Some(0), marked: false })
+                .map(|values| JobRow {
+                    line: 1,
+                    values: crate::dates::as_demonstrated(&workflow, values),
+                    group: Some(0),
+                    ..JobRow::default()
+                })
                 .collect(),
             groups: vec![(1..=lines.len()).collect()],
             ..Job::default()

@@ -1,13 +1,15 @@
 //! Export and import: merging another machine's histories with this one's.
 
+use mimic_shared::protocol::library::Arrival;
 use std::collections::{HashMap, HashSet};
 
 use anyhow::{Result, ensure};
 use mimic_shared::export::{Cause, History, Version};
 
 use super::database::{Read, Store, Writer};
-use super::export_file;
-use super::library::{Item, LONGEST_NAME, WORKFLOWS, items, new_version};
+use super::library::{Item, WORKFLOWS, items, new_version};
+use super::{export_file, shelf};
+use crate::diff;
 
 const ROWS_STAY_BEHIND: &str = "This machine doesn't know which rows the other one did. Before running the \
                                 same sheet here, take out the rows that are done.";
@@ -27,6 +29,12 @@ impl Store {
         })?)
     }
 
+    /// What [`Self::import`] would do.
+    pub fn inspect(&self, bytes: &[u8]) -> Result<Vec<Arrival>> {
+        let histories = export_file::read(bytes)?;
+        self.read(|db| histories.iter().map(|theirs| arrival(db, theirs)).collect())
+    }
+
     /// Merges an export into the library and says what became of each workflow. A refused file changes
     /// nothing.
     pub fn import(&self, bytes: &[u8]) -> Result<Vec<String>> {
@@ -35,12 +43,12 @@ impl Store {
             return Ok(vec!["The file holds no workflows.".to_owned()]);
         }
         self.write(|db| {
-            let mut taken = items(db)?.into_iter().flat_map(|item| [item.name, item.id]).collect();
             let mut messages = Vec::new();
             for theirs in &histories {
+                shelf::restore(db, &theirs.id)?;
                 messages.push(match db.get(&WORKFLOWS, &theirs.id)? {
                     Some(item) => merge(db, item, theirs)?,
-                    None => adopt(db, theirs, &mut taken)?,
+                    None => adopt(db, theirs)?,
                 });
             }
             messages.push(ROWS_STAY_BEHIND.to_owned());
@@ -49,16 +57,53 @@ impl Store {
     }
 }
 
-fn adopt(db: &Writer, theirs: &History, taken: &mut HashSet<String>) -> Result<String> {
+fn arrival(db: &impl Read, theirs: &History) -> Result<Arrival> {
+    let deleted = db.get(&shelf::DELETED, &theirs.id)?;
+    let returns = if deleted.is_some() { "You deleted it here, and it comes back. " } else { "" };
+    let ours = deleted.or(db.get(&WORKFLOWS, &theirs.id)?).map(|item| item.history(db)).transpose()?;
+    let known = ours.iter().flat_map(|ours| &ours.versions);
+    let all: HashMap<&str, &Version> =
+        theirs.versions.iter().chain(known.clone()).map(|version| (version.id.as_str(), version)).collect();
+    let added = versions(all.len() - known.clone().count());
+    let (here, there) =
+        (ours.as_ref().map(|ours| &all[ours.head.as_str()].workflow), &all[theirs.head.as_str()].workflow);
+    let ahead = ours.as_ref().map(|ours| compare(&all, &ours.head, &theirs.head));
+    let effect = match ahead {
+        None if shelf::free_name(db, theirs.name.trim())? == theirs.name.trim() => {
+            format!("New here, with {added}.")
+        }
+        None => format!("New here, with {added}. A different workflow has its name, so it gets a number."),
+        Some(Ahead::Ours) if all.len() == known.count() => {
+            "Nothing changes: you have all of its versions.".to_owned()
+        }
+        Some(Ahead::Ours) => format!("Adds {added} to the history. The one in use stays."),
+        Some(Ahead::Theirs) => format!("Adds {added}, and puts the file's newest in use."),
+        Some(Ahead::Both) => {
+            format!("Changed on both machines. Adds {added} to the history, and your steps stay in use.")
+        }
+    };
+    let sites: std::collections::BTreeSet<&String> =
+        theirs.versions.iter().flat_map(|version| &version.workflow.origins).collect();
+    Ok(Arrival {
+        name: ours.as_ref().unwrap_or(theirs).name.clone(),
+        effect: format!("{returns}{effect}"),
+        new_sites: sites
+            .iter()
+            .filter(|site| here.is_some_and(|here| !here.origins.contains(site)))
+            .map(|site| (*site).clone())
+            .collect(),
+        sites: sites.into_iter().cloned().collect(),
+        writes: there.writes(),
+        diff: here
+            .filter(|_| !matches!(ahead, Some(Ahead::Ours)))
+            .map(|here| diff::between(here, there))
+            .unwrap_or_default(),
+    })
+}
+
+fn adopt(db: &Writer, theirs: &History) -> Result<String> {
     let wanted = theirs.name.trim();
-    let mut name = wanted.to_owned();
-    let mut number = 1;
-    while !taken.insert(name.clone()) {
-        number += 1;
-        let suffix = format!(" ({number})");
-        name = wanted.chars().take(LONGEST_NAME - suffix.len()).chain(suffix.chars()).collect();
-    }
-    let mut item = Item::new(theirs.id.clone(), name);
+    let mut item = Item::new(theirs.id.clone(), shelf::free_name(db, wanted)?);
     for version in &theirs.versions {
         item.add(db, version)?;
     }

@@ -20,6 +20,20 @@ pub enum Command {
         tab: TabId,
         request: PageRequest,
     },
+    /// → `page`. Sends a `highlight` request to a tab that is not watched. Without one, it leaves that tab again.
+    Highlight {
+        request: Option<(TabId, PageRequest)>,
+    },
+    /// → `fetched`. Gets a file with the browser's own sign-in.
+    Fetch {
+        url: String,
+        limit: usize,
+    },
+    /// Shows a notification of the system's.
+    Notify {
+        title: String,
+        message: String,
+    },
     /// Tells every page of the recording, now and later, until it is told something else.
     Tell {
         tab: TabId,
@@ -120,6 +134,7 @@ pub enum Reply {
     Page { page: PageReply },
     Tabs { tabs: Vec<OpenTab> },
     File { base64: String },
+    Fetched { status: u16, base64: String },
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

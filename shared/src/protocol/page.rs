@@ -5,6 +5,7 @@ use super::survey::{Loan, Pointed, Survey};
 use serde::{Deserialize, Serialize};
 
 use crate::control::Control;
+use crate::near::Near;
 use crate::number::Number;
 use crate::record::{KeyField, RecordKey};
 use crate::template::Values;
@@ -59,6 +60,10 @@ pub enum PageRequest {
     Lend { loan: Option<Loan> },
     /// → `pointed`: what the person has pointed at since the last time, as a stand-in for the target.
     Pointed { target: Box<Target>, identity: Vec<KeyField>, values: Values },
+    /// → `near`: the records that are nearly the target's missing one.
+    Near { target: Box<Target>, values: Values },
+    /// → `count`: whether the page has the target's control, for any record. It is outlined until the next request of this kind.
+    Highlight { target: Box<Target> },
     /// → `outlook`
     Outlook,
     /// → `snapshot`
@@ -160,6 +165,7 @@ pub enum PageReply {
     Calendar(Option<CalendarMove>),
     Outlook(Outlook),
     Survey(Survey),
+    Near(Vec<Near>),
 
     Pointed(Option<Pointed>),
     Snapshot(Snapshot),

@@ -1,13 +1,18 @@
 //! What the side panel and the command line ask of the host.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
-use crate::export::{Cause, Heal};
+pub use super::edit::{Amendment, Edit};
+use super::forecast::Forecast;
+use super::library::{Arrival, RunListing, Savings};
+pub use super::library::{Difference, HeldRepairs, HistoryEntry, Listing, Review, ReviewStep};
+use crate::date::DateOrder;
 use crate::run::{Advice, Plan, Question, RowResult, Summary};
 use crate::settings::Settings;
 use crate::template::Values;
 use crate::trace::Keep;
-use crate::workflow::Note;
 
 /// Each call says which [`Answer`] it gets. A `workflow` is a name or an id.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -32,9 +37,49 @@ pub enum Call {
         #[serde(default)]
         #[cfg_attr(feature = "schema", ts(optional))]
         branch: Option<Branch>,
+        /// Puts the recording in place of this step of the named workflow, counted from 1.
+        #[serde(default)]
+        #[cfg_attr(feature = "schema", ts(optional))]
+        replace: Option<usize>,
     },
     /// → `done`. The person's next click points at a value to keep. Nothing takes that back.
     RecordKeep { keep: Option<Keep> },
+    /// → `done`. What is done during a pause is no part of the task.
+    RecordPause { paused: bool },
+    /// → `done`. Forgets the last step. The site isn't told.
+    RecordUndo,
+    /// → `table`: the file at a path, or at an address with the browser's own sign-in.
+    ReadLink { address: String },
+    /// → `practice`. Starts the practice site.
+    Practice,
+    /// → `workflow`
+    Amend { workflow: String, amendment: Amendment },
+    /// → `workflow`: the copy.
+    Duplicate { workflow: String },
+    /// → `done`
+    Delete { workflow: String },
+    /// → `workflow`. Undoes `delete`.
+    Restore { workflow: String },
+    /// → `shown`. Outlines the control of the step with this id in the active tab, or of none.
+    Highlight { workflow: String, step: Option<u32> },
+    /// → `runs`, newest first. Without a workflow, those of all.
+    Runs { workflow: Option<String> },
+    /// → `savings`
+    Savings { workflow: String },
+    /// → `forecast`
+    Forecast { request: RunRequest },
+    /// → `done`
+    Hold { hold: Hold },
+    /// → `done`. Says that the row's record is the one that has these values on the site.
+    Alias { run: String, row: usize, site: Values },
+    /// → `workflow`. `row` is the alias's own.
+    ForgetAlias { workflow: String, row: Values },
+    /// → `table`: the run's rows with their results, as an Excel workbook.
+    Workbook { run: String },
+    /// → `cells`: the results alone, to paste beside the sheet.
+    Cells { run: String },
+    /// → `arrivals`: what `import` would do. It changes nothing.
+    Inspect { file: Upload },
     /// → `workflow`. Steps count from 1, and `last` is included.
     EditSteps { workflow: String, first: usize, last: usize, edit: Edit },
     /// → `done`
@@ -85,6 +130,44 @@ pub enum Answer {
         columns: Vec<String>,
         rows: usize,
         first: Vec<Vec<String>>,
+        /// The sheet's own numbers for those rows.
+        #[serde(default)]
+        lines: Vec<usize>,
+        /// A workbook's worksheets, and the one that was read.
+        #[serde(default)]
+        worksheets: Vec<String>,
+        #[serde(default)]
+        worksheet: Option<String>,
+        /// What was left out.
+        #[serde(default)]
+        notes: Vec<String>,
+    },
+    Practice {
+        url: String,
+        file: Upload,
+        user: String,
+        password: String,
+        task: String,
+    },
+    Shown {
+        found: bool,
+    },
+    Runs {
+        runs: Vec<RunListing>,
+    },
+    Savings {
+        savings: Savings,
+    },
+    Forecast {
+        forecast: Forecast,
+    },
+    /// Tab-separated. Its first line, the column names, belongs in the sheet's row `line`.
+    Cells {
+        text: String,
+        line: usize,
+    },
+    Arrivals {
+        arrivals: Vec<Arrival>,
     },
     /// `messages` say which row was demonstrated and what became of the model's part.
     Saved {
@@ -118,7 +201,7 @@ pub enum Answer {
     },
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(ts_rs::TS))]
 pub struct Upload {
     pub name: String,
@@ -127,6 +210,25 @@ pub struct Upload {
     #[serde(default)]
     #[cfg_attr(feature = "schema", ts(optional))]
     pub page: Option<String>,
+    #[serde(default)]
+    #[cfg_attr(feature = "schema", ts(optional))]
+    pub worksheet: Option<String>,
+    /// The path or address that a run reads it from again.
+    #[serde(default)]
+    #[cfg_attr(feature = "schema", ts(optional))]
+    pub link: Option<String>,
+}
+
+/// Whether a run may take its next step.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum Hold {
+    #[default]
+    Free,
+    Paused,
+    /// It may take one, and is then paused.
+    OneStep,
 }
 
 /// What decides which of two demonstrations a row follows.
@@ -136,30 +238,6 @@ pub struct Upload {
 pub enum Branch {
     Column { column: String },
     Page,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
-#[serde(tag = "edit", rename_all = "snake_case")]
-pub enum Edit {
-    Always,
-    /// Only when the page offers the first of the steps.
-    Optional,
-    Once,
-    /// Only when the cell is this value, or else isn't empty.
-    Cell {
-        column: String,
-        is: Option<String>,
-        not: bool,
-    },
-    Says {
-        text: String,
-        not: bool,
-    },
-    /// Names a step's file. `{Column}` and `{last month}` stand for their values.
-    SaveAs {
-        name: String,
-    },
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -204,6 +282,13 @@ pub struct RunOptions {
     /// The day that relative dates count from, as `YYYY-MM-DD`.
     #[cfg_attr(feature = "schema", ts(optional))]
     pub today: Option<String>,
+    /// From an input to the column that it is read from, if that has another name.
+    pub columns: Values,
+    /// By input, for columns whose dates read two ways.
+    pub dates: BTreeMap<String, DateOrder>,
+    /// How many rows to try. Resuming does the rest.
+    #[cfg_attr(feature = "schema", ts(optional))]
+    pub limit: Option<usize>,
 }
 
 /// What this browser's host is doing.
@@ -219,6 +304,11 @@ pub enum Activity {
         /// Whether the next click points at a value to keep.
         #[serde(default)]
         pointing: bool,
+        #[serde(default)]
+        paused: bool,
+        /// During a pause, the address that the steps so far lead to, if the tab shows another.
+        #[serde(default)]
+        left: Option<String>,
     },
     Saving,
     Running {
@@ -228,93 +318,9 @@ pub enum Activity {
         /// What it is waiting to be told.
         #[serde(default)]
         question: Option<Question>,
+        #[serde(default)]
+        paused: bool,
     },
-}
-
-/// A workflow in `mimic list --json` and in the panel's library.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
-pub struct Listing {
-    pub id: String,
-    pub name: String,
-    pub description: String,
-    /// Where it starts.
-    pub site: String,
-    pub inputs: Vec<String>,
-    pub steps: usize,
-    pub versions: usize,
-    pub writes: bool,
-    pub updated: String,
-    /// Its latest run on this machine.
-    pub last_run: Option<String>,
-}
-
-/// A workflow as a person reviews it.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
-pub struct Review {
-    pub id: String,
-    pub name: String,
-    pub description: String,
-    pub start: String,
-    pub inputs: Vec<crate::workflow::Input>,
-    pub steps: Vec<ReviewStep>,
-    /// The check of the saved record, as a sentence.
-    pub check: Option<String>,
-    pub notes: Vec<Note>,
-    pub history: Vec<HistoryEntry>,
-    /// Repairs that wait for approval.
-    #[serde(default)]
-    pub held: Option<Box<HeldRepairs>>,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
-pub struct ReviewStep {
-    pub id: u32,
-    pub sentence: crate::template::Template,
-    pub intent: String,
-    pub writes: bool,
-    /// Why it needs approval: it "deletes something" or "moves money".
-    pub held: Option<String>,
-    /// When and how often it is taken, in words. Empty for once in every row.
-    pub varies: String,
-    /// The name of the file that it saves.
-    pub file: Option<String>,
-}
-
-/// A version in `mimic history --json`.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
-pub struct HistoryEntry {
-    /// Its place in the history, from 1.
-    pub version: usize,
-    pub id: String,
-    pub parents: Vec<String>,
-    pub created: String,
-    pub cause: Cause,
-    pub reason: String,
-    pub heals: Vec<Heal>,
-    pub current: bool,
-    /// How its steps differ from those of its first parent.
-    #[serde(default)]
-    pub diff: Vec<Difference>,
-}
-
-/// A step in words. One side is absent for a step that was added or removed.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
-pub struct Difference {
-    pub before: Option<String>,
-    pub after: Option<String>,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
-pub struct HeldRepairs {
-    pub reason: String,
-    pub heals: Vec<Heal>,
-    pub diff: Vec<Difference>,
 }
 
 /// A run in `mimic report --json`.
@@ -324,6 +330,11 @@ pub struct Report {
     pub workflow: String,
     pub started: String,
     pub running: bool,
+    #[serde(default)]
+    pub workflow_id: String,
+    /// Whether it was asked to try only some rows, and hasn't been resumed.
+    #[serde(default)]
+    pub trial: bool,
     pub summary: Summary,
     /// While the run is going, only the rows that have a result.
     pub rows: Vec<ReportRow>,

@@ -46,6 +46,9 @@ pub struct Workflow {
     /// What a person should look at before the first batch.
     #[serde(default, skip_serializing_if = "is_default")]
     pub notes: Vec<Note>,
+    /// Absent until the user has chosen one, which means full speed.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub pace: Option<Pace>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -66,7 +69,7 @@ pub struct Input {
     /// A secret is never stored and never read from a sheet.
     #[serde(default, skip_serializing_if = "is_default")]
     pub secret: bool,
-    /// The demonstrated value, for inputs that came from no sheet.
+    /// The demonstrated value, for inputs that came from no sheet and for dates that read two ways.
     #[serde(default, skip_serializing_if = "is_default")]
     pub example: String,
     /// Where it comes from, if not from the row.
@@ -75,6 +78,9 @@ pub struct Input {
     /// The only values that the workflow has steps for. Empty means any.
     #[serde(default, skip_serializing_if = "is_default")]
     pub choices: Vec<String>,
+    /// Whether it is a date whose `example` didn't show if the day or the month comes first.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub undecided: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -110,6 +116,33 @@ pub struct Step {
     /// Present when the step changes something on the site.
     #[serde(default, skip_serializing_if = "is_default")]
     pub write: Option<Write>,
+}
+
+/// How fast a site may be worked on.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema, ts_rs::TS))]
+#[serde(deny_unknown_fields)]
+pub struct Pace {
+    /// The rest between two rows.
+    pub seconds: u32,
+    /// The most rows that are done on one day, by the user's clock.
+    pub daily_cap: Option<u32>,
+}
+
+impl Pace {
+    /// What is proposed for a workflow that writes.
+    pub const GENTLE: Self = Self { seconds: 5, daily_cap: Some(200) };
+    pub const MAX_SECONDS: u32 = 3600;
+}
+
+impl std::fmt::Display for Pace {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self.seconds {
+            0 => f.write_str("full speed")?,
+            seconds => write!(f, "{seconds} s between rows")?,
+        }
+        self.daily_cap.map_or(Ok(()), |cap| write!(f, ", at most {cap} a day"))
+    }
 }
 
 /// What to wait for after a step. It is advisory.

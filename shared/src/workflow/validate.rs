@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Action, Address, Condition, Each, Input, Route, Step, Workflow};
+use super::{Action, Address, Condition, Each, Input, Pace, Route, Step, Workflow};
 use crate::template::Part;
 
 const MAX_TABS: usize = 10;
@@ -12,6 +12,12 @@ impl Workflow {
     pub fn validate(&self) -> Result<(), String> {
         if let Some(origin) = self.origins.iter().find(|origin| !is_web_origin(origin)) {
             return Err(format!("\"{origin}\" is not the address of a web site"));
+        }
+        if self.pace.is_some_and(|pace| pace.seconds > Pace::MAX_SECONDS || pace.daily_cap == Some(0)) {
+            return Err(format!(
+                "a pace rests for {} seconds at most, and allows at least one row a day",
+                Pace::MAX_SECONDS
+            ));
         }
         let mut names = BTreeSet::new();
         for Input { name, secret, example, .. } in &self.inputs {

@@ -4,15 +4,21 @@ import { useRef } from "preact/hooks";
 type Props = {
   accept: string;
   disabled?: boolean;
+  small?: boolean;
   onFile(file: File): void;
   children: ComponentChildren;
 };
 
-export function FileButton({ accept, disabled, onFile, children }: Props) {
+export function FileButton({ accept, disabled, small, onFile, children }: Props) {
   const input = useRef<HTMLInputElement>(null);
   return (
     <>
-      <button type="button" disabled={disabled} onClick={() => input.current?.click()}>
+      <button
+        type="button"
+        class={small ? "small" : ""}
+        disabled={disabled}
+        onClick={() => input.current?.click()}
+      >
         {children}
       </button>
       <input

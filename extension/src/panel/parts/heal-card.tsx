@@ -2,7 +2,7 @@ import { Wrench } from "lucide-preact";
 import type { Heal } from "../../protocol.ts";
 import { HEALERS } from "../wording.ts";
 
-export function HealCard({ title, heal }: { title: string; heal: Heal }) {
+export function HealCard({ title, heal }: { title: string; heal: Heal & { reason?: string } }) {
   return (
     <article class="heal" aria-label={title}>
       <p class="line">
@@ -14,6 +14,7 @@ export function HealCard({ title, heal }: { title: string; heal: Heal }) {
         <dt>After</dt>
         <dd>{heal.to}</dd>
       </dl>
+      {heal.reason && <p>{heal.reason}</p>}
       <p class="quiet">
         {HEALERS[heal.by]}, {Math.round(heal.confidence * 100)}% sure
       </p>

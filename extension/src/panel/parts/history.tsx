@@ -13,7 +13,6 @@ export function History({ workflow, disabled, onRollback }: Props) {
   };
   return (
     <section>
-      <h2>History</h2>
       <ol class="card divided" aria-label="History">
         {workflow.history.toReversed().map((entry) => (
           <li key={entry.id} class="stack tight">

@@ -33,7 +33,7 @@ export function KeepValue({ pointing }: { pointing: boolean }) {
   if (!keep) {
     return (
       <button type="button" class="small" onClick={() => setKeep({ name: "", kind: null, all: false })}>
-        <Crosshair /> Keep a value from the page
+        <Crosshair /> Keep a value
       </button>
     );
   }

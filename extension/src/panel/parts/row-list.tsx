@@ -2,6 +2,7 @@ import { ChevronLeft, ChevronRight } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { type Feed, type FeedRow, needsAttention } from "../feed.ts";
 import { EVIDENCE, figure, STATUSES } from "../wording.ts";
+import { NearMatches } from "./near-matches.tsx";
 
 /** Only one page of rows is ever in the document, however long the sheet is. */
 const PAGE = 50;
@@ -11,7 +12,7 @@ type Settle = (row: number, done: boolean) => void;
 export function RowList({ feed, running, onSettle }: { feed: Feed; running: boolean; onSettle: Settle }) {
   const [filtered, setFiltered] = useState(false);
   const [wantedPage, setPage] = useState(0);
-  const troubled = feed.counts.halted + feed.counts.uncertain - feed.rehearsed;
+  const troubled = feed.counts.halted + feed.counts.uncertain - feed.rehearsed - feed.unreached;
   const onlyTroubled = filtered && troubled > 0;
   const rows = feed.rows.filter((row): row is FeedRow => !!row && (!onlyTroubled || needsAttention(row)));
   // During a run the newest result comes first, where it can be seen without scrolling.
@@ -41,7 +42,7 @@ export function RowList({ feed, running, onSettle }: { feed: Feed; running: bool
       </div>
       <ol class="card divided" aria-label="Rows">
         {shown.map((row) => (
-          <Row key={row.row} row={row} onSettle={running ? undefined : onSettle} />
+          <Row key={row.row} run={feed.run} row={row} onSettle={running ? undefined : onSettle} />
         ))}
       </ol>
       {lastPage > 0 && (
@@ -73,9 +74,10 @@ export function RowList({ feed, running, onSettle }: { feed: Feed; running: bool
   );
 }
 
-function Row({ row, onSettle }: { row: FeedRow; onSettle?: Settle }) {
+function Row({ run, row, onSettle }: { run: string; row: FeedRow; onSettle?: Settle }) {
   const rehearsed = row.reason === "dry_run";
   const name = `Row ${row.line ?? "…"}`;
+  const unreached = row.reason === "not_run";
   const detail = row.message || (row.evidence && EVIDENCE[row.evidence]);
   const canBeDone = needsAttention(row);
   const canBeToDo = row.status === "uncertain" || row.evidence === "person";
@@ -85,11 +87,11 @@ function Row({ row, onSettle }: { row: FeedRow; onSettle?: Settle }) {
         <p class="grow">
           <span class="quiet whole">{name}</span> <strong>{row.label}</strong>
         </p>
-        <span class={`tag ${rehearsed ? "rehearsed" : row.status}`}>
-          {rehearsed ? "Rehearsed" : STATUSES[row.status]}
+        <span class={`tag ${rehearsed || unreached ? "" : row.status}`}>
+          {rehearsed ? "Rehearsed" : unreached ? "Not run" : STATUSES[row.status]}
         </span>
       </div>
-      {detail && <p class={canBeDone ? "" : "quiet"}>{detail}</p>}
+      {detail && !unreached && <p class={canBeDone ? "" : "quiet"}>{detail}</p>}
       {row.writes?.map((write, index) => (
         <p key={index} class="quiet">
           {rehearsed ? "Would send" : "Went out"}: <code>{write}</code>
@@ -100,6 +102,7 @@ function Row({ row, onSettle }: { row: FeedRow; onSettle?: Settle }) {
           <span class="quiet">{output}:</span> {[value].flat().join("; ")}
         </p>
       ))}
+      {row.wanted && <NearMatches run={run} row={row} />}
       {onSettle && (canBeDone || canBeToDo) && (
         <fieldset class="line wrap" aria-label={`Mark ${name.toLowerCase()} as`}>
           <span class="quiet">{row.status === "halted" ? "Did it by hand? Mark it" : "Mark it"}</span>

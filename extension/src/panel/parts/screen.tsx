@@ -9,10 +9,12 @@ type Props = {
   back?: { label: string; go(): void };
   /** The main buttons, which stay in view. */
   actions?: ComponentChildren;
+  /** Small buttons beside the title. */
+  tools?: ComponentChildren;
   children: ComponentChildren;
 };
 
-export function Screen({ title, mark, back, actions, children }: Props) {
+export function Screen({ title, mark, back, actions, tools, children }: Props) {
   const heading = useRef<HTMLHeadingElement>(null);
   // The button that led here is gone, so keyboard and screen reader start again from the title.
   useEffect(() => {
@@ -29,11 +31,13 @@ export function Screen({ title, mark, back, actions, children }: Props) {
         ) : (
           (mark ?? <img src="icons/48.png" alt="" width={24} height={24} />)
         )}
-        <h1 ref={heading} tabIndex={-1}>
+        <h1 ref={heading} class="grow" tabIndex={-1} title={title}>
           {title}
         </h1>
+        {tools}
       </header>
-      <main>{children}</main>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it. */}
+      <main tabIndex={0}>{children}</main>
       {actions && <footer>{actions}</footer>}
     </>
   );

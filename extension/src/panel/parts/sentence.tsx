@@ -17,3 +17,10 @@ export function Sentence({ template }: { template: Template }) {
     </p>
   );
 }
+
+export function plainly(template: Template): string {
+  if (typeof template === "string") return template;
+  return template
+    .map((part) => (typeof part === "string" ? part : "varies" in part ? "…" : `{${part.input}}`))
+    .join("");
+}

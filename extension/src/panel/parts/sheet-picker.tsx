@@ -1,27 +1,38 @@
-import { FileSpreadsheet, X } from "lucide-preact";
-import { useState } from "preact/hooks";
+import { ChevronLeft, ChevronRight, FileSpreadsheet, Link, X } from "lucide-preact";
+import { useEffect, useState } from "preact/hooks";
 import { useAttempt } from "../attempt.ts";
-import { readSheet, readTab, type Sheet } from "../files.ts";
+import { open, readSheet, type Sheet } from "../files.ts";
 import { count } from "../wording.ts";
-import { FileButton } from "./file-button.tsx";
+import { Copyable } from "./copy-button.tsx";
+import { IconButton } from "./icon-button.tsx";
 import { Problem } from "./notice.tsx";
-import { TabChooser } from "./tab-chooser.tsx";
+import { SheetSources } from "./sheet-sources.tsx";
 
 export type SheetProps = { sheet?: Sheet; onSheet(sheet?: Sheet): void };
 
 const PREVIEW_ROWS = 3;
+const SHOWN_COLUMNS = 60;
 
-/** Takes a sheet by picker or drop, and shows how it begins. */
-export function SheetPicker({ sheet, onSheet, hint }: SheetProps & { hint?: string }) {
+/** Which of each sheet's first rows is on show. It stays the same from the library into the recording. */
+const turnedTo = new WeakMap<Sheet, number>();
+
+type Props = SheetProps & {
+  /** Shows one row with its cells ready to copy, and not a table. */
+  teaching?: boolean;
+  /** Gives the sheet to begin with. */
+  initial?(): Promise<Sheet>;
+};
+
+export function SheetPicker({ sheet, onSheet, teaching, initial }: Props) {
   const reading = useAttempt();
   const [over, setOver] = useState(false);
-  const choose = (source: File | string) =>
+  const choose = (read: () => Promise<Sheet>): void =>
     reading.start(async () => {
-      // If this file is refused, the one before must not run in its place.
+      // If this one is refused, the one before must not run in its place.
       onSheet(undefined);
-      onSheet(await (typeof source === "string" ? readTab(source) : readSheet(source)));
+      onSheet(await read());
     });
-
+  useEffect(() => initial && choose(initial), []);
   return (
     <>
       <section
@@ -32,37 +43,50 @@ export function SheetPicker({ sheet, onSheet, hint }: SheetProps & { hint?: stri
         onDrop={(event) => {
           setOver(false);
           const file = event.dataTransfer?.files[0];
-          if (file) choose(file);
+          if (file) choose(() => readSheet(file));
         }}
       >
         {sheet ? (
           <>
             <div class="line">
-              <FileSpreadsheet />
+              {sheet.file.link ? <Link /> : <FileSpreadsheet />}
               <p class="grow">
                 <strong>{sheet.file.page ? sheet.file.name.replace(/\.csv$/, "") : sheet.file.name}</strong>{" "}
                 <span class="quiet whole">{count(sheet.rows, "row")}</span>
+                {sheet.file.link && <span class="quiet below">Linked, and read afresh for each run.</span>}
               </p>
-              <button
-                type="button"
-                class="icon"
-                aria-label="Remove the sheet"
-                onClick={() => onSheet(undefined)}
-              >
-                <X />
-              </button>
+              <IconButton icon={X} label="Remove the sheet" onClick={() => onSheet(undefined)} />
             </div>
-            <Preview sheet={sheet} />
-            {hint && <p class="quiet">{hint}</p>}
+            {sheet.worksheets.length > 1 && (
+              <label class="field">
+                Worksheet
+                <select
+                  value={sheet.worksheet ?? ""}
+                  disabled={reading.busy}
+                  onChange={({ currentTarget }) => {
+                    const worksheet = currentTarget.value;
+                    // Until the other is read, the list must show the one that would run.
+                    currentTarget.value = sheet.worksheet ?? "";
+                    reading.start(async () => onSheet(await open({ ...sheet.file, worksheet })));
+                  }}
+                >
+                  {sheet.worksheets.map((name) => (
+                    <option key={name} value={name}>
+                      {name}
+                    </option>
+                  ))}
+                </select>
+              </label>
+            )}
+            {teaching ? <RowToShow sheet={sheet} /> : <FirstRows sheet={sheet} />}
+            {sheet.notes.map((note) => (
+              <p key={note} class="quiet">
+                {note}
+              </p>
+            ))}
           </>
         ) : (
-          <>
-            <FileButton accept=".csv,.tsv,.txt" disabled={reading.busy} onFile={choose}>
-              <FileSpreadsheet /> Choose a sheet
-            </FileButton>
-            <p class="quiet">{reading.busy ? "Reading…" : "or drop a CSV file here"}</p>
-            <TabChooser disabled={reading.busy} onTab={choose} />
-          </>
+          <SheetSources busy={reading.busy} onRead={choose} />
         )}
       </section>
       <Problem text={reading.problem} />
@@ -70,13 +94,47 @@ export function SheetPicker({ sheet, onSheet, hint }: SheetProps & { hint?: stri
   );
 }
 
-function Preview({ sheet }: { sheet: Sheet }) {
+function RowToShow({ sheet }: { sheet: Sheet }) {
+  const [, repaint] = useState({});
+  const place = turnedTo.get(sheet) ?? 0;
+  const turn = (by: number): void => {
+    turnedTo.set(sheet, place + by);
+    repaint({});
+  };
+  const cells = sheet.first[place];
+  if (!cells) return <p class="quiet">It has column names, but no rows.</p>;
   return (
-    <div class="preview">
-      <table aria-label="The first rows">
+    <div>
+      <div class="line">
+        <p class="grow" aria-live="polite">
+          Do the task for <strong>row {sheet.lines[place]}</strong>
+        </p>
+        <IconButton icon={ChevronLeft} label="Previous row" disabled={place === 0} onClick={() => turn(-1)} />
+        <IconButton
+          icon={ChevronRight}
+          label="Next row"
+          disabled={place + 1 === sheet.first.length}
+          onClick={() => turn(1)}
+        />
+      </div>
+      <ul aria-label="The row to demonstrate">
+        {sheet.columns.slice(0, SHOWN_COLUMNS).map((name, column) => (
+          <Copyable key={name} name={name} text={cells[column] ?? ""} />
+        ))}
+      </ul>
+    </div>
+  );
+}
+
+function FirstRows({ sheet }: { sheet: Sheet }) {
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it.
+    <section class="preview" aria-label="The first rows" tabIndex={0}>
+      <table>
         <thead>
           <tr>
-            {sheet.columns.map((column) => (
+            <th scope="col">Row</th>
+            {sheet.columns.slice(0, SHOWN_COLUMNS).map((column) => (
               <th key={column} scope="col">
                 {column}
               </th>
@@ -86,7 +144,8 @@ function Preview({ sheet }: { sheet: Sheet }) {
         <tbody>
           {sheet.first.slice(0, PREVIEW_ROWS).map((cells, row) => (
             <tr key={row}>
-              {cells.map((cell, column) => (
+              <td class="quiet">{sheet.lines[row]}</td>
+              {cells.slice(0, SHOWN_COLUMNS).map((cell, column) => (
                 <td key={column} title={cell}>
                   {cell}
                 </td>
@@ -95,6 +154,6 @@ function Preview({ sheet }: { sheet: Sheet }) {
           ))}
         </tbody>
       </table>
-    </div>
+    </section>
   );
 }

@@ -1,119 +1,119 @@
-import { useState } from "preact/hooks";
-import type { Edit, Review } from "../../protocol.ts";
+import { ArrowDown, ArrowUp, CircleDot, Trash2 } from "lucide-preact";
+import { useRef } from "preact/hooks";
+import type { Edit, Review, ReviewStep } from "../../protocol.ts";
 import { useAttempt } from "../attempt.ts";
 import { call } from "../host.ts";
+import { ColumnField, columnsOf } from "./column-field.tsx";
+import { InlineForm } from "./form.tsx";
+import { IconButton } from "./icon-button.tsx";
 import { Problem } from "./notice.tsx";
+import { ruleEdit, StepRule } from "./step-rule.tsx";
 
-const RULES = {
-  always: "In every row",
-  optional: "Only if the page offers it",
-  once: "Once in a run",
-  if_cell: "Only if a cell…",
-  unless_cell: "Unless a cell…",
-  if_page: "Only if the page says…",
-  unless_page: "Unless the page says…",
-} as const;
-type Rule = keyof typeof RULES;
+type Props = {
+  workflow: Review;
+  step: ReviewStep;
+  /** From 1. */
+  place: number;
+  onChange(changed: Review): void;
+  onRecord(): Promise<void>;
+  onClose(): void;
+};
 
-/** `place` counts from 1. `onEnd` gets the changed workflow, or nothing. */
-type Props = { workflow: Review; place: number; onEnd(changed?: Review): void };
+export function StepEditor({ workflow, step, place, onChange, onRecord, onClose }: Props) {
+  const action = useAttempt();
+  const apply = async (edit: Edit, last = place): Promise<void> =>
+    onChange((await call({ call: "edit_steps", workflow: workflow.id, first: place, last, edit })).workflow);
 
-function editOf(rule: Rule, column: string, text: string): Edit {
-  const not = rule.startsWith("unless");
-  if (rule === "if_cell" || rule === "unless_cell")
-    return { edit: "cell", column, is: text.trim() || null, not };
-  if (rule === "if_page" || rule === "unless_page") return { edit: "says", text, not };
-  return { edit: rule };
-}
-
-export function StepEditor({ workflow, place, onEnd }: Props) {
-  const [rule, setRule] = useState<Rule | "">("");
-  const saving = useAttempt();
-  const { file } = workflow.steps[place - 1] ?? {};
-
-  async function save(form: FormData): Promise<void> {
-    const field = (name: string): string => String(form.get(name) ?? "");
-    const apply = async (last: number, edit: Edit): Promise<Review> =>
-      (await call({ call: "edit_steps", workflow: workflow.id, first: place, last, edit })).workflow;
-    const renamed =
-      file && field("file") !== file
-        ? await apply(place, { edit: "save_as", name: field("file") })
-        : undefined;
-    onEnd(
-      rule
-        ? await apply(Number(field("last") || place), editOf(rule, field("column"), field("text")))
-        : renamed,
-    );
+  async function save(field: (name: string) => string): Promise<void> {
+    const [rule, writes] = [ruleEdit(field), field("writes") !== ""];
+    if (field("bind")) await apply({ edit: "bind", column: field("bind") });
+    else if (step.text !== null && field("text") !== step.text)
+      await apply({ edit: "text", text: field("text") });
+    if (field("name") !== step.intent) await apply({ edit: "describe", text: field("name") });
+    if (step.file && field("file") !== step.file) await apply({ edit: "save_as", name: field("file") });
+    if (writes !== step.writes) await apply({ edit: "writes", writes });
+    if (rule) await apply(rule, Number(field("last") || place));
+    onClose();
   }
 
+  const move = (later: boolean): void => action.start(() => apply({ edit: "move", later }));
   return (
-    <form
-      class="card stack"
-      aria-label={`Change step ${place}`}
-      onSubmit={(event) => {
-        event.preventDefault();
-        const form = new FormData(event.currentTarget);
-        saving.start(() => save(form));
-      }}
-    >
+    <InlineForm label={`Change step ${place}`} submit="Apply" onSubmit={save} onCancel={onClose}>
+      {step.text !== null && <TextField text={step.text} columns={columnsOf(workflow)} />}
+      {step.constant !== null && <ColumnField workflow={workflow} constant={step.constant} />}
       <label class="field">
-        Take this step
-        <select onChange={({ currentTarget }) => setRule(currentTarget.value as Rule | "")}>
-          <option value="">As now</option>
-          {Object.entries(RULES).map(([value, label]) => (
-            <option key={value} value={value}>
-              {label}
-            </option>
-          ))}
-        </select>
+        Your name for this step
+        <input name="name" type="text" maxLength={200} defaultValue={step.intent} />
       </label>
-      {rule.endsWith("cell") && (
-        <>
-          <label class="field">
-            in the column
-            <input name="column" type="text" required list="columns" />
-            <datalist id="columns">
-              {workflow.inputs
-                .filter((input) => !input.secret && !input.source)
-                .map(({ name }) => (
-                  <option key={name} value={name} />
-                ))}
-            </datalist>
-          </label>
-          <label class="field">
-            holds
-            <input name="text" type="text" placeholder="anything at all" />
-          </label>
-        </>
-      )}
-      {rule.endsWith("page") && (
-        <label class="field">
-          these words
-          <input name="text" type="text" required />
-        </label>
-      )}
-      {rule && place < workflow.steps.length && (
-        <label class="field">
-          Together with the steps up to
-          <input name="last" type="number" min={place} max={workflow.steps.length} defaultValue={place} />
-        </label>
-      )}
-      {file && (
+      <StepRule workflow={workflow} place={place} />
+      {step.file && (
         <label class="field">
           Name of the file
-          <input name="file" type="text" required defaultValue={file} />
+          <input name="file" type="text" required defaultValue={step.file} />
           <span class="quiet">{"{Column}, {today} and {last month} stand for their values."}</span>
         </label>
       )}
-      <Problem text={saving.problem} />
-      <div class="line">
-        <button type="button" onClick={() => onEnd()}>
-          Cancel
+      <label class="line">
+        <input name="writes" type="checkbox" defaultChecked={step.writes} />
+        It saves or sends something
+      </label>
+      {step.writes && (
+        <p class="quiet">
+          Untick that only if it just looks something up. Mimic then no longer guards it, or keeps it from
+          being done twice.
+        </p>
+      )}
+      <div class="line wrap toolbar">
+        <button type="button" class="small" disabled={action.busy} onClick={() => action.start(onRecord)}>
+          <CircleDot />
+          {step.writes ? "Teach the task again" : "Re-record"}
         </button>
-        <button type="submit" class="grow" disabled={saving.busy}>
-          Apply
-        </button>
+        <span class="grow" />
+        <IconButton icon={ArrowUp} label="Move up" disabled={place === 1} onClick={() => move(false)} />
+        <IconButton
+          icon={ArrowDown}
+          label="Move down"
+          disabled={place === workflow.steps.length}
+          onClick={() => move(true)}
+        />
+        <IconButton
+          icon={Trash2}
+          label="Delete the step"
+          disabled={action.busy}
+          onClick={() => action.start(() => apply({ edit: "delete" }).then(onClose))}
+        />
       </div>
-    </form>
+      <Problem text={action.problem} />
+    </InlineForm>
+  );
+}
+
+function TextField({ text, columns }: { text: string; columns: string[] }) {
+  const box = useRef<HTMLTextAreaElement>(null);
+  function insert(column: string): void {
+    box.current?.setRangeText(`{${column}}`, box.current.selectionStart, box.current.selectionEnd, "end");
+    box.current?.focus();
+  }
+  return (
+    <>
+      <label class="field">
+        Text
+        <textarea ref={box} name="text" defaultValue={text} />
+      </label>
+      <div class="line wrap tight">
+        {columns.length > 0 && <span class="quiet">Put in</span>}
+        {columns.slice(0, 30).map((column) => (
+          <button
+            key={column}
+            type="button"
+            class="chip"
+            aria-label={`Put in ${column}`}
+            onClick={() => insert(column)}
+          >
+            {column}
+          </button>
+        ))}
+      </div>
+    </>
   );
 }

@@ -1,35 +1,54 @@
-import { ChevronRight, CircleDot, Download, KeyRound, Settings, Upload } from "lucide-preact";
+import { CircleDot, Download, History, PlugZap, Settings, Undo2, Upload as UploadIcon } from "lucide-preact";
 import { useState } from "preact/hooks";
-import type { Listing } from "../../protocol.ts";
+import type { Arrival, Listing, Upload } from "../../protocol.ts";
 import { useAttempt } from "../attempt.ts";
 import { download, upload } from "../files.ts";
 import { type AnswerTo, call } from "../host.ts";
+import { Arrivals } from "../parts/arrivals.tsx";
 import { BusyBanner } from "../parts/busy-banner.tsx";
 import { FileButton } from "../parts/file-button.tsx";
+import { IconButton } from "../parts/icon-button.tsx";
+import { KeyNote } from "../parts/key-note.tsx";
 import { Messages, Notice, Problem } from "../parts/notice.tsx";
+import { PracticeOffer, type PracticeProps } from "../parts/practice.tsx";
 import { Screen } from "../parts/screen.tsx";
 import { SheetPicker, type SheetProps } from "../parts/sheet-picker.tsx";
+import { WorkflowList } from "../parts/workflow-list.tsx";
 import type { Session } from "../session.ts";
-import { count, siteName } from "../wording.ts";
 
-type Props = SheetProps & { session: Session; overview: AnswerTo<"overview">; onRecord(): Promise<void> };
+type Props = SheetProps &
+  PracticeProps & { session: Session; overview: AnswerTo<"overview">; onRecord(): Promise<void> };
 
-export function Library({ session, overview, sheet, onSheet, onRecord }: Props) {
+export function Library({ session, overview, practice, onPractice, sheet, onSheet, onRecord }: Props) {
   const { workflows } = overview;
   const recording = useAttempt();
-  const exchange = useAttempt();
-  const [imported, setImported] = useState<string[]>([]);
-
-  const importFile = (file: File) =>
-    exchange.start(async () => {
-      setImported([]);
-      setImported((await call({ call: "import", file: await upload(file) })).messages);
-      session.refresh();
-    });
-  const exportAll = () => exchange.start(async () => download(await call({ call: "export", workflows: [] })));
-
+  const isNew = workflows.length === 0;
+  const tools = (
+    <>
+      {!isNew && (
+        <IconButton icon={History} label="Run history" onClick={() => session.go({ screen: "runs" })} />
+      )}
+      <IconButton icon={Settings} label="Settings" onClick={() => session.go({ screen: "settings" })} />
+    </>
+  );
+  const actions = (
+    <>
+      <Problem text={recording.problem} />
+      <button
+        type="button"
+        class="primary"
+        disabled={recording.busy || session.activity.state !== "idle"}
+        onClick={() => recording.start(() => onRecord())}
+      >
+        <CircleDot />
+        Record
+      </button>
+    </>
+  );
+  const offer = <PracticeOffer practice={practice} onPractice={onPractice} onSheet={onSheet} />;
+  const shelf = <Shelf key="shelf" session={session} workflows={workflows} />;
   return (
-    <Screen title="Mimic">
+    <Screen title="Mimic" tools={tools} actions={actions}>
       {overview.version !== chrome.runtime.getManifest().version && (
         <Notice tone="warning">
           This extension is not the one that came with the Mimic program. Run <code>mimic install</code>, then
@@ -38,61 +57,21 @@ export function Library({ session, overview, sheet, onSheet, onRecord }: Props) 
       )}
       <BusyBanner session={session} />
       <Problem text={session.problem} />
-      {workflows.length === 0 && <Welcome />}
+      <Deleted session={session} />
+      {isNew && !practice && <Welcome />}
+      {isNew ? offer : shelf}
       <section>
         <h2>Teach a task</h2>
-        <SheetPicker
-          sheet={sheet}
-          onSheet={onSheet}
-          hint="Press Record, then do the task for one of these rows."
-        />
-        <button
-          type="button"
-          class="primary"
-          disabled={recording.busy || session.activity.state !== "idle"}
-          onClick={() => recording.start(onRecord)}
-        >
-          <CircleDot /> Record
-        </button>
-        <Problem text={recording.problem} />
+        <SheetPicker sheet={sheet} onSheet={onSheet} teaching />
       </section>
-      <section>
-        <h2>Workflows</h2>
-        {workflows.length === 0 ? (
-          <p class="quiet">What you teach is kept here.</p>
-        ) : (
-          <ul class="stack" aria-label="Workflows">
-            {workflows.map((workflow) => (
-              <Entry
-                key={workflow.id}
-                workflow={workflow}
-                onOpen={() => session.go({ screen: "workflow", id: workflow.id })}
-              />
-            ))}
-          </ul>
-        )}
-        <div class="line wrap">
-          <FileButton accept=".json" disabled={exchange.busy} onFile={importFile}>
-            <Upload /> Import
-          </FileButton>
-          {workflows.length > 0 && (
-            <button type="button" disabled={exchange.busy} onClick={exportAll}>
-              <Download /> Export all
-            </button>
-          )}
-        </div>
-        <Problem text={exchange.problem} />
-        <Messages messages={imported} />
-      </section>
-      <p class="key quiet">
-        <KeyRound />
-        {overview.has_key
-          ? "A model is set up. It sees your recorded steps when you save, and a page's controls when one has changed. Ordinary runs never use it."
-          : "No Claude key is set, and that's fine: it is optional. With one, Claude describes your steps and helps when a site changes."}
-      </p>
-      <button type="button" class="small" onClick={() => session.go({ screen: "settings" })}>
-        <Settings /> Settings
-      </button>
+      {isNew ? shelf : offer}
+      <div class="stack small-print">
+        <p class="with-icon quiet">
+          <PlugZap />
+          Connected to the Mimic program on this computer.
+        </p>
+        <KeyNote hasKey={overview.has_key} />
+      </div>
     </Screen>
   );
 }
@@ -103,26 +82,95 @@ function Welcome() {
       <h2>Show it once. Mimic does the rest.</h2>
       <ol class="steps">
         <li>Open the site and sign in as you always do.</li>
-        <li>Press Record and do the task for one row of your spreadsheet.</li>
+        <li>Add your spreadsheet, press Record, and do the task for one row.</li>
         <li>Mimic repeats it for the other rows, and stops rather than touch the wrong record.</li>
       </ol>
     </section>
   );
 }
 
-function Entry({ workflow, onOpen }: { workflow: Listing; onOpen(): void }) {
+function Deleted({ session }: { session: Session }) {
+  const action = useAttempt();
+  const deleted = session.route.screen === "library" && session.route.deleted;
+  if (!deleted) return null;
+  const undo = (): void =>
+    action.start(() =>
+      call({ call: "restore", workflow: deleted.id }).then(() => session.go({ screen: "library" })),
+    );
   return (
-    <li>
-      <button type="button" class="card entry" onClick={onOpen}>
-        <span class="grow">
-          <strong>{workflow.name}</strong>
-          {workflow.description && <span class="below">{workflow.description}</span>}
-          <span class="quiet below">
-            {siteName(workflow.site)} · {count(workflow.steps, "step")}
-          </span>
-        </span>
-        <ChevronRight />
+    <Notice tone="info">
+      <p>Deleted “{deleted.name}”.</p>
+      <button type="button" class="small" onClick={undo}>
+        <Undo2 />
+        Undo
       </button>
-    </li>
+      <Problem text={action.problem} />
+    </Notice>
+  );
+}
+
+/** The workflows, and their way in and out as files. */
+function Shelf({ session, workflows }: { session: Session; workflows: Listing[] }) {
+  const exchange = useAttempt();
+  const [choosing, setChoosing] = useState(false);
+  const [offered, setOffered] = useState<{ file: Upload; arrivals: Arrival[] }>();
+  const [imported, setImported] = useState<string[]>([]);
+  const inspect = (chosen: File): void =>
+    exchange.start(async () => {
+      setImported([]);
+      setOffered(undefined);
+      const file = await upload(chosen);
+      setOffered({ file, arrivals: (await call({ call: "inspect", file })).arrivals });
+    });
+  async function accept(file: Upload): Promise<void> {
+    setImported((await call({ call: "import", file })).messages);
+    setOffered(undefined);
+    session.refresh();
+  }
+  const save = (ids: string[]): void =>
+    exchange.start(async () => {
+      download(await call({ call: "export", workflows: ids }));
+      setChoosing(false);
+    });
+  return (
+    <section>
+      <h2>Workflows</h2>
+      {workflows.length === 0 ? (
+        <p class="quiet">What you teach is kept here.</p>
+      ) : (
+        <WorkflowList
+          workflows={workflows}
+          choosing={choosing}
+          onChosen={save}
+          onOpen={(id) => session.go({ screen: "workflow", id })}
+        />
+      )}
+      <div class="line wrap">
+        <FileButton small accept=".json" disabled={exchange.busy} onFile={inspect}>
+          <UploadIcon />
+          Import
+        </FileButton>
+        {workflows.length > 0 && (
+          <button type="button" class="small" disabled={exchange.busy} onClick={() => save([])}>
+            <Download />
+            Export all
+          </button>
+        )}
+        {workflows.length > 1 && (
+          <button type="button" class="small" aria-pressed={choosing} onClick={() => setChoosing(!choosing)}>
+            Export some
+          </button>
+        )}
+      </div>
+      <Problem text={exchange.problem} />
+      {offered && (
+        <Arrivals
+          arrivals={offered.arrivals}
+          onImport={() => accept(offered.file)}
+          onCancel={() => setOffered(undefined)}
+        />
+      )}
+      <Messages messages={imported} />
+    </section>
   );
 }

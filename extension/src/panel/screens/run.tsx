@@ -1,82 +1,48 @@
-import { Download, Play, Square } from "lucide-preact";
+import { Pause, Play, RotateCw, Square, StepForward } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
-import type { Status, Summary } from "../../protocol.ts";
+import type { Hold } from "../../protocol.ts";
 import { useAttempt } from "../attempt.ts";
 import type { Feed } from "../feed.ts";
-import { download } from "../files.ts";
 import { call } from "../host.ts";
 import { HealCard } from "../parts/heal-card.tsx";
 import { Notice, Problem } from "../parts/notice.tsx";
+import { Progress } from "../parts/progress.tsx";
 import { QuestionCard } from "../parts/question.tsx";
+import { Results } from "../parts/results.tsx";
 import { RowList } from "../parts/row-list.tsx";
 import { Screen } from "../parts/screen.tsx";
 import type { Session } from "../session.ts";
-import { count, figure, STATUSES, when } from "../wording.ts";
 
 export function Run({ session, feed }: { session: Session; feed: Feed }) {
   const { activity, overview } = session;
   const running = activity.state === "running" && activity.run === feed.run;
   const [, repaint] = useState({});
-  const [stopping, setStopping] = useState(false);
   const action = useAttempt();
-  // Apart from `action`, because its answer comes only when the run has ended.
-  const resuming = useAttempt();
-
   useEffect(() => feed.watch(() => repaint({})), [feed]);
-  useEffect(() => {
-    setStopping(false);
-    feed.refresh();
-  }, [running]);
+  useEffect(() => void feed.refresh(), [running]);
 
   const { run, counts } = feed;
   const listing = overview?.workflows.find(({ id, name }) => feed.workflow === id || feed.workflow === name);
   const back = listing
     ? { label: "Back to the workflow", go: () => session.go({ screen: "workflow", id: listing.id }) }
     : { label: "Back to the library", go: () => session.go({ screen: "library" }) };
-  const stop = () =>
-    action.start(async () => {
-      await call({ call: "stop" });
-      setStopping(true);
-    });
-  const settle = (row: number, done: boolean) =>
+  const settle = (row: number, done: boolean): void =>
     action.start(async () => feed.take((await call({ call: "settle", run, row, done })).report));
-
-  const actions = (
-    <>
-      <Problem text={action.problem || resuming.problem} />
-      {running ? (
-        <button type="button" class="grow" disabled={stopping || action.busy} onClick={stop}>
-          <Square /> {stopping || action.busy ? "Stopping…" : "Stop"}
-        </button>
-      ) : (
-        <button
-          type="button"
-          class="grow"
-          onClick={() => action.start(async () => download(await call({ call: "results", run })))}
-        >
-          <Download /> Download results
-        </button>
-      )}
-      {!running && !feed.running && feed.rehearsed === 0 && counts.halted > 0 && (
-        <button
-          type="button"
-          class="primary"
-          disabled={resuming.busy || activity.state !== "idle"}
-          onClick={() => resuming.start(() => call({ call: "resume", run }))}
-        >
-          <Play /> Resume
-        </button>
-      )}
-    </>
+  const isOver = !running && !feed.running && feed.summary !== undefined && feed.finished >= feed.total;
+  const goesOn = isOver && listing && feed.rehearsed === 0 && counts.halted > 0;
+  const actions = running ? (
+    <Controls paused={activity.paused} />
+  ) : (
+    goesOn && <GoOn feed={feed} disabled={activity.state !== "idle"} />
   );
-
   return (
-    <Screen title={listing?.name ?? (feed.workflow || "Run")} back={back} actions={actions}>
+    <Screen title={listing?.name ?? "Run"} back={back} actions={actions}>
       {running && activity.question && (
         <QuestionCard key={activity.question.message} question={activity.question} />
       )}
-      <Progress feed={feed} running={running} />
-      <Problem text={feed.problem} />
+      <Progress feed={feed} running={running} paused={running && activity.paused} />
+      <Problem text={feed.problem || action.problem} />
+      {isOver && <Results run={run} />}
       {!running && counts.uncertain > 0 && (
         <Notice tone="warning">
           An uncertain row may have gone through, so Mimic won't repeat it. Look at the site, then mark the
@@ -100,49 +66,56 @@ export function Run({ session, feed }: { session: Session; feed: Feed }) {
   );
 }
 
-function Progress({ feed, running }: { feed: Feed; running: boolean }) {
-  const counts = { ...feed.counts, halted: feed.counts.halted - feed.rehearsed };
-  const statuses = (Object.keys(STATUSES) as Status[]).filter((status) => counts[status] > 0);
+function Controls({ paused }: { paused: boolean }) {
+  const action = useAttempt();
+  const [stopping, setStopping] = useState(false);
+  const hold = (hold: Hold): void => action.start(() => call({ call: "hold", hold }));
+  const stop = (): void => {
+    setStopping(true);
+    action.start(() => call({ call: "stop" }));
+  };
   return (
-    <section class="card progress" aria-label="Progress">
-      <h2 aria-live="polite">{running ? "Running" : headline(feed)}</h2>
-      {running && (
-        <>
-          <progress aria-label="Rows finished" max={feed.total || 1} value={feed.finished} />
-          <p>
-            {figure(feed.finished)} of {count(feed.total, "row")}
-          </p>
-          <p class="quiet current">
-            {feed.step ? `Step ${feed.step.step}: ${feed.step.intent}` : "Starting…"}
-          </p>
-        </>
+    <>
+      <Problem text={action.problem} />
+      <button type="button" disabled={stopping} onClick={stop}>
+        <Square />
+        {stopping ? "Stopping…" : "Stop"}
+      </button>
+      {paused && (
+        <button type="button" disabled={stopping} onClick={() => hold("one_step")}>
+          <StepForward />
+          Step
+        </button>
       )}
-      <p class="line wrap">
-        {statuses.map((status) => (
-          <span key={status} class={`tag ${status}`}>
-            {figure(counts[status])} {STATUSES[status].toLowerCase()}
-          </span>
-        ))}
-        {feed.rehearsed > 0 && <span class="tag rehearsed">{figure(feed.rehearsed)} rehearsed</span>}
-      </p>
-      {!running && feed.summary && <p class="quiet">{spending(feed.summary)}</p>}
-      {!running && feed.started && <p class="quiet">Started {when(feed.started)}</p>}
-    </section>
+      <button
+        type="button"
+        class={paused ? "primary" : "grow"}
+        disabled={stopping}
+        onClick={() => hold(paused ? "free" : "paused")}
+      >
+        {paused ? <Play /> : <Pause />}
+        {paused ? "Go on" : "Pause"}
+      </button>
+    </>
   );
 }
 
-function headline(feed: Feed): string {
-  if (!feed.summary) return "Loading…";
-  if (feed.running) return "Running in another browser";
-  if (feed.rehearsed > 0) return "Rehearsal finished";
-  if (feed.rows.some((row) => row?.reason === "stopped" || row?.reason === "not_run")) return "Stopped early";
-  const troubled = feed.counts.halted + feed.counts.uncertain;
-  return troubled > 0 ? `${count(troubled, "row")} ${troubled === 1 ? "needs" : "need"} you` : "Finished";
-}
-
-function spending({ heals, model_calls, input_tokens, output_tokens, cost_usd }: Summary): string {
-  const parts = [count(model_calls, "model call")];
-  if (model_calls > 0) parts.push(count(input_tokens + output_tokens, "token"), `$${cost_usd.toFixed(4)}`);
-  if (heals > 0) parts.push(count(heals, "repair"));
-  return parts.join(" · ");
+function GoOn({ feed, disabled }: { feed: Feed; disabled: boolean }) {
+  // Its answer comes only when the run has ended.
+  const resuming = useAttempt();
+  const hasRest = feed.unreached > 0 || feed.rows.some((row) => row?.reason === "stopped");
+  return (
+    <>
+      <Problem text={resuming.problem} />
+      <button
+        type="button"
+        class="primary"
+        disabled={disabled || resuming.busy}
+        onClick={() => resuming.start(() => call({ call: "resume", run: feed.run }))}
+      >
+        {hasRest ? <Play /> : <RotateCw />}
+        {!hasRest ? "Retry the halted rows" : feed.trial ? "Run the rest" : "Resume"}
+      </button>
+    </>
+  );
 }

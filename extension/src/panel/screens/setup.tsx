@@ -1,75 +1,119 @@
 import { Eye, Play } from "lucide-preact";
-import { useEffect, useState } from "preact/hooks";
-import type { Plan, Review, Rows, RunRequest } from "../../protocol.ts";
-import { useAttempt } from "../attempt.ts";
+import { useEffect, useRef, useState } from "preact/hooks";
+import type {
+  Amendment,
+  DateOrder,
+  DateQuestion,
+  Forecast,
+  Review,
+  Rows,
+  RunOptions,
+} from "../../protocol.ts";
+import { useAttempt, useLoaded } from "../attempt.ts";
+import { readLink } from "../files.ts";
 import { call } from "../host.ts";
+import { AskDate } from "../parts/date-question.tsx";
+import { Mapping, Previews, Problems, Standing } from "../parts/forecast.tsx";
 import { Notice, Problem } from "../parts/notice.tsx";
+import { PaceFields } from "../parts/pace.tsx";
 import { Screen } from "../parts/screen.tsx";
 import { SheetPicker, type SheetProps } from "../parts/sheet-picker.tsx";
 import type { Session } from "../session.ts";
-import { count, figure } from "../wording.ts";
 
 type Props = SheetProps & { session: Session; workflow: Review };
 
-export function Setup({ session, workflow, sheet, onSheet }: Props) {
+/** What the user has said about one sheet. */
+type Choices = Pick<RunOptions, "columns" | "dates" | "again">;
+
+const NO_CHOICES: Choices = { columns: {}, dates: {}, again: false };
+
+export function Setup({ session, workflow: initial, sheet, onSheet }: Props) {
+  const [workflow, setWorkflow] = useState(initial);
   const inputs = workflow.inputs.filter((input) => !input.secret && !input.source);
   const [typed, setTyped] = useState(inputs.length === 0);
   const [values, setValues] = useState(Object.fromEntries(inputs.map((input) => [input.name, ""])));
-  const [again, setAgain] = useState(false);
+  const [choices, setChoices] = useState(NO_CHOICES);
+  const [pace, setPace] = useState(workflow.pace ?? workflow.proposed_pace);
   const [yes, setYes] = useState(false);
-  const held = workflow.steps.findIndex((step) => step.held);
-  const [forecast, setForecast] = useState<{ plan?: Plan; problem?: string }>({});
   const starting = useAttempt();
+  useEffect(() => setChoices(NO_CHOICES), [sheet]);
 
-  const request = (rows: Rows, dry_run: boolean): RunRequest => ({
-    workflow: workflow.id,
-    rows,
-    options: { here: false, again, dry_run, no_heal: false, attended: true, yes, origins: {} },
-  });
-
-  useEffect(() => {
-    setForecast({});
-    if (!sheet) return;
-    let wanted = true;
-    call({ call: "plan", request: request({ from: "file", file: sheet.file }, false) }).then(
-      ({ plan }) => wanted && setForecast({ plan }),
-      (error: Error) => wanted && setForecast({ problem: error.message }),
-    );
-    return () => {
-      wanted = false;
-    };
-  }, [sheet]);
-
+  const options: RunOptions = {
+    here: false,
+    dry_run: false,
+    no_heal: false,
+    attended: true,
+    yes,
+    origins: {},
+    ...choices,
+  };
   const rows: Rows | undefined = typed
     ? { from: "typed", values }
-    : sheet && forecast.plan && { from: "file", file: sheet.file };
-  const disabled = !rows || starting.busy || session.activity.state !== "idle";
-  const start = (rehearse: boolean) =>
-    rows && starting.start(() => call({ call: "run", request: request(rows, rehearse) }));
+    : sheet && { from: "file", file: sheet.file };
+  const loaded = useLoaded(
+    () =>
+      rows && !typed
+        ? call({ call: "forecast", request: { workflow: workflow.id, rows, options } })
+        : undefined,
+    [sheet, typed, choices, workflow],
+  );
+  const forecast = loaded.value?.forecast;
+  // The last one stays on show while the next is worked out, so that nothing jumps or loses the focus.
+  const shown = useRef<Forecast | undefined>(undefined);
+  shown.current = forecast ?? (sheet && !typed && !loaded.problem ? shown.current : undefined);
 
+  const amend = async (amendment: Amendment): Promise<void> =>
+    setWorkflow((await call({ call: "amend", workflow: workflow.id, amendment })).workflow);
+  const answer = ({ input, taught }: DateQuestion, order: DateOrder): void =>
+    taught
+      ? starting.start(() => amend({ amend: "dates", input, order }))
+      : setChoices({ ...choices, dates: { ...choices.dates, [input]: order } });
+
+  async function start(how: Partial<RunOptions>): Promise<void> {
+    const kept = workflow.pace ?? (workflow.proposed_pace.seconds > 0 ? undefined : workflow.proposed_pace);
+    if (!typed && (kept?.seconds !== pace.seconds || kept.daily_cap !== pace.daily_cap))
+      await amend({ amend: "pace", pace });
+    const columns = Object.fromEntries(
+      (forecast?.mapping ?? []).map(({ input, column }) => [input, column ?? input]),
+    );
+    if (rows)
+      await call({
+        call: "run",
+        request: { workflow: workflow.id, rows, options: { ...options, columns, ...how } },
+      });
+  }
+
+  const held = workflow.steps.findIndex((step) => step.held);
+  const idle = !starting.busy && session.activity.state === "idle" && (typed || !!forecast?.plan);
+  const mayWrite = idle && (held < 0 || yes);
   const actions = (
     <>
       <Problem text={starting.problem} />
-      <button type="button" disabled={disabled} onClick={() => start(true)}>
-        <Eye /> Rehearse
-      </button>
+      {!typed && (
+        <button type="button" disabled={!mayWrite} onClick={() => starting.start(() => start({ limit: 1 }))}>
+          Try one row
+        </button>
+      )}
       <button
         type="button"
         class="primary"
-        disabled={disabled || (held >= 0 && !yes)}
-        onClick={() => start(false)}
+        disabled={!mayWrite}
+        onClick={() => starting.start(() => start({}))}
       >
-        <Play /> Run
+        <Play />
+        Run
       </button>
     </>
   );
-  const back = {
-    label: "Back to the workflow",
-    go: () => session.go({ screen: "workflow", id: workflow.id }),
-  };
-
+  const { link } = initial;
+  const hasRun = session.overview?.workflows.some(({ id, last_run }) => id === workflow.id && last_run);
+  const known = shown.current;
   return (
-    <Screen title={workflow.name} back={back} actions={actions}>
+    <Screen
+      title={workflow.name}
+      back={{ label: "Back to the workflow", go: () => session.go({ screen: "workflow", id: workflow.id }) }}
+      actions={actions}
+    >
       {inputs.length > 0 && (
         <fieldset class="choice" aria-label="Where the values come from">
           <label>
@@ -83,36 +127,67 @@ export function Setup({ session, workflow, sheet, onSheet }: Props) {
         </fieldset>
       )}
       {typed ? (
-        <section>
-          {inputs.length === 0 && (
-            <p>This workflow needs no values, so it runs once, just as you showed it.</p>
-          )}
-          {inputs.map(({ name, example }) => (
-            <label key={name} class="field">
-              {name}
-              <textarea
-                rows={1}
-                placeholder={example && `For example: ${example}`}
-                value={values[name]}
-                onInput={({ currentTarget }) => setValues({ ...values, [name]: currentTarget.value })}
-              />
-            </label>
-          ))}
-        </section>
+        <TypedValues inputs={inputs} values={values} onValues={setValues} />
       ) : (
         <section>
-          <p>
-            Columns it needs:{" "}
-            {inputs.map(({ name }) => (
-              <span key={name} class="chip spaced">
-                {name}
-              </span>
-            ))}
-          </p>
-          <SheetPicker sheet={sheet} onSheet={onSheet} />
-          <Problem text={forecast.problem ?? ""} />
-          {forecast.plan && <Forecast plan={forecast.plan} again={again} onAgain={setAgain} />}
+          {!sheet && (
+            <p>
+              Columns it needs:{" "}
+              {inputs.map(({ name }) => (
+                <span key={name} class="chip spaced">
+                  {name}
+                </span>
+              ))}
+            </p>
+          )}
+          <SheetPicker
+            sheet={sheet}
+            onSheet={onSheet}
+            initial={link ? () => readLink(link.address, link.worksheet ?? undefined) : undefined}
+          />
+          <Problem text={loaded.problem} />
+          {sheet && !forecast && !loaded.problem && (
+            <p class="quiet" role="status">
+              Checking the rows…
+            </p>
+          )}
         </section>
+      )}
+      {known && sheet && (
+        <>
+          {known.questions.map((question) => (
+            <AskDate
+              key={question.input}
+              question={question}
+              answer={choices.dates[question.input]}
+              onAnswer={(order) => answer(question, order)}
+            />
+          ))}
+          {known.plan && (
+            <Standing
+              plan={known.plan}
+              again={choices.again}
+              onAgain={(again) => setChoices({ ...choices, again })}
+            />
+          )}
+          <Problems forecast={known} />
+          <Previews previews={known.preview} open={!hasRun} />
+          <Mapping
+            mapping={known.mapping}
+            columns={sheet.columns}
+            onMap={(input, column) =>
+              setChoices({ ...choices, columns: { ...choices.columns, [input]: column } })
+            }
+          />
+        </>
+      )}
+      {!typed && (
+        <PaceFields
+          pace={pace}
+          proposed={!workflow.pace && workflow.proposed_pace.seconds > 0}
+          leftToday={pace.daily_cap === workflow.pace?.daily_cap ? (known?.left_today ?? null) : null}
+          onPace={setPace}
+        />
       )}
       {held >= 0 && (
         <label class="card line">
@@ -133,40 +208,46 @@ export function Setup({ session, workflow, sheet, onSheet }: Props) {
           file is already there is skipped.
         </p>
       )}
-      <p class="quiet">
-        Mimic works in the tab you have open. A rehearsal stops each row just before it would change anything.
-      </p>
+      <section>
+        <p class="quiet">
+          Mimic works in the tab you have open. A rehearsal stops each row just before it would change
+          anything.
+        </p>
+        <button
+          type="button"
+          class="small"
+          disabled={!idle}
+          onClick={() => starting.start(() => start({ dry_run: true }))}
+        >
+          <Eye />
+          Rehearse
+        </button>
+      </section>
     </Screen>
   );
 }
 
-function Forecast({ plan, again, onAgain }: { plan: Plan; again: boolean; onAgain(again: boolean): void }) {
+type TypedProps = {
+  inputs: Review["inputs"];
+  values: Record<string, string>;
+  onValues(values: Record<string, string>): void;
+};
+
+function TypedValues({ inputs, values, onValues }: TypedProps) {
   return (
-    <div class="card stack tight">
-      <p role="status">
-        <strong>
-          {figure(plan.new)} new, {figure(plan.done)} done, {figure(plan.changed)} changed
-        </strong>
-      </p>
-      {plan.done > 0 && (
-        <p class="quiet">Finished rows {again ? "will be done a second time" : "are skipped"}.</p>
-      )}
-      {plan.changed > 0 && (
-        <p class="quiet">A changed row was done before with other values. It runs again.</p>
-      )}
-      {plan.uncertain > 0 && (
-        <p>
-          {count(plan.uncertain, "uncertain row")} from an earlier run will wait until you say what happened.
-        </p>
-      )}
-      <label class="line">
-        <input
-          type="checkbox"
-          checked={again}
-          onChange={({ currentTarget }) => onAgain(currentTarget.checked)}
-        />
-        Repeat finished rows
-      </label>
-    </div>
+    <section>
+      {inputs.length === 0 && <p>This workflow needs no values, so it runs once, just as you showed it.</p>}
+      {inputs.map(({ name, example }) => (
+        <label key={name} class="field">
+          {name}
+          <textarea
+            rows={1}
+            placeholder={example && `For example: ${example}`}
+            value={values[name]}
+            onInput={({ currentTarget }) => onValues({ ...values, [name]: currentTarget.value })}
+          />
+        </label>
+      ))}
+    </section>
   );
 }

@@ -1,17 +1,28 @@
-import { Download, ListChecks, Play, ShieldCheck, Split } from "lucide-preact";
+import { Copy, Download, ListChecks, Pencil, Play, ShieldCheck, Split, Trash2, Undo2 } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
-import type { Note, Review } from "../../protocol.ts";
-import { useAttempt } from "../attempt.ts";
+import type { Amendment, Note, Review } from "../../protocol.ts";
+import { type Attempt, useAttempt } from "../attempt.ts";
 import { download } from "../files.ts";
 import { call } from "../host.ts";
 import { BusyBanner } from "../parts/busy-banner.tsx";
+import { AskDate } from "../parts/date-question.tsx";
+import { InlineForm } from "../parts/form.tsx";
 import { Held } from "../parts/held-repairs.tsx";
 import { History } from "../parts/history.tsx";
-import { Messages, Problem } from "../parts/notice.tsx";
+import { IconButton } from "../parts/icon-button.tsx";
+import { Aliases, Inputs } from "../parts/inputs.tsx";
+import { Messages, Notice, Problem } from "../parts/notice.tsx";
+import { RunHistory } from "../parts/run-history.tsx";
+import { Savings } from "../parts/savings.tsx";
 import { Screen } from "../parts/screen.tsx";
 import { Notes, Steps } from "../parts/steps.tsx";
+import { Tabs } from "../parts/tabs.tsx";
+import type { Addition } from "../recording-notes.ts";
 import type { Session } from "../session.ts";
-import type { Addition } from "./recording.tsx";
+
+const TABS = ["Steps", "Runs", "Versions", "Savings"] as const;
+
+type Tab = (typeof TABS)[number];
 
 type Props = {
   session: Session;
@@ -22,104 +33,209 @@ type Props = {
 
 export function Workflow({ session, id, messages, onRecord }: Props) {
   const [workflow, setWorkflow] = useState<Review>();
+  const [tab, setTab] = useState<Tab>("Steps");
+  const [renaming, setRenaming] = useState(false);
   const loading = useAttempt();
   const action = useAttempt();
   const listing = session.overview?.workflows.find((listed) => listed.id === id);
   const lastRun = listing?.last_run;
   const busy = action.busy || session.activity.state !== "idle";
   const back = { label: "Back to the library", go: () => session.go({ screen: "library" }) };
-
   useEffect(() => {
     loading.start(async () => setWorkflow((await call({ call: "show", workflow: id })).workflow));
   }, [listing?.versions, session.activity.state]);
-
-  if (!workflow) {
+  if (!workflow)
     return (
       <Screen title={listing?.name ?? "Workflow"} back={back}>
         <Problem text={loading.problem} />
       </Screen>
     );
-  }
 
-  const rollBack = (version: string) =>
-    action.start(async () => setWorkflow((await call({ call: "rollback", workflow: id, version })).workflow));
-  const decide = (approve: boolean): void =>
-    action.start(async () => setWorkflow((await call({ call: "decide", workflow: id, approve })).workflow));
-  const exportIt = () => action.start(async () => download(await call({ call: "export", workflows: [id] })));
-  const noCheck = workflow.notes.find((note) => note.kind === "no_check");
-  const onAStep = (note: Note) => workflow.steps.some((step) => step.id === note.step);
-  const general = workflow.notes.filter((note) => note.kind !== "no_check" && !onAStep(note));
-
+  const take = async (answer: Promise<{ workflow: Review }>): Promise<void> =>
+    setWorkflow((await answer).workflow);
+  const amend = (amendment: Amendment): Promise<void> =>
+    take(call({ call: "amend", workflow: id, amendment }));
+  const rollBack = (version: string): void =>
+    action.start(() => take(call({ call: "rollback", workflow: id, version })));
+  const duplicate = async (): Promise<void> => {
+    const copy = (await call({ call: "duplicate", workflow: id })).workflow;
+    session.go({
+      screen: "workflow",
+      id: copy.id,
+      messages: [
+        "This is the copy. It doesn't know which rows the original has done, so it would do them again.",
+      ],
+    });
+  };
+  const remove = async (): Promise<void> => {
+    await call({ call: "delete", workflow: id });
+    session.go({ screen: "library", deleted: { id, name: workflow.name } });
+  };
   const actions = (
     <>
       <Problem text={action.problem || loading.problem} />
-      <button type="button" disabled={action.busy} onClick={exportIt}>
-        <Download /> Export
-      </button>
+      <IconButton
+        icon={Download}
+        label="Export"
+        onClick={() => action.start(async () => download(await call({ call: "export", workflows: [id] })))}
+      />
+      <IconButton icon={Copy} label="Duplicate" disabled={busy} onClick={() => action.start(duplicate)} />
+      <IconButton
+        icon={Trash2}
+        label="Delete the workflow"
+        disabled={busy}
+        onClick={() => action.start(remove)}
+      />
       <button
         type="button"
         class="primary"
         disabled={busy}
         onClick={() => session.go({ screen: "setup", workflow })}
       >
-        <Play /> Set up a run
+        <Play />
+        Set up a run
       </button>
     </>
   );
-
   return (
-    <Screen title={workflow.name} back={back} actions={actions}>
-      <BusyBanner session={session} />
-      <Messages messages={messages} />
-      {workflow.held && <Held held={workflow.held} disabled={busy} onDecide={decide} />}
-      <section>
-        {workflow.description && <p>{workflow.description}</p>}
-        <p class="quiet">Starts at {workflow.start}</p>
-        {lastRun && (
-          <button type="button" class="small" onClick={() => session.showRun(lastRun)}>
-            <ListChecks /> See the last run
-          </button>
-        )}
-      </section>
-      <section>
-        <h2>Steps</h2>
-        <Steps workflow={workflow} disabled={busy} onChange={setWorkflow} />
-        <button
-          type="button"
-          class="small"
-          disabled={busy}
-          onClick={() => action.start(() => onRecord({ to: workflow.name, kind: "way" }))}
+    <Screen
+      title={workflow.name}
+      back={back}
+      actions={actions}
+      tools={<IconButton icon={Pencil} label="Rename" disabled={busy} onClick={() => setRenaming(true)} />}
+    >
+      {renaming && (
+        <InlineForm
+          label="Rename"
+          submit="Apply"
+          onCancel={() => setRenaming(false)}
+          onSubmit={(field) => amend({ amend: "rename", name: field("name") }).then(() => setRenaming(false))}
         >
-          <Split /> Show another way
+          <label class="field">
+            Name
+            <input name="name" type="text" required maxLength={200} defaultValue={workflow.name} />
+          </label>
+        </InlineForm>
+      )}
+      <BusyBanner session={session} />
+      {workflow.held && (
+        <Held
+          held={workflow.held}
+          disabled={busy}
+          onDecide={(approve) => action.start(() => take(call({ call: "decide", workflow: id, approve })))}
+        />
+      )}
+      <Tabs<Tab> names={TABS} current={tab} onChange={setTab}>
+        {tab === "Steps" && (
+          <>
+            <Messages messages={messages} />
+            {workflow.questions.map((question) => (
+              <AskDate
+                key={question.input}
+                question={question}
+                disabled={busy}
+                onAnswer={(order) =>
+                  action.start(() => amend({ amend: "dates", input: question.input, order }))
+                }
+              />
+            ))}
+            <section>
+              {workflow.description && <p>{workflow.description}</p>}
+              <p class="quiet">Starts at {workflow.start}</p>
+              {lastRun && (
+                <button type="button" class="small" onClick={() => session.showRun(lastRun)}>
+                  <ListChecks />
+                  See the last run
+                </button>
+              )}
+            </section>
+            <Task
+              workflow={workflow}
+              busy={busy}
+              action={action}
+              onChange={setWorkflow}
+              onRecord={onRecord}
+              onRollback={rollBack}
+            />
+          </>
+        )}
+        {tab === "Runs" && <RunHistory session={session} workflow={id} />}
+        {tab === "Versions" && <History workflow={workflow} disabled={busy} onRollback={rollBack} />}
+        {tab === "Savings" && <Savings workflow={id} />}
+      </Tabs>
+    </Screen>
+  );
+}
+
+type TaskProps = Pick<Props, "onRecord"> & {
+  workflow: Review;
+  busy: boolean;
+  action: Attempt;
+  onChange(changed: Review): void;
+  onRollback(version: string): void;
+};
+
+function Task({ workflow, busy, action, onChange, onRecord, onRollback }: TaskProps) {
+  const [edited, setEdited] = useState<string>();
+  const current = workflow.history.find((entry) => entry.current);
+  const noCheck = workflow.notes.find((note) => note.kind === "no_check");
+  const onAStep = (note: Note): boolean => workflow.steps.some((step) => step.id === note.step);
+  const general = workflow.notes.filter((note) => note.kind !== "no_check" && !onAStep(note));
+  const record = (kind: "way" | "check"): void => action.start(() => onRecord({ to: workflow.name, kind }));
+  const change = (changed: Review): void => {
+    setEdited(changed.history.find((entry) => entry.current && entry.id !== current?.id)?.id);
+    onChange(changed);
+  };
+  const editable = { workflow, disabled: busy, onChange: change };
+  return (
+    <>
+      <section>
+        <Steps {...editable} onRecord={onRecord} />
+        {current && current.id === edited && (
+          <Notice tone="info">
+            <p>
+              {current.reason} That is version {current.version}.
+            </p>
+            <button
+              type="button"
+              class="small"
+              disabled={busy}
+              onClick={() => onRollback(current.parents[0] ?? "")}
+            >
+              <Undo2 />
+              Undo
+            </button>
+          </Notice>
+        )}
+        <button type="button" class="small" disabled={busy} onClick={() => record("way")}>
+          <Split />
+          Show another way
         </button>
       </section>
-      {(workflow.check || noCheck) && (
-        <section>
-          <h2>Check</h2>
-          <div class="card stack">
-            <p class="with-icon">
-              <ShieldCheck /> {workflow.check ?? noCheck?.message}
-            </p>
-            {!workflow.check && (
-              <button
-                type="button"
-                class="small"
-                disabled={busy}
-                onClick={() => action.start(() => onRecord({ to: workflow.name, kind: "check" }))}
-              >
-                Add a check
-              </button>
-            )}
-          </div>
-        </section>
-      )}
       {general.length > 0 && (
         <section>
           <h2>Worth a look</h2>
           <Notes notes={general} />
         </section>
       )}
-      <History workflow={workflow} disabled={busy} onRollback={rollBack} />
-    </Screen>
+      {(workflow.check || noCheck) && (
+        <section>
+          <h2>Check</h2>
+          <div class="card stack">
+            <p class="with-icon">
+              <ShieldCheck />
+              {workflow.check ?? noCheck?.message}
+            </p>
+            {!workflow.check && (
+              <button type="button" class="small" disabled={busy} onClick={() => record("check")}>
+                Add a check
+              </button>
+            )}
+          </div>
+        </section>
+      )}
+      <Inputs {...editable} />
+      <Aliases {...editable} />
+    </>
   );
 }

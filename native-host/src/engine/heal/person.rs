@@ -21,6 +21,7 @@ use crate::compile::{self, Trace};
 use crate::engine::halt::{Halt, Outcome};
 use crate::engine::row::Replay;
 use crate::engine::sign_in::PERSON;
+use crate::engine::tab::Mark;
 use crate::sentence;
 
 const GLANCE: Duration = Duration::from_millis(150);
@@ -98,6 +99,11 @@ impl<B: Browser> Replay<'_, B> {
         let heard = self.listen(step, &question.answers, watch).await;
         self.shared.desk.iter().for_each(|desk| (desk.show)(None));
         self.lend(None).await.ok();
+        self.rule_out_saving_by_hand(mark).and(heard)
+    }
+
+    /// A row that the person may have saved since `mark` must not be saved again.
+    pub fn rule_out_saving_by_hand(&mut self, mark: Mark) -> Outcome<()> {
         let sent = |flight: &Flight| {
             self.tab.guard.is_write_route(&flight.request)
                 && !flight.was_blocked()
@@ -110,7 +116,7 @@ impl<B: Browser> Replay<'_, B> {
                 "The page saved something while Mimic was waiting for you.",
             ));
         }
-        heard
+        Ok(())
     }
 
     async fn listen(&mut self, step: &Step, answers: &[Advice], watch: Watch<'_>) -> Outcome<Heard> {

@@ -123,12 +123,17 @@ impl<B: Browser> Replay<'_, B> {
     ) {
         let confidence = (confidence * 100.0).round() / 100.0;
         let heal = Heal { step: step.id, by, from: from.clone(), to: to.clone(), confidence };
-        self.mending.repairs.push(Repair { heal, reason, change, doubted: doubted && by != Healer::Person });
+        self.mending.repairs.push(Repair {
+            heal,
+            reason: reason.clone(),
+            change,
+            doubted: doubted && by != Healer::Person,
+        });
         // A row that starts over finds the same again.
         if !self.mending.announced.contains(&(step.id, to.clone())) {
             self.mending.announced.push((step.id, to.clone()));
             let (row, step) = (self.number, self.place(step));
-            (self.shared.emit)(RunEvent::Heal { row, step, by, from, to, confidence });
+            (self.shared.emit)(RunEvent::Heal { row, step, by, from, to, confidence, reason });
         }
     }
 

@@ -1,5 +1,7 @@
 //! A recording in progress: one task that collects a tab's events until it is told to save or cancel.
 
+mod pause;
+
 use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::Duration;
@@ -16,10 +18,10 @@ use tokio::time::{Instant, sleep_until, timeout_at};
 
 use super::link::{BROWSER_GONE, Claim, Connection};
 use super::teach::Lesson;
-use super::{Host, blocking, job};
+use super::{Host, blocking};
 use crate::browser::{Browser, Incoming};
 use crate::compile::{self, Trace};
-use crate::{engine, sentence};
+use crate::{dates, engine, sentence};
 
 const MAX_EVENTS: usize = 50_000;
 const MAX_MEGABYTES: usize = 64;
@@ -43,6 +45,8 @@ pub struct Remote(mpsc::UnboundedSender<Order>);
 enum Order {
     Save(Box<Lesson>, oneshot::Sender<Result<Answer>>),
     Cancel(oneshot::Sender<()>),
+    Pause(bool, oneshot::Sender<()>),
+    Undo(oneshot::Sender<()>),
     Keep(Option<Keep>, oneshot::Sender<Result<()>>),
     Table(String, oneshot::Sender<Result<(OpenTab, Table)>>),
 }
@@ -54,7 +58,12 @@ pub async fn start(host: &Arc<Host>) -> Result<()> {
     recording.watch_active_tab().await?;
     let (orders, inbox) = mpsc::unbounded_channel();
     host.state().recording = Some(Remote(orders));
-    recording.claim.show(Activity::Recording { steps: Vec::new(), pointing: false });
+    recording.claim.show(Activity::Recording {
+        steps: Vec::new(),
+        pointing: false,
+        paused: false,
+        left: None,
+    });
     tokio::spawn(recording.run(Arc::clone(host), inbox));
     Ok(())
 }
@@ -71,6 +80,14 @@ impl Remote {
 
     pub async fn cancel(self) -> Result<()> {
         self.order(Order::Cancel).await
+    }
+
+    pub async fn pause(self, paused: bool) -> Result<()> {
+        self.order(|reply| Order::Pause(paused, reply)).await
+    }
+
+    pub async fn undo(self) -> Result<()> {
+        self.order(Order::Undo).await
     }
 
     pub async fn keep(self, keep: Option<Keep>) -> Result<()> {
@@ -111,6 +128,11 @@ struct Recording {
     switched: bool,
     /// The table that the recording began on, which the person may have left by its end.
     first_table: Option<(OpenTab, Table)>,
+    paused: bool,
+    /// What the tab shows, also during a pause.
+    url: String,
+    /// Whether a pause or an undo is waiting for the site to answer the last step.
+    is_closing: bool,
 }
 
 impl Recording {
@@ -128,6 +150,9 @@ impl Recording {
             pointing: (false, false),
             switched: false,
             first_table: None,
+            paused: false,
+            url: String::new(),
+            is_closing: false,
         }
     }
 
@@ -135,10 +160,10 @@ impl Recording {
         let Reply::Tab { tab, url } = self.ask(Command::ActiveTab, WATCH_LIMIT).await? else {
             bail!("The browser didn't say which tab is active.");
         };
-        (self.tab, Arc::make_mut(&mut self.trace).url) = (tab, url);
+        (self.tab, self.url, Arc::make_mut(&mut self.trace).url) = (tab, url.clone(), url);
         let watched = self.ask(Command::Watch { tab, mode: Mode::Record }, WATCH_LIMIT).await;
         watched.context("Mimic can't record in this tab")?;
-        Arc::make_mut(&mut self.trace).today = Date::parse(&job::today(), ISO);
+        Arc::make_mut(&mut self.trace).today = Date::parse(&dates::today(), ISO);
         self.first_table = self.shown_table(&self.trace.url.clone()).await.ok();
         self.attach().await;
         Ok(())
@@ -192,42 +217,51 @@ impl Recording {
             }
             let redraw = self.redraw;
             tokio::select! {
-                            incoming = self.browser.next() => match incoming {
-                                Some(incoming) => self.hear(incoming),
-                                None => return,
-                            },
-                            () = sleep_until(redraw.unwrap_or_else(Instant::now)), if redraw.is_some() => {
-                                self.show_steps().await;
-                            }
-                            Some(order) = orders.recv() => match order {
-                                Order::Keep(keep, reply) => drop(reply.send(self.keep(keep).await)),
-                                Order::Table(tab, reply) => drop(reply.send(self.table(&tab).await)),
-            Order::Cancel(reply) => {
-                                    self.release().await;
-                                    drop((self, orders));
-                                    let _ = reply.send(());
-                                    return;
-                                }
-                                Order::Save(lesson, reply) => match self.teach(&host, *lesson).await {
-                                    Ok(taught) => {
-                                        drop(orders);
-                                        self.claim.show(Activity::Saving);
-                                        self.release().await;
-                                        let answer = taught.annotate_and_review(&host).await;
-                                        drop(self);
-                                        let _ = reply.send(answer);
-                                        return;
+                                        incoming = self.browser.next() => match incoming {
+                                            Some(incoming) => self.hear(incoming),
+                                            None => return,
+                                        },
+                                        () = sleep_until(redraw.unwrap_or_else(Instant::now)), if redraw.is_some() => {
+                                            self.show_steps().await;
+                                        }
+                                        Some(order) = orders.recv() => match order {
+                                            Order::Keep(keep, reply) => drop(reply.send(self.keep(keep).await)),
+                                            Order::Pause(paused, reply) => {
+                        self.pause(paused).await;
+                        let _ = reply.send(());
+                    }
+                    Order::Undo(reply) => {
+                        self.undo().await;
+                        let _ = reply.send(());
+                    }
+            Order::Table(tab, reply) => drop(reply.send(self.table(&tab).await)),
+                        Order::Cancel(reply) => {
+                                                self.release().await;
+                                                drop((self, orders));
+                                                let _ = reply.send(());
+                                                return;
+                                            }
+                                            Order::Save(lesson, reply) => match self.teach(&host, *lesson).await {
+                                                Ok(taught) => {
+                                                    drop(orders);
+                                                    self.claim.show(Activity::Saving);
+                                                    self.release().await;
+                                                    let answer = taught.annotate_and_review(&host).await;
+                                                    drop(self);
+                                                    let _ = reply.send(answer);
+                                                    return;
+                                                }
+                                                Err(refusal) => drop(reply.send(Err(refusal))),
+                                            },
+                                        },
                                     }
-                                    Err(refusal) => drop(reply.send(Err(refusal))),
-                                },
-                            },
-                        }
         }
     }
 
     async fn teach(&mut self, host: &Arc<Host>, lesson: Lesson) -> Result<super::teach::Taught> {
         self.settle().await;
-        let end = self.snapshot().await;
+        // What the page shows during a pause is not where the task ended.
+        let end = Some(self.snapshot().await).filter(|_| !self.paused).unwrap_or_default();
         ensure!(!self.is_full(), too_long());
         Arc::make_mut(&mut self.trace).end = end;
         let trace = Arc::clone(&self.trace);
@@ -298,6 +332,16 @@ impl Recording {
         }
         tracing::trace!(?event);
         self.track(&event);
+        if let TabEvent::Navigated { url, .. } | TabEvent::Switched { url, .. } = &event {
+            self.url.clone_from(url);
+            self.redraw.get_or_insert_with(|| Instant::now() + BURST);
+        }
+        // The browser goes on reporting the tab that is in front, so the trace must know of every switch.
+        let is_step =
+            matches!(event, TabEvent::Page { page: PageEvent::Acted { .. } | PageEvent::Retyped { .. } });
+        if (self.paused && !matches!(event, TabEvent::Switched { .. })) || (self.is_closing && is_step) {
+            return;
+        }
         let makes_a_step = matches!(
             event,
             TabEvent::Navigated { .. }
@@ -354,7 +398,12 @@ impl Recording {
             Ok(actions) => {
                 let steps = actions.iter().map(|action| sentence::of(action, &[]).to_string());
                 let steps = steps.chain(self.is_full().then(too_long)).collect();
-                self.claim.show(Activity::Recording { steps, pointing: self.pointing.0 });
+                self.claim.show(Activity::Recording {
+                    steps,
+                    pointing: self.pointing.0,
+                    paused: self.paused,
+                    left: self.left(),
+                });
             }
             Err(error) => tracing::error!("Can't list the steps so far: {error:#}"),
         }

@@ -1,0 +1,51 @@
+import { ClipboardCopy, Download } from "lucide-preact";
+import { useState } from "preact/hooks";
+import { useAttempt } from "../attempt.ts";
+import { download } from "../files.ts";
+import { call } from "../host.ts";
+import { Notice, Problem } from "./notice.tsx";
+
+/** The ways to take a run's results back to the sheet. */
+export function Results({ run }: { run: string }) {
+  const action = useAttempt();
+  const [line, setLine] = useState<number>();
+  async function copy(): Promise<void> {
+    const cells = await call({ call: "cells", run });
+    await navigator.clipboard.writeText(cells.text);
+    setLine(cells.line);
+  }
+  return (
+    <section aria-label="Results">
+      <div class="line wrap">
+        <button
+          type="button"
+          class="small"
+          disabled={action.busy}
+          onClick={() => action.start(async () => download((await call({ call: "workbook", run })).file))}
+        >
+          <Download />
+          Download results
+        </button>
+        <button
+          type="button"
+          class="small"
+          disabled={action.busy}
+          onClick={() => action.start(async () => download(await call({ call: "results", run })))}
+        >
+          As CSV
+        </button>
+        <button type="button" class="small" onClick={() => action.start(copy)}>
+          <ClipboardCopy />
+          Copy
+        </button>
+      </div>
+      {line !== undefined && (
+        <Notice tone="info">
+          Copied. In your sheet, click the first empty column of row {line}, and paste. Clear any filter
+          first.
+        </Notice>
+      )}
+      <Problem text={action.problem} />
+    </section>
+  );
+}

@@ -1,0 +1,100 @@
+//! A person's changes to a workflow. Each is a version, and none may leave the guard or a check weaker unseen.
+
+mod course;
+mod order;
+mod replace;
+mod syntax;
+mod values;
+mod writes;
+
+use anyhow::{Result, ensure};
+use mimic_shared::export::Cause;
+use mimic_shared::protocol::panel::{Amendment, Edit, Review};
+use mimic_shared::text::tidy;
+use mimic_shared::workflow::Workflow;
+pub use replace::{check_replaceable, replace};
+pub use values::{constant_of, text_of};
+
+use super::review;
+use crate::dates;
+use crate::store::{Saved, Store};
+
+/// Saves what `change` makes of the version in `saved`, unless that is no longer the one in use.
+pub fn revise(
+    store: &Store,
+    saved: &Saved,
+    reason: &str,
+    change: impl FnOnce(&mut Workflow) -> Result<()>,
+) -> Result<Saved> {
+    let mut workflow = saved.version.workflow.clone();
+    change(&mut workflow)?;
+    workflow.validate().map_err(|problem| anyhow::anyhow!("That can't be saved, because {problem}."))?;
+    let mut overtaken = false;
+    let revised = store.revise(&saved.id, Cause::Edited, reason, Vec::new(), |head| {
+        overtaken = *head != saved.version.workflow;
+        if !overtaken {
+            *head = workflow;
+        }
+    })?;
+    ensure!(!overtaken, "\"{}\" has just changed. Look at its steps, and try again.", saved.name);
+    Ok(revised.unwrap_or_else(|| saved.clone()))
+}
+
+/// Steps count from 1, and `last` is included.
+pub fn steps(store: &Store, name: &str, first: usize, last: usize, edit: &Edit) -> Result<Review> {
+    let saved = store.get(name)?;
+    let count = saved.version.workflow.steps.len();
+    ensure!(1 <= first && first <= last && last <= count, "\"{}\" has the steps 1 to {count}.", saved.name);
+    let reason = match edit {
+        _ if first < last => format!("Edited steps {first} to {last}."),
+        Edit::Delete => format!("Deleted step {first}."),
+        Edit::Move { later } => format!("Moved step {first} {}.", if *later { "down" } else { "up" }),
+        Edit::Describe { .. } => format!("Renamed step {first}."),
+        _ => format!("Edited step {first}."),
+    };
+    let place = first - 1;
+    revise(store, &saved, &reason, |workflow| match edit {
+        _ if first < last => course::apply(workflow, place..last, edit),
+        Edit::Describe { text } => {
+            ensure!(text.chars().count() <= 200, "A step's name can have at most 200 characters.");
+            workflow.steps[place].intent = tidy(text);
+            Ok(())
+        }
+        Edit::Delete => order::delete(workflow, place),
+        Edit::Move { later } => order::swap(workflow, place, *later),
+        Edit::Writes { writes: true } => writes::mark(workflow, place, &store.history(&saved.id)?),
+        Edit::Writes { writes: false } => writes::unmark(workflow, place),
+        Edit::Text { text } => values::retype(workflow, place, text),
+        Edit::Bind { column } => values::bind(workflow, place, column),
+        _ => course::apply(workflow, place..last, edit),
+    })?;
+    review::of(store, &saved.id)
+}
+
+pub fn amend(store: &Store, name: &str, amendment: &Amendment) -> Result<Review> {
+    let saved = store.get(name)?;
+    match amendment {
+        Amendment::Rename { name } => store.rename(&saved.id, name)?,
+        Amendment::Pace { pace } => drop(revise(store, &saved, "Set the pace.", |workflow| {
+            workflow.pace = Some(*pace);
+            Ok(())
+        })?),
+        Amendment::Constant { input, text } => {
+            drop(revise(store, &saved, &format!("Made {input} the same for every row."), |workflow| {
+                values::fix(workflow, input, text)
+            })?);
+        }
+        Amendment::Dates { input, order } => {
+            drop(revise(
+                store,
+                &saved,
+                &format!("Said how the dates of {input} are written."),
+                |workflow| {
+                    dates::decide(workflow, input, *order);
+                    Ok(())
+                },
+            )?);
+        }
+    }
+    review::of(store, &saved.id)
+}

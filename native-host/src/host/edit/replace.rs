@@ -1,0 +1,97 @@
+//! Puts freshly recorded steps in place of one.
+
+use std::mem::discriminant;
+
+use anyhow::{Context, Result, bail, ensure};
+use mimic_shared::workflow::{Action, Condition, Workflow};
+
+use super::syntax;
+use super::values::{follow, renote, tidy_up, value_mut};
+use crate::compile::Shown;
+
+/// `number` counts from 1.
+pub fn check_replaceable(workflow: &Workflow, number: usize) -> Result<()> {
+    let step = workflow
+        .steps
+        .get(number.wrapping_sub(1))
+        .with_context(|| format!("The workflow has no step {number}."))?;
+    // The guard knows a write by everything that led up to it.
+    ensure!(
+        step.write.is_none(),
+        "Step {number} saves, so it is recorded with the whole task. Teach the task again."
+    );
+    let is_plain = step.expect.file.is_none()
+        && !matches!(
+            step.action,
+            Action::Read { .. } | Action::Upload { .. } | Action::TypeSecret { .. } | Action::Switch { .. }
+        );
+    ensure!(is_plain, "Step {number} is recorded with the whole task. Teach the task again.");
+    Ok(())
+}
+
+/// The last new step takes over the old one's id, and with it its part in later writes.
+pub fn replace(workflow: &mut Workflow, number: usize, mut shown: Shown) -> Result<()> {
+    check_replaceable(workflow, number)?;
+    let (place, mut old) = (number - 1, workflow.steps[number - 1].clone());
+    let last =
+        shown.steps.last().context("Nothing has been recorded yet. Do the step in the page, then save.")?.id;
+    let fresh = workflow.steps.iter().map(|step| step.id).max().unwrap_or_default() + 1;
+    shown.renumber(|id| if id == last { old.id } else { id + fresh });
+    let (first, end) = (shown.steps[0].id, shown.steps.len() - 1);
+    let is_alike = discriminant(&shown.steps[end].action) == discriminant(&old.action);
+    let was = value_mut(&mut old.action).cloned();
+    let mut now = value_mut(&mut shown.steps[end].action).filter(|_| is_alike);
+    // Without the sheet, a sample was typed where the column belongs.
+    if let Some((was, now)) =
+        was.as_ref().zip(now.as_deref_mut()).filter(|(was, now)| was.is_bound() && !now.is_bound())
+    {
+        *now = was.clone();
+    }
+    let now = now.cloned();
+    if let Some(lost) = old
+        .action
+        .inputs()
+        .find(|input| !shown.steps.iter().any(|step| step.action.inputs().any(|own| own == *input)))
+    {
+        bail!(
+            "Step {number} uses {lost}, and what you did doesn't. Add the sheet, and do the step for one of its rows."
+        );
+    }
+    for step in &mut shown.steps {
+        (step.each, step.when) = (old.each.clone(), old.when.iter().chain(&step.when).cloned().collect());
+        step.when.dedup();
+        for input in step.templates_mut().iter().flat_map(|template| template.inputs()) {
+            if workflow.inputs.iter().all(|known| known.name != input) {
+                syntax::input(workflow, input)?;
+            }
+        }
+    }
+    if let Some((new, old)) =
+        shown.steps[end].action.target_mut().zip(old.action.target().filter(|old| old.line.is_some()))
+    {
+        (new.line, new.records) = (old.line, Vec::new());
+    }
+    if !old.identity.is_empty() {
+        shown.steps[0].identity.clone_from(&old.identity);
+    }
+    if let Some((was, now)) = was.zip(now).filter(|(was, now)| was != now) {
+        follow(workflow, &old, &was, Some(&now));
+    }
+    let enters = !shown.steps[end].action.values().is_empty();
+    workflow.steps.splice(place..=place, shown.steps);
+    for step in &mut workflow.steps {
+        step.write.iter_mut().for_each(|write| write.holds.retain(|id| enters || *id != old.id));
+        for condition in &mut step.when {
+            if let Condition::Offered { step: id, .. } = condition
+                && *id == old.id
+            {
+                *id = first;
+            }
+        }
+    }
+    workflow.notes.extend(shown.notes);
+    workflow.reads.extend(shown.reads);
+    renote(workflow, place + end);
+    tidy_up(workflow);
+    Ok(())
+}

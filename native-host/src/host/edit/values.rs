@@ -1,0 +1,282 @@
+//! Changes what a step enters, and keeps the guard and the checks in step with it.
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use mimic_shared::date::ISO;
+use mimic_shared::format::Format;
+use mimic_shared::record::KeyField;
+use mimic_shared::template::{Part, Template, Values};
+use mimic_shared::text::{as_tick, clip, has_digit, overlap};
+use mimic_shared::wording;
+use mimic_shared::workflow::{Action, Condition, Each, Meaning, Note, NoteKind, Step, Target, Workflow};
+
+use super::syntax;
+use crate::compile;
+
+const MAX_TEXT: usize = 100_000;
+
+/// The one value that the step enters.
+pub(super) fn value_mut(action: &mut Action) -> Option<&mut Template> {
+    match action {
+        Action::Tick { target, .. } if target.control.role.ends_with("radio") => None,
+        Action::Type { text: value, .. }
+        | Action::Tick { state: value, .. }
+        | Action::PickDate { date: value, .. } => Some(value),
+        Action::Choose { options, .. } => match &mut options[..] {
+            [only] => Some(only),
+            _ => None,
+        },
+        _ => None,
+    }
+}
+
+/// What says which record or option the step picks, if no column does.
+fn pick_mut(target: &mut Target) -> Option<&mut Template> {
+    let is_option = target.control.role == "option" || target.control.role.ends_with("radio");
+    let is_free = target.key_inputs().next().is_none();
+    match target.records.last_mut().map(|record| &mut record.fields[..]) {
+        Some([only]) => Some(&mut only.value),
+        None if is_option => Some(&mut target.control.name),
+        _ => None,
+    }
+    .filter(|_| is_free)
+}
+
+pub fn text_of(step: &Step) -> Option<String> {
+    let mut action = step.action.clone();
+    let is_text = matches!(action, Action::Type { .. } | Action::Choose { .. });
+    let is_plain =
+        |value: &&mut Template| !value.parts().iter().any(|part| matches!(part, Part::Varies { .. }));
+    value_mut(&mut action).filter(|_| is_text).filter(is_plain).map(|value| syntax::write(value))
+}
+
+pub fn constant_of(step: &Step) -> Option<String> {
+    let mut action = step.action.clone();
+    let value = value_mut(&mut action).filter(|value| !value.is_bound()).map(|value| value.to_string());
+    value.or_else(|| pick_mut(action.target_mut()?).map(|pick| pick.to_string())).filter(|_| !step.signs_in())
+}
+
+fn searches(step: &Step) -> bool {
+    step.action.target().is_some_and(|Target { control, .. }| {
+        control.role == "searchbox" || wording::searches(&control.label())
+    })
+}
+
+/// Makes what is expected of the site follow a value that `step` entered. `new` is `None` if it enters none now.
+pub(super) fn follow(workflow: &mut Workflow, step: &Step, old: &Template, new: Option<&Template>) {
+    // What is looked for is checked by what is found.
+    let Some(control) = step.action.target().map(|target| &target.control).filter(|_| !searches(step)) else {
+        return;
+    };
+    let is_old = |template: &Template| template.to_string() == old.to_string();
+    let others = || workflow.steps.iter().filter(|other| other.id != step.id);
+    let names_record = others()
+        .flat_map(|other| other.action.targets())
+        .flat_map(Target::key_inputs)
+        .chain(workflow.start.path.inputs())
+        .any(|key| Some(key) == old.as_input());
+    let is_shared = names_record || others().flat_map(|other| other.action.values()).any(is_old);
+    let called = format!("{} {}", control.label(), control.attribute("name"));
+    let place = workflow.steps.iter().position(|other| other.id == step.id).unwrap_or(0);
+    // Says whether anything was taken away.
+    let follow_in = |fields: &mut Vec<KeyField>| {
+        let before = fields.len();
+        fields.retain_mut(|field| {
+            is_shared || !is_old(&field.value) || new.map(|new| field.value = new.clone()).is_some()
+        });
+        fields.len() < before
+    };
+    for later in &mut workflow.steps[place..] {
+        // A value that is read back is no key, but the page's only key must stay.
+        if later.id != step.id
+            && later.write.is_some()
+            && later.identity.iter().any(|field| !is_old(&field.value))
+        {
+            follow_in(&mut later.identity);
+        }
+        let Some(write) = &mut later.write else { continue };
+        write
+            .confirmations
+            .retain(|said| is_shared || !said.inputs().any(|input| old.inputs().any(|own| own == input)));
+        for request in &mut write.requests {
+            request.fields.retain_mut(|field| match &mut field.meaning {
+                Meaning::Input { value }
+                    if is_old(value) && (!is_shared || overlap(&called, &field.name) > 0.0) =>
+                {
+                    new.map(|new| *value = new.clone()).is_some()
+                }
+                _ => true,
+            });
+        }
+    }
+    // What is left of a check might pass without the row's having been saved.
+    workflow.check.take_if(|check| {
+        follow_in(&mut check.fields) | check.item.as_mut().is_some_and(|item| follow_in(&mut item.fields))
+    });
+}
+
+/// Drops the inputs that nothing uses any more, and the notes that no longer hold.
+pub(super) fn tidy_up(workflow: &mut Workflow) {
+    let mut used: Vec<String> =
+        workflow.templates_mut().iter().flat_map(|template| template.inputs()).map(str::to_owned).collect();
+    for step in &workflow.steps {
+        used.extend(step.when.iter().filter_map(Condition::input).map(str::to_owned));
+        match (&step.action, &step.each) {
+            (Action::TypeSecret { secret: name, .. }, _) | (_, Some(Each::Value(name))) => {
+                used.push(name.clone());
+            }
+            (Action::Read { reading, .. }, _) => used.push(reading.name.clone()),
+            _ => {}
+        }
+    }
+    used.extend(workflow.group_by.clone());
+    let unused = workflow
+        .inputs
+        .extract_if(.., |input| !used.contains(&input.name))
+        .filter(|input| !input.secret && input.source.is_none());
+    workflow.notes.extend(unused.map(|input| Note {
+        kind: NoteKind::UnusedColumn,
+        step: None,
+        message: compile::unused(&input.name),
+    }));
+    if !workflow.writes() {
+        workflow.check = None;
+    }
+    let steps = &workflow.steps;
+    workflow.notes.retain(|note| {
+        note.kind != NoteKind::NoCheck && note.step.is_none_or(|id| steps.iter().any(|step| step.id == id))
+    });
+    workflow.notes.extend(compile::no_check(workflow));
+}
+
+/// Says again whether every row gets the same from the step.
+pub(super) fn renote(workflow: &mut Workflow, place: usize) {
+    let step = &workflow.steps[place];
+    workflow.notes.retain(|note| {
+        note.step != Some(step.id)
+            || !matches!(note.kind, NoteKind::Constant | NoteKind::Pinned | NoteKind::Ambiguous)
+    });
+    let note = constant_of(step).zip(step.action.target()).map(|(constant, target)| {
+        let message = if value_mut(&mut step.action.clone()).is_some() {
+            format!("Every row gets \"{}\" in \"{}\".", clip(&constant, 80), target.control.label())
+        } else {
+            format!("Every row picks \"{}\", because no column says which.", clip(&constant, 80))
+        };
+        Note { kind: NoteKind::Constant, step: Some(step.id), message }
+    });
+    workflow.notes.extend(note);
+}
+
+fn enter(workflow: &mut Workflow, place: usize, new: &Template) -> Result<()> {
+    let step = workflow.steps[place].clone();
+    let old = std::mem::replace(
+        value_mut(&mut workflow.steps[place].action).context("That step enters no text.")?,
+        new.clone(),
+    );
+    if old != *new {
+        follow(workflow, &step, &old, Some(new));
+        renote(workflow, place);
+    }
+    tidy_up(workflow);
+    Ok(())
+}
+
+pub fn retype(workflow: &mut Workflow, place: usize, text: &str) -> Result<()> {
+    ensure!(text.len() <= MAX_TEXT, "A step's text can have at most {MAX_TEXT} characters.");
+    let step = workflow.steps[place].clone();
+    ensure!(text_of(&step).is_some(), "Step {} has no text to edit.", place + 1);
+    let new = syntax::parse(workflow, &text.replace("\r\n", "\n"), step.action.values()[0].parts(), true)?;
+    enter(workflow, place, &new)
+}
+
+pub fn bind(workflow: &mut Workflow, place: usize, column: &str) -> Result<()> {
+    let constant = constant_of(&workflow.steps[place])
+        .with_context(|| format!("Step {} has no fixed value.", place + 1))?;
+    let input = syntax::input(workflow, column)?;
+    let action = &mut workflow.steps[place].action;
+    let label = if has_digit(&constant) { Format::Text } else { Format::Name };
+    if value_mut(action).is_some_and(|value| !value.is_bound()) {
+        let format = match action {
+            Action::Choose { .. } => label,
+            _ if matches!(action, Action::PickDate { .. })
+                || action.target().is_some_and(|target| target.control.attribute("type") == "date") =>
+            {
+                Format::Date { from: ISO.to_owned(), to: ISO.to_owned() }
+            }
+            _ => Format::Text,
+        };
+        let is_new = workflow.steps.iter().all(|step| step.action.inputs().all(|used| used != input));
+        enter(workflow, place, &Template::input(&input, format))?;
+        if is_new {
+            crate::dates::learn(workflow, &input, &constant, &[]);
+        }
+        return Ok(());
+    }
+    let target = action.target_mut().context("That step picks nothing.")?;
+    if let Some(pick) = pick_mut(target) {
+        *pick = Template::input(&input, label.clone());
+    }
+    if target.control.name.as_text() == Some(&constant) {
+        target.control.name = Template::input(&input, label);
+    }
+    // Those were the demonstrated pick's own.
+    target.control.attributes.retain(|name, _| name == "type" || name == "name");
+    (target.control.twin, target.alternatives, target.neighbours) = Default::default();
+    renote(workflow, place);
+    Ok(())
+}
+
+/// Gives every row `text` wherever it had the input.
+pub fn fix(workflow: &mut Workflow, input: &str, text: &str) -> Result<()> {
+    ensure!(workflow.columns().any(|known| known == input), "The workflow has no input \"{input}\".");
+    ensure!(text.len() <= MAX_TEXT, "A value can have at most {MAX_TEXT} characters.");
+    let uses = |step: &Step| step.action.inputs().any(|used| used == input);
+    let text = text.trim();
+    ensure!(
+        !text.is_empty() || !workflow.key_inputs().contains(input),
+        "{input} says which record is meant, so it can't be empty."
+    );
+    for (step, number) in workflow.steps.iter().zip(1..) {
+        match &step.action {
+            _ if step.when.iter().any(|condition| condition.input() == Some(input))
+                || step.each == Some(Each::Value(input.to_owned())) =>
+            {
+                bail!("{input} decides how step {number} is taken, so it must come from the sheet.")
+            }
+            Action::Upload { .. } if uses(step) => bail!("Only a row can name a file."),
+            Action::Tick { state, .. } if state.as_input() == Some(input) => {
+                ensure!(as_tick(text).is_some(), "{input} must be yes or no.");
+            }
+            _ => {}
+        }
+    }
+    ensure!(
+        workflow.group_by.as_deref() != Some(input),
+        "{input} says which rows are one record, so it must come from the sheet."
+    );
+    let affected: Vec<usize> =
+        (0..workflow.steps.len()).filter(|&place| uses(&workflow.steps[place])).collect();
+    let values = Values::from([(input.to_owned(), text.to_owned())]);
+    let fill = |template: &mut Template, escape: fn(&str) -> String| -> Result<()> {
+        let part = |part: &Part| match part {
+            Part::Input { input: name, .. } if name == input => Template::from_iter([part.clone()])
+                .fill_escaped(&values, escape)
+                .map(Part::Text)
+                .map_err(|bad| anyhow!("{bad}")),
+            other => Ok(other.clone()),
+        };
+        *template = template.parts().iter().map(part).collect::<Result<_>>()?;
+        Ok(())
+    };
+    fill(&mut workflow.start.path, crate::route::escape)?;
+    for step in &mut workflow.steps {
+        if let Action::Open { address } | Action::Switch { address: Some(address), .. } = &mut step.action {
+            fill(&mut address.path, crate::route::escape)?;
+        }
+    }
+    workflow.templates_mut().into_iter().try_for_each(|template| fill(template, str::to_owned))?;
+    for place in affected {
+        renote(workflow, place);
+    }
+    tidy_up(workflow);
+    Ok(())
+}

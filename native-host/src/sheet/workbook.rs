@@ -1,0 +1,58 @@
+//! Chooses a workbook's worksheet.
+//!
+//! `calamine` isn't used because it shows neither hidden rows nor the text that an ods cell displays.
+
+use mimic_shared::text::clip;
+
+use super::package::Package;
+use super::problem::Problem;
+use super::{Opened, Sheet, header, ods, xlsx};
+
+pub(super) fn read(bytes: &[u8], wanted: Option<&str>) -> Result<Opened, Problem> {
+    let mut package = Package::open(bytes)?;
+    let mut grids = match () {
+        () if package.has(xlsx::BOOK) => xlsx::read(&mut package)?,
+        () if package.has(ods::CONTENT) => ods::read(&mut package)?,
+        () => return Err(Problem::OtherFormat("an archive or a workbook of another kind")),
+    };
+    grids.retain(|grid| !grid.is_empty());
+    let worksheets: Vec<String> = grids.iter().map(|grid| grid.name.clone()).collect();
+    let active = grids.iter().position(|grid| grid.active);
+    let mut sheets: Vec<_> = grids.into_iter().map(super::grid::Grid::into_sheet).collect();
+    let list = |names: &[String]| clip(&format!("\"{}\"", names.join("\", \"")), 400);
+    let place = if let Some(wanted) = wanted {
+        let exact = worksheets.iter().position(|name| name == wanted);
+        exact
+            .or_else(|| worksheets.iter().position(|name| header::loosely(name) == header::loosely(wanted)))
+            .ok_or_else(|| Problem::NoWorksheet { wanted: clip(wanted, 80), known: list(&worksheets) })?
+    } else {
+        // A page of notes is no table. One that can't be read may be, so its problem is shown.
+        let is_table = |place: usize| {
+            sheets[place]
+                .as_ref()
+                .map_or(true, |(sheet, _)| sheet.columns.len() > 1 && !sheet.rows.is_empty())
+        };
+        (0..sheets.len())
+            .rev()
+            .max_by_key(|&place| (is_table(place), Some(place) == active))
+            .ok_or(Problem::Empty)?
+    };
+    let (sheet, hidden) = sheets.remove(place)?;
+    let mut rest = worksheets.clone();
+    let worksheet = rest.remove(place);
+    let mut notes = Vec::new();
+    if wanted.is_none() && !rest.is_empty() {
+        notes.push(format!("Mimic read the worksheet \"{worksheet}\". The file also has {}.", list(&rest)));
+    }
+    match hidden {
+        0 => {}
+        1 => notes.push("1 row is hidden or filtered out, so Mimic leaves it out too.".to_owned()),
+        _ => notes.push(format!("{hidden} rows are hidden or filtered out, so Mimic leaves them out too.")),
+    }
+    let outline = |(name, read): (String, Result<(Sheet, usize), Problem>)| {
+        let (sheet, _) = read.ok().filter(|(sheet, _)| !sheet.rows.is_empty())?;
+        Some((name, Sheet { rows: Vec::new(), ..sheet }))
+    };
+    let others = rest.into_iter().zip(sheets).filter_map(outline).collect();
+    Ok(Opened { sheet, worksheets, worksheet: Some(worksheet), others, notes })
+}

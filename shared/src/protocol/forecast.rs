@@ -1,0 +1,62 @@
+//! What can be told about a run before its first click.
+
+use serde::{Deserialize, Serialize};
+
+use crate::run::Plan;
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+pub struct Forecast {
+    /// Absent while a column is missing or a question is open.
+    pub plan: Option<Plan>,
+    pub mapping: Vec<Mapped>,
+    pub questions: Vec<DateQuestion>,
+    /// The first few of `problem_count`.
+    pub problems: Vec<RowProblem>,
+    pub problem_count: usize,
+    /// The first rows that would run.
+    pub preview: Vec<Preview>,
+    /// How many more rows the daily cap allows today.
+    pub left_today: Option<u32>,
+}
+
+/// The column that an input is read from.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+pub struct Mapped {
+    pub input: String,
+    pub column: Option<String>,
+    /// Whether the names are only alike.
+    pub guessed: bool,
+}
+
+/// A date that could be day-first or month-first, and its two readings in words.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+pub struct DateQuestion {
+    pub input: String,
+    pub example: String,
+    pub day_first: String,
+    pub month_first: String,
+    /// Whether it is about the demonstration, and not about this sheet.
+    pub taught: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+pub struct RowProblem {
+    /// The row's own number in the sheet.
+    pub line: usize,
+    pub message: String,
+    /// Otherwise the row runs all the same.
+    pub halts: bool,
+}
+
+/// A row's steps with its cells in them.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+pub struct Preview {
+    pub line: usize,
+    pub label: String,
+    pub steps: Vec<String>,
+}

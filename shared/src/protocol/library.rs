@@ -1,0 +1,205 @@
+//! Workflows, their versions and their runs, as lists and reviews show them.
+
+use serde::{Deserialize, Serialize};
+
+use super::forecast::DateQuestion;
+use crate::export::{Cause, Heal};
+use crate::template::Values;
+use crate::workflow::{Note, Pace};
+
+/// A workflow in `mimic list --json` and in the panel's library.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+pub struct Listing {
+    pub id: String,
+    pub name: String,
+    pub description: String,
+    /// Where it starts.
+    pub site: String,
+    pub inputs: Vec<String>,
+    pub steps: usize,
+    pub versions: usize,
+    pub writes: bool,
+    pub updated: String,
+    /// Its latest run on this machine.
+    pub last_run: Option<String>,
+}
+
+/// A workflow as a person reviews it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+pub struct Review {
+    pub id: String,
+    pub name: String,
+    pub description: String,
+    pub start: String,
+    pub inputs: Vec<crate::workflow::Input>,
+    pub steps: Vec<ReviewStep>,
+    /// The check of the saved record, as a sentence.
+    pub check: Option<String>,
+    pub notes: Vec<Note>,
+    pub history: Vec<HistoryEntry>,
+    /// Repairs that wait for approval.
+    #[serde(default)]
+    pub held: Option<Box<HeldRepairs>>,
+    #[serde(default)]
+    pub pace: Option<Pace>,
+    /// The pace to offer while none has been chosen.
+    #[serde(default)]
+    pub proposed_pace: Pace,
+    #[serde(default)]
+    pub questions: Vec<DateQuestion>,
+    /// The columns of the demonstrated sheet that no step uses.
+    #[serde(default)]
+    pub unused_columns: Vec<String>,
+    #[serde(default)]
+    pub link: Option<Link>,
+    #[serde(default)]
+    pub aliases: Vec<Alias>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+pub struct ReviewStep {
+    pub id: u32,
+    pub sentence: crate::template::Template,
+    pub intent: String,
+    pub writes: bool,
+    /// Why it needs approval: it "deletes something" or "moves money".
+    pub held: Option<String>,
+    /// When and how often it is taken, in words. Empty for once in every row.
+    pub varies: String,
+    /// The name of the file that it saves.
+    pub file: Option<String>,
+    /// What it types or chooses, as the `text` edit takes it.
+    #[serde(default)]
+    pub text: Option<String>,
+    /// The value or pick that it has for every row, which a column could give instead.
+    #[serde(default)]
+    pub constant: Option<String>,
+}
+
+/// A version in `mimic history --json`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+pub struct HistoryEntry {
+    /// Its place in the history, from 1.
+    pub version: usize,
+    pub id: String,
+    pub parents: Vec<String>,
+    pub created: String,
+    pub cause: Cause,
+    pub reason: String,
+    pub heals: Vec<Heal>,
+    pub current: bool,
+    /// How its steps differ from those of its first parent.
+    #[serde(default)]
+    pub diff: Vec<Difference>,
+}
+
+/// A step in words. One side is absent for a step that was added or removed.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+pub struct Difference {
+    pub before: Option<String>,
+    pub after: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+pub struct HeldRepairs {
+    pub reason: String,
+    pub heals: Vec<Heal>,
+    pub diff: Vec<Difference>,
+}
+
+/// A file or address that a workflow's rows are read from, afresh for each run.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+pub struct Link {
+    pub address: String,
+    pub worksheet: Option<String>,
+}
+
+/// A person's word that the row with these cells means the record with those.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+pub struct Alias {
+    /// Every cell of the row's key.
+    pub row: Values,
+    /// Those that the site has otherwise.
+    pub site: Values,
+}
+
+/// A run in `mimic runs --json`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+pub struct RunListing {
+    pub id: String,
+    /// The workflow's name.
+    pub workflow: String,
+    pub workflow_id: String,
+    pub started: String,
+    pub rows: usize,
+    pub running: bool,
+    pub dry_run: bool,
+    pub counts: Counts,
+    /// By the model API's own counts.
+    pub tokens: u32,
+    pub cost_usd: f64,
+}
+
+/// How many of a run's rows have each status.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+pub struct Counts {
+    pub done: usize,
+    pub outcome: usize,
+    pub halted: usize,
+    pub uncertain: usize,
+    pub skipped: usize,
+}
+
+/// What a workflow has cost on this machine, teaching included.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+pub struct Savings {
+    pub rows: usize,
+    pub tokens: u32,
+    pub cost_usd: f64,
+    /// After each run that finished a row, oldest first.
+    pub points: Vec<CostPoint>,
+    pub estimate: Option<Estimate>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+pub struct CostPoint {
+    pub at: String,
+    /// Both count all that came before.
+    pub rows: usize,
+    pub cost_per_row: f64,
+}
+
+/// What an agent that reasons on every row might have cost. Nothing was measured for it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+pub struct Estimate {
+    pub cost_usd: f64,
+    pub basis: String,
+}
+
+/// What importing would do to one workflow.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+pub struct Arrival {
+    pub name: String,
+    pub effect: String,
+    /// Every site that any of the file's versions may touch.
+    pub sites: Vec<String>,
+    /// Those that the version in use here doesn't.
+    pub new_sites: Vec<String>,
+    pub writes: bool,
+    /// From the version in use here to the file's.
+    pub diff: Vec<Difference>,
+}

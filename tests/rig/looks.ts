@@ -1,0 +1,43 @@
+// How a screen of the panel looks: at its narrowest, light and dark, to the eye and to axe.
+
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "@playwright/test";
+import type { Panel } from "./panel.ts";
+import { ROOT } from "./program.ts";
+
+const AXE = join(ROOT, "node_modules/axe-core/axe.min.js");
+
+export function narrow(panel: Panel): Promise<void> {
+  return panel.page.setViewportSize({ width: 320, height: 760 });
+}
+
+/** Leaves two pictures among the test's results. With MIMIC_TEST_SHOTS, they go to that folder. */
+export async function inspect({ page }: Panel, name: string): Promise<void> {
+  if (await page.evaluate("!globalThis.axe")) await page.evaluate(readFileSync(AXE, "utf8"));
+  for (const colorScheme of ["dark", "light"] as const) {
+    await page.emulateMedia({ colorScheme });
+    const file = `${name}-${colorScheme}.png`;
+    await page.screenshot({
+      path: process.env.MIMIC_TEST_SHOTS
+        ? join(process.env.MIMIC_TEST_SHOTS, file)
+        : test.info().outputPath(file),
+    });
+    const faults = await page.evaluate(async (only) => {
+      const { violations } = await axe.run({
+        resultTypes: ["violations"],
+        runOnly: only ? ["color-contrast"] : undefined,
+      });
+      return violations
+        .filter(({ impact }) => impact === "serious" || impact === "critical")
+        .flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
+    }, colorScheme === "dark");
+    expect(faults, file).toEqual([]);
+  }
+  const overflowing = await page.evaluate(() =>
+    [...document.querySelectorAll("html, header, main, footer")]
+      .filter((part) => part.scrollWidth > part.clientWidth)
+      .map((part) => part.tagName),
+  );
+  expect(overflowing, name).toEqual([]);
+}
