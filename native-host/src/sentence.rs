@@ -3,7 +3,7 @@
 use mimic_shared::control::Control;
 use mimic_shared::format::Format;
 use mimic_shared::record::{KeyField, RecordKey};
-use mimic_shared::template::{Part, Template};
+use mimic_shared::template::{Part, Template, Values};
 use mimic_shared::text::as_tick;
 use mimic_shared::trace::Pointing;
 use mimic_shared::workflow::{Action, Address, Check, Condition, Each, Step, Target, Workflow};
@@ -38,7 +38,14 @@ pub fn of(action: &Action, origins: &[String]) -> Template {
             start.text("choose ").list(options, Sentence::value).text(" in ").control(target)
         }
         Action::Tick { target, state } => match state.as_text().and_then(as_tick) {
-            Some(true) if target.control.role.ends_with("radio") => start.text("choose ").control(target),
+            Some(true) if target.control.role.ends_with("radio") => {
+                let chosen = start.text("choose ").control(target);
+                if target.control.section.wording().is_empty() {
+                    chosen
+                } else {
+                    chosen.text(" under ").value(&target.control.section)
+                }
+            }
             Some(true) => start.text("tick ").control(target),
             Some(false) => start.text("untick ").control(target),
             None => start.text("tick ").control(target).text(" if ").value(state).text(" is yes"),
@@ -72,6 +79,17 @@ pub fn of(action: &Action, origins: &[String]) -> Template {
         Action::Person { task } => start.text("this can't be recorded: ").text(task),
     }
     .finish()
+}
+
+/// What a step does for one row.
+pub fn for_row(action: &Action, origins: &[String], values: &Values) -> String {
+    match action {
+        Action::Tick { target, state } if state.is_bound() => {
+            of(&Action::Tick { target: target.clone(), state: state.show(values).as_str().into() }, origins)
+        }
+        other => of(other, origins),
+    }
+    .show(values)
 }
 
 /// When and how often a step is taken. Empty for once in every row.

@@ -121,6 +121,51 @@ fn a_finished_row_stays_finished_however_its_date_is_written() {
     assert_eq!(standings(&["03/04/2027", "25/12/2027"]), "done done");
 }
 
+#[test]
+fn a_date_keeps_its_form_through_being_pinned_and_freed() {
+    for free in [Edit::Text { text: "{Due}".to_owned() }, Edit::Bind { column: "Due".to_owned() }] {
+        let machine = taught("12/25/2027", &[]);
+        let pin = |text: &str| {
+            edit::amend(
+                &machine,
+                NAME,
+                &Amendment::Constant { input: "Due".to_owned(), text: text.to_owned() },
+            )
+        };
+        assert_refused(pin("01/06/2027"), "could be 1 June 2027 or 6 January 2027");
+        assert_eq!(pin("1 June 2027").unwrap().steps[2].constant.as_deref(), Some("06/01/2027"));
+        assert!(edit::steps(&machine, NAME, 3, 3, &free).unwrap().questions.is_empty());
+        assert_eq!(typed(&machine, &["05/04/2027", "25/03/2027"], None), ["04/05/2027", "03/25/2027"]);
+    }
+}
+
+#[test]
+fn a_workbooks_date_is_the_day_that_it_holds() {
+    let mut workbook = rust_xlsxwriter::Workbook::new();
+    let sheet = workbook.add_worksheet().write_row(0, 0, ["Firm", "Due"]).unwrap();
+    for (code, row) in ["dd/mm/yyyy", "mm/dd/yyyy", "d-mmm"].into_iter().zip(1..) {
+        sheet
+            .write(row, 0, "Acme")
+            .unwrap()
+            .write_with_format(row, 1, 46480, &rust_xlsxwriter::Format::new().set_num_format(code))
+            .unwrap();
+    }
+    let file = Upload {
+        name: "a.xlsx".to_owned(),
+        base64: STANDARD.encode(workbook.save_to_buffer().unwrap()),
+        ..Upload::default()
+    };
+    let job = job::build(
+        &taught("2027-01-01", &[]).get(NAME).unwrap(),
+        &Rows::File { file },
+        &RunOptions::default(),
+    )
+    .unwrap();
+    let cells: Vec<_> =
+        job.rows.iter().map(|row| format!("{} {}", row.written("Due").unwrap(), row.values["Due"])).collect();
+    assert_eq!(cells, ["03/04/2027 2027-04-03", "04/03/2027 2027-04-03", "3-Apr 2027-04-03"]);
+}
+
 fn edited(step: usize, edit: &Edit) -> anyhow::Result<Value> {
     let machine = taught("soon", &[]);
     edit::steps(&machine, NAME, step, step, edit)?;
@@ -133,6 +178,7 @@ fn no_edit_loses_the_record() {
     assert_refused(edited(2, &Edit::Delete), "finds the row's own record");
     assert_refused(edited(4, &Edit::Move { later: true }), "one of them saves");
     assert_refused(edited(3, &Edit::Move { later: false }), "leads to another page");
+    assert_refused(edited(4, &Edit::Text { text: "{Frim}".to_owned() }), "no value called \"Frim\"");
     let unsearched = edited(1, &Edit::Text { text: "all".to_owned() }).unwrap();
     assert_eq!(unsearched["steps"][4], serde_json::to_value(&billing().steps[4]).unwrap());
     let retyped = edited(4, &Edit::Text { text: "Dear {{x} {firm}".to_owned() }).unwrap();

@@ -206,7 +206,7 @@ fn copied_results_line_up_with_the_sheet() {
     let sheet = parse("Title\n\nName,Id\nAnn,1\n\nBo,2\n");
     let cells = [strings(&["done", "=A1"]), strings(&["halted", "\"two\nlines\t"])];
     let (text, top) = sheet::results_cells(&sheet, &strings(&["status", "message"]), &cells);
-    assert_eq!((text.as_str(), top), ("status\tmessage\ndone\t'=A1\n\t\nhalted\t”two lines ", 3));
+    assert_eq!((text.as_str(), top), ("status\tmessage\ndone\t'=A1\n\t\nhalted\t'\"two lines ", 3));
 }
 
 #[test]

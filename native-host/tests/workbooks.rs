@@ -45,7 +45,7 @@ fn numbers_are_shown_by_their_formats() {
         (46480.0, custom("dd/mm/yyyy"), "03/04/2027"),
         (46480.0, custom("[$-409]mmmm\\ d\\,\\ yyyy;@"), "April 3, 2027"),
         (46480.0, custom("[$-F800]dddd\\,\\ mmmm\\ dd\\,\\ yyyy"), "2027-04-03"),
-        (46480.395_833_333_336, built_in(22), "2027-04-03 09:30"),
+        (46_480.395_833_333_336, built_in(22), "2027-04-03 09:30"),
         (0.75, built_in(18), "6:00 PM"),
     ];
     let mut sheet = worksheet("Sheet1", &[&["Value"]]);

@@ -1,6 +1,6 @@
-// Every construct in tests/constructs, taught once and replayed with other values. `-g NAME` runs one.
+// Pages of tests/constructs and tests/redesigns, taught once and replayed with other values.
+// The whole matrix is a benchmark, so only a sample runs unless MIMIC_TEST_PAGES=all. `-g NAME` then runs one.
 // With MIMIC_TEST_INPUT=dom they run without the debugger, as in `cargo xtask bench sites`.
-// The quick ones of tests/redesigns run too, and with MIMIC_TEST_REDESIGNS=all the rest.
 
 import { writeFileSync } from "node:fs";
 import { test as base } from "@playwright/test";
@@ -27,9 +27,12 @@ const test = base.extend<object, { runner: Runner }>({
 
 test.describe.configure({ mode: "parallel" });
 
-const redesigns = REDESIGNS.filter(({ quick }) => quick || process.env.MIMIC_TEST_REDESIGNS === "all");
+const sample = [
+  ...CATALOGUE.filter((_, place) => place % 3 === 0),
+  ...REDESIGNS.filter(({ quick }) => quick),
+];
 
-for (const construct of [...CATALOGUE, ...redesigns]) {
+for (const construct of process.env.MIMIC_TEST_PAGES === "all" ? [...CATALOGUE, ...REDESIGNS] : sample) {
   test(construct.name, async ({ runner }) => {
     const { result, detail } = await runner.attempt(construct);
     if (result !== "failed") return;

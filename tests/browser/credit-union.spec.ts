@@ -53,16 +53,15 @@ test("no money moves without approval", async ({ home, union }) => {
   expect(statuses(run)).toEqual(Array(2).fill(expect.stringMatching(/^halted policy/)));
 });
 
-for (const [trap, why] of [
-  ["missing", /^halted record_missing/],
-  ["near-number", /^halted record_missing/],
-  ["twin", /^halted record_ambiguous/],
-  ["insufficient-funds", /^halted .*Insufficient funds/],
-] as const) {
-  test(`a row halts alone and writes nothing: ${trap}`, async ({ home, union }) => {
-    const jobs = [...union.traps.filter((job) => job.trap === trap), union.jobs[1]];
-    const run = await home.run(TRANSFER, "--rows", union.sheet(jobs), "--yes");
-    expect(statuses(run)).toEqual([expect.stringMatching(why), "done"]);
-    await expectStored(union, union.jobs.slice(0, 2));
-  });
-}
+test("a row that can't be done halts alone and writes nothing", async ({ home, union }) => {
+  const reasons = {
+    missing: /^halted record_missing/,
+    "near-number": /^halted record_missing/,
+    twin: /^halted record_ambiguous/,
+    "insufficient-funds": /^halted .*Insufficient funds/,
+  };
+  const traps = Object.keys(reasons).flatMap((trap) => union.traps.filter((job) => job.trap === trap));
+  const run = await home.run(TRANSFER, "--rows", union.sheet([...traps, union.jobs[1]]), "--yes");
+  expect(statuses(run)).toEqual([...Object.values(reasons).map((why) => expect.stringMatching(why)), "done"]);
+  await expectStored(union, union.jobs.slice(0, 2));
+});

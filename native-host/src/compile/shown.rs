@@ -2,7 +2,9 @@
 
 use anyhow::{Result, ensure};
 use mimic_shared::template::Values;
-use mimic_shared::workflow::{Action, Condition, Input, Note, NoteKind, Route, Step, StepId, Workflow};
+use mimic_shared::workflow::{
+    Action, Condition, Input, Note, NoteKind, Route, Step, StepId, Target, Workflow,
+};
 
 use super::bind::Row;
 use super::draft::Draft;
@@ -29,8 +31,8 @@ pub fn shown(trace: &Trace, base: &Workflow, origins: &[String], cells: &Values)
     Ok(shown)
 }
 
-/// The steps that are to stand in place of one of `base`'s.
-pub fn instead(trace: &Trace, base: &Workflow, sheet: Option<&Sheet>) -> Result<Shown> {
+/// The steps that are to stand in place of `base`'s at `place`.
+pub fn instead(trace: &Trace, base: &Workflow, place: usize, sheet: Option<&Sheet>) -> Result<Shown> {
     let (moments, idle) = super::moments(trace);
     ensure!(
         traffic::classify(&moments, &idle, &(0..0)).iter().all(|traffic| !traffic.is_write),
@@ -44,7 +46,17 @@ pub fn instead(trace: &Trace, base: &Workflow, sheet: Option<&Sheet>) -> Result<
             .map(|input| (input.name.clone(), input.example.clone()))
             .collect()
     };
-    plain(trace, base, &base.origins, &row.map_or_else(examples, |(_, row)| row.values()))
+    let mut cells: Values = row.map_or_else(examples, |(_, row)| row.values());
+    // One step says too little about its row, so any other cell that fits does so by chance.
+    let keys = base
+        .steps
+        .iter()
+        .flat_map(|step| step.action.targets())
+        .filter(|target| !target.records.is_empty())
+        .flat_map(Target::key_inputs);
+    let usable: Vec<&str> = base.steps[place].action.inputs().chain(keys).collect();
+    cells.retain(|column, _| usable.contains(&column.as_str()));
+    plain(trace, base, &base.origins, &cells)
 }
 
 fn plain(trace: &Trace, base: &Workflow, origins: &[String], cells: &Values) -> Result<Shown> {

@@ -53,7 +53,7 @@ impl<'a> Inspection<'a> {
         shown.extend(record);
         let sentence = |turn: &Turn| {
             let step = Some(&self.workflow.steps[turn.index]).filter(|step| !step.signs_in())?;
-            Some(sentence::of(&step.action, &self.workflow.origins).show(&with_own(&shown, turn)))
+            Some(sentence::for_row(&step.action, &self.workflow.origins, &with_own(&shown, turn)))
         };
         turns.iter().filter_map(sentence).collect()
     }

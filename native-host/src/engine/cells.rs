@@ -87,7 +87,10 @@ pub fn check_step(step: &Step, demanding: &[Template], values: &Values) -> Outco
     }
     match &step.action {
         Action::Type { text, .. } if text.as_input().is_none() => {
-            needed(text, "what to type in its place")?;
+            needed(
+                text,
+                "what to type in its place. Fill it in, or have that step taken only if the cell is filled",
+            )?;
         }
         Action::Tick { state, .. } if as_tick(&state.show(values)).is_none() => {
             return invalid(format!(

@@ -166,7 +166,7 @@ impl<'a, B: Browser> Replay<'a, B> {
     }
 
     pub fn sentence(&self, step: &Step) -> String {
-        crate::sentence::of(&step.action, &self.tab.guard.origins).show(&self.values)
+        crate::sentence::for_row(&step.action, &self.tab.guard.origins, &self.values)
     }
 
     pub fn url(&self, address: &Address) -> String {

@@ -246,7 +246,13 @@ impl<B: Browser> Replay<'_, B> {
 
     fn key(&self, target: &Target, record: usize) -> String {
         target.records.get(record).map_or_else(
-            || format!("the name is \"{}\"", target.control.name.show(&self.values)),
+            || {
+                format!(
+                    "{} is \"{}\"",
+                    target.control.name.as_input().unwrap_or("the name"),
+                    target.control.name.show(&self.values)
+                )
+            },
             |key| key.describe(&self.values),
         )
     }

@@ -13,7 +13,7 @@ use mimic_shared::workflow::Workflow;
 use super::job::quoted;
 use super::secrets::is_secret_column;
 use crate::dates;
-use crate::sheet::Sheet;
+use crate::sheet::{Opened, Row, Sheet};
 
 /// The column that the user chose, or else the one with the input's name.
 pub fn place(workflow: &Workflow, sheet: &Sheet, chosen: &Values, input: &str) -> Option<usize> {
@@ -38,11 +38,14 @@ pub fn check_chosen(workflow: &Workflow, chosen: &Values) -> Result<()> {
     Ok(())
 }
 
-/// A name without the words that add nothing: "E-mail address:" is "Email".
+/// A name without the words that add nothing: "E-mail address:" is "Email", and "Guest name" is "Guest".
 fn gist(name: &str) -> String {
     let mut words = words(name);
     if words.len() > 1 {
         words.retain(|word| !["full", "number", "no", "nr", "the"].contains(&&**word));
+    }
+    if words.len() > 1 {
+        words.pop_if(|last| last == "name");
     }
     words.concat().replace("mailaddress", "mail")
 }
@@ -75,14 +78,14 @@ pub fn propose(workflow: &Workflow, sheet: &Sheet, chosen: &Values, habit: &Valu
 /// The order for each date input, and the questions for those that nothing settles.
 pub fn date_orders(
     workflow: &Workflow,
-    sheet: &Sheet,
+    Opened { sheet, days, .. }: &Opened,
     options: &RunOptions,
     by_hand: bool,
 ) -> (BTreeMap<String, DateOrder>, Vec<DateQuestion>) {
     let (mut orders, mut questions) = (BTreeMap::new(), Vec::new());
     for input in &workflow.inputs {
         let Some(at) = place(workflow, sheet, &options.columns, &input.name) else { continue };
-        let cells: Vec<&str> = sheet.rows.iter().map(|row| row.cells[at].as_str()).collect();
+        let cells: Vec<&str> = sheet.rows.iter().map(|row| days.of(row, at)).collect();
         match dates::order_for(workflow, input, &cells, options.dates.get(&input.name).copied(), by_hand) {
             Ok(order) => orders.extend(order.map(|order| (input.name.clone(), order))),
             Err(question) => questions.push(*question),
@@ -102,4 +105,31 @@ pub fn require_answers(name: &str, questions: &[DateQuestion]) -> Result<()> {
     bail!(
         "{input} has {example}, which could be {day_first} or {month_first}. Say which with --dates day-first or --dates month-first."
     )
+}
+
+/// Settles the demonstration's dates where its workbook knows which days they are.
+pub fn decide_dates(workflow: &mut Workflow, Opened { sheet, days, .. }: &Opened) {
+    for DateQuestion { input, .. } in dates::questions(workflow) {
+        let Some(at) = sheet.column(&input) else { continue };
+        let order = |row: &Row| {
+            let fits = |order: &DateOrder| {
+                dates::standard(&row.cells[at], *order).is_some_and(|day| day == days.of(row, at))
+            };
+            match [DateOrder::DayFirst, DateOrder::MonthFirst].into_iter().filter(fits).collect::<Vec<_>>()[..]
+            {
+                [only] => Some(only),
+                _ => None,
+            }
+        };
+        let example = workflow
+            .inputs
+            .iter()
+            .find(|own| own.name == input)
+            .map(|own| own.example.clone())
+            .unwrap_or_default();
+        let own = sheet.rows.iter().filter(|row| row.cells[at].trim() == example);
+        if let Some(order) = own.chain(&sheet.rows).find_map(order) {
+            dates::decide(workflow, &input, order);
+        }
+    }
 }

@@ -23,9 +23,9 @@ pub fn of(store: &Store, RunRequest { workflow, rows, options }: &RunRequest) ->
         forecast.left_today = Some(cap.saturating_sub(store.rows_today(&saved.id)?));
     }
     let job = if let Rows::File { file } = rows {
-        let sheet = source::open(file)?.sheet;
+        let opened = source::open(file)?;
         forecast.mapping =
-            columns::propose(workflow, &sheet, &options.columns, &store.habits(&saved.id)?.columns);
+            columns::propose(workflow, &opened.sheet, &options.columns, &store.habits(&saved.id)?.columns);
         let chosen =
             forecast.mapping.iter().map(|mapped| Some((mapped.input.clone(), mapped.column.clone()?)));
         let Some(columns) = chosen.collect() else { return Ok(forecast) };
@@ -33,7 +33,7 @@ pub fn of(store: &Store, RunRequest { workflow, rows, options }: &RunRequest) ->
         // Those that have been answered stay on show.
         let unanswered = RunOptions { dates: std::collections::BTreeMap::new(), ..options.clone() };
         forecast.questions.extend(
-            columns::date_orders(workflow, &sheet, &unanswered, false)
+            columns::date_orders(workflow, &opened, &unanswered, false)
                 .1
                 .into_iter()
                 .filter(|question| !question.taught),
@@ -45,7 +45,7 @@ pub fn of(store: &Store, RunRequest { workflow, rows, options }: &RunRequest) ->
         {
             return Ok(forecast);
         }
-        job::of_sheet(&saved, &sheet, &options, true)?
+        job::of_sheet(&saved, &opened, &options, true)?
     } else {
         job::build(&saved, rows, options)?
     };
@@ -72,6 +72,7 @@ pub fn of(store: &Store, RunRequest { workflow, rows, options }: &RunRequest) ->
             });
         }
         let halts = halt.is_some();
+        forecast.halting += usize::from(halts);
         let repeated = |line| {
             format!(
                 "It is about the same record as row {line}: {}. It runs all the same.",

@@ -24,11 +24,11 @@ pub fn build(saved: &Saved, rows: &Rows, options: &RunOptions) -> Result<Job> {
             require_columns(saved, &opened, file, &options.columns)?;
             // One row on the page as it is was asked for by hand. A batch is a sheet wherever it starts.
             let single = options.here && opened.sheet.rows.len() == 1;
-            Ok(Job { notes: opened.notes, ..of_sheet(saved, &opened.sheet, options, !single)? })
+            of_sheet(saved, &opened, options, !single)
         }
         Rows::Typed { values } => of_sheet(
             saved,
-            &typed(saved, values)?,
+            &Opened { sheet: typed(saved, values)?, ..Opened::default() },
             &RunOptions { columns: Values::new(), ..options.clone() },
             false,
         ),
@@ -36,9 +36,14 @@ pub fn build(saved: &Saved, rows: &Rows, options: &RunOptions) -> Result<Job> {
 }
 
 /// The sheet has a column for every input.
-pub(super) fn of_sheet(saved: &Saved, sheet: &Sheet, options: &RunOptions, from_sheet: bool) -> Result<Job> {
-    let workflow = &saved.version.workflow;
-    let (orders, questions) = columns::date_orders(workflow, sheet, options, !from_sheet);
+pub(super) fn of_sheet(
+    saved: &Saved,
+    opened: &Opened,
+    options: &RunOptions,
+    from_sheet: bool,
+) -> Result<Job> {
+    let (workflow, sheet) = (&saved.version.workflow, &opened.sheet);
+    let (orders, questions) = columns::date_orders(workflow, opened, options, !from_sheet);
     columns::require_answers(&saved.name, &questions)?;
     let origins = origins(workflow, &options.origins)?;
     let start = start_origin(workflow);
@@ -49,7 +54,7 @@ pub(super) fn of_sheet(saved: &Saved, sheet: &Sheet, options: &RunOptions, from_
         clip(&today, 40)
     );
     let names = names(workflow, sheet, &options.columns);
-    let mut rows = job_rows(workflow, sheet, &names, &orders);
+    let mut rows = job_rows(workflow, opened, &names, &orders);
     let groups = group(workflow, &mut rows)?;
     Ok(Job {
         workflow: saved.id.clone(),
@@ -72,7 +77,7 @@ pub(super) fn of_sheet(saved: &Saved, sheet: &Sheet, options: &RunOptions, from_
             .chunk_by(|one, other| one.1 == other.1)
             .map(|same| (sheet.columns[same[0].1].clone(), same[0].0.clone()))
             .collect(),
-        notes: Vec::new(),
+        notes: opened.notes.clone(),
         date_layouts: workflow
             .inputs
             .iter()
@@ -249,7 +254,7 @@ fn names(workflow: &Workflow, sheet: &Sheet, chosen: &Values) -> Vec<(String, us
 
 fn job_rows(
     workflow: &Workflow,
-    sheet: &Sheet,
+    Opened { sheet, days, .. }: &Opened,
     names: &[(String, usize)],
     orders: &BTreeMap<String, DateOrder>,
 ) -> Vec<JobRow> {
@@ -271,7 +276,8 @@ fn job_rows(
             names.iter().map(|(name, at)| (name.clone(), row.cells[*at].clone())).collect();
         let standardise = |(input, order): (&String, &DateOrder)| {
             let cell = values.get_mut(input)?;
-            let standard = dates::standard(cell, *order).filter(|standard| standard != cell)?;
+            let (_, at) = names.iter().find(|(name, _)| name == input)?;
+            let standard = dates::standard(days.of(row, *at), *order).filter(|standard| standard != cell)?;
             Some((input.clone(), std::mem::replace(cell, standard)))
         };
         let dates = orders.iter().filter_map(standardise).collect();

@@ -9,18 +9,18 @@ use mimic_shared::template::Values;
 use mimic_shared::workflow::Workflow;
 
 use super::job::{self, inputs, quoted, start_origin};
-use super::{Host, edit, review, secrets, source};
+use super::{Host, columns, edit, review, secrets, source};
 use crate::compile::branch::{self, Decider};
 use crate::compile::{self, Compiled, Setting, Trace};
 use crate::model::{Client, Usage};
 use crate::prompts::{self, Annotated};
-use crate::sheet::Sheet;
+use crate::sheet::{Opened, Sheet};
 use crate::store::{Saved, Store, check_name};
 
 /// What the user wants made of a recording.
 pub struct Lesson {
     name: String,
-    sheet: Option<(Sheet, Upload)>,
+    sheet: Option<(Opened, Upload)>,
     branch: Option<Branch>,
     /// Whether the recording shows how to check what the named workflow saved.
     check: bool,
@@ -55,9 +55,9 @@ impl Lesson {
         if check || branch.is_some() {
             store.get(name)?;
         }
-        let sheet = sheet.map(|file| source::open(&file).map(|opened| (opened.sheet, file))).transpose()?;
+        let sheet = sheet.map(|file| source::open(&file).map(|opened| (opened, file))).transpose()?;
         if let Some(Branch::Column { column }) = &branch {
-            let (sheet, _) =
+            let (Opened { sheet, .. }, _) =
                 sheet.as_ref().context("Add the sheet, so that Mimic can see which row you did.")?;
             ensure!(
                 sheet.column(column).is_some(),
@@ -73,7 +73,7 @@ impl Lesson {
     }
 
     fn sheet(&self) -> Option<&Sheet> {
-        self.sheet.as_ref().map(|(sheet, _)| sheet)
+        self.sheet.as_ref().map(|(opened, _)| &opened.sheet)
     }
 
     /// After an error nothing has been saved.
@@ -84,7 +84,7 @@ impl Lesson {
         if let Some(number) = self.replace {
             let base = store.get(&self.name)?;
             edit::check_replaceable(&base.version.workflow, number)?;
-            let shown = compile::instead(trace, &base.version.workflow, self.sheet())?;
+            let shown = compile::instead(trace, &base.version.workflow, number - 1, self.sheet())?;
             let saved = edit::revise(store, &base, &format!("Recorded step {number} again."), |workflow| {
                 edit::replace(workflow, number, shown)
             })?;
@@ -94,7 +94,7 @@ impl Lesson {
                 values: Values::new(),
                 lines: Vec::new(),
                 wrote: false,
-                messages: Vec::new(),
+                messages: vec![format!("Step {number} is recorded again. Versions has the earlier one.")],
                 model: None,
             });
         }
@@ -102,8 +102,11 @@ impl Lesson {
         let base = earlier.as_ref().zip(self.branch.as_ref());
         let origins = base.map_or(&[][..], |(base, _)| &base.version.workflow.origins);
         let from_page = self.sheet.as_ref().is_some_and(|(_, file)| file.page.is_some());
-        let Compiled { workflow, mut values, mut lines, wrote, mut messages } =
+        let Compiled { mut workflow, mut values, mut lines, wrote, mut messages } =
             compile::compile_in(trace, &Setting { sheet: self.sheet(), from_page, origins })?;
+        if let Some((opened, _)) = &self.sheet {
+            columns::decide_dates(&mut workflow, opened);
+        }
         for values in lines.iter_mut().chain([&mut values]) {
             values.retain(|column, _| !secrets::is_secret_column(&workflow, column));
         }
@@ -132,7 +135,7 @@ impl Lesson {
         values: &Values,
         messages: &mut Vec<String>,
     ) -> Result<Workflow> {
-        let (Branch::Column { column }, Some((sheet, file))) = (branch, &self.sheet) else {
+        let (Branch::Column { column }, Some((Opened { sheet, .. }, file))) = (branch, &self.sheet) else {
             return branch::join(&base.version.workflow, other, &Decider::Page);
         };
         let place = sheet.column(column).unwrap_or_default();

@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::problem::Problem;
 use super::records::Record;
 use super::separator::SAMPLE_ROWS;
-use super::{MAX_BYTES, MAX_CELLS, MAX_COLUMNS, MAX_ROWS, Row, Sheet, header, table};
+use super::{Days, MAX_BYTES, MAX_CELLS, MAX_COLUMNS, MAX_ROWS, Row, Sheet, header, table};
 
 /// Rows count from 1 and columns from 0.
 #[derive(Default)]
@@ -20,6 +20,7 @@ pub(super) struct Grid {
     pub hidden: Vec<Range<usize>>,
     /// Cells that are merged downwards: their rows and their column.
     pub merged: Vec<(Range<usize>, usize)>,
+    pub days: Days,
     rows: BTreeMap<usize, Vec<(usize, String)>>,
     cells: usize,
     bytes: usize,

@@ -17,6 +17,7 @@ mod units;
 mod workbook;
 mod xlsx;
 
+use std::collections::HashMap;
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::Path;
@@ -59,6 +60,32 @@ pub struct Opened {
     pub others: Vec<(String, Sheet)>,
     /// What was left out, in words.
     pub notes: Vec<String>,
+    pub days: Days,
+}
+
+/// The days that a workbook's date cells really are, as `YYYY-MM-DD`, by their rows and what they show.
+#[derive(Debug, Clone, Default)]
+pub struct Days(HashMap<usize, Vec<(String, String)>>);
+
+impl Days {
+    fn note(&mut self, line: usize, shown: &str, day: String) {
+        if day != shown {
+            self.0.entry(line).or_default().push((shown.to_owned(), day));
+        }
+    }
+
+    /// The cell's day if that is known, and else the cell.
+    pub fn of<'a>(&'a self, row: &'a Row, column: usize) -> &'a str {
+        let cell = &row.cells[column];
+        let mut days = self
+            .0
+            .get(&row.line)
+            .into_iter()
+            .flatten()
+            .filter(|(shown, _)| shown == cell)
+            .map(|(_, day)| day);
+        days.next().filter(|day| days.all(|other| other == *day)).unwrap_or(cell)
+    }
 }
 
 impl Opened {
@@ -156,8 +183,7 @@ fn extension(path: &Path) -> String {
 
 /// The places of the rows that share a key. A row without one goes on from the row above.
 pub fn group<'a>(keys: impl Iterator<Item = &'a str>) -> Vec<Vec<usize>> {
-    let (mut groups, mut known, mut current) =
-        (Vec::<Vec<usize>>::new(), std::collections::HashMap::new(), None);
+    let (mut groups, mut known, mut current) = (Vec::<Vec<usize>>::new(), HashMap::new(), None);
     for (row, key) in keys.map(str::trim).enumerate() {
         let group =
             current.filter(|_| key.is_empty()).unwrap_or_else(|| *known.entry(key).or_insert(groups.len()));

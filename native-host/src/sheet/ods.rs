@@ -1,5 +1,7 @@
 //! Reads an `OpenDocument` spreadsheet's visible tables. The file holds each cell's text as it was shown.
 
+use mimic_shared::date::{Date, ISO};
+
 use super::grid::Grid;
 use super::package::{Node, Package, Tag};
 use super::problem::Problem;
@@ -114,11 +116,19 @@ impl Reading {
                     grid.uncalculated
                         .get_or_insert_with(|| format!("{} of row {}", columns.start + 1, self.above + 1));
                 }
+                let day = cell
+                    .value
+                    .as_deref()
+                    .map(|value| value.trim_end_matches("T00:00:00").to_owned())
+                    .filter(|value| Date::parse(value, ISO).is_some());
                 let text = cell.shown();
                 for row in
                     (self.above + 1..=self.above + self.repeats).take_while(|_| !text.trim().is_empty())
                 {
                     columns.clone().try_for_each(|column| grid.put(row, column, text.clone()))?;
+                    if let Some(day) = &day {
+                        grid.days.note(row, &text, day.clone());
+                    }
                 }
             }
             _ => {}

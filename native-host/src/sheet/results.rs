@@ -91,7 +91,10 @@ pub fn results_cells(
 ) -> (String, usize) {
     let line = |cells: &[String]| {
         // A spreadsheet takes a quote at the start of a pasted cell as the start of several lines.
-        let flat = |cell| defuse(cell).replace(['\t', '\r', '\n'], " ").replace('"', "”");
+        let flat = |cell: &str| {
+            format!("{}{}", if cell.starts_with('"') { "'" } else { "" }, defuse(cell))
+                .replace(['\t', '\r', '\n'], " ")
+        };
         padded(cells, extra_columns.len()).map(flat).collect::<Vec<_>>().join("\t")
     };
     let first = sheet.rows.first().map_or(1, |row| row.line);

@@ -20,6 +20,13 @@ fn built_in(id: usize) -> Option<&'static str> {
     }
 }
 
+fn options(from_1904: bool) -> FormatOptions {
+    FormatOptions {
+        date_system: if from_1904 { DateSystem::Date1904 } else { DateSystem::Date1900 },
+        ..FormatOptions::default()
+    }
+}
+
 impl Style {
     pub fn new(id: usize, code: Option<&str>) -> Self {
         let code = code.filter(|_| !matches!(id, 14 | 22)).or_else(|| built_in(id)).unwrap_or("General");
@@ -35,17 +42,24 @@ impl Style {
         })
     }
 
+    /// The day that the number stands for, if it is shown as one.
+    pub fn day(&self, stored: &str, from_1904: bool) -> Option<String> {
+        let is_day =
+            self.0.as_ref()?.is_date_format() && stored.parse::<f64>().is_ok_and(|days| days.fract() == 0.0);
+        is_day.then(|| ssfmt::format(stored.parse().ok()?, DATE, &options(from_1904)).ok())?
+    }
+
     /// `stored` is the number as the file has it.
     pub fn show(&self, stored: &str, from_1904: bool) -> String {
         let Some(number) = stored.trim().parse::<f64>().ok().filter(|number| number.is_finite()) else {
             return stored.to_owned();
         };
-        let options = FormatOptions {
-            date_system: if from_1904 { DateSystem::Date1904 } else { DateSystem::Date1900 },
-            ..FormatOptions::default()
-        };
         let is_long = stored.len() > 15 && stored.bytes().all(|byte| byte.is_ascii_digit());
-        match self.0.as_ref().filter(|_| !is_long).and_then(|format| format.try_format(number, &options).ok())
+        match self
+            .0
+            .as_ref()
+            .filter(|_| !is_long)
+            .and_then(|format| format.try_format(number, &options(from_1904)).ok())
         {
             // Accounting formats pad with spaces.
             Some(text) => text.split_whitespace().collect::<Vec<_>>().join(" "),

@@ -18,6 +18,7 @@ pub(super) fn read(bytes: &[u8], wanted: Option<&str>) -> Result<Opened, Problem
     grids.retain(|grid| !grid.is_empty());
     let worksheets: Vec<String> = grids.iter().map(|grid| grid.name.clone()).collect();
     let active = grids.iter().position(|grid| grid.active);
+    let mut days: Vec<_> = grids.iter_mut().map(|grid| std::mem::take(&mut grid.days)).collect();
     let mut sheets: Vec<_> = grids.into_iter().map(super::grid::Grid::into_sheet).collect();
     let list = |names: &[String]| clip(&format!("\"{}\"", names.join("\", \"")), 400);
     let place = if let Some(wanted) = wanted {
@@ -54,5 +55,5 @@ pub(super) fn read(bytes: &[u8], wanted: Option<&str>) -> Result<Opened, Problem
         Some((name, Sheet { rows: Vec::new(), ..sheet }))
     };
     let others = rest.into_iter().zip(sheets).filter_map(outline).collect();
-    Ok(Opened { sheet, worksheets, worksheet: Some(worksheet), others, notes })
+    Ok(Opened { sheet, worksheets, worksheet: Some(worksheet), others, notes, days: days.remove(place) })
 }

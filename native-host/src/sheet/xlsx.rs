@@ -193,7 +193,13 @@ fn worksheet(package: &mut Package<'_>, part: &str, mut grid: Grid, book: &Book)
                 if cell.has_formula && stored.is_empty() && cell.kind != "str" {
                     grid.uncalculated.get_or_insert_with(|| cell.name.clone());
                 }
-                grid.put(row, column, cell.shown(stored, book)?)?;
+                let style = book.styles.get(cell.style).filter(|_| matches!(&*cell.kind, "" | "n"));
+                let day = style.and_then(|style| style.day(&stored, book.from_1904));
+                let shown = cell.shown(stored, book)?;
+                if let Some(day) = day {
+                    grid.days.note(row, &shown, day);
+                }
+                grid.put(row, column, shown)?;
                 column += 1;
             }
             Node::Open("mergeCell", tag) => {

@@ -90,8 +90,8 @@ impl Store {
 
     fn launch(&self, db: &Writer, header: &Header, job: Job, slots: Vec<Slot>) -> Result<Run> {
         let id = header.id;
-        let rival = slots.iter().zip(1..).find_map(|(slot, row)| {
-            Some((slot.claim.filter(|_| !matches!(slot.standing, Standing::Done { .. }))?, row))
+        let rival = slots.iter().zip(&job.rows).find_map(|(slot, row)| {
+            Some((slot.claim.filter(|_| !matches!(slot.standing, Standing::Done { .. }))?, row.line))
         });
         if let Some((rival, row)) = rival.filter(|_| job.is_real()) {
             bail!(

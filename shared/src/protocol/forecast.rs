@@ -14,6 +14,8 @@ pub struct Forecast {
     /// The first few of `problem_count`.
     pub problems: Vec<RowProblem>,
     pub problem_count: usize,
+    /// How many of those rows won't run.
+    pub halting: usize,
     /// The first rows that would run.
     pub preview: Vec<Preview>,
     /// How many more rows the daily cap allows today.

@@ -17,7 +17,7 @@ export function AskDate({ question, answer, disabled, onAnswer }: Props) {
   return (
     <fieldset class={`card stack ${answer ? "" : "question"}`} aria-label={`Dates in ${input}`}>
       <p>
-        {taught ? "The row you showed has" : "This sheet has"} <strong>{example}</strong> for{" "}
+        {taught ? "Mimic was shown" : "This sheet has"} <strong>{example}</strong> for{" "}
         <span class="chip">{input}</span>. Which day is that?
       </p>
       <div class="line wrap">

@@ -95,10 +95,12 @@ export function Previews({ previews, open }: { previews: Preview[]; open: boolea
 
 export function Standing({
   plan,
+  halting,
   again,
   onAgain,
 }: {
   plan: Plan;
+  halting: number;
   again: boolean;
   onAgain(again: boolean): void;
 }) {
@@ -109,6 +111,11 @@ export function Standing({
           {figure(plan.new)} new, {figure(plan.done)} done, {figure(plan.changed)} changed
         </strong>
       </p>
+      {halting > 0 && (
+        <p>
+          {count(halting, "row")} can't run as {halting === 1 ? "it is" : "they are"}. See below.
+        </p>
+      )}
       {plan.done > 0 && <p class="quiet">Finished rows are skipped.</p>}
       {again && <p>Finished rows count as new, and will be done a second time.</p>}
       {plan.changed > 0 && (

@@ -9,7 +9,7 @@ export function PaceFields({ pace, proposed, leftToday, onPace }: Props) {
   return (
     <section aria-label="Pace">
       <h2>Pace</h2>
-      <div class="line">
+      <div class="line level">
         <label class="field">
           Seconds between rows
           <input

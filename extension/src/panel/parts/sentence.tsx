@@ -1,5 +1,7 @@
 import type { Template } from "../../protocol.ts";
 
+const PARTS: Record<string, string> = { first_word: "first word of ", last_word: "last word of " };
+
 /** A template, with its inputs as chips. */
 export function Sentence({ template }: { template: Template }) {
   const parts = typeof template === "string" ? [template] : template;
@@ -10,6 +12,7 @@ export function Sentence({ template }: { template: Template }) {
         if ("varies" in part) return "…";
         return (
           <span key={index} class="chip">
+            {PARTS[part.format?.as ?? ""]}
             {part.input}
           </span>
         );

@@ -59,8 +59,8 @@ export function StepEditor({ workflow, step, place, onChange, onRecord, onClose 
       </label>
       {step.writes && (
         <p class="quiet">
-          Untick that only if it just looks something up. Mimic then no longer guards it, or keeps it from
-          being done twice.
+          Untick that only if it just looks something up. Mimic then takes it unguarded, in every run and even
+          in a rehearsal.
         </p>
       )}
       <div class="line wrap toolbar">

@@ -119,13 +119,15 @@ function Shelf({ session, workflows }: { session: Session; workflows: Listing[] 
     exchange.start(async () => {
       setImported([]);
       setOffered(undefined);
+      if (/\.(csv|tsv|xlsx|ods)$/i.test(chosen.name))
+        throw new Error(`${chosen.name} is a sheet. Import takes a file that was made with Export.`);
       const file = await upload(chosen);
       setOffered({ file, arrivals: (await call({ call: "inspect", file })).arrivals });
     });
   async function accept(file: Upload): Promise<void> {
     setImported((await call({ call: "import", file })).messages);
     setOffered(undefined);
-    session.refresh();
+    session.go({ screen: "library" });
   }
   const save = (ids: string[]): void =>
     exchange.start(async () => {

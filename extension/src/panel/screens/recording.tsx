@@ -135,7 +135,7 @@ export function Recording({ activity, addition, task, taken, sheet, onSheet, onS
         {live && (
           <Tools live={live} keeps={!addition || addition.kind === "way" || addition.kind === "again"} />
         )}
-        {steps.current.length === 0 && <p class="quiet">Your steps appear here as you go.</p>}
+
         {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it. */}
         <ol ref={list} class="steps bounded" aria-label="Steps" aria-live="polite" tabIndex={0}>
           {steps.current.map((step, index) => (

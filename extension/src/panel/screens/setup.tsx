@@ -83,6 +83,7 @@ export function Setup({ session, workflow: initial, sheet, onSheet }: Props) {
       });
   }
 
+  const writes = workflow.steps.some((step) => step.writes);
   const held = workflow.steps.findIndex((step) => step.held);
   const idle = !starting.busy && session.activity.state === "idle" && (typed || !!forecast?.plan);
   const mayWrite = idle && (held < 0 || yes);
@@ -166,6 +167,7 @@ export function Setup({ session, workflow: initial, sheet, onSheet }: Props) {
           {known.plan && (
             <Standing
               plan={known.plan}
+              halting={known.halting}
               again={choices.again}
               onAgain={(again) => setChoices({ ...choices, again })}
             />
@@ -210,18 +212,22 @@ export function Setup({ session, workflow: initial, sheet, onSheet }: Props) {
       )}
       <section>
         <p class="quiet">
-          Mimic works in the tab you have open. A rehearsal stops each row just before it would change
-          anything.
+          Mimic works in the tab you have open.{" "}
+          {writes
+            ? "A rehearsal stops each row just before its first step that is marked as changing the site."
+            : "No step is marked as changing the site, so every run does every row, and there is nothing to rehearse."}
         </p>
-        <button
-          type="button"
-          class="small"
-          disabled={!idle}
-          onClick={() => starting.start(() => start({ dry_run: true }))}
-        >
-          <Eye />
-          Rehearse
-        </button>
+        {writes && (
+          <button
+            type="button"
+            class="small"
+            disabled={!idle}
+            onClick={() => starting.start(() => start({ dry_run: true }))}
+          >
+            <Eye />
+            Rehearse
+          </button>
+        )}
       </section>
     </Screen>
   );

@@ -29,7 +29,7 @@ pub fn apply(workflow: &mut Workflow, range: std::ops::Range<usize>, edit: &Edit
             Some(Condition::Cell { input: input(workflow, column)?, is: is.clone(), not: *not })
         }
         Edit::SaveAs { name } => {
-            let name = syntax::parse(workflow, name, &[], false)?;
+            let name = syntax::parse(workflow, name, &[])?;
             let mut files = workflow.steps[range].iter_mut().filter_map(|step| step.expect.file.as_mut());
             let file = files.next().context("That step saves no file.")?;
             let typed_ending = |part: &Part| match part {

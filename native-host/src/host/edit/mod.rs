@@ -1,6 +1,7 @@
 //! A person's changes to a workflow. Each is a version, and none may leave the guard or a check weaker unseen.
 
 mod course;
+mod dating;
 mod order;
 mod replace;
 mod syntax;
@@ -52,7 +53,7 @@ pub fn steps(store: &Store, name: &str, first: usize, last: usize, edit: &Edit) 
         Edit::Describe { .. } => format!("Renamed step {first}."),
         _ => format!("Edited step {first}."),
     };
-    let place = first - 1;
+    let (place, history) = (first - 1, store.history(&saved.id)?);
     revise(store, &saved, &reason, |workflow| match edit {
         _ if first < last => course::apply(workflow, place..last, edit),
         Edit::Describe { text } => {
@@ -62,10 +63,10 @@ pub fn steps(store: &Store, name: &str, first: usize, last: usize, edit: &Edit) 
         }
         Edit::Delete => order::delete(workflow, place),
         Edit::Move { later } => order::swap(workflow, place, *later),
-        Edit::Writes { writes: true } => writes::mark(workflow, place, &store.history(&saved.id)?),
+        Edit::Writes { writes: true } => writes::mark(workflow, place, &history),
         Edit::Writes { writes: false } => writes::unmark(workflow, place),
-        Edit::Text { text } => values::retype(workflow, place, text),
-        Edit::Bind { column } => values::bind(workflow, place, column),
+        Edit::Text { text } => values::retype(workflow, place, text, &history),
+        Edit::Bind { column } => values::bind(workflow, place, column, &history),
         _ => course::apply(workflow, place..last, edit),
     })?;
     review::of(store, &saved.id)

@@ -43,7 +43,7 @@ pub fn input(workflow: &mut Workflow, column: &str) -> Result<String> {
     Ok(column.to_owned())
 }
 
-fn named(workflow: &mut Workflow, name: &str, adds_columns: bool) -> Result<Part> {
+fn named(workflow: &mut Workflow, name: &str) -> Result<Part> {
     let of = |prefix, format| Some((name.strip_prefix(prefix)?, format));
     let (name, format) = of("first word of ", Format::FirstWord)
         .or_else(|| of("last word of ", Format::LastWord))
@@ -62,21 +62,22 @@ fn named(workflow: &mut Workflow, name: &str, adds_columns: bool) -> Result<Part
         (None, Some(input)) => {
             Part::Input { format: crate::dates::format_of(workflow, &input).unwrap_or(format), input }
         }
-        _ if is_unused || adds_columns => Part::Input { input: input(workflow, name)?, format },
+        _ if is_unused => Part::Input { input: input(workflow, name)?, format },
         _ => bail!(
-            "There is no value called \"{name}\". A name can hold {}.",
-            quoted(&workflow.columns().chain(Day::ALL.map(Day::name)).collect::<Vec<_>>())
+            "There is no value called \"{name}\". There are {}.",
+            quoted(
+                &workflow
+                    .columns()
+                    .chain(workflow.notes.iter().filter_map(compile::unused_in))
+                    .chain(Day::ALL.map(Day::name))
+                    .collect::<Vec<_>>()
+            )
         ),
     })
 }
 
 /// A value that was among the `earlier` parts keeps its format.
-pub fn parse(
-    workflow: &mut Workflow,
-    mut text: &str,
-    earlier: &[Part],
-    adds_columns: bool,
-) -> Result<Template> {
+pub fn parse(workflow: &mut Workflow, mut text: &str, earlier: &[Part]) -> Result<Template> {
     let mut parts = Vec::new();
     while let Some(at) = text.find('{') {
         parts.push(Part::Text(text[..at].to_owned()));
@@ -89,7 +90,7 @@ pub fn parse(
             None if text.starts_with("{{") => (Part::Text("{".to_owned()), 2),
             None => {
                 let end = text.find('}').context("A { has no }. For the character itself, write {{.")?;
-                (named(workflow, text[1..end].trim(), adds_columns)?, end + 1)
+                (named(workflow, text[1..end].trim())?, end + 1)
             }
         };
         parts.push(part);

@@ -1,7 +1,7 @@
 //! Changes what a step enters, and keeps the guard and the checks in step with it.
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use mimic_shared::date::ISO;
+use mimic_shared::export::History;
 use mimic_shared::format::Format;
 use mimic_shared::record::KeyField;
 use mimic_shared::template::{Part, Template, Values};
@@ -9,7 +9,7 @@ use mimic_shared::text::{as_tick, clip, has_digit, overlap};
 use mimic_shared::wording;
 use mimic_shared::workflow::{Action, Condition, Each, Meaning, Note, NoteKind, Step, Target, Workflow};
 
-use super::syntax;
+use super::{dating, syntax};
 use crate::compile;
 
 const MAX_TEXT: usize = 100_000;
@@ -166,50 +166,45 @@ pub(super) fn renote(workflow: &mut Workflow, place: usize) {
     workflow.notes.extend(note);
 }
 
-fn enter(workflow: &mut Workflow, place: usize, new: &Template) -> Result<()> {
+fn enter(workflow: &mut Workflow, place: usize, new: &Template, history: &History) -> Result<()> {
     let step = workflow.steps[place].clone();
+    let new = dating::as_before(&step, new, history);
+    let is_first_use =
+        |input: &&str| workflow.steps.iter().all(|step| step.action.inputs().all(|used| used != *input));
+    let fresh =
+        new.as_input().filter(is_first_use).filter(|input| new == Template::input(input, Format::Text));
     let old = std::mem::replace(
         value_mut(&mut workflow.steps[place].action).context("That step enters no text.")?,
         new.clone(),
     );
-    if old != *new {
-        follow(workflow, &step, &old, Some(new));
+    if old != new {
+        follow(workflow, &step, &old, Some(&new));
         renote(workflow, place);
+    }
+    if let Some((input, constant)) = fresh.zip(old.as_text()) {
+        crate::dates::learn(workflow, input, constant, &[]);
     }
     tidy_up(workflow);
     Ok(())
 }
 
-pub fn retype(workflow: &mut Workflow, place: usize, text: &str) -> Result<()> {
+pub fn retype(workflow: &mut Workflow, place: usize, text: &str, history: &History) -> Result<()> {
     ensure!(text.len() <= MAX_TEXT, "A step's text can have at most {MAX_TEXT} characters.");
     let step = workflow.steps[place].clone();
     ensure!(text_of(&step).is_some(), "Step {} has no text to edit.", place + 1);
-    let new = syntax::parse(workflow, &text.replace("\r\n", "\n"), step.action.values()[0].parts(), true)?;
-    enter(workflow, place, &new)
+    let new = syntax::parse(workflow, &text.replace("\r\n", "\n"), step.action.values()[0].parts())?;
+    enter(workflow, place, &new, history)
 }
 
-pub fn bind(workflow: &mut Workflow, place: usize, column: &str) -> Result<()> {
+pub fn bind(workflow: &mut Workflow, place: usize, column: &str, history: &History) -> Result<()> {
     let constant = constant_of(&workflow.steps[place])
         .with_context(|| format!("Step {} has no fixed value.", place + 1))?;
     let input = syntax::input(workflow, column)?;
     let action = &mut workflow.steps[place].action;
     let label = if has_digit(&constant) { Format::Text } else { Format::Name };
     if value_mut(action).is_some_and(|value| !value.is_bound()) {
-        let format = match action {
-            Action::Choose { .. } => label,
-            _ if matches!(action, Action::PickDate { .. })
-                || action.target().is_some_and(|target| target.control.attribute("type") == "date") =>
-            {
-                Format::Date { from: ISO.to_owned(), to: ISO.to_owned() }
-            }
-            _ => Format::Text,
-        };
-        let is_new = workflow.steps.iter().all(|step| step.action.inputs().all(|used| used != input));
-        enter(workflow, place, &Template::input(&input, format))?;
-        if is_new {
-            crate::dates::learn(workflow, &input, &constant, &[]);
-        }
-        return Ok(());
+        let format = if matches!(action, Action::Choose { .. }) { label } else { Format::Text };
+        return enter(workflow, place, &Template::input(&input, format), history);
     }
     let target = action.target_mut().context("That step picks nothing.")?;
     if let Some(pick) = pick_mut(target) {
@@ -230,7 +225,7 @@ pub fn fix(workflow: &mut Workflow, input: &str, text: &str) -> Result<()> {
     ensure!(workflow.columns().any(|known| known == input), "The workflow has no input \"{input}\".");
     ensure!(text.len() <= MAX_TEXT, "A value can have at most {MAX_TEXT} characters.");
     let uses = |step: &Step| step.action.inputs().any(|used| used == input);
-    let text = text.trim();
+    let text = &*dating::constant(workflow, input, text.trim())?;
     ensure!(
         !text.is_empty() || !workflow.key_inputs().contains(input),
         "{input} says which record is meant, so it can't be empty."
