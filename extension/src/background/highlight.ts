@@ -11,14 +11,16 @@ const HANDOVER_MS = 1000;
 
 let marked: number | undefined;
 let latest: Promise<unknown> = Promise.resolve();
+let left: Promise<void> = Promise.resolve();
 let expiry: ReturnType<typeof setTimeout> | undefined;
 /** How many recordings and runs are taking over a tab this moment. */
 let takers = 0;
 
-async function leave(): Promise<void> {
-  const tab = marked;
+/** Resolves once the page has been left, also if that was already under way. */
+function leave(): Promise<void> {
+  if (marked !== undefined) left = release(marked).catch((): void => {});
   marked = undefined;
-  if (tab !== undefined) await release(tab);
+  return left;
 }
 
 async function show(request: [number, PageRequest] | null): Promise<Reply> {
@@ -46,8 +48,8 @@ export async function withoutHighlight<T>(work: () => Promise<T>): Promise<T> {
   try {
     if (marked !== undefined) {
       await Promise.race([highlight(null), new Promise((late): void => void setTimeout(late, HANDOVER_MS))]);
-      await leave();
     }
+    await leave();
     return await work();
   } finally {
     takers--;

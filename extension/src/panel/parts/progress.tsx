@@ -38,7 +38,7 @@ export function Progress({ feed, running, paused }: { feed: Feed; running: boole
       </p>
       {!running && why && <p>{why.replace("The run ended before this row.", "")}</p>}
       {!running && feed.trial && feed.unreached > 0 && (
-        <p>Look at the site. If that row is right, run the rest.</p>
+        <p>Look at the site. If all is well there, run the rest.</p>
       )}
       {running && <p class="quiet">You can close this panel. Mimic tells you when it ends or needs you.</p>}
       {!running && feed.summary && (
@@ -55,7 +55,7 @@ function headline(feed: Feed, troubled: number): string {
   if (!feed.summary || (!feed.running && feed.finished < feed.total)) return "Loading…";
   if (feed.running) return "Running in another browser";
   if (feed.rehearsed > 0) return "Rehearsal finished";
-  if (feed.trial && feed.unreached > 0) return "One row tried";
+  if (feed.trial && feed.unreached > 0) return "Trial finished";
   if (feed.unreached > 0 || feed.rows.some((row) => row?.reason === "stopped")) return "Stopped early";
   return troubled > 0 ? `${count(troubled, "row")} ${troubled === 1 ? "needs" : "need"} you` : "Finished";
 }
