@@ -46,7 +46,7 @@ pub enum ToHost {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(ts_rs::TS))]
 #[serde(tag = "type", rename_all = "snake_case")]
-#[expect(clippy::large_enum_variant, reason = "each message is sent and dropped at once")]
+#[allow(clippy::large_enum_variant, reason = "each message is sent and dropped at once")]
 pub enum FromHost {
     Command {
         id: u32,
