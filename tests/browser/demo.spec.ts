@@ -3,6 +3,8 @@
 import { expect, test } from "../rig/fixtures.ts";
 
 test("the demo teaches, runs, heals and refuses lookalikes, and keeps nothing", async ({ home }) => {
+  // It teaches twice and runs four sheets.
+  test.slow();
   const { status, stdout, stderr } = await home.attempt("demo", "--headless");
 
   expect(status, `${stdout}\n${stderr}`).toBe(0);
