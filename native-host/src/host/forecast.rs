@@ -49,8 +49,8 @@ pub fn of(store: &Store, RunRequest { workflow, rows, options }: &RunRequest) ->
     } else {
         job::build(&saved, rows, options)?
     };
-    let (plan, standings) = store.survey(&job)?;
     let job = store.aliased(&job)?;
+    let (plan, standings) = store.survey(&job)?;
     let inspection = Inspection::new(workflow, &job);
     let mut seen = HashMap::new();
     for ((row, standing), number) in job.rows.iter().zip(&standings).zip(1..) {

@@ -12,7 +12,7 @@ use super::job::{Job, JobRow};
 use super::journal::{Attempt, Header, JOBS};
 
 /// By workflow id.
-pub(super) const HABITS: Table<Habits> = Table::new("habits");
+const HABITS: Table<Habits> = Table::new("habits");
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]

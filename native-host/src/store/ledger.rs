@@ -93,6 +93,9 @@ fn save(db: &Writer, key: &str, entry: &Entry) -> Result<()> {
 /// The job's part of the ledger, with each entry's key.
 pub(super) fn entries(db: &impl Read, job: &Job) -> Result<Vec<(String, Entry)>> {
     let mut entries = if job.writes { db.scan(&LEDGER, &scope(job))? } else { Vec::new() };
+    if entries.is_empty() {
+        return Ok(entries);
+    }
     let spellings = Spellings::of(job);
     for (_, entry) in &mut entries {
         entry.row.respell(&spellings);

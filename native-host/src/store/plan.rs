@@ -59,13 +59,12 @@ impl Store {
 
     /// What starting the job now would find. It changes nothing.
     pub fn plan(&self, job: &Job) -> Result<Plan> {
-        self.survey(job).map(|(plan, _)| plan)
+        self.survey(&*self.aliased(job)?).map(|(plan, _)| plan)
     }
 
-    /// As [`Self::plan`], with how each row stands.
+    /// As [`Self::plan`], with how each row stands, for a job that is [`Self::aliased`] already.
     pub fn survey(&self, job: &Job) -> Result<(Plan, Vec<Standing>)> {
-        let job = self.aliased(job)?;
-        let slots = self.read(|db| Ok(slots(&job, &rule(db, &job)?, &ledger::entries(db, &job)?, None)))?;
+        let slots = self.read(|db| Ok(slots(job, &rule(db, job)?, &ledger::entries(db, job)?, None)))?;
         Ok((tally(&slots), slots.into_iter().map(|slot| slot.standing).collect()))
     }
 }
