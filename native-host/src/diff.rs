@@ -12,7 +12,12 @@ fn in_words(step: &Step, workflow: &Workflow, other: &Workflow) -> String {
     let other = other.steps.iter().find(|other| other.id == step.id);
     let intent = if other.is_some_and(|other| other.intent != step.intent) { &step.intent } else { "" };
     let writes = step.write.is_some() && other.is_some_and(|other| other.write.is_none());
-    let remarks = [&*course, intent, if writes { "changes the site" } else { "" }];
+    let shows = if step.expect.shows.is_empty() {
+        String::new()
+    } else {
+        format!("then shows \"{}\"", step.expect.shows)
+    };
+    let remarks = [&*course, &*shows, intent, if writes { "changes the site" } else { "" }];
     let remarks: Vec<&str> = remarks.into_iter().filter(|remark| !remark.is_empty()).collect();
     if remarks.is_empty() { sentence.to_string() } else { format!("{sentence} ({})", remarks.join("; ")) }
 }
@@ -66,5 +71,45 @@ pub fn between(old: &Workflow, new: &Workflow) -> Vec<Difference> {
     });
     let pace = |workflow: &Workflow| workflow.pace.map(|pace| format!("Pace: {pace}"));
     let paced = (old.pace != new.pace).then(|| Difference { before: pace(old), after: pace(new) });
-    removed.chain(changed).chain(paced).collect()
+    let (before, after) = (terms(old), terms(new));
+    let dropped = before
+        .iter()
+        .filter(|term| !after.contains(term))
+        .map(|term| Difference { before: Some(term.clone()), after: None });
+    let added = after
+        .iter()
+        .filter(|term| !before.contains(term))
+        .map(|term| Difference { before: None, after: Some(term.clone()) });
+    removed.chain(changed).chain(paced).chain(dropped).chain(added).collect()
+}
+
+/// What the workflow says apart from its steps.
+fn terms(workflow: &Workflow) -> Vec<String> {
+    let outcomes = workflow.outcomes.iter().map(|outcome| {
+        format!(
+            "\"{}\" means {}{}",
+            outcome.message,
+            outcome.name,
+            if outcome.stops { ", and stops the batch" } else { "" }
+        )
+    });
+    let account = workflow.account.iter().map(|account| format!("The account is \"{}\"", account.text));
+    let kinds = workflow.inputs.iter().filter_map(|input| {
+        Some(
+            format!(
+                "{} is of the kind {} {}",
+                input.name,
+                crate::host::results::word(input.kind?),
+                input.choices.join(", ")
+            )
+            .trim_end()
+            .to_owned(),
+        )
+    });
+    let private = workflow
+        .inputs
+        .iter()
+        .filter(|input| input.private)
+        .map(|input| format!("{} is private", input.name));
+    outcomes.chain(account).chain(kinds).chain(private).collect()
 }

@@ -10,7 +10,7 @@ fn main() -> ExitCode {
     // Standard output belongs to the browser's frames, or to a script.
     let level = std::env::var("MIMIC_LOG").ok().and_then(|level| level.parse().ok()).unwrap_or(Level::WARN);
     tracing_subscriber::fmt()
-        .with_writer(std::io::stderr)
+        .with_writer(|| mimic::redactor::log::Log)
         .log_internal_errors(false)
         .with_max_level(level)
         .init();

@@ -120,6 +120,47 @@ pub fn of_course(step: &Step, workflow: &Workflow) -> String {
     each.chain(step.when.iter().map(condition)).collect::<Vec<_>>().join(", ")
 }
 
+/// What the step is checked by.
+pub fn of_expectations(step: &Step) -> String {
+    let (expect, write) = (&step.expect, step.write.as_ref());
+    let said = write.and_then(|write| write.confirmations.first());
+    let all = [
+        (!step.identity.is_empty()).then(|| "the page names the record".to_owned()),
+        step.action
+            .targets()
+            .any(|target| !target.records.is_empty())
+            .then(|| "exactly one record matches".to_owned()),
+        match &step.action {
+            Action::Read { .. } => Some("the value is of its kind".to_owned()),
+            Action::TypeSecret { .. } => Some("the field is a secret one, on its own site".to_owned()),
+            action if action.target().is_none() => Some("a page loads".to_owned()),
+            action if !action.values().is_empty() => Some("the value reads back".to_owned()),
+            _ => Some("the input arrives".to_owned()),
+        },
+        write
+            .filter(|write| !write.requests.is_empty())
+            .map(|_| "the server accepts the demonstrated request".to_owned()),
+        expect.loads_page.then(|| "a page loads".to_owned()),
+        expect.file.as_ref().map(|_| "a file arrives".to_owned()),
+        said.map(|said| format!("the page says \"{said}\" or the like")),
+        (!expect.shows.is_empty()).then(|| format!("the page must show \"{}\"", expect.shows)),
+    ];
+    all.into_iter().flatten().collect::<Vec<_>>().join(", ")
+}
+
+/// How a row is known to be done.
+pub fn of_checkpoint(workflow: &Workflow) -> String {
+    let last = workflow
+        .steps
+        .iter()
+        .rfind(|step| step.write.is_some() || !step.expect.shows.is_empty())
+        .or(workflow.steps.last());
+    match (&workflow.check, last) {
+        (Some(check), _) => format!("{}.", of_check(check)),
+        (None, last) => format!("At the end, {}.", last.map(of_expectations).unwrap_or_default()),
+    }
+}
+
 /// What must be on the page for the saved record to count as read again.
 pub fn of_check(check: &Check) -> Template {
     let mut sentence = Sentence::default().text("check that ");

@@ -30,7 +30,17 @@ pub fn save(home: &Home, settings: &Settings) -> Result<()> {
     home.save_private(FILE, &serde_json::to_vec_pretty(settings)?).context("Can't save the settings")
 }
 
+/// Prunes the runs that the settings no longer keep, and gives their ids.
+pub fn prune(store: &crate::store::Store, settings: &Settings) -> Result<Vec<String>> {
+    if settings.keep_days == 0 {
+        Ok(Vec::new())
+    } else {
+        store.prune(std::time::Duration::from_secs(u64::from(settings.keep_days) * 86_400))
+    }
+}
+
 fn check(settings: &Settings) -> Result<()> {
+    settings.allow.iter().chain(&settings.block).try_for_each(|place| crate::policy::check_pattern(place))?;
     ensure!(
         settings.endpoint.is_empty() || model::is_endpoint(&settings.endpoint),
         "The endpoint must be an http or https address without a password or a query, such as https://api.openai.com/v1."
@@ -88,6 +98,13 @@ pub fn with(settings: &Settings, changes: &[(String, String)]) -> Result<Setting
             }
             .into(),
             Value::String(_) => text.trim().into(),
+            Value::Array(_) => text.split([',', ' ', '\n']).filter(|place| !place.is_empty()).collect(),
+            _ if name == "keep_days" => text
+                .trim()
+                .parse::<u32>()
+                .ok()
+                .context("keep_days is a number of days, or 0 to keep every run.")?
+                .into(),
             _ => text
                 .trim()
                 .trim_start_matches('$')

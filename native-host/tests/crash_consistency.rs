@@ -104,6 +104,7 @@ impl Bench {
             stop,
             settings: Settings::default(),
             desk: None,
+            sentry: None,
         };
         let (sender, results) = mpsc::channel();
         let emit = move |event| {

@@ -15,6 +15,8 @@ pub fn routes() -> Router<World> {
         .route("/_sandbox/writes", get(writes))
         .route("/_sandbox/reset", post(reset))
         .route("/_sandbox/switches", get(switches).put(set_switches))
+        .route("/_sandbox/troubles", axum::routing::put(credit_union::troubles::set))
+        .route("/_sandbox/supervisor-visits", get(credit_union::troubles::supervisor_visits))
         .route("/_sandbox/catalog", get(catalog))
         .route("/_sandbox/leads", get(async || with_notes(leads())))
         .route("/_sandbox/traps", get(async || with_notes(trap_leads())))

@@ -31,13 +31,22 @@ pub struct Trial {
     pub id: Uuid,
     pub submissions: usize,
     pub lists_shown: usize,
+    pub troubles: Vec<crate::credit_union::troubles::Trouble>,
+    pub supervisor_visits: usize,
     /// By session, the message that the page after a redirect shows once.
     pub flashes: HashMap<String, &'static str>,
 }
 
 impl Default for Trial {
     fn default() -> Self {
-        Self { id: Uuid::new_v4(), submissions: 0, lists_shown: 0, flashes: HashMap::new() }
+        Self {
+            id: Uuid::new_v4(),
+            submissions: 0,
+            lists_shown: 0,
+            troubles: Vec::new(),
+            supervisor_visits: 0,
+            flashes: HashMap::new(),
+        }
     }
 }
 

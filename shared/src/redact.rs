@@ -16,7 +16,7 @@ use crate::text::words;
 use crate::trace::{Gesture, Item, References, Sighting};
 use crate::wording::{asks_secret, names_secret};
 
-const HIDDEN: &str = "•••";
+pub const HIDDEN: &str = "•••";
 /// A shorter secret turns up inside ordinary text by chance, so it is only removed where it stands alone.
 const DISTINCTIVE: usize = 6;
 
@@ -61,7 +61,9 @@ impl Redactor {
                     self.exposed = false;
                 }
             }
-            TabEvent::Answered { redirect: Some(url), .. } | TabEvent::Switched { url, .. } => {
+            TabEvent::Answered { redirect: Some(url), .. }
+            | TabEvent::Heading { url, .. }
+            | TabEvent::Switched { url, .. } => {
                 *url = self.clean_url(url);
             }
             TabEvent::Dialog { message, .. } => {
@@ -106,7 +108,7 @@ impl Redactor {
             && (self.holds_secret(value) || embeds_credential(value))
     }
 
-    fn clean_text(&self, text: &mut String) {
+    pub fn clean_text(&self, text: &mut String) {
         for secret in self.spellings().filter(|secret| secret.len() >= DISTINCTIVE) {
             if text.contains(&secret) && !self.typed.contains(&secret) {
                 *text = text.replace(&secret, HIDDEN);
@@ -185,6 +187,7 @@ impl Redactor {
                 self.typed.pop();
                 self.typed.push(value.clone());
             }
+            PageEvent::Did { deed } => self.clean_text(deed),
             PageEvent::Appeared { texts, .. } => {
                 for text in texts {
                     self.clean_text(&mut text.text);

@@ -35,6 +35,8 @@ pub enum RunEvent {
     },
     /// An attended run waits for a person.
     Ask(Question),
+    /// A person has given the tab back.
+    Handover(Handover),
     /// Something the user should know that isn't a row's result.
     Warning {
         message: String,
@@ -53,6 +55,40 @@ pub struct Question {
     pub candidate: Option<String>,
     /// What may be answered.
     pub answers: Vec<Advice>,
+    #[serde(default)]
+    pub cause: Need,
+}
+
+/// Why a person has the tab.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+#[derive(Default)]
+#[serde(rename_all = "snake_case")]
+pub enum Need {
+    #[default]
+    Repair,
+    SignIn,
+    /// A one-time code.
+    Code,
+    Captcha,
+    /// Policy holds the step.
+    Review,
+    /// The site has led to a page that the workflow wasn't shown.
+    NewPage,
+    Failure,
+    /// They paused the run, or used the tab.
+    Pause,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+pub struct Handover {
+    pub row: usize,
+    pub step: usize,
+    pub cause: Need,
+    /// What they did, without anything that they typed.
+    pub did: Vec<String>,
+    pub ms: u32,
 }
 
 /// A person's answer to a [`Question`].
@@ -60,13 +96,15 @@ pub struct Question {
 #[cfg_attr(feature = "schema", derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum Advice {
-    /// Use the highlighted control, or the repairs that are held.
+    /// Use the highlighted control, or approve what is held.
     Accept,
+    /// Approve the held step for every row of the run.
+    All,
     /// The next click in the page points at the control.
     Point,
     /// What is done in the page from now on are the missing steps.
     Show,
-    /// The missing steps have been shown.
+    /// The person has finished in the page.
     Done,
     /// Halt the row, and don't ask about this step again in the run.
     Skip,
@@ -94,6 +132,12 @@ pub struct RowResult {
     pub evidence: Option<Evidence>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub reason: Option<Reason>,
+    /// The name of the business outcome.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub outcome: Option<String>,
+    /// Whether that outcome stopped the batch, and leaves the row to do.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub to_do: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub message: String,
     /// For an uncertain row, the writes that went out. For a rehearsal, the one that would.
@@ -194,6 +238,8 @@ impl RowResult {
             status,
             evidence: None,
             reason: None,
+            outcome: None,
+            to_do: false,
             message: String::new(),
             writes: Vec::new(),
             near: Vec::new(),
@@ -205,6 +251,11 @@ impl RowResult {
 
     pub fn because(self, reason: Reason, message: impl Into<String>) -> Self {
         Self { reason: Some(reason), message: message.into(), ..self }
+    }
+
+    /// Whether a later run leaves the row alone.
+    pub fn is_finished(&self) -> bool {
+        matches!(self.status, Status::Done | Status::Outcome) && !self.to_do
     }
 
     /// Whether the row makes the command's exit status 1.

@@ -17,6 +17,13 @@ pub struct Settings {
     /// In US dollars. No call is made once that much has been spent.
     pub run_cap: f64,
     pub month_cap: f64,
+    /// Places that any workflow may use, and places that none may.
+    pub allow: Vec<String>,
+    pub block: Vec<String>,
+    /// A shell command that may veto each action.
+    pub veto: String,
+    /// How long runs are kept. 0 keeps them all.
+    pub keep_days: u32,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -50,6 +57,10 @@ impl Default for Settings {
             heal: sonnet("low"),
             run_cap: 1.0,
             month_cap: 20.0,
+            allow: Vec::new(),
+            block: Vec::new(),
+            veto: String::new(),
+            keep_days: 90,
         }
     }
 }

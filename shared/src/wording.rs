@@ -77,6 +77,47 @@ pub fn signs_in(text: &str) -> bool {
             .any(|pair| matches!(&*pair[0], "log" | "sign") && matches!(&*pair[1], "in" | "on"))
 }
 
+/// Worded as ending the session, and as nothing more.
+pub fn signs_out(text: &str) -> bool {
+    matches!(&*words(text).concat(), "signout" | "logout" | "signoff" | "logoff")
+}
+
+/// Whether an address is that of a service that signs people in for other sites.
+pub fn brokers_sign_in(address: &str) -> bool {
+    signs_in(address)
+        || has_any(
+            address,
+            "auth auth0 oauth oauth2 authorize openid oidc sso saml saml2 samlrequest idp okta",
+        )
+}
+
+/// Worded as a test of whether there is a person.
+pub fn challenges(text: &str) -> bool {
+    let joined = words(text).concat();
+    ["captcha", "turnstile", "notarobot", "youarehuman", "youareahuman", "iamhuman", "challengescloudflare"]
+        .iter()
+        .any(|part| joined.contains(part))
+}
+
+/// Whether a field with this label wants a code that only the person has been sent.
+pub fn asks_code(label: &str) -> bool {
+    let joined = words(label).concat();
+    has_any(label, "otp totp 2fa mfa authenticator")
+        || ["onetimecode", "onetimepass", "verificationcode", "authenticationcode", "twofactor", "digitcode"]
+            .iter()
+            .any(|part| joined.contains(part))
+}
+
+/// Whether a field or column with this name holds a credential or a number that identifies a person.
+pub fn names_private(name: &str) -> bool {
+    let joined = words(name).concat();
+    asks_secret(name)
+        || has_any(name, "ssn nino token secret jwt csrf xsrf")
+        || ["socialsecurity", "nationalid", "nationalinsurance", "passportn", "creditcard"]
+            .iter()
+            .any(|part| joined.contains(part))
+}
+
 /// Worded as moving to the next page of a form.
 pub fn continues(text: &str) -> bool {
     has_any(text, "next continue proceed")

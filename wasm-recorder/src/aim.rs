@@ -18,11 +18,11 @@ pub struct Aimed {
     /// What takes the click: the control, or the label that it hides behind.
     pub surface: Element,
     pub point: (f64, f64),
-    purpose: Purpose,
+    pub purpose: Purpose,
     grounds: Rc<Grounds>,
     landing: Landing,
     /// Whether input is still being watched.
-    open: bool,
+    pub open: bool,
     /// Whether it acts before the click, and the button has come up on it.
     released: bool,
 }

@@ -10,7 +10,8 @@ use wasm_bindgen::JsCast;
 use web_sys::{Element, Event, KeyboardEvent, MouseEvent};
 
 use crate::{
-    describe, dom, editor, emit, handles, hover, keep, name, press, secrets, shadow, sighting, state, watch,
+    describe, dom, editor, emit, handles, hover, keep, name, presence, press, secrets, shadow, sighting,
+    state, watch,
 };
 
 /// The option that the arrow keys have reached, in lists that don't say so by `aria-activedescendant`.
@@ -37,6 +38,7 @@ pub fn forget() {
 
 pub fn observe(event: &Event) {
     let kind = event.type_();
+    presence::note_gesture(event);
     let at = dom::now()
         - dom::window().performance().map_or(0.0, |clock| (clock.now() - event.time_stamp()).max(0.0));
     if kind == "pagehide" {
@@ -61,7 +63,7 @@ pub fn observe(event: &Event) {
     let picked = kind == "input"
         && PICKERS.contains(&name::input_type(&target).as_str())
         && dom::is(&target, ":focus");
-    if !event.is_trusted() && !picked {
+    if (!event.is_trusted() && !picked) || (kind == "input" && !presence::is_behind(event, &target)) {
         return;
     }
     if kind != "pointerover" && shadow::holds(&target) {

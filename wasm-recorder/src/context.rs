@@ -47,7 +47,7 @@ fn read(region: &Element, control: Option<&Element>) -> Vec<Field> {
     fields::of_region(region, &skip)
 }
 
-fn is_list_entry(element: &Element) -> bool {
+pub fn is_list_entry(element: &Element) -> bool {
     let acts = || {
         dom::is(element, "a,[role=option]")
             || dom::has(element, "a,button,[role=button],input[type=checkbox]")

@@ -11,6 +11,7 @@ mod drag;
 mod editor;
 mod fields;
 mod frame;
+mod glimpse;
 mod handles;
 mod highlight;
 mod hover;
@@ -26,6 +27,7 @@ mod openers;
 mod pager;
 mod perform;
 mod pointing;
+mod presence;
 mod press;
 mod records;
 mod secrets;
@@ -34,8 +36,10 @@ mod sighting;
 mod slider;
 mod spots;
 mod state;
+mod statements;
 mod surroundings;
 mod survey;
+mod wall;
 mod watch;
 mod worker;
 
@@ -110,7 +114,7 @@ pub fn observe(event: &web_sys::Event) {
     }
     match MODE.get() {
         Some(Mode::Record) => capture::observe(event),
-        Some(Mode::Run) if !loan::intercepts(event) => aim::observe(event),
+        Some(Mode::Run) if !loan::intercepts(event) && !presence::intrudes(event) => aim::observe(event),
         _ => {}
     }
 }
@@ -165,6 +169,11 @@ pub async fn handle(request: JsValue) -> Result<JsValue, JsValue> {
         PageRequest::Highlight { target } => {
             PageReply::Count { count: usize::from(highlight::show(&target)), at: dom::now() }
         }
+        PageRequest::States { statements, values } => PageReply::Stated(
+            statements.iter().map(|statement| statements::stated(statement, &values)).collect(),
+        ),
+        PageRequest::Wall => PageReply::Wall(wall::find()),
+        PageRequest::Glimpse => PageReply::Glimpse(glimpse::take()),
         PageRequest::Outlook => PageReply::Outlook(Outlook {
             url: dom::window().location().href()?,
             asks_to_sign_in: secrets::asks_for_password(),

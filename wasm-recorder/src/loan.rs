@@ -57,7 +57,8 @@ pub fn intercepts(event: &Event) -> bool {
             }
         }
         Some(Loan::Show) => capture::observe(event),
-        _ => return false,
+        Some(Loan::Whole | Loan::Highlight { .. }) => crate::presence::witness(event),
+        None => return false,
     }
     true
 }

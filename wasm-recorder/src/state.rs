@@ -57,11 +57,21 @@ pub fn references(element: &Element) -> References {
 
 pub fn read(handle: Handle) -> PageReply {
     let Some((element, _)) = handles::get(handle).filter(|(element, _)| element.is_connected()) else {
-        return PageReply::State { state: None, options: Vec::new(), references: References::new() };
+        return PageReply::State {
+            state: None,
+            options: Vec::new(),
+            references: References::new(),
+            secret_on: None,
+        };
     };
     let options = options(&element)
         .filter(|option| !option.disabled())
         .map(|option| (tidy(&option.label()), option.value()))
         .collect();
-    PageReply::State { state: Some(of(&element)), options, references: references(&element) }
+    PageReply::State {
+        state: Some(of(&element)),
+        options,
+        references: references(&element),
+        secret_on: secrets::is_secret(&element).then(|| dom::window().origin()),
+    }
 }

@@ -31,6 +31,11 @@ impl Filter {
         let mut reply = from_value(reply)?;
         match &mut reply {
             PageReply::Snapshot(snapshot) => self.0.clean_view(&mut snapshot.context, &mut snapshot.items),
+            PageReply::Glimpse(glimpse) => glimpse
+                .pieces
+                .iter_mut()
+                .flat_map(|piece| &mut piece.text)
+                .for_each(|text| self.0.clean_text(text)),
             PageReply::Outlook(outlook) => outlook.url = self.0.clean_url(&outlook.url),
             _ => {}
         }

@@ -9,6 +9,7 @@ import { highlight, withoutHighlight } from "./highlight";
 import { sendToHost } from "./host";
 import { notify } from "./notifications";
 import { ask, enter, tell } from "./pages";
+import { picture } from "./picture";
 import { block, peek, release, watch } from "./session";
 import { switchTo } from "./sides";
 import { activeTab, CommandError, openTabs } from "./tabs";
@@ -32,6 +33,11 @@ async function carryOut(command: Command): Promise<Reply> {
       return { reply: "file", base64: await print(frontOf(command.tab)) };
     case "capture":
       return { reply: "file", base64: await capture(frontOf(command.tab), command.area) };
+    case "picture":
+      return { reply: "file", base64: await picture(frontOf(command.tab), command.width, command.masks) };
+    case "dismiss":
+      await close(popupsOf(command.tab));
+      break;
     case "highlight":
       return highlight(command.request);
     case "fetch":

@@ -8,6 +8,7 @@ import { core, report } from "./tabs";
 
 interface Paused {
   requestId: string;
+  frameId: string;
   resourceType: string;
   request: { method: string; url: string; hasPostData?: boolean; postDataEntries?: { bytes?: string }[] };
   responseStatusCode?: number;
@@ -25,6 +26,8 @@ type Session = { tabId: number; sessionId?: string };
 const holders = new Map<unknown, Session>();
 /** The attached tabs, each with the commands that its frames of other sites need too. */
 const attached = new Map<number, DebugCall[]>();
+/** The id of each attached tab's own frame. */
+const topFrames = new Map<number, string>();
 const FOR_FRAMES = ["Fetch.enable", "Target.setAutoAttach"];
 
 function call(session: Session, method: string, params: Record<string, unknown> = {}): Promise<unknown> {
@@ -48,10 +51,13 @@ export async function attach(tab: number): Promise<void> {
     throw refusal;
   });
   attached.set(tab, []);
+  const targets = await chrome.debugger.getTargets();
+  topFrames.set(tab, targets.find(({ tabId, type }): boolean => tabId === tab && type === "page")?.id ?? "");
 }
 
 export async function detach(tab: number): Promise<void> {
   attached.delete(tab);
+  topFrames.delete(tab);
   await chrome.debugger.detach({ tabId: tab }).catch((): void => {});
 }
 
@@ -109,7 +115,7 @@ async function paused(session: Session, event: Paused): Promise<void> {
   const { requestId, request } = event;
   if (event.responseStatusCode !== undefined || event.responseErrorReason !== undefined) {
     await readAnswer(session, event);
-  } else if (["GET", "HEAD", "OPTIONS"].includes(request.method)) {
+  } else if (["GET", "HEAD", "OPTIONS"].includes(request.method) && event.resourceType !== "Document") {
     await call(session, "Fetch.continueRequest", { requestId });
   } else {
     const entries = request.postDataEntries ?? [];
@@ -122,7 +128,8 @@ async function paused(session: Session, event: Paused): Promise<void> {
       unreadable: request.hasPostData === true && !entries.some(({ bytes }): boolean => bytes !== undefined),
     });
     holders.set(requestId, session);
-    report(session.tabId, { event: "held", hold: requestId, request: parsed });
+    const page = event.resourceType === "Document" && event.frameId === topFrames.get(session.tabId);
+    report(session.tabId, { event: "held", hold: requestId, request: parsed, page });
   }
 }
 

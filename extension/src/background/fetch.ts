@@ -23,10 +23,14 @@ export async function fetchFile(url: string, limit: number): Promise<Reply> {
     .catch((error: Error): never => {
       throw size > limit ? new Error(`It is larger than ${limit / 1e6} MB.`) : error;
     });
+  return { reply: "fetched", status: response.status, base64: await base64Of(content) };
+}
+
+export async function base64Of(content: Blob): Promise<string> {
   const reader = new FileReader();
   await new Promise((read): void => {
     reader.onloadend = read;
     reader.readAsDataURL(content);
   });
-  return { reply: "fetched", status: response.status, base64: String(reader.result).split(",")[1] ?? "" };
+  return String(reader.result).split(",")[1] ?? "";
 }

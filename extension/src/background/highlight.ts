@@ -31,7 +31,7 @@ async function show(request: [number, PageRequest] | null): Promise<Reply> {
   expiry = setTimeout((): void => void highlight(null), LONGEST_MS);
   if (marked === undefined) {
     marked = tab;
-    await watch(tab, "run");
+    await watch(tab, "visit");
   }
   return { reply: "page", page: await askTop(tab, question) };
 }

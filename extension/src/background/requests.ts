@@ -2,7 +2,7 @@
 
 import type { Channel } from "../protocol";
 import { noteFile, noteRequest } from "./downloads";
-import { rootOf } from "./family";
+import { rootOf, sideOf } from "./family";
 import { core, isAside, isWatched, report, watched } from "./tabs";
 
 const FILTER: chrome.webRequest.RequestFilter = {
@@ -29,6 +29,14 @@ function tabOf(details: { tabId: number; initiator?: string }): number | undefin
 
 function started(details: chrome.webRequest.OnBeforeRequestDetails): undefined {
   const tab = tabOf(details);
+  if (tab !== undefined && details.type === "main_frame" && !isAside(tab))
+    report(tab, {
+      event: "heading",
+      url: details.url,
+      popup: sideOf(tab) === undefined,
+      at: details.timeStamp,
+    });
+
   if (tab === undefined || open.has(details.requestId) || details.method === "OPTIONS") return;
   if (details.type === "main_frame" && watched.has(tab)) origins.set(tab, new URL(details.url).origin);
   if (details.type.endsWith("_frame")) noteRequest(tab, details.url);

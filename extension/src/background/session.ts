@@ -38,7 +38,7 @@ export async function watch(tab: number, mode: Mode): Promise<void> {
 
 export async function peek(tab: number, request: PageRequest): Promise<PageReply> {
   if (isWatched(tab)) return askTop(tab, request);
-  await watch(tab, "run");
+  await watch(tab, "visit");
   return askTop(tab, request).finally((): Promise<void> => release(tab));
 }
 

@@ -24,6 +24,7 @@ function loaded(): Promise<void> {
 
 function serve(core: Core, relay: Relay, port: chrome.runtime.Port): void {
   let open = true;
+  let lent = false;
   const listening = new AbortController();
   const send = (message: FromPage): void => {
     if (open) port.postMessage(message);
@@ -50,7 +51,7 @@ function serve(core: Core, relay: Relay, port: chrome.runtime.Port): void {
       relay.deliver = (event: Event): void => core.observe(event);
       const onDialog = (event: Event): void => {
         // In a run nobody is there to answer, so the box stays shut.
-        if (message.mode === "run") event.preventDefault();
+        if (message.mode === "run" && !lent) event.preventDefault();
         send({ type: "dialog", detail: String((event as CustomEvent).detail), at: Date.now() });
       };
       addEventListener("mimic-dialog", onDialog, { signal: listening.signal });
@@ -59,9 +60,12 @@ function serve(core: Core, relay: Relay, port: chrome.runtime.Port): void {
       if (open) core.ready();
       return;
     }
-    await ready;
+    const { request } = message;
+    // A person doesn't wait for the page to load.
+    if (typeof request === "object" && "lend" in request) lent = request.lend.loan !== null;
+    else await ready;
     try {
-      send({ type: "reply", id: message.id, reply: await core.handle(message.request) });
+      send({ type: "reply", id: message.id, reply: await core.handle(request) });
     } catch (error) {
       send({ type: "failed", id: message.id, message: String(error) });
     }

@@ -44,6 +44,9 @@ const ANSWERS = {
   workbook: "table",
   cells: "cells",
   inspect: "arrivals",
+  point: "workflow",
+  keep_secret: "workflow",
+  report_page: "file",
 } as const satisfies Record<Call["call"], Answer["answer"]>;
 
 export type AnswerTo<Name extends Call["call"]> = Extract<Answer, { answer: (typeof ANSWERS)[Name] }>;

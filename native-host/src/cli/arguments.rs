@@ -67,7 +67,21 @@ pub enum Command {
     /// List the workflows
     List(Json),
     /// Show a workflow's steps, and what to look at before running it
-    Show(Named),
+    Show {
+        #[command(flatten)]
+        workflow: Named,
+        /// Print the JSON Schema of its rows and results
+        #[arg(long)]
+        schema: bool,
+    },
+    #[command(flatten)]
+    Contract(super::contract::Command),
+    /// Forget the runs that are older than the setting `keep_days`
+    Prune {
+        /// Those older than this instead, such as 12h or 30d
+        #[arg(long, value_name = "DURATION", value_parser = period)]
+        older_than: Option<Duration>,
+    },
     /// Change when steps are taken, or name the file that one saves
     Step(Step),
     /// Give a workflow another name
@@ -90,7 +104,7 @@ pub enum Command {
     },
     /// List the runs, oldest first
     Runs(Json),
-    /// Show what became of each row of a run
+    /// Show what became of each row of a run, and write its evidence as an HTML page
     Report {
         run: String,
         #[command(flatten)]
@@ -116,7 +130,7 @@ pub enum Command {
         #[arg(long)]
         discard: bool,
     },
-    /// Show or change the models, spending caps and healing settings
+    /// Show or change the settings: policy, pruning, healing, models and spending caps
     Settings {
         /// Such as `hold_heals=on` or `month_cap=5`
         #[arg(value_name = "NAME=VALUE", value_parser = pair)]
@@ -192,7 +206,7 @@ pub struct Output {
     /// Print JSON, and nothing else, on standard output
     #[arg(long)]
     pub json: bool,
-    /// Save the rows with their results, as .csv or .xlsx
+    /// Save the rows with their results, as .csv or .xlsx. For a report, also .html
     #[arg(long, value_name = "FILE")]
     pub out: Option<PathBuf>,
 }
@@ -354,6 +368,9 @@ pub struct StepChange {
     /// The file's name, such as "Statement {Account} {last month}"
     #[arg(long, value_name = "NAME")]
     pub save_as: Option<String>,
+    /// The words that the page must show after the step. None takes that away
+    #[arg(long, value_name = "TEXT")]
+    pub expect: Option<String>,
 }
 
 #[derive(ValueEnum, Clone, Copy, PartialEq, Eq)]
@@ -364,15 +381,19 @@ pub enum Verdict {
 
 #[derive(ValueEnum, Clone, Copy)]
 pub enum Advice {
-    /// Use the highlighted control, or the held repair
+    /// Use the highlighted control, or approve what is held
+    #[value(alias = "approve")]
     Accept,
+    /// Approve the held step for every row of the run
+    All,
     /// The next click in the page points at the control
     Point,
     /// Do the missing steps in the page, then answer `done`
     Show,
-    /// The missing steps have been shown
+    /// Give the tab back
     Done,
     /// Halt the row
+    #[value(alias = "deny")]
     Skip,
 }
 

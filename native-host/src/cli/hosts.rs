@@ -109,6 +109,7 @@ impl Host {
             call,
             access: Access::from_env().filter(|_| asks_model).map(Into::into),
             secrets: if runs { Secrets::from_env() } else { Secrets::default() },
+            sentry: crate::evidence::sentry::dsn_from_env().filter(|_| runs),
         };
         self.writer.write(&request).await.ok().context(HOST_GONE)
     }

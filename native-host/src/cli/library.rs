@@ -8,7 +8,7 @@ use mimic_shared::workflow::{NoteKind, Pace};
 use super::arguments::{Json, Named, Set, Step, StepChange};
 use super::print::{self, say};
 use crate::host::results::word;
-use crate::host::{edit, review, secrets};
+use crate::host::{edit, review};
 use crate::store::{Repeat, Store};
 
 pub fn list(store: &Store, format: Json) -> Result<()> {
@@ -38,6 +38,15 @@ pub fn show(store: &Store, workflow: &Named) -> Result<()> {
     Ok(())
 }
 
+pub fn schema(store: &Store, name: &str) -> Result<()> {
+    let saved = store.get(name)?;
+    print::json_text(&serde_json::to_string_pretty(&crate::schema::of(
+        &saved.name,
+        &saved.version.workflow,
+    ))?);
+    Ok(())
+}
+
 pub fn step(store: &Store, Step { workflow, steps: (first, last), change }: Step) -> Result<()> {
     let cell = |text: String, not| {
         let (column, is) =
@@ -52,6 +61,7 @@ pub fn step(store: &Store, Step { workflow, steps: (first, last), change }: Step
         StepChange { if_page: Some(text), .. } => Edit::Says { text, not: false },
         StepChange { unless_page: Some(text), .. } => Edit::Says { text, not: true },
         StepChange { save_as: Some(name), .. } => Edit::SaveAs { name },
+        StepChange { expect: Some(text), .. } => Edit::Expect { text },
         _ => Edit::Always,
     };
     edit::steps(store, &workflow.name, first, last, &change)?;
@@ -67,14 +77,7 @@ pub fn print_review(review: &Review) {
         print::line(&review.description);
     }
     say!("Starts at {}", review.start);
-    let inputs: Vec<String> = (review.inputs.iter())
-        .filter(|input| input.source.is_none())
-        .map(|input| match &input.name {
-            name if input.secret => format!("{name} (secret, from {})", secrets::variable(name)),
-            name => name.clone(),
-        })
-        .collect();
-    say!("Inputs: {}", if inputs.is_empty() { "none".to_owned() } else { inputs.join(", ") });
+    super::contract::print(review);
     say!();
     for (step, number) in review.steps.iter().zip(1..) {
         let mark = match &step.held {
@@ -87,9 +90,14 @@ pub fn print_review(review: &Review) {
         if !step.intent.is_empty() {
             say!("     {}", step.intent);
         }
+        if !step.shows.is_empty() {
+            say!("     Then the page must show \"{}\"", step.shows);
+        }
     }
     if let Some(check) = &review.check {
         say!("     {check}");
+    } else {
+        say!("     {}", review.checkpoint);
     }
     review.pace.iter().for_each(|pace| say!("Pace: {pace}"));
     if !review.notes.is_empty() || !review.questions.is_empty() {

@@ -3,6 +3,7 @@
 mod arguments;
 mod bar;
 mod browser;
+mod contract;
 mod demo;
 mod doctor;
 mod files;
@@ -77,7 +78,10 @@ async fn carry_out(Arguments { browser, command }: Arguments) -> Result<Ending> 
         Command::Restore { name } => shelf::restore(&store()?, &name),
         Command::Completions { shell } => print::completions(shell, Arguments::command()),
         Command::List(format) => library::list(&store()?, format),
-        Command::Show(workflow) => library::show(&store()?, &workflow),
+        Command::Contract(command) => contract::carry_out(&home()?, &choice, command).await,
+        Command::Prune { older_than } => reports::prune(&home()?, older_than),
+        Command::Show { workflow, schema: true } => library::schema(&store()?, &workflow.name),
+        Command::Show { workflow, .. } => library::show(&store()?, &workflow),
         Command::Step(arguments) => library::step(&store()?, arguments),
         Command::History(workflow) => library::history(&store()?, &workflow),
         Command::Rollback { workflow, version } => library::rollback(&store()?, &workflow, &version),

@@ -32,6 +32,9 @@ pub fn settings(home: &Home, changes: &[(String, String)], reset: bool, format: 
             }
             Value::String(text) => text,
             Value::Null => "(not set)".to_owned(),
+            Value::Array(places) if places.is_empty() => "(none)".to_owned(),
+            Value::Array(places) => places.iter().filter_map(Value::as_str).collect::<Vec<_>>().join(","),
+            days if name == "keep_days" => days.to_string(),
             dollars => {
                 format!("${dollars}{}", if name.ends_with("price") { " per million tokens" } else { "" })
             }

@@ -2,7 +2,7 @@
 
 use mimic_shared::export::Healer;
 use mimic_shared::protocol::panel::ReportRow;
-use mimic_shared::run::{Plan, Question, Reason, RowResult, Status, Summary};
+use mimic_shared::run::{Handover, Plan, Question, Reason, RowResult, Status, Summary};
 use mimic_shared::text::clip;
 
 use super::print::{counted, say};
@@ -22,6 +22,11 @@ pub fn row(ReportRow { result, line, label }: &ReportRow) {
     let status = if is_rehearsed(result) { "rehearsed".to_owned() } else { word(result.status) };
     let detail = match (result.status, result.reason) {
         (Status::Done, _) if result.ms > 0 => format!("({}, {} ms)", word(result.evidence), result.ms),
+        (Status::Outcome, _) => format!(
+            "({}{})",
+            result.outcome.as_deref().unwrap_or_default(),
+            if result.to_do { ", still to do" } else { "" }
+        ),
         (Status::Halted | Status::Uncertain, Some(reason)) if result.is_trouble() => {
             format!("({})", word(reason))
         }
@@ -57,6 +62,15 @@ pub fn question(line: usize, Question { step, message, candidate, answers, .. }:
         "{:21}Answer in the side panel, or with `mimic answer {}`.",
         "",
         answers.iter().copied().map(word).collect::<Vec<_>>().join("|")
+    );
+}
+
+pub fn handover(line: usize, Handover { step, cause, did, .. }: &Handover) {
+    say!(
+        "line {line:<4} {:9}  Step {step}: you had the tab {}. {}",
+        "back",
+        crate::evidence::report::why(*cause),
+        did.join(". ")
     );
 }
 

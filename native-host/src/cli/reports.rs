@@ -1,6 +1,11 @@
 //! Commands about past runs. None needs a browser.
 
-use anyhow::Result;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use crate::home::Home;
+use crate::settings;
+use anyhow::{Context, Result};
 
 use super::arguments::{Json, Output, Verdict};
 use super::print::{self, say};
@@ -45,9 +50,23 @@ pub fn runs(store: &Store, format: Json) -> Result<()> {
 
 pub fn report(store: &Store, run: &str, output: &Output) -> Result<()> {
     let report = store.report(run)?;
-    if let Some(out) = &output.out {
-        check_output(out, None)?;
-        Results::of_run(store, run)?.save(out)?;
+    let is_page = |out: &PathBuf| {
+        out.extension()
+            .is_some_and(|kind| kind.eq_ignore_ascii_case("html") || kind.eq_ignore_ascii_case("htm"))
+    };
+    let page = match &output.out {
+        Some(out) if is_page(out) => Some(out.clone()),
+        Some(out) => {
+            check_output(out, None)?;
+            Results::of_run(store, run)?.save(out)?;
+            None
+        }
+        None if output.json => None,
+        None => Some(store.evidence_folder(&report.summary.run)?.join("report.html")),
+    };
+    if let Some(page) = &page {
+        std::fs::write(page, crate::evidence::report::page(store, run)?)
+            .with_context(|| format!("Can't save {}", page.display()))?;
     }
     if output.json {
         print::json(&report);
@@ -61,6 +80,20 @@ pub fn report(store: &Store, run: &str, output: &Output) -> Result<()> {
     if !report.running {
         progress::advice(run, &report.rows);
     }
+    page.iter().for_each(|page| say!("The report is in {}", page.display()));
+    Ok(())
+}
+
+pub fn prune(home: &Home, older_than: Option<Duration>) -> Result<()> {
+    let store = Store::open(home)?;
+    let pruned = match older_than {
+        Some(age) => store.prune(age)?,
+        None => settings::prune(&store, &settings::load(home)?)?,
+    };
+    say!(
+        "Pruned {}. A run with a row to settle is kept, and written rows still count as done.",
+        print::counted(pruned.len(), "run")
+    );
     Ok(())
 }
 

@@ -107,6 +107,7 @@ pub async fn stop(home: &Home, choice: &Choice) -> Result<()> {
 pub async fn answer(home: &Home, choice: &Choice, advice: arguments::Advice) -> Result<()> {
     let advice = match advice {
         arguments::Advice::Accept => Advice::Accept,
+        arguments::Advice::All => Advice::All,
         arguments::Advice::Point => Advice::Point,
         arguments::Advice::Show => Advice::Show,
         arguments::Advice::Done => Advice::Done,
@@ -246,6 +247,7 @@ impl<'a> Follower<'a> {
                 progress::heal(self.place(*row).0, *step, *by, from, to);
             }
             RunEvent::Ask(question) => progress::question(self.place(question.row).0, question),
+            RunEvent::Handover(handover) => progress::handover(self.place(handover.row).0, handover),
             RunEvent::Warning { message } => say!("Warning: {message}"),
             RunEvent::Row(result) => progress::row(&self.describe(result.clone())),
             RunEvent::Summary(summary) => {

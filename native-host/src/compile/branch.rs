@@ -57,6 +57,9 @@ pub fn join(base: &Workflow, mut other: Workflow, decider: &Decider) -> Result<W
         workflow.steps.extend(way.into_iter().map(conditioned));
     }
     workflow.origins = other.origins;
+    workflow
+        .pages
+        .extend(other.pages.into_iter().filter(|page| !base.pages.is_empty() && !base.pages.contains(page)));
     workflow.reads.extend(other.reads.into_iter().filter(|read| !base.reads.contains(read)));
     workflow.check = other.check.filter(|check| base.check.as_ref() == Some(check));
     if workflow.check.is_none() && base.check.is_some() {

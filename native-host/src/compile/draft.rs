@@ -64,7 +64,7 @@ impl Draft {
         self.workflow.notes.push(Note { kind, step: Some(self.next_id()), message });
     }
 
-    fn origin(&mut self, origin: &str) -> usize {
+    pub fn origin(&mut self, origin: &str) -> usize {
         let origins = &mut self.workflow.origins;
         origins.iter().position(|known| known == origin).unwrap_or_else(|| {
             origins.push(origin.to_owned());
@@ -195,6 +195,7 @@ impl Draft {
         if let Some(step) = self.workflow.steps.last_mut() {
             (step.expect, step.write) = (expect, write);
         }
+        self.note_pages(moment);
     }
 
     fn conditions(
@@ -378,7 +379,14 @@ impl Draft {
                 let count = self.workflow.inputs.iter().filter(|input| input.secret).count();
                 let secret =
                     if count == 0 { "password".to_owned() } else { format!("password_{}", count + 1) };
-                self.workflow.inputs.push(Input { name: secret.clone(), secret: true, ..Input::default() });
+                let framed = target.frame.as_ref().and_then(|frame| frame.origin);
+                let origin = Some(framed.unwrap_or_else(|| self.origin(split_url(&moments[index].url).0)));
+                self.workflow.inputs.push(Input {
+                    name: secret.clone(),
+                    secret: true,
+                    origin,
+                    ..Input::default()
+                });
                 Action::TypeSecret { target, secret }
             }
             Gesture::Type { value } => {

@@ -63,6 +63,7 @@ impl Draft {
             fetches,
             dialogs,
             file,
+            shows: Template::default(),
         }
     }
 

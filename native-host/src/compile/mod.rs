@@ -11,6 +11,7 @@ mod effects;
 mod headings;
 mod lines;
 mod merge;
+mod pages;
 mod repeats;
 mod reread;
 mod shape;
@@ -27,6 +28,8 @@ mod undo;
 mod values;
 mod which_row;
 
+use crate::redactor::Redactor;
+use mimic_shared::template::Template;
 use std::ops::Range;
 
 use anyhow::{Context, Result, anyhow, ensure};
@@ -229,7 +232,13 @@ fn finish(draft: &Draft) -> Result<Workflow> {
         .iter()
         .filter(|cell| draft.workflow.inputs.iter().all(|input| input.name != cell.column));
     let (inputs, unused): (Vec<_>, Vec<_>) = cells.partition(|cell| used.contains(&cell.column));
-    let example = |text: &String| if draft.invented.is_some() { text.clone() } else { String::new() };
+    let example = |text: &String| {
+        if draft.invented.is_some() && Redactor::default().spans(text).is_empty() {
+            text.clone()
+        } else {
+            String::new()
+        }
+    };
     workflow.inputs.splice(
         ..0,
         inputs.iter().map(|cell| Input {
@@ -241,8 +250,12 @@ fn finish(draft: &Draft) -> Result<Workflow> {
     for cell in &inputs {
         crate::dates::learn(&mut workflow, &cell.column, &cell.text, &cell.others);
     }
+    let has_secret = !workflow.account_inputs().is_empty();
     let mut note = |kind, message| workflow.notes.push(Note { kind, step: None, message });
-    for cell in unused.iter().filter(|_| draft.invented.is_none()) {
+    for cell in unused
+        .iter()
+        .filter(|cell| draft.invented.is_none() && !(has_secret && wording::asks_secret(&cell.column)))
+    {
         note(NoteKind::UnusedColumn, self::unused(&cell.column));
     }
     if let Some(column) = &draft.workflow.group_by {
@@ -258,6 +271,11 @@ fn finish(draft: &Draft) -> Result<Workflow> {
     workflow.notes.extend(no_check(&workflow));
     workflow.validate().map_err(|problem| anyhow!("The recording can't be saved: {problem}."))?;
     Ok(workflow)
+}
+
+/// A page's words, for any row in place of the one with these cells. With `counts`, its other numbers may vary.
+pub fn wording_for_every_row(text: &str, cells: &Values, counts: bool) -> Template {
+    bind::Row::from_values(cells).wording(text, counts)
 }
 
 pub fn unused(column: &str) -> String {

@@ -48,6 +48,8 @@ pub struct Effects {
     pub changed: bool,
     pub cleared: bool,
     pub loads_page: bool,
+    /// The addresses that the tab and its pop-ups went by.
+    pub pages: Vec<String>,
     /// The name of a file that was downloaded or shown.
     pub file: Option<String>,
 }
@@ -86,6 +88,7 @@ impl Effects {
     pub fn absorb(&mut self, later: Self) {
         self.exchanges.extend(later.exchanges);
         self.texts.extend(later.texts);
+        self.pages.extend(later.pages);
         self.dialogs.extend(later.dialogs);
         self.changed |= later.changed;
         self.cleared |= later.cleared;
@@ -209,6 +212,7 @@ fn in_order(trace: &Trace) -> Ordered<'_> {
                 timed.push((*at, event));
             }
             TabEvent::Opened { at }
+            | TabEvent::Heading { at, .. }
             | TabEvent::Switched { at, .. }
             | TabEvent::ShowsFile { at, .. }
             | TabEvent::Download { at, .. }
@@ -244,6 +248,7 @@ pub fn read(trace: &Trace) -> Timeline {
             }
             TabEvent::Navigated { url: to, new_document, .. } => {
                 url.clone_from(to);
+                effects.pages.push(to.clone());
                 effects.changed = true;
                 effects.loads_page |= new_document;
             }
@@ -264,6 +269,7 @@ pub fn read(trace: &Trace) -> Timeline {
                 effects.changed = true;
                 timeline.moments.iter_mut().rev().take(1).for_each(|moment| moment.until = at);
             }
+            TabEvent::Heading { url, .. } => effects.pages.push(url.clone()),
             TabEvent::Switched { side, url: to, .. } => (tab, url) = (*side, to.clone()),
             TabEvent::Download { name, .. } => (effects.file, effects.changed) = (Some(name.clone()), true),
             TabEvent::ShowsFile { name, .. } => {

@@ -28,6 +28,15 @@ fn same_kind(a: &Request, b: &Request) -> bool {
     a.method == b.method && a.origin() == b.origin() && a.operation == b.operation && pattern(a) == pattern(b)
 }
 
+/// In a list, "Sign out" may be about a visitor or a laptop.
+fn signs_out(moment: &Moment, sign_in: &Range<usize>) -> bool {
+    !sign_in.is_empty()
+        && wording::signs_out(&moment.wording())
+        && moment
+            .sighting()
+            .is_some_and(|sighting| sighting.control.role != "button" || sighting.control.twin.is_none())
+}
+
 pub fn classify<'a>(moments: &'a [Moment], idle: &Effects, sign_in: &Range<usize>) -> Vec<Traffic<'a>> {
     let typed: Vec<&str> = moments
         .iter()
@@ -96,6 +105,7 @@ pub fn classify<'a>(moments: &'a [Moment], idle: &Effects, sign_in: &Range<usize
                 traffic.background.push(exchange);
             } else if nature == Nature::Read
                 || sign_in.contains(&index)
+                || signs_out(moment, sign_in)
                 || moment.answers_cookie_banner()
                 || (nature != Nature::Write && only_looks(moments, index, nature, carries))
             {
@@ -202,6 +212,7 @@ fn unseen_write(moments: &[Moment], sign_in: &Range<usize>) -> Option<usize> {
             && !moment.searches()
             && !opens_form
             && !sign_in.contains(index)
+            && !signs_out(moment, sign_in)
             && !wording::reads(&moment.wording())
     };
     let worded = (0..moments.len())

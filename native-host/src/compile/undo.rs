@@ -12,6 +12,7 @@ fn time_of(event: &TabEvent) -> Option<f64> {
         | TabEvent::Requested { at, .. }
         | TabEvent::Answer { at, .. }
         | TabEvent::Opened { at }
+        | TabEvent::Heading { at, .. }
         | TabEvent::ShowsFile { at, .. }
         | TabEvent::Download { at, .. }
         | TabEvent::Page {

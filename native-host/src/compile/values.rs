@@ -68,7 +68,23 @@ impl Draft {
             return Template::input(name, Format::Text);
         }
         if self.sign_in.contains(&index) {
-            return text.into();
+            // A sheet that lists accounts has their passwords too, or says so in a column's name.
+            let has_passwords =
+                self.row.cells.iter().any(|cell| mimic_shared::wording::asks_secret(&cell.column));
+            let names_account = |column: &str| {
+                !mimic_shared::wording::asks_secret(column)
+                    && (has_passwords
+                        || ["username", "login", "operator", label]
+                            .iter()
+                            .any(|name| same_label(name, column) && !same_label(name, "email")))
+            };
+            let account = self.row.cells.iter().find(|cell| {
+                self.invented.is_none()
+                    && !text.is_empty()
+                    && cell.text == text.trim()
+                    && names_account(&cell.column)
+            });
+            return account.map_or_else(|| text.into(), |cell| Template::input(&cell.column, Format::Text));
         }
         let template = self.whole(text, label, called).unwrap_or_else(|| self.row.within(text, called));
         let template = self.dated(&template);

@@ -5,12 +5,13 @@ use std::borrow::Cow;
 use mimic_shared::date::{Date, ISO};
 use mimic_shared::run::Reason;
 use mimic_shared::template::{Template, Values};
-use mimic_shared::workflow::{Action, Workflow};
+use mimic_shared::workflow::{Action, Input, InputKind, Workflow};
+use std::sync::Arc;
 
+use super::cells;
 use super::course::{self, Turn};
 use super::halt::{Halt, Outcome};
 use super::row::Replay;
-use super::{cells, policy};
 use crate::browser::Browser;
 use crate::sentence;
 use crate::store::Job;
@@ -19,8 +20,30 @@ use crate::store::Job;
 pub struct Inspection<'a> {
     workflow: &'a Workflow,
     job: &'a Job,
+    rules: Arc<Rules>,
+}
+
+/// What a workflow asks of every row's cells.
+pub struct Rules {
     /// By step.
-    demanding: Vec<Vec<Template>>,
+    pub demanding: Vec<Vec<Template>>,
+    kinds: Vec<(String, InputKind)>,
+}
+
+impl Rules {
+    fn of(workflow: &Workflow) -> Self {
+        // Any other kind that the steps show is checked by the step that shows it.
+        let kind = |input: &Input| {
+            Some((
+                input.name.clone(),
+                input.kind.or(Some(workflow.kind_of(input)).filter(|kind| *kind == InputKind::Money))?,
+            ))
+        };
+        Self {
+            demanding: workflow.steps.iter().map(cells::demanding).collect(),
+            kinds: workflow.inputs.iter().filter_map(kind).collect(),
+        }
+    }
 }
 
 fn with_own<'a>(record: &'a Values, turn: &Turn) -> Cow<'a, Values> {
@@ -33,7 +56,7 @@ fn with_own<'a>(record: &'a Values, turn: &Turn) -> Cow<'a, Values> {
 
 impl<'a> Inspection<'a> {
     pub fn new(workflow: &'a Workflow, job: &'a Job) -> Self {
-        Self { workflow, job, demanding: workflow.steps.iter().map(cells::demanding).collect() }
+        Self { workflow, job, rules: Arc::new(Rules::of(workflow)) }
     }
 
     /// Why the row would halt before it begins.
@@ -64,6 +87,11 @@ impl<'a> Inspection<'a> {
         for (line, input) in lines.iter().flat_map(|line| job.inputs.iter().map(move |input| (line, input))) {
             line.values.get(input).map_or(Ok(()), |cell| cells::check_intact(input, cell.trim()))?;
         }
+        for (line, (input, kind)) in
+            lines.iter().flat_map(|line| self.rules.kinds.iter().map(move |kind| (line, kind)))
+        {
+            line.values.get(input).map_or(Ok(()), |cell| cells::check_kind(input, cell.trim(), *kind))?;
+        }
         let record = course::record(
             workflow,
             &lines,
@@ -82,7 +110,7 @@ impl<'a> Inspection<'a> {
         let turns = course::turns(workflow, &record, &lines);
         for turn in &turns {
             let (step, values) = (&workflow.steps[turn.index], with_own(&record, turn));
-            cells::check_step(step, &self.demanding[turn.index], &values)?;
+            cells::check_step(step, &self.rules.demanding[turn.index], &values)?;
             if let Action::Upload { file, .. } = &step.action {
                 super::upload::locate(
                     &file.show(&values),
@@ -106,21 +134,16 @@ impl<B: Browser> Replay<'_, B> {
     /// Whatever would stop the row half-way stops it before it begins.
     pub fn admit(&mut self) -> Outcome<Vec<Turn>> {
         let job = self.shared.run.job();
-        let (record, turns) = Inspection::new(&self.workflow, job).course(self.number)?;
+        let rules = self
+            .shared
+            .rules
+            .take()
+            .filter(|(of, _)| Arc::ptr_eq(of, &self.workflow))
+            .map_or_else(|| Arc::new(Rules::of(&self.workflow)), |(_, rules)| rules);
+        self.shared.rules = Some((self.workflow.clone(), rules.clone()));
+        let (record, turns) = Inspection { workflow: &self.workflow, job, rules }.course(self.number)?;
         (self.values, self.record) = (record.clone(), record);
-        for step in turns.iter().map(|turn| &self.workflow.steps[turn.index]) {
-            if let Some(act) =
-                policy::held(&self.workflow, step).filter(|_| !job.options.yes && !job.options.dry_run)
-            {
-                return Err(Halt::new(
-                    Reason::Policy,
-                    format!(
-                        "Step {} {act}, so it needs your approval: run it with --yes, or tick the box in the panel.",
-                        self.place(step)
-                    ),
-                ));
-            }
-        }
+        self.clear_row(&turns)?;
         Ok(turns)
     }
 

@@ -1,11 +1,13 @@
 //! Whether a step can use a row's cells.
 
+use mimic_shared::date::{Date, ISO, LAYOUTS};
 use mimic_shared::format::Format;
+use mimic_shared::number::Number;
 use mimic_shared::request::split_url;
 use mimic_shared::run::Reason;
 use mimic_shared::template::{Part, Template, Values};
 use mimic_shared::text::as_tick;
-use mimic_shared::workflow::{Action, Step};
+use mimic_shared::workflow::{Action, InputKind, Step};
 
 use super::halt::{Halt, Outcome};
 
@@ -39,6 +41,31 @@ pub fn check_intact(input: &str, cell: &str) -> Outcome<()> {
             "{input} is {cell}, a long number whose last digits the spreadsheet has dropped. Enter it again as text."
         )),
         () => Ok(()),
+    }
+}
+
+/// An empty cell is of every kind.
+pub fn check_kind(input: &str, cell: &str, kind: InputKind) -> Outcome<()> {
+    let mut numbers = ['.', ','].into_iter().filter_map(|point| Number::parse(cell, point));
+    let (fits, wanted) = match kind {
+        InputKind::Number => (numbers.next().is_some(), "a number"),
+        InputKind::Money => (
+            numbers.next().is_some_and(|number| {
+                number.write('.', None, 2).rsplit('.').next().is_some_and(|cents| cents.len() == 2)
+            }),
+            "an amount of money, with at most two decimals",
+        ),
+        InputKind::Date => (
+            LAYOUTS.into_iter().chain([ISO]).any(|layout| Date::parse(cell, layout).is_some()),
+            "a date, such as 2027-01-31",
+        ),
+        InputKind::YesNo => (as_tick(cell).is_some(), "yes or no"),
+        _ => (true, ""),
+    };
+    if fits || cell.is_empty() {
+        Ok(())
+    } else {
+        invalid(format!("{input} is \"{cell}\", but it must be {wanted}."))
     }
 }
 

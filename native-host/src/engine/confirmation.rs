@@ -61,7 +61,7 @@ impl<B: Browser> Replay<'_, B> {
         after.iter().filter(|text| text.tone != Tone::Error || !before.contains(text)).cloned().collect()
     }
 
-    fn confirms(&self, write: &Write, text: &Text) -> bool {
+    pub fn confirms(&self, write: &Write, text: &Text) -> bool {
         // "0 invoices were updated" has the demonstrated words.
         !text.text.starts_with("0 ")
             && write

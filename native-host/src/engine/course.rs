@@ -46,6 +46,9 @@ pub fn record(workflow: &Workflow, lines: &[&JobRow], today: Option<Date>) -> Ou
             ));
         }
         if !input.choices.is_empty() && !input.choices.iter().any(|choice| same_cell(&own, choice)) {
+            if input.kind.is_some() {
+                return invalid(format!(", but it must be one of {}.", input.choices.join(", ")));
+            }
             return invalid(format!(
                 ", but Mimic has only been shown what to do for {}.",
                 input.choices.join(" and ")

@@ -49,6 +49,10 @@ pub fn carry_out(ruling: Ruling, hold: &str) -> Vec<DebugCall> {
     }]
 }
 
+pub fn stop_loading() -> Vec<DebugCall> {
+    vec![call("Page.stopLoading", json!({}))]
+}
+
 pub fn answer_dialog(accept: bool, text: &str) -> Vec<DebugCall> {
     vec![call("Page.handleJavaScriptDialog", json!({ "accept": accept, "promptText": text }))]
 }

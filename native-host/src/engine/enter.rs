@@ -7,7 +7,7 @@ use mimic_shared::run::Reason;
 use mimic_shared::template::Template;
 use mimic_shared::text::{as_tick, clip, split_list};
 use mimic_shared::workflow::{Action, Step, StepId};
-use secrecy::ExposeSecret;
+
 use tokio::time::Instant;
 
 use super::halt::{Halt, Outcome};
@@ -39,7 +39,7 @@ impl<B: Browser> Replay<'_, B> {
                 (Act::Type { text: text.clone() }, State::Text(text))
             }
             Action::TypeSecret { secret, .. } => {
-                let text = self.secret(secret, found)?;
+                let Some(text) = self.secret(secret, found).await? else { return Ok(Attempt::Stale) };
                 let masked = State::Text("•".repeat(text.chars().count()));
                 (Act::Type { text }, masked)
             }
@@ -93,20 +93,6 @@ impl<B: Browser> Replay<'_, B> {
             self.read_back(step, found, &act, wanted).await?;
         }
         Ok(attempt)
-    }
-
-    fn secret(&self, name: &str, found: &Found) -> Outcome<String> {
-        let variable = crate::host::secrets::variable(name);
-        let missing = || {
-            Halt::new(
-                Reason::NeedsPerson,
-                format!(
-                    "The site asks for {}. Sign in yourself and run the remaining rows, or set {variable}.",
-                    found.control.label()
-                ),
-            )
-        };
-        Ok(self.shared.secrets.get(name).ok_or_else(missing)?.expose_secret().to_owned())
     }
 
     pub async fn read(&mut self, step: &Step, found: &Found) -> Outcome<Option<State>> {

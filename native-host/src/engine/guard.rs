@@ -32,8 +32,8 @@ pub enum Latitude {
     Reads(Vec<Route>),
     /// Signing in or turning a page: anything that isn't plainly a write.
     Undemonstrated,
-    /// A person has the tab.
-    Person,
+    /// Signing out, however the site does it.
+    Leaving,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -64,6 +64,8 @@ pub struct Guard {
     pub premature: Option<StepId>,
     /// Whether the row has answered a banner, which the site may want to note.
     pub answers_notices: bool,
+    /// Whether the row may delete or move money.
+    pub approved: bool,
 }
 
 impl Guard {
@@ -110,6 +112,18 @@ impl Guard {
             window.interfered |= ruling == Ruling::Abort;
         }
         ruling
+    }
+
+    /// Notes a request that policy has stopped.
+    pub fn note_barred(&mut self, request: &Request) {
+        if let Some(window) = self.window.as_mut().filter(|_| !request.is_safe_method()) {
+            window.strays.push(route::describe(
+                &request.method,
+                request.path(),
+                request.operation.as_deref(),
+            ));
+            window.interfered = true;
+        }
     }
 
     /// Whether the request's hidden ids have already stood for another record.
@@ -162,7 +176,12 @@ impl Guard {
             }
             return Ruling::Abort;
         }
-        if !self.would_write(request) {
+        let is_held = !self.approved
+            && !self.is_read_route(request)
+            && crate::policy::held_request(&request.method, request.path(), request.operation.as_deref())
+                .is_some()
+            && !matches!(self.latitude, Latitude::Leaving);
+        if !is_held && !self.would_write(request) {
             return Ruling::Pass;
         }
         if self.window.is_none() && self.is_write_route(request) {
@@ -170,7 +189,7 @@ impl Guard {
         }
         let described = route::describe(&request.method, request.path(), request.operation.as_deref());
         match &mut self.window {
-            Some(window) if window.expected.is_empty() => return Ruling::Write,
+            Some(window) if window.expected.is_empty() && !is_held => return Ruling::Write,
             Some(window) => window.strays.push(described),
             None => self.unasked.push((described, request.channel == Channel::Document)),
         }
@@ -196,7 +215,7 @@ impl Guard {
             .iter()
             .any(|route| route::shares_address(route, request, &self.origins) && route.operation.is_none());
         match self.latitude {
-            Latitude::Person => false,
+            Latitude::Leaving => false,
             _ if self.answers_notices
                 && !carries
                 && notice::records_answer(&format!("{} {}", request.path(), route::act_of(request))) =>

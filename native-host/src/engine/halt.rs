@@ -1,6 +1,6 @@
 //! Why a row can't go on.
 
-use mimic_shared::run::Reason;
+use mimic_shared::run::{Need, Reason};
 use mimic_shared::text::clip;
 
 #[derive(Debug, Clone, PartialEq)]
@@ -49,11 +49,30 @@ impl Halt {
         )
     }
 
-    pub fn astray(site: &str) -> Self {
+    /// A person has worked in the tab, and the row must find its place again.
+    pub fn handed_back() -> Self {
         Self::new(
-            Reason::Policy,
-            format!("The tab is at {}, which is not a site that this workflow was shown.", clip(site, 100)),
+            Reason::NeedsPerson,
+            "The page was changed by hand, and Mimic couldn't find its place again.",
         )
+    }
+
+    pub fn made_by_hand() -> Self {
+        Self::new(Reason::Unconfirmed, "You saved this row yourself.")
+    }
+
+    pub fn wall(wall: Need) -> Self {
+        match wall {
+            Need::Code => Self::new(
+                Reason::NeedsPerson,
+                "The site asks for a one-time code. Enter it, then run the remaining rows.",
+            ),
+            Need::Captcha => Self::new(
+                Reason::NeedsPerson,
+                "The site shows a CAPTCHA, which Mimic never answers. Run from the side panel or with --attended to answer it yourself.",
+            ),
+            _ => Self::signed_out(),
+        }
     }
 
     pub fn signed_out() -> Self {

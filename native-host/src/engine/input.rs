@@ -23,6 +23,7 @@ impl<B: Browser> Tab<B> {
         self.flights.prompted = before.flights;
         let calls = debugger::input(act, point).filter(|_| trusted && self.gives_trusted_input());
         let is_held = calls.is_some();
+        self.gives_input = is_held;
         match calls {
             Some(calls) => drop(self.debug(calls).await?),
             None => drop(self.ask_this(PageRequest::Perform { act: act.clone() }).await?),
@@ -32,6 +33,7 @@ impl<B: Browser> Tab<B> {
             Some(PageReply::Landing(landing)) if self.documents == before.documents => landing,
             _ => Landing::Arrived,
         };
+        self.gives_input = false;
         if let (Act::Drag { to, .. }, true) = (act, is_held) {
             for stage in debugger::carry(point, if landing == Landing::Arrived { *to } else { point }) {
                 self.debug(vec![stage]).await?;

@@ -1,11 +1,16 @@
 //! Runs a workflow over rows. It knows the browser only as a [`Browser`], and the clock only as Tokio's.
 
+mod account;
 mod admission;
+mod attempt;
+mod by_hand;
 mod cells;
+mod clearance;
 mod conditions;
 mod confirmation;
 mod course;
 mod debugger;
+mod ending;
 mod enter;
 mod expectation;
 mod files;
@@ -14,23 +19,27 @@ mod folder;
 mod gestures;
 mod guard;
 mod halt;
+mod handover;
 mod heal;
 mod input;
 mod missed;
+mod outcomes;
 mod pacing;
 mod pages;
 mod paging;
 mod patience;
 mod permit;
-pub mod policy;
+mod picture;
 mod read;
 mod reread;
+mod resume;
 mod row;
 mod seek;
 mod sign_in;
 mod step;
 mod tab;
 mod table;
+mod telling;
 mod upload;
 mod verdict;
 
@@ -48,16 +57,21 @@ use tokio::sync::watch;
 use tokio::time::Instant;
 
 use crate::browser::Browser;
+use crate::evidence::sentry::Sentry;
 use crate::model::{Client, Usage};
+pub use crate::policy;
+use crate::redactor::Redactor;
+use crate::store::Trail;
 use crate::store::{BY_TABLE, Run, Saved, Standing, Store};
 pub use admission::Inspection;
 pub use course::same_cell;
 pub use folder::safe_name;
 use guard::Guard;
 use halt::{Halt, Outcome};
-pub use heal::Desk;
+pub use handover::Desk;
 use heal::{Memory, Mending};
 use row::Replay;
+use secrecy::ExposeSecret;
 pub use sign_in::PLEASE_SIGN_IN;
 use tab::Tab;
 pub use table::{choose_tab, read_table};
@@ -73,15 +87,28 @@ pub struct Batch {
     pub stop: watch::Receiver<bool>,
     pub hold: watch::Sender<Hold>,
     pub settings: Settings,
-    /// Present when somebody can be asked.
     pub desk: Option<Desk>,
+    pub sentry: Option<Sentry>,
 }
 
 /// What the rows of a batch have in common.
 struct Shared {
     store: Store,
-    run: Run,
+    run: Arc<Run>,
     workflow: Arc<Workflow>,
+    rules: Option<(Arc<Workflow>, Arc<admission::Rules>)>,
+    redactor: Arc<Redactor>,
+    sentry: Option<Sentry>,
+    /// Of the row in hand.
+    trail: Trail,
+    step_began: Option<Instant>,
+    pictures: usize,
+    /// Whether a person has approved the held steps of every row.
+    approves_all: bool,
+    by_hand: Vec<by_hand::ByHand>,
+    /// The account that the run has signed in to, and those whose passwords the site has refused.
+    signed_in_as: Option<String>,
+    refused_accounts: HashSet<Option<String>>,
     secrets: BTreeMap<String, SecretString>,
     model: Option<Client>,
     stop: watch::Receiver<bool>,
@@ -107,20 +134,33 @@ struct Shared {
 
 /// Emits `start`, one `row` for every row, and `summary`, whatever becomes of the browser.
 pub async fn run(browser: impl Browser, batch: Batch, mut emit: impl FnMut(RunEvent) + Send + 'static) {
-    let Batch { store, saved, run, secrets, model, stop, hold, settings, desk } = batch;
+    let Batch { store, saved, run, secrets, model, stop, hold, settings, desk, sentry } = batch;
+    let redactor = Arc::new(redactor_of(run.job(), &secrets));
+    crate::redactor::log::use_redactor(Some(redactor.clone()));
     emit(RunEvent::Start { run: run.id().to_owned(), workflow: saved.name, plan: run.plan() });
     let workflow = saved.version.workflow;
     let origins =
         workflow.origins.iter().map(|origin| run.job().options.origins.get(origin).unwrap_or(origin).clone());
     let mut tab = Tab::new(browser, Guard::new(&workflow, origins.collect()), stop.clone());
+    tab.policy = policy::Policy::new(&workflow, tab.guard.origins.clone(), &settings);
     tab.prints = workflow.steps.iter().any(|step| matches!(step.action, Action::Print { .. }));
     let mut shared = Shared {
         summary: Summary { run: run.id().to_owned(), ..Summary::default() },
         store,
-        run,
+        run: Arc::new(run),
         workflow: Arc::new(workflow),
+        rules: None,
         secrets,
-        model,
+        model: model.map(|model| model.redacting(redactor.clone())),
+        redactor,
+        sentry,
+        trail: Trail::default(),
+        step_began: None,
+        pictures: 0,
+        approves_all: false,
+        by_hand: Vec::new(),
+        signed_in_as: None,
+        refused_accounts: HashSet::new(),
         stop,
         hold,
         emit: Box::new(emit),
@@ -150,13 +190,42 @@ pub async fn run(browser: impl Browser, batch: Batch, mut emit: impl FnMut(RunEv
         }
         tab.release().await;
     }
+    if !shared.by_hand.is_empty() {
+        shared.warn_once("You saved something in the tab that Mimic matched to no row. If it was one of the sheet's, mark that row as done before you run it.");
+    }
+    if let Some(sentry) = shared.sentry.take()
+        && !sentry.finish().await
+    {
+        shared.warn_once("Sentry didn't take all of this run's failures. Check SENTRY_DSN.");
+    }
+    crate::redactor::log::use_redactor(None);
     // Whoever hears the summary may settle or resume the run at once.
     let Shared { run, mut emit, summary, .. } = shared;
     drop(run);
     emit(RunEvent::Summary(summary));
 }
 
+/// Knows the run's secrets and its rows' private cells.
+fn redactor_of(job: &crate::store::Job, secrets: &BTreeMap<String, SecretString>) -> Redactor {
+    let marked = job.private_columns();
+    let cells = job.rows.iter().flat_map(|row| {
+        crate::store::Job::private_cells(row, &marked)
+            .into_iter()
+            .flat_map(|name| [&row.values[name]].into_iter().chain(row.written(name)))
+    });
+    let secrets = job.rows.iter().flat_map(|row| row.secrets.0.values()).chain(secrets.values());
+    Redactor::new(
+        cells.map(String::as_str).chain(secrets.map(ExposeSecret::expose_secret)),
+        job.private.clone(),
+    )
+}
+
 impl Shared {
+    /// Whether the run waits for a person when it needs one.
+    fn is_attended(&self) -> bool {
+        self.desk.is_some() && self.run.job().options.attended
+    }
+
     async fn rows<B: Browser>(&mut self, tab: &mut Tab<B>) {
         let mut passed: Vec<RowResult> = Vec::new();
         let mut ended: Option<String> = None;
@@ -184,7 +253,7 @@ impl Shared {
             if self.run.standing(number) == Standing::Changed {
                 let job = self.run.job();
                 let label = job.label(&job.rows[number - 1]);
-                (self.emit)(RunEvent::Warning {
+                self.tell(RunEvent::Warning {
                     message: format!("{label} was done before with other values, and runs again."),
                 });
             }
@@ -193,8 +262,21 @@ impl Shared {
                 Ok(()) => replay.run().await,
                 Err(halt) => RowResult::new(number, Status::Halted).because(halt.reason, halt.message),
             };
-            let mending = replay.mending;
-            result.ms = u32::try_from(began.elapsed().as_millis()).unwrap_or(u32::MAX);
+            result.ms = telling::ms_since(began);
+            replay.shared.end_step();
+            replay.keep_picture(&result).await;
+            let Replay { mending, last_straw, .. } = replay;
+            let secrets = self.run.job().rows[number - 1]
+                .secrets
+                .0
+                .values()
+                .chain(self.secrets.values())
+                .map(ExposeSecret::expose_secret);
+            telling::clean_result(
+                &mut result,
+                &self.redactor,
+                &secrets.filter(|secret| secret.len() > 5).collect::<Vec<_>>(),
+            );
             if result.reason != Some(Reason::InvalidInput) {
                 (tried, last) = (tried + 1, Some(Instant::now()));
             }
@@ -204,7 +286,8 @@ impl Shared {
             // The same refusal, word for word, is the site's and not the row's.
             let wording =
                 if result.reason == Some(Reason::Rejected) { result.message.clone() } else { String::new() };
-            let tolerance = result.reason.and_then(Halt::tolerance);
+            let has_strayed = result.reason == Some(Reason::Policy) && tab.strayed.is_some();
+            let tolerance = result.reason.and_then(Halt::tolerance).or(has_strayed.then_some(3));
             if tolerance.is_some() || result.reason.is_none() {
                 let count = if (streak.0, &streak.1) == (result.reason, &wording) { streak.2 + 1 } else { 1 };
                 streak = (result.reason, wording, count);
@@ -218,7 +301,7 @@ impl Shared {
                 (_, Some(rows)) if streak.2 >= rows => {
                     Some(format!("{rows} rows running failed alike. {}", result.message))
                 }
-                _ => None,
+                _ => last_straw.map(|said| format!("The site says: {}", self.redactor.text(&said))),
             };
         }
         // The events have gone out, and the journal calls a row without a result not run.
@@ -279,16 +362,6 @@ impl Shared {
         })
     }
 
-    /// Results reach the journal before anyone hears of them.
-    fn report(&mut self, results: &[RowResult]) -> Outcome<()> {
-        let journalled = self.run.finish_many(results).map_err(|error| Halt::storage(&error));
-        for result in results {
-            self.summary.count(result.status);
-            (self.emit)(RunEvent::Row(result.clone()));
-        }
-        journalled
-    }
-
     /// Keeps a row's repairs if it succeeded, and accounts for the model either way.
     fn account(&mut self, mending: Mending, result: &RowResult) -> Outcome<()> {
         let learned = self.learn(mending, result);
@@ -302,11 +375,5 @@ impl Shared {
         self.summary.cost_usd += cost_usd;
         let spent = self.run.spend(heals, count(calls), count(input_tokens), count(output_tokens), cost_usd);
         learned.and(spent).map_err(|error| Halt::storage(&error))
-    }
-
-    fn warn_once(&mut self, message: &str) {
-        if self.warned.len() < 20 && self.warned.insert(message.to_owned()) {
-            (self.emit)(RunEvent::Warning { message: message.to_owned() });
-        }
     }
 }

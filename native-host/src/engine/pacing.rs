@@ -43,9 +43,9 @@ impl Shared {
     ) -> Outcome<Option<String>> {
         let rest = Duration::from_secs(self.workflow.pace.unwrap_or_default().seconds.into());
         let mut enough = self.has_done_enough(tried)?;
-        let waits = || last.is_some_and(|last| last.elapsed() < rest) || *self.hold.borrow() == Hold::Paused;
+        let waits = || last.is_some_and(|last| last.elapsed() < rest) && *self.hold.borrow() != Hold::Paused;
         if enough.is_none() && waits() {
-            while waits() {
+            while waits() && !tab.intruded {
                 tab.heed_stop()?;
                 tab.until(GLANCE, |_| false).await?;
             }
@@ -58,12 +58,8 @@ impl Shared {
 
 impl<B: Browser> Replay<'_, B> {
     /// Holds the row before a step for as long as the run is paused.
-    pub async fn heed_hold(&mut self) -> Outcome<()> {
-        let mark = self.tab.mark();
-        let mut outcome = Ok(());
-        while outcome.is_ok() && *self.shared.hold.borrow() == Hold::Paused {
-            outcome = self.tab.until(GLANCE, |_| false).await.and_then(|_| self.tab.heed_stop());
-        }
+    pub async fn heed_hold(&mut self, step: &mimic_shared::workflow::Step) -> Outcome<()> {
+        self.heed_person(step).await?;
         self.shared.hold.send_if_modified(|hold| {
             let is_last = *hold == Hold::OneStep;
             if is_last {
@@ -71,6 +67,6 @@ impl<B: Browser> Replay<'_, B> {
             }
             is_last
         });
-        self.rule_out_saving_by_hand(mark).and(outcome)
+        Ok(())
     }
 }

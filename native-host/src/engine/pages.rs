@@ -28,6 +28,10 @@ pub enum Turned {
 impl<B: Browser> Tab<B> {
     /// Presses something that no step names, such as a list's "Next".
     pub async fn press(&mut self, handle: Handle) -> Outcome<bool> {
+        if let Some(why) = self.policy.blocks(&self.url) {
+            return Err(self.stray(why));
+        }
+        self.heed_veto(Some(("press", &self.url.clone()))).await?;
         let request =
             PageRequest::Aim { handle, purpose: Purpose::Click, entered: Vec::new(), writes: false };
         let Some(PageReply::Aim(Aim::Ready { x, y })) = self.ask_this(request).await? else {

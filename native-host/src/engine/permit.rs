@@ -34,13 +34,19 @@ pub fn is_picker(found: &Found) -> bool {
 impl<B: Browser> Replay<'_, B> {
     /// Checks the control once more and acts on it. A write is journalled first, and opens the guard's window.
     pub async fn act_on(&mut self, step: &Step, found: &Found, act: &Act) -> Outcome<Attempt> {
-        let mut trusted =
-            !(is_picker(found) && matches!(act, Act::Type { .. })) && self.tab.gives_trusted_input();
+        // The debugger types wherever the focus is by then, which is no way to hand over a secret.
+        let is_set = matches!(step.action, Action::TypeSecret { .. })
+            || (is_picker(found) && matches!(act, Act::Type { .. }));
+        let mut trusted = !is_set && self.tab.gives_trusted_input();
         loop {
             let point = match self.aim(step, found.handle, act).await? {
                 Ok(point) => point,
                 Err(attempt) => return Ok(attempt),
             };
+            if self.tab.intruded {
+                self.heed_person(step).await?;
+                return Ok(Attempt::Stale);
+            }
             let permit = step.write.as_ref().map(|write| self.permit(step, write)).transpose()?;
             let landing = self.dispatch(act, point, trusted, permit).await?;
             if landing == Landing::Arrived
@@ -120,7 +126,7 @@ impl<B: Browser> Replay<'_, B> {
     }
 
     /// What has gone into the page for this write. One that is repeated is only about its own line.
-    fn given(&self, write: &Step) -> Given<'_> {
+    pub fn given(&self, write: &Step) -> Given<'_> {
         let earlier = self.earlier.iter().filter(|_| write.each.is_none());
         let references = earlier
             .map(|earlier| (earlier.step, &earlier.references))
@@ -169,7 +175,7 @@ impl<B: Browser> Replay<'_, B> {
         }
         self.shared
             .run
-            .intend(self.number, &writes.join(", then "))
+            .intend(self.number, &self.shared.redactor.text(&writes.join(", then ")))
             .map_err(|error| Halt::storage(&error))?;
         self.in_doubt = writes;
         Ok(Permit(expected))

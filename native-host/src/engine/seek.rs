@@ -3,10 +3,10 @@
 use super::heal::{Recovery, Search};
 use std::time::Duration;
 
+use crate::policy::Policy;
 use mimic_shared::protocol::page::{Found, Look, PageReply, PageRequest};
 use mimic_shared::record::{KeyField, RecordKey};
-use mimic_shared::request::split_url;
-use mimic_shared::run::Reason;
+use mimic_shared::run::{Need, Reason};
 use mimic_shared::text::clip;
 use mimic_shared::trace::Tone;
 use mimic_shared::wording;
@@ -81,21 +81,19 @@ impl<B: Browser> Replay<'_, B> {
             self.tab.heed_stop()?;
             let (look, at, spinner) = self.look(target, &step.identity).await?;
             let (busy, quiet) = (patience.is_busy(self.tab, spinner), patience.quiet(self.tab, spinner));
-            let at_home = self.tab.guard.origins.iter().any(|origin| origin == split_url(&self.tab.url).0);
-            if (!matches!(look, Look::Found(_)) || !at_home) && self.meets_sign_in(step, quiet).await? {
-                return Err(Halt::signed_out());
-            }
+            let at_home = self.tab.policy.is_home(&self.tab.url);
+            self.heed_page(step, target, &look, quiet).await?;
             let refusal = self.refusal();
             if matches!(look, Look::RecordMissing { record: 0 })
                 && !busy
-                && self.shared.desk.is_some()
+                && self.shared.is_attended()
                 && noted.replace(pages) != Some(pages)
             {
                 self.note_near(target, 0).await?;
             }
             match look {
                 _ if !at_home && quiet >= CONTROL => {
-                    return Err(Halt::astray(split_url(&self.tab.url).0));
+                    return Err(self.tab.stray(Policy::elsewhere(&self.tab.url)));
                 }
                 _ if !at_home => {}
                 // A list that is still being fetched may be the last search's.
@@ -177,12 +175,28 @@ impl<B: Browser> Replay<'_, B> {
         }
     }
 
-    async fn meets_sign_in(&mut self, step: &Step, quiet: Duration) -> Outcome<bool> {
+    /// Ends the wait if a person has come between, or the page states an outcome or wants a person.
+    async fn heed_page(&mut self, step: &Step, target: &Target, look: &Look, quiet: Duration) -> Outcome<()> {
+        if self.tab.intruded {
+            self.heed_person(step).await?;
+        }
+        let at_home = self.tab.policy.is_home(&self.tab.url);
+        if at_home {
+            let other = if let Look::WrongRecord { shows } = look { shows.as_deref() } else { None };
+            self.heed_outcomes(target.frame.as_ref(), other).await?;
+        }
         let on_sign_in_page = wording::signs_in(self.tab.url.split('?').next().unwrap_or_default());
-        Ok(!step.signs_in()
-            && quiet >= if on_sign_in_page { DRAWN } else { RECORD }
-            && self.tab.outlook().await?.asks_to_sign_in
-            && !self.expects_password(step))
+        if (matches!(look, Look::Found(_)) && at_home) || quiet < if on_sign_in_page { DRAWN } else { RECORD }
+        {
+            return Ok(());
+        }
+        let wall = self.wall().await?;
+        self.tab.enter(target.frame.as_ref()).await?;
+        match wall {
+            Some(Need::SignIn) if step.signs_in() || self.expects_password(step) => Ok(()),
+            Some(wall) => Err(Halt::wall(wall)),
+            None => Ok(()),
+        }
     }
 
     /// The page's complaint about the step before.

@@ -1,27 +1,42 @@
 //! Signing in: by the demonstrated steps, by a person, or not at all when the site doesn't ask.
 
-use std::time::Duration;
+use mimic_shared::protocol::page::{Look, PageReply, PageRequest};
+use mimic_shared::run::{Need, Reason};
+use mimic_shared::workflow::{Action, Step};
 
-use mimic_shared::protocol::page::Look;
-use mimic_shared::run::RunEvent;
-use mimic_shared::workflow::Step;
-use tokio::time::Instant;
-
-use super::guard::Latitude;
-use super::halt::Halt;
-use super::halt::Outcome;
+use super::halt::{Halt, Outcome};
 use super::patience::Patience;
 use super::row::Replay;
 use super::seek::RECORD;
 use super::step::REACTION;
 use crate::browser::Browser;
 use crate::route;
-use mimic_shared::run::Reason;
 
 pub const PLEASE_SIGN_IN: &str = "The site asks you to sign in. Do so in the tab, and Mimic will go on.";
-pub const PERSON: Duration = Duration::from_secs(15 * 60);
 
 impl<B: Browser> Replay<'_, B> {
+    /// Whether the step is left out because the site doesn't ask to sign in. `signing_in` is what the last step found.
+    pub async fn is_signed_in_for(&mut self, step: &Step, signing_in: &mut bool) -> Outcome<bool> {
+        let workflow = self.workflow.clone();
+        let usual = |from: usize| workflow.steps[from..].iter().filter(|step| !step.is_detour());
+        let after_sign_in = self.before(step).is_some_and(Step::signs_in);
+        if step.signs_in() && !after_sign_in {
+            let after = usual(self.place(step)).find(|step| !step.signs_in());
+            *signing_in = self.is_signed_out(step, after).await?;
+            if !*signing_in && !self.is_own_account().await? {
+                self.sign_out().await?;
+                *signing_in = self.is_signed_out(step, after).await?;
+                if !*signing_in {
+                    return Err(self.other_account());
+                }
+            }
+        } else if !step.signs_in() && after_sign_in && std::mem::take(signing_in) {
+            let returns = !self.shared.run.job().options.here && usual(0).next().is_some_and(Step::signs_in);
+            self.after_sign_in(&self.url(&workflow.start), returns).await?;
+        }
+        Ok(step.signs_in() && !*signing_in)
+    }
+
     /// Whether the page wants the first step of signing in, and not the first step after it.
     pub async fn is_signed_out(&mut self, first: &Step, after: Option<&Step>) -> Outcome<bool> {
         let mut patience = Patience::new();
@@ -49,65 +64,37 @@ impl<B: Browser> Replay<'_, B> {
         }
     }
 
-    /// Leaves the tab to the user until the site no longer asks them to sign in. Says whether they did.
-    pub async fn await_person(&mut self, start: &str) -> Outcome<bool> {
-        self.tab.guard.begin_row();
-        if !self.tab.outlook().await.is_ok_and(|outlook| outlook.asks_to_sign_in) {
-            self.tab.load(start).await?;
-        }
-        self.tab.guard.latitude = Latitude::Person;
-        (self.shared.emit)(RunEvent::Warning { message: PLEASE_SIGN_IN.to_owned() });
-        let deadline = Instant::now() + PERSON;
-        let mut patience = Patience::new();
-        while Instant::now() < deadline {
-            self.tab.heed_stop()?;
-            let outlook = self.tab.outlook().await?;
-            let at_home = self
-                .tab
-                .guard
-                .origins
-                .iter()
-                .any(|origin| origin == mimic_shared::request::split_url(&outlook.url).0);
-            if outlook.asks_to_sign_in
-                || !at_home
-                || mimic_shared::wording::signs_in(crate::route::path_of(&outlook.url))
-            {
-                patience = Patience::new();
-            } else if patience.quiet(self.tab, outlook.busy) >= Duration::from_millis(700) {
-                return Ok(true);
-            }
-            self.tab.change(outlook.at, 200).await?;
-        }
-        Ok(false)
+    /// What the tab's own page wants that only a person can give.
+    pub async fn wall(&mut self) -> Outcome<Option<Need>> {
+        self.tab.enter(None).await?;
+        Ok(if let PageReply::Wall(wall) = self.tab.ask(PageRequest::Wall).await? { wall } else { None })
     }
 
-    /// Whether the row is worth another try. `expired` means that the session ended on the way.
-    pub async fn sign_in_again(&mut self, expired: bool) -> Outcome<bool> {
-        let knows_how = self.workflow.steps.iter().any(Step::signs_in);
-        let has_secrets = self
-            .workflow
-            .inputs
-            .iter()
-            .all(|input| !input.secret || self.shared.secrets.contains_key(&input.name));
-        if expired && knows_how && has_secrets {
-            return Ok(true);
-        }
-        let wall =
-            expired || (knows_how && self.tab.outlook().await.is_ok_and(|outlook| outlook.asks_to_sign_in));
-        let start = self.url(&self.workflow.start);
-        Ok(wall && self.shared.run.job().options.attended && self.await_person(&start).await?)
+    /// A form that is sent without its CAPTCHA counts against the account.
+    pub async fn heed_captcha(&mut self, step: &Step) -> Outcome<()> {
+        let is_unsolved = self.vouched != Some(step.id)
+            && self.tab.ask_this(PageRequest::Wall).await? == Some(PageReply::Wall(Some(Need::Captcha)));
+        if is_unsolved { Err(Halt::wall(Need::Captcha)) } else { Ok(()) }
+    }
+
+    pub fn can_sign_in(&self) -> bool {
+        let steps = || self.workflow.steps.iter().filter(|step| step.signs_in());
+        steps().next().is_some() && steps().all(|step| !matches!(&step.action, Action::TypeSecret { secret, .. } if self.secret_value(secret).is_none()))
     }
 
     pub async fn after_sign_in(&mut self, start: &str, return_to_start: bool) -> Outcome<()> {
         let mut patience = Patience::new();
         loop {
             let outlook = self.tab.outlook().await?;
-            if !outlook.asks_to_sign_in {
-                break;
+            let is_still = patience.quiet(self.tab, outlook.busy || outlook.unanswered) >= REACTION;
+            match self.wall().await? {
+                Some(wall @ (Need::Code | Need::Captcha)) if is_still => return Err(Halt::wall(wall)),
+                None if !outlook.asks_to_sign_in => break,
+                _ => {}
             }
-            if patience.quiet(self.tab, outlook.busy || outlook.unanswered) >= REACTION {
+            if is_still {
                 // Trying a wrong password on every row would lock the account.
-                self.shared.secrets.clear();
+                self.shared.refused_accounts.insert(self.account());
                 return Err(Halt::new(
                     Reason::NeedsPerson,
                     "The site didn't accept the sign-in. Sign in yourself, then run the remaining rows.",
@@ -115,6 +102,7 @@ impl<B: Browser> Replay<'_, B> {
             }
             self.tab.change(outlook.at, 100).await?;
         }
+        self.shared.signed_in_as = self.account();
         if return_to_start && route::path_of(&self.tab.url) != route::path_of(start) {
             self.tab.load(start).await?;
         }

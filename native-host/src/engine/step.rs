@@ -4,9 +4,9 @@ use mimic_shared::trace::Tone;
 use std::time::Duration;
 
 use mimic_shared::protocol::browser::Command;
-use mimic_shared::protocol::page::{Act, PageRequest};
+use mimic_shared::protocol::page::{Act, PageReply, PageRequest};
 use mimic_shared::request::{Channel, Request};
-use mimic_shared::run::{Reason, RunEvent};
+use mimic_shared::run::{Need, Reason, RunEvent};
 use mimic_shared::workflow::{Action, Condition, Route, Step, Target};
 
 use super::guard::Latitude;
@@ -26,6 +26,18 @@ use super::row::Replay;
 pub const REACTION: Duration = Duration::from_millis(1500);
 const MAX_ATTEMPTS: usize = 6;
 
+fn is_challenge(target: &Target) -> bool {
+    let control = &target.control;
+    let name = control.name.wording();
+    let said = [
+        &*name,
+        control.attribute("name"),
+        control.attribute("id"),
+        target.frame.as_ref().map_or("", |frame| &frame.path),
+    ];
+    !control.submits && !control.is_spot() && said.into_iter().any(mimic_shared::wording::challenges)
+}
+
 impl<B: Browser> Replay<'_, B> {
     /// Gives the doubt about a write that may or may not have been stored.
     /// `question` is the control with which the page may ask for confirmation, in place of saving.
@@ -33,8 +45,20 @@ impl<B: Browser> Replay<'_, B> {
         self.tab.heed_stop()?;
         let intent = if step.intent.is_empty() { self.sentence(step) } else { step.intent.clone() };
         let (row, place) = (self.number, self.place(step));
-        (self.shared.emit)(RunEvent::Step { row, step: place, intent });
-        self.heed_hold().await?;
+        self.propose(Some(step), &intent);
+        self.shared.tell(RunEvent::Step { row, step: place, intent });
+        self.heed_hold(step).await?;
+        self.tab.policy.is_away |= step.signs_in() || step.expect.file.is_some();
+        if step.action.targets().any(is_challenge) {
+            // It is the person's to answer, if the site shows it.
+            self.taken.pop();
+            self.tab.settle(DRAWN).await?;
+            return if self.vouched != Some(step.id) && self.wall().await? == Some(Need::Captcha) {
+                Err(Halt::wall(Need::Captcha))
+            } else {
+                Ok(None)
+            };
+        }
         self.tab.guard.latitude = if step.signs_in() {
             Latitude::Undemonstrated
         } else {
@@ -77,6 +101,7 @@ impl<B: Browser> Replay<'_, B> {
             (Action::Reload, _) => self.tab.load(&url).await?,
             (_, Some(target)) => self.carry_out(step, target).await?,
             _ => {
+                self.tab.heed_veto(None).await?;
                 self.tab
                     .call(if step.action == Action::Back {
                         Command::Back { tab }
@@ -89,8 +114,12 @@ impl<B: Browser> Replay<'_, B> {
                 self.tab.until(LIMIT, |tab| tab.url != url || tab.documents > before).await?;
             }
         }
+        self.follow_up(step, question).await
+    }
+
+    async fn follow_up(&mut self, step: &Step, question: Option<&Step>) -> Outcome<Option<Halt>> {
         if self.untouched && step.expect.file.is_none() {
-            return Ok(None);
+            return self.check_expectation(step).await.map(|()| None);
         }
         if let Some(question) = question
             && self.asks_first(question).await?
@@ -101,7 +130,8 @@ impl<B: Browser> Replay<'_, B> {
             if matches!(step.action, Action::Type { .. }) {
                 self.tab.ask_this(PageRequest::Perform { act: Act::Blur }).await?;
             }
-            match self.verdict(step, write).await? {
+            let verdict = self.verdict(step, write).await?;
+            match self.with_outcome(step, write, verdict).await? {
                 Verdict::Accepted(evidence) => {
                     self.written.append(&mut self.in_doubt);
                     self.evidence = Some(self.evidence.map_or(evidence, |weakest| weakest.min(evidence)));
@@ -117,10 +147,33 @@ impl<B: Browser> Replay<'_, B> {
         let is_last = self.workflow.steps.last().is_some_and(|last| last.id == step.id);
         if let Some(file) = &step.expect.file {
             self.save_file(step, file).await?;
+            self.tab.policy.is_away = false;
         } else if !(is_last && step.write.is_some() && self.workflow.check.is_none()) {
             self.await_effects(step).await?;
         }
-        self.heed_surprises().map(|()| None)
+        self.heed_surprises()?;
+        self.check_expectation(step).await.map(|()| None)
+    }
+
+    /// Waits for the words that the user requires after the step.
+    async fn check_expectation(&mut self, step: &Step) -> Outcome<()> {
+        let (text, mut patience) = (step.expect.shows.show(&self.values), Patience::new());
+        while !text.is_empty()
+            && !matches!(
+                self.tab.ask(PageRequest::Says { text: text.clone() }).await?,
+                PageReply::Count { count: 1.., .. }
+            )
+        {
+            self.heed_outcomes(None, None).await?;
+            if patience.quiet(self.tab, false) >= CONTROL {
+                return Err(Halt::new(
+                    Reason::CheckFailed,
+                    format!("After step {} the page should show \"{text}\", and doesn't.", self.place(step)),
+                ));
+            }
+            self.tab.change(f64::MAX, 100).await?;
+        }
+        Ok(())
     }
 
     async fn carry_out(&mut self, step: &Step, target: &Target) -> Outcome<()> {
@@ -138,10 +191,11 @@ impl<B: Browser> Replay<'_, B> {
         loop {
             let target = self.target_of(step, target);
             let found = self.find(step, &target).await?;
-            if step.write.is_some() {
-                self.await_approval(step).await?;
-            }
             self.references.insert(step.id, found.references.clone());
+            if self.claim(step)? {
+                return Err(Halt::made_by_hand());
+            }
+            self.clear_step(step).await?;
             let why = match self.perform(step, &found).await? {
                 Attempt::Made => return Ok(()),
                 Attempt::Stale if attempts < MAX_ATTEMPTS => {

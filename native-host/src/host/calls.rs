@@ -34,6 +34,7 @@ const PREVIEW_ROWS: usize = 20;
 pub struct Caller {
     pub access: Option<Access>,
     pub secrets: Secrets,
+    pub sentry: Option<String>,
     /// Where a run's events go, besides the panel.
     pub events: Option<mpsc::UnboundedSender<Response>>,
     /// Stops the run that this call starts, even if it hasn't started yet.
@@ -56,6 +57,9 @@ async fn carry_out(host: Arc<Host>, call: Call, caller: Caller) -> Result<Answer
         Call::ReadLink { address } => Ok(Answer::Table { file: source::read_link(&host, &address).await? }),
         Call::Highlight { workflow, step } => {
             Ok(Answer::Shown { found: highlight::show(&host, workflow, step).await? })
+        }
+        Call::Point { workflow, meant } => {
+            Ok(Answer::Workflow { workflow: super::pointing::point(&host, workflow, meant, caller).await? })
         }
         Call::RecordStart => recording::start(&host).await.map(done),
         Call::RecordKeep { keep } => recording::remote(&host)?.keep(keep).await.map(done),
@@ -116,6 +120,14 @@ fn from_store(home: &Home, store: &Store, call: Call) -> Result<Answer> {
         Call::Amend { workflow, amendment } => {
             Answer::Workflow { workflow: edit::amend(store, &workflow, &amendment)? }
         }
+        Call::KeepSecret { workflow, name, value } => {
+            super::secrets::keep(home, store, &workflow, Some(&name), value.map(Into::into).as_ref())?;
+            return show(&workflow);
+        }
+        Call::ReportPage { run } => Answer::File {
+            name: format!("mimic-{run}-report.html"),
+            text: crate::evidence::report::page(store, &run)?,
+        },
         Call::Delete { workflow } => store.delete(&workflow).map(|_| Answer::Done)?,
         Call::Alias { run, row, site } => store.alias(&run, row, &site).map(|()| Answer::Done)?,
         Call::Plan { request } => Answer::Plan {
@@ -168,8 +180,19 @@ fn from_store(home: &Home, store: &Store, call: Call) -> Result<Answer> {
 }
 
 fn outline(Opened { sheet, worksheets, worksheet, notes, .. }: Opened) -> Answer {
-    let (lines, first) =
-        sheet.rows.iter().take(PREVIEW_ROWS).map(|row| (row.line, row.cells.clone())).unzip();
+    let shown = |(cell, column): (&String, &String)| {
+        if mimic_shared::wording::asks_secret(column) && !cell.is_empty() {
+            crate::redactor::HIDDEN.to_owned()
+        } else {
+            cell.clone()
+        }
+    };
+    let (lines, first) = sheet
+        .rows
+        .iter()
+        .take(PREVIEW_ROWS)
+        .map(|row| (row.line, row.cells.iter().zip(&sheet.columns).map(shown).collect()))
+        .unzip();
     Answer::Sheet {
         columns: sheet.columns,
         rows: sheet.rows.len(),
@@ -194,7 +217,10 @@ async fn overview(host: &Arc<Host>) -> Result<Answer> {
 async fn settings_of(host: &Arc<Host>, new: Option<Box<Settings>>) -> Result<Answer> {
     let home = host.home.clone();
     host.with_store(move |store| {
-        new.iter().try_for_each(|new| settings::save(&home, new))?;
+        if let Some(new) = new {
+            // Only the command line names a program to run.
+            settings::save(&home, &Settings { veto: settings::load(&home)?.veto, ..*new })?;
+        }
         let calls = store.spending(&this_month())?;
         Ok(Answer::Settings {
             settings: Box::new(settings::load(&home)?),

@@ -39,7 +39,10 @@ fn parse(frame: &str) -> Result<ToHost, Unreadable> {
         id: u32,
     }
     serde_json::from_str(frame).map_err(|error| {
-        tracing::warn!("Can't understand a message from the extension: {}", clip(&error.to_string(), 200));
+        tracing::warn!(
+            "Can't understand a message from the extension: {}",
+            clip(error.to_string().split(['"']).next().unwrap_or_default(), 200)
+        );
         match serde_json::from_str::<Envelope>(frame) {
             Ok(Envelope { r#type, id }) if r#type == "reply" || r#type == "failed" => Unreadable::Reply(id),
             Ok(Envelope { id, .. }) => Unreadable::Call(id),

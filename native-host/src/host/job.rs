@@ -1,5 +1,6 @@
 //! Fitting a sheet or typed values to a workflow's inputs.
 
+use mimic_shared::protocol::library::Link;
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -24,7 +25,16 @@ pub fn build(saved: &Saved, rows: &Rows, options: &RunOptions) -> Result<Job> {
             require_columns(saved, &opened, file, &options.columns)?;
             // One row on the page as it is was asked for by hand. A batch is a sheet wherever it starts.
             let single = options.here && opened.sheet.rows.len() == 1;
-            of_sheet(saved, &opened, options, !single)
+            let address = file.link.clone().or_else(|| {
+                Some(
+                    std::path::Path::new(options.folder.as_ref()?)
+                        .join(std::path::Path::new(&file.name).file_name()?)
+                        .display()
+                        .to_string(),
+                )
+            });
+            let source = address.map(|address| Link { address, worksheet: file.worksheet.clone() });
+            Ok(Job { source, ..of_sheet(saved, &opened, options, !single)? })
         }
         Rows::Typed { values } => of_sheet(
             saved,
@@ -55,6 +65,12 @@ pub(super) fn of_sheet(
     );
     let names = names(workflow, sheet, &options.columns);
     let mut rows = job_rows(workflow, opened, &names, &orders);
+    let secret_columns = secrets::in_sheet(workflow, &sheet.columns)?;
+    for (row, source) in rows.iter_mut().zip(&sheet.rows) {
+        row.secrets.0.extend(
+            secret_columns.iter().map(|(name, at)| (name.clone(), source.cells[*at].as_str().into())),
+        );
+    }
     let groups = group(workflow, &mut rows)?;
     Ok(Job {
         workflow: saved.id.clone(),
@@ -77,6 +93,14 @@ pub(super) fn of_sheet(
             .chunk_by(|one, other| one.1 == other.1)
             .map(|same| (sheet.columns[same[0].1].clone(), same[0].0.clone()))
             .collect(),
+        private: workflow
+            .inputs
+            .iter()
+            .filter(|input| input.private)
+            .map(|input| input.name.clone())
+            .collect(),
+        has_secrets: !secret_columns.is_empty(),
+        source: None,
         notes: opened.notes.clone(),
         date_layouts: workflow
             .inputs

@@ -10,6 +10,7 @@ mod highlight;
 pub mod job;
 mod link;
 mod notification;
+mod pointing;
 mod practice;
 mod recording;
 pub mod results;
@@ -68,6 +69,8 @@ struct State {
     hold: watch::Sender<Hold>,
     /// Answers its questions.
     advice: Option<mpsc::UnboundedSender<Advice>>,
+    /// The latest run whose cells aren't all stored, with its rows, for resuming it.
+    sheet: Option<(String, mimic_shared::protocol::panel::Rows)>,
 }
 
 /// Serves the extension on standard input and output until it goes away.

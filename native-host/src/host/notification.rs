@@ -4,13 +4,11 @@ use mimic_shared::protocol::browser::Command;
 use mimic_shared::run::{RunEvent, Summary};
 use mimic_shared::text::clip;
 
-use crate::engine::PLEASE_SIGN_IN;
-
 /// `tells_end` is false where whoever started or stopped the run is watching it end.
 pub fn of(workflow: &str, event: &RunEvent, tells_end: bool) -> Option<Command> {
     let (what, message) = match event {
         RunEvent::Ask(question) => ("needs you", question.message.clone()),
-        RunEvent::Warning { message } if message == PLEASE_SIGN_IN => ("needs you", message.clone()),
+
         RunEvent::Summary(Summary { done, outcome, skipped, halted, uncertain, .. }) if tells_end => {
             let others = [(skipped, "skipped"), (halted, "not done"), (uncertain, "uncertain")]
                 .into_iter()

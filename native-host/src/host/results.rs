@@ -25,7 +25,11 @@ impl Results {
         let mut cells = vec![Vec::new(); sheet.rows.len()];
         for result in results {
             if let Some(cells) = result.row.checked_sub(1).and_then(|index| cells.get_mut(index)) {
-                *cells = vec![word(result.status), word(result.reason), word(result.evidence)];
+                *cells = vec![
+                    word(result.status),
+                    result.outcome.clone().unwrap_or_else(|| word(result.reason)),
+                    word(result.evidence),
+                ];
                 cells.push(result.message.clone());
                 cells.extend(
                     outputs

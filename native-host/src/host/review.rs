@@ -1,11 +1,12 @@
 //! A workflow as a person reads it.
 
 use anyhow::Result;
+use mimic_shared::protocol::library::ReviewOutcome;
 use mimic_shared::protocol::panel::{Review, ReviewStep};
-use mimic_shared::workflow::{Pace, Step};
+use mimic_shared::workflow::{Input, NamedOutcome, Pace, Step};
 
 use super::edit;
-use crate::engine::policy;
+use crate::policy;
 use crate::store::{Saved, Store};
 use crate::{compile, dates, sentence};
 
@@ -27,10 +28,31 @@ pub fn of(store: &Store, name_or_id: &str) -> Result<Review> {
         file: step.expect.file.as_ref().map(|file| format!("{}.{}", file.name, file.extension)),
         text: edit::text_of(step),
         constant: edit::constant_of(step),
+        expects: sentence::of_expectations(step),
+        shows: edit::syntax::write(&step.expect.shows),
     };
     let steps = workflow.steps.iter().map(step).collect();
     let habits = store.habits(&id)?;
+    let inputs = workflow
+        .inputs
+        .iter()
+        .map(|input| Input { kind: Some(workflow.kind_of(input)), ..input.clone() })
+        .collect();
+    let outcome = |outcome: &NamedOutcome| ReviewOutcome {
+        name: outcome.name.clone(),
+        says: outcome.message.to_string(),
+        stops: outcome.stops,
+    };
     Ok(Review {
+        checkpoint: sentence::of_checkpoint(&workflow),
+        outcomes: workflow.outcomes.iter().map(outcome).collect(),
+        account: workflow.account.as_ref().map(|account| account.text.to_string()),
+        secrets: super::secrets::review(&workflow, &habits),
+        pages: workflow
+            .pages
+            .iter()
+            .map(|page| format!("{}{}", workflow.origins[page.origin], page.path))
+            .collect(),
         pace: workflow.pace,
         proposed_pace: if workflow.writes() { Pace::GENTLE } else { Pace::default() },
         questions: dates::questions(&workflow),
@@ -43,7 +65,7 @@ pub fn of(store: &Store, name_or_id: &str) -> Result<Review> {
         name,
         description: workflow.description,
         start: sentence::address(&workflow.start, &workflow.origins).to_string(),
-        inputs: workflow.inputs,
+        inputs,
         steps,
         check: workflow.check.map(|check| sentence::of_check(&check).to_string()),
         notes: workflow.notes,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::{Result, bail, ensure};
 use mimic_shared::protocol::FromHost;
 use mimic_shared::protocol::library::Link;
-use mimic_shared::protocol::panel::{Activity, Hold, Rows, RunRequest};
+use mimic_shared::protocol::panel::{Activity, Hold, Rows, RunRequest, Upload};
 use mimic_shared::run::{Advice, Reason, RunEvent};
 use tokio::runtime::Handle;
 use tokio::sync::{mpsc, watch};
@@ -14,9 +14,10 @@ use super::calls::Caller;
 use super::wire::Response;
 use super::{Host, blocking, job, notification, source};
 use crate::engine::{self, Batch, Desk};
+use crate::evidence::sentry::{self, Sentry};
 use crate::model::{Client, Meter};
 use crate::settings;
-use crate::store::{Run, Saved, Store};
+use crate::store::{Job, Run, Saved, Store};
 
 pub async fn start(host: &Arc<Host>, mut request: RunRequest, caller: Caller) -> Result<()> {
     if let Rows::File { file } = &mut request.rows
@@ -25,10 +26,13 @@ pub async fn start(host: &Arc<Host>, mut request: RunRequest, caller: Caller) ->
         file.base64 = source::read_link(host, link).await?.base64;
         request.options.folder = request.options.folder.or_else(|| source::folder(file));
     }
-    let is_from_panel = caller.events.is_none();
+    let (is_from_panel, keeper) = (caller.events.is_none(), Arc::clone(host));
     let open = move |store: &Store| {
         let saved = store.get(&request.workflow)?;
         let run = store.start_run(&job::build(&saved, &request.rows, &request.options)?)?;
+        let job = run.job();
+        let is_incomplete = job.has_secrets || store.job(run.id())?.needs_sheet();
+        keeper.state().sheet = is_incomplete.then(|| (run.id().to_owned(), request.rows.clone()));
         if let Rows::File { file } = request.rows
             && is_from_panel
         {
@@ -42,12 +46,32 @@ pub async fn start(host: &Arc<Host>, mut request: RunRequest, caller: Caller) ->
     drive(host, caller, open).await
 }
 
+/// The rows of a run that can't do without them, from memory or from where they came from.
+async fn rows_again(host: &Arc<Host>, run: &str, job: &Job) -> Option<Rows> {
+    let kept = host
+        .state()
+        .sheet
+        .clone()
+        .filter(|(own, _)| own.trim_start_matches('r') == run.trim_start_matches('r'));
+    if let Some((_, rows)) = kept {
+        return Some(rows);
+    }
+    let Link { address, worksheet } = job.source.clone()?;
+    Some(Rows::File { file: Upload { worksheet, ..source::read_link(host, &address).await.ok()? } })
+}
+
 pub async fn resume(host: &Arc<Host>, run: String, caller: Caller) -> Result<()> {
+    let id = run.clone();
+    let job = host.with_store(move |store| store.job(&id)).await?;
+    let rows = if job.needs_sheet() { rows_again(host, &run, &job).await } else { None };
     let open = move |store: &Store| {
-        let job = store.job(&run)?;
         let saved = store.get(&job.workflow)?;
         job::check_resumable(&job, &saved)?;
-        Ok((saved, store.resume_run(&run)?))
+        let again = rows
+            .map(|rows| job::build(&saved, &rows, &job.options))
+            .transpose()?
+            .map(|again| Job { private: job.private.clone(), ..again });
+        Ok((saved, store.resume_with(&run, again.as_ref())?))
     };
     drive(host, caller, open).await
 }
@@ -84,14 +108,18 @@ async fn drive(
     host.state().stop = Some(caller.stop.clone());
     let hold = watch::Sender::new(Hold::Free);
     host.state().hold = hold.clone();
-    let (home, access) = (host.home.clone(), caller.access.clone());
-    let (store, settings, (saved, run), model) = host
+    let (home, access, given) = (host.home.clone(), caller.access.clone(), caller.secrets.clone());
+    let (store, settings, (saved, run), model, (secrets, mut warnings)) = host
         .with_store(move |store| {
             let settings = settings::load(&home)?;
             let (saved, run) = open(store)?;
             let meter = Meter { store: store.clone(), purpose: "heal", run: Some(run.id().to_owned()) };
             let model = Client::configured(&home, &settings, access, meter);
-            Ok((store.clone(), settings, (saved, run), model))
+            let secrets = given.for_run(&home, store, &saved, &run.job().options.origins)?;
+            if let Err(error) = settings::prune(store, &settings) {
+                tracing::warn!("Can't prune old runs: {error:#}");
+            }
+            Ok((store.clone(), settings, (saved, run), model, secrets))
         })
         .await?;
     let id = run.id().to_owned();
@@ -111,9 +139,15 @@ async fn drive(
     let desk = Desk { show: Box::new(move |question| link.ask(question)), advice };
 
     let (name, stop) = (saved.name.clone(), caller.stop.subscribe());
+    let sentry = caller
+        .sentry
+        .clone()
+        .or_else(sentry::dsn_from_env)
+        .and_then(|dsn| Sentry::new(&dsn).inspect_err(|error| warnings.push(error.to_string())).ok());
     let batch = Batch {
-        secrets: caller.secrets.for_workflow(&saved.version.workflow),
-        desk: run.job().options.attended.then_some(desk),
+        secrets,
+        sentry,
+        desk: Some(desk),
         model,
         settings,
         stop: caller.stop.subscribe(),
@@ -123,7 +157,7 @@ async fn drive(
         run,
     };
     let (link, terminal) = (Arc::clone(&host.link), caller.events.clone());
-    let emit = move |event: RunEvent| {
+    let pass_on = move |event: RunEvent| {
         if let Some(terminal) = &terminal {
             let _ = terminal.send(Response::Event(event.clone()));
         }
@@ -134,6 +168,10 @@ async fn drive(
         if !matches!(&event, RunEvent::Row(row) if row.reason == Some(Reason::NotRun)) {
             link.send(FromHost::Run { event });
         }
+    };
+    let emit = move |event: RunEvent| {
+        pass_on(event);
+        warnings.drain(..).for_each(|message| pass_on(RunEvent::Warning { message }));
     };
     let ended = blocking(move || {
         Handle::current().block_on(engine::run(browser, batch, emit));

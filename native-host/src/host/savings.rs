@@ -18,7 +18,7 @@ pub fn of(store: &Store, name: &str, model: &Model) -> Result<Savings> {
     let saved = store.get(name)?;
     let (mut tokens, mut cost_usd) = store.teaching(&saved.id)?;
     let (mut rows, mut points) = (0, Vec::new());
-    for run in store.runs()?.into_iter().filter(|run| run.workflow_id == saved.id) {
+    for run in store.all_runs()?.into_iter().filter(|run| run.workflow_id == saved.id) {
         let done = run.counts.done + run.counts.outcome;
         (rows, tokens, cost_usd) = (rows + done, tokens.saturating_add(run.tokens), cost_usd + run.cost_usd);
         points.extend((done > 0).then(|| CostPoint {

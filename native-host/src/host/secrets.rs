@@ -1,10 +1,20 @@
-//! Secret inputs, which come from `MIMIC_SECRET_<NAME>` and are never stored.
+//! Secret inputs, which come from a sheet, from `MIMIC_SECRET_<NAME>` or from the keychain, and are never stored.
 
 use std::collections::BTreeMap;
 
-use mimic_shared::workflow::Workflow;
-use secrecy::SecretString;
+use anyhow::{Context, Result, bail, ensure};
+use mimic_shared::protocol::library::ReviewSecret;
+use mimic_shared::template::Values;
+use mimic_shared::text::same_label;
+use mimic_shared::wording;
+use mimic_shared::workflow::{Action, Input, Workflow};
+use secrecy::{ExposeSecret, SecretString};
 use serde::{Deserialize, Serialize};
+
+use super::job::quoted;
+use crate::home::Home;
+use crate::keychain;
+use crate::store::{Habits, Saved, Store};
 
 const PREFIX: &str = "MIMIC_SECRET_";
 
@@ -28,20 +38,156 @@ impl Secrets {
         Self(secrets.collect())
     }
 
-    /// The workflow's secrets by their inputs' names, from these or else this process's environment.
-    pub fn for_workflow(&self, workflow: &Workflow) -> BTreeMap<String, SecretString> {
-        let own = Self::from_env();
-        let find = |name: &String| {
-            let variable = variable(name);
-            Some((name.clone(), self.0.get(&variable).or_else(|| own.0.get(&variable))?.as_str().into()))
-        };
-        workflow.inputs.iter().filter(|input| input.secret).filter_map(|input| find(&input.name)).collect()
+    /// The workflow's secrets by their inputs' names, and what to say of those that are held back.
+    ///
+    /// These go wherever the command that brought them says. The browser's environment and the keychain
+    /// serve only the site that a secret was taught on.
+    pub fn for_run(
+        &self,
+        home: &Home,
+        store: &Store,
+        saved: &Saved,
+        origins: &Values,
+    ) -> Result<(BTreeMap<String, SecretString>, Vec<String>)> {
+        let (ambient, habits) = (Self::from_env(), store.habits(&saved.id)?);
+        let (mut secrets, mut warnings) = (BTreeMap::new(), Vec::new());
+        for ReviewSecret { name, sites, kept, withheld } in review(&saved.version.workflow, &habits) {
+            let (given, standing) = (self.0.get(&variable(&name)), ambient.0.get(&variable(&name)));
+            let is_held_back = withheld && (given.is_none() || is_meant_elsewhere(store, &name, &sites)?);
+            let is_in_place = !withheld && sites.iter().all(|site| !origins.contains_key(site));
+            let stored = || {
+                standing.cloned().or_else(|| {
+                    (kept && keychain::is_on())
+                        .then(|| keychain::read(&account(home, saved, &name, &sites)))
+                        .flatten()
+                })
+            };
+            let value =
+                given.filter(|_| !is_held_back).cloned().or_else(|| is_in_place.then(stored).flatten());
+            if is_held_back && (given.or(standing).is_some() || kept) {
+                warnings.push(format!("Imported steps would type the secret \"{name}\" on {}, so it is held back. If that is right, trust the workflow in the side panel or with `mimic trust`.", sites.join(" or ")));
+            }
+            secrets.extend(value.map(|value| (name, value.into())));
+        }
+        Ok((secrets, warnings))
     }
 }
 
-/// Whether a column is named like one of the workflow's secrets, and so may hold it.
+/// Whether a workflow that is trusted types a secret of this name on some other site.
+fn is_meant_elsewhere(store: &Store, name: &str, sites: &[String]) -> Result<bool> {
+    for listing in store.list()? {
+        let known = review(&store.get(&listing.id)?.version.workflow, &store.habits(&listing.id)?);
+        if known
+            .iter()
+            .any(|other| variable(&other.name) == variable(name) && !other.withheld && other.sites != sites)
+        {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+pub fn review(workflow: &Workflow, habits: &Habits) -> Vec<ReviewSecret> {
+    let of = |input: &Input| {
+        let sites = workflow.origins[workflow.sites_of(input)].to_vec();
+        let pair = |site: &String| (input.name.clone(), site.clone());
+        ReviewSecret {
+            name: input.name.clone(),
+            kept: habits.kept.contains(&pair(&sites.join(" "))),
+            withheld: sites.iter().any(|site| habits.withheld.contains(&pair(site))),
+            sites,
+        }
+    };
+    workflow.inputs.iter().filter(|input| input.secret).map(of).collect()
+}
+
+/// The site is part of the name, so a version that goes elsewhere finds nothing.
+fn account(home: &Home, saved: &Saved, name: &str, sites: &[String]) -> String {
+    format!("{name} on {} for {} in {}", sites.join(" "), saved.id, home.path().display())
+}
+
+/// Puts a secret into the keychain, or takes it out. Without a name, it is the workflow's only one.
+pub fn keep(
+    home: &Home,
+    store: &Store,
+    workflow: &str,
+    name: Option<&str>,
+    value: Option<&SecretString>,
+) -> Result<ReviewSecret> {
+    let saved = store.get(workflow)?;
+    let mut all = review(&saved.version.workflow, &store.habits(&saved.id)?);
+    let names = quoted(&all.iter().map(|secret| secret.name.clone()).collect::<Vec<_>>());
+    ensure!(
+        !all.is_empty(),
+        "\"{}\" types no secret. Teach it again, starting with the sign-in.",
+        saved.name
+    );
+    all.retain(|secret| name.is_none_or(|name| name == secret.name));
+    let [secret] = &all[..] else { bail!("Name one of the secrets of \"{}\": {names}.", saved.name) };
+    let (account, pair) =
+        (account(home, &saved, &secret.name, &secret.sites), (secret.name.clone(), secret.sites.join(" ")));
+    let instead = || {
+        format!(
+            "Mimic can't use the system's keychain, and keeps a secret nowhere else. Give it in {} instead",
+            variable(&secret.name)
+        )
+    };
+    ensure!(keychain::is_on(), instead());
+    if let Some(value) = value {
+        ensure!(
+            !value.expose_secret().is_empty() && value.expose_secret().len() <= 4096,
+            "A secret has 1 to 4,096 characters."
+        );
+        keychain::save(&account, value.expose_secret()).with_context(instead)?;
+    } else if secret.kept {
+        keychain::forget(&account).context("Can't take the secret out of the keychain")?;
+    }
+    store.change_habits(&saved.id, |habits| {
+        if value.is_some() {
+            habits.kept.insert(pair);
+        } else {
+            habits.kept.remove(&pair);
+        }
+    })?;
+    Ok(secret.clone())
+}
+
+/// The secret that a column may hold: the one of its name, or the password of a sheet of accounts.
+fn named_by<'a>(workflow: &'a Workflow, column: &str) -> Option<&'a str> {
+    let secrets = || workflow.inputs.iter().filter(|input| input.secret).map(|input| input.name.as_str());
+    let of_account =
+        || secrets().next().filter(|_| !workflow.account_inputs().is_empty() && wording::asks_secret(column));
+    secrets()
+        .find(|name| same_label(name, column))
+        .or_else(of_account)
+        .filter(|_| !workflow.columns().any(|input| input == column))
+}
+
 pub fn is_secret_column(workflow: &Workflow, column: &str) -> bool {
-    let letters = |name: &str| name.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
-    workflow.inputs.iter().any(|input| input.secret && letters(&input.name) == letters(column))
-        && !workflow.columns().any(|input| input == column)
+    named_by(workflow, column).is_some()
+}
+
+/// The secrets that a sheet gives, each with its column's place. One that signs in comes from a sheet only if the account does.
+pub fn in_sheet(workflow: &Workflow, columns: &[String]) -> Result<Vec<(String, usize)>> {
+    let signs_in = |name: &str| {
+        workflow.steps.iter().any(|step| {
+            step.signs_in() && matches!(&step.action, Action::TypeSecret { secret, .. } if secret == name)
+        })
+    };
+    let mut found = Vec::new();
+    for Input { name, .. } in workflow
+        .inputs
+        .iter()
+        .filter(|input| input.secret && !(signs_in(&input.name) && workflow.account_inputs().is_empty()))
+    {
+        let fitting: Vec<usize> =
+            (0..columns.len()).filter(|at| named_by(workflow, &columns[*at]) == Some(name)).collect();
+        let named = fitting.iter().find(|at| same_label(&columns[**at], name));
+        ensure!(
+            named.is_some() || fitting.len() < 2,
+            "Several columns could hold the secret \"{name}\". Give the right one that name."
+        );
+        found.extend(named.or(fitting.first()).map(|at| (name.clone(), *at)));
+    }
+    Ok(found)
 }

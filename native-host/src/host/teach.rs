@@ -201,6 +201,16 @@ impl Taught {
     async fn ask_model(&mut self) -> (Option<Annotated>, Usage) {
         let Some(model) = self.model.take() else { return Default::default() };
         let (saved, values) = (self.saved.clone(), self.values.clone());
+        let private: Vec<String> = saved
+            .version
+            .workflow
+            .inputs
+            .iter()
+            .filter(|input| input.private)
+            .map(|input| input.name.clone())
+            .collect();
+        let cells = private.iter().filter_map(|name| Some(values.get(name)?.as_str()));
+        let model = model.redacting(Arc::new(crate::redactor::Redactor::new(cells, private.clone())));
         // In a task of its own, so that not even a panic can make a saved recording look lost.
         let asked = tokio::spawn(async move {
             prompts::annotate(&model, &saved.name, &saved.version.workflow, &values).await

@@ -15,14 +15,15 @@ use crate::setup::LAUNCH_VARIABLE;
 pub async fn serve(host: Arc<Host>, stream: Stream) {
     let (mut reader, mut writer) = wire::split(stream);
     let _ = writer.write(&greeting(&host)).await;
-    let Request { call, access, secrets } = match reader.read().await {
+    let Request { call, access, secrets, sentry } = match reader.read().await {
         Some(Ok(request)) => request,
         Some(Err(error)) => return drop(writer.write(&Response::Refused(error.to_string())).await),
         None => return,
     };
     let (events, mut queue) = mpsc::unbounded_channel();
     let stop = watch::Sender::new(false);
-    let caller = Caller { access: access.map(Into::into), secrets, events: Some(events), stop: stop.clone() };
+    let caller =
+        Caller { access: access.map(Into::into), secrets, sentry, events: Some(events), stop: stop.clone() };
 
     // Apart from the writing, so that a command line that has stopped reading can still stop its run.
     let interruption = tokio::spawn(async move {

@@ -9,7 +9,7 @@ use mimic_shared::protocol::panel::{Activity, Answer, Call};
 use mimic_shared::run::RunEvent;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader, Lines, ReadHalf, WriteHalf};
+use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader, Lines, ReadHalf, Take, WriteHalf};
 
 use super::secrets::Secrets;
 use crate::model::ForwardedAccess;
@@ -35,6 +35,8 @@ pub struct Request {
     pub call: Call,
     pub access: Option<ForwardedAccess>,
     pub secrets: Secrets,
+    #[serde(default)]
+    pub sentry: Option<String>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -48,18 +50,26 @@ pub enum Response {
     Refused(String),
 }
 
-pub struct Reader(Lines<BufReader<ReadHalf<Stream>>>);
+/// Room for the largest sheet in base64.
+const LONGEST_MESSAGE: u64 = 256 << 20;
+
+pub struct Reader(Lines<BufReader<Take<ReadHalf<Stream>>>>);
 pub struct Writer(WriteHalf<Stream>);
 
 pub fn split(stream: Stream) -> (Reader, Writer) {
     let (receiver, sender) = tokio::io::split(stream);
-    (Reader(BufReader::new(receiver).lines()), Writer(sender))
+    (Reader(BufReader::new(receiver.take(LONGEST_MESSAGE)).lines()), Writer(sender))
 }
 
 impl Reader {
     /// `None` once the other side has gone. Safe to cancel.
     pub async fn read<T: DeserializeOwned>(&mut self) -> Option<Result<T>> {
         let line = self.0.next_line().await.ok()??;
+        if line.len() as u64 >= LONGEST_MESSAGE {
+            return Some(Err(anyhow::anyhow!("A message can have at most {} MB.", LONGEST_MESSAGE >> 20)));
+        }
+        self.0.get_mut().get_mut().set_limit(LONGEST_MESSAGE);
+
         // The parser's own message could quote a secret.
         Some(serde_json::from_str(&line).map_err(|_| anyhow::anyhow!(MISUNDERSTOOD)))
     }

@@ -1,6 +1,8 @@
 //! Sends a question, and tries again while that can help and time remains.
 
+use crate::redactor::Redactor;
 use mimic_shared::settings::{Model, Settings};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use reqwest::header::{AUTHORIZATION, CONTENT_TYPE, HeaderMap, HeaderValue};
@@ -51,12 +53,13 @@ pub struct Answer<T> {
 pub struct Client {
     /// A bad key or address is reported by `ask`, so that work which needs no model goes on.
     endpoint: Result<Endpoint, ModelError>,
+    redactor: Arc<Redactor>,
 }
 
 impl Client {
     /// Claude with the default settings, and no ledger.
     pub fn new(access: Access) -> Self {
-        Self { endpoint: Endpoint::new(access, Settings::default(), None) }
+        Self { endpoint: Endpoint::new(access, Settings::default(), None), redactor: Arc::default() }
     }
 
     /// The model that the settings name. `None` if that is Claude and there is no key; a local server needs none.
@@ -69,7 +72,15 @@ impl Client {
                 base_url: settings.endpoint.clone(),
             }
         };
-        Some(Self { endpoint: Endpoint::new(access, settings.clone(), Some(meter)) })
+        Some(Self {
+            endpoint: Endpoint::new(access, settings.clone(), Some(meter)),
+            redactor: Arc::default(),
+        })
+    }
+
+    /// Keeps what the redactor knows out of every question.
+    pub fn redacting(self, redactor: Arc<Redactor>) -> Self {
+        Self { redactor, ..self }
     }
 
     /// Dropping the future abandons the request in flight and starts no other.
@@ -83,6 +94,7 @@ impl Client {
         question: Question<'_>,
         pictures: &[String],
     ) -> Answer<T> {
+        let question = Question { user: self.redactor.document(&question.user), ..question };
         let mut usage = Usage::default();
         let result = match &self.endpoint {
             Ok(endpoint) => {
@@ -105,6 +117,24 @@ pub fn is_endpoint(address: &str) -> bool {
             && url.query().is_none()
             && url.fragment().is_none()
     })
+}
+
+/// How Mimic reaches a service.
+pub fn connection(url: &Url) -> reqwest::ClientBuilder {
+    // This fails only if a provider is installed already.
+    #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but builds far faster than aws-lc")]
+    let _ = rustls::crypto::ring::default_provider().install_default();
+    let http = reqwest::Client::builder()
+        .user_agent(concat!("mimic/", env!("CARGO_PKG_VERSION")))
+        .connect_timeout(CONNECT_TIMEOUT)
+        // A redirect would carry the key to an address that the user never named.
+        .redirect(reqwest::redirect::Policy::none());
+    match (is_loopback(url), url.scheme()) {
+        // Loading the system's roots is slow, and fails on a machine that has none.
+        (true, "http") => http.no_proxy().tls_certs_only([]),
+        (true, _) => http.no_proxy(),
+        _ => http,
+    }
 }
 
 #[derive(Clone)]
@@ -130,26 +160,10 @@ impl Endpoint {
         );
         let url =
             Url::parse(&address).ok().filter(|_| is_endpoint(&address)).ok_or(ModelError::BadBaseUrl)?;
-        // This fails only if a provider is installed already.
-        #[allow(
-            deprecated,
-            reason = "ring lacks post-quantum key exchange, but builds far faster than aws-lc"
-        )]
-        let _ = rustls::crypto::ring::default_provider().install_default();
-        let mut http = reqwest::Client::builder()
+        let http = connection(&url)
             .default_headers(headers(key.expose_secret(), is_chat)?)
-            .user_agent(concat!("mimic/", env!("CARGO_PKG_VERSION")))
-            .connect_timeout(CONNECT_TIMEOUT)
-            // A redirect would carry the key to an address that the user never named.
-            .redirect(reqwest::redirect::Policy::none());
-        if is_loopback(&url) {
-            http = http.no_proxy();
-            if url.scheme() == "http" {
-                // Loading the system's roots is slow, and fails on a machine that has none.
-                http = http.tls_certs_only([]);
-            }
-        }
-        let http = http.build().map_err(|error| ModelError::unreachable(error, key.expose_secret()))?;
+            .build()
+            .map_err(|error| ModelError::unreachable(error, key.expose_secret()))?;
         Ok(Self { http, url, key, settings, meter })
     }
 

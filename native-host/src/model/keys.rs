@@ -8,7 +8,7 @@ use secrecy::{ExposeSecret, SecretString};
 
 use super::access::is_well_formed;
 use crate::home::Home;
-use crate::route;
+use crate::{keychain, route};
 
 /// Stands in the file when the keychain has the key. A home without a key so never makes the keychain ask to be unlocked.
 const IN_KEYCHAIN: &str = "in the keychain";
@@ -35,11 +35,7 @@ impl Keys {
         } else {
             format!("api-key-{}", route::digest(origin))
         };
-        Self {
-            home: home.clone(),
-            file,
-            uses_keychain: std::env::var("MIMIC_KEYCHAIN").as_deref() != Ok("off"),
-        }
+        Self { home: home.clone(), file, uses_keychain: keychain::is_on() }
     }
 
     pub fn without_keychain(self) -> Self {
@@ -50,19 +46,8 @@ impl Keys {
         self.home.path().join(&self.file)
     }
 
-    /// On a thread of its own, since the keychain's client blocks on a runtime of its own.
-    fn keychain<T: Send>(
-        &self,
-        work: impl FnOnce(keyring::Entry) -> keyring::Result<T> + Send,
-    ) -> Option<keyring::Result<T>> {
-        let account = self.path().display().to_string();
-        self.uses_keychain
-            .then(|| {
-                std::thread::scope(|scope| {
-                    scope.spawn(|| work(keyring::Entry::new("Mimic", &account)?)).join().ok()
-                })
-            })
-            .flatten()
+    fn account(&self) -> Option<String> {
+        self.uses_keychain.then(|| self.path().display().to_string())
     }
 
     pub fn kept(&self) -> Option<Kept> {
@@ -73,10 +58,7 @@ impl Keys {
 
     pub fn read(&self) -> Option<SecretString> {
         match self.kept()? {
-            Kept::InKeychain => self
-                .keychain(|entry| entry.get_password())?
-                .inspect_err(|error| tracing::warn!("Can't read the keychain: {error}"))
-                .ok(),
+            Kept::InKeychain => keychain::read(&self.account()?),
             Kept::InFile => std::fs::read_to_string(self.path()).ok(),
         }
         .map(Into::into)
@@ -88,7 +70,7 @@ impl Keys {
             is_well_formed(key),
             "That doesn't look like an API key. Copy the whole key again, with no spaces."
         );
-        let is_stored = self.keychain(|entry| entry.set_password(key)).is_some_and(|stored| stored.is_ok());
+        let is_stored = self.account().is_some_and(|account| keychain::save(&account, key).is_ok());
         self.home
             .save_private(&self.file, if is_stored { IN_KEYCHAIN } else { key }.as_bytes())
             .context("Can't save the API key")?;
@@ -97,11 +79,8 @@ impl Keys {
 
     /// Removes the key, if there is one.
     pub fn forget(&self) -> Result<()> {
-        if self.kept() == Some(Kept::InKeychain) {
-            match self.keychain(|entry| entry.delete_credential()) {
-                None | Some(Ok(()) | Err(keyring::Error::NoEntry)) => {}
-                Some(Err(error)) => anyhow::bail!("Can't remove the API key from the keychain: {error}"),
-            }
+        if let (Some(Kept::InKeychain), Some(account)) = (self.kept(), self.account()) {
+            keychain::forget(&account).context("Can't remove the API key from the keychain")?;
         }
         match std::fs::remove_file(self.path()) {
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),

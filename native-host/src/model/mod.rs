@@ -12,7 +12,7 @@ mod retry;
 mod usage;
 
 pub use access::{Access, ForwardedAccess};
-pub use client::{Answer, Client, Purpose, Question, is_endpoint};
+pub use client::{Answer, Client, Purpose, Question, connection, is_endpoint};
 pub use error::ModelError;
 pub use keys::{Kept, Keys};
 pub use meter::Meter;

@@ -98,7 +98,12 @@ impl Row {
         let mut all: Values = examples.map(|input| (input.name.clone(), input.example.clone())).collect();
         all.extend(values.clone());
         let (secret, open) = all.into_iter().partition(|(column, _)| {
-            names_secret(column) || workflow.inputs.iter().any(|input| input.secret && input.name == *column)
+            names_secret(column)
+                || mimic_shared::wording::names_private(column)
+                || workflow
+                    .inputs
+                    .iter()
+                    .any(|input| (input.secret || input.private) && input.name == *column)
         });
         Self { open, secret }
     }

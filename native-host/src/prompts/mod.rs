@@ -6,4 +6,5 @@ mod excerpt;
 mod pick;
 
 pub use annotate::{Annotated, annotate};
+pub use excerpt::Mask;
 pub use pick::{Pick, pick, pick_by_sight};

@@ -32,6 +32,8 @@ pub(super) const META: Table<u64> = Table::new("meta");
 pub struct Store {
     database: Arc<Database>,
     pub(super) leases: Leases,
+    /// Has a folder for each run that left pictures.
+    pub(super) evidence: std::path::PathBuf,
 }
 
 impl std::fmt::Debug for Store {
@@ -46,7 +48,11 @@ impl Store {
         let path = home.path().join("mimic.redb");
         let database =
             open_file(&path).with_context(|| format!("Can't open Mimic's database {}", path.display()))?;
-        let store = Self { database: Arc::new(database), leases: Leases::at(home.folder("leases")?) };
+        let store = Self {
+            database: Arc::new(database),
+            leases: Leases::at(home.folder("leases")?),
+            evidence: home.path().join("evidence"),
+        };
         store.read(|_| Ok(()))?;
         Ok(store)
     }
@@ -196,6 +202,10 @@ impl<'t> Writer<'t> {
     pub fn put<T: Serialize>(&self, table: &Table<T>, key: &str, value: &T) -> Result<()> {
         self.open(table)?.insert(key, rmp_serde::to_vec_named(value)?.as_slice())?;
         Ok(())
+    }
+
+    pub fn remove_under<T>(&self, table: &Table<T>, prefix: &str) -> Result<()> {
+        Ok(self.open(table)?.retain_in(prefix..format!("{prefix}~").as_str(), |_, _| false)?)
     }
 
     pub fn remove<T>(&self, table: &Table<T>, key: &str) -> Result<()> {

@@ -1,4 +1,4 @@
-//! What this machine knows about a workflow's sheets. It names files and records, so it is never exported.
+//! What this machine knows about a workflow's sheets and secrets. It names files and records, so it is never exported.
 
 use std::borrow::Cow;
 
@@ -7,12 +7,13 @@ use mimic_shared::protocol::library::{Alias, Link};
 use mimic_shared::template::Values;
 use serde::{Deserialize, Serialize};
 
-use super::database::{Read, Store, Table};
+use super::database::{Read, Store, Table, Writer};
 use super::job::{Job, JobRow};
 use super::journal::{Attempt, Header, JOBS};
+use std::collections::BTreeSet;
 
 /// By workflow id.
-const HABITS: Table<Habits> = Table::new("habits");
+pub(super) const HABITS: Table<Habits> = Table::new("habits");
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -22,6 +23,9 @@ pub struct Habits {
     /// The column that each input was last given.
     pub columns: Values,
     pub aliases: Vec<Alias>,
+    /// Secrets, by name and site: those that the keychain has, and those that imported steps wait for.
+    pub kept: BTreeSet<(String, String)>,
+    pub withheld: BTreeSet<(String, String)>,
 }
 
 fn fits(alias: &Alias, row: &JobRow) -> bool {
@@ -53,17 +57,19 @@ pub(super) fn with_aliases<'a>(db: &impl Read, job: &'a Job) -> Result<Cow<'a, J
     Ok(Cow::Owned(job))
 }
 
+pub(super) fn change(db: &Writer, workflow_id: &str, change: impl FnOnce(&mut Habits)) -> Result<()> {
+    let mut habits = db.get(&HABITS, workflow_id)?.unwrap_or_default();
+    change(&mut habits);
+    db.put(&HABITS, workflow_id, &habits)
+}
+
 impl Store {
     pub fn habits(&self, workflow_id: &str) -> Result<Habits> {
         self.read(|db| Ok(db.get(&HABITS, workflow_id)?.unwrap_or_default()))
     }
 
     pub fn change_habits(&self, workflow_id: &str, change: impl FnOnce(&mut Habits)) -> Result<()> {
-        self.write(|db| {
-            let mut habits = db.get(&HABITS, workflow_id)?.unwrap_or_default();
-            change(&mut habits);
-            db.put(&HABITS, workflow_id, &habits)
-        })
+        self.write(|db| self::change(db, workflow_id, change))
     }
 
     /// The job as a run would have it.

@@ -113,7 +113,12 @@ impl Fingerprint {
         let mut cells: BTreeMap<_, _> = values.keys().map(whole).collect();
         cells
             .extend(job.inputs.iter().filter(|name| !values.contains_key(*name)).map(|n| (n.clone(), BLANK)));
+        cells.extend(job.rows[row - 1].withheld.clone());
         Self { cells, inputs: sorted(&job.inputs), occurrence }
+    }
+
+    pub fn digest_of(&self, name: &str) -> u64 {
+        self.cells.get(name).copied().unwrap_or(BLANK)
     }
 
     pub fn respell(&mut self, spellings: &Spellings) {

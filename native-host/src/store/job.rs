@@ -1,5 +1,8 @@
 //! What a run is asked to do, and the user's rule for when a row is due.
 
+use mimic_shared::protocol::library::Link;
+use secrecy::SecretString;
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
@@ -43,6 +46,15 @@ pub struct Job {
     /// By date input, the layout of the demonstrated sheet.
     #[serde(default)]
     pub date_layouts: Values,
+    /// The inputs that the user has marked private.
+    #[serde(default)]
+    pub private: Vec<String>,
+    /// Whether the sheet gives its rows secrets.
+    #[serde(default)]
+    pub has_secrets: bool,
+    /// Where the sheet can be read again.
+    #[serde(default)]
+    pub source: Option<Link>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -63,6 +75,21 @@ pub struct JobRow {
     /// The cells that an alias has replaced.
     #[serde(default, skip_serializing_if = "Values::is_empty")]
     pub unaliased: Values,
+    /// In a stored job, the digests of the cells that were left out.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub withheld: BTreeMap<String, u64>,
+    #[serde(skip)]
+    pub secrets: RowSecrets,
+}
+
+/// By the secret input's name. They are no part of what makes a row the same.
+#[derive(Debug, Clone, Default)]
+pub struct RowSecrets(pub BTreeMap<String, SecretString>);
+
+impl PartialEq for RowSecrets {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 /// When a workflow's rows count as done. It belongs to this machine, and is neither versioned nor exported.

@@ -19,7 +19,7 @@ pub(super) const JOBS: Table<Job> = Table::new("jobs");
 /// By workflow id.
 pub(super) const LAST_RUN: Table<RunId> = Table::new("last_run");
 /// By run and row. A row that was never reached has none.
-const ATTEMPTS: Table<Attempt> = Table::new("attempts");
+pub(super) const ATTEMPTS: Table<Attempt> = Table::new("attempts");
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct RunId(pub u64);
@@ -86,12 +86,22 @@ pub(super) struct Header {
     /// Rows with an intent and no result.
     pub in_flight: usize,
     pub spend: Spend,
+    /// Whether nothing but this header is left of the run.
+    #[serde(default)]
+    pub pruned: bool,
 }
 
 impl Header {
     pub fn find(db: &impl Read, id: &str) -> Result<Self> {
         let header = RunId::parse(id.trim()).map(|run| db.get(&RUNS, &run.key())).transpose()?.flatten();
-        header.with_context(|| format!("There is no run \"{}\". `mimic runs` lists them.", clip(id, 40)))
+        let header = header
+            .with_context(|| format!("There is no run \"{}\". `mimic runs` lists them.", clip(id, 40)))?;
+        anyhow::ensure!(
+            !header.pruned,
+            "Run {} was pruned, as the setting keep_days says. The rows that it wrote still count as done.",
+            header.id
+        );
+        Ok(header)
     }
 
     pub fn load(db: &impl Read, run: RunId) -> Result<Self> {
@@ -188,7 +198,7 @@ impl Attempt {
     }
 
     pub fn is_finished(&self) -> bool {
-        matches!(self.status(), Status::Done | Status::Outcome)
+        self.result.as_ref().is_some_and(RowResult::is_finished)
     }
 
     /// Whether this very attempt may have written.

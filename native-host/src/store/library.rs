@@ -217,7 +217,8 @@ impl Store {
         check_name(name)?;
         self.write(|db| {
             let (item, parents, reason) = if let Some(item) = Item::find(db, name)? {
-                workflow.pace = workflow.pace.or(item.version(db, &item.head)?.workflow.pace);
+                workflow.inherit(&item.version(db, &item.head)?.workflow);
+                super::trust::grant(db, &item.id, &workflow)?;
                 let parents = vec![item.head.clone()];
                 (item, parents, "Taught again by a new demonstration.")
             } else {
@@ -264,8 +265,10 @@ impl Store {
                 )
             })?;
             let mut old = item.version(db, &item.versions[place - 1])?;
-            // Going back to other steps is no wish to hurry.
-            old.workflow.pace = item.version(db, &item.head)?.workflow.pace;
+            // Going back to other steps is no wish to hurry, or to show what is private.
+            let now = item.version(db, &item.head)?.workflow;
+            old.workflow.pace = now.pace;
+            old.workflow.keep_private(&now);
             // Places differ between machines, so the reason gives the id too.
             let reason = format!("Rolled back to version {place} ({}).", old.id);
             let parents = vec![item.head.clone()];

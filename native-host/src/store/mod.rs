@@ -4,6 +4,7 @@
 //! is one transaction that is on disk when the function returns. `docs/storage.md` has the rules.
 
 mod database;
+mod evidence;
 mod export_file;
 mod habits;
 mod held;
@@ -14,6 +15,7 @@ mod lease;
 mod ledger;
 mod library;
 mod plan;
+mod prune;
 mod report;
 mod run;
 mod settle;
@@ -21,11 +23,14 @@ mod shelf;
 pub mod spending;
 mod sync;
 mod tally;
+mod trust;
+mod withheld;
 
 pub use database::Store;
+pub use evidence::{Timing, Trail};
 pub use export_file::IMPORT_LIMIT;
 pub use habits::Habits;
-pub use job::{Job, JobRow, Repeat};
+pub use job::{Job, JobRow, Repeat, RowSecrets};
 pub use library::{Saved, check_name};
 pub use mimic_shared::protocol::library::{Counts, RunListing};
 pub use plan::{BY_TABLE, Standing};

@@ -12,7 +12,17 @@ use super::journal::{Header, JOBS, RUNS};
 impl Store {
     /// Every run, oldest first.
     pub fn runs(&self) -> Result<Vec<RunListing>> {
-        let headers = self.read(|db| db.scan(&RUNS, ""))?;
+        self.runs_where(|header| !header.pruned)
+    }
+
+    /// As [`Self::runs`], with those that were pruned.
+    pub fn all_runs(&self) -> Result<Vec<RunListing>> {
+        self.runs_where(|_| true)
+    }
+
+    fn runs_where(&self, wanted: fn(&Header) -> bool) -> Result<Vec<RunListing>> {
+        let mut headers = self.read(|db| db.scan(&RUNS, ""))?;
+        headers.retain(|(_, header)| wanted(header));
         let listing = |(_, mut header): (String, Header)| {
             let running = self.leases.is_live(header.id)?;
             if !running && total(header.counts) < header.rows {

@@ -1,5 +1,6 @@
 //! A live run: the only way to journal a write.
 
+use super::evidence::{TRAILS, Trail};
 use anyhow::{Context, Result, bail, ensure};
 use mimic_shared::protocol::library::Counts;
 use mimic_shared::run::{Evidence, Plan, Reason, RowResult, Status};
@@ -46,22 +47,30 @@ impl Store {
                 counts: Counts::default(),
                 in_flight: 0,
                 spend: Spend::default(),
+                pruned: false,
             };
             db.put(&META, "runs", &id.0)?;
-            db.put(&JOBS, &id.key(), job)?;
+            db.put(&JOBS, &id.key(), &job.withheld())?;
             self.launch(db, &header, job.clone(), slots)
         })
     }
 
     /// Takes up a dead run's halted and unreached rows.
     pub fn resume_run(&self, id: &str) -> Result<Run> {
+        self.resume_with(id, None)
+    }
+
+    /// `again` is the same job from its sheet, which one with private cells can't do without.
+    pub fn resume_with(&self, id: &str, again: Option<&Job>) -> Result<Run> {
         self.write(|db| {
             let mut header = Header::find(db, id)?;
             let id = header.id;
             ensure!(!self.leases.is_live(id)?, still_going(id));
-            let mut job = habits::with_aliases(db, &db.require(&JOBS, &id.key())?)?.into_owned();
+            let mut job = db.require(&JOBS, &id.key())?;
+if job.needs_sheet() { job.restore(again.context("Mimic keeps no password or private cell of a run, and can't read its sheet again. Run the sheet anew: finished rows are skipped.")?)?; }
+let mut job = habits::with_aliases(db, &job)?.into_owned();
             job.options.limit = None;
-            db.put(&JOBS, &id.key(), &job)?;
+            db.put(&JOBS, &id.key(), &job.withheld())?;
             let ledger = self.entries_and_claims(db, &job)?;
             let mut slots = plan::slots(&job, &plan::rule(db, &job)?, &ledger, Some(header.started));
             for ((slot, attempt), row) in slots.iter_mut().zip(header.attempts(db)?).zip(1..) {
@@ -164,7 +173,10 @@ impl Run {
         let refusal = || format!("Row {row} is already done or uncertain, so Mimic won't write it again.");
         ensure!(slot.standing.is_pending(), refusal());
         journal::amend(db, id, |attempt| {
-            let has_ended = attempt.result.is_some() && attempt.status() != Status::Halted;
+            let has_ended = attempt
+                .result
+                .as_ref()
+                .is_some_and(|result| result.status != Status::Halted && !result.to_do);
             ensure!(!has_ended, refusal());
             attempt.result = None;
             attempt.intents.push(write.to_owned());
@@ -185,12 +197,20 @@ impl Run {
 
     /// As [`Self::finish`], in one transaction.
     pub fn finish_many(&self, results: &[RowResult]) -> Result<()> {
+        self.finish_with(results, None)
+    }
+
+    /// `trail` is that of the first.
+    pub fn finish_with(&self, results: &[RowResult], trail: Option<&Trail>) -> Result<()> {
         if results.is_empty() {
             return Ok(());
         }
         self.store.write(|db| {
             let mut header = Header::load(db, self.number)?;
             let mut echoes = Vec::new();
+            trail
+                .iter()
+                .try_for_each(|trail| db.put(&TRAILS, &self.number.row(results[0].row).key(), trail))?;
             for result in results {
                 let slot = self.slot(result.row)?;
                 header.amend(db, result.row, |attempt| {
@@ -256,14 +276,14 @@ impl Run {
         let id: RowId = self.number.row(result.row);
         let mut result = result.clone();
         let intents = std::mem::take(&mut attempt.intents);
-        let wrote_nothing = matches!(result.status, Status::Halted | Status::Skipped);
+        let wrote_nothing = matches!(result.status, Status::Halted | Status::Skipped) || result.to_do;
         if !wrote_nothing && !self.job.options.dry_run && self.job.lines(id.row)[0] == id.row {
             tally::add(db, &self.job.workflow)?;
         }
         if !wrote_nothing || !intents.is_empty() {
             self.update_ledger(db, id.row, attempt, |entry| {
                 entry.doubt = (result.status == Status::Uncertain).then_some(id);
-                if matches!(result.status, Status::Done | Status::Outcome) {
+                if result.is_finished() {
                     entry.finish_now(&format!("run {}", self.id));
                 }
                 Ok(())
@@ -308,6 +328,6 @@ fn supersedes(result: &RowResult, attempt: &Attempt, slot: &Slot) -> bool {
         _ if attempt.is_finished() => false,
         _ if !attempt.is_in_doubt() => true,
         None => !passed_over,
-        Some(_) => slot.standing.is_pending() && matches!(result.status, Status::Done | Status::Outcome),
+        Some(_) => slot.standing.is_pending() && result.is_finished(),
     }
 }

@@ -119,7 +119,7 @@ impl Store {
     /// Settles a row whose own attempt is in no doubt, against whatever the ledger has on that row by now.
     fn overrule(&self, db: &Writer, id: RowId, attempt: &Attempt, done: bool) -> Result<()> {
         let job = db.require(&JOBS, &id.run.key())?;
-        let was_done = matches!(attempt.status(), Status::Done | Status::Outcome | Status::Skipped);
+        let was_done = attempt.is_finished() || attempt.status() == Status::Skipped;
         if !job.writes || !(done || was_done) {
             return Ok(());
         }

@@ -8,7 +8,7 @@ use mimic_shared::export::{Cause, History, Version};
 
 use super::database::{Read, Store, Writer};
 use super::library::{Item, WORKFLOWS, items, new_version};
-use super::{export_file, shelf};
+use super::{export_file, shelf, trust};
 use crate::diff;
 
 const ROWS_STAY_BEHIND: &str = "This machine doesn't know which rows the other one did. Before running the \
@@ -103,6 +103,7 @@ fn arrival(db: &impl Read, theirs: &History) -> Result<Arrival> {
 
 fn adopt(db: &Writer, theirs: &History) -> Result<String> {
     let wanted = theirs.name.trim();
+    trust::withhold(db, &theirs.id, &[], &theirs.versions)?;
     let mut item = Item::new(theirs.id.clone(), shelf::free_name(db, wanted)?);
     for version in &theirs.versions {
         item.add(db, version)?;
@@ -119,6 +120,7 @@ fn adopt(db: &Writer, theirs: &History) -> Result<String> {
 fn merge(db: &Writer, mut item: Item, theirs: &History) -> Result<String> {
     let ours = item.history(db)?;
     let name = &ours.name;
+    trust::withhold(db, &item.id, &ours.versions, &theirs.versions)?;
     let mut all: HashMap<&str, &Version> = ours.versions.iter().map(|v| (v.id.as_str(), v)).collect();
     for version in &theirs.versions {
         match all.insert(&version.id, version) {

@@ -13,6 +13,7 @@ mod search;
 mod session;
 mod transfer;
 mod transfer_form;
+pub mod troubles;
 
 use axum::Router;
 use axum::middleware::from_fn_with_state;
@@ -42,6 +43,9 @@ pub fn routes(world: &World) -> Router<World> {
         .route(CONFIRM, post(transfer::confirm))
         .route(DRAFT, post(transfer::save_draft))
         .route(DELETE, post(transfer::delete))
+        .route(troubles::SUPERVISOR, get(troubles::supervisor))
+        .route(troubles::VERIFY, post(troubles::verify))
+        .route_layer(from_fn_with_state(world.clone(), troubles::make))
         .route_layer(from_fn_with_state(world.clone(), session::require))
         .route("/credit-union", get(async || Redirect::to(HOME)))
         .route("/credit-union/", get(async || Redirect::to(HOME)))

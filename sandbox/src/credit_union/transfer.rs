@@ -93,7 +93,14 @@ pub async fn confirm(State(world): State<World>, headers: HeaderMap, Form(entry)
     let reply = {
         let mut state = world.lock();
         let write = entry.to_write(member, Action::Submit);
-        entry.check(member, &state).map(|_| faults::submit(&mut state, write, "memo"))
+        let is_over = state.trial.troubles.contains(&super::troubles::Trouble::DailyLimit)
+            && state.trial.submissions >= 2;
+        entry
+            .check(member, &state)
+            .and_then(
+                |transfer| if is_over { Err("Daily limit reached for drawer 6.") } else { Ok(transfer) },
+            )
+            .map(|_| faults::submit(&mut state, write, "memo"))
     };
     match reply {
         Err(problem) => refusal(&world, member, &entry, problem),

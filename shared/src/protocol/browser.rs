@@ -57,6 +57,16 @@ pub enum Command {
         tab: TabId,
         area: [i32; 4],
     },
+    /// → `file`: what the tab shows, as a JPEG with the `masks` blacked out. They are measured in a window of this `width`.
+    Picture {
+        tab: TabId,
+        width: f64,
+        masks: Vec<[f64; 4]>,
+    },
+    /// Closes the tab's pop-ups.
+    Dismiss {
+        tab: TabId,
+    },
     /// Starts reporting a tab's events and loading the content script into its pages.
     Watch {
         tab: TabId,
@@ -115,6 +125,8 @@ pub enum Command {
 pub enum Mode {
     Record,
     Run,
+    /// Only looks, and leaves the page to the person.
+    Visit,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -203,6 +215,15 @@ pub enum TabEvent {
     Held {
         hold: String,
         request: Request,
+        /// Whether it is for the page of a tab or pop-up, and not for a frame or a script.
+        #[serde(default)]
+        page: bool,
+    },
+    /// The tab or a pop-up asks for a page, also after each redirect.
+    Heading {
+        url: String,
+        popup: bool,
+        at: f64,
     },
     /// The body of the answer to a released write says that it failed.
     Declined {

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::date::DateOrder;
-use crate::workflow::Pace;
+use crate::workflow::{InputKind, Pace};
 
 /// A change to steps.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -29,6 +29,10 @@ pub enum Edit {
         name: String,
     },
 
+    /// The words that the page must show after the step. None takes that away.
+    Expect {
+        text: String,
+    },
     /// Gives a step a name of the user's own. An empty one takes it away.
     Describe {
         text: String,
@@ -73,4 +77,31 @@ pub enum Amendment {
         input: String,
         order: DateOrder,
     },
+    /// Declares what is given of an input.
+    Input {
+        input: String,
+        kind: Option<InputKind>,
+        choices: Vec<String>,
+        private: Option<bool>,
+    },
+    /// `…` in what the page `says` stands for anything. Without that, the outcome is forgotten.
+    Outcome {
+        name: String,
+        says: Option<String>,
+        stops: bool,
+    },
+    Account {
+        says: Option<String>,
+    },
+    /// Lets imported steps have their secrets.
+    Trust,
+}
+
+/// What the words that a person points at mean.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+#[serde(tag = "means", rename_all = "snake_case")]
+pub enum Meant {
+    Outcome { name: String, stops: bool },
+    Account,
 }

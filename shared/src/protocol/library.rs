@@ -56,6 +56,19 @@ pub struct Review {
     pub link: Option<Link>,
     #[serde(default)]
     pub aliases: Vec<Alias>,
+    /// How a row is known to be done, as a sentence.
+    #[serde(default)]
+    pub checkpoint: String,
+    #[serde(default)]
+    pub outcomes: Vec<ReviewOutcome>,
+    /// What the page must say before any write.
+    #[serde(default)]
+    pub account: Option<String>,
+    #[serde(default)]
+    pub secrets: Vec<ReviewSecret>,
+    /// Where it may work.
+    #[serde(default)]
+    pub pages: Vec<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -77,6 +90,32 @@ pub struct ReviewStep {
     /// The value or pick that it has for every row, which a column could give instead.
     #[serde(default)]
     pub constant: Option<String>,
+    /// What must or should follow from it, in words.
+    #[serde(default)]
+    pub expects: String,
+    /// As the `expect` edit takes it.
+    #[serde(default)]
+    pub shows: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+pub struct ReviewOutcome {
+    pub name: String,
+    pub says: String,
+    pub stops: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+pub struct ReviewSecret {
+    pub name: String,
+    /// Where it may be typed.
+    pub sites: Vec<String>,
+    /// Whether the keychain has it.
+    pub kept: bool,
+    /// Whether imported steps ask for it, and the user has yet to agree.
+    pub withheld: bool,
 }
 
 /// A version in `mimic history --json`.

@@ -1,7 +1,8 @@
 //! What the host asks of the content script, and what the content script sees. Everything that comes back
 //! is data about that page: none of it can start a run, read a secret or name a file.
 
-use super::survey::{Loan, Pointed, Survey};
+use super::survey::{Glimpse, Loan, Pointed, Survey};
+use crate::run::Need;
 use serde::{Deserialize, Serialize};
 
 use crate::control::Control;
@@ -11,7 +12,7 @@ use crate::record::{KeyField, RecordKey};
 use crate::template::Values;
 use crate::text::tidy;
 use crate::trace::{Gesture, Keep, Pointing, References, Sighting, Snapshot, Text};
-use crate::workflow::{Check, Target};
+use crate::workflow::{Check, Statement, Target};
 
 /// Why a control is blocked when nothing covers it.
 pub const DISABLED: &str = "is disabled";
@@ -64,6 +65,12 @@ pub enum PageRequest {
     Near { target: Box<Target>, values: Values },
     /// → `count`: whether the page has the target's control, for any record. It is outlined until the next request of this kind.
     Highlight { target: Box<Target> },
+    /// → `stated`: for each, the page's own words if it says that.
+    States { statements: Vec<Statement>, values: Values },
+    /// → `wall`: what the page wants that only a person can give.
+    Wall,
+    /// → `glimpse`
+    Glimpse,
     /// → `outlook`
     Outlook,
     /// → `snapshot`
@@ -153,7 +160,13 @@ pub enum PageReply {
         state: Option<State>,
         options: Vec<(String, String)>,
         references: References,
+        /// For a field that takes a secret, the site that it is on.
+        #[serde(default)]
+        secret_on: Option<String>,
     },
+    Stated(Vec<Option<String>>),
+    Wall(Option<Need>),
+    Glimpse(Glimpse),
     Pager(Option<Pager>),
     List(String),
     Count {
@@ -320,6 +333,14 @@ pub enum PageEvent {
         at: f64,
     },
     Landed(Landing),
+    /// Input that Mimic didn't aim was kept from the page. Unless it is `sure`, it may be Mimic's own, gone astray.
+    Intruded {
+        sure: bool,
+    },
+    /// What a person did while the page was lent to them, without any value.
+    Did {
+        deed: String,
+    },
     /// The person pressed Escape instead of pointing at a value.
     KeptNothing,
     /// What the page's secret fields hold. The service worker keeps it to clean requests with; it never

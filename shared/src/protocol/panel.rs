@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-pub use super::edit::{Amendment, Edit};
+pub use super::edit::{Amendment, Edit, Meant};
 use super::forecast::Forecast;
 use super::library::{Arrival, RunListing, Savings};
 pub use super::library::{Difference, HeldRepairs, HistoryEntry, Listing, Review, ReviewStep};
@@ -54,6 +54,12 @@ pub enum Call {
     Practice,
     /// → `workflow`
     Amend { workflow: String, amendment: Amendment },
+    /// → `workflow`, once the person has pointed at some words in the active tab.
+    Point { workflow: String, meant: Meant },
+    /// → `workflow`. Puts a secret into the keychain, or without a value takes it out.
+    KeepSecret { workflow: String, name: String, value: Option<String> },
+    /// → `file`: the run's evidence, as one HTML page.
+    ReportPage { run: String },
     /// → `workflow`: the copy.
     Duplicate { workflow: String },
     /// → `done`

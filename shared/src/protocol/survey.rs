@@ -50,6 +50,8 @@ pub enum Loan {
     Point,
     /// What the person does is reported, as in a recording.
     Show,
+    /// The page is the person's own.
+    Whole,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -59,4 +61,23 @@ pub enum Pointed {
     Control(Box<Candidate>),
     /// Why it can't be the target.
     Unfit(String),
+}
+
+/// What the window shows, so that the host can say what a picture of it must hide.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+pub struct Glimpse {
+    pub width: f64,
+    /// In the order of the page.
+    pub pieces: Vec<Piece>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+pub struct Piece {
+    /// Absent for what is secret, or can't be read.
+    pub text: Option<String>,
+    pub label: String,
+    /// Left, top, width and height.
+    pub area: [f64; 4],
 }

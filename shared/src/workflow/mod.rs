@@ -1,6 +1,7 @@
 //! What Mimic learned: the steps of a task, with the sheet's columns bound into them.
 
 mod action;
+mod contract;
 mod course;
 mod validate;
 mod write;
@@ -14,6 +15,7 @@ use crate::is_default;
 use crate::record::{KeyField, RecordKey};
 use crate::template::Template;
 pub use action::{Action, Frame, Target};
+pub use contract::{InputKind, NamedOutcome, Page, Statement};
 pub use course::{Condition, Each, Finished, Line, SavedFile};
 pub use write::{HiddenIds, Meaning, RequestField, RequestShape, Route, Write};
 
@@ -49,6 +51,14 @@ pub struct Workflow {
     /// Absent until the user has chosen one, which means full speed.
     #[serde(default, skip_serializing_if = "is_default")]
     pub pace: Option<Pace>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub outcomes: Vec<NamedOutcome>,
+    /// What the page must say, before any write, about who is signed in.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub account: Option<Statement>,
+    /// The pages that it may work on. Empty means any on its sites.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub pages: Vec<Page>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -66,7 +76,7 @@ pub struct Address {
 pub struct Input {
     /// The column it is read from.
     pub name: String,
-    /// A secret is never stored and never read from a sheet.
+    /// A secret is never stored.
     #[serde(default, skip_serializing_if = "is_default")]
     pub secret: bool,
     /// The demonstrated value, for inputs that came from no sheet and for dates that read two ways.
@@ -81,6 +91,15 @@ pub struct Input {
     /// Whether it is a date whose `example` didn't show if the day or the month comes first.
     #[serde(default, skip_serializing_if = "is_default")]
     pub undecided: bool,
+    /// Absent unless the user has declared it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub kind: Option<InputKind>,
+    /// Whether its values are kept out of the database, reports, logs and prompts.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub private: bool,
+    /// For a secret, the site that it was taught on.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub origin: Option<usize>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -161,6 +180,9 @@ pub struct Expect {
     /// Unlike the rest, this is required.
     #[serde(default, skip_serializing_if = "is_default")]
     pub file: Option<SavedFile>,
+    /// Words that the user requires the page to show.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub shows: Template,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -248,6 +270,7 @@ impl Step {
         all.extend(self.identity.iter_mut().map(|field| &mut field.value));
         all.extend(self.expect.dialogs.iter_mut().flat_map(|dialog| [&mut dialog.message, &mut dialog.text]));
         all.extend(self.expect.file.iter_mut().map(|file| &mut file.name));
+        all.push(&mut self.expect.shows);
         if let Some(write) = &mut self.write {
             all.extend(&mut write.confirmations);
             for request in &mut write.requests {
@@ -327,6 +350,8 @@ impl Workflow {
         }
         let mut all = vec![&mut self.start.path];
         all.extend(self.steps.iter_mut().flat_map(Step::templates_mut));
+        all.extend(self.outcomes.iter_mut().map(|outcome| &mut outcome.message));
+        all.extend(self.account.iter_mut().map(|account| &mut account.text));
         if let Some(check) = &mut self.check {
             all.extend(check.item.iter_mut().flat_map(|item| keys(&mut item.fields)));
             all.extend(keys(&mut check.fields));

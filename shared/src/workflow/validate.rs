@@ -3,13 +3,25 @@
 use std::collections::BTreeSet;
 
 use super::{Action, Address, Condition, Each, Input, Pace, Route, Step, Workflow};
-use crate::template::Part;
+use crate::format::Format;
+use crate::template::{Part, Template};
 
 const MAX_TABS: usize = 10;
+const MAX_STEPS: usize = 2000;
+/// Of inputs, sites, outcomes and a template's parts alike.
+const MAX_LIST: usize = 500;
+const MAX_NESTED_RECORDS: usize = 20;
+const MAX_TEXT: usize = 1_000_000;
+
+/// A format could turn any cell into a path of the workflow's own choosing.
+fn is_plain_cell(file: &Template) -> bool {
+    matches!(file.parts(), [Part::Input { format: Format::Text | Format::Name, .. }])
+}
 
 impl Workflow {
     /// Checks what the types can't, for a workflow that came from outside.
     pub fn validate(&self) -> Result<(), String> {
+        self.validate_size()?;
         if let Some(origin) = self.origins.iter().find(|origin| !is_web_origin(origin)) {
             return Err(format!("\"{origin}\" is not the address of a web site"));
         }
@@ -41,7 +53,8 @@ impl Workflow {
                     return Err(format!("it uses over {MAX_TABS} tabs"));
                 }
                 Action::Upload { file, .. }
-                    if !self.columns().any(|column| Some(column) == file.as_input()) =>
+                    if !is_plain_cell(file)
+                        || !self.columns().any(|column| Some(column) == file.as_input()) =>
                 {
                     return Err("a step names a file, which only a row may do".to_owned());
                 }
@@ -72,6 +85,8 @@ impl Workflow {
         }
         if origins
             .chain(frames().filter_map(|frame| frame.origin))
+            .chain(self.pages.iter().map(|page| page.origin))
+            .chain(self.inputs.iter().filter_map(|input| input.origin))
             .max()
             .is_some_and(|origin| origin >= self.origins.len())
         {
@@ -84,8 +99,36 @@ impl Workflow {
         self.validate_inputs(&mut copy)
     }
 
+    fn validate_size(&self) -> Result<(), String> {
+        let nested =
+            self.steps.iter().flat_map(|step| step.action.targets()).map(|target| target.records.len()).max();
+        let sizes = [
+            (self.steps.len(), MAX_STEPS, "steps"),
+            (self.inputs.len(), MAX_LIST, "inputs"),
+            (self.origins.len(), MAX_LIST, "sites"),
+            (self.outcomes.len(), MAX_LIST, "outcomes"),
+            (self.pages.len() + self.reads.len(), MAX_STEPS * 5, "routes"),
+            (nested.unwrap_or_default(), MAX_NESTED_RECORDS, "records inside one another"),
+        ];
+        sizes.iter().find(|(count, most, _)| count > most).map_or(Ok(()), |(count, most, what)| {
+            Err(format!("it has {count} {what}, and {most} is the limit"))
+        })
+    }
+
     fn validate_inputs(&self, copy: &mut Self) -> Result<(), String> {
         let templates = copy.templates_mut();
+        if templates
+            .iter()
+            .any(|template| template.parts().len() > MAX_LIST || template.to_string().len() > MAX_TEXT)
+        {
+            return Err(format!("a text is over the limit of {MAX_LIST} parts or 1 MB"));
+        }
+        if self.outcomes.iter().any(|outcome| {
+            outcome.name.trim().is_empty() || !outcome.message.wording().contains(char::is_alphabetic)
+        }) {
+            return Err("an outcome needs a name, and a message with words of its own".to_owned());
+        }
+
         let tested = self.steps.iter().flat_map(|step| &step.when).filter_map(Condition::input);
         let listed = self
             .steps

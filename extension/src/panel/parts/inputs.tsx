@@ -1,6 +1,6 @@
-import { Pin, X } from "lucide-preact";
+import { Pencil, Pin, X } from "lucide-preact";
 import { useState } from "preact/hooks";
-import type { Review } from "../../protocol.ts";
+import type { Input, InputKind, Review } from "../../protocol.ts";
 import { useAttempt } from "../attempt.ts";
 import { call } from "../host.ts";
 import { cells } from "../wording.ts";
@@ -10,8 +10,75 @@ import { Problem } from "./notice.tsx";
 
 type Props = { workflow: Review; disabled: boolean; onChange(changed: Review): void };
 
+const KINDS: Record<InputKind, string> = {
+  text: "text",
+  number: "number",
+  money: "money",
+  date: "date",
+  choice: "choice",
+  yes_no: "yes or no",
+  file: "file",
+  secret: "secret",
+};
+
+function Declaration({
+  workflow,
+  input,
+  onChange,
+  onClose,
+}: Omit<Props, "disabled"> & { input: Input; onClose(): void }) {
+  const [kind, setKind] = useState(input.kind ?? "text");
+  const listed = (input.choices ?? []).join("\n");
+  async function save(field: (name: string) => string): Promise<void> {
+    const choices =
+      field("choices") === listed && kind === input.kind
+        ? []
+        : field("choices")
+            .split("\n")
+            .filter((line) => line.trim());
+    const amendment = {
+      amend: "input",
+      input: input.name,
+      kind,
+      choices,
+      private: field("private") !== "",
+    } as const;
+    onChange((await call({ call: "amend", workflow: workflow.id, amendment })).workflow);
+    onClose();
+  }
+  return (
+    <InlineForm label={`About ${input.name}`} submit="Apply" onSubmit={save} onCancel={onClose}>
+      {input.kind !== "file" && (
+        <label class="field">
+          Every cell must be
+          <select value={kind} onChange={({ currentTarget }) => setKind(currentTarget.value as InputKind)}>
+            {Object.entries(KINDS)
+              .slice(0, -2)
+              .map(([value, name]) => (
+                <option key={value} value={value}>
+                  {name}
+                </option>
+              ))}
+          </select>
+        </label>
+      )}
+      {kind === "choice" && (
+        <label class="field">
+          Its values, one on each line
+          <textarea name="choices" defaultValue={listed} />
+        </label>
+      )}
+      <label class="line">
+        <input name="private" type="checkbox" defaultChecked={input.private} />
+        Private: keep it out of reports, pictures and history
+      </label>
+    </InlineForm>
+  );
+}
+
 export function Inputs({ workflow, disabled, onChange }: Props) {
   const [fixing, setFixing] = useState<string>();
+  const [declaring, setDeclaring] = useState<string>();
   const inputs = workflow.inputs.filter((input) => !input.secret && !input.source);
   async function fix(input: string, text: string): Promise<void> {
     onChange(
@@ -25,12 +92,22 @@ export function Inputs({ workflow, disabled, onChange }: Props) {
     <section>
       <h2>From the sheet</h2>
       <ul class="card divided snug" aria-label="Inputs">
-        {inputs.map(({ name, example }) => (
+        {inputs.map(({ name, example, ...input }) => (
           <li key={name} class="stack tight">
             <div class="line">
               <p class="grow">
-                <span class="chip">{name}</span>
+                <span class="chip">{name}</span>{" "}
+                <span class="quiet">
+                  {KINDS[input.kind ?? "text"]}
+                  {input.private && ", private"}
+                </span>
               </p>
+              <IconButton
+                icon={Pencil}
+                label={`Say what ${name} holds`}
+                disabled={disabled}
+                onClick={() => setDeclaring(name)}
+              />
               <IconButton
                 icon={Pin}
                 label={`Make ${name} the same for every row`}
@@ -38,6 +115,14 @@ export function Inputs({ workflow, disabled, onChange }: Props) {
                 onClick={() => setFixing(name)}
               />
             </div>
+            {declaring === name && (
+              <Declaration
+                workflow={workflow}
+                input={{ name, ...input }}
+                onChange={onChange}
+                onClose={() => setDeclaring(undefined)}
+              />
+            )}
             {fixing === name && (
               <InlineForm
                 label={`Fix ${name}`}

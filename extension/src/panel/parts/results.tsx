@@ -1,4 +1,4 @@
-import { ClipboardCopy, Download } from "lucide-preact";
+import { ClipboardCopy, Download, FileText } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { useAttempt } from "../attempt.ts";
 import { download } from "../files.ts";
@@ -35,8 +35,15 @@ export function Results({ run }: { run: string }) {
           As CSV
         </button>
         <button type="button" class="small" onClick={() => action.start(copy)}>
-          <ClipboardCopy />
-          Copy
+          <ClipboardCopy /> Copy
+        </button>
+        <button
+          type="button"
+          class="small"
+          disabled={action.busy}
+          onClick={() => action.start(async () => download(await call({ call: "report_page", run })))}
+        >
+          <FileText /> Report
         </button>
       </div>
       {line !== undefined && (

@@ -91,6 +91,12 @@ function Row({ run, row, onSettle }: { run: string; row: FeedRow; onSettle?: Set
           {rehearsed ? "Rehearsed" : unreached ? "Not run" : STATUSES[row.status]}
         </span>
       </div>
+      {row.outcome && (
+        <p>
+          {row.outcome}
+          {row.to_do && ": still to do"}
+        </p>
+      )}
       {detail && !unreached && <p class={canBeDone ? "" : "quiet"}>{detail}</p>}
       {row.writes?.map((write, index) => (
         <p key={index} class="quiet">

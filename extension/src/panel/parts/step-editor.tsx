@@ -30,6 +30,7 @@ export function StepEditor({ workflow, step, place, onChange, onRecord, onClose 
     else if (step.text !== null && field("text") !== step.text)
       await apply({ edit: "text", text: field("text") });
     if (field("name") !== step.intent) await apply({ edit: "describe", text: field("name") });
+    if (field("shows") !== step.shows) await apply({ edit: "expect", text: field("shows") });
     if (step.file && field("file") !== step.file) await apply({ edit: "save_as", name: field("file") });
     if (writes !== step.writes) await apply({ edit: "writes", writes });
     if (rule) await apply(rule, Number(field("last") || place));
@@ -46,6 +47,11 @@ export function StepEditor({ workflow, step, place, onChange, onRecord, onClose 
         <input name="name" type="text" maxLength={200} defaultValue={step.intent} />
       </label>
       <StepRule workflow={workflow} place={place} />
+      <label class="field">
+        Words that the page must then show
+        <input name="shows" type="text" defaultValue={step.shows} />
+      </label>
+      <p class="quiet">Mimic checks that {step.expects}.</p>
       {step.file && (
         <label class="field">
           Name of the file

@@ -46,6 +46,7 @@ export function Steps({ workflow, disabled, onChange, onRecord }: Props) {
                 {step.varies}
               </p>
             )}
+            {step.shows && <p class="quiet">Then the page must show “{step.shows}”</p>}
             {step.file && (
               <p class="quiet with-icon">
                 <FileDown />

@@ -29,7 +29,8 @@ export function Run({ session, feed }: { session: Session; feed: Feed }) {
   const settle = (row: number, done: boolean): void =>
     action.start(async () => feed.take((await call({ call: "settle", run, row, done })).report));
   const isOver = !running && !feed.running && feed.summary !== undefined && feed.finished >= feed.total;
-  const goesOn = isOver && listing && feed.rehearsed === 0 && counts.halted > 0;
+  const goesOn =
+    isOver && listing && feed.rehearsed === 0 && (counts.halted > 0 || feed.rows.some((row) => row?.to_do));
   const actions = running ? (
     <Controls paused={activity.paused} />
   ) : (

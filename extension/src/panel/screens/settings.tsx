@@ -57,6 +57,35 @@ export function SettingsScreen({ session, hasKey }: { session: Session; hasKey: 
         />
       </section>
       <section>
+        <h2>Where workflows may go</h2>
+        <p class="quiet">
+          A workflow stays on the pages that it was shown. Write one place on each line, such as
+          example.com/admin.
+        </p>
+        <Places label="Never" places={draft.block} onChange={(block) => change({ block })} />
+        <Places label="Also allowed" places={draft.allow} onChange={(allow) => change({ allow })} />
+        {draft.veto && (
+          <p class="quiet">
+            Your command <code>{draft.veto}</code> can veto each action.
+          </p>
+        )}
+      </section>
+      <section>
+        <h2>History</h2>
+        <label class="field">
+          Days to keep a run, or 0 for ever
+          <input
+            type="number"
+            min={0}
+            value={draft.keep_days}
+            onChange={({ currentTarget }) =>
+              change({ keep_days: Math.max(0, Math.min(1e5, Math.round(currentTarget.valueAsNumber || 0))) })
+            }
+          />
+        </label>
+        <p class="quiet">Mimic always remembers which rows were written.</p>
+      </section>
+      <section>
         <h2>Spending</h2>
         <p>
           This month: {count(stored.calls, "model call")}, ${stored.spent.toFixed(2)}.
@@ -97,6 +126,27 @@ export function SettingsScreen({ session, hasKey }: { session: Session; hasKey: 
         />
       </section>
     </Screen>
+  );
+}
+
+function Places({
+  label,
+  places,
+  onChange,
+}: {
+  label: string;
+  places: string[];
+  onChange(places: string[]): void;
+}) {
+  return (
+    <label class="field">
+      {label}
+      <textarea
+        rows={2}
+        defaultValue={places.join("\n")}
+        onInput={({ currentTarget }) => onChange(currentTarget.value.split(/[\s,]+/).filter(Boolean))}
+      />
+    </label>
   );
 }
 

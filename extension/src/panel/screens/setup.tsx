@@ -86,21 +86,16 @@ export function Setup({ session, workflow: initial, sheet, onSheet }: Props) {
   const writes = workflow.steps.some((step) => step.writes);
   const held = workflow.steps.findIndex((step) => step.held);
   const idle = !starting.busy && session.activity.state === "idle" && (typed || !!forecast?.plan);
-  const mayWrite = idle && (held < 0 || yes);
+
   const actions = (
     <>
       <Problem text={starting.problem} />
       {!typed && (
-        <button type="button" disabled={!mayWrite} onClick={() => starting.start(() => start({ limit: 1 }))}>
+        <button type="button" disabled={!idle} onClick={() => starting.start(() => start({ limit: 1 }))}>
           Try one row
         </button>
       )}
-      <button
-        type="button"
-        class="primary"
-        disabled={!mayWrite}
-        onClick={() => starting.start(() => start({}))}
-      >
+      <button type="button" class="primary" disabled={!idle} onClick={() => starting.start(() => start({}))}>
         <Play />
         Run
       </button>
@@ -198,11 +193,15 @@ export function Setup({ session, workflow: initial, sheet, onSheet }: Props) {
             checked={yes}
             onChange={({ currentTarget }) => setYes(currentTarget.checked)}
           />
-          Step {held + 1} {workflow.steps[held]?.held}. I approve that for every row.
+          Step {held + 1} {workflow.steps[held]?.held}. Approve that for every row, and don't ask me each
+          time.
         </label>
       )}
-      {workflow.inputs.some((input) => input.secret) && (
-        <Notice tone="info">Mimic never keeps your password, so sign in to the site before you run.</Notice>
+      {workflow.secrets.some((secret) => !secret.kept || secret.withheld) && (
+        <Notice tone="info">
+          Mimic has no password for this site, unless the sheet gives one. It will ask you to sign in when the
+          site does.
+        </Notice>
       )}
       {workflow.steps.some((step) => step.file) && (
         <p class="quiet">

@@ -5,6 +5,7 @@ import { type Attempt, useAttempt } from "../attempt.ts";
 import { download } from "../files.ts";
 import { call } from "../host.ts";
 import { BusyBanner } from "../parts/busy-banner.tsx";
+import { Account, Outcomes } from "../parts/contract.tsx";
 import { AskDate } from "../parts/date-question.tsx";
 import { InlineForm } from "../parts/form.tsx";
 import { Held } from "../parts/held-repairs.tsx";
@@ -235,6 +236,8 @@ function Task({ workflow, busy, action, onChange, onRecord, onRollback }: TaskPr
         </section>
       )}
       <Inputs {...editable} />
+      <Outcomes {...editable} />
+      <Account {...editable} />
       <Aliases {...editable} />
     </>
   );

@@ -1,7 +1,5 @@
 //! The fourth rung: a model picks one of the candidates, or none.
 
-use std::time::Duration;
-
 use mimic_shared::control::Control;
 use mimic_shared::export::Healer;
 use mimic_shared::heal::choice::{Choice, Net, kinship_of};
@@ -92,6 +90,7 @@ impl<B: Browser> Replay<'_, B> {
         let mut values = self.shared.run.job().rows[self.number - 1].values.clone();
         values.extend(self.values.clone());
         let answer = self
+            .tab
             .meanwhile(prompts::pick_by_sight(
                 client,
                 &sentence,
@@ -144,17 +143,5 @@ impl<B: Browser> Replay<'_, B> {
             }
         }
         Ok(pictures)
-    }
-
-    /// Keeps answering the tab, and heeding Stop, while something slow is awaited.
-    async fn meanwhile<T>(&mut self, slow: impl Future<Output = T>) -> Outcome<T> {
-        let mut slow = std::pin::pin!(slow);
-        loop {
-            self.tab.heed_stop()?;
-            tokio::select! {
-                result = &mut slow => return Ok(result),
-                heard = self.tab.hear(tokio::time::Instant::now() + Duration::from_millis(100)) => drop(heard?),
-            }
-        }
     }
 }

@@ -24,7 +24,7 @@ use mimic_shared::workflow::{Step, StepId, Target};
 use super::halt::{Halt, Outcome};
 use super::row::Replay;
 use crate::browser::Browser;
-pub use person::Desk;
+pub use repair::Change;
 use repair::Repair;
 
 /// What a run has found out, so that no row pays for it again.
@@ -36,7 +36,7 @@ pub struct Memory {
     /// Steps that were looked for elsewhere in the task, in vain.
     unmovable: HashSet<StepId>,
     /// Steps that the person had no answer for.
-    declined: HashSet<StepId>,
+    pub declined: HashSet<StepId>,
     /// What a person has shown in a row that then failed for a reason of its own.
     advised: Vec<Repair>,
     /// The person's word on held repairs, by what they say.
@@ -53,7 +53,6 @@ pub struct Mending {
     /// Set together with an error, which then doesn't end the row.
     pub turnabout: Option<Turnabout>,
     announced: Vec<(StepId, String)>,
-    questions: usize,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -91,7 +90,7 @@ impl<B: Browser> Replay<'_, B> {
         !self.shared.run.job().options.no_heal
     }
 
-    async fn survey(&mut self, step: &Step, target: &Target, covered: Option<Handle>) -> Outcome<Survey> {
+    pub async fn survey(&mut self, step: &Step, target: &Target, covered: Option<Handle>) -> Outcome<Survey> {
         let request = PageRequest::Survey {
             target: Box::new(target.clone()),
             identity: step.identity.clone(),
@@ -169,6 +168,16 @@ impl<B: Browser> Replay<'_, B> {
         let missing = |more: &str| {
             Halt::new(Reason::ControlMissing, format!("The page has no {control}. {more}{says}").trim_end())
         };
+        // On a page that the workflow wasn't shown, only a notice may be got past.
+        if self.page_ruling() != crate::policy::Ruling::Safe {
+            let obstacle = if self.heals() { self.survey(step, target, None).await?.obstacle } else { None };
+            if let Some(obstacle) = obstacle
+                && self.get_past(&obstacle, search).await?
+            {
+                return Ok(Recovery::LookAgain);
+            }
+            self.clear_page(step).await?;
+        }
         let moved = changed.filter(|found| {
             step.write.is_none()
                 && found.control.same_name(&target.control, &self.values)
@@ -294,10 +303,10 @@ impl<B: Browser> Replay<'_, B> {
         }
         let Some(refuted) = self.refute() else { return false };
         halt.message = format!("{} {refuted}", halt.message);
-        self.may_restart() && self.shared.desk.is_some()
+        self.may_restart() && self.shared.is_attended()
     }
 
-    fn may_restart(&self) -> bool {
+    pub fn may_restart(&self) -> bool {
         !self.shared.run.job().options.here && self.written.is_empty() && self.in_doubt.is_empty()
     }
 }

@@ -1,53 +1,25 @@
 //! The fifth rung: a person accepts a candidate, points at another, or shows the missing steps.
 
-use crate::engine::flights::Flight;
-use mimic_shared::control::Control;
 use std::time::Duration;
 
+use mimic_shared::control::Control;
 use mimic_shared::export::Healer;
-use mimic_shared::protocol::browser::Command;
-use mimic_shared::protocol::page::{Handle, Look, PageReply, PageRequest};
+use mimic_shared::protocol::page::Handle;
 use mimic_shared::protocol::survey::{Candidate, Loan, Pointed};
-use mimic_shared::run::{Advice, Question, Reason, RunEvent};
+use mimic_shared::run::{Advice, Need, Question, Reason};
 use mimic_shared::wording;
 use mimic_shared::workflow::{Step, Target};
-use tokio::sync::mpsc;
-use tokio::time::Instant;
 
 use super::Recovery;
 use super::repair::Change;
 use crate::browser::Browser;
 use crate::compile::{self, Trace};
 use crate::engine::halt::{Halt, Outcome};
+use crate::engine::handover::{Heard, Watch};
 use crate::engine::row::Replay;
-use crate::engine::sign_in::PERSON;
-use crate::engine::tab::Mark;
 use crate::sentence;
 
 const GLANCE: Duration = Duration::from_millis(150);
-/// In one row. Past that, the task is better taught again.
-const MAX_QUESTIONS: usize = 10;
-
-/// The line to whoever attends a run.
-pub struct Desk {
-    /// Puts up the question, or takes it down.
-    pub show: Box<dyn Fn(Option<Question>) + Send>,
-    pub advice: mpsc::UnboundedReceiver<Advice>,
-}
-
-/// What is watched for while the person thinks.
-#[derive(Clone, Copy)]
-enum Watch<'a> {
-    Nothing,
-    Way(&'a Target, Option<Handle>),
-    Pointing(&'a Target),
-}
-
-enum Heard {
-    Advice(Advice),
-    Pointed(Pointed),
-    WayClear,
-}
 
 fn unfit(step: &Step, target: &Target, candidate: &Candidate) -> Option<String> {
     let (wanted, other) = (&target.control, &candidate.found.control);
@@ -65,109 +37,11 @@ fn unfit(step: &Step, target: &Target, candidate: &Candidate) -> Option<String> 
 }
 
 impl<B: Browser> Replay<'_, B> {
-    fn may_ask(&self, step: &Step) -> bool {
-        self.shared.desk.is_some()
-            && !self.shared.memory.declined.contains(&step.id)
-            && self.mending.questions < MAX_QUESTIONS
-    }
-
     /// Steps can be shown only while the guard keeps the person from saving the row unseen.
     fn may_show(&self, step: &Step) -> bool {
         let is_unheld =
             self.ahead(step).iter().flat_map(|step| &step.write).any(|write| write.requests.is_empty());
         self.tab.has_debugger && !is_unheld && step.each.is_none()
-    }
-
-    async fn lend(&mut self, loan: Option<Loan>) -> Outcome<()> {
-        self.tab.call(Command::Tell { tab: self.tab.id, request: PageRequest::Lend { loan } }).await.map(drop)
-    }
-
-    async fn hear_out(
-        &mut self,
-        step: &Step,
-        question: Question,
-        loan: Option<Loan>,
-        watch: Watch<'_>,
-    ) -> Outcome<Heard> {
-        let mark = self.tab.mark();
-        self.lend(loan).await?;
-        if let Some(desk) = &mut self.shared.desk {
-            while desk.advice.try_recv().is_ok() {}
-            (desk.show)(Some(question.clone()));
-        }
-        (self.shared.emit)(RunEvent::Ask(question.clone()));
-        let heard = self.listen(step, &question.answers, watch).await;
-        self.shared.desk.iter().for_each(|desk| (desk.show)(None));
-        self.lend(None).await.ok();
-        self.rule_out_saving_by_hand(mark).and(heard)
-    }
-
-    /// A row that the person may have saved since `mark` must not be saved again.
-    pub fn rule_out_saving_by_hand(&mut self, mark: Mark) -> Outcome<()> {
-        let sent = |flight: &Flight| {
-            self.tab.guard.is_write_route(&flight.request)
-                && !flight.was_blocked()
-                && (flight.status.is_some() || !self.tab.has_debugger)
-        };
-        if self.tab.flights.since(mark.flights).iter().any(sent) {
-            self.in_doubt.push("What was saved in the page by hand".to_owned());
-            return Err(Halt::new(
-                Reason::Unconfirmed,
-                "The page saved something while Mimic was waiting for you.",
-            ));
-        }
-        Ok(())
-    }
-
-    async fn listen(&mut self, step: &Step, answers: &[Advice], watch: Watch<'_>) -> Outcome<Heard> {
-        let deadline = Instant::now() + PERSON;
-        while Instant::now() < deadline {
-            self.tab.heed_stop()?;
-            if let Some(advice) = self
-                .shared
-                .desk
-                .as_mut()
-                .and_then(|desk| desk.advice.try_recv().ok())
-                .filter(|advice| answers.contains(advice))
-            {
-                return Ok(Heard::Advice(advice));
-            }
-            match watch {
-                Watch::Nothing => {}
-                Watch::Way(target, covered @ Some(_)) => {
-                    if self.survey(step, target, covered).await?.obstacle.is_none() {
-                        return Ok(Heard::WayClear);
-                    }
-                }
-                Watch::Way(target, None) => {
-                    if matches!(self.look(target, &step.identity).await?.0, Look::Found(_)) {
-                        return Ok(Heard::WayClear);
-                    }
-                }
-                Watch::Pointing(target) => {
-                    let request = PageRequest::Pointed {
-                        target: Box::new(target.clone()),
-                        identity: step.identity.clone(),
-                        values: self.values.clone(),
-                    };
-                    if let PageReply::Pointed(Some(pointed)) = self.tab.ask(request).await? {
-                        return Ok(Heard::Pointed(pointed));
-                    }
-                }
-            }
-            self.tab.until(GLANCE, |_| false).await?;
-        }
-        Ok(Heard::Advice(Advice::Skip))
-    }
-
-    fn question(&self, step: &Step, message: String, answers: &[(Advice, bool)]) -> Question {
-        let answers = answers
-            .iter()
-            .filter(|(_, is_open)| *is_open)
-            .map(|(advice, _)| *advice)
-            .chain([Advice::Skip])
-            .collect();
-        Question { row: self.number, step: self.place(step), message, candidate: None, answers }
     }
 
     /// `halt` is what becomes of the row without an answer.
@@ -182,11 +56,12 @@ impl<B: Browser> Replay<'_, B> {
         if !self.may_ask(step) || target.control.is_spot() {
             return Err(halt);
         }
-        self.mending.questions += 1;
+        self.questions += 1;
         let (may_point, may_show) = (self.may_stand_in(step, target), self.may_show(step));
         let best = best.filter(|_| may_point);
         let first = self.question(
             step,
+            Need::Repair,
             problem.message,
             &[(Advice::Accept, best.is_some()), (Advice::Point, may_point), (Advice::Show, may_show)],
         );
@@ -218,7 +93,8 @@ impl<B: Browser> Replay<'_, B> {
                 "{complaint} Click what the {} has become. That click won't reach the site.",
                 target.control
             );
-            let question = self.question(step, message.trim().to_owned(), &[(Advice::Show, may_show)]);
+            let question =
+                self.question(step, Need::Repair, message.trim().to_owned(), &[(Advice::Show, may_show)]);
             heard = self.hear_out(step, question, Some(Loan::Point), Watch::Pointing(target)).await?;
         }
     }
@@ -238,8 +114,9 @@ impl<B: Browser> Replay<'_, B> {
         if !self.may_ask(step) {
             return Err(halt);
         }
-        self.mending.questions += 1;
-        let question = self.question(step, halt.message.clone(), &[(Advice::Show, self.may_show(step))]);
+        self.questions += 1;
+        let question =
+            self.question(step, Need::Repair, halt.message.clone(), &[(Advice::Show, self.may_show(step))]);
         match self.hear_out(step, question, None, Watch::Way(target, covered)).await? {
             Heard::WayClear => Ok(Recovery::LookAgain),
             Heard::Advice(Advice::Show) => self.watch_steps(step, halt).await,
@@ -255,7 +132,7 @@ impl<B: Browser> Replay<'_, B> {
             "Do the missing steps in the page, for this row. Stop before this one: {}.",
             self.sentence(step)
         );
-        let question = self.question(step, message, &[(Advice::Done, true)]);
+        let question = self.question(step, Need::Repair, message, &[(Advice::Done, true)]);
         let url = self.tab.url.clone();
         (self.tab.witnessed, self.tab.guard.answers_notices) = (Some(Vec::new()), true);
         self.tab.guard.unasked.clear();
@@ -300,14 +177,19 @@ impl<B: Browser> Replay<'_, B> {
     /// With the setting that holds heals, no write goes out on a repair that nobody has approved.
     pub async fn await_approval(&mut self, step: &Step) -> Outcome<()> {
         let Some(reason) = self.unapproved() else { return Ok(()) };
-        if self.shared.desk.is_some() && !self.shared.memory.approved.contains_key(&reason) {
+        if self.shared.is_attended() && !self.shared.memory.approved.contains_key(&reason) {
             let question = self.question(
                 step,
+                Need::Repair,
                 format!("{reason} Save the row with this repair?"),
                 &[(Advice::Accept, true)],
             );
             let heard = self.hear_out(step, question, None, Watch::Nothing).await?;
             self.shared.memory.approved.insert(reason, matches!(heard, Heard::Advice(Advice::Accept)));
+            self.heed_meddling()?;
+        }
+        if self.unapproved().is_some() {
+            self.questions = usize::MAX;
         }
         let name = &self.shared.run.job().workflow_name;
         self.unapproved().map_or(Ok(()), |reason| Err(Halt::new(Reason::NeedsPerson, format!("{reason} That repair waits for your approval: see \"{name}\" in the side panel, or run `mimic approve`."))))

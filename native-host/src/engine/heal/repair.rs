@@ -46,6 +46,8 @@ pub enum Change {
         identity: Option<Vec<KeyField>>,
     },
     Optional(Condition),
+    /// A page that a person has allowed.
+    Page(mimic_shared::workflow::Page),
 }
 
 impl Repair {
@@ -85,6 +87,7 @@ impl Repair {
         let Some(place) = place_of(&workflow.steps, self.heal.step) else { return };
         match &self.change {
             Change::Insert(shown) => shown.insert(workflow, place),
+            Change::Page(page) if !workflow.pages.contains(page) => workflow.pages.push(page.clone()),
             Change::Move { before, .. } if place_of(&workflow.steps, *before).is_some() => {
                 let step = workflow.steps.remove(place);
                 let place = place_of(&workflow.steps, *before).unwrap_or(place);
@@ -113,7 +116,7 @@ impl<B: Browser> Replay<'_, B> {
         self.mending.repairs.iter().filter(|repair| repair.doubted).map(|repair| repair.heal.step).collect()
     }
 
-    pub(super) fn note(
+    pub fn note(
         &mut self,
         step: &Step,
         (by, confidence): (Healer, f64),
@@ -122,6 +125,7 @@ impl<B: Browser> Replay<'_, B> {
         doubted: bool,
     ) {
         let confidence = (confidence * 100.0).round() / 100.0;
+        let [from, to, reason] = [from, to, reason].map(|text| self.shared.redactor.text(&text));
         let heal = Heal { step: step.id, by, from: from.clone(), to: to.clone(), confidence };
         self.mending.repairs.push(Repair {
             heal,
@@ -133,7 +137,7 @@ impl<B: Browser> Replay<'_, B> {
         if !self.mending.announced.contains(&(step.id, to.clone())) {
             self.mending.announced.push((step.id, to.clone()));
             let (row, step) = (self.number, self.place(step));
-            (self.shared.emit)(RunEvent::Heal { row, step, by, from, to, confidence, reason });
+            self.shared.tell(RunEvent::Heal { row, step, by, from, to, confidence, reason });
         }
     }
 

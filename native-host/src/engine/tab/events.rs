@@ -4,14 +4,14 @@ use std::time::Duration;
 
 use mimic_shared::protocol::browser::{Command, TabEvent};
 use mimic_shared::protocol::page::PageEvent;
-use mimic_shared::request::{Channel, Request};
+use mimic_shared::request::Channel;
 use mimic_shared::trace::{Text, Tone};
 use tokio::time::Instant;
 
 use super::Tab;
 use crate::browser::Browser;
 use crate::engine::debugger;
-use crate::engine::guard::Ruling;
+
 use crate::route::{self, Nature};
 
 impl<B: Browser> Tab<B> {
@@ -19,6 +19,17 @@ impl<B: Browser> Tab<B> {
         tracing::trace!(?event);
         if let Some(witnessed) = self.witnessed.as_mut().filter(|witnessed| witnessed.len() < 10_000) {
             witnessed.push(event.clone());
+        }
+        if let Some(lent) = &mut self.lent {
+            match &event {
+                TabEvent::Page { page: PageEvent::Did { deed } } => lent.note(deed.clone()),
+                TabEvent::Navigated { url, new_document, .. } if *new_document || *url != self.url => {
+                    lent.note(format!("Went to {}", route::pattern(route::path_of(url), |_| false)))
+                }
+                TabEvent::Dialog { .. } => lent.in_dialog = true,
+                TabEvent::Answer { .. } => lent.in_dialog = false,
+                _ => {}
+            }
         }
         match event {
             TabEvent::Loading => {
@@ -51,7 +62,12 @@ impl<B: Browser> Tab<B> {
             }
             TabEvent::Answered { id, status, redirect, .. } => self.flights.answer(&id, status, redirect),
             TabEvent::Finished { id, error, at } => self.flights.end(&id, error, at),
-            TabEvent::Held { hold, request } => self.rule(&hold, &request),
+            TabEvent::Held { hold, request, page } => self.rule(&hold, &request, page),
+            TabEvent::Heading { url, popup, .. } => self.head_for(url, popup),
+            TabEvent::Page { page: PageEvent::Intruded { sure } } => {
+                self.intruded |= sure || !self.gives_input
+            }
+            TabEvent::Dialog { .. } if self.lent.is_some() => {}
             TabEvent::FrameChanged => self.inner_documents += 1,
             TabEvent::Opened { .. } if self.has_debugger => {
                 self.browser.send(Command::Adopt { tab: self.id, calls: debugger::prepare(self.prints) });
@@ -94,13 +110,5 @@ impl<B: Browser> Tab<B> {
             self.texts.push(Text { text: message, tone: Tone::Notice });
         }
         self.browser.send(Command::Debug { tab: self.id, calls: debugger::answer_dialog(accept, &text) });
-    }
-
-    fn rule(&mut self, hold: &str, request: &Request) {
-        let ruling = self.guard.rule(request);
-        let id = self.browser.send(Command::Debug { tab: self.id, calls: debugger::carry_out(ruling, hold) });
-        if ruling == Ruling::Abort {
-            self.aborting.insert(id);
-        }
     }
 }

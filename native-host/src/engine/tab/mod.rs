@@ -1,8 +1,11 @@
 //! The tab that a run works in. Whenever the engine waits, it waits here, so that held requests and dialogs
 //! are answered at once.
 
+mod conduct;
 mod events;
 
+use crate::policy::{Policy, Proposal};
+pub use conduct::Lent;
 use std::collections::HashSet;
 use std::time::Duration;
 
@@ -50,6 +53,16 @@ pub struct Tab<B> {
     /// The latest address that wasn't the answer to a form, and so can be loaded again.
     pub loadable: String,
     pub guard: Guard,
+    pub policy: Policy,
+    pub proposal: Proposal,
+    /// Why policy has stopped a page or a request during this row.
+    pub strayed: Option<Halt>,
+    /// The page that was last asked for.
+    pub heading: String,
+    pub lent: Option<Lent>,
+    /// Whether the person has clicked or typed in the tab, and whether Mimic's own input is on its way.
+    pub intruded: bool,
+    pub gives_input: bool,
     pub flights: Flights,
     /// The messages that have appeared during this row.
     pub texts: Vec<Text>,
@@ -111,6 +124,13 @@ impl<B: Browser> Tab<B> {
             url: String::new(),
             loadable: String::new(),
             guard,
+            policy: Policy::default(),
+            proposal: Proposal::default(),
+            strayed: None,
+            heading: String::new(),
+            lent: None,
+            intruded: false,
+            gives_input: false,
             flights: Flights::new(),
             texts: Vec::new(),
             has_debugger: false,
@@ -219,7 +239,7 @@ impl<B: Browser> Tab<B> {
         self.flights = Flights::new();
         self.texts.clear();
         self.aborting.clear();
-        (self.refused_question, self.declined) = (None, None);
+        (self.refused_question, self.declined, self.strayed) = (None, None, None);
     }
 
     pub fn mark(&self) -> Mark {
@@ -243,8 +263,16 @@ impl<B: Browser> Tab<B> {
     }
 
     pub async fn call(&mut self, command: Command) -> Outcome<Result<Reply, Failure>> {
+        self.call_within(LIMIT, command).await
+    }
+
+    pub async fn call_within(
+        &mut self,
+        limit: Duration,
+        command: Command,
+    ) -> Outcome<Result<Reply, Failure>> {
         let awaited = self.browser.send(command);
-        let deadline = Instant::now() + LIMIT;
+        let deadline = Instant::now() + limit;
         while Instant::now() < deadline {
             match self.hear(deadline).await? {
                 Some((id, Err(Failure::TabGone))) if id == awaited => self.gone = Some("The tab was closed."),
@@ -358,6 +386,11 @@ impl<B: Browser> Tab<B> {
 
     /// Loads the address afresh.
     pub async fn load(&mut self, url: &str) -> Outcome<()> {
+        if let Some(why) = self.policy.blocks(url) {
+            return Err(self.stray(why));
+        }
+        self.heed_veto(Some(("open", url))).await?;
+
         // The browser only scrolls for an address that differs in nothing but its fragment.
         let stays =
             url.contains('#') && url.split('#').next() == self.url.split('#').next() && self.broken.is_none();

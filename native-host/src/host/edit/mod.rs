@@ -1,10 +1,11 @@
 //! A person's changes to a workflow. Each is a version, and none may leave the guard or a check weaker unseen.
 
+pub mod contract;
 mod course;
 mod dating;
 mod order;
 mod replace;
-mod syntax;
+pub(crate) mod syntax;
 mod values;
 mod writes;
 
@@ -61,6 +62,10 @@ pub fn steps(store: &Store, name: &str, first: usize, last: usize, edit: &Edit) 
             workflow.steps[place].intent = tidy(text);
             Ok(())
         }
+        Edit::Expect { text } => {
+            workflow.steps[place].expect.shows = syntax::parse(workflow, &tidy(text), &[])?;
+            Ok(())
+        }
         Edit::Delete => order::delete(workflow, place),
         Edit::Move { later } => order::swap(workflow, place, *later),
         Edit::Writes { writes: true } => writes::mark(workflow, place, &history),
@@ -75,6 +80,28 @@ pub fn steps(store: &Store, name: &str, first: usize, last: usize, edit: &Edit) 
 pub fn amend(store: &Store, name: &str, amendment: &Amendment) -> Result<Review> {
     let saved = store.get(name)?;
     match amendment {
+        Amendment::Trust => store.change_habits(&saved.id, |habits| habits.withheld.clear())?,
+        Amendment::Input { input, kind, choices, private } => {
+            drop(revise(store, &saved, &format!("Declared the input {input}."), |workflow| {
+                contract::declare(workflow, input, *kind, choices, *private)
+            })?)
+        }
+        Amendment::Outcome { name, says, stops } => {
+            let reason = format!(
+                "{} the outcome \"{}\".",
+                if says.is_some() { "Taught" } else { "Forgot" },
+                tidy(name)
+            );
+            revise(store, &saved, &reason, |workflow| {
+                contract::outcome(workflow, name, says.as_deref(), *stops)
+            })?;
+        }
+        Amendment::Account { says } => drop(revise(
+            store,
+            &saved,
+            if says.is_some() { "Marked the account." } else { "Unmarked the account." },
+            |workflow| contract::account(workflow, says.as_deref()),
+        )?),
         Amendment::Rename { name } => store.rename(&saved.id, name)?,
         Amendment::Pace { pace } => drop(revise(store, &saved, "Set the pace.", |workflow| {
             workflow.pace = Some(*pace);

@@ -1,0 +1,42 @@
+//! Forgetting old runs. The ledger is never touched, so a row that was written stays written.
+
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::database::{Read, Store};
+use super::evidence::TRAILS;
+use super::journal::{ATTEMPTS, Header, JOBS, LAST_RUN, RUNS, now};
+
+impl Store {
+    /// Removes the cells, results and pictures of the runs that began over `age` ago, and gives their ids.
+    /// A run with a row to settle stays.
+    pub fn prune(&self, age: Duration) -> Result<Vec<String>> {
+        let before = now().saturating_sub(i64::try_from(age.as_nanos()).unwrap_or(i64::MAX));
+        let is_due = |header: &Header| {
+            !header.pruned && header.started < before && header.counts.uncertain + header.in_flight == 0
+        };
+        let mut pruned = Vec::new();
+        for (key, _) in self.read(|db| db.scan(&RUNS, ""))?.into_iter().filter(|(_, header)| is_due(header)) {
+            pruned.extend(self.write(|db| {
+                let header = db.require(&RUNS, &key)?;
+                if !is_due(&header) || self.leases.is_live(header.id)? {
+                    return Ok(None);
+                }
+                let folder = self.evidence.join(header.id.to_string());
+                if folder.exists() {
+                    std::fs::remove_dir_all(folder)?;
+                }
+                db.remove(&JOBS, &key)?;
+                db.remove_under(&ATTEMPTS, &format!("{key}/"))?;
+                db.remove_under(&TRAILS, &format!("{key}/"))?;
+                if db.get(&LAST_RUN, &header.workflow)? == Some(header.id) {
+                    db.remove(&LAST_RUN, &header.workflow)?;
+                }
+                let id = header.id.to_string();
+                Header { pruned: true, ..header }.save(db).map(|()| Some(id))
+            })?);
+        }
+        Ok(pruned)
+    }
+}
