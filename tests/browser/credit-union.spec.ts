@@ -1,17 +1,22 @@
 // A server-rendered back office: reads by POST, opaque ids, and a confirmation page before the one write.
 
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Browser } from "../rig/browser.ts";
 import { CreditUnion, type Job } from "../rig/credit-union.ts";
 import { test as base, expect } from "../rig/fixtures.ts";
-import { statuses } from "../rig/home.ts";
+import { finished, statuses } from "../rig/home.ts";
+import { inspect, narrow } from "../rig/looks.ts";
+import { type } from "../rig/person.ts";
 
 const TRANSFER = "Move funds";
 
 /** The credit union, once its first job has been demonstrated. */
-const test = base.extend<{ union: CreditUnion }>({
-  union: async ({ home, sandbox }, use) => {
+const test = base.extend<{ union: CreditUnion; chromium: Browser }>({
+  chromium: async ({ home }, use) => use(await home.startBrowser()),
+  union: async ({ home, sandbox, chromium }, use) => {
     const union = await CreditUnion.on(sandbox);
-    const browser = await home.startBrowser();
-    await browser.visit(async ({ page }) => {
+    await chromium.visit(async ({ page }) => {
       await union.signIn(page);
       await home.teach(TRANSFER, union.sheet(union.jobs), () => union.transfer(page, union.jobs[0]));
     });
@@ -19,9 +24,10 @@ const test = base.extend<{ union: CreditUnion }>({
   },
 });
 
+test.describe.configure({ mode: "parallel" });
+
 async function expectStored(union: CreditUnion, jobs: Job[]): Promise<void> {
-  const writes = await union.sandbox.writes();
-  expect(writes.map((write) => union.jobs.find((job) => union.isFor(write, job)) ?? write)).toEqual(jobs);
+  expect(await union.stored()).toEqual(jobs);
 }
 
 test("each member gets their own transfer, among namesakes and near numbers", async ({ home, union }) => {
@@ -47,13 +53,12 @@ base("the history page is a re-read, though only its heading says whose it is", 
   await expectStored(union, jobs);
 });
 
-test("no money moves without approval", async ({ home, union }) => {
-  const run = await home.run(TRANSFER, "--rows", union.sheet(union.jobs.slice(1, 3)));
-  await expectStored(union, [union.jobs[0]]);
-  expect(statuses(run)).toEqual(Array(2).fill(expect.stringMatching(/^halted policy/)));
-});
-
-test("a row that can't be done halts alone and writes nothing", async ({ home, union }) => {
+test("a row that can't be done halts alone, and one with a taught message is an outcome", async ({
+  home,
+  union,
+  chromium,
+  sandbox,
+}) => {
   const reasons = {
     missing: /^halted record_missing/,
     "near-number": /^halted record_missing/,
@@ -64,4 +69,229 @@ test("a row that can't be done halts alone and writes nothing", async ({ home, u
   const run = await home.run(TRANSFER, "--rows", union.sheet([...traps, union.jobs[1]]), "--yes");
   expect(statuses(run)).toEqual([...Object.values(reasons).map((why) => expect.stringMatching(why)), "done"]);
   await expectStored(union, union.jobs.slice(0, 2));
+
+  const [missing, , , poor] = traps;
+  await home.run(TRANSFER, "--rows", union.sheet([poor]), "--yes");
+  await chromium.visit(({ page }) =>
+    home.point(() => page.getByText("Insufficient funds").click(), "outcome", TRANSFER, "insufficient_funds"),
+  );
+  await home.mimic("outcome", TRANSFER, "no_such_member", "--says", "No such member. ...");
+  await home.mimic("outcome", TRANSFER, "on_hold", "--says", "This membership is on hold. See a supervisor.");
+  await home.mimic(
+    "outcome",
+    TRANSFER,
+    "daily_limit",
+    "--stops",
+    "--says",
+    "Daily limit reached for drawer ....",
+  );
+  await sandbox.switchOn("validation-error");
+  const named = await home.run(TRANSFER, "--rows", union.sheet([poor, missing, union.jobs[9]]), "--yes");
+  expect(named.rows).toMatchObject(
+    ["insufficient_funds", "no_such_member", "on_hold"].map((outcome) => ({ status: "outcome", outcome })),
+  );
+  expect(named).toMatchObject({ status: 0, summary: { outcome: 3, halted: 0 } });
+
+  await sandbox.switchOn();
+  await union.trouble("daily-limit");
+  const limited = await home.run(TRANSFER, "--rows", union.sheet(union.jobs.slice(2, 6)), "--yes");
+  expect(limited.rows).toMatchObject([
+    { status: "done" },
+    { status: "done" },
+    { status: "outcome", outcome: "daily_limit", to_do: true },
+    { reason: "not_run" },
+  ]);
+  await expectStored(union, union.jobs.slice(0, 4));
+  await union.trouble();
+  expect(statuses(await home.resume(limited.summary.run))).toEqual(["skipped", "skipped", "done", "done"]);
+  await expectStored(union, union.jobs.slice(0, 6));
+});
+
+test("money moves only with approval, on the routes that were shown, and in the marked account", async ({
+  home,
+  union,
+  chromium,
+  rig,
+}) => {
+  const run = (...flags: string[]) => home.run(TRANSFER, "--rows", union.sheet([union.jobs[1]]), ...flags);
+  expect(statuses(await run())).toEqual([expect.stringMatching(/^halted policy: .*moves money/)]);
+
+  await union.trouble("detour");
+  await home.mimic("settings", "block=/credit-union/supervisor");
+  expect(statuses(await run("--yes"))).toEqual([expect.stringMatching(/^halted policy: .*block list/)]);
+  expect(await union.supervisorVisits()).toBe(0);
+  await home.mimic("settings", "block=");
+  expect(statuses(await run("--yes"))).toEqual([expect.stringMatching(/^halted policy: .*wasn't shown/)]);
+  await union.trouble();
+
+  const veto = rig.file(
+    "veto.cjs",
+    `const { writes, values } = JSON.parse(require("fs").readFileSync(0)); if (writes) { console.log("Not " + values.Amount); process.exit(1); }`,
+  );
+  await home.mimic("settings", `veto=node "${veto}"`);
+  expect(statuses(await run("--yes"))).toEqual([
+    `halted policy: Your veto command refused it. Not ${union.jobs[1].amount}`,
+  ]);
+  await home.mimic("settings", "veto=no-such-program");
+  expect(statuses(await run("--yes"))).toEqual([expect.stringMatching(/^halted policy/)]);
+  await home.mimic("settings", "veto=");
+
+  await home.mimic("account", TRANSFER, "--says", "Operator: Pat Quinn | Drawer 6");
+  expect(statuses(await run("--yes"))).toEqual([
+    expect.stringMatching(/^halted record_mismatch: .*another account/),
+  ]);
+  await expectStored(union, [union.jobs[0]]);
+
+  const { page, panel } = await chromium.person({ panel: true });
+  await narrow(panel);
+  await panel.open(TRANSFER);
+  await panel.button("Stop checking the account").click();
+  await panel.button("Mark the account's name").click();
+  await panel.button("Point at it").click();
+  await expect(page.getByText("Operator: Sam")).toBeVisible();
+  await expect
+    .poll(async () => {
+      await page.getByText("Operator: Sam").click();
+      return panel.page.getByText("Nothing is saved unless").count();
+    })
+    .toBe(1);
+  await panel.button("Teach an outcome").click();
+  await inspect(panel, "contract");
+
+  const { program, asked } = home.attend(
+    TRANSFER,
+    "--rows",
+    union.sheet(union.jobs.slice(1, 5)),
+    "--attended",
+  );
+  expect(await asked()).toMatchObject({
+    row: 1,
+    cause: "review",
+    message: expect.stringContaining(union.jobs[1].amount),
+  });
+  await expect(panel.button("Approve this row")).toBeVisible();
+  await inspect(panel, "approval");
+  await expectStored(union, [union.jobs[0]]);
+  await panel.button("Approve this row").click();
+  await asked();
+  await home.mimic("answer", "deny");
+  await asked();
+  await home.mimic("answer", "all");
+  expect(statuses(await finished(program))).toEqual([
+    "done",
+    expect.stringMatching(/^halted policy/),
+    "done",
+    "done",
+  ]);
+  await expectStored(
+    union,
+    [0, 1, 3, 4].map((place) => union.jobs[place]),
+  );
+});
+
+test("a person takes over for a sign-in, a code and a review, and each transfer is made once", async ({
+  home,
+  union,
+  chromium,
+  sandbox,
+  rig,
+}) => {
+  await sandbox.switchOn("session-expires-on-submit");
+  const expiring = home.attend(
+    TRANSFER,
+    "--rows",
+    union.sheet(union.jobs.slice(1, 6)),
+    "--attended",
+    "--yes",
+  );
+  expect(await expiring.asked()).toMatchObject({ row: 4, cause: "sign_in" });
+  await chromium.visit(async ({ page }) => {
+    await type(page.getByLabel("Operator ID"), "srivera");
+    await type(page.getByLabel("Password"), "maple-Ledger-9026");
+    await page.getByRole("button", { name: "Sign in" }).click();
+  });
+  const resumed = await finished(expiring.program);
+  expect(statuses(resumed)).toEqual(Array(5).fill("done"));
+  expect(resumed.events.filter(({ event }) => event === "handover")).toMatchObject([
+    { did: expect.arrayContaining(['Typed in the field "Password"', 'Pressed the button "Sign in"']) },
+  ]);
+  await expectStored(union, union.jobs.slice(0, 6));
+
+  await sandbox.switchOn();
+  await union.trouble("code");
+  const { program, asked } = home.attend(
+    TRANSFER,
+    "--rows",
+    union.sheet(union.jobs.slice(6, 8)),
+    "--attended",
+  );
+  expect(await asked()).toMatchObject({ row: 1, cause: "code" });
+  await chromium.visit(async ({ page }) => {
+    await type(page.getByLabel("One-time code"), "804417");
+    await page.keyboard.press("Enter");
+    expect(await asked()).toMatchObject({ row: 1, cause: "review" });
+    await page.getByRole("button", { name: "Confirm" }).click();
+  });
+  expect(await asked()).toMatchObject({ row: 2, cause: "review" });
+  await home.mimic("answer", "accept");
+  const shared = await finished(program);
+  expect(shared.rows).toMatchObject([
+    { status: "done", evidence: "person" },
+    { status: "done", evidence: "response" },
+  ]);
+  await expectStored(union, union.jobs.slice(0, 8));
+
+  const report = join(rig.folder(), "report.html");
+  await home.mimic("report", shared.summary.run, "--out", report);
+  expect(readFileSync(report, "utf8")).toMatch(/for a one-time code.*Typed in the field/);
+  for (const typed of ["maple-Ledger-9026", "804417"])
+    expect([
+      ...home.filesHolding(typed),
+      ...rig
+        .diagnosis()
+        .split("\n")
+        .filter((line) => line.includes(typed)),
+    ]).toEqual([]);
+});
+
+test("a page that never comes is a time-out, and many balances are read", async ({
+  home,
+  union,
+  chromium,
+}) => {
+  test.slow();
+  await union.trouble("hangs");
+  const run = await home.run(TRANSFER, "--rows", union.sheet([union.jobs[1]]), "--yes");
+  expect(statuses(run)).toEqual([expect.stringMatching(/^halted timeout/)]);
+  await expectStored(union, [union.jobs[0]]);
+  await union.trouble();
+
+  const members = union.jobs.slice(0, 12);
+  const sheet = home.rig.sheet(members.map(({ number, name }) => ({ Number: number, Name: name })));
+  const shown = await chromium.visit(async ({ page }) => {
+    const balance = page.getByRole("row", { name: "Checking" }).locator("td.money");
+    const all: number[] = [];
+    for (const { record_id } of members) {
+      await page.goto(`${union.sandbox.url}/credit-union/member?ref=${record_id}`);
+      all.push(Number((await balance.innerText()).replace(/[$,]/g, "")));
+    }
+    await page.goto(`${union.sandbox.url}/credit-union/search`);
+    await home.teach("Balances", sheet, async () => {
+      await type(page.getByLabel("Name or member no."), members[0].name);
+      await page.getByRole("button", { name: "Search" }).click();
+      await page.locator(`button[value="${members[0].record_id}"]`).click();
+      await balance.waitFor();
+      await home.mimic("record", "keep", "Balance");
+      await balance.click();
+    });
+    return all;
+  });
+  expect((await home.run("Balances", "--rows", sheet)).rows.map(({ outputs }) => outputs.Balance)).toEqual(
+    shown,
+  );
+  const schema = JSON.parse(await home.mimic("show", "Balances", "--schema"));
+  expect(schema).toMatchObject({
+    required: ["Number", "Name"],
+    $defs: { outputs: { properties: { Balance: { anyOf: [{ type: "number" }, {}] } } } },
+  });
 });

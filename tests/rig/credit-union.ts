@@ -36,6 +36,22 @@ export class CreditUnion {
     return this.sandbox.rig.sheet(jobs.map(cellsOf), "transfers.csv");
   }
 
+  /** Starts this trouble, and ends any other. */
+  trouble(...troubles: ("daily-limit" | "hangs" | "detour" | "code")[]): Promise<void> {
+    return control("PUT", `${this.sandbox.url}/_sandbox/troubles`, troubles);
+  }
+
+  supervisorVisits(): Promise<number> {
+    return control("GET", `${this.sandbox.url}/_sandbox/supervisor-visits`);
+  }
+
+  /** Every write, as the job that it is exactly, if there is one. */
+  async stored(): Promise<(Job | Write)[]> {
+    return (await this.sandbox.writes()).map(
+      (write) => this.jobs.find((job) => this.isFor(write, job)) ?? write,
+    );
+  }
+
   /** Ends on the search page. */
   async signIn(page: Page): Promise<void> {
     await page.goto(`${this.sandbox.url}/credit-union/sign-in`);

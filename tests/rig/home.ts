@@ -2,11 +2,19 @@
 
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { HistoryEntry, Listing, RowResult, RunEvent, Summary } from "../../extension/src/protocol.ts";
+import type {
+  HistoryEntry,
+  Listing,
+  Question,
+  RowResult,
+  RunEvent,
+  Summary,
+} from "../../extension/src/protocol.ts";
 import { Browser, type BrowserOptions } from "./browser.ts";
 import type { Model } from "./model.ts";
 import { built, type Env, type Program } from "./program.ts";
 import type { Rig } from "./rig.ts";
+import { until } from "./until.ts";
 
 export type Ended = { status: number | null; stdout: string; stderr: string };
 
@@ -80,6 +88,26 @@ export class Home {
 
   resume(run: string): Promise<Run> {
     return finished(this.spawn("resume", run, "--json"));
+  }
+
+  /** Starts a run that asks, and gives a way to wait for each of its questions in turn. */
+  attend(workflow: string, ...flags: string[]): { program: Program; asked(): Promise<Question> } {
+    const program = this.spawn("run", workflow, ...flags, "--json");
+    let heard = 0;
+    const asked = () => {
+      let seen = 0;
+      const wanted = ++heard;
+      return program.printed<RunEvent & Question>(({ event }) => event === "ask" && ++seen === wanted);
+    };
+    return { program, asked };
+  }
+
+  /** Runs a command that waits for a click in the page, and makes it. */
+  async point(click: () => Promise<unknown>, ...args: string[]): Promise<void> {
+    const program = this.spawn(...args);
+    await until("the page to be ready", async () => program.lines.length > 0 || !program.running);
+    await click();
+    if ((await program.exited) !== 0) throw new Error(program.transcript);
   }
 
   /** Exports everything, and gives the file's path. */

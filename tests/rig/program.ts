@@ -18,7 +18,7 @@ export function built(name: string): string {
 
 /** Leaves out the developer's own key, secrets and home, so that no test can use them. */
 function inherited(): NodeJS.ProcessEnv {
-  const isPrivate = (name: string) => /^(ANTHROPIC_|MIMIC_SECRET_|MIMIC_HOME$)/.test(name);
+  const isPrivate = (name: string) => /^(ANTHROPIC_|MIMIC_SECRET_|MIMIC_HOME$|SENTRY_DSN$)/.test(name);
   return Object.fromEntries(Object.entries(process.env).filter(([name]) => !isPrivate(name)));
 }
 

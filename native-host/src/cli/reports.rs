@@ -80,7 +80,9 @@ pub fn report(store: &Store, run: &str, output: &Output) -> Result<()> {
     if !report.running {
         progress::advice(run, &report.rows);
     }
-    page.iter().for_each(|page| say!("The report is in {}", page.display()));
+    if let Some(page) = page {
+        say!("The report is in {}", page.display());
+    }
     Ok(())
 }
 

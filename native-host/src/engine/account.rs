@@ -157,9 +157,9 @@ impl<B: Browser> Replay<'_, B> {
         self.shared.signed_in_as = None;
         self.tab.guard.latitude = Latitude::Leaving;
         // The last but one may open the menu that holds it.
-        if !self.press_any(&ways).await?
-            && !(self.press_any(shown.get(1..).unwrap_or_default()).await? && self.press_any(&ways).await?)
-        {
+        let has_left = self.press_any(&ways).await?
+            || (self.press_any(shown.get(1..).unwrap_or_default()).await? && self.press_any(&ways).await?);
+        if !has_left {
             return Err(self.other_account());
         }
         self.open(&self.workflow.clone().start).await

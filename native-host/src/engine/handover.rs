@@ -78,14 +78,7 @@ impl<B: Browser> Replay<'_, B> {
             .map(|(advice, _)| *advice)
             .chain([Advice::Skip])
             .collect();
-        Question {
-            row: self.number,
-            step: self.place(step),
-            message: self.shared.redactor.text(&message),
-            candidate: None,
-            answers,
-            cause,
-        }
+        Question { row: self.number, step: self.place(step), message, candidate: None, answers, cause }
     }
 
     async fn lend(&mut self, loan: Option<Loan>) -> Outcome<()> {
@@ -142,7 +135,10 @@ impl<B: Browser> Replay<'_, B> {
     fn put_up(&mut self, question: Option<&Question>) {
         if let Some(desk) = &mut self.shared.desk {
             while desk.advice.try_recv().is_ok() {}
-            (desk.show)(question.cloned());
+            (desk.show)(question.map(|question| Question {
+                message: self.shared.redactor.text(&question.message),
+                ..question.clone()
+            }));
         }
         if let Some(question) = question {
             self.shared.tell(RunEvent::Ask(question.clone()));

@@ -7,7 +7,8 @@ use std::process::{Command, Output, Stdio};
 pub fn mimic(home: &Path, arguments: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_mimic"));
     for (name, _) in std::env::vars_os() {
-        if ["ANTHROPIC_", "MIMIC_"].iter().any(|prefix| name.to_string_lossy().starts_with(prefix)) {
+        if ["ANTHROPIC_", "MIMIC_", "SENTRY_"].iter().any(|prefix| name.to_string_lossy().starts_with(prefix))
+        {
             command.env_remove(name);
         }
     }

@@ -67,7 +67,11 @@ fn carriers(password: &str) -> Vec<TabEvent> {
         requested(&json!({ "variables": nested }).to_string()),
         requested(&json!({ password: true }).to_string()),
         requested(&echo),
-        TabEvent::Held { hold: "1".into(), request: post(&format!("{SITE}/?w={component}"), &nested) },
+        TabEvent::Held {
+            page: false,
+            hold: "1".into(),
+            request: post(&format!("{SITE}/?w={component}"), &nested),
+        },
         navigated(format!("https://jane:{}@example.com/", encode(password))),
         navigated(format!("{SITE}/in/{component}/home")),
         navigated(format!("{SITE}/?{component}")),
