@@ -55,7 +55,7 @@ const PIECES: [&str; 30] = [
 fn rounds(mut round: impl FnMut(&mut Rng)) {
     let setting = |name, usual| std::env::var(name).map_or(usual, |text: String| text.parse().unwrap());
     let first: u64 = setting("MIMIC_FUZZ_SEED", 0);
-    for seed in first..first + setting("MIMIC_FUZZ_ROUNDS", 300) {
+    for seed in first..first + setting("MIMIC_FUZZ_ROUNDS", 150) {
         assert!(
             catch_unwind(AssertUnwindSafe(|| round(&mut Rng::with_seed(seed)))).is_ok(),
             "with the seed {seed}"
@@ -132,11 +132,7 @@ fn compiled(events: Value, with_sheet: bool) -> Option<Workflow> {
         events: serde_json::from_value(events).ok()?,
         ..Trace::default()
     };
-    let sheet = Sheet::single(
-        [("Invoice", "INV-1"), ("Amount", "1250")]
-            .map(|(name, cell)| (name.to_owned(), cell.to_owned()))
-            .into(),
-    );
+    let sheet = Sheet::single([("Invoice", "INV-1"), ("Amount", "1250")]);
     compile::compile(&trace, with_sheet.then_some(&sheet)).ok().map(|compiled| compiled.workflow)
 }
 

@@ -117,7 +117,7 @@ fn an_import_that_types_a_secret_somewhere_new_must_be_trusted_again() {
         })
     };
     let (here, there) = (Machine::new(), Machine::new());
-    let withheld = |machine: &Machine, name| {
+    let withheld = |machine: &Machine, name: &str| {
         program::json(machine.folder.path(), &["show", name])["secrets"][0]["withheld"] == true
     };
     let sync = || there.import(here.export(&[]).unwrap().as_bytes()).unwrap();
@@ -169,6 +169,7 @@ fn the_redactor_goes_into_addresses_and_nested_data() {
     for (text, clean) in [
         ("key p@ss \"word\" or p%40ss+%22word%22", "key ••• or •••"),
         ("42 of 1420", "••• of 1420"),
+        ("No: p@ss \"word… is too long", "No: •••… is too long"),
         (
             "https://ann:hunter2@a.test/x?access_token=abc&page=2",
             "https://•••@a.test/x?access_token=•••&page=2",

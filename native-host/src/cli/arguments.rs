@@ -446,7 +446,7 @@ fn period(text: &str) -> Result<Duration, &'static str> {
     let span = text.parse::<jiff::Span>().ok();
     let length = span.and_then(|span| span.to_duration(jiff::SpanRelativeTo::days_are_24_hours()).ok());
     let length = length.filter(jiff::SignedDuration::is_positive).map(jiff::SignedDuration::unsigned_abs);
-    length.ok_or("give a time in seconds, minutes, hours, days or weeks, such as 12h or 30d")
+    length.ok_or("give a time above zero in seconds, minutes, hours, days or weeks, such as 12h or 30d")
 }
 
 fn range(text: &str) -> Result<(usize, usize), &'static str> {

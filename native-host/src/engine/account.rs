@@ -42,6 +42,12 @@ impl<B: Browser> Replay<'_, B> {
             return Ok(None);
         };
         let Some(secret) = self.secret_value(name) else {
+            if self.shared.refused_accounts.contains(&self.account()) {
+                return Err(Halt::new(
+                    Reason::NeedsPerson,
+                    "The site has refused this account's password in this run, and another try could lock the account. Correct the password, then run the remaining rows.",
+                ));
+            }
             let variable = crate::host::secrets::variable(name);
             return Err(Halt::new(
                 Reason::NeedsPerson,

@@ -111,6 +111,17 @@ impl<'a> Inspection<'a> {
         for turn in &turns {
             let (step, values) = (&workflow.steps[turn.index], with_own(&record, turn));
             cells::check_step(step, &self.rules.demanding[turn.index], &values)?;
+            let is_blank = |input: &&Input| {
+                input.kind.is_some_and(|kind| kind != InputKind::Text)
+                    && step.action.inputs().any(|used| used == input.name)
+                    && values.get(&input.name).is_some_and(|cell| cell.trim().is_empty())
+            };
+            if let Some(input) = workflow.inputs.iter().find(is_blank) {
+                return Err(Halt::new(
+                    Reason::InvalidInput,
+                    format!("{} is empty, but it needs a value.", input.name),
+                ));
+            }
             if let Action::Upload { file, .. } = &step.action {
                 super::upload::locate(
                     &file.show(&values),

@@ -14,8 +14,8 @@ use crate::route;
 
 /// One that no row has claimed yet.
 pub struct ByHand {
-    /// The row that was in hand.
-    pub row: usize,
+    /// The row that was in hand, until that has ended in doubt because of it. A later row may still be exactly it.
+    pub row: Option<usize>,
     request: Request,
     /// Whether the site answered as it did in the demonstration, in its status and its words.
     accepted: bool,
@@ -68,7 +68,11 @@ impl<B: Browser> Replay<'_, B> {
                 && (is_confirmed || is_quiet);
             let is_refused = flight.was_blocked()
                 || flight.status.is_some_and(|status| (400..500).contains(&status) && status != 408);
-            (!is_refused).then(|| ByHand { row: self.number, request: flight.request.clone(), accepted })
+            (!is_refused).then(|| ByHand {
+                row: Some(self.number),
+                request: flight.request.clone(),
+                accepted,
+            })
         };
         self.tab.flights.since(mark.flights).iter().filter_map(of).collect()
     }
@@ -105,7 +109,7 @@ impl<B: Browser> Replay<'_, B> {
         let Some(write) = step.write.as_ref().filter(|_| !self.shared.by_hand.is_empty()) else {
             return Ok(false);
         };
-        let (given, mut claimed, mut sure) = (self.given(step), Vec::new(), 0);
+        let (given, mut claimed, mut exact, mut sure) = (self.given(step), Vec::new(), Vec::new(), 0);
         for shape in &write.requests {
             let expected = Expectation::new(shape, &self.workflow, &given, false);
             let has = |wanted: fn(&Meaning) -> bool| {
@@ -128,9 +132,10 @@ impl<B: Browser> Replay<'_, B> {
                 if !claimed.contains(&place)
                     && (is_exact
                         || (expected.other_record(&hand.request).is_none()
-                            && (names_record || hand.row == self.number)))
+                            && hand.row.is_some_and(|row| names_record || row == self.number)))
                 {
                     claimed.push(place);
+                    exact.extend(is_exact.then_some(place));
                     sure += usize::from(is_exact && hand.accepted);
                 }
             }
@@ -138,9 +143,16 @@ impl<B: Browser> Replay<'_, B> {
         if claimed.is_empty() {
             return Ok(false);
         }
+        let mut writes = Vec::new();
         claimed.sort_unstable();
-        let writes: Vec<String> =
-            claimed.iter().rev().map(|place| self.shared.by_hand.remove(*place).describe()).collect();
+        for place in claimed.into_iter().rev() {
+            writes.push(self.shared.by_hand[place].describe());
+            if exact.contains(&place) {
+                self.shared.by_hand.remove(place);
+            } else {
+                self.shared.by_hand[place].row = None;
+            }
+        }
         if sure != write.requests.len() || sure != writes.len() {
             self.in_doubt.extend(writes);
             return Err(Halt::new(

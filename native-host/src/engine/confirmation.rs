@@ -1,6 +1,8 @@
 //! What the page says about a write.
 
-use mimic_shared::protocol::page::Look;
+use std::borrow::Cow;
+
+use mimic_shared::protocol::page::{Look, Outlook};
 use mimic_shared::request::Channel;
 use mimic_shared::run::{Evidence, Reason};
 use mimic_shared::text::{overlap, words};
@@ -90,6 +92,39 @@ impl<B: Browser> Replay<'_, B> {
         })
     }
 
+    /// Whether the write led to an address such as `?error=expired`.
+    pub fn was_led_to_an_error(&self) -> bool {
+        let writes = self
+            .tab
+            .flights
+            .since(self.mark.flights)
+            .iter()
+            .filter(|flight| self.tab.guard.is_write_route(&flight.request));
+        let is_own = |value: &str| self.values.values().any(|cell| cell == value);
+        let complains = |(name, value): (Cow<str>, Cow<str>)| {
+            !matches!(&*value, "" | "0" | "false")
+                && (wording::complains(&name) || (!is_own(&value) && wording::complains(&value)))
+        };
+        writes
+            .filter_map(|flight| flight.redirect.as_ref()?.split_once('?'))
+            .any(|(_, query)| url::form_urlencoded::parse(query.as_bytes()).any(complains))
+    }
+
+    /// Why a page that says nothing against the write is still no sign that it was saved.
+    fn doubt_about_page(&self, write: &Write, outlook: &Outlook) -> Option<&'static str> {
+        if self.complaint(write).is_some() {
+            return None;
+        }
+        if self.was_led_to_an_error() {
+            return Some("The server answered with an address that names an error.");
+        }
+        let is_signed_out = outlook.asks_to_sign_in
+            && self.tab.documents > self.mark.documents
+            && wording::signs_in(route::path_of(&outlook.url));
+        (is_signed_out && !write.confirmations.is_empty())
+            .then_some("The server answered, but the site then asked to sign in and never confirmed it.")
+    }
+
     /// The server has answered as demonstrated. `reloaded` means that the answer is a page, which may be the form again.
     pub async fn by_page(&mut self, step: &Step, write: &Write, reloaded: bool) -> Outcome<Verdict> {
         let accepted = Verdict::Accepted(Evidence::Response);
@@ -114,6 +149,9 @@ impl<B: Browser> Replay<'_, B> {
                 self.confirms(write, text) && (text.tone != Tone::Plain || self.complaint(write).is_none())
             }) {
                 return Ok(accepted);
+            }
+            if let Some(doubt) = self.doubt_about_page(write, &outlook) {
+                return Ok(unknown(doubt));
             }
             let form_is_back = match step.action.target() {
                 Some(target) if reloaded => matches!(self.look(target, &[]).await?.0, Look::Found(_)),

@@ -105,12 +105,11 @@ impl<B: Browser> Replay<'_, B> {
                 self.tab.strayed.clone().filter(|_| !is_its_own).unwrap_or(halt)
             }
         };
-        let by_hand = self
-            .shared
-            .by_hand
-            .iter()
-            .filter(|hand| hand.row == number)
-            .map(super::by_hand::ByHand::describe);
+        let own = self.shared.by_hand.iter_mut().filter(|hand| hand.row == Some(number));
+        let by_hand = own.map(|hand| {
+            hand.row = None;
+            hand.describe()
+        });
         let writes: Vec<String> =
             self.written.drain(..).chain(self.in_doubt.drain(..)).chain(by_hand).collect();
         if let Some((outcome, said)) = self.met.take() {

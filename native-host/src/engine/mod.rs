@@ -190,7 +190,7 @@ pub async fn run(browser: impl Browser, batch: Batch, mut emit: impl FnMut(RunEv
         }
         tab.release().await;
     }
-    if !shared.by_hand.is_empty() {
+    if shared.by_hand.iter().any(|hand| hand.row.is_some()) {
         shared.warn_once("You saved something in the tab that Mimic matched to no row. If it was one of the sheet's, mark that row as done before you run it.");
     }
     if let Some(sentry) = shared.sentry.take()

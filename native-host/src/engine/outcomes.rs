@@ -3,13 +3,14 @@
 use mimic_shared::protocol::page::{PageReply, PageRequest};
 use mimic_shared::run::Reason;
 use mimic_shared::trace::Tone;
-use mimic_shared::workflow::{Frame, NamedOutcome, Statement, Step, Write};
+use mimic_shared::workflow::{Frame, NamedOutcome, RequestShape, Statement, Step, Write};
 
 use super::halt::{Halt, Outcome};
 use super::row::Replay;
 use super::seek::DRAWN;
 use super::verdict::Verdict;
 use crate::browser::Browser;
+use crate::route;
 
 /// An outcome, and the page's own words for it.
 pub type Met = (NamedOutcome, String);
@@ -102,6 +103,20 @@ impl<B: Browser> Replay<'_, B> {
         met.map_or(Ok(()), |met| Err(self.meet(met)))
     }
 
+    fn was_led_on_as_demonstrated(&self, write: &Write) -> bool {
+        let led = |shape: &RequestShape| {
+            self.tab.flights.since(self.mark.flights).iter().any(|flight| {
+                route::matches(&shape.route, &flight.request, &self.tab.guard.origins)
+                    && shape
+                        .redirect
+                        .as_ref()
+                        .zip(flight.redirect.as_ref())
+                        .is_some_and(|(shown, url)| route::fits(shown, route::path_of(url)))
+            })
+        };
+        write.requests.iter().any(led) && !self.was_led_to_an_error()
+    }
+
     /// A site may answer as it did in the demonstration, and say something else.
     pub async fn with_outcome(&mut self, step: &Step, write: &Write, verdict: Verdict) -> Outcome<Verdict> {
         let is_garbled = self.tab.flights.since(self.mark.flights).iter().any(|flight| {
@@ -129,7 +144,10 @@ impl<B: Browser> Replay<'_, B> {
                 self.last_straw = met.0.stops.then_some(met.1);
                 verdict
             }
-            Verdict::Accepted(_) if met.0.stops => {
+            // A row that stays to do is sent again, so the site must not have taken it.
+            _ if met.0.stops
+                && (matches!(verdict, Verdict::Accepted(_)) || self.was_led_on_as_demonstrated(write)) =>
+            {
                 Verdict::Spoiled(Halt { reason: Reason::Unconfirmed, ..self.meet(met) })
             }
             _ => Verdict::Refused(self.meet(met)),

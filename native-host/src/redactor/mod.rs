@@ -20,11 +20,14 @@ use crate::route;
 const DISTINCTIVE: usize = 6;
 /// How often text is decoded in search of what is encoded inside it.
 const DEEPEST: u8 = 3;
+const BEGINNING: usize = 10;
 
 /// The default knows no value, and goes by shapes and names alone.
 #[derive(Clone, Default)]
 pub struct Redactor {
     known: Option<AhoCorasick>,
+    /// How the longer values begin, for where a site cuts one short.
+    beginnings: Option<AhoCorasick>,
     /// The fields that the user has marked.
     private: Vec<String>,
 }
@@ -55,17 +58,26 @@ fn spellings(value: &str) -> Vec<String> {
     all
 }
 
+fn finder(texts: impl Iterator<Item = String>) -> Option<AhoCorasick> {
+    let all: std::collections::BTreeSet<String> = texts.collect();
+    (!all.is_empty()).then(|| {
+        AhoCorasick::builder()
+            .ascii_case_insensitive(true)
+            .build(&all)
+            .expect("a sheet's limits keep the automaton small enough")
+    })
+}
+
 impl Redactor {
     pub fn new<'a>(values: impl IntoIterator<Item = &'a str>, private: Vec<String>) -> Self {
-        let all: std::collections::BTreeSet<String> =
-            values.into_iter().map(str::trim).flat_map(spellings).collect();
-        let known = (!all.is_empty()).then(|| {
-            AhoCorasick::builder()
-                .ascii_case_insensitive(true)
-                .build(&all)
-                .expect("a sheet's limits keep the automaton small enough")
-        });
-        Self { known, private }
+        let values: Vec<&str> = values.into_iter().map(str::trim).collect();
+        let beginning =
+            |value: &&str| value.char_indices().nth(BEGINNING).map(|(end, _)| value[..end].to_owned());
+        Self {
+            known: finder(values.iter().copied().flat_map(spellings)),
+            beginnings: finder(values.iter().filter_map(beginning)),
+            private,
+        }
     }
 
     /// Whether all that a field with this name holds is hidden.
@@ -87,6 +99,10 @@ impl Redactor {
             self.known.iter().flat_map(|known| known.find_overlapping_iter(text)).map(|hit| hit.range());
         let mut spans: Vec<_> =
             known.filter(|span| span.len() >= DISTINCTIVE || stands_alone(span)).collect();
+        for hit in self.beginnings.iter().flat_map(|beginnings| beginnings.find_iter(text)) {
+            let cut = ["…", "..."].into_iter().filter_map(|mark| text[hit.end()..].find(mark)).min();
+            spans.extend(cut.filter(|cut| *cut < 200).map(|cut| hit.start()..hit.end() + cut));
+        }
         spans.extend(patterns::shaped(text));
         for (name, value) in patterns::named(text) {
             let name = decode_segment(name);
@@ -143,7 +159,7 @@ impl Redactor {
             Value::Number(number)
                 if number.to_string().len() >= DISTINCTIVE && !self.spans(&number.to_string()).is_empty() =>
             {
-                *json = HIDDEN.into()
+                *json = HIDDEN.into();
             }
             _ => {}
         }

@@ -24,7 +24,7 @@ impl<B: Browser> Tab<B> {
             match &event {
                 TabEvent::Page { page: PageEvent::Did { deed } } => lent.note(deed.clone()),
                 TabEvent::Navigated { url, new_document, .. } if *new_document || *url != self.url => {
-                    lent.note(format!("Went to {}", route::pattern(route::path_of(url), |_| false)))
+                    lent.note(format!("Went to {}", route::pattern(route::path_of(url), |_| false)));
                 }
                 TabEvent::Dialog { .. } => lent.in_dialog = true,
                 TabEvent::Answer { .. } => lent.in_dialog = false,
@@ -65,7 +65,7 @@ impl<B: Browser> Tab<B> {
             TabEvent::Held { hold, request, page } => self.rule(&hold, &request, page),
             TabEvent::Heading { url, popup, .. } => self.head_for(url, popup),
             TabEvent::Page { page: PageEvent::Intruded { sure } } => {
-                self.intruded |= sure || !self.gives_input
+                self.intruded |= sure || !self.gives_input;
             }
             TabEvent::Dialog { .. } if self.lent.is_some() => {}
             TabEvent::FrameChanged => self.inner_documents += 1,

@@ -334,7 +334,12 @@ impl<B: Browser> Tab<B> {
     pub async fn ask(&mut self, request: PageRequest) -> Outcome<PageReply> {
         let deadline = Instant::now() + LIMIT;
         while Instant::now() < deadline {
-            if !self.until(deadline - Instant::now(), |tab| !tab.loading).await? { return Err(Halt::new(Reason::Timeout, format!("The next page didn't load within {} seconds.", LIMIT.as_secs()))); }
+            if !self.until(deadline - Instant::now(), |tab| !tab.loading).await? {
+                return Err(Halt::new(
+                    Reason::Timeout,
+                    format!("The next page didn't load within {} seconds.", LIMIT.as_secs()),
+                ));
+            }
             if let Some((request, _)) = self.guard.unasked.last().filter(|_| self.broken.is_some()) {
                 return Err(Halt::unasked(request));
             }

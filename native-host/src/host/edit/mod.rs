@@ -84,7 +84,7 @@ pub fn amend(store: &Store, name: &str, amendment: &Amendment) -> Result<Review>
         Amendment::Input { input, kind, choices, private } => {
             drop(revise(store, &saved, &format!("Declared the input {input}."), |workflow| {
                 contract::declare(workflow, input, *kind, choices, *private)
-            })?)
+            })?);
         }
         Amendment::Outcome { name, says, stops } => {
             let reason = format!(

@@ -1,0 +1,61 @@
+// A site that answers a save with the demonstrated redirect, though something else has happened.
+
+import { expect, test } from "../rig/fixtures.ts";
+import { type } from "../rig/person.ts";
+import { serveSite } from "../rig/site.ts";
+
+const FORM = `<form method="post" action="/loans"><label>Card <input name="card"></label><label>Days <input name="days"></label><button>Save</button></form>`;
+const AFTER: Record<string, string> = { silent: "/?error=expired", out: "/?out", last: "/?limit" };
+const SAYS: Record<string, string> = {
+  "/?ok": `<p role="status">Extension saved</p>`,
+  "/?limit": `<p class="error">Daily limit of extensions reached</p>`,
+};
+
+test("a redirect that leads to no confirmation is neither done nor sent again", async ({ home, rig }) => {
+  const site = await serveSite(rig, {
+    "/": ({ url = "" }, _, response) =>
+      url === "/?out"
+        ? response.writeHead(303, { location: "/login" }).end()
+        : response.end(`<h1>Loans</h1>${SAYS[url] ?? ""}${FORM}`),
+    "/login": `<h1>Sign in</h1><label>Password <input type="password"></label>`,
+    "POST /loans": (_, body, response) =>
+      response
+        .writeHead(303, { location: AFTER[new URLSearchParams(body).get("card") ?? ""] ?? "/?ok" })
+        .end(),
+  });
+  const rows = ["shown", "silent", "out", "blank", "fine", "last", "later"].map((Card) => ({
+    Card,
+    Days: Card === "blank" ? "" : "14",
+  }));
+  await (await home.startBrowser()).visit(async ({ page }) => {
+    await page.goto(site.url);
+    await home.teach("Extend", rig.sheet(rows), async () => {
+      await type(page.getByLabel("Card"), "shown");
+      await type(page.getByLabel("Days"), "14");
+      await page.getByRole("button").click();
+      await page.getByText("Extension saved").waitFor();
+    });
+  });
+  await home.mimic("input", "Extend", "Days", "--kind", "number");
+  await home.mimic("outcome", "Extend", "limit", "--stops", "--says", "Daily limit of extensions reached");
+
+  const run = await home.run("Extend", "--rows", rig.sheet(rows));
+  expect(run.rows.map(({ status, reason }) => (status === "halted" ? reason : status))).toEqual([
+    "skipped",
+    "uncertain",
+    "uncertain",
+    "invalid_input",
+    "done",
+    "uncertain",
+    "not_run",
+  ]);
+  await home.resume(run.summary.run);
+  expect(site.writes.map(({ fields }) => fields.card)).toEqual([
+    "shown",
+    "silent",
+    "out",
+    "fine",
+    "last",
+    "later",
+  ]);
+});
