@@ -19,4 +19,12 @@ pub trait Browser: Send {
 
     /// `None` once the browser has gone. Safe to cancel.
     fn next(&mut self) -> impl Future<Output = Option<Incoming>> + Send;
+
+    /// A second line to the same browser, for another tab.
+    fn another(&self) -> Option<Self>
+    where
+        Self: Sized,
+    {
+        None
+    }
 }

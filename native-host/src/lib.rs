@@ -22,3 +22,4 @@ pub mod settings;
 pub mod setup;
 pub mod sheet;
 pub mod store;
+pub mod timetable;

@@ -85,7 +85,7 @@ fn a_workflow_stays_on_its_pages_unless_the_users_lists_say_otherwise() {
 #[test]
 fn a_file_cannot_hide_a_held_act_or_name_a_local_file() {
     let as_read = changed(|json| {
-        json["reads"] = json!([{ "method": "POST", "origin": 0, "path": "/transfer/confirm" }])
+        json["reads"] = json!([{ "method": "POST", "origin": 0, "path": "/transfer/confirm" }]);
     });
     assert_eq!(policy::hidden_act(&as_read).as_deref(), Some("POST /transfer/confirm moves money"));
     assert_eq!(policy::held_request("POST", "/transfer/review", None), None);

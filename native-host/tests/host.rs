@@ -35,7 +35,9 @@ impl Extension {
             }
         });
         let mut extension = Self { host, frames };
-        extension.send(&json!({ "type": "hello", "version": "0.0.1" }));
+        extension.send(
+            &json!({ "type": "hello", "version": mimic::setup::extension_version().unwrap_or_default() }),
+        );
         assert_eq!(extension.next("activity")["activity"]["state"], "idle");
         // The socket is open by the time a later message is answered.
         extension.call(&json!({ "call": "stop" }));

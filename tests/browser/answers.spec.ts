@@ -36,7 +36,7 @@ test("a redirect that leads to no confirmation is neither done nor sent again", 
       await page.getByText("Extension saved").waitFor();
     });
   });
-  await home.mimic("input", "Extend", "Days", "--kind", "number");
+  await home.mimic("input", "Extend", "Days", "--as", "number");
   await home.mimic("outcome", "Extend", "limit", "--stops", "--says", "Daily limit of extensions reached");
 
   const run = await home.run("Extend", "--rows", rig.sheet(rows));

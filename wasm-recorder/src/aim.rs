@@ -3,14 +3,14 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use mimic_shared::protocol::page::{Aim, DISABLED, Entered, Handle, Landing, PageEvent, Purpose};
+use mimic_shared::protocol::page::{Aim, DISABLED, Entered, Handle, Landing, Purpose};
 use mimic_shared::text::clip;
 use mimic_shared::trace::Pointing;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, Event, HtmlElement, ScrollBehavior, ScrollIntoViewOptions, ScrollLogicalPosition};
 
 use crate::handles::{self, Grounds};
-use crate::{describe, dom, editor, emit, name, perform, shadow, slider, state, watch};
+use crate::{describe, dom, editor, name, perform, shadow, slider, state, watch};
 
 #[derive(Clone)]
 pub struct Aimed {
@@ -256,6 +256,5 @@ pub fn observe(event: &Event) {
     AIMED.set(Some(Aimed { landing, open, released, ..aimed }));
     if last && landing == Landing::Arrived {
         watch::await_answer(presses);
-        emit(&PageEvent::Landed(landing));
     }
 }

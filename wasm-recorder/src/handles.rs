@@ -1,6 +1,6 @@
 //! Numbers for elements, so that the host can refer to one that the page has found.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use mimic_shared::protocol::page::Handle;
@@ -59,9 +59,21 @@ const MAX_KNOWN: usize = 500;
 
 thread_local! {
     static KNOWN: RefCell<Vec<Known>> = const { RefCell::new(Vec::new()) };
+    static LATEST: Cell<Option<Handle>> = const { Cell::new(None) };
 }
 
 pub fn of(element: &Element, grounds: Rc<Grounds>) -> Handle {
+    let handle = register(element, grounds);
+    LATEST.set(Some(handle));
+    handle
+}
+
+/// The one that was last given out.
+pub fn latest() -> Option<Handle> {
+    LATEST.get()
+}
+
+fn register(element: &Element, grounds: Rc<Grounds>) -> Handle {
     KNOWN.with_borrow_mut(|known| {
         if let Some(same) = known.iter_mut().rfind(|known| known.element == *element) {
             same.grounds = grounds;

@@ -137,6 +137,7 @@ pub async fn handle(request: JsValue) -> Result<JsValue, JsValue> {
             PageReply::Done
         }
         PageRequest::Read { handle } => state::read(handle),
+        PageRequest::ReadFound => handles::latest().map_or(PageReply::Done, state::read),
         PageRequest::Pager { target, forward } => PageReply::Pager(pager::find(&target, forward).await),
         PageRequest::List { target } => PageReply::List(pager::list(&target)),
         PageRequest::Check { check, values } => {

@@ -28,6 +28,11 @@ impl Filter {
 
     /// A `PageReply` as the host may see it.
     pub fn reply(&self, reply: JsValue) -> Result<JsValue, JsValue> {
+        let holds =
+            |kind: &str| reply.is_object() && js_sys::Reflect::has(&reply, &kind.into()).unwrap_or(true);
+        if !["snapshot", "glimpse", "outlook"].into_iter().any(holds) {
+            return Ok(reply);
+        }
         let mut reply = from_value(reply)?;
         match &mut reply {
             PageReply::Snapshot(snapshot) => self.0.clean_view(&mut snapshot.context, &mut snapshot.items),

@@ -6,6 +6,7 @@ mod checks;
 #[path = "../../native-host/src/setup/chromium.rs"]
 mod chromium;
 mod command;
+mod dist;
 mod extension;
 mod prerequisites;
 mod stamp;
@@ -25,6 +26,7 @@ Usage: cargo xtask COMMAND
   build [--dev]        Build target/release/mimic with the extension inside.
                        --dev builds it, the sandbox and the scripted model in target/debug
   extension            Build only the extension, into target/extension
+  dist                 Pack the program and a store's zip of the extension into target/dist
   demo [ARGS]          Build, then run `mimic demo ARGS`
   test [ARGS]          Run every check and test. ARGS go to Playwright
   lint                 Run only rustfmt, Clippy, Biome and tsc
@@ -43,6 +45,7 @@ fn run(args: &[&str]) -> Result<ExitCode> {
     match args {
         ["build"] => build::product()?,
         ["build", "--dev"] => build::with_test_servers(Profile::Dev)?,
+        ["dist"] => dist::build()?,
         ["extension"] => extension::build()?,
         ["demo", args @ ..] => return demo(args),
         ["test", args @ ..] => checks::test(args)?,

@@ -10,7 +10,8 @@ import { sendToHost } from "./host";
 import { notify } from "./notifications";
 import { ask, enter, tell } from "./pages";
 import { picture } from "./picture";
-import { block, peek, release, watch } from "./session";
+import { profileId } from "./profile";
+import { block, openOwn, peek, release, watch } from "./session";
 import { switchTo } from "./sides";
 import { activeTab, CommandError, openTabs } from "./tabs";
 
@@ -19,7 +20,15 @@ async function carryOut(command: Command): Promise<Reply> {
     case "active_tab":
       return { reply: "tab", ...(await activeTab()) };
     case "page":
-      return { reply: "page", page: await ask(command.tab, command.request) };
+      return { reply: "page", page: (await ask(command.tab, [command.request]))[0] };
+    case "input":
+      // The page says what became of the input, also when the debugger has dropped.
+      await debug(frontOf(command.tab), command.calls).catch((): void => {});
+      return { reply: "pages", pages: await ask(command.tab, command.then) };
+    case "open":
+      return { reply: "tab", tab: await openOwn(command.beside), url: "about:blank" };
+    case "profile":
+      return { reply: "profile", id: await profileId() };
     case "tabs":
       return { reply: "tabs", tabs: await openTabs() };
     case "peek":

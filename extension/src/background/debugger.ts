@@ -18,12 +18,12 @@ interface Paused {
 
 const CHANNELS: Record<string, Channel> = { Document: "document", Ping: "beacon" };
 
-const DIALOG = Symbol("dialog");
+const DIALOG = "dialog";
 /** A tab, or a frame of another site in one. */
 type Session = { tabId: number; sessionId?: string };
 
 /** Who holds each request, and who shows the open dialog. */
-const holders = new Map<unknown, Session>();
+const holders = new Map<string, Session>();
 /** The attached tabs, each with the commands that its frames of other sites need too. */
 const attached = new Map<number, DebugCall[]>();
 /** The id of each attached tab's own frame. */
@@ -79,7 +79,7 @@ export async function attachPopups(tab: number, calls: DebugCall[]): Promise<voi
 
 /** An answer goes to the pop-up that holds the request or shows the dialog. */
 function addressee(tab: number, method: string, params: Record<string, unknown>): Session {
-  const subject = method === "Page.handleJavaScriptDialog" ? DIALOG : params.requestId;
+  const subject = `${rootOf(tab)}/${method === "Page.handleJavaScriptDialog" ? DIALOG : params.requestId}`;
   const holder = holders.get(subject);
   holders.delete(subject);
   return holder ?? { tabId: tab };
@@ -127,7 +127,7 @@ async function paused(session: Session, event: Paused): Promise<void> {
       body: entries.map(({ bytes }): string => decode(bytes ?? "")).join(""),
       unreadable: request.hasPostData === true && !entries.some(({ bytes }): boolean => bytes !== undefined),
     });
-    holders.set(requestId, session);
+    holders.set(`${rootOf(session.tabId)}/${requestId}`, session);
     const page = event.resourceType === "Document" && event.frameId === topFrames.get(session.tabId);
     report(session.tabId, { event: "held", hold: requestId, request: parsed, page });
   }
@@ -155,7 +155,7 @@ export function listenToDebugger(): void {
     }
     if (method === "Page.javascriptDialogOpening") {
       const { type, message } = params as { type: string; message: string };
-      holders.set(DIALOG, { tabId });
+      holders.set(`${rootOf(tabId)}/${DIALOG}`, { tabId });
       report(tabId, { event: "dialog", kind: type, message });
     }
   });

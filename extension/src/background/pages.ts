@@ -13,7 +13,7 @@ export type Place = { tabId: number; frameId: number };
 interface Page extends Place {
   port: chrome.runtime.Port;
   name: string;
-  asked: Map<number, { resolve(reply: PageReply): void; reject(error: Error): void }>;
+  asked: Map<number, { resolve(replies: PageReply[]): void; reject(error: Error): void }>;
 }
 
 const TELL_TRIES = 60;
@@ -133,7 +133,7 @@ export function acceptPage(port: chrome.runtime.Port): void {
       page.name = message.name;
       pages.set(keyOf(page), page);
       if (!isDebugged(tabId) && session.lacksDebugger) wrapDialogs(page);
-      if (session.standing) void askPage(page, session.standing).catch((): void => {});
+      if (session.standing) void askPage(page, [session.standing]).catch((): void => {});
       starting.get(keyOf(page))?.();
       starting.delete(keyOf(page));
     } else if (message.type === "wasm_refused") {
@@ -142,7 +142,8 @@ export function acceptPage(port: chrome.runtime.Port): void {
     } else {
       const ask = page.asked.get(message.id);
       page.asked.delete(message.id);
-      if (message.type === "reply") ask?.resolve(session.filter.reply(message.reply));
+      if (message.type === "reply")
+        ask?.resolve(message.replies.map((reply): PageReply => session.filter.reply(reply)));
       else ask?.reject(new Error(message.message));
     }
   });
@@ -181,11 +182,11 @@ export async function enter(tab: number, address: FrameAddress | null): Promise<
   entered.set(tab, named.length === 1 ? (named[0] ?? null) : null);
 }
 
-function askPage(page: Page, request: PageRequest): Promise<PageReply> {
+function askPage(page: Page, requests: PageRequest[]): Promise<PageReply[]> {
   return new Promise((resolve, reject): void => {
     const id = ++lastAsk;
     page.asked.set(id, { resolve, reject });
-    page.port.postMessage({ type: "ask", id, request } satisfies ToPage);
+    page.port.postMessage({ type: "ask", id, requests } satisfies ToPage);
   });
 }
 
@@ -194,7 +195,7 @@ export async function tell(tab: number, request: PageRequest): Promise<void> {
   const session = watched.get(tab);
   if (session) session.standing = request;
   for (const page of pages.values())
-    if (rootOf(page.tabId) === tab) askPage(page, request).catch((): void => {});
+    if (rootOf(page.tabId) === tab) askPage(page, [request]).catch((): void => {});
   for (let tries = 0; tries < TELL_TRIES && session?.standing === request; tries++) {
     const hasHeard = await askTop(session.visible ?? frontOf(tab), request).then(
       (): boolean => true,
@@ -205,18 +206,21 @@ export async function tell(tab: number, request: PageRequest): Promise<void> {
   }
 }
 
-/** Asks this very tab's own page. */
-export async function askTop(tabId: number, request: PageRequest): Promise<PageReply> {
+function topOf(tabId: number): Page {
   const page = pages.get(keyOf({ tabId, frameId: 0 }));
   if (!page) throw new CommandError({ failure: "page_gone" });
-  return askPage(page, request);
+  return page;
 }
 
-export async function ask(tab: number, request: PageRequest): Promise<PageReply> {
+/** Asks this very tab's own page. */
+export async function askTop(tabId: number, request: PageRequest): Promise<PageReply> {
+  return (await askPage(topOf(tabId), [request]))[0];
+}
+
+export async function ask(tab: number, requests: PageRequest[]): Promise<PageReply[]> {
   const place = entered.get(tab);
-  if (place === undefined) return askTop(frontOf(tab), request);
-  const page = place && pages.get(keyOf(place));
-  if (page) return askPage(page, request);
+  const page = place === undefined ? topOf(frontOf(tab)) : place && pages.get(keyOf(place));
+  if (page) return askPage(page, requests);
   const frame = place && (await chrome.webNavigation.getFrame(place).catch((): null => null));
   if (place && frame) supply(place, frame);
   throw new CommandError({ failure: frame ? "page_gone" : "frame_gone" });

@@ -11,6 +11,21 @@ import { addresses, core, isWatched, watched } from "./tabs";
 /** The end of clearing up after a host that went away. The next host's work must not be swept up in it. */
 let cleared: Promise<void> = Promise.resolve();
 
+/** The tabs that Mimic has opened for a run. */
+const own = new Set<number>();
+let lastRule = 0;
+
+export async function openOwn(beside: number | null): Promise<number> {
+  const url = "about:blank";
+  const tab =
+    beside === null
+      ? (await chrome.windows.create({ url, focused: false }))?.tabs?.[0]
+      : await chrome.tabs.create({ url, active: false, windowId: (await chrome.tabs.get(beside)).windowId });
+  if (tab?.id === undefined) throw new Error("No tab could be opened.");
+  own.add(tab.id);
+  return tab.id;
+}
+
 export async function watch(tab: number, mode: Mode): Promise<void> {
   await cleared;
   const { url = "" } = await chrome.tabs.get(tab);
@@ -44,11 +59,10 @@ export async function peek(tab: number, request: PageRequest): Promise<PageReply
 
 /** Blocks requests that could write, whether or not the debugger is there to hold them. */
 export async function block(tab: number, filters: string[]): Promise<void> {
-  const taken = (await chrome.declarativeNetRequest.getSessionRules()).length;
   await chrome.declarativeNetRequest.updateSessionRules({
     addRules: filters.map(
-      (urlFilter, index): chrome.declarativeNetRequest.Rule => ({
-        id: taken + index + 1,
+      (urlFilter): chrome.declarativeNetRequest.Rule => ({
+        id: ++lastRule,
         action: { type: "block" },
         condition: {
           urlFilter,
@@ -71,6 +85,7 @@ export async function release(tab: number): Promise<void> {
   if (watched.get(tab)?.mode === "run") await close(members);
   watched.get(tab)?.filter.free();
   watched.delete(tab);
+  if (own.delete(tab)) await close([tab]);
   await Promise.all([tab, ...members].map(detach));
   if (watched.size === 0) await clearUp();
 }

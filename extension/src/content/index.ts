@@ -1,6 +1,7 @@
 // Loads the Rust core and connects it to the service worker. Leaves nothing running once the port closes.
 
 import type { Core } from "../core";
+import type { PageReply } from "../protocol";
 import type { FromPage, Relay, ToPage } from "./messages";
 
 /** How long images and other stragglers may hold up a page that has been parsed. */
@@ -60,12 +61,14 @@ function serve(core: Core, relay: Relay, port: chrome.runtime.Port): void {
       if (open) core.ready();
       return;
     }
-    const { request } = message;
+    const [request] = message.requests;
     // A person doesn't wait for the page to load.
     if (typeof request === "object" && "lend" in request) lent = request.lend.loan !== null;
     else await ready;
     try {
-      send({ type: "reply", id: message.id, reply: await core.handle(request) });
+      const replies: PageReply[] = [];
+      for (const request of message.requests) replies.push(await core.handle(request));
+      send({ type: "reply", id: message.id, replies });
     } catch (error) {
       send({ type: "failed", id: message.id, message: String(error) });
     }

@@ -3,7 +3,7 @@
 import type { Mode, PageEvent, PageReply, PageRequest } from "../protocol";
 
 export type ToPage =
-  { type: "start"; mode: Mode; popup: boolean } | { type: "ask"; id: number; request: PageRequest };
+  { type: "start"; mode: Mode; popup: boolean } | { type: "ask"; id: number; requests: PageRequest[] };
 
 export type FromPage =
   | { type: "started"; name: string }
@@ -11,7 +11,7 @@ export type FromPage =
   | { type: "event"; event: PageEvent }
   /** JSON from the page's own world, which the page could make up. */
   | { type: "dialog"; detail: string; at: number }
-  | { type: "reply"; id: number; reply: PageReply }
+  | { type: "reply"; id: number; replies: PageReply[] }
   | { type: "failed"; id: number; message: string };
 
 /** What the stub and the content script share in a page's isolated world. */

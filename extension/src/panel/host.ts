@@ -5,6 +5,10 @@ import type { FromPanel, ToPanel } from "./messages.ts";
 
 const ANSWERS = {
   overview: "overview",
+  glance: "overview",
+  schedule: "schedules",
+  unschedule: "schedules",
+  schedules: "schedules",
   read_sheet: "sheet",
   read_tab: "table",
   record_start: "done",

@@ -53,10 +53,13 @@ export function useSession(): Session {
   /** Only a fresh connection takes its activity from the overview: later, the broadcasts are newer. */
   async function refresh(fresh = false): Promise<void> {
     try {
-      const answer = await call({ call: "overview" });
+      const answer = await call({ call: fresh ? "glance" : "overview" });
       setOverview(answer);
       setProblem("");
-      if (fresh) notice(answer.activity);
+      if (!fresh) return;
+      notice(answer.activity);
+      // The rest of the library comes once its first page has been drawn.
+      requestAnimationFrame(() => refresh());
     } catch (error) {
       setProblem((error as Error).message);
     }

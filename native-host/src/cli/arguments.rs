@@ -21,6 +21,8 @@ pub struct Arguments {
 pub enum Command {
     /// Register Mimic with the installed browsers and unpack its extension
     Install,
+    /// As `install`, from a copy of the program, and show the browser steps on a page. A double-click does this
+    Setup,
     /// Undo `install`. Workflows and run history stay
     Uninstall,
     /// Find what is wrong with the set-up, and say the fix
@@ -44,8 +46,13 @@ pub enum Command {
     Resume {
         run: String,
         #[command(flatten)]
+        launch: Launch,
+        #[command(flatten)]
         output: Output,
     },
+    /// Run workflows at set times, while the browser is open
+    #[command(subcommand)]
+    Schedule(super::schedule::Command),
     /// Stop the run that is going
     Stop,
     /// Record what really became of a row
@@ -321,6 +328,28 @@ pub struct RunArguments {
     /// Try only so many rows. `resume` does the rest
     #[arg(long, value_name = "N")]
     pub limit: Option<std::num::NonZeroUsize>,
+    /// Work in so many tabs at once, never two on one record
+    #[arg(long, value_name = "N")]
+    pub tabs: Option<usize>,
+    /// Do only this part of the sheet, split by record, such as 2/3
+    #[arg(long, value_name = "I/N", value_parser = shard)]
+    pub shard: Option<(u32, u32)>,
+    #[command(flatten)]
+    pub launch: Launch,
+}
+
+#[derive(Args)]
+#[group(skip)]
+pub struct Launch {
+    /// Start a browser of its own, and close it afterwards
+    #[arg(long = "launch", id = "launch", conflicts_with = "browser")]
+    pub wanted: bool,
+    /// Open no window for it, as when there is no display
+    #[arg(long, requires = "launch")]
+    pub headless: bool,
+    /// Its profile folder. By default that of `mimic browser`
+    #[arg(long, value_name = "DIR", requires = "launch")]
+    pub profile: Option<PathBuf>,
 }
 
 #[derive(ValueEnum, Clone, Copy)]
@@ -435,7 +464,7 @@ pub struct Set {
     pub reset: bool,
 }
 
-fn pair(text: &str) -> Result<(String, String), &'static str> {
+pub fn pair(text: &str) -> Result<(String, String), &'static str> {
     match text.split_once('=') {
         Some((key, value)) if !key.trim().is_empty() => Ok((key.trim().to_owned(), value.to_owned())),
         _ => Err("it needs a name, an = and a value"),
@@ -452,4 +481,9 @@ fn period(text: &str) -> Result<Duration, &'static str> {
 fn range(text: &str) -> Result<(usize, usize), &'static str> {
     let (first, last) = text.split_once('-').unwrap_or((text, text));
     first.parse().ok().zip(last.parse().ok()).ok_or("give a step's number, or a range such as 3-5")
+}
+
+fn shard(text: &str) -> Result<(u32, u32), &'static str> {
+    let numbers = text.split_once('/').and_then(|(own, of)| own.parse().ok().zip(of.parse().ok()));
+    numbers.filter(|(own, of)| (1..=*of).contains(own)).ok_or("write it I/N, with I from 1 to N, such as 2/3")
 }

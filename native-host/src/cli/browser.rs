@@ -8,12 +8,12 @@ use mimic_shared::protocol::panel::Activity;
 use serde_json::json;
 
 use super::Ending;
-use super::arguments::{Browser, Json};
+use super::arguments::{self, Browser, Json};
 use super::hosts::{self, Choice};
 use super::print::{self, say};
 use super::signals::Interruptions;
 use crate::home::Home;
-use crate::setup::{Launch, Launched};
+use crate::setup::{Launch, Launched, has_display};
 
 const READY_LIMIT: Duration = Duration::from_secs(60);
 
@@ -36,6 +36,33 @@ pub async fn open(home: &Home, Browser { headless, profile, debug_port, args }: 
         () = interruptions.next() => browser.close().await,
     };
     Ok(Ending::trouble_if(ended.inspect_err(print::error).is_err()))
+}
+
+/// Does `work` in the chosen browser, or in one that is started for it.
+pub async fn with(
+    home: &Home,
+    choice: Choice,
+    how: &arguments::Launch,
+    work: impl AsyncFnOnce(&Choice) -> Result<Ending>,
+) -> Result<Ending> {
+    if !how.wanted {
+        return work(&choice).await;
+    }
+    let mut interruptions = Interruptions::listen()?;
+    let mut browser = Launch {
+        headless: how.headless || !has_display(),
+        profile: how.profile.clone(),
+        ..Launch::default()
+    }
+    .start(home)?;
+    let started = tokio::select! {
+    started = ready(home, &mut browser) => started,
+    () = interruptions.next() => Err(anyhow::anyhow!("Stopped before the browser had started.")),
+    };
+    let ending = async { work(&started?).await }.await;
+    // A browser that is killed may lose its newest cookies.
+    browser.close().await.unwrap_or_else(|error| print::error(&error));
+    ending
 }
 
 /// Waits until this very browser's extension has reached its host, and gives the way to that host.

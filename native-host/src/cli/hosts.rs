@@ -104,6 +104,12 @@ impl Host {
     /// This shell's key and secrets go along, because the browser may have been started without them.
     pub async fn send(&mut self, call: Call) -> Result<()> {
         let runs = matches!(call, Call::Run { .. } | Call::Resume { .. });
+        // An older host would ignore the flags that it doesn't know.
+        match crate::setup::version_mismatch(&self.greeting.extension_version) {
+            Some(mismatch) if runs || matches!(call, Call::Schedule { .. }) => bail!(mismatch),
+            Some(mismatch) => super::print::aside(&mismatch),
+            None => {}
+        }
         let asks_model = runs || matches!(call, Call::RecordStop { .. });
         let request = Request {
             call,

@@ -16,8 +16,10 @@ mod progress;
 mod record;
 mod reports;
 mod run;
+mod schedule;
 mod shelf;
 mod signals;
+mod welcome;
 
 use std::process::ExitCode;
 
@@ -42,7 +44,12 @@ enum Ending {
 const REFUSED: u8 = 2;
 
 pub async fn main() -> ExitCode {
-    match carry_out(Arguments::parse()).await {
+    let arguments = if welcome::is_double_click() {
+        Arguments { browser: None, command: Command::Setup }
+    } else {
+        Arguments::parse()
+    };
+    match carry_out(arguments).await {
         Ok(Ending::Fine) => ExitCode::SUCCESS,
         Ok(Ending::Trouble) => ExitCode::FAILURE,
         Err(error) => {
@@ -60,8 +67,22 @@ async fn carry_out(Arguments { browser, command }: Arguments) -> Result<Ending> 
         Command::Doctor(format) => return Ok(doctor::doctor(&home()?, format).await),
         Command::Demo { headless } => return demo::demo(headless).await,
         Command::Browser(arguments) => return browser::open(&home()?, arguments).await,
-        Command::Run(arguments) => return run::run(&home()?, &choice, arguments).await,
-        Command::Resume { run, output } => return run::resume(&home()?, &choice, run, &output).await,
+        Command::Run(arguments) => {
+            let home = home()?;
+            return browser::with(&home, choice, &arguments.launch, async |choice| {
+                run::run(&home, choice, &arguments).await
+            })
+            .await;
+        }
+        Command::Resume { run, launch, output } => {
+            let home = home()?;
+            return browser::with(&home, choice, &launch, async |choice| {
+                run::resume(&home, choice, run, &output).await
+            })
+            .await;
+        }
+        Command::Schedule(command) => schedule::carry_out(&home()?, &choice, command).await,
+        Command::Setup => welcome::set_up(&home()?).await,
         Command::Eval(Eval::Heal(format)) => return models::evaluate(&home()?, format).await,
         Command::Install => setup::install(&home()?),
         Command::Uninstall => setup::uninstall(&home()?),

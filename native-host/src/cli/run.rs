@@ -27,8 +27,8 @@ use crate::store::{Job, Store};
 /// A dying host's socket can close a moment before its lease on the run does.
 const LEASE_LIMIT: Duration = Duration::from_secs(5);
 
-pub async fn run(home: &Home, choice: &Choice, arguments: RunArguments) -> Result<Ending> {
-    let RunArguments { name, rows, set, output, rows_tab, worksheet, .. } = &arguments;
+pub async fn run(home: &Home, choice: &Choice, arguments: &RunArguments) -> Result<Ending> {
+    let RunArguments { name, rows, set, output, rows_tab, worksheet, .. } = arguments;
     if let Some(out) = &output.out {
         check_output(out, rows.as_deref())?;
     }
@@ -49,7 +49,7 @@ pub async fn run(home: &Home, choice: &Choice, arguments: RunArguments) -> Resul
     };
     let store = Store::open(home)?;
     let saved = store.get(name)?;
-    let options = options(&arguments, &saved.version.workflow)?;
+    let options = options(arguments, &saved.version.workflow)?;
     // The host checks this too. Here a mistake shows before the wait for a browser.
     let job = job::build(&saved, &rows, &options)?;
     let call = Call::Run { request: RunRequest { workflow: saved.id, rows, options } };
@@ -80,6 +80,9 @@ fn options(arguments: &RunArguments, workflow: &Workflow) -> Result<RunOptions> 
         columns: distinct("--column", &arguments.column)?,
         dates: workflow.columns().filter_map(|input| Some((input.to_owned(), dates?.into()))).collect(),
         limit: limit.map(Into::into),
+        tabs: arguments.tabs,
+        shard: arguments.shard,
+        window: None,
     })
 }
 
@@ -268,7 +271,7 @@ impl<'a> Follower<'a> {
     }
 }
 
-fn distinct(flag: &str, pairs: &[(String, String)]) -> Result<Values> {
+pub fn distinct(flag: &str, pairs: &[(String, String)]) -> Result<Values> {
     let mut values = Values::new();
     for (key, value) in pairs {
         ensure!(!values.contains_key(key), "{flag} gives \"{key}\" twice. Keep one.");

@@ -112,7 +112,7 @@ impl<'a> Inspection<'a> {
             let (step, values) = (&workflow.steps[turn.index], with_own(&record, turn));
             cells::check_step(step, &self.rules.demanding[turn.index], &values)?;
             let is_blank = |input: &&Input| {
-                input.kind.is_some_and(|kind| kind != InputKind::Text)
+                matches!(input.kind, Some(InputKind::Number | InputKind::Money | InputKind::Date))
                     && step.action.inputs().any(|used| used == input.name)
                     && values.get(&input.name).is_some_and(|cell| cell.trim().is_empty())
             };

@@ -24,12 +24,14 @@ impl<B: Browser> Tab<B> {
         let calls = debugger::input(act, point).filter(|_| trusted && self.gives_trusted_input());
         let is_held = calls.is_some();
         self.gives_input = is_held;
-        match calls {
-            Some(calls) => drop(self.debug(calls).await?),
-            None => drop(self.ask_this(PageRequest::Perform { act: act.clone() }).await?),
-        }
+        let reply = if let Some(calls) = calls {
+            self.give(calls).await?
+        } else {
+            self.ask_this(PageRequest::Perform { act: act.clone() }).await?;
+            self.ask_this(PageRequest::Landing).await?
+        };
         // A page that has gone was left because of the input.
-        let landing = match self.ask_this(PageRequest::Landing).await? {
+        let landing = match reply {
             Some(PageReply::Landing(landing)) if self.documents == before.documents => landing,
             _ => Landing::Arrived,
         };

@@ -9,6 +9,7 @@ mod clearance;
 mod conditions;
 mod confirmation;
 mod course;
+mod crew;
 mod debugger;
 mod ending;
 mod enter;
@@ -43,8 +44,11 @@ mod telling;
 mod upload;
 mod verdict;
 
+use crew::Crew;
+pub use crew::check_tabs;
+use mimic_shared::protocol::browser::Command;
 use mimic_shared::protocol::panel::Hold;
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 use std::sync::Arc;
 
 use mimic_shared::output::Outputs;
@@ -62,7 +66,7 @@ use crate::model::{Client, Usage};
 pub use crate::policy;
 use crate::redactor::Redactor;
 use crate::store::Trail;
-use crate::store::{BY_TABLE, Run, Saved, Standing, Store};
+use crate::store::{BY_SHARD, BY_TABLE, Run, Saved, Standing, Store};
 pub use admission::Inspection;
 pub use course::same_cell;
 pub use folder::safe_name;
@@ -91,14 +95,16 @@ pub struct Batch {
     pub sentry: Option<Sentry>,
 }
 
-/// What the rows of a batch have in common.
+/// What the rows of one tab have in common.
 struct Shared {
     store: Store,
     run: Arc<Run>,
     workflow: Arc<Workflow>,
     rules: Option<(Arc<Workflow>, Arc<admission::Rules>)>,
     redactor: Arc<Redactor>,
-    sentry: Option<Sentry>,
+    crew: Crew,
+    /// Finds or opens the tab.
+    opening: Command,
     /// Of the row in hand.
     trail: Trail,
     step_began: Option<Instant>,
@@ -113,8 +119,7 @@ struct Shared {
     model: Option<Client>,
     stop: watch::Receiver<bool>,
     hold: watch::Sender<Hold>,
-    emit: Box<dyn FnMut(RunEvent) + Send>,
-    summary: Summary,
+
     /// What the model has cost since the journal last heard.
     usage: Usage,
     settings: Settings,
@@ -124,7 +129,7 @@ struct Shared {
     unanswered: HashSet<StepId>,
     /// What steps fetch in place of what they did in the demonstration.
     rerouted: HashMap<StepId, Vec<Route>>,
-    warned: HashSet<String>,
+
     done_once: HashSet<StepId>,
     /// Where the steps that are taken once have led.
     prepared: Option<String>,
@@ -139,21 +144,19 @@ pub async fn run(browser: impl Browser, batch: Batch, mut emit: impl FnMut(RunEv
     crate::redactor::log::use_redactor(Some(redactor.clone()));
     emit(RunEvent::Start { run: run.id().to_owned(), workflow: saved.name, plan: run.plan() });
     let workflow = saved.version.workflow;
-    let origins =
-        workflow.origins.iter().map(|origin| run.job().options.origins.get(origin).unwrap_or(origin).clone());
-    let mut tab = Tab::new(browser, Guard::new(&workflow, origins.collect()), stop.clone());
-    tab.policy = policy::Policy::new(&workflow, tab.guard.origins.clone(), &settings);
-    tab.prints = workflow.steps.iter().any(|step| matches!(step.action, Action::Print { .. }));
-    let mut shared = Shared {
-        summary: Summary { run: run.id().to_owned(), ..Summary::default() },
-        store,
-        run: Arc::new(run),
-        workflow: Arc::new(workflow),
+    let (run, workflow) = (Arc::new(run), Arc::new(workflow));
+    let options = &run.job().options;
+    let crew = Crew::new(workflow.clone(), Box::new(emit), sentry);
+    let hand = |opening| Shared {
+        store: store.clone(),
+        run: run.clone(),
+        workflow: workflow.clone(),
         rules: None,
-        secrets,
-        model: model.map(|model| model.redacting(redactor.clone())),
-        redactor,
-        sentry,
+        secrets: secrets.clone(),
+        model: model.clone().map(|model| model.redacting(redactor.clone())),
+        redactor: redactor.clone(),
+        crew: crew.clone(),
+        opening,
         trail: Trail::default(),
         step_began: None,
         pictures: 0,
@@ -161,48 +164,48 @@ pub async fn run(browser: impl Browser, batch: Batch, mut emit: impl FnMut(RunEv
         by_hand: Vec::new(),
         signed_in_as: None,
         refused_accounts: HashSet::new(),
-        stop,
-        hold,
-        emit: Box::new(emit),
+        stop: stop.clone(),
+        hold: hold.clone(),
         usage: Usage::default(),
-        settings,
-        desk,
+        settings: settings.clone(),
+        desk: None,
         memory: Memory::default(),
         unanswered: HashSet::new(),
         rerouted: HashMap::new(),
-        warned: HashSet::new(),
         done_once: HashSet::new(),
         prepared: None,
         left_input: false,
     };
-    if shared.run.job().options.dry_run {
-        tab.blocked = shared.rehearsal_filters(&tab.guard.origins);
+    let mut first = Shared {
+        desk,
+        ..hand(if options.window == Some(true) { Command::Open { beside: None } } else { Command::ActiveTab })
+    };
+    for note in &run.job().notes {
+        first.warn_once(note);
     }
-    for note in shared.run.job().notes.clone() {
-        shared.warn_once(&note);
-    }
-    shared.rows(&mut tab).await;
-    if tab.id >= 0 {
-        // Once the guard is gone, a page that saves by itself would save the rehearsal.
-        if shared.left_input && shared.run.job().options.dry_run {
-            let url = tab.loadable.clone();
-            tab.load(&url).await.ok();
-        }
-        tab.release().await;
-    }
-    if shared.by_hand.iter().any(|hand| hand.row.is_some()) {
-        shared.warn_once("You saved something in the tab that Mimic matched to no row. If it was one of the sheet's, mark that row as done before you run it.");
-    }
-    if let Some(sentry) = shared.sentry.take()
+    let (mut tab, tabs) = (first.tab(browser), options.tabs.unwrap_or(1));
+    let mut rows: VecDeque<usize> = (1..=run.job().rows.len()).collect();
+    first.rows(&mut tab, &mut rows, tabs > 1).await;
+    let others = (1..tabs.min(rows.len())).filter_map(|_| {
+        let other = hand(Command::Open { beside: Some(tab.id) }).after(&first);
+        Some((other.tab(tab.another_line()?), other))
+    });
+    let others: Vec<_> = others.collect();
+    crew::work(std::iter::once((tab, first)).chain(others).collect(), rows).await;
+
+    let sentry = crew.lock().sentry.take();
+    if let Some(sentry) = sentry
         && !sentry.finish().await
     {
-        shared.warn_once("Sentry didn't take all of this run's failures. Check SENTRY_DSN.");
+        (crew.lock().emit)(RunEvent::Warning {
+            message: "Sentry didn't take all of this run's failures. Check SENTRY_DSN.".to_owned(),
+        });
     }
     crate::redactor::log::use_redactor(None);
+    let summary = Summary { run: run.id().to_owned(), ..crew.lock().summary.clone() };
     // Whoever hears the summary may settle or resume the run at once.
-    let Shared { run, mut emit, summary, .. } = shared;
     drop(run);
-    emit(RunEvent::Summary(summary));
+    (crew.lock().emit)(RunEvent::Summary(summary));
 }
 
 /// Knows the run's secrets and its rows' private cells.
@@ -226,12 +229,40 @@ impl Shared {
         self.desk.is_some() && self.run.job().options.attended
     }
 
-    async fn rows<B: Browser>(&mut self, tab: &mut Tab<B>) {
+    fn tab<B: Browser>(&self, browser: B) -> Tab<B> {
+        let (workflow, options) = (&self.workflow, &self.run.job().options);
+        let origins =
+            workflow.origins.iter().map(|origin| options.origins.get(origin).unwrap_or(origin).clone());
+        let mut tab = Tab::new(browser, Guard::new(workflow, origins.collect()), self.stop.clone());
+        tab.policy = policy::Policy::new(workflow, tab.guard.origins.clone(), &self.settings);
+        tab.prints = workflow.steps.iter().any(|step| matches!(step.action, Action::Print { .. }));
+        if options.dry_run {
+            tab.blocked = self.rehearsal_filters(&tab.guard.origins);
+        }
+        tab
+    }
+
+    async fn leave<B: Browser>(&mut self, tab: &mut Tab<B>) {
+        if tab.id >= 0 {
+            // Once the guard is gone, a page that saves by itself would save the rehearsal.
+            if self.left_input && self.run.job().options.dry_run {
+                let url = tab.loadable.clone();
+                tab.load(&url).await.ok();
+            }
+            tab.release().await;
+        }
+        if self.by_hand.iter().any(|hand| hand.row.is_some()) {
+            self.warn_once("You saved something in the tab that Mimic matched to no row. If it was one of the sheet's, mark that row as done before you run it.");
+        }
+    }
+
+    /// Takes the rows in turn: all of them, or with `leads` only until one has gone through.
+    async fn rows<B: Browser>(&mut self, tab: &mut Tab<B>, rows: &mut VecDeque<usize>, leads: bool) {
         let mut passed: Vec<RowResult> = Vec::new();
-        let mut ended: Option<String> = None;
         let mut streak: (Option<Reason>, String, usize) = (None, String::new(), 0);
         let (mut tried, mut last) = (0, None);
-        for number in 1..=self.run.job().rows.len() {
+        while let Some(number) = rows.pop_front() {
+            let mut ended = self.crew.lock().ended.clone();
             if *self.stop.borrow() {
                 ended.get_or_insert_with(|| Halt::stopped().message);
             }
@@ -241,13 +272,15 @@ impl Shared {
             if ended.is_none() && self.run.standing(number).is_pending() {
                 ended = self.await_turn(tab, tried, last).await.unwrap_or_else(|halt| Some(halt.message));
             }
+            self.crew.end(ended.clone());
             if let Some(result) = self.pass_over(number, ended.as_deref()) {
                 passed.extend(self.for_lines(&result));
                 continue;
             }
+            self.workflow = self.crew.lock().workflow.clone();
             let began = Instant::now();
             let ready = match self.report(&std::mem::take(&mut passed)) {
-                Ok(()) if tab.id < 0 => tab.open().await,
+                Ok(()) if tab.id < 0 => tab.open(self.opening.clone()).await,
                 ready => ready,
             };
             if self.run.standing(number) == Standing::Changed {
@@ -292,6 +325,7 @@ impl Shared {
                 let count = if (streak.0, &streak.1) == (result.reason, &wording) { streak.2 + 1 } else { 1 };
                 streak = (result.reason, wording, count);
             }
+            let is_through = result.status == Status::Done || result.reason == Some(Reason::DryRun);
             ended = match (reported.and(learned), tolerance) {
                 (Err(halt), _) => {
                     self.warn_once(&halt.message);
@@ -303,6 +337,10 @@ impl Shared {
                 }
                 _ => last_straw.map(|said| format!("The site says: {}", self.redactor.text(&said))),
             };
+            self.crew.end(ended);
+            if leads && is_through {
+                break;
+            }
         }
         // The events have gone out, and the journal calls a row without a result not run.
         let _ = self.report(&passed);
@@ -351,7 +389,7 @@ impl Shared {
     /// The result of a row that isn't to be run.
     fn pass_over(&self, number: usize, ended: Option<&str>) -> Option<RowResult> {
         Some(match (self.run.standing(number), ended) {
-            (Standing::Done { by }, _) if by == BY_TABLE => RowResult { message: "The table shows it as done.".to_owned(), ..RowResult::new(number, Status::Skipped) },
+            (Standing::Done { by }, _) if by == BY_SHARD => RowResult { message: "It belongs to another shard.".to_owned(), ..RowResult::new(number, Status::Skipped) },(Standing::Done { by }, _) if by == BY_TABLE => RowResult { message: "The table shows it as done.".to_owned(), ..RowResult::new(number, Status::Skipped) },
 (Standing::Done { by }, _) => RowResult { message: format!("Already done by {by}."), ..RowResult::new(number, Status::Skipped) },
             (Standing::Uncertain { run, row }, _) => RowResult::new(number, Status::Uncertain).because(
                 Reason::Unconfirmed,
@@ -364,15 +402,21 @@ impl Shared {
 
     /// Keeps a row's repairs if it succeeded, and accounts for the model either way.
     fn account(&mut self, mending: Mending, result: &RowResult) -> Outcome<()> {
-        let learned = self.learn(mending, result);
+        // Another tab may have made the same repairs meanwhile.
+        let is_current = Arc::ptr_eq(&self.workflow, &self.crew.lock().workflow);
+        let learned = if is_current { self.learn(mending, result) } else { Ok(0) };
+        let mut crew = self.crew.lock();
+        if is_current {
+            crew.workflow = self.workflow.clone();
+        }
         let heals = *learned.as_ref().unwrap_or(&0);
         let count = |n: u64| u32::try_from(n).unwrap_or(u32::MAX);
         let Usage { calls, input_tokens, output_tokens, cost_usd } = std::mem::take(&mut self.usage);
-        self.summary.heals += heals;
-        self.summary.model_calls += count(calls);
-        self.summary.input_tokens += count(input_tokens);
-        self.summary.output_tokens += count(output_tokens);
-        self.summary.cost_usd += cost_usd;
+        crew.summary.heals += heals;
+        crew.summary.model_calls += count(calls);
+        crew.summary.input_tokens += count(input_tokens);
+        crew.summary.output_tokens += count(output_tokens);
+        crew.summary.cost_usd += cost_usd;
         let spent = self.run.spend(heals, count(calls), count(input_tokens), count(output_tokens), cost_usd);
         learned.and(spent).map_err(|error| Halt::storage(&error))
     }

@@ -48,7 +48,9 @@ impl<B: Browser> Replay<'_, B> {
                 return Ok(Attempt::Stale);
             }
             let permit = step.write.as_ref().map(|write| self.permit(step, write)).transpose()?;
+            self.tab.foresight.questions = self.next_questions(step, found);
             let landing = self.dispatch(act, point, trusted, permit).await?;
+            self.tab.foresight.questions.clear();
             if landing == Landing::Arrived
                 || !matches!(
                     act,
@@ -68,6 +70,31 @@ impl<B: Browser> Replay<'_, B> {
             }
             trusted = false;
         }
+    }
+
+    /// What is asked right after the input of a step that sets nothing off.
+    fn next_questions(&self, step: &Step, found: &Found) -> Vec<PageRequest> {
+        let is_field = |step: &Step| !step.action.values().is_empty();
+        let mut questions =
+            Vec::from_iter(is_field(step).then_some(PageRequest::Read { handle: found.handle }));
+        let is_quiet = step.write.is_none() && !step.expect.loads_page && step.expect.fetches.is_empty();
+        let next = self
+            .workflow
+            .steps
+            .get(self.place(step))
+            .filter(|next| is_quiet && next.when.iter().all(|condition| *condition == Condition::Filled));
+        let target = next
+            .and_then(|next| next.action.target())
+            .filter(|target| target.frame.is_none() && target.line.is_none() && target.records.is_empty());
+        if let Some((next, target)) = next.zip(target) {
+            questions.push(PageRequest::Look {
+                target: Box::new(target.clone()),
+                identity: next.identity.clone(),
+                values: self.values.clone(),
+            });
+            questions.extend(is_field(next).then_some(PageRequest::ReadFound));
+        }
+        questions
     }
 
     pub async fn hover(&mut self, handle: Handle) -> Outcome<()> {

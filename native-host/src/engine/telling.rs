@@ -62,7 +62,7 @@ impl Shared {
             RunEvent::Heal { .. } | RunEvent::Handover(_) => self.trail.events.push(event.clone()),
             _ => {}
         }
-        (self.emit)(event);
+        (self.crew.lock().emit)(event);
     }
 
     pub(super) fn end_step(&mut self) {
@@ -77,18 +77,19 @@ impl Shared {
         let has_trail = !trail.steps.is_empty() || !trail.events.is_empty() || trail.has_picture;
         let journalled =
             self.run.finish_with(results, has_trail.then_some(&trail)).map_err(|error| Halt::storage(&error));
-        if let Some((sentry, result)) = self.sentry.as_mut().zip(results.first()) {
+        let mut crew = self.crew.lock();
+        if let Some((sentry, result)) = crew.sentry.as_mut().zip(results.first()) {
             sentry.note(self.run.id(), self.run.job(), result, &trail, &self.redactor);
         }
         for result in results {
-            self.summary.count(result.status);
-            (self.emit)(RunEvent::Row(result.clone()));
+            crew.summary.count(result.status);
+            (crew.emit)(RunEvent::Row(result.clone()));
         }
         journalled
     }
 
     pub fn warn_once(&mut self, message: &str) {
-        if self.warned.len() < 20 && self.warned.insert(message.to_owned()) {
+        if self.crew.is_news(message) {
             self.tell(RunEvent::Warning { message: message.to_owned() });
         }
     }

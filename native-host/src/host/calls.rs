@@ -28,6 +28,8 @@ use crate::store::spending::{this_month, total};
 
 /// How many of a sheet's rows the panel previews.
 const PREVIEW_ROWS: usize = 20;
+/// How many workflows it shows at first.
+const FIRST_PAGE: usize = 50;
 
 /// What a command line brings to its call. The panel brings nothing.
 #[derive(Default)]
@@ -49,7 +51,9 @@ pub async fn answer(host: &Arc<Host>, call: Call, caller: Caller) -> Result<Answ
 async fn carry_out(host: Arc<Host>, call: Call, caller: Caller) -> Result<Answer> {
     let done = |()| Answer::Done;
     match call {
-        Call::Overview => overview(&host).await,
+        Call::Overview => overview(&host, usize::MAX).await,
+        Call::Glance => overview(&host, FIRST_PAGE).await,
+        Call::Schedule { when, request } => super::scheduler::add(&host, when, request).await,
         Call::Practice => practice::start(&host).await,
         Call::Settings { settings } => settings_of(&host, settings).await,
         Call::ReadSheet { file } => blocking(move || source::open(&file).map(outline)).await,
@@ -152,6 +156,8 @@ fn from_store(home: &Home, store: &Store, call: Call) -> Result<Answer> {
         Call::Savings { workflow } => {
             Answer::Savings { savings: savings::of(store, &workflow, &settings::load(home)?.heal)? }
         }
+        Call::Schedules => super::scheduler::list(store)?,
+        Call::Unschedule { id } => store.remove_schedule(id).and_then(|()| super::scheduler::list(store))?,
         Call::Report { run } => Answer::Report { report: store.report(&run)? },
         Call::Settle { run, row, done } => {
             Answer::Report { report: store.settle(&run, row, done).and_then(|()| store.report(&run))? }
@@ -204,10 +210,10 @@ fn outline(Opened { sheet, worksheets, worksheet, notes, .. }: Opened) -> Answer
     }
 }
 
-async fn overview(host: &Arc<Host>) -> Result<Answer> {
+async fn overview(host: &Arc<Host>, count: usize) -> Result<Answer> {
     let has_endpoint = settings::load(&host.home).is_ok_and(|settings| !settings.endpoint.is_empty());
     Ok(Answer::Overview {
-        workflows: host.with_store(Store::list).await?,
+        workflows: host.with_store(move |store| store.list_first(count)).await?,
         version: extension_version().unwrap_or_default(),
         has_key: has_endpoint || Access::from_env().is_some() || Keys::of(&host.home, "").kept().is_some(),
         activity: host.link.activity(),

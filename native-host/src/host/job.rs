@@ -53,6 +53,11 @@ pub(super) fn of_sheet(
     from_sheet: bool,
 ) -> Result<Job> {
     let (workflow, sheet) = (&saved.version.workflow, &opened.sheet);
+    engine::check_tabs(workflow, options)?;
+    ensure!(
+        options.shard.is_none_or(|(own, of)| (1..=of).contains(&own)),
+        "A shard is written I/N, with I from 1 to N."
+    );
     let (orders, questions) = columns::date_orders(workflow, opened, options, !from_sheet);
     columns::require_answers(&saved.name, &questions)?;
     let origins = origins(workflow, &options.origins)?;
@@ -72,7 +77,7 @@ pub(super) fn of_sheet(
         );
     }
     let groups = group(workflow, &mut rows)?;
-    Ok(Job {
+    let mut job = Job {
         workflow: saved.id.clone(),
         workflow_name: saved.name.clone(),
         origin: origins.get(start).map_or(start, String::as_str).to_owned(),
@@ -107,7 +112,15 @@ pub(super) fn of_sheet(
             .iter()
             .filter_map(|input| Some((input.name.clone(), dates::taught_layout(workflow, input)?)))
             .collect(),
-    })
+    };
+    if let Some((own, of)) = options.shard {
+        let count = (1..=job.rows.len()).filter(|row| job.is_in_shard(*row)).count();
+        job.notes.push(format!(
+            "Shard {own}/{of} has {count} of the {} rows. The others count as done here, and are skipped.",
+            job.rows.len()
+        ));
+    }
+    Ok(job)
 }
 
 fn downloads(saved: &Saved, options: &RunOptions) -> Result<Option<String>> {

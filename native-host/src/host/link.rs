@@ -33,12 +33,26 @@ struct State {
     closed: bool,
 }
 
+#[derive(Default)]
 struct Holder {
+    lines: Vec<Line>,
+    /// The line that each unanswered command came from.
+    senders: HashMap<u32, usize>,
+}
+
+/// There is one for each tab of a run.
+struct Line {
     inbox: mpsc::UnboundedSender<Incoming>,
-    /// Replies up to this id were meant for an earlier holder.
-    after_id: u32,
     watched: Option<TabId>,
     released: bool,
+}
+
+impl Holder {
+    fn connect(&mut self, link: &Arc<Link>) -> Connection {
+        let (sender, inbox) = mpsc::unbounded_channel();
+        self.lines.push(Line { inbox: sender, watched: None, released: false });
+        Connection { link: Arc::clone(link), line: self.lines.len() - 1, inbox }
+    }
 }
 
 /// The right to use the browser. Dropping it leaves the tab alone and the host idle, however the work ended.
@@ -47,6 +61,7 @@ pub struct Claim(Arc<Link>);
 /// The browser, for whoever has the [`Claim`].
 pub struct Connection {
     link: Arc<Link>,
+    line: usize,
     inbox: mpsc::UnboundedReceiver<Incoming>,
 }
 
@@ -137,25 +152,30 @@ impl Link {
                 Activity::Idle => bail!("Mimic is just starting something else in this browser."),
             }
         }
-        let (sender, inbox) = mpsc::unbounded_channel();
-        state.holder =
-            Some(Holder { inbox: sender, after_id: state.last_id, watched: None, released: false });
-        Ok((Claim(Arc::clone(self)), Connection { link: Arc::clone(self), inbox }))
+        Ok((Claim(Arc::clone(self)), state.holder.insert(Holder::default()).connect(self)))
     }
 
     pub fn replied(&self, id: u32, result: Result<Reply, Failure>) {
         let mut state = self.state();
         if let Some(waiting) = state.asides.remove(&id) {
             let _ = waiting.send(result);
-        } else if let Some(holder) = state.holder.as_ref().filter(|holder| id > holder.after_id) {
-            let _ = holder.inbox.send(Incoming::Reply { id, result });
+        } else if let Some(holder) = &mut state.holder
+            && let Some(line) = holder.senders.remove(&id)
+        {
+            let _ = holder.lines[line].inbox.send(Incoming::Reply { id, result });
         }
     }
 
     pub fn happened(&self, tab: TabId, event: TabEvent) {
-        if let Some(holder) = self.state().holder.as_ref().filter(|holder| holder.watched == Some(tab)) {
-            let _ = holder.inbox.send(Incoming::Event(event));
+        if let Some(line) =
+            self.state().holder.iter().flat_map(|holder| &holder.lines).find(|line| line.watched == Some(tab))
+        {
+            let _ = line.inbox.send(Incoming::Event(event));
         }
+    }
+
+    pub fn is_free(&self) -> bool {
+        self.state().holder.is_none()
     }
 
     /// The extension has gone. The holder hears so after whatever it hasn't read yet.
@@ -192,8 +212,10 @@ impl Claim {
 impl Drop for Claim {
     fn drop(&mut self) {
         let mut state = self.0.state();
-        if let Some(Holder { watched: Some(tab), released: false, .. }) = state.holder.take() {
-            self.0.command(&mut state, Command::Release { tab });
+        for line in state.holder.take().into_iter().flat_map(|holder| holder.lines) {
+            if let Line { watched: Some(tab), released: false, .. } = line {
+                self.0.command(&mut state, Command::Release { tab });
+            }
         }
         self.0.show(&mut state, Activity::Idle);
     }
@@ -202,14 +224,22 @@ impl Drop for Claim {
 impl Browser for Connection {
     fn send(&mut self, command: Command) -> u32 {
         let mut state = self.link.state();
-        if let Some(holder) = &mut state.holder {
+        let id = state.last_id + 1;
+        if let Some(holder) = &mut state.holder
+            && let Some(line) = holder.lines.get_mut(self.line)
+        {
+            holder.senders.insert(id, self.line);
             match command {
-                Command::Watch { tab, .. } => (holder.watched, holder.released) = (Some(tab), false),
-                Command::Release { tab } => holder.released |= holder.watched == Some(tab),
+                Command::Watch { tab, .. } => (line.watched, line.released) = (Some(tab), false),
+                Command::Release { tab } => line.released |= line.watched == Some(tab),
                 _ => {}
             }
         }
         self.link.command(&mut state, command)
+    }
+
+    fn another(&self) -> Option<Self> {
+        Some(self.link.state().holder.as_mut()?.connect(&self.link))
     }
 
     async fn next(&mut self) -> Option<Incoming> {

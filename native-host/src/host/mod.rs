@@ -17,6 +17,7 @@ pub mod results;
 pub mod review;
 mod runs;
 mod savings;
+mod scheduler;
 pub mod secrets;
 pub mod socket;
 pub mod source;
@@ -55,6 +56,8 @@ struct Host {
     store: Mutex<Option<Store>>,
     state: Mutex<State>,
     practice: tokio::sync::Mutex<Option<mimic_sandbox::Sandbox>>,
+    /// Wakes the scheduler.
+    scheduled: tokio::sync::Notify,
 }
 
 #[derive(Default)]
@@ -83,10 +86,12 @@ pub async fn serve(home: Home) {
         store: Mutex::default(),
         state: Mutex::default(),
         practice: tokio::sync::Mutex::default(),
+        scheduled: tokio::sync::Notify::new(),
     });
     let mut messages = listen(Arc::clone(&host.link));
     let mut listener: Option<socket::Listener> = None;
     let mut tasks = JoinSet::new();
+    let scheduler = tokio::spawn(scheduler::keep_time(Arc::clone(&host)));
     loop {
         tokio::select! {
             message = messages.recv() => match message {
@@ -111,6 +116,7 @@ pub async fn serve(home: Home) {
         }
     }
     drop(listener);
+    scheduler.abort();
     let _ = tokio::time::timeout(LAST_WORDS, async { while tasks.join_next().await.is_some() {} }).await;
     writer.finish();
 }

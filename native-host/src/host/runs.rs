@@ -103,6 +103,8 @@ async fn drive(
     caller: Caller,
     open: impl FnOnce(&Store) -> Result<(Saved, Run)> + Send + 'static,
 ) -> Result<()> {
+    let running = host.state().extension_version.clone();
+    crate::setup::version_mismatch(&running).map_or(Ok(()), |mismatch| Err(anyhow::anyhow!(mismatch)))?;
     // Claimed first, so that a busy browser leaves no empty run in the store.
     let (claim, browser) = host.link.claim()?;
     host.state().stop = Some(caller.stop.clone());

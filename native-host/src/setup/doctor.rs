@@ -7,9 +7,9 @@ use serde::Serialize;
 
 use super::browsers::{Account, Browser};
 use super::extension::{self, Extension};
-use super::install::{CONFINED, GET_A_BROWSER};
+use super::install::{CONFINED, GET_A_BROWSER, is_this_program};
+use super::launcher;
 use super::registration::require_program;
-use super::{launcher, this_program};
 use crate::home::Home;
 
 /// The result of one check.
@@ -110,11 +110,7 @@ fn check_registration(account: &Account, browser: &Browser, home: &Home) -> Resu
         ensure!(started == launcher::path(home), "it starts {shown}, which is not part of this MIMIC_HOME");
         let program = launcher::program(home).with_context(|| format!("{shown} is damaged"))?;
         require_program(&program)?;
-        ensure!(
-            program.canonicalize()? == this_program()?.canonicalize()?,
-            "it starts another copy of Mimic, {}",
-            program.display()
-        );
+        ensure!(is_this_program(&program), "it starts another copy of Mimic, {}", program.display());
     }
     Ok(())
 }

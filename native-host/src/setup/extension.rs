@@ -26,6 +26,14 @@ pub fn extension_version() -> Option<String> {
     manifest["version"].as_str().map(str::to_owned)
 }
 
+/// What to tell the user if the extension that a browser is `running` came with another program.
+pub fn version_mismatch(running: &str) -> Option<String> {
+    let own = extension_version().filter(|own| own != running)?;
+    Some(format!(
+        "The browser has version {running} of Mimic's extension, but this program has {own}. Double-click the program or run `mimic install`, then press Mimic's reload button on chrome://extensions."
+    ))
+}
+
 /// Never moves, because a browser remembers where an unpacked extension came from.
 pub fn folder(home: &Home) -> PathBuf {
     home.path().join("extension")

@@ -1,10 +1,11 @@
 //! `mimic install` and `mimic uninstall`.
 
 use anyhow::{Result, ensure};
+use std::path::{Path, PathBuf};
 
 use super::browsers::{Account, BROWSERS};
 use super::extension::{self, Extension};
-use super::{launcher, remove, this_program};
+use super::{launcher, remove, this_program, write_atomically};
 use crate::home::Home;
 
 pub const CONFINED: &str = "can't start Mimic's host from inside its package";
@@ -16,19 +17,51 @@ pub fn install(home: &Home) -> Result<()> {
     install_for(&Account::current()?, home, Extension::built_in()?)
 }
 
+/// As [`install`], for a copy of this program in the home, so that the download can be thrown away. Gives the
+/// extension's folder.
+pub fn install_copy(home: &Home) -> Result<PathBuf> {
+    let (extension, copy) = (Extension::built_in()?, copy_path(home));
+    if !is_this_program(&copy) {
+        // Windows can't replace a running program, but can rename it.
+        #[cfg(windows)]
+        let _ = std::fs::rename(&copy, copy.with_extension("old"));
+        write_atomically(&copy, &std::fs::read(this_program()?)?)?;
+        #[cfg(unix)]
+        std::fs::set_permissions(&copy, std::os::unix::fs::PermissionsExt::from_mode(0o700))?;
+    }
+    register(&Account::current()?, home, extension, &copy)?;
+    Ok(extension::folder(home))
+}
+
+fn copy_path(home: &Home) -> PathBuf {
+    home.path().join("bin").join(format!("mimic{}", std::env::consts::EXE_SUFFIX))
+}
+
+/// Whether it is this program, or a copy of it.
+pub fn is_this_program(path: &Path) -> bool {
+    let Ok(this) = this_program() else { return false };
+    let content = |path: &Path| std::fs::read(path).ok();
+    path.canonicalize().ok() == this.canonicalize().ok()
+        || content(path).is_some_and(|other| Some(other) == content(&this))
+}
+
 /// Undoes [`install`]. Workflows and run history stay.
 pub fn uninstall(home: &Home) -> Result<()> {
     uninstall_for(&Account::current()?, home)
 }
 
 pub fn install_for(account: &Account, home: &Home, extension: Extension) -> Result<()> {
+    register(account, home, extension, &this_program()?)
+}
+
+fn register(account: &Account, home: &Home, extension: Extension, program: &Path) -> Result<()> {
     for confined in account.confined_browsers() {
         println!("Skipped {confined}: it {CONFINED}.");
     }
     let browsers = account.installed_browsers();
     ensure!(!browsers.is_empty(), "No browser was found that can run Mimic. {GET_A_BROWSER}");
     let folder = extension.unpack(home)?;
-    let launcher = launcher::write(home, &this_program()?)?;
+    let launcher = launcher::write(home, program)?;
 
     // One browser's locked folder must not keep Mimic out of the others.
     let mut failures = Vec::new();
@@ -69,6 +102,8 @@ pub fn uninstall_for(account: &Account, home: &Home) -> Result<()> {
     }
     remove(&launcher::folder(home))?;
     remove(&extension::folder(home))?;
+    // On Windows a copy that is running stays.
+    let _ = remove(&copy_path(home));
     println!(
         "To finish, remove Mimic on chrome://extensions.\nYour workflows and run history are still in {}.",
         home.path().display()

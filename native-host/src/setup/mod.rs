@@ -5,6 +5,7 @@ mod browsers;
 mod chromium;
 mod doctor;
 mod extension;
+pub mod guide;
 mod install;
 mod launch;
 mod launcher;
@@ -20,8 +21,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 pub use doctor::{Finding, doctor};
-pub use extension::{extension_version, unpack_extension};
-pub use install::{install, uninstall};
+pub use extension::{extension_version, unpack_extension, version_mismatch};
+pub use install::{install, install_copy, uninstall};
 pub use launch::{Launch, Launched, has_display};
 
 /// The name that the extension passes to `connectNative`.

@@ -159,6 +159,10 @@ fn suggest(wanted: &str, names: &[String]) -> String {
 impl Store {
     /// Every workflow, by name.
     pub fn list(&self) -> Result<Vec<Listing>> {
+        self.list_first(usize::MAX)
+    }
+
+    pub fn list_first(&self, count: usize) -> Result<Vec<Listing>> {
         self.read(|db| {
             let listing = |item: Item| {
                 let Version { workflow, created, .. } = item.version(db, &item.head)?;
@@ -175,7 +179,7 @@ impl Store {
                     name: item.name,
                 })
             };
-            items(db)?.into_iter().map(listing).collect()
+            items(db)?.into_iter().take(count).map(listing).collect()
         })
     }
 

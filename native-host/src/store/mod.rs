@@ -18,7 +18,9 @@ mod plan;
 mod prune;
 mod report;
 mod run;
+mod schedules;
 mod settle;
+mod shard;
 mod shelf;
 pub mod spending;
 mod sync;
@@ -36,3 +38,5 @@ pub use mimic_shared::protocol::library::{Counts, RunListing};
 pub use plan::{BY_TABLE, Standing};
 
 pub use run::Run;
+pub use schedules::Schedule;
+pub use shard::BY_SHARD;

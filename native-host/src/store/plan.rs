@@ -1,5 +1,6 @@
 //! Deciding which of a job's rows are to be done.
 
+use super::shard::BY_SHARD;
 use std::collections::{HashMap, HashSet};
 
 use anyhow::{Result, bail};
@@ -123,6 +124,8 @@ pub(super) fn slots(job: &Job, rule: &Repeat, ledger: &[(String, Entry)], starte
                 }
                 held => held.clone(),
             }
+        } else if !job.is_in_shard(index + 1) {
+            Standing::Done { by: BY_SHARD.to_owned() }
         } else if let Some(doubt) = found().find_map(|(_, entry)| entry.doubt) {
             Standing::doubted(doubt)
         } else if let Some(finish) = finish.filter(is_current).filter(is_binding) {

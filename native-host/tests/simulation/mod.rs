@@ -169,7 +169,7 @@ impl Simulation {
 impl Browser for Simulation {
     fn send(&mut self, command: Command) -> u32 {
         let presses = match &command {
-            Command::Debug { calls, .. } => calls.iter().any(ends_click),
+            Command::Input { calls, .. } => calls.iter().any(ends_click),
             Command::Page { request, .. } => matches!(request, PageRequest::Perform { act: Act::Click }),
             _ => false,
         };
@@ -232,6 +232,14 @@ impl World {
                 return;
             }
             Command::Page { request, .. } => Ok(page_reply(&self.ask(request))),
+            Command::Input { calls, then, .. } => {
+                if self.attached {
+                    for call in &calls {
+                        self.debug(call);
+                    }
+                }
+                Ok(Reply::Pages { pages: then.into_iter().map(|request| parse(self.ask(request))).collect() })
+            }
             Command::Debug { .. } if !self.attached => {
                 Err(Failure::Refused { message: "The debugger is not attached.".to_owned() })
             }

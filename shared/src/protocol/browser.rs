@@ -112,6 +112,18 @@ pub enum Command {
         tab: TabId,
         calls: Vec<DebugCall>,
     },
+    /// → `pages`. Sends debugger commands as `debug` does, and then asks the page all of `then` at once.
+    Input {
+        tab: TabId,
+        calls: Vec<DebugCall>,
+        then: Vec<PageRequest>,
+    },
+    /// → `tab`. Opens a blank tab beside another, or else in a window of its own. `release` closes it.
+    Open {
+        beside: Option<TabId>,
+    },
+    /// → `profile`: what tells this browser profile from the others.
+    Profile,
     /// Blocks the tab's non-GET requests to these URL filters, with or without a debugger.
     Block {
         tab: TabId,
@@ -144,6 +156,8 @@ pub enum Reply {
     Done,
     Tab { tab: TabId, url: String },
     Page { page: PageReply },
+    Pages { pages: Vec<PageReply> },
+    Profile { id: String },
     Tabs { tabs: Vec<OpenTab> },
     File { base64: String },
     Fetched { status: u16, base64: String },

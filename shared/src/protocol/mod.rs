@@ -7,6 +7,7 @@ pub mod forecast;
 pub mod library;
 pub mod page;
 pub mod panel;
+pub mod schedule;
 pub mod survey;
 
 use serde::{Deserialize, Serialize};

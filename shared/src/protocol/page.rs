@@ -37,6 +37,8 @@ pub enum PageRequest {
     Perform { act: Act },
     /// → `state`
     Read { handle: Handle },
+    /// → `state`, of what the last `look` found.
+    ReadFound,
     /// → `pager`: how the list near `target` leads on or back.
     Pager { target: Box<Target>, forward: bool },
     /// → `list`: something that changes whenever the list near `target` does.

@@ -21,6 +21,14 @@ use crate::trace::Keep;
 pub enum Call {
     /// → `overview`
     Overview,
+    /// → `overview`, with only the first workflows.
+    Glance,
+    /// → `schedules`. The request's sheet must be linked. It runs in the browser profile that is asked.
+    Schedule { when: String, request: RunRequest },
+    /// → `schedules`
+    Unschedule { id: u32 },
+    /// → `schedules`
+    Schedules,
     /// → `sheet`
     ReadSheet { file: Upload },
     /// → `table`: the table in the tab whose address is `tab`, or whose address or title alone contains it.
@@ -157,6 +165,9 @@ pub enum Answer {
     },
     Shown {
         found: bool,
+    },
+    Schedules {
+        schedules: Vec<super::schedule::ScheduleListing>,
     },
     Runs {
         runs: Vec<RunListing>,
@@ -295,6 +306,15 @@ pub struct RunOptions {
     /// How many rows to try. Resuming does the rest.
     #[cfg_attr(feature = "schema", ts(optional))]
     pub limit: Option<usize>,
+    /// How many tabs work at once.
+    #[cfg_attr(feature = "schema", ts(optional))]
+    pub tabs: Option<usize>,
+    /// Which part of the sheet to do, from 1, and of how many.
+    #[cfg_attr(feature = "schema", ts(optional))]
+    pub shard: Option<(u32, u32)>,
+    /// Whether it works in a window of its own, and not in the active tab.
+    #[cfg_attr(feature = "schema", ts(optional))]
+    pub window: Option<bool>,
 }
 
 /// What this browser's host is doing.

@@ -20,10 +20,12 @@ export function Disconnected({ problem }: { problem: string }) {
       </section>
       <Problem text={problem} />
       <section>
-        <p>To set it up, open a terminal and run:</p>
-        <code class="command">mimic install</code>
+        <p>
+          To set it up, double-click the Mimic program that you downloaded. It opens a page with the steps.
+        </p>
         <p class="quiet">
-          If that doesn't help, <code>mimic doctor</code> finds what is wrong.
+          In a terminal, <code>mimic install</code> does the same, and <code>mimic doctor</code> finds what is
+          wrong.
         </p>
       </section>
     </Screen>

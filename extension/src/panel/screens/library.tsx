@@ -11,6 +11,7 @@ import { IconButton } from "../parts/icon-button.tsx";
 import { KeyNote } from "../parts/key-note.tsx";
 import { Messages, Notice, Problem } from "../parts/notice.tsx";
 import { PracticeOffer, type PracticeProps } from "../parts/practice.tsx";
+import { Schedules } from "../parts/schedules.tsx";
 import { Screen } from "../parts/screen.tsx";
 import { SheetPicker, type SheetProps } from "../parts/sheet-picker.tsx";
 import { WorkflowList } from "../parts/workflow-list.tsx";
@@ -51,8 +52,9 @@ export function Library({ session, overview, practice, onPractice, sheet, onShee
     <Screen title="Mimic" tools={tools} actions={actions}>
       {overview.version !== chrome.runtime.getManifest().version && (
         <Notice tone="warning">
-          This extension is not the one that came with the Mimic program. Run <code>mimic install</code>, then
-          press Mimic's reload button on chrome://extensions.
+          This extension is version {chrome.runtime.getManifest().version}, but the Mimic program came with{" "}
+          {overview.version}. Open the program by double-clicking it, then press Mimic's reload button on
+          chrome://extensions.
         </Notice>
       )}
       <BusyBanner session={session} />
@@ -60,6 +62,7 @@ export function Library({ session, overview, practice, onPractice, sheet, onShee
       <Deleted session={session} />
       {isNew && !practice && <Welcome />}
       {isNew ? offer : shelf}
+      <Schedules session={session} />
       <section>
         <h2>Teach a task</h2>
         <SheetPicker sheet={sheet} onSheet={onSheet} teaching />

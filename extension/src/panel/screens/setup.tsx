@@ -16,6 +16,7 @@ import { AskDate } from "../parts/date-question.tsx";
 import { Mapping, Previews, Problems, Standing } from "../parts/forecast.tsx";
 import { Notice, Problem } from "../parts/notice.tsx";
 import { PaceFields } from "../parts/pace.tsx";
+import { ScheduleForm } from "../parts/schedules.tsx";
 import { Screen } from "../parts/screen.tsx";
 import { SheetPicker, type SheetProps } from "../parts/sheet-picker.tsx";
 import type { Session } from "../session.ts";
@@ -69,18 +70,18 @@ export function Setup({ session, workflow: initial, sheet, onSheet }: Props) {
       ? starting.start(() => amend({ amend: "dates", input, order }))
       : setChoices({ ...choices, dates: { ...choices.dates, [input]: order } });
 
-  async function start(how: Partial<RunOptions>): Promise<void> {
+  /** With `when`, it starts then and not now. */
+  async function start(how: Partial<RunOptions>, when?: string): Promise<void> {
     const kept = workflow.pace ?? (workflow.proposed_pace.seconds > 0 ? undefined : workflow.proposed_pace);
     if (!typed && (kept?.seconds !== pace.seconds || kept.daily_cap !== pace.daily_cap))
       await amend({ amend: "pace", pace });
     const columns = Object.fromEntries(
       (forecast?.mapping ?? []).map(({ input, column }) => [input, column ?? input]),
     );
-    if (rows)
-      await call({
-        call: "run",
-        request: { workflow: workflow.id, rows, options: { ...options, columns, ...how } },
-      });
+    if (!rows) return;
+    const request = { workflow: workflow.id, rows, options: { ...options, columns, ...how } };
+    if (when === undefined) await call({ call: "run", request });
+    else await call({ call: "schedule", when, request }).then(() => session.go({ screen: "library" }));
   }
 
   const writes = workflow.steps.some((step) => step.writes);
@@ -228,6 +229,9 @@ export function Setup({ session, workflow: initial, sheet, onSheet }: Props) {
           </button>
         )}
       </section>
+      {(typed ? inputs.length === 0 : sheet) && (
+        <ScheduleForm isLinked={typed || !!sheet?.file.link} onSchedule={(when) => start({}, when)} />
+      )}
     </Screen>
   );
 }

@@ -3,6 +3,7 @@
 
 mod conduct;
 mod events;
+mod foresight;
 
 use crate::policy::{Policy, Proposal};
 pub use conduct::Lent;
@@ -63,6 +64,7 @@ pub struct Tab<B> {
     /// Whether the person has clicked or typed in the tab, and whether Mimic's own input is on its way.
     pub intruded: bool,
     pub gives_input: bool,
+    pub foresight: foresight::Foresight,
     pub flights: Flights,
     /// The messages that have appeared during this row.
     pub texts: Vec<Text>,
@@ -131,6 +133,7 @@ impl<B: Browser> Tab<B> {
             lent: None,
             intruded: false,
             gives_input: false,
+            foresight: foresight::Foresight::default(),
             flights: Flights::new(),
             texts: Vec::new(),
             has_debugger: false,
@@ -153,9 +156,13 @@ impl<B: Browser> Tab<B> {
         }
     }
 
-    /// Takes over the active tab.
-    pub async fn open(&mut self) -> Outcome<()> {
-        match self.call(Command::ActiveTab).await?.map_err(refused)? {
+    pub fn another_line(&self) -> Option<B> {
+        self.browser.another()
+    }
+
+    /// Takes over the tab that `choice` finds or opens.
+    pub async fn open(&mut self, choice: Command) -> Outcome<()> {
+        match self.call(choice).await?.map_err(refused)? {
             Reply::Tab { tab, url } => self.watch(tab, url).await?,
             _ => return Err(refused(Failure::TabGone)),
         }
@@ -285,6 +292,7 @@ impl<B: Browser> Tab<B> {
 
     /// Handles the next thing that happens, if anything does by `deadline`.
     pub async fn hear(&mut self, deadline: Instant) -> Outcome<Option<(u32, Result<Reply, Failure>)>> {
+        self.foresight.forget();
         if let Some(how) = self.gone {
             return Err(Halt::new(Reason::Interrupted, how));
         }
@@ -319,10 +327,17 @@ impl<B: Browser> Tab<B> {
 
     /// Asks the page that is there now. `None` if it has gone.
     pub async fn ask_this(&mut self, request: PageRequest) -> Outcome<Option<PageReply>> {
+        if let Some(known) = self.foresight.recall(&request) {
+            return Ok(Some(known));
+        }
         let reply = self.call(Command::Page { tab: self.id, request }).await?;
+        Ok(if let Some(Reply::Page { page }) = self.page_answer(reply)? { Some(page) } else { None })
+    }
+
+    fn page_answer(&mut self, reply: Result<Reply, Failure>) -> Outcome<Option<Reply>> {
         self.frame_gone = reply == Err(Failure::FrameGone);
         match reply {
-            Ok(Reply::Page { page }) => Ok(Some(page)),
+            Ok(reply) => Ok(Some(reply)),
             Err(Failure::Refused { message }) => {
                 Err(Halt::new(Reason::Unreachable, format!("Mimic couldn't read the page: {message}")))
             }

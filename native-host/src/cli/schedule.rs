@@ -1,0 +1,144 @@
+//! `mimic schedule`.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use clap::{Args, Subcommand};
+use jiff::Timestamp;
+use mimic_shared::protocol::panel::{Answer, Call, Rows, RunOptions, RunRequest, Upload};
+use mimic_shared::protocol::schedule::ScheduleListing;
+use mimic_shared::template::Values;
+
+use super::arguments::{Dates, Json, Worksheet, pair};
+use super::hosts::Choice;
+use super::print::{self, local_time, say};
+use super::run::distinct;
+use crate::home::Home;
+use crate::host::source;
+use crate::store::Store;
+use crate::timetable::Timetable;
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Add a schedule to the connected browser
+    Add(Addition),
+    /// List the schedules, with their latest and missed runs
+    List(Json),
+    /// Remove a schedule
+    Remove { id: u32 },
+}
+
+#[derive(Args)]
+pub struct Addition {
+    /// The workflow's name or id
+    name: String,
+    /// Such as "weekdays at 9", or cron's five fields, on the local clock
+    when: String,
+    /// The sheet, which is read afresh each time: a file or an address
+    #[arg(long, value_name = "FILE")]
+    rows: Option<PathBuf>,
+    #[command(flatten)]
+    worksheet: Worksheet,
+    /// Repeat rows that an earlier run finished
+    #[arg(long)]
+    again: bool,
+    /// Approve the steps that policy holds for review, as they are now
+    #[arg(long)]
+    yes: bool,
+    /// Run on another origin than the recorded one
+    #[arg(long, value_name = "FROM=TO", value_parser = pair)]
+    origin: Vec<(String, String)>,
+    /// Read an input from a column with another name
+    #[arg(long, value_name = "INPUT=COLUMN", value_parser = pair)]
+    column: Vec<(String, String)>,
+    /// How to read dates such as 03/04/2027
+    #[arg(long, value_name = "ORDER")]
+    dates: Option<Dates>,
+    #[command(flatten)]
+    format: Json,
+}
+
+pub async fn carry_out(home: &Home, choice: &Choice, command: Command) -> Result<()> {
+    let store = Store::open(home)?;
+    match command {
+        Command::Add(addition) => {
+            addition.when.parse::<Timetable>()?;
+            let call = Call::Schedule { request: request(&store, &addition)?, when: addition.when };
+            let Answer::Schedules { schedules } = choice.connect(home).await?.call(call).await? else {
+                bail!("The schedule wasn't added.")
+            };
+            if let Some(added) = schedules.last() {
+                if addition.format.json { print::json(added) } else { describe(added) }
+            }
+        }
+        Command::List(format) => {
+            let schedules = store.schedule_listings(Timestamp::now())?;
+            if format.json {
+                print::json(&schedules);
+            } else if schedules.is_empty() {
+                say!("There are no schedules.");
+            } else {
+                schedules.iter().for_each(describe);
+            }
+        }
+        Command::Remove { id } => {
+            store.remove_schedule(id)?;
+            say!("Removed schedule {id}.");
+        }
+    }
+    Ok(())
+}
+
+fn request(store: &Store, addition: &Addition) -> Result<RunRequest> {
+    let saved = store.get(&addition.name)?;
+    let rows = match &addition.rows {
+        None => Rows::Typed { values: Values::new() },
+        Some(rows) => {
+            let link = if source::is_address(&rows.to_string_lossy()) {
+                rows.clone()
+            } else {
+                std::path::absolute(rows)?
+            }
+            .display()
+            .to_string();
+            Rows::File {
+                file: Upload {
+                    name: link.clone(),
+                    link: Some(link),
+                    worksheet: addition.worksheet.name.clone(),
+                    ..Upload::default()
+                },
+            }
+        }
+    };
+    let options = RunOptions {
+        again: addition.again,
+        yes: addition.yes,
+        origins: distinct("--origin", &addition.origin)?,
+        columns: distinct("--column", &addition.column)?,
+        dates: saved
+            .version
+            .workflow
+            .columns()
+            .filter_map(|input| Some((input.to_owned(), addition.dates?.into())))
+            .collect(),
+        ..RunOptions::default()
+    };
+    Ok(RunRequest { workflow: saved.id, rows, options })
+}
+
+fn describe(ScheduleListing { id, workflow, when, sheet, next, past, .. }: &ScheduleListing) {
+    let rows = sheet.as_ref().map(|sheet| format!(", with {sheet}")).unwrap_or_default();
+    say!("Schedule {id}: \"{workflow}\", {when}{rows}");
+    for occasion in past {
+        say!(
+            "  {}  {}{}",
+            local_time(&occasion.due),
+            occasion.run.as_ref().map(|run| format!("Run {run}: ")).unwrap_or_default(),
+            occasion.message
+        );
+    }
+    if let Some(next) = next {
+        say!("  {}  Next, if the browser is open.", local_time(next));
+    }
+}

@@ -1,0 +1,137 @@
+//! The tabs of one run: what they share, and which rows each gets. The first row goes alone, so that
+//! signing in and healing happen once.
+
+use std::collections::{HashMap, HashSet, VecDeque};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use anyhow::{Result, bail, ensure};
+use futures_util::future::join_all;
+use mimic_shared::protocol::panel::RunOptions;
+use mimic_shared::run::{RunEvent, Summary};
+use mimic_shared::workflow::{Condition, Meaning, RequestField, RequestShape, Workflow};
+
+use super::Shared;
+use super::tab::Tab;
+use crate::browser::Browser;
+use crate::evidence::sentry::Sentry;
+use crate::store::Job;
+
+const MOST_TABS: usize = 16;
+const MOST_WARNINGS: usize = 20;
+
+type Emit = Box<dyn FnMut(RunEvent) + Send>;
+
+#[derive(Clone)]
+pub struct Crew(Arc<Mutex<Common>>);
+
+pub struct Common {
+    /// With the repairs so far.
+    pub workflow: Arc<Workflow>,
+    /// Why no further row is begun.
+    pub ended: Option<String>,
+    pub emit: Emit,
+    pub sentry: Option<Sentry>,
+    pub summary: Summary,
+    warned: HashSet<String>,
+}
+
+impl Crew {
+    pub fn new(workflow: Arc<Workflow>, emit: Emit, sentry: Option<Sentry>) -> Self {
+        Self(Arc::new(Mutex::new(Common {
+            workflow,
+            ended: None,
+            emit,
+            sentry,
+            summary: Summary::default(),
+            warned: HashSet::new(),
+        })))
+    }
+
+    pub fn lock(&self) -> MutexGuard<'_, Common> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn end(&self, why: Option<String>) {
+        let ended = &mut self.lock().ended;
+        *ended = ended.take().or(why);
+    }
+
+    pub fn is_news(&self, warning: &str) -> bool {
+        let warned = &mut self.lock().warned;
+        warned.len() < MOST_WARNINGS && warned.insert(warning.to_owned())
+    }
+}
+
+impl Shared {
+    /// Goes on from what the first tab has done and found out.
+    pub(super) fn after(self, first: &Self) -> Self {
+        Self {
+            workflow: first.workflow.clone(),
+            done_once: first.done_once.clone(),
+            prepared: first.prepared.clone(),
+            unanswered: first.unanswered.clone(),
+            rerouted: first.rerouted.clone(),
+            ..self
+        }
+    }
+}
+
+/// The rows of one record go to one tab, in their order.
+fn deal(job: &Job, rows: VecDeque<usize>, tabs: usize) -> Vec<VecDeque<usize>> {
+    let (mut hands, mut owners) = (vec![VecDeque::new(); tabs], HashMap::new());
+    for row in rows {
+        let next = owners.len() % tabs;
+        hands[*owners.entry(job.record_of(row)).or_insert(next)].push_back(row);
+    }
+    hands
+}
+
+pub(super) async fn work<B: Browser>(mut tabs: Vec<(Tab<B>, Shared)>, rows: VecDeque<usize>) {
+    let hands = deal(tabs[0].1.run.job(), rows, tabs.len());
+    join_all(
+        tabs.iter_mut()
+            .zip(hands)
+            .map(|((tab, shared), mut rows)| async move { shared.rows(tab, &mut rows, false).await }),
+    )
+    .await;
+    join_all(tabs.iter_mut().map(|(tab, shared)| shared.leave(tab))).await;
+}
+
+/// Whether every write says itself what it is about. Otherwise the site remembers that, for all tabs at once.
+fn has_whole_writes(workflow: &Workflow) -> bool {
+    let keys = workflow.key_inputs();
+    let tells = |field: &RequestField| match &field.meaning {
+        Meaning::Reference { .. } => true,
+        Meaning::Input { value } => keys.is_empty() || value.inputs().any(|input| keys.contains(input)),
+        _ => false,
+    };
+    let is_whole = |shape: &RequestShape| shape.hidden_ids.is_some() || shape.fields.iter().any(tells);
+    let mut writes = workflow
+        .steps
+        .iter()
+        .filter(|step| !step.when.contains(&Condition::Once))
+        .flat_map(|step| &step.write);
+    writes.all(|write| !write.requests.is_empty() && write.requests.iter().all(is_whole))
+}
+
+/// Refuses several tabs where they could get in each other's way.
+pub fn check_tabs(workflow: &Workflow, options: &RunOptions) -> Result<()> {
+    let tabs = options.tabs.unwrap_or(1);
+    ensure!((1..=MOST_TABS).contains(&tabs), "A run can use 1 to {MOST_TABS} tabs.");
+    let why = if tabs == 1 {
+        return Ok(());
+    } else if options.here || options.attended || options.limit.is_some() {
+        "--here, --attended and --limit are about one tab"
+    } else if workflow.pace.is_some_and(|pace| pace.seconds > 0 || pace.daily_cap.is_some()) {
+        "it has a pace or a daily cap"
+    } else if !workflow.account_inputs().is_empty() {
+        "its rows sign in to their own accounts, and tabs share one sign-in"
+    } else if workflow.steps.iter().any(|step| step.expect.file.is_some()) {
+        "it saves files, and the browser doesn't say which tab a download is for"
+    } else if !has_whole_writes(workflow) {
+        "what it sends doesn't say which record it is about, so the site could take one tab's for another's"
+    } else {
+        return Ok(());
+    };
+    bail!("This workflow can't run in several tabs: {why}. Leave out --tabs.")
+}

@@ -1,0 +1,47 @@
+//! Telling records apart by their cells alone, to spread them over tabs and machines.
+
+use sha2::{Digest, Sha256};
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
+use super::job::{Job, JobRow};
+
+pub const BY_SHARD: &str = "another shard";
+
+/// Two spellings that a site could take for one record come out the same.
+fn blurred(cell: &str) -> String {
+    let plain: String = cell.nfkd().filter(|c| !is_combining_mark(*c)).flat_map(char::to_lowercase).collect();
+    let mut words: Vec<&str> = plain
+        .split(|c: char| !c.is_alphanumeric())
+        .map(|word| word.trim_start_matches('0'))
+        .filter(|word| !word.is_empty())
+        .collect();
+    words.sort_unstable();
+    words.join(" ")
+}
+
+impl Job {
+    /// Without keys, rows that are alike count as one record.
+    fn digest<'a>(&'a self, row: usize, cell: impl Fn(&'a JobRow, &str) -> Option<&'a String>) -> u64 {
+        let row = &self.rows[self.lines(row)[0] - 1];
+        let names = if self.keys.is_empty() { &self.inputs } else { &self.keys };
+        let mut cells: Vec<String> =
+            names.iter().filter_map(|name| cell(row, name)).map(|cell| blurred(cell)).collect();
+        cells.sort();
+        Sha256::digest(cells.join("/"))[..8].iter().fold(0, |number, byte| number << 8 | u64::from(*byte))
+    }
+
+    /// The same for all rows that may be about one record.
+    pub fn record_of(&self, row: usize) -> u64 {
+        self.digest(row, |row, name| row.values.get(name))
+    }
+
+    /// It depends on the row's own cells alone, so a record stays with its machine when the sheet changes.
+    /// Machines must agree on it, so aliases don't count and no release may change it.
+    pub fn is_in_shard(&self, row: usize) -> bool {
+        self.options.shard.is_none_or(|(own, of)| {
+            self.digest(row, |row, name| row.unaliased.get(name).or(row.values.get(name))) % u64::from(of) + 1
+                == u64::from(own)
+        })
+    }
+}

@@ -1,0 +1,129 @@
+//! When schedules are due, and what is noted when they aren't run.
+
+mod invoices;
+
+use invoices::{Machine, NAME};
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
+use mimic::store::Schedule;
+use mimic::timetable::Timetable;
+use mimic_shared::protocol::panel::{Rows, RunOptions, RunRequest};
+
+fn at(time: &str) -> Timestamp {
+    time.parse().unwrap()
+}
+
+/// The next three, in UTC, for a clock in New York.
+fn next(when: &str, after: &str) -> String {
+    let zone = TimeZone::posix("EST5EDT,M3.2.0,M11.1.0").unwrap();
+    let times = when.parse::<Timetable>().unwrap().after(at(after), zone).take(3);
+    times.map(|time| time.to_string()[5..16].to_owned()).collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn words_mean_what_cron_does() {
+    for (words, cron) in [
+        ("Weekdays at 9", "0 9 * * MON-FRI"),
+        ("every Tuesday and thurs at 2:30 pm", "30 14 * * 2,4"),
+        ("daily at 12am", "0 0 * * *"),
+        ("weekends at noon", "0 12 * * 6-7"),
+        ("the 1st and 15th of every month at 8", "0 8 1,15 * *"),
+        ("every 15 minutes", "*/15 * * * *"),
+        ("hourly", "0 * * * *"),
+        ("every day at 9, 17", "0 9,17 * * *"),
+    ] {
+        assert_eq!(words.parse::<Timetable>().unwrap(), cron.parse().unwrap(), "{words}");
+    }
+    assert_eq!(next("0 9 13 * fri", "2027-01-05T00:00Z"), "01-08T14:00 01-13T14:00 01-15T14:00");
+}
+
+#[test]
+fn what_is_unclear_or_never_comes_is_refused() {
+    for when in [
+        "",
+        "weekdays",
+        "every other monday at 9",
+        "monday to friday at 9",
+        "the 1st monday at 9",
+        "monthly at 9",
+        "at 25",
+        "at 13pm",
+        "at 9:5",
+        "every 7 minutes",
+        "every 0 hours",
+        "60 * * * *",
+        "*/0 * * * *",
+        "5-1 * * * *",
+        "0 0 30 2 *",
+        "* * * *",
+    ] {
+        assert!(when.parse::<Timetable>().is_err(), "{when}");
+    }
+}
+
+#[test]
+fn a_change_of_the_clocks_neither_loses_nor_doubles_a_run() {
+    assert_eq!(next("weekdays at 9", "2027-03-12T00:00Z"), "03-12T14:00 03-15T13:00 03-16T13:00");
+    assert_eq!(next("daily at 2:30", "2027-03-13T05:00Z"), "03-13T07:30 03-14T07:30 03-15T06:30");
+    assert_eq!(next("daily at 1:30", "2027-11-06T05:00Z"), "11-06T05:30 11-07T05:30 11-08T06:30");
+    assert_eq!(next("daily at 1:30", "2027-11-07T05:30Z"), "11-08T06:30 11-09T06:30 11-10T06:30");
+    assert_eq!(next("hourly", "2027-11-07T04:30Z"), "11-07T05:00 11-07T06:00 11-07T07:00");
+    assert_eq!(next("hourly", "2027-03-14T05:30Z"), "03-14T06:00 03-14T07:00 03-14T08:00");
+}
+
+#[test]
+fn each_time_is_run_once_or_shown_as_missed() {
+    let machine = Machine::taught();
+    let request = RunRequest {
+        workflow: machine.get(NAME).unwrap().id,
+        rows: Rows::Typed { values: [].into() },
+        options: RunOptions::default(),
+    };
+    let schedule = Schedule {
+        id: 0,
+        profile: String::new(),
+        when: "every 15 minutes".to_owned(),
+        request,
+        approved: Vec::new(),
+        seen: at("2027-01-04T09:01Z").as_second(),
+        past: Vec::new(),
+    };
+    let id = machine.add_schedule(schedule).unwrap();
+    let taken = |now| machine.take_due(id, at(now)).unwrap();
+    let missed = |now| {
+        machine.schedule_listings(at(now)).unwrap()[0]
+            .past
+            .iter()
+            .map(|occasion| occasion.missed)
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(
+        ["2027-01-04T09:14Z", "2027-01-04T09:16Z", "2027-01-04T09:16Z"].map(taken),
+        [false, true, false]
+    );
+    assert_eq!(missed("2027-01-04T10:11Z"), [0, 3]);
+    assert_eq!(
+        ["2027-01-04T10:11Z", "2027-01-04T10:31Z", "2027-01-04T09:30Z"].map(taken),
+        [false, true, false]
+    );
+    assert_eq!(missed("2027-01-04T10:32Z"), [0, 4, 0]);
+}
+
+#[test]
+fn a_record_has_one_shard_whatever_else_the_sheet_holds() {
+    let machine = Machine::taught();
+    let shards = |text: &str| {
+        let mut job = machine.sheet(text);
+        let mut owners = vec![Vec::new(); job.rows.len()];
+        for own in 1..=3 {
+            job.options.shard = Some((own, 3));
+            for (row, owners) in (1..).zip(&mut owners) {
+                owners.extend(job.is_in_shard(row).then_some(own));
+            }
+        }
+        owners.concat()
+    };
+    let all = shards("Invoice,Amount INV-1,5 INV-2,5 INV-3,5 INV-4,5 INV-5,5 INV-6,5");
+    assert_eq!(all, [3, 2, 2, 1, 3, 3]);
+    assert_eq!(shards("Invoice,Amount INV-6,9 inv-001,7"), [all[5], all[0]]);
+}

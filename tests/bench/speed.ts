@@ -1,0 +1,64 @@
+// `cargo xtask bench speed [PART...]`: is Mimic faster than a hand-written script? See docs/benchmarks.md.
+
+import { mkdirSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { parseArgs } from "node:util";
+import { ROOT } from "../rig/program.ts";
+import { Rig } from "../rig/rig.ts";
+import { asHtml } from "./report/html.ts";
+import { subtitleOf } from "./report/subtitle.ts";
+import { targetTable } from "./report/targets.ts";
+import { asText } from "./report/text.ts";
+import { endurance } from "./speed/endurance.ts";
+import { finding } from "./speed/finding.ts";
+import { djangoJob, formJob, outreachJob } from "./speed/jobs.ts";
+import { library } from "./speed/library.ts";
+import type { Measured, Part } from "./speed/part.ts";
+import { race } from "./speed/race.ts";
+import { recording } from "./speed/recording.ts";
+
+const REPORT = join(ROOT, "target/bench/speed");
+const PARTS: Record<string, Part> = {
+  form: race(formJob),
+  outreach: race(outreachJob),
+  django: race(djangoJob),
+  finding,
+  recording,
+  library,
+  endurance,
+};
+
+const args = process.argv.slice(2);
+const { values, positionals } = parseArgs({
+  args,
+  allowPositionals: true,
+  options: { rows: { type: "string" }, rounds: { type: "string", default: "5" } },
+});
+const size = {
+  rows: values.rows === undefined ? undefined : Number(values.rows),
+  rounds: Number(values.rounds),
+};
+if (positionals.some((name) => !(name in PARTS)) || !(size.rounds >= 1) || !((size.rows ?? 1) >= 1)) {
+  console.error(
+    `Usage: cargo xtask bench speed [${Object.keys(PARTS).join("|")}]... [--rows N] [--rounds N]`,
+  );
+  process.exit(2);
+}
+
+const began = new Date();
+const parts: Measured[] = [];
+for (const name of positionals.length > 0 ? positionals : Object.keys(PARTS)) {
+  const rig = new Rig();
+  const part = await PARTS[name](rig, size).finally(() => rig.close());
+  console.log(`${asText(part.table)}\n`);
+  parts.push(part);
+}
+const targets = parts.flatMap((part) => part.targets);
+const subtitle = subtitleOf("speed", args, began);
+mkdirSync(dirname(REPORT), { recursive: true });
+writeFileSync(
+  `${REPORT}.html`,
+  asHtml("Speed benchmark", subtitle, [targetTable(targets), ...parts.map(({ table }) => table)]),
+);
+console.log(`${asText(targetTable(targets))}\n\n${subtitle}\nReport: ${REPORT}.html`);
+process.exitCode = targets.every(({ met }) => met) ? 0 : 1;
