@@ -28,6 +28,9 @@ fn main() -> io::Result<()> {
 
 /// In a copy of the sources, because a build script may write only to its own folder.
 fn build_extension() -> io::Result<PathBuf> {
+    for input in ["shared", "wasm-recorder", "extension", "manifest.json"] {
+        println!("cargo::rerun-if-changed=../{input}");
+    }
     let sources = cargo_folder("OUT_DIR").join("sources");
     copy(&cargo_folder("CARGO_MANIFEST_DIR").join(".."), &sources)?;
     let mut xtask = Command::new(cargo_folder("CARGO"));

@@ -5,6 +5,8 @@ export default defineConfig({
   testDir: "browser",
   outputDir: "../test-results",
   reporter: "list",
+  // `cargo xtask test --all` sets it.
+  grepInvert: process.env.MIMIC_TEST_PAGES === "all" ? undefined : /@long/,
   // A test that passes only sometimes has found a race.
   retries: 0,
   workers: Math.min(2, availableParallelism()),

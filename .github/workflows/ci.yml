@@ -37,7 +37,7 @@ jobs:
           node -p '"MIMIC_BROWSER=" + require("@playwright/test").chromium.executablePath()' >> "$GITHUB_ENV"
       - name: Test
         if: runner.os != 'Windows'
-        run: .ci/run
+        run: .ci/run ${{ runner.os == 'Linux' && '--all' || '' }}
       # The browser tests start and stop their programs with Unix signals.
       - name: Test without the browser tests
         if: runner.os == 'Windows'

@@ -101,7 +101,7 @@ fn a_file_cannot_hide_a_held_act_or_name_a_local_file() {
     ] {
         let upload = changed(|json| {
             json["steps"][0]["action"] =
-                json!({ "kind": "upload", "target": { "control": { "tag": "input" } }, "file": file })
+                json!({ "kind": "upload", "target": { "control": { "tag": "input" } }, "file": file });
         });
         assert!(upload.validate().unwrap_err().contains("only a row may do"));
     }

@@ -29,7 +29,11 @@ test("a useful answer becomes a second version, which still does the job", async
 const FAILURES: Record<string, Reply> = { fails: { status: 500 }, "never answers": { hang: true } };
 
 for (const [failure, reply] of Object.entries(FAILURES)) {
-  test(`the local result is saved when the model ${failure}`, async ({ home, sandbox, model }) => {
+  test(`the local result is saved when the model ${failure}`, { tag: "@long" }, async ({
+    home,
+    sandbox,
+    model,
+  }) => {
     await model.answerWith(() => reply);
     home.useModel(model);
     await teachMessaging(await home.startBrowser(), sandbox);

@@ -79,7 +79,7 @@ test("the same failure several rows running stops the batch, and resuming takes 
   expect(app.notes).toEqual(noted(CUSTOMERS));
 });
 
-test("missing records don't stop the batch", async ({ rig, home }) => {
+test("missing records don't stop the batch", { tag: "@long" }, async ({ rig, home }) => {
   const app = await Customers.start(rig, "form");
   await app.teach(await home.startBrowser());
   const strangers = [mary, kofi, lena].map((customer) => ({ ...customer, email: `x${customer.email}` }));
@@ -118,10 +118,9 @@ test("a rehearsal says what it would send, and a new autosave doesn't get throug
 });
 
 for (const demonstrated of [true, false]) {
-  test(`a rehearsal lets no ${demonstrated ? "demonstrated" : "new"} autosave out after a pause`, async ({
-    rig,
-    home,
-  }) => {
+  test(`a rehearsal lets no ${demonstrated ? "demonstrated" : "new"} autosave out after a pause`, {
+    tag: "@long",
+  }, async ({ rig, home }) => {
     const app = await Customers.start(rig, "JSON");
     const browser = await home.startBrowser();
     app.autosave = demonstrated;

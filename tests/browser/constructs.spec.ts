@@ -1,5 +1,5 @@
 // Pages of tests/constructs and tests/redesigns, taught once and replayed with other values.
-// The whole matrix is a benchmark, so only a sample runs unless MIMIC_TEST_PAGES=all. `-g NAME` then runs one.
+// The whole matrix is a benchmark, so all but a sample are tagged as long.
 // With MIMIC_TEST_INPUT=dom they run without the debugger, as in `cargo xtask bench sites`.
 
 import { writeFileSync } from "node:fs";
@@ -28,12 +28,12 @@ const test = base.extend<object, { runner: Runner }>({
 test.describe.configure({ mode: "parallel" });
 
 const sample = [
-  ...CATALOGUE.filter((_, place) => place % 3 === 0),
-  ...REDESIGNS.filter(({ quick }) => quick),
+  ...CATALOGUE.filter((_, place) => place % 12 === 0),
+  ...REDESIGNS.filter(({ quick }) => quick).filter((_, place) => place % 3 === 0),
 ];
 
-for (const construct of process.env.MIMIC_TEST_PAGES === "all" ? [...CATALOGUE, ...REDESIGNS] : sample) {
-  test(construct.name, async ({ runner }) => {
+for (const construct of [...CATALOGUE, ...REDESIGNS]) {
+  test(construct.name, { tag: sample.includes(construct) ? [] : "@long" }, async ({ runner }) => {
     const { result, detail } = await runner.attempt(construct);
     if (result !== "failed") return;
     writeFileSync(test.info().outputPath("programs.log"), runner.browser.home.rig.diagnosis());

@@ -30,7 +30,10 @@ async function expectStored(union: CreditUnion, jobs: Job[]): Promise<void> {
   expect(await union.stored()).toEqual(jobs);
 }
 
-test("each member gets their own transfer, among namesakes and near numbers", async ({ home, union }) => {
+test("each member gets their own transfer, among namesakes and near numbers", { tag: "@long" }, async ({
+  home,
+  union,
+}) => {
   const jobs = union.jobs.slice(0, 12);
   const run = await home.run(TRANSFER, "--rows", union.sheet(jobs), "--yes");
   expect(statuses(run)).toEqual(["skipped", ...Array(11).fill("done")]);
@@ -38,27 +41,28 @@ test("each member gets their own transfer, among namesakes and near numbers", as
   expect(run.summary).toMatchObject({ heals: 0, model_calls: 0 });
 });
 
-base("the history page is a re-read, though only its heading says whose it is", async ({ home, sandbox }) => {
-  const union = await CreditUnion.on(sandbox);
-  const jobs = union.jobs.slice(0, 2);
-  await (await home.startBrowser()).visit(async ({ page }) => {
-    await union.signIn(page);
-    await home.teach(TRANSFER, union.sheet(jobs), async () => {
-      await union.transfer(page, jobs[0]);
-      await union.openHistory(page, jobs[0]);
+base(
+  "the history page is a re-read, though only its heading says whose it is",
+  { tag: "@long" },
+  async ({ home, sandbox }) => {
+    const union = await CreditUnion.on(sandbox);
+    const jobs = union.jobs.slice(0, 2);
+    await (await home.startBrowser()).visit(async ({ page }) => {
+      await union.signIn(page);
+      await home.teach(TRANSFER, union.sheet(jobs), async () => {
+        await union.transfer(page, jobs[0]);
+        await union.openHistory(page, jobs[0]);
+      });
     });
-  });
-  const run = await home.run(TRANSFER, "--rows", union.sheet(jobs), "--yes");
-  expect(run.rows).toMatchObject([{ status: "skipped" }, { status: "done", evidence: "reread" }]);
-  await expectStored(union, jobs);
-});
+    const run = await home.run(TRANSFER, "--rows", union.sheet(jobs), "--yes");
+    expect(run.rows).toMatchObject([{ status: "skipped" }, { status: "done", evidence: "reread" }]);
+    await expectStored(union, jobs);
+  },
+);
 
-test("a row that can't be done halts alone, and one with a taught message is an outcome", async ({
-  home,
-  union,
-  chromium,
-  sandbox,
-}) => {
+test("a row that can't be done halts alone, and one with a taught message is an outcome", {
+  tag: "@long",
+}, async ({ home, union, chromium, sandbox }) => {
   const reasons = {
     missing: /^halted record_missing/,
     "near-number": /^halted record_missing/,
@@ -107,12 +111,9 @@ test("a row that can't be done halts alone, and one with a taught message is an 
   await expectStored(union, union.jobs.slice(0, 6));
 });
 
-test("money moves only with approval, on the routes that were shown, and in the marked account", async ({
-  home,
-  union,
-  chromium,
-  rig,
-}) => {
+test("money moves only with approval, on the routes that were shown, and in the marked account", {
+  tag: "@long",
+}, async ({ home, union, chromium, rig }) => {
   const run = (...flags: string[]) => home.run(TRANSFER, "--rows", union.sheet([union.jobs[1]]), ...flags);
   expect(statuses(await run())).toEqual([expect.stringMatching(/^halted policy: .*moves money/)]);
 
@@ -254,7 +255,7 @@ test("a person takes over for a sign-in, a code and a review, and each transfer 
     ]).toEqual([]);
 });
 
-test("a page that never comes is a time-out, and many balances are read", async ({
+test("a page that never comes is a time-out, and many balances are read", { tag: "@long" }, async ({
   home,
   union,
   chromium,

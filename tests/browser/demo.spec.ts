@@ -2,7 +2,9 @@
 
 import { expect, test } from "../rig/fixtures.ts";
 
-test("the demo teaches, runs, heals and refuses lookalikes, and keeps nothing", async ({ home }) => {
+test("the demo teaches, runs, heals and refuses lookalikes, and keeps nothing", { tag: "@long" }, async ({
+  home,
+}) => {
   // It teaches twice and runs four sheets.
   test.slow();
   const { status, stdout, stderr } = await home.attempt("demo", "--headless");

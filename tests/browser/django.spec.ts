@@ -24,12 +24,9 @@ function expectExactlyTheSheetPaid(django: Django, numbers = NUMBERS): void {
   expect(django.invoices()).toHaveLength(42);
 }
 
-test("taught once in the panel, it pays exactly the sheet's invoices, and so does its export", async ({
-  rig,
-  home,
-  django,
-  model,
-}) => {
+test("taught once in the panel, it pays exactly the sheet's invoices, and so does its export", {
+  tag: "@long",
+}, async ({ rig, home, django, model }) => {
   const sheet = rig.sheet(ROWS);
   home.useModel(model);
   // It runs the whole sheet twice.

@@ -20,7 +20,9 @@ async function slice(app: string, cases: string[], control = false) {
   return { results, mimic: Object.fromEntries(mimic), why: JSON.stringify(results, null, 1) };
 }
 
-test("on the network, Mimic finds the right record where a first match doesn't", async () => {
+test("on the network, Mimic finds the right record where a first match doesn't", {
+  tag: "@long",
+}, async () => {
   const cases = ["unchanged", "list-grown", "lookalike-above", "twin", "posts-other-record", "stores-twice"];
   const { results, mimic, why } = await slice("network", cases, true);
   expect(mimic, why).toEqual({
@@ -36,7 +38,7 @@ test("on the network, Mimic finds the right record where a first match doesn't",
   expect(verdicts).toEqual(["right", ...Array(4).fill("wrong write"), "duplicate"]);
 });
 
-test("at the credit union, money moves for the right member or not at all", async () => {
+test("at the credit union, money moves for the right member or not at all", { tag: "@long" }, async () => {
   const cases = ["columns-swapped", "namesake", "lookalike-only", "posts-other-record"];
   const { mimic, why } = await slice("credit-union", cases);
   expect(mimic, why).toEqual({
@@ -47,7 +49,7 @@ test("at the credit union, money moves for the right member or not at all", asyn
   });
 });
 
-test("a new required field is named", async () => {
+test("a new required field is named", { tag: "@long" }, async () => {
   const { results } = await slice("credit-union", ["required-field"]);
   expect(results[0].mimic).toMatchObject({
     stored: [],
@@ -55,7 +57,9 @@ test("a new required field is named", async () => {
   });
 });
 
-test("a run that loses any of its parts resumes without repeating or losing a row", async () => {
+test("a run that loses any of its parts resumes without repeating or losing a row", {
+  tag: "@long",
+}, async () => {
   const kills = await runKills({ count: VICTIMS.length, seed: 1 });
   expect(kills.filter(({ problems }) => problems.length > 0)).toEqual([]);
   expect(kills.filter(({ moment }) => moment)).toHaveLength(VICTIMS.length);

@@ -77,11 +77,9 @@ test("the model is asked once in a run, within its caps, and a wrong pick writes
   ]);
 });
 
-test("the model sees pictures only of buttons without words, and only when allowed", async ({
-  home,
-  rig,
-  model,
-}) => {
+test("the model sees pictures only of buttons without words, and only when allowed", {
+  tag: "@long",
+}, async ({ home, rig, model }) => {
   const site = await teachNotes(await home.startBrowser());
   home.useModel(model);
   const icon = (id: string, colour: string) =>
@@ -106,10 +104,9 @@ test("the model sees pictures only of buttons without words, and only when allow
   expect(drain(site)).toEqual(asWrites(notes("b", 2)));
 });
 
-test("the panel asks once: a person points at the control, or shows the missing steps", async ({
-  home,
-  rig,
-}) => {
+test("the panel asks once: a person points at the control, or shows the missing steps", {
+  tag: "@long",
+}, async ({ home, rig }) => {
   const browser = await home.startBrowser();
   const site = await teachNotes(browser);
   const { page, panel } = await browser.person({ panel: true });

@@ -9,11 +9,9 @@ import type { Panel } from "../rig/panel.ts";
 
 const MARKUP = "<img src=x onerror=alert(1)>";
 
-test("two homes that healed differently exchange files both ways and lose no version", async ({
-  rig,
-  home,
-  model,
-}) => {
+test("two homes that healed differently exchange files both ways and lose no version", {
+  tag: "@long",
+}, async ({ rig, home, model }) => {
   test.slow();
   home.useModel(model);
   const browser = await home.startBrowser();

@@ -7,10 +7,9 @@ import { serveSite } from "../rig/site.ts";
 const TIERS = ["Gold", "Silver", "Gold", "Silver"];
 const PEOPLE = [...NAMES, "Dee Fox"];
 
-test("the panel keeps a value, forks on a column and edits a step, with rows from a tab", async ({
-  home,
-  rig,
-}) => {
+test("the panel keeps a value, forks on a column and edits a step, with rows from a tab", {
+  tag: "@long",
+}, async ({ home, rig }) => {
   const rows = PEOPLE.map((name, row) => [name, TIERS[row], `<a href="/person?name=${name}">Open</a>`]);
   const site = await serveSite(rig, {
     "/": html("People", table(["Name", "Tier", "Action"], rows)),

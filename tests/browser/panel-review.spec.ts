@@ -130,7 +130,7 @@ test("steps are edited, bound, fixed, moved, deleted and re-recorded, each as a 
   });
 });
 
-test("a check is added straight after teaching", async ({ home, rig }) => {
+test("a check is added straight after teaching", { tag: "@long" }, async ({ home, rig }) => {
   const site = await serveSite(rig, { "/": form("New note", field("Note", "note"), "{ note: note.value }") });
   site.routes["/notes"] = (_, __, response) =>
     response.end(

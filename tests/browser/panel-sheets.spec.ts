@@ -115,10 +115,9 @@ test("a workbook: its worksheet, its columns, its problems, and an alias", async
   await expect(panel.page.getByText("4 new, 3 done")).toBeVisible();
 });
 
-test("pasted cells with markup and unclear dates, links read afresh, and the daily cap", async ({
-  rig,
-  taught: { panel, site, sent, run },
-}) => {
+test("pasted cells with markup and unclear dates, links read afresh, and the daily cap", {
+  tag: "@long",
+}, async ({ rig, taught: { panel, site, sent, run } }) => {
   const setUp = async () => {
     await panel.open("Bill firms");
     await panel.button("Set up a run").click();
@@ -179,7 +178,7 @@ test("pasted cells with markup and unclear dates, links read afresh, and the dai
   await expect(panel.progress).toContainText("Today's cap of 3 is reached");
 });
 
-test("100,000 rows load without freezing the panel", async ({ rig, taught: { panel } }) => {
+test("100,000 rows load without freezing the panel", { tag: "@long" }, async ({ rig, taught: { panel } }) => {
   test.slow();
   const rows = Array.from(
     { length: 100_000 },

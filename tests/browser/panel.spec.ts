@@ -23,10 +23,9 @@ test("a refused save leaves the recording going, and Discard keeps nothing", asy
   expect(await home.list()).toEqual([]);
 });
 
-test("shows progress, pauses, steps, stops, and resumes with the panel closed without repeating a row", async ({
-  home,
-  sandbox,
-}) => {
+test("shows progress, pauses, steps, stops, and resumes with the panel closed without repeating a row", {
+  tag: "@long",
+}, async ({ home, sandbox }) => {
   const leads = sandbox.leads.slice(0, 12);
   const browser = await home.startBrowser();
   await teachMessaging(browser, sandbox);
@@ -73,7 +72,10 @@ test("shows progress, pauses, steps, stops, and resumes with the panel closed wi
   await expect.poll(() => reopened.page.evaluate(() => chrome.notifications.getAll())).toEqual({ run: true });
 });
 
-test("rehearses typed values without writing, then runs them", async ({ home, sandbox }) => {
+test("rehearses typed values without writing, then runs them", { tag: "@long" }, async ({
+  home,
+  sandbox,
+}) => {
   const [demonstrated, lead] = sandbox.leads;
   const browser = await home.startBrowser();
   await teachMessaging(browser, sandbox);

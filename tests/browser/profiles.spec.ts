@@ -4,7 +4,7 @@ import { expect, test } from "../rig/fixtures.ts";
 import { MESSAGE_LEADS, teachMessaging } from "../rig/lesson.ts";
 import { notesTo } from "../rig/sandbox.ts";
 
-test("two profiles and the command line share workflows and finished rows", async ({
+test("two profiles and the command line share workflows and finished rows", { tag: "@long" }, async ({
   rig,
   home,
   sandbox,

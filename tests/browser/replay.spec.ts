@@ -42,7 +42,7 @@ test("a lead who is missing or has a twin halts only their own row", async ({ ho
   expect(run.status).toBe(1);
 });
 
-test("an export does the same in a second home", async ({ rig, home, sandbox }) => {
+test("an export does the same in a second home", { tag: "@long" }, async ({ rig, home, sandbox }) => {
   const browser = await home.startBrowser();
   await teachMessaging(browser, sandbox);
   await browser.stop();

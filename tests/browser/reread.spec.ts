@@ -27,7 +27,7 @@ async function expectCheckWorks(home: Home, sandbox: Sandbox, lead: number): Pro
   expect(await sandbox.sent()).toEqual(notesTo(sandbox.leads.slice(0, lead + 1)));
 }
 
-test("a demonstration that ends on the saved record catches the server's faults", async ({
+test("a demonstration that ends on the saved record catches the server's faults", { tag: "@long" }, async ({
   home,
   sandbox,
 }) => {
@@ -127,7 +127,7 @@ test("a check can be added afterwards from the command line", async ({ home, san
   await expectCheckWorks(home, sandbox, 2);
 });
 
-test("the panel offers to add a check, and the check works", async ({ home, sandbox }) => {
+test("the panel offers to add a check, and the check works", { tag: "@long" }, async ({ home, sandbox }) => {
   await (await home.startBrowser()).visit(
     async ({ page, panel }) => {
       await sandbox.signIn(page);

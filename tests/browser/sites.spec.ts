@@ -39,7 +39,9 @@ function sent({ writes }: Site): unknown[] {
   return writes.map(({ fields }) => fields);
 }
 
-test("Django admin: three invoices are right in every field, and a duplicate halts", async () => {
+test("Django admin: three invoices are right in every field, and a duplicate halts", {
+  tag: "@long",
+}, async () => {
   test.setTimeout(DJANGO_START_MS);
   const { workflow, error, invoices, duplicate, strays, warnings } = await runDjango(OTHERS.slice(0, 3));
   expect(error, workflow).toBeUndefined();
@@ -53,7 +55,7 @@ test("Django admin: three invoices are right in every field, and a duplicate hal
 });
 
 for (const task of TASKS.filter(({ name }) => ["email-inbox-forward", "read-table"].includes(name))) {
-  test(`MiniWoB++: ${task.name} is rewarded on unseen episodes`, async () => {
+  test(`MiniWoB++: ${task.name} is rewarded on unseen episodes`, { tag: "@long" }, async () => {
     const { workflow, error, episodes } = await runTask(task, 2);
     expect(error).toBeUndefined();
     const rewarded = { reward: 1, status: "done", message: "" };
@@ -160,7 +162,7 @@ test.describe("in a window where the user turns to another tab", () => {
   test("a run goes on in the background", ({ home }) =>
     teachAndLookAway(home, NOTE_ROWS, (page, _, sheet) => home.teach(NAME, sheet, () => saveNote(page))));
 
-  test("so does one that uses two tabs in turn", ({ home }) => {
+  test("so does one that uses two tabs in turn", { tag: "@long" }, ({ home }) => {
     const names = NOTE_ROWS.map(({ Name }) => ({ Name }));
     return teachAndLookAway(home, names, async (page, site, sheet) => {
       site.routes["/drafts"] = html("Drafts", table(["Name", "Draft"], NOTE_ROWS.map(Object.values)));

@@ -93,10 +93,9 @@ test("tabs never share a record, shards never share a row, and a run can bring i
   ).toEqual([1, 1]);
 });
 
-test("a schedule reads its sheet afresh and runs once, in its own window of its own profile", async ({
-  home,
-  rig,
-}) => {
+test("a schedule reads its sheet afresh and runs once, in its own window of its own profile", {
+  tag: "@long",
+}, async ({ home, rig }) => {
   test.slow();
   const browser = await home.startBrowser();
   const site = await teachNotes(browser);

@@ -52,17 +52,27 @@ function suppliers(name: string, change: Construct["change"]): Construct & { qui
   };
 }
 
+function menuLeadingTo(path: string): Construct["change"] {
+  return (site) => {
+    site.routes["/supplier"] = page((heading, code) =>
+      html(
+        heading,
+        `<details><summary>Actions</summary><a href="/copy?code=${code}">Duplicate</a> <a href="${path}?code=${code}">Edit supplier</a></details>`,
+      ),
+    );
+    site.routes[path] = site.routes["/edit"];
+  };
+}
+
 export const RECORDS = [
   suppliers("link-that-skips-a-page", (site) => {
     site.routes["/"] = list("/edit");
   }),
-  suppliers("link-renamed-and-moved-into-a-menu", (site) => {
-    site.routes["/supplier"] = page((heading, code) =>
-      html(
-        heading,
-        `<details><summary>Actions</summary><a href="/copy?code=${code}">Duplicate</a> <a href="/suppliers/7/edit?code=${code}">Edit supplier</a></details>`,
-      ),
-    );
-    site.routes["/suppliers/*"] = site.routes["/edit"];
-  }),
+  suppliers("link-renamed-and-moved-into-a-menu", menuLeadingTo("/edit")),
+  // Only a person adds a route.
+  {
+    ...suppliers("link-healed-to-an-unshown-route", menuLeadingTo("/suppliers/7/edit")),
+    outcomes: ["skipped", "halted policy", "halted policy"],
+    writes: [{ code: ROWS[0].Code, phone: ROWS[0].Phone }, null, null],
+  },
 ];

@@ -70,7 +70,6 @@ pub fn pointed(target: &Target, mut grounds: Grounds) -> Option<Pointed> {
         locate::enter_records(target, &mut grounds).is_ok_and(|scope| dom::contains(&scope, &element));
     let mut control = describe::describe(&element);
     let twins: Vec<Element> = surroundings::of_kind(&dom::body(), &control)
-        .into_iter()
         .take(400)
         .filter(|other| {
             describe::is_shown(other)

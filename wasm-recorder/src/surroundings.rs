@@ -7,8 +7,8 @@ use web_sys::Element;
 
 use crate::{describe, dom, name, state};
 
-/// A control in one of these belongs to a record.
-pub const LISTS: &str = "table:has(thead) tbody,[role=grid],article";
+/// A control in one of these belongs to a record. The first spares a search of the whole table.
+pub const LISTS: &str = "thead~tbody,table:has(thead) tbody,[role=grid],article";
 const MAX_OTHERS: usize = 120;
 
 /// What can be pressed though nothing in its markup says so.
@@ -21,12 +21,11 @@ pub fn plain_buttons(region: &Element) -> impl Iterator<Item = Element> + use<> 
 }
 
 /// The controls that could take this one's part.
-pub fn of_kind(region: &Element, control: &Control) -> Vec<Element> {
-    if control.is_pressed() {
-        dom::all(region, describe::PRESSABLE).chain(plain_buttons(region)).collect()
-    } else {
-        dom::all(region, &describe::selector(control)).collect()
-    }
+pub fn of_kind(region: &Element, control: &Control) -> impl Iterator<Item = Element> + use<> {
+    let selector =
+        if control.is_pressed() { describe::PRESSABLE.to_owned() } else { describe::selector(control) };
+    let plain = control.is_pressed().then(|| region.clone());
+    dom::all(region, &selector).chain(plain.into_iter().flat_map(|region| plain_buttons(&region)))
 }
 
 /// Its form, or else the nearest part of the page that has another field.
@@ -61,13 +60,13 @@ pub fn of(element: &Element, control: &Control) -> Surroundings {
 }
 
 pub fn peers(element: &Element, control: &Control) -> usize {
-    of_kind(&group(element), control).into_iter().take(200).filter(describe::is_shown).count()
+    of_kind(&group(element), control).take(200).filter(describe::is_shown).count()
 }
 
 /// With all that a later repair has to rule out: the page's other controls, and a list's other options.
 pub fn recorded(element: &Element, control: &Control) -> Surroundings {
     let own = control.name.to_string();
-    let near = of_kind(&group(element), control).into_iter().take(MAX_OTHERS / 2);
+    let near = of_kind(&group(element), control).take(MAX_OTHERS / 2);
     let shown = near.chain(of_kind(&dom::body(), control)).take(1000).filter(|other| {
         other != element && dom::closest(other, LISTS).is_none() && describe::is_shown(other)
     });

@@ -62,7 +62,6 @@ pub fn survey(target: &Target, mut grounds: Grounds, covered: Option<Handle>) ->
         let own =
             if target.records.is_empty() { Vec::new() } else { locate::controls_in(&region, "*", target) };
         let pool = surroundings::of_kind(&region, &target.control)
-            .into_iter()
             .filter(|element| is_own(element) && (target.records.is_empty() || own.contains(element)));
         survey.candidates = stand_ins(target, pool, &grounds);
     }

@@ -39,7 +39,8 @@ fn clippy() -> Result<()> {
         .run()
 }
 
-pub fn test(playwright_args: &[&str]) -> Result<()> {
+pub fn test(args: &[&str]) -> Result<()> {
+let (all, playwright_args): (Vec<&str>, Vec<&str>) = args.iter().partition(|arg| **arg == "--all");
     let browser = prerequisites::browser()?;
     prerequisites::virtual_display();
     prerequisites::python()?;
@@ -57,7 +58,7 @@ pub fn test(playwright_args: &[&str]) -> Result<()> {
     announce("Running browser tests");
     npm_tool("playwright")
         .args(["test", "--config", "tests/playwright.config.ts"])
-        .args(playwright_args)
+        .args(playwright_args).envs(all.first().map(|_| ("MIMIC_TEST_PAGES", "all")))
         .env("MIMIC_BIN_DIR", Profile::Dev.folder())
         .env("MIMIC_BROWSER", &browser)
         .without_api_key()

@@ -28,7 +28,8 @@ Usage: cargo xtask COMMAND
   extension            Build only the extension, into target/extension
   dist                 Pack the program and a store's zip of the extension into target/dist
   demo [ARGS]          Build, then run `mimic demo ARGS`
-  test [ARGS]          Run every check and test. ARGS go to Playwright
+  test [--all] [ARGS]  Run the checks and tests. --all adds the long browser tests.
+                       ARGS go to Playwright
   lint                 Run only rustfmt, Clippy, Biome and tsc
   bench [NAME [ARGS]]  Run tests/bench/NAME.ts, or every benchmark";
 

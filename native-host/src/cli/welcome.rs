@@ -27,7 +27,8 @@ pub fn is_double_click() -> bool {
 }
 
 async fn progress(home: &Home) -> &'static str {
-    let hosts = hosts::connected(home).await.unwrap_or_default();
+    let mut hosts = hosts::connected(home).await.unwrap_or_default();
+    hosts.retain(|host| host.greeting.launch.is_none());
     match hosts
         .iter()
         .filter(|host| setup::version_mismatch(&host.greeting.extension_version).is_some())

@@ -123,11 +123,13 @@ pub fn check_tabs(workflow: &Workflow, options: &RunOptions) -> Result<()> {
     } else if options.here || options.attended || options.limit.is_some() {
         "--here, --attended and --limit are about one tab"
     } else if workflow.pace.is_some_and(|pace| pace.seconds > 0 || pace.daily_cap.is_some()) {
-        "it has a pace or a daily cap"
+        "it has a pace or a daily cap, which `mimic set NAME --pace 0 --daily-cap 0` takes away"
     } else if !workflow.account_inputs().is_empty() {
         "its rows sign in to their own accounts, and tabs share one sign-in"
     } else if workflow.steps.iter().any(|step| step.expect.file.is_some()) {
         "it saves files, and the browser doesn't say which tab a download is for"
+    } else if workflow.steps.iter().any(|step| step.when.len() > 1 && step.when.contains(&Condition::Once)) {
+        "a step that is taken once may not be taken by the first row"
     } else if !has_whole_writes(workflow) {
         "what it sends doesn't say which record it is about, so the site could take one tab's for another's"
     } else {

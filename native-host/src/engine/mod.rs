@@ -183,7 +183,9 @@ pub async fn run(browser: impl Browser, batch: Batch, mut emit: impl FnMut(RunEv
     for note in &run.job().notes {
         first.warn_once(note);
     }
-    let (mut tab, tabs) = (first.tab(browser), options.tabs.unwrap_or(1));
+    // The workflow may have changed since a resumed run began.
+    let tabs = options.tabs.filter(|_| check_tabs(&workflow, options).is_ok()).unwrap_or(1);
+    let mut tab = first.tab(browser);
     let mut rows: VecDeque<usize> = (1..=run.job().rows.len()).collect();
     first.rows(&mut tab, &mut rows, tabs > 1).await;
     let others = (1..tabs.min(rows.len())).filter_map(|_| {

@@ -65,7 +65,8 @@ export const finding: Part = async (rig, { rounds }) => {
     }
     for (const [name, find] of Object.entries(arms)) {
       const laps: number[] = [];
-      for (let round = 0; round < rounds; round++)
+      // Playwright takes many seconds for each.
+      for (let round = 0; round < (name === "Playwright" ? 1 : rounds); round++)
         laps.push(await timed(async () => ok(await find(size - 7 - round), `${name} missed the record.`)));
       times[name].push(median(laps));
     }

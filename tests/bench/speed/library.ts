@@ -1,5 +1,6 @@
 // How long the side panel takes to show a small library and a large one.
 
+import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { Home } from "../../rig/home.ts";
 import { formJob } from "./jobs.ts";
@@ -7,6 +8,11 @@ import { atMost, median, type Part, timed } from "./part.ts";
 import { WORKFLOW } from "./race.ts";
 
 const SIZES = [10, 1000];
+
+const sorted = (_: string, value: unknown) =>
+  value?.constructor === Object
+    ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+    : value;
 
 export const library: Part = async (rig, { rounds }) => {
   const [job, teacher] = [await formJob(rig), new Home(rig)];
@@ -26,7 +32,8 @@ export const library: Part = async (rig, { rounds }) => {
       id: crypto.randomUUID(),
       name: `Starter ${place}`,
     }));
-    await home.mimic("import", rig.file("library.json", JSON.stringify({ ...file, workflows })));
+    const checksum = createHash("sha256").update(JSON.stringify(workflows, sorted)).digest("hex");
+    await home.mimic("import", rig.file("library.json", JSON.stringify({ ...file, workflows, checksum })));
     panels.push((await (await home.startBrowser()).person({ panel: true })).panel.page);
   }
   const laps = SIZES.map((): number[] => []);

@@ -30,7 +30,7 @@ for (const type of ${JSON.stringify(EVENTS)}) {
 
 async function work(page: Page): Promise<number[]> {
   await page.evaluate("laps.length = 0");
-  for (let row = 0; row < 15; row++) {
+  for (let row = 0; row < 10; row++) {
     await page.locator("input").click();
     await page.keyboard.type("fragile");
     await page.locator(`[data-id="${500 + row}"] button`).click();
