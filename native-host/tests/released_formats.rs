@@ -1,6 +1,7 @@
 //! What released versions wrote still opens whole. Each archive in `formats/` holds a database, an export of
 //! it, and what that version's commands printed for them. An archive is never changed.
 
+#[expect(dead_code, reason = "nothing is refused here")]
 mod program;
 
 use std::fs::{self, File};
@@ -21,6 +22,7 @@ fn assert_keeps(now: &Value, then: &Value, place: &str) {
                 assert_keeps(now, then, place);
             }
         }
+        (Value::Number(now), Value::Number(then)) => assert_eq!(now.as_f64(), then.as_f64(), "{place}"),
         _ => assert_eq!(now, then, "{place}"),
     }
 }

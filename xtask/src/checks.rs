@@ -40,7 +40,7 @@ fn clippy() -> Result<()> {
 }
 
 pub fn test(args: &[&str]) -> Result<()> {
-let (all, playwright_args): (Vec<&str>, Vec<&str>) = args.iter().partition(|arg| **arg == "--all");
+    let (all, playwright_args): (Vec<&str>, Vec<&str>) = args.iter().partition(|arg| **arg == "--all");
     let browser = prerequisites::browser()?;
     prerequisites::virtual_display();
     prerequisites::python()?;
@@ -58,7 +58,8 @@ let (all, playwright_args): (Vec<&str>, Vec<&str>) = args.iter().partition(|arg|
     announce("Running browser tests");
     npm_tool("playwright")
         .args(["test", "--config", "tests/playwright.config.ts"])
-        .args(playwright_args).envs(all.first().map(|_| ("MIMIC_TEST_PAGES", "all")))
+        .args(playwright_args)
+        .envs(all.first().map(|_| ("MIMIC_TEST_PAGES", "all")))
         .env("MIMIC_BIN_DIR", Profile::Dev.folder())
         .env("MIMIC_BROWSER", &browser)
         .without_api_key()

@@ -39,7 +39,7 @@ async function work(page: Page): Promise<number[]> {
 }
 
 export const recording: Part = async (rig) => {
-  const site = await serveSite(rig, { "/": ordersPage(ROWS) + STOPWATCH });
+  const site = await serveSite(rig, { "/": ordersPage(ROWS) + STOPWATCH, "/idle": ordersPage(1) });
   const home = new Home(rig);
   const browser = await home.startBrowser();
   const { page } = await browser.person();
@@ -49,8 +49,8 @@ export const recording: Part = async (rig) => {
   const recorded = await work(page);
   await home.mimic("record", "cancel");
 
-  await page.reload();
-  const cdp = await Cdp.connect(browser.debugUrl);
+  await (await page.context().newPage()).goto(`${site.url}/idle`);
+  const cdp = await Cdp.connect(browser.debugUrl, (_, url) => url.endsWith("/idle"));
   let worlds = 0;
   cdp.socket.on("message", (data: Buffer) => {
     worlds += Number(String(data).includes('"origin":"chrome-extension:'));
