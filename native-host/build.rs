@@ -28,7 +28,7 @@ fn main() -> io::Result<()> {
 
 /// In a copy of the sources, because a build script may write only to its own folder.
 fn build_extension() -> io::Result<PathBuf> {
-    for input in ["shared", "wasm-recorder", "extension", "manifest.json"] {
+    for input in ["shared", "wasm-recorder", "wasm-worker", "extension", "manifest.json"] {
         println!("cargo::rerun-if-changed=../{input}");
     }
     let sources = cargo_folder("OUT_DIR").join("sources");

@@ -1,4 +1,4 @@
-// The Rust core, as `core-wasm.js` or `core-js.js` defines it.
+// The Rust core, as `core-wasm.js` or `core-js.js` defines it for pages, and `core-worker.js` for the service worker.
 
 import type {
   FrameAddress,
@@ -24,6 +24,9 @@ export interface Core {
   stop(): void;
   observe(event: Event): void;
   handle(request: PageRequest): Promise<PageReply>;
+}
+
+export interface WorkerCore {
   Filter: new () => Filter;
   parseRequest(raw: RawRequest): Request;
   complaint(body: string): string | undefined;
@@ -33,5 +36,5 @@ export interface Core {
 
 declare global {
   /** Throws where the page's policy refuses WebAssembly. */
-  var mimicLoadCore: () => Core;
+  var mimicLoadCore: <Loaded extends Core | WorkerCore>() => Loaded;
 }

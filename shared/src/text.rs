@@ -1,16 +1,32 @@
 //! The only normalisation that text gets before it is compared.
 
-use unicode_normalization::UnicodeNormalization;
+#[cfg(not(target_arch = "wasm32"))]
+fn nfc(text: &str) -> String {
+    unicode_normalization::UnicodeNormalization::nfc(text).collect()
+}
+
+/// The browser has the tables, so no page needs to load them.
+#[cfg(target_arch = "wasm32")]
+fn nfc(text: &str) -> String {
+    js_sys::JsString::from(text).normalize("NFC").into()
+}
 
 /// Unicode NFC with white space collapsed and trimmed, and without characters that draw nothing.
 pub fn tidy(text: &str) -> String {
     let invisible = |c: char| matches!(c, '\u{ad}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{feff}');
-    let composed: String = if text.is_ascii() {
-        text.to_owned()
+    let composed;
+    let mut pieces = if text.is_ascii() {
+        text.split_whitespace()
     } else {
-        text.chars().filter(|c| !invisible(*c)).nfc().collect()
+        composed = nfc(&text.replace(invisible, ""));
+        composed.split_whitespace()
     };
-    composed.split_whitespace().collect::<Vec<_>>().join(" ")
+    let mut tidied = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        tidied.push(' ');
+        tidied.push_str(piece);
+    }
+    tidied
 }
 
 /// The lower-case words of a label or identifier: `markAsPaid` and `mark_as_paid` give the same three.

@@ -10,8 +10,8 @@ use wasm_bindgen::JsCast;
 use web_sys::{Element, Event, KeyboardEvent, MouseEvent};
 
 use crate::{
-    describe, dom, editor, emit, handles, hover, keep, name, presence, press, secrets, shadow, sighting,
-    state, watch,
+    abridged, describe, dom, editor, emit, handles, hover, keep, name, presence, press, secrets, shadow,
+    sighting, state, watch,
 };
 
 /// The option that the arrow keys have reached, in lists that don't say so by `aria-activedescendant`.
@@ -73,7 +73,7 @@ pub fn observe(event: &Event) {
         "pointerover" => hover::moved_over(&target, at),
         "dblclick" => press::double_click(&target, at),
         "contextmenu" => press::right_click(&target, event, at),
-        "pointerdown" => press::begin(&target, event.unchecked_ref(), at),
+        "pointerdown" => abridged::during(|| press::begin(&target, event.unchecked_ref(), at)),
         "pointerup" => press::release(Some(event.unchecked_ref())),
         "pointercancel" | "dragstart" | "dragend" => press::interrupt(&kind),
         "drop" => press::dropped(&target, event.unchecked_ref(), at),
@@ -268,5 +268,5 @@ pub fn sight(element: &Element, interactive: bool) -> Sighting {
     };
     let holding = CAPTURE
         .with_borrow(|capture| capture.entered.iter().filter(holds).map(|(_, handle, _)| *handle).collect());
-    Sighting { holding, interactive, ..sighting::of(element) }
+    Sighting { holding, interactive, ..abridged::during(|| sighting::of(element)) }
 }

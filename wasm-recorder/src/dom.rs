@@ -1,7 +1,7 @@
 //! The DOM calls that every other module needs, without their `Result`s: an element that can't answer is
 //! treated as one that doesn't match.
 
-use crate::shadow;
+use crate::{abridged, shadow};
 use js_sys::{JsString, Reflect};
 use wasm_bindgen::prelude::*;
 use web_sys::{Document, Element, Event, Node, NodeList, ShadowRoot, Window};
@@ -122,6 +122,9 @@ pub fn has(element: &Element, selector: &str) -> bool {
 }
 
 pub fn first(element: &Element, selector: &str) -> Option<Element> {
+    if abridged::is_large(element) {
+        return all(element, selector).next();
+    }
     let deep = || shadow::is_entered().then(|| all(element, selector).next()).flatten();
     element.query_selector(selector).ok().flatten().or_else(deep)
 }
@@ -138,12 +141,16 @@ pub fn elements(list: Option<NodeList>) -> impl Iterator<Item = Element> {
     (0..length).filter_map(move |index| list.as_ref()?.get(index).map(JsCast::unchecked_into))
 }
 
-pub fn all(element: &Element, selector: &str) -> impl Iterator<Item = Element> + use<> {
-    let mut deep = Vec::new();
+pub fn all(element: &Element, selector: &str) -> Box<dyn Iterator<Item = Element>> {
     if shadow::is_entered() {
+        let mut deep = Vec::new();
         shadow::all(element, selector, &mut deep);
+        Box::new(deep.into_iter())
+    } else if abridged::is_large(element) {
+        abridged::all(element, selector)
+    } else {
+        Box::new(elements(element.query_selector_all(selector).ok()))
     }
-    elements((!shadow::is_entered()).then(|| element.query_selector_all(selector).ok()).flatten()).chain(deep)
 }
 
 pub fn children(element: &Element) -> impl Iterator<Item = Element> + use<> {
@@ -187,6 +194,10 @@ pub fn text(element: &Element) -> String {
 
 /// The length of an element's text, white space included, without reading it.
 pub fn text_length(element: &Element) -> u32 {
+    if abridged::is_large(element) {
+        return u32::MAX;
+    }
+
     element.unchecked_ref::<Inspected>().raw_text().length()
 }
 

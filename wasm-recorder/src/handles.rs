@@ -62,18 +62,16 @@ thread_local! {
     static LATEST: Cell<Option<Handle>> = const { Cell::new(None) };
 }
 
-pub fn of(element: &Element, grounds: Rc<Grounds>) -> Handle {
-    let handle = register(element, grounds);
-    LATEST.set(Some(handle));
-    handle
-}
-
-/// The one that was last given out.
+/// What the last `look` found.
 pub fn latest() -> Option<Handle> {
     LATEST.get()
 }
 
-fn register(element: &Element, grounds: Rc<Grounds>) -> Handle {
+pub fn note_look(found: Option<Handle>) {
+    LATEST.set(found);
+}
+
+pub fn of(element: &Element, grounds: Rc<Grounds>) -> Handle {
     KNOWN.with_borrow_mut(|known| {
         if let Some(same) = known.iter_mut().rfind(|known| known.element == *element) {
             same.grounds = grounds;

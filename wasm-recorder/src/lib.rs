@@ -1,6 +1,7 @@
 //! The content script. It describes what the person does, and finds, checks, acts on and reads elements for
 //! the host. It never decides what happens next, and keeps nothing that must outlive the page.
 
+mod abridged;
 mod aim;
 mod calendar;
 mod capture;
@@ -41,12 +42,11 @@ mod surroundings;
 mod survey;
 mod wall;
 mod watch;
-mod worker;
 
 use std::cell::{Cell, RefCell};
 
 use mimic_shared::protocol::browser::Mode;
-use mimic_shared::protocol::page::{Outlook, PageEvent, PageReply, PageRequest};
+use mimic_shared::protocol::page::{Landing, Outlook, PageEvent, PageReply, PageRequest};
 use mimic_shared::trace::Snapshot;
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
@@ -89,6 +89,19 @@ pub fn start(mode: JsValue, popup: bool, on_event: js_sys::Function) -> Result<S
 pub fn ready() {
     watch::start();
     emit(&PageEvent::Ready);
+    if MODE.get() == Some(Mode::Run) {
+        wasm_bindgen_futures::spawn_local(report_worker());
+    }
+}
+
+async fn report_worker() {
+    let get = |of: JsValue, name: &str| js_sys::Reflect::get(&of, &name.into());
+    let ready = ["navigator", "serviceWorker", "ready"].into_iter().try_fold(dom::window().into(), get);
+    if let Ok(ready) = ready.and_then(JsValue::dyn_into::<js_sys::Promise>)
+        && wasm_bindgen_futures::JsFuture::from(ready).await.is_ok()
+    {
+        emit(&PageEvent::HasWorker);
+    }
 }
 
 #[wasm_bindgen]
@@ -138,6 +151,9 @@ pub async fn handle(request: JsValue) -> Result<JsValue, JsValue> {
         }
         PageRequest::Read { handle } => state::read(handle),
         PageRequest::ReadFound => handles::latest().map_or(PageReply::Done, state::read),
+        PageRequest::AimFound { purpose } => handles::latest()
+            .filter(|_| aim::landing() == Landing::Arrived)
+            .map_or(PageReply::Done, |handle| PageReply::Aim(aim::aim(handle, purpose, &[], false))),
         PageRequest::Pager { target, forward } => PageReply::Pager(pager::find(&target, forward).await),
         PageRequest::List { target } => PageReply::List(pager::list(&target)),
         PageRequest::Check { check, values } => {

@@ -26,6 +26,7 @@ pub fn look(target: &Target, identity: Vec<KeyField>, values: Values) -> PageRep
         Ok(scope) => find_control(target, &scope, &grounds),
         Err(look) => look,
     };
+    handles::note_look(if let Look::Found(found) = &look { Some(found.handle) } else { None });
     let busy = match &look {
         Look::Found(_) if target.line.is_some() => watch::unanswered(),
         Look::Found(_) => {

@@ -9,6 +9,9 @@ use web_sys::Element;
 
 use crate::{describe, dom, emit, name, state};
 
+const PASSWORD: &str = "input[type=password]";
+const MANY_INPUTS: usize = 50;
+
 thread_local! {
     static SECRET: WeakSet = WeakSet::new();
     static REPORTED: RefCell<Option<Vec<String>>> = const { RefCell::new(None) };
@@ -35,16 +38,33 @@ pub fn is_secret(element: &Element) -> bool {
 }
 
 pub fn asks_for_password() -> bool {
-    dom::all(&dom::body(), "input[type=password]").any(|field| dom::visible(&field))
+    password_fields().iter().any(dom::visible)
+}
+
+/// The browser keeps this list until the page changes, which spares each key a search of the page.
+fn inputs(region: &Element) -> Box<dyn Iterator<Item = Element>> {
+    if crate::shadow::is_entered() {
+        return dom::all(region, "input");
+    }
+    let inputs = region.get_elements_by_tag_name("input");
+    Box::new((0..).map_while(move |place| inputs.item(place)))
+}
+
+fn password_fields() -> Vec<Element> {
+    let body = dom::body();
+    if inputs(&body).nth(MANY_INPUTS).is_some() && !crate::shadow::is_entered() {
+        return dom::elements(body.query_selector_all(PASSWORD).ok()).collect();
+    }
+    inputs(&body).filter(|field| dom::is(field, PASSWORD)).collect()
 }
 
 /// Tells the service worker what to keep out of requests, whoever filled it in.
 pub fn report(acted_on: &Element) {
     let marked = |field: &Element| SECRET.with(|secret| secret.has(field));
-    let mut fields: Vec<Element> = dom::all(&dom::body(), "input[type=password]").collect();
+    let mut fields: Vec<Element> = password_fields();
     fields.iter().for_each(mark);
     if let Some(form) = describe::form_of(acted_on) {
-        fields.extend(dom::all(&form, "input:not([type=password])").take(100).filter(marked));
+        fields.extend(inputs(&form).take(100).filter(|field| !dom::is(field, PASSWORD) && marked(field)));
     }
     if !fields.contains(acted_on) && is_secret(acted_on) {
         fields.push(acted_on.clone());

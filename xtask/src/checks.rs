@@ -34,7 +34,7 @@ fn clippy() -> Result<()> {
     cargo().args(["clippy", "--workspace", "--all-targets"]).args(DENY_WARNINGS).run()?;
     announce("Running Clippy for WebAssembly");
     wasm_toolchain::cargo("clippy")?
-        .args(["--package=mimic-recorder", "--package=mimic-shared"])
+        .args(["--package=mimic-recorder", "--package=mimic-worker", "--package=mimic-shared"])
         .args(DENY_WARNINGS)
         .run()
 }

@@ -1,7 +1,7 @@
 //! Building the content script's Rust twice: as WebAssembly, and translated to JavaScript for pages
 //! whose content security policy refuses to compile WebAssembly.
 //!
-//! Either script only defines `mimicLoadCore()`, which starts a new instance and returns its exports.
+//! Each script only defines `mimicLoadCore()`, which starts a new instance and returns its exports.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -23,37 +23,47 @@ const FEATURES: [&str; 4] = [
 ];
 
 /// Rewrites those features into the instructions that wasm2js knows.
-const LOWERINGS: [&str; 3] =
-    ["--llvm-nontrapping-fptoint-lowering", "--llvm-memory-copy-fill-lowering", "--signext-lowering"];
+const LOWERINGS: [&str; 2] = ["--llvm-nontrapping-fptoint-lowering", "--signext-lowering"];
 
-/// Returns the folder that holds `core-wasm.js` and `core-js.js`.
+/// Returns the folder that holds `core-wasm.js` and `core-js.js` for pages, and `core-worker.js`.
 pub fn build() -> Result<PathBuf> {
     announce("Building the content script");
-    wasm_toolchain::cargo("build")?.arg("--package=mimic-recorder").run()?;
-    let module = wasm_toolchain::build_folder().join(wasm_toolchain::TARGET).join("wasm/mimic_recorder.wasm");
+    wasm_toolchain::cargo("build")?.args(["--package=mimic-recorder", "--package=mimic-worker"]).run()?;
+    let built = wasm_toolchain::build_folder().join(wasm_toolchain::TARGET).join("wasm");
     let scripts = scratch("core")?;
-    let inputs = [&module, Path::new(file!()), Path::new("package-lock.json")];
-    let outputs = [scripts.join("core-wasm.js"), scripts.join("core-js.js")];
-    when_changed("core", &inputs, &outputs, || write_scripts(&module, &scripts))?;
+    for (name, is_for_pages, outputs) in
+        [("recorder", true, &["core-wasm.js", "core-js.js"][..]), ("worker", false, &["core-worker.js"])]
+    {
+        let module = built.join(format!("mimic_{name}.wasm"));
+        let inputs = [&module, Path::new(file!()), Path::new("package-lock.json")];
+        let written: Vec<PathBuf> = outputs.iter().map(|output| scripts.join(output)).collect();
+        when_changed(name, &inputs, &written, || {
+            announce(&format!("Optimizing the {name}'s WebAssembly"));
+            let work = scratch(&format!("wasm-{name}"))?;
+            let glue = bind(&module, &work)?;
+            fs::write(work.join(outputs[0]), wasm_loader(&glue, &optimize(&work)?))?;
+            if is_for_pages {
+                fs::write(work.join(outputs[1]), javascript_loader(&glue, &translate(&work)?))?;
+            }
+            npm_tool("esbuild")
+                .current_dir(&work)
+                .args(outputs)
+                .args(["--minify", "--log-level=error"])
+                .arg(format!("--outdir={}", scripts.display()))
+                .run()
+        })?;
+    }
     Ok(scripts)
 }
 
-fn write_scripts(module: &Path, scripts: &Path) -> Result<()> {
-    announce("Optimizing the content script and translating it to JavaScript");
-    let work = scratch("wasm")?;
-    let glue = bind(module, &work)?;
+/// Writes `optimized.wasm`, and returns it.
+fn optimize(work: &Path) -> Result<Vec<u8>> {
     npm_tool("wasm-opt")
-        .current_dir(&work)
+        .current_dir(work)
         .args(FEATURES)
         .args(["-O2", "core_bg.wasm", "-o", "optimized.wasm"])
         .run()?;
-    fs::write(work.join("core-wasm.js"), wasm_loader(&glue, &fs::read(work.join("optimized.wasm"))?))?;
-    fs::write(work.join("core-js.js"), javascript_loader(&glue, &translate(&work)?))?;
-    npm_tool("esbuild")
-        .current_dir(&work)
-        .args(["core-wasm.js", "core-js.js", "--minify", "--log-level=error"])
-        .arg(format!("--outdir={}", scripts.display()))
-        .run()
+    Ok(fs::read(work.join("optimized.wasm"))?)
 }
 
 /// Writes `core_bg.wasm`, and returns the JavaScript that defines `wasm_bindgen` for it.
@@ -74,9 +84,19 @@ fn translate(work: &Path) -> Result<String> {
         .run()?;
     npm_tool("wasm2js")
         .current_dir(work)
+        .args(&FEATURES[..2])
         .args(["-O2", "--emscripten", "lowered.wasm", "-o", "translated.js"])
         .run()?;
-    patch_growth(&fs::read_to_string(work.join("translated.js"))?)
+    patch_decoding(&patch_growth(&fs::read_to_string(work.join("translated.js"))?)?)
+}
+
+/// Lets the browser decode the module's data, where it can. The translation's own loop starts cold in every page.
+fn patch_decoding(translation: &str) -> Result<String> {
+    insert_before(
+        translation,
+        "var b1, b2, i = 0, j = offset",
+        "if (uint8Array.setFromBase64) return uint8Array.subarray(offset).setFromBase64(b64);",
+    )
 }
 
 /// Makes the translation's memory grow as real WebAssembly's does.
@@ -102,7 +122,7 @@ fn patch_growth(translation: &str) -> Result<String> {
 fn insert_before(translation: &str, place: &str, addition: &str) -> Result<String> {
     ensure!(
         translation.matches(place).count() == 1,
-        "wasm2js no longer grows memory with one `{place}`. Adapt `patch_growth` in {}.",
+        "The generated JavaScript no longer has one `{place}`. Adapt {}.",
         file!()
     );
     Ok(translation.replace(place, &format!("{addition}{place}")))

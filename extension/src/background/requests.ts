@@ -96,11 +96,16 @@ function finished(details: { requestId: string; timeStamp: number; error?: strin
   if (request) report(request.tab, { event: "finished", id, error: details.error ?? null, at });
 }
 
+function socketOpened({ tabId }: { tabId: number }): undefined {
+  if (isWatched(tabId)) report(tabId, { event: "socket" });
+}
+
 export function watchRequests(tab: number, url: string): void {
   if (url.startsWith("http")) origins.set(tab, new URL(url).origin);
   const web = chrome.webRequest;
   if (web.onBeforeRequest.hasListener(started)) return;
   web.onBeforeRequest.addListener(started, FILTER, ["requestBody"]);
+  web.onBeforeRequest.addListener(socketOpened, { urls: ["ws://*/*", "wss://*/*"], types: ["websocket"] });
   web.onBeforeRedirect.addListener(answered, FILTER);
   web.onResponseStarted.addListener(answered, FILTER);
   web.onResponseStarted.addListener(typed, { ...FILTER, types: ["main_frame"] }, ["responseHeaders"]);
@@ -111,6 +116,7 @@ export function watchRequests(tab: number, url: string): void {
 export function ignoreRequests(): void {
   const web = chrome.webRequest;
   web.onBeforeRequest.removeListener(started);
+  web.onBeforeRequest.removeListener(socketOpened);
   web.onBeforeRedirect.removeListener(answered);
   web.onResponseStarted.removeListener(answered);
   web.onResponseStarted.removeListener(typed);

@@ -1,17 +1,17 @@
 // The tabs that Mimic is working in. Whatever one of them reports passes its filter before the host sees it.
 
-import type { Core, Filter } from "../core";
+import type { Filter, WorkerCore } from "../core";
 import type { Failure, Mode, OpenTab, PageRequest, TabEvent } from "../protocol";
 import { bringForward, frontOf, rootOf, sideOf } from "./family";
 import { sendToHost } from "./host";
 
-importScripts("core-wasm.js");
+importScripts("core-worker.js");
 declare function importScripts(...files: string[]): void;
 
-let loaded: Core | undefined;
+let loaded: WorkerCore | undefined;
 
-export function core(): Core {
-  loaded ??= mimicLoadCore();
+export function core(): WorkerCore {
+  loaded ??= mimicLoadCore<WorkerCore>();
   return loaded;
 }
 

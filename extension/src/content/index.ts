@@ -80,7 +80,7 @@ function connect(relay: Relay): void {
   globalThis.mimicDisconnect?.();
   const port = chrome.runtime.connect({ name: "page" });
   try {
-    globalThis.mimicCore ??= mimicLoadCore();
+    globalThis.mimicCore ??= mimicLoadCore<Core>();
   } catch (error) {
     port.postMessage({
       type: "wasm_refused",

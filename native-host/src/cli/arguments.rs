@@ -293,12 +293,8 @@ pub struct RunArguments {
     /// Start on the page as it is, with no opening navigation
     #[arg(long)]
     pub here: bool,
-    /// Run on another origin than the recorded one
-    #[arg(long, value_name = "FROM=TO", value_parser = pair)]
-    pub origin: Vec<(String, String)>,
-    /// Repeat rows that an earlier run finished
-    #[arg(long)]
-    pub again: bool,
+    #[command(flatten)]
+    pub terms: Terms,
     /// Stop each row before its first write
     #[arg(long)]
     pub dry_run: bool,
@@ -308,9 +304,6 @@ pub struct RunArguments {
     /// Wait for a person when one is needed
     #[arg(long)]
     pub attended: bool,
-    /// Approve the steps that policy holds for review
-    #[arg(long)]
-    pub yes: bool,
     /// Count relative dates from this day
     #[arg(long, value_name = "YYYY-MM-DD")]
     pub today: Option<String>,
@@ -319,12 +312,6 @@ pub struct RunArguments {
     pub downloads: Option<PathBuf>,
     #[command(flatten)]
     pub worksheet: Worksheet,
-    /// Read an input from a column with another name
-    #[arg(long, value_name = "INPUT=COLUMN", value_parser = pair)]
-    pub column: Vec<(String, String)>,
-    /// How to read dates such as 03/04/2027
-    #[arg(long, value_name = "ORDER")]
-    pub dates: Option<Dates>,
     /// Try only so many rows. `resume` does the rest
     #[arg(long, value_name = "N")]
     pub limit: Option<std::num::NonZeroUsize>,
@@ -336,6 +323,27 @@ pub struct RunArguments {
     pub shard: Option<(u32, u32)>,
     #[command(flatten)]
     pub launch: Launch,
+}
+
+/// What a schedule has in common with a run.
+#[derive(Args)]
+#[group(skip)]
+pub struct Terms {
+    /// Run on another origin than the recorded one
+    #[arg(long, value_name = "FROM=TO", value_parser = pair)]
+    pub origin: Vec<(String, String)>,
+    /// Repeat rows that an earlier run finished
+    #[arg(long)]
+    pub again: bool,
+    /// Approve the steps that policy holds for review, as they are now
+    #[arg(long)]
+    pub yes: bool,
+    /// Read an input from a column with another name
+    #[arg(long, value_name = "INPUT=COLUMN", value_parser = pair)]
+    pub column: Vec<(String, String)>,
+    /// How to read dates such as 03/04/2027
+    #[arg(long, value_name = "ORDER")]
+    pub dates: Option<Dates>,
 }
 
 #[derive(Args)]

@@ -11,7 +11,7 @@ use mimic_shared::run::{Advice, RowResult, RunEvent};
 use mimic_shared::template::Values;
 use mimic_shared::workflow::Workflow;
 
-use super::arguments::{self, Output, RunArguments};
+use super::arguments::{self, Output, RunArguments, Terms};
 use super::bar::Bar;
 use super::hosts::{Choice, Host};
 use super::print::{self, say};
@@ -57,18 +57,26 @@ pub async fn run(home: &Home, choice: &Choice, arguments: &RunArguments) -> Resu
     Ok(Follower::new(&store, &job, output.json).follow(host, call).await?.end(output))
 }
 
+pub fn options_of(terms: &Terms, workflow: &Workflow) -> Result<RunOptions> {
+    Ok(RunOptions {
+        again: terms.again,
+        yes: terms.yes,
+        origins: distinct("--origin", &terms.origin)?,
+        columns: distinct("--column", &terms.column)?,
+        dates: workflow.columns().filter_map(|input| Some((input.to_owned(), terms.dates?.into()))).collect(),
+        ..RunOptions::default()
+    })
+}
+
 fn options(arguments: &RunArguments, workflow: &Workflow) -> Result<RunOptions> {
-    let &RunArguments { here, again, dry_run, no_heal, attended, yes, dates, limit, .. } = arguments;
+    let &RunArguments { here, dry_run, no_heal, attended, limit, .. } = arguments;
     let file = arguments.rows.as_deref().filter(|rows| !source::is_address(&rows.to_string_lossy()));
     let beside = std::path::absolute(file.unwrap_or("sheet".as_ref()))?;
     Ok(RunOptions {
         here,
-        again,
         dry_run,
         no_heal,
         attended,
-        yes,
-        origins: distinct("--origin", &arguments.origin)?,
         folder: beside.parent().map(|folder| folder.to_string_lossy().into_owned()),
         downloads: arguments
             .downloads
@@ -77,12 +85,10 @@ fn options(arguments: &RunArguments, workflow: &Workflow) -> Result<RunOptions> 
             .transpose()?
             .map(|folder| folder.display().to_string()),
         today: arguments.today.clone(),
-        columns: distinct("--column", &arguments.column)?,
-        dates: workflow.columns().filter_map(|input| Some((input.to_owned(), dates?.into()))).collect(),
         limit: limit.map(Into::into),
         tabs: arguments.tabs,
         shard: arguments.shard,
-        window: None,
+        ..options_of(&arguments.terms, workflow)?
     })
 }
 

@@ -5,14 +5,14 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 use clap::{Args, Subcommand};
 use jiff::Timestamp;
-use mimic_shared::protocol::panel::{Answer, Call, Rows, RunOptions, RunRequest, Upload};
+use mimic_shared::protocol::panel::{Answer, Call, Rows, RunRequest, Upload};
 use mimic_shared::protocol::schedule::ScheduleListing;
 use mimic_shared::template::Values;
 
-use super::arguments::{Dates, Json, Worksheet, pair};
+use super::arguments::{Json, Terms, Worksheet};
 use super::hosts::Choice;
 use super::print::{self, local_time, say};
-use super::run::distinct;
+use super::run::options_of;
 use crate::home::Home;
 use crate::host::source;
 use crate::store::Store;
@@ -39,21 +39,8 @@ pub struct Addition {
     rows: Option<PathBuf>,
     #[command(flatten)]
     worksheet: Worksheet,
-    /// Repeat rows that an earlier run finished
-    #[arg(long)]
-    again: bool,
-    /// Approve the steps that policy holds for review, as they are now
-    #[arg(long)]
-    yes: bool,
-    /// Run on another origin than the recorded one
-    #[arg(long, value_name = "FROM=TO", value_parser = pair)]
-    origin: Vec<(String, String)>,
-    /// Read an input from a column with another name
-    #[arg(long, value_name = "INPUT=COLUMN", value_parser = pair)]
-    column: Vec<(String, String)>,
-    /// How to read dates such as 03/04/2027
-    #[arg(long, value_name = "ORDER")]
-    dates: Option<Dates>,
+    #[command(flatten)]
+    terms: Terms,
     #[command(flatten)]
     format: Json,
 }
@@ -111,19 +98,7 @@ fn request(store: &Store, addition: &Addition) -> Result<RunRequest> {
             }
         }
     };
-    let options = RunOptions {
-        again: addition.again,
-        yes: addition.yes,
-        origins: distinct("--origin", &addition.origin)?,
-        columns: distinct("--column", &addition.column)?,
-        dates: saved
-            .version
-            .workflow
-            .columns()
-            .filter_map(|input| Some((input.to_owned(), addition.dates?.into())))
-            .collect(),
-        ..RunOptions::default()
-    };
+    let options = options_of(&addition.terms, &saved.version.workflow)?;
     Ok(RunRequest { workflow: saved.id, rows, options })
 }
 

@@ -57,13 +57,8 @@ impl<B: Browser> Replay<'_, B> {
                 .any(|text| write.confirmations.iter().any(|confirmation| confirmation.fits(&text.text)));
             let is_quiet = write.confirmations.is_empty()
                 && said.iter().all(|text| text.tone == mimic_shared::trace::Tone::Plain);
-            let accepted = flight.status.is_some_and(|status| {
-                status < 400 && shape.status.is_none_or(|shown| shown / 100 == status / 100)
-            }) && shape
-                .redirect
-                .as_ref()
-                .zip(flight.redirect.as_deref())
-                .is_none_or(|(pattern, url)| route::fits(pattern, route::path_of(url)))
+            let accepted = flight.status.is_some_and(|status| status < 400)
+                && flight.is_answered_as(shape)
                 && self.tab.declined.is_none()
                 && (is_confirmed || is_quiet);
             let is_refused = flight.was_blocked()

@@ -19,15 +19,13 @@ pub fn prepare(prints: bool) -> Vec<DebugCall> {
         call("Emulation.setFocusEmulationEnabled", json!({ "enabled": true })),
         call("Page.enable", json!({})),
         call("Fetch.enable", json!({ "patterns": patterns })),
-        // What a site's own service worker sends can't be held.
-        call("Network.enable", json!({ "maxTotalBufferSize": 0, "maxResourceBufferSize": 0 })),
-        call("Network.setBypassServiceWorker", json!({ "bypass": true })),
         // A frame from another site is a target of its own.
         call(
             "Target.setAutoAttach",
             json!({ "autoAttach": true, "waitForDebuggerOnStart": false, "flatten": true, "filter": [{ "type": "iframe" }] }),
         ),
     ];
+    calls.extend(watch_network());
     calls.extend(prints.then(|| {
         call(
             "Page.addScriptToEvaluateOnNewDocument",
@@ -35,6 +33,18 @@ pub fn prepare(prints: bool) -> Vec<DebugCall> {
         )
     }));
     calls
+}
+
+/// Reports what is sent over a WebSocket, and goes round the site's service worker, whose requests can't be held.
+pub fn watch_network() -> Vec<DebugCall> {
+    vec![
+        call("Network.enable", json!({ "maxTotalBufferSize": 0, "maxResourceBufferSize": 0 })),
+        call("Network.setBypassServiceWorker", json!({ "bypass": true })),
+    ]
+}
+
+pub fn ignore_network() -> Vec<DebugCall> {
+    vec![call("Network.disable", json!({}))]
 }
 
 pub fn carry_out(ruling: Ruling, hold: &str) -> Vec<DebugCall> {

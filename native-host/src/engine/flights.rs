@@ -1,9 +1,12 @@
 //! The requests that the tab has made during the current row.
 
+use mimic_shared::workflow::RequestShape;
 use std::time::Duration;
 
 use mimic_shared::request::Request;
 use tokio::time::Instant;
+
+use crate::route;
 
 /// A request that takes longer than this is a stream, and nothing waits for it.
 const STREAMING: Duration = Duration::from_secs(10);
@@ -24,6 +27,16 @@ pub struct Flight {
 }
 
 impl Flight {
+    /// Whether it was redirected to where the demonstration was, if both were redirected.
+    pub fn is_led_as(&self, shape: &RequestShape) -> Option<bool> {
+        Some(route::fits(shape.redirect.as_ref()?, route::path_of(self.redirect.as_ref()?)))
+    }
+
+    pub fn is_answered_as(&self, shape: &RequestShape) -> bool {
+        self.status.is_some_and(|status| shape.status.is_none_or(|shown| shown / 100 == status / 100))
+            && self.is_led_as(shape) != Some(false)
+    }
+
     /// Whether it was kept from leaving the browser.
     pub fn was_blocked(&self) -> bool {
         self.status.is_none()

@@ -315,6 +315,9 @@ impl Shared {
             if result.reason != Some(Reason::InvalidInput) {
                 (tried, last) = (tried + 1, Some(Instant::now()));
             }
+            if result.status == Status::Done && !rows.is_empty() {
+                tab.relax();
+            }
             let reported = self.report(&self.for_lines(&result));
             let learned = self.account(mending, &result);
 

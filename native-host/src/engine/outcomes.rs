@@ -51,12 +51,11 @@ impl<B: Browser> Replay<'_, B> {
 
     /// What a page that is about no record says already was left by another row, or is always there.
     pub async fn note_standing_messages(&mut self) -> Outcome<()> {
-        let is_general = !self.workflow.start.path.is_bound();
-        self.standing = self
-            .on_page(None)
-            .await?
+        let stated =
+            if self.workflow.start.path.is_bound() { Vec::new() } else { self.on_page(None).await? };
+        self.standing = stated
             .into_iter()
-            .filter(|(outcome, _)| is_general && !outcome.stops)
+            .filter(|(outcome, _)| !outcome.stops)
             .map(|(outcome, _)| outcome.name)
             .collect();
         Ok(())
@@ -107,11 +106,7 @@ impl<B: Browser> Replay<'_, B> {
         let led = |shape: &RequestShape| {
             self.tab.flights.since(self.mark.flights).iter().any(|flight| {
                 route::matches(&shape.route, &flight.request, &self.tab.guard.origins)
-                    && shape
-                        .redirect
-                        .as_ref()
-                        .zip(flight.redirect.as_ref())
-                        .is_some_and(|(shown, url)| route::fits(shown, route::path_of(url)))
+                    && flight.is_led_as(shape) == Some(true)
             })
         };
         write.requests.iter().any(led) && !self.was_led_to_an_error()

@@ -4,6 +4,7 @@ use mimic_shared::control::PICKERS;
 use mimic_shared::protocol::page::{
     Act, Aim, Entered, Found, Handle, Landing, PageReply, PageRequest, Purpose,
 };
+use mimic_shared::protocol::panel::Hold;
 use mimic_shared::run::Reason;
 use mimic_shared::trace::Pointing;
 use mimic_shared::workflow::{Action, Condition, Step, Write};
@@ -93,6 +94,19 @@ impl<B: Browser> Replay<'_, B> {
                 values: self.values.clone(),
             });
             questions.extend(is_field(next).then_some(PageRequest::ReadFound));
+            // Aiming moves the focus and scrolls, so it waits for any step that could still be refused or held.
+            let is_free = next.write.is_none()
+                && next.each.is_none()
+                && (next.when.is_empty()
+                    || next.action.values().iter().all(|value| !value.show(&self.values).is_empty()))
+                && self.tab.policy.veto.is_none()
+                && *self.shared.hold.borrow() == Hold::Free;
+            let purpose = match next.action {
+                Action::Type { .. } => Some(Purpose::Type),
+                Action::Click { .. } | Action::Tick { .. } => Some(Purpose::Click),
+                _ => None,
+            };
+            questions.extend(purpose.filter(|_| is_free).map(|purpose| PageRequest::AimFound { purpose }));
         }
         questions
     }

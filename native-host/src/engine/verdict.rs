@@ -244,8 +244,7 @@ impl<B: Browser> Replay<'_, B> {
             return Ok(Some(unknown("The request went out, but no answer came back.")));
         };
         let redirect = flight.redirect.as_deref().map(route::path_of);
-        let as_demonstrated = shape.status.is_none_or(|shown| shown / 100 == status / 100)
-            && shape.redirect.as_ref().zip(redirect).is_none_or(|(pattern, path)| route::fits(pattern, path));
+        let as_demonstrated = flight.is_answered_as(shape);
         if status == 401 || (redirect.is_some_and(wording::signs_in) && !as_demonstrated) {
             self.shared.warn_once("The site answered a save by asking to sign in. Mimic takes that to mean that it saved nothing.");
             return Ok(Some(Verdict::Refused(Halt::signed_out())));

@@ -35,9 +35,11 @@ fn digest(cell: &str) -> u64 {
     if cell.is_empty() {
         return BLANK;
     }
-    let hash =
-        if cell.is_ascii() { Sha256::digest(cell) } else { Sha256::digest(cell.nfc().collect::<String>()) };
-    hash[..8].iter().fold(0, |number, byte| number << 8 | u64::from(*byte))
+    if cell.is_ascii() { short_hash(cell) } else { short_hash(&cell.nfc().collect::<String>()) }
+}
+
+pub(super) fn short_hash(text: &str) -> u64 {
+    Sha256::digest(text)[..8].iter().fold(0, |number, byte| number << 8 | u64::from(*byte))
 }
 
 fn sorted(names: &[String]) -> Vec<String> {

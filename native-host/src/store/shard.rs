@@ -1,9 +1,9 @@
 //! Telling records apart by their cells alone, to spread them over tabs and machines.
 
-use sha2::{Digest, Sha256};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
+use super::identity::short_hash;
 use super::job::{Job, JobRow};
 
 pub const BY_SHARD: &str = "another shard";
@@ -28,7 +28,7 @@ impl Job {
         let mut cells: Vec<String> =
             names.iter().filter_map(|name| cell(row, name)).map(|cell| blurred(cell)).collect();
         cells.sort();
-        Sha256::digest(cells.join("/"))[..8].iter().fold(0, |number, byte| number << 8 | u64::from(*byte))
+        short_hash(&cells.join("/"))
     }
 
     /// The same for all rows that may be about one record.

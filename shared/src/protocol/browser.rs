@@ -248,6 +248,8 @@ pub enum TabEvent {
     },
     /// The page sent something over a WebSocket, which nothing can hold.
     Framed,
+    /// The page has opened a WebSocket.
+    Socket,
     Dialog {
         kind: String,
         message: String,

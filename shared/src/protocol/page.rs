@@ -39,6 +39,8 @@ pub enum PageRequest {
     Read { handle: Handle },
     /// → `state`, of what the last `look` found.
     ReadFound,
+    /// → `aim`, for a step that doesn't write, at what the last `look` found. It is `done` unless the last input arrived.
+    AimFound { purpose: Purpose },
     /// → `pager`: how the list near `target` leads on or back.
     Pager { target: Box<Target>, forward: bool },
     /// → `list`: something that changes whenever the list near `target` does.
@@ -334,6 +336,9 @@ pub enum PageEvent {
         what: String,
         at: f64,
     },
+    /// The site has a service worker for this page.
+    HasWorker,
+    /// Never sent: `landing` asks for this.
     Landed(Landing),
     /// Input that Mimic didn't aim was kept from the page. Unless it is `sure`, it may be Mimic's own, gone astray.
     Intruded {

@@ -73,6 +73,7 @@ impl<B: Browser> Tab<B> {
                 self.browser.send(Command::Adopt { tab: self.id, calls: debugger::prepare(self.prints) });
             }
             TabEvent::Framed => self.frames += 1,
+            TabEvent::Socket | TabEvent::Page { page: PageEvent::HasWorker } => self.need_network(),
             TabEvent::Declined { message, partly } => self.declined = Some((message, partly)),
             TabEvent::Dialog { kind, message } => self.answer(&kind, message),
             TabEvent::Detached { by_user } => {

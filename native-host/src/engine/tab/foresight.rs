@@ -2,7 +2,7 @@
 //! round trips. An answer is good only until the tab is next listened to.
 
 use mimic_shared::protocol::browser::{Command, DebugCall, Reply};
-use mimic_shared::protocol::page::{Look, PageReply, PageRequest};
+use mimic_shared::protocol::page::{Handle, Look, PageReply, PageRequest};
 
 use super::Tab;
 use crate::browser::Browser;
@@ -25,11 +25,19 @@ impl Foresight {
         self.answers.clear();
     }
 
+    fn found(&self) -> Option<Handle> {
+        self.answers.iter().find_map(|(_, reply)| match reply {
+            PageReply::Look { look: Look::Found(found), .. } => Some(found.handle),
+            _ => None,
+        })
+    }
+
     fn learn(&mut self, questions: Vec<PageRequest>, replies: Vec<PageReply>) {
         for (question, reply) in questions.into_iter().zip(replies) {
-            let question = match (question, self.answers.last()) {
-                (PageRequest::ReadFound, Some((_, PageReply::Look { look: Look::Found(found), .. }))) => {
-                    PageRequest::Read { handle: found.handle }
+            let question = match (question, self.found()) {
+                (PageRequest::ReadFound, Some(handle)) => PageRequest::Read { handle },
+                (PageRequest::AimFound { purpose }, Some(handle)) if reply != PageReply::Done => {
+                    PageRequest::Aim { handle, purpose, entered: Vec::new(), writes: false }
                 }
                 (question, _) => question,
             };

@@ -4,6 +4,7 @@
 mod conduct;
 mod events;
 mod foresight;
+mod network;
 
 use crate::policy::{Policy, Proposal};
 pub use conduct::Lent;
@@ -104,6 +105,7 @@ pub struct Tab<B> {
     sides: HashSet<usize>,
     stop: watch::Receiver<bool>,
     tried_debugger: bool,
+    network: network::NetworkWatch,
     /// When the debugger dropped.
     dropped: Option<Instant>,
     /// Since when a page has been loading that the debugger was holding as it dropped.
@@ -150,6 +152,7 @@ impl<B: Browser> Tab<B> {
             declined: None,
             aborting: HashSet::new(),
             tried_debugger: false,
+            network: network::NetworkWatch::Precaution,
             dropped: None,
             stalled: None,
             gone: None,

@@ -1,4 +1,5 @@
-//! The part of the core that runs in the service worker: reading requests and keeping secrets in.
+//! What the service worker needs Rust for: reading requests and keeping secrets in. It is a module of its
+//! own, because every page of a run has to load whatever is in the content script.
 
 use mimic_shared::protocol::browser::{FrameAddress, TabEvent};
 use mimic_shared::protocol::page::PageReply;
@@ -7,7 +8,9 @@ use mimic_shared::request::{self, Request};
 use serde_wasm_bindgen::from_value;
 use wasm_bindgen::prelude::*;
 
-use crate::to_js;
+fn to_js(value: &impl serde::Serialize) -> JsValue {
+    value.serialize(&serde_wasm_bindgen::Serializer::json_compatible()).unwrap_or(JsValue::NULL)
+}
 
 /// Stands between one tab and the host.
 #[wasm_bindgen]
