@@ -280,3 +280,9 @@ impl Sentence {
         self.0.into_iter().collect()
     }
 }
+
+/// All the steps that every row takes.
+pub fn of_task(workflow: &Workflow) -> String {
+    let steps = workflow.steps.iter().filter(|step| !step.signs_in() && !step.is_detour());
+    steps.map(|step| format!("{}.", of(&step.action, &workflow.origins))).collect::<Vec<_>>().join(" ")
+}

@@ -46,7 +46,7 @@ fn check(settings: &Settings) -> Result<()> {
         "The endpoint must be an http or https address without a password or a query, such as https://api.openai.com/v1."
     );
     let is_word = |text: &str| text.len() <= 200 && text.bytes().all(|byte| byte.is_ascii_graphic());
-    let models = [&settings.teach, &settings.heal];
+    let models = [&settings.teach, &settings.heal, &settings.plan];
     ensure!(
         models.iter().all(|model| !model.id.is_empty() && is_word(&model.id) && is_word(&model.effort)),
         "A model's id and effort are single words, such as claude-sonnet-5-6 and low."
@@ -76,7 +76,9 @@ pub fn flat(settings: &Settings) -> Vec<(String, Value)> {
 /// A model's price and effort don't carry over to another, so a new id clears those that aren't given with it.
 pub fn with(settings: &Settings, changes: &[(String, String)]) -> Result<Settings> {
     let mut base = settings.clone();
-    for (name, model) in [("teach.id", &mut base.teach), ("heal.id", &mut base.heal)] {
+    for (name, model) in
+        [("teach.id", &mut base.teach), ("heal.id", &mut base.heal), ("plan.id", &mut base.plan)]
+    {
         if let Some((_, id)) = changes.iter().find(|(key, id)| key == name && *id != model.id) {
             *model = Model { id: id.clone(), ..Model::default() };
         }

@@ -25,6 +25,8 @@ fn words_mean_what_cron_does() {
     for (words, cron) in [
         ("Weekdays at 9", "0 9 * * MON-FRI"),
         ("every Tuesday and thurs at 2:30 pm", "30 14 * * 2,4"),
+        ("mon-fri at 9", "0 9 * * 1-5"),
+        ("Friday to Monday at 17:00", "0 17 * * 5,6,0,1"),
         ("daily at 12am", "0 0 * * *"),
         ("weekends at noon", "0 12 * * 6-7"),
         ("the 1st and 15th of every month at 8", "0 8 1,15 * *"),

@@ -1,6 +1,7 @@
 //! Plays the person in `mimic demo`, so that product code never learns a sandbox selector or name.
 
 mod cdp;
+pub mod contest;
 mod script;
 mod tab;
 

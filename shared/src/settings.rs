@@ -8,12 +8,16 @@ use serde::{Deserialize, Serialize};
 pub struct Settings {
     /// Whether a repair waits for approval before a row is saved with it.
     pub hold_heals: bool,
+    /// Whether the model may look for a way to a control that nothing else finds.
+    pub explore_heals: bool,
     /// Whether the model may see pictures of controls that their text doesn't tell apart.
     pub screenshots: bool,
     /// The base address of an OpenAI-compatible API. Empty means Claude.
     pub endpoint: String,
     pub teach: Model,
     pub heal: Model,
+    /// The cheaper model that plans a discovery and summarises it.
+    pub plan: Model,
     /// In US dollars. No call is made once that much has been spent.
     pub run_cap: f64,
     pub month_cap: f64,
@@ -51,10 +55,18 @@ impl Default for Settings {
         };
         Self {
             hold_heals: false,
+            explore_heals: false,
             screenshots: false,
             endpoint: String::new(),
             teach: sonnet("medium"),
             heal: sonnet("low"),
+            plan: Model {
+                id: "claude-haiku-5-5".to_owned(),
+                effort: "low".to_owned(),
+                input_price: Some(0.1),
+                output_price: Some(0.5),
+                cached_price: Some(0.01),
+            },
             run_cap: 1.0,
             month_cap: 20.0,
             allow: Vec::new(),

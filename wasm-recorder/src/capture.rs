@@ -131,12 +131,35 @@ pub fn act(control: &Element, gesture: Gesture, sighting: Sighting, at: f64) {
 }
 
 pub fn remember(field: &Element, handle: Handle) {
+    remember_as(field, handle, state::of(field));
+}
+
+fn remember_as(field: &Element, handle: Handle, state: State) {
     handles::mark_entered(handle);
-    let state = state::of(field);
     CAPTURE.with_borrow_mut(|capture| {
         capture.entered.retain(|(other, ..)| other != field && other.is_connected());
         capture.entered.push((field.clone(), handle, state));
     });
+}
+
+/// Reports a gesture of Mimic's own, before it is made.
+pub fn witness(handle: Handle, gesture: Gesture) {
+    let Some((control, _)) = handles::get(handle) else { return };
+    secrets::report(&control);
+    let state = match &gesture {
+        Gesture::Read { keep: Some(keep), .. } if !secrets::is_secret(&control) => {
+            return keep::pointed(&control, keep.clone(), dom::now());
+        }
+        Gesture::Read { .. } => return,
+        Gesture::Type { value } => Some(State::Text(value.clone())),
+        Gesture::Tick { on } => Some(State::Ticked(*on)),
+        Gesture::Choose { labels } => Some(State::Chosen(labels.clone())),
+        _ => None,
+    };
+    act(&control, gesture, sight(&control, true), dom::now());
+    if let Some(state) = state {
+        remember_as(&control, handle, state);
+    }
 }
 
 fn input(field: &Element, at: f64) {

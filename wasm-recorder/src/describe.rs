@@ -48,6 +48,20 @@ pub fn control_at(hit: &Element) -> (Element, bool) {
     (row.or_else(|| dom::closest(hit, "svg")).unwrap_or_else(|| hit.clone()), false)
 }
 
+/// The control around `hit`. A label stands for its field.
+pub fn control_or_labelled(hit: &Element) -> Element {
+    let (control, _) = control_at(hit);
+    wasm_bindgen::JsCast::dyn_into(dom::property(&control, "control")).unwrap_or(control)
+}
+
+/// The name of the button that Enter would press.
+pub fn default_button(element: &Element) -> String {
+    form_of(element)
+        .and_then(|form| dom::first(&form, SUBMITS))
+        .map(|button| name::name(&button))
+        .unwrap_or_default()
+}
+
 /// Something with one pointer cursor can still hold several acts: a bar of them, or a row with icons.
 fn part_meant(whole: &Element, hit: &Element) -> Element {
     let path: Vec<Element> = dom::lineage(hit).take_while(|element| element != whole).collect();

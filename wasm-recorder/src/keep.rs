@@ -42,7 +42,7 @@ pub fn intercepts(event: &Event, at: f64) -> bool {
     true
 }
 
-fn pointed(value: &Element, keep: Keep, at: f64) {
+pub fn pointed(value: &Element, keep: Keep, at: f64) {
     let line = state::text(value);
     if let Some((list, entries)) = list_around(value).filter(|_| keep.all) {
         let gesture = Gesture::Read {

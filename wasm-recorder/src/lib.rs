@@ -25,6 +25,7 @@ mod name;
 mod near;
 mod obstacle;
 mod openers;
+mod outline;
 mod pager;
 mod perform;
 mod pointing;
@@ -32,6 +33,7 @@ mod presence;
 mod press;
 mod records;
 mod secrets;
+mod select;
 mod shadow;
 mod sighting;
 mod slider;
@@ -189,6 +191,12 @@ pub async fn handle(request: JsValue) -> Result<JsValue, JsValue> {
         PageRequest::States { statements, values } => PageReply::Stated(
             statements.iter().map(|statement| statements::stated(statement, &values)).collect(),
         ),
+        PageRequest::Outline { part } => PageReply::Outline(outline::read(part)),
+        PageRequest::Select { queries, as_value } => PageReply::Selected(select::select(&queries, as_value)),
+        PageRequest::Witness { handle, gesture } => {
+            capture::witness(handle, gesture);
+            PageReply::Done
+        }
         PageRequest::Wall => PageReply::Wall(wall::find()),
         PageRequest::Glimpse => PageReply::Glimpse(glimpse::take()),
         PageRequest::Outlook => PageReply::Outlook(Outlook {

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use mimic_shared::protocol::survey::{Loan, Pointed};
 use mimic_shared::workflow::Target;
-use wasm_bindgen::JsCast;
+
 use web_sys::{Element, Event, ScrollIntoViewOptions, ScrollLogicalPosition};
 
 use crate::handles::{self, Grounds};
@@ -17,7 +17,7 @@ thread_local! {
 }
 
 pub fn is_showing() -> bool {
-    LOAN.with_borrow(|loan| *loan == Some(Loan::Show))
+    LOAN.with_borrow(|loan| matches!(loan, Some(Loan::Show | Loan::Driven)))
 }
 
 pub fn lend(loan: Option<Loan>) {
@@ -43,22 +43,19 @@ pub fn lend(loan: Option<Loan>) {
     LOAN.set(loan);
 }
 
-fn control_at(hit: &Element) -> Element {
-    let (control, _) = describe::control_at(hit);
-    dom::property(&control, "control").dyn_into().unwrap_or(control)
-}
-
 /// Whether the event was the person's business, and not the run's.
 pub fn intercepts(event: &Event) -> bool {
     match LOAN.with_borrow(Clone::clone) {
         Some(Loan::Point) => {
-            if let Sign::Clicked(control) = pointing::intercept(event, |hit| control_at(&hit)) {
+            if let Sign::Clicked(control) =
+                pointing::intercept(event, |hit| describe::control_or_labelled(&hit))
+            {
                 POINTED.set(Some(control));
             }
         }
         Some(Loan::Show) => capture::observe(event),
         Some(Loan::Whole | Loan::Highlight { .. }) => crate::presence::witness(event),
-        None => return false,
+        None | Some(Loan::Driven) => return false,
     }
     true
 }

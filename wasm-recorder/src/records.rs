@@ -37,7 +37,7 @@ fn needle(key: &RecordKey, values: &Values) -> Option<Needle> {
 }
 
 /// The innermost elements under `root` whose text holds the needle. Whole subtrees are ruled out at once.
-fn descend(root: &Element, needle: &Needle, hits: &mut Vec<Element>) {
+pub fn descend(root: &Element, needle: &Needle, hits: &mut Vec<Element>) {
     let before = hits.len();
     for child in
         dom::children(root).filter(|child| needle.is_in(child) && !dom::is(child, "script,style,select"))

@@ -24,6 +24,17 @@ pub fn enter() {
     DEEP.set(true);
 }
 
+/// For when no step says whether its control is in a shadow tree.
+pub fn enter_if_used() {
+    if !is_entered()
+        && dom::all(&dom::body(), "*")
+            .take(3000)
+            .any(|element| element.local_name().contains('-') && root(&element).is_some())
+    {
+        enter();
+    }
+}
+
 pub fn is_entered() -> bool {
     DEEP.get()
 }

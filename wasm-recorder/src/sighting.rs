@@ -68,10 +68,7 @@ pub fn of(element: &Element) -> Sighting {
             dom::all(&calendar.element, "input").all(|field| state::text(&field).len() <= 4)
         }),
         searches: context::searches(element),
-        default_button: form
-            .and_then(|form| dom::first(&form, describe::SUBMITS))
-            .map(|button| name::name(&button))
-            .unwrap_or_default(),
+        default_button: describe::default_button(element),
         control,
         ..Sighting::default()
     }

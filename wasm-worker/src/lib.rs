@@ -2,6 +2,7 @@
 //! own, because every page of a run has to load whatever is in the content script.
 
 use mimic_shared::protocol::browser::{FrameAddress, TabEvent};
+use mimic_shared::protocol::outline::OutlineLine;
 use mimic_shared::protocol::page::PageReply;
 use mimic_shared::redact::Redactor;
 use mimic_shared::request::{self, Request};
@@ -33,7 +34,7 @@ impl Filter {
     pub fn reply(&self, reply: JsValue) -> Result<JsValue, JsValue> {
         let holds =
             |kind: &str| reply.is_object() && js_sys::Reflect::has(&reply, &kind.into()).unwrap_or(true);
-        if !["snapshot", "glimpse", "outlook"].into_iter().any(holds) {
+        if !["snapshot", "glimpse", "outlook", "outline", "selected"].into_iter().any(holds) {
             return Ok(reply);
         }
         let mut reply = from_value(reply)?;
@@ -44,6 +45,16 @@ impl Filter {
                 .iter_mut()
                 .flat_map(|piece| &mut piece.text)
                 .for_each(|text| self.0.clean_text(text)),
+            PageReply::Selected(Some(seen)) => seen.clean(&|text| self.0.clean_text(text)),
+            PageReply::Outline(outline) => {
+                self.0.clean_text(&mut outline.title);
+                for line in &mut outline.lines {
+                    match line {
+                        OutlineLine::Text(text) => self.0.clean_text(text),
+                        OutlineLine::Control(seen) => seen.clean(&|text| self.0.clean_text(text)),
+                    }
+                }
+            }
             PageReply::Outlook(outlook) => outlook.url = self.0.clean_url(&outlook.url),
             _ => {}
         }

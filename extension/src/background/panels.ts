@@ -20,8 +20,10 @@ function answer(message: Extract<FromHost, { type: "answer" | "refused" }>): voi
 }
 
 function showBadge(activity: Activity): void {
-  const asks = activity.state === "running" && activity.question;
-  const text = asks ? "ASK" : { idle: "", recording: "REC", saving: "", running: "RUN" }[activity.state];
+  const asks = "question" in activity && activity.question;
+  const text = asks
+    ? "ASK"
+    : { idle: "", recording: "REC", saving: "", running: "RUN", discovering: "RUN" }[activity.state];
   void chrome.action.setBadgeBackgroundColor({
     color: activity.state === "recording" ? "#c62828" : "#c2562f",
   });

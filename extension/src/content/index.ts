@@ -63,7 +63,8 @@ function serve(core: Core, relay: Relay, port: chrome.runtime.Port): void {
     }
     const [request] = message.requests;
     // A person doesn't wait for the page to load.
-    if (typeof request === "object" && "lend" in request) lent = request.lend.loan !== null;
+    if (typeof request === "object" && "lend" in request)
+      lent = request.lend.loan !== null && request.lend.loan !== "driven";
     else await ready;
     try {
       const replies: PageReply[] = [];

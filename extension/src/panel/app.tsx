@@ -6,6 +6,7 @@ import type { Practice } from "./parts/practice.tsx";
 import { Screen } from "./parts/screen.tsx";
 import { type Addition, noteAddition, notedAddition, notedSheet, noteSheet } from "./recording-notes.ts";
 import { Disconnected } from "./screens/disconnected.tsx";
+import { Discovering, Stopped } from "./screens/discovery.tsx";
 import { Library } from "./screens/library.tsx";
 import { Recording, type Stop } from "./screens/recording.tsx";
 import { Run } from "./screens/run.tsx";
@@ -75,6 +76,7 @@ export function App() {
       </Screen>
     );
   }
+  if (activity.state === "discovering") return <Discovering activity={activity} />;
   if (recording) {
     return (
       <Recording
@@ -111,6 +113,8 @@ export function App() {
           onRecord={record}
         />
       );
+    case "stopped":
+      return <Stopped session={session} ended={route.ended} />;
     case "runs":
       return <Runs session={session} />;
     case "settings":

@@ -51,6 +51,12 @@ const ANSWERS = {
   point: "workflow",
   keep_secret: "workflow",
   report_page: "file",
+  discover: "discovered",
+  resume_discovery: "discovered",
+  first_run: "discovered",
+  unfinished: "unfinished",
+  offer: "workflow",
+  translate: "translated",
 } as const satisfies Record<Call["call"], Answer["answer"]>;
 
 export type AnswerTo<Name extends Call["call"]> = Extract<Answer, { answer: (typeof ANSWERS)[Name] }>;

@@ -1,7 +1,7 @@
 // The panel's state: what the host last said, and which screen the user is on.
 
 import { useEffect, useRef, useState } from "preact/hooks";
-import type { Activity, Review } from "../protocol.ts";
+import type { Activity, Ended, Review } from "../protocol.ts";
 import { Feed } from "./feed.ts";
 import { type AnswerTo, call, connect, listen, type News } from "./host.ts";
 
@@ -9,6 +9,8 @@ export type Route =
   /** `deleted` can still be brought back. */
   | { screen: "library"; deleted?: { id: string; name: string } }
   | { screen: "runs" }
+  /** A discovery or first run that made no workflow. */
+  | { screen: "stopped"; ended: Ended }
   | { screen: "settings" }
   /** `messages` are what the host said on saving it. */
   | { screen: "workflow"; id: string; messages?: string[] }

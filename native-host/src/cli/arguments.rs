@@ -40,6 +40,16 @@ pub enum Command {
     /// Teach a task by doing it once
     #[command(subcommand)]
     Record(Record),
+    /// Let a model work a task out once, and keep that as a workflow
+    Discover(super::discover::Arguments),
+    /// Keep a tip for the model that discovers tasks on a site. Without one, list them
+    Tip(super::discover::Tip),
+    /// Play an imported recording once, under supervision, to learn its steps and records
+    FirstRun(super::discover::FirstRun),
+    /// Race an agent, Mimic, and Mimic without healing on the practice site
+    Race(super::race::Arguments),
+    /// Offer the enabled workflows to an agent, as an MCP server on standard input and output
+    Mcp(super::mcp::Arguments),
     /// Run a workflow in the active tab
     Run(RunArguments),
     /// Take up a run's halted and unreached rows
@@ -117,15 +127,9 @@ pub enum Command {
         #[command(flatten)]
         output: Output,
     },
-    /// Save workflows with their histories, for another machine
-    Export {
-        /// By default, all of them
-        #[arg(value_name = "NAME")]
-        names: Vec<String>,
-        #[arg(long, value_name = "FILE")]
-        out: PathBuf,
-    },
-    /// Merge an export into this machine's workflows
+    /// Save workflows with their histories, for another machine, or one workflow for another tool
+    Export(Export),
+    /// Merge an export into this machine's workflows, or add a recording from Chrome's Recorder or Selenium IDE
     Import { file: PathBuf },
     /// Answer the question of an attended run
     Answer { advice: Advice },
@@ -166,6 +170,32 @@ pub enum Command {
     Set(Set),
     /// Print the script that completes Mimic's commands in a shell
     Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Args)]
+pub struct Export {
+    /// By default, all of them
+    #[arg(value_name = "NAME")]
+    pub names: Vec<String>,
+    #[arg(long, value_name = "FILE")]
+    pub out: PathBuf,
+    /// Write one workflow in another tool's format
+    #[arg(long = "as", id = "as", value_name = "FORMAT")]
+    pub dialect: Option<Dialect>,
+    /// The rows to write into that
+    #[arg(long, value_name = "FILE", requires = "as", conflicts_with = "set")]
+    pub rows: Option<PathBuf>,
+    /// The one row to write into that
+    #[arg(long, value_name = "KEY=VALUE", value_parser = pair, num_args = 1.., requires = "as")]
+    pub set: Vec<(String, String)>,
+}
+
+#[derive(ValueEnum, Clone, Copy)]
+pub enum Dialect {
+    /// The JSON of Chrome's Recorder
+    Recorder,
+    /// A Playwright test
+    Playwright,
 }
 
 #[derive(Args, Clone, Copy)]
@@ -438,6 +468,8 @@ pub enum Advice {
 pub enum Eval {
     /// Ask it about 30 broken pages, 10 of which have no right answer
     Heal(Json),
+    /// Have it discover the practice site's task ten times, judged by what the site stores
+    Discover(Json),
 }
 
 #[derive(Subcommand, Clone, Copy)]

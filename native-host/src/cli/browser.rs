@@ -38,6 +38,14 @@ pub async fn open(home: &Home, Browser { headless, profile, debug_port, args }: 
     Ok(Ending::trouble_if(ended.inspect_err(print::error).is_err()))
 }
 
+/// For a throwaway home. The browser's offer to save the practice password would cover the page.
+pub fn decline_passwords(home: &Home) -> Result<()> {
+    Ok(std::fs::write(
+        home.folder("profile/Default")?.join("Preferences"),
+        r#"{"credentials_enable_service":false}"#,
+    )?)
+}
+
 /// Does `work` in the chosen browser, or in one that is started for it.
 pub async fn with(
     home: &Home,
@@ -105,6 +113,7 @@ pub async fn list(home: &Home, format: Json) -> Result<()> {
             let doing = match &browser.activity {
                 Activity::Idle => "nothing".to_owned(),
                 Activity::Recording { .. } | Activity::Saving => "recording".to_owned(),
+                Activity::Discovering { .. } => "working a task out".to_owned(),
                 Activity::Running { run, workflow, .. } => format!("run {run} of \"{workflow}\""),
             };
             let by = if browser.launch.is_some() { "mimic browser" } else { "you" };

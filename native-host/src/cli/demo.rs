@@ -38,9 +38,7 @@ pub async fn demo(headless: bool) -> Result<Ending> {
         script: tour::script(),
         watched: !headless && has_display(),
     };
-    // The browser's offer to save the practice password would cover the page.
-    let preferences = demo.home.folder("profile/Default")?.join("Preferences");
-    std::fs::write(preferences, r#"{"credentials_enable_service":false}"#)?;
+    browser::decline_passwords(&demo.home)?;
     let launch = Launch { headless: !demo.watched, debug_port: Some(0), ..Launch::default() };
     let mut browser = launch.start(&demo.home)?;
     let played = tokio::select! {

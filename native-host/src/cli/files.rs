@@ -8,9 +8,11 @@ use super::hosts::Host;
 use anyhow::{Result, anyhow, bail, ensure};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use mimic_shared::protocol::panel::{Answer, Call, Upload};
+use mimic_shared::protocol::panel::{Answer, Call, Dialect, Rows, Upload};
 
+use super::arguments::{self, Export};
 use super::print::{self, counted, say};
+use crate::foreign;
 use crate::host::source;
 use crate::sheet::{self, Opened};
 use crate::store::{IMPORT_LIMIT, Store};
@@ -54,9 +56,28 @@ pub fn print_rows(path: &Path, worksheet: Option<&str>, as_table: bool) -> Resul
     Ok(())
 }
 
-pub fn export(store: &Store, names: &[String], out: &Path) -> Result<()> {
+pub fn rows(path: Option<&Path>, set: &[(String, String)]) -> Result<Rows> {
+    Ok(match path {
+        Some(path) => Rows::File { file: sheet(path, None)? },
+        None => Rows::Typed { values: super::run::distinct("--set", set)? },
+    })
+}
+
+pub fn export(store: &Store, Export { names, out, dialect, rows: sheet, set }: &Export) -> Result<()> {
     let count = if names.is_empty() { store.list()?.len() } else { names.len() };
-    let text = store.export(names)?;
+    let text = match (dialect, &names[..]) {
+        (None, _) => store.export(names)?,
+        (Some(dialect), [name]) => {
+            let into = match dialect {
+                arguments::Dialect::Recorder => Dialect::Recorder,
+                arguments::Dialect::Playwright => Dialect::Playwright,
+            };
+            let translation = foreign::translate(&store.get(name)?, into, &rows(sheet.as_deref(), set)?)?;
+            print::aside(&translation.notes.join("\n"));
+            translation.text
+        }
+        _ => bail!("Name the one workflow to write in that format."),
+    };
     replace(out, text.as_bytes())
         .map_err(|error| anyhow!("Can't save {} ({}). Save it elsewhere.", out.display(), error.kind()))?;
     if out.is_file() {
@@ -66,7 +87,7 @@ pub fn export(store: &Store, names: &[String], out: &Path) -> Result<()> {
 }
 
 pub fn import(store: &Store, path: &Path) -> Result<()> {
-    for message in store.import(&read(path, IMPORT_LIMIT)?)? {
+    for message in foreign::import(store, &read(path, IMPORT_LIMIT)?)? {
         print::line(&message);
     }
     Ok(())

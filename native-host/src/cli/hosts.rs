@@ -90,20 +90,24 @@ impl Choice {
 
 impl Host {
     /// Makes a call that brings no events.
-    pub async fn call(mut self, call: Call) -> Result<Answer> {
-        self.send(call).await?;
-        loop {
-            match self.receive().await? {
-                Response::Answer(answer) => return Ok(answer),
-                Response::Refused(message) => bail!(message),
-                Response::Began(_) | Response::Event(_) => {}
-            }
-        }
+    pub async fn call(self, call: Call) -> Result<Answer> {
+        self.follow(call, Access::from_env(), drop).await
     }
 
     /// This shell's key and secrets go along, because the browser may have been started without them.
     pub async fn send(&mut self, call: Call) -> Result<()> {
-        let runs = matches!(call, Call::Run { .. } | Call::Resume { .. });
+        self.send_with(call, Access::from_env()).await
+    }
+
+    pub async fn send_with(&mut self, call: Call, access: Option<Access>) -> Result<()> {
+        let runs = matches!(
+            call,
+            Call::Run { .. }
+                | Call::Resume { .. }
+                | Call::Discover { .. }
+                | Call::ResumeDiscovery { .. }
+                | Call::FirstRun { .. }
+        );
         // An older host would ignore the flags that it doesn't know.
         match crate::setup::version_mismatch(&self.greeting.extension_version) {
             Some(mismatch) if runs || matches!(call, Call::Schedule { .. }) => bail!(mismatch),
@@ -113,11 +117,28 @@ impl Host {
         let asks_model = runs || matches!(call, Call::RecordStop { .. });
         let request = Request {
             call,
-            access: Access::from_env().filter(|_| asks_model).map(Into::into),
+            access: access.filter(|_| asks_model).map(Into::into),
             secrets: if runs { Secrets::from_env() } else { Secrets::default() },
             sentry: crate::evidence::sentry::dsn_from_env().filter(|_| runs),
         };
         self.writer.write(&request).await.ok().context(HOST_GONE)
+    }
+
+    /// Makes a call, and gives `hear` each of its events.
+    pub async fn follow(
+        mut self,
+        call: Call,
+        access: Option<Access>,
+        mut hear: impl FnMut(Response),
+    ) -> Result<Answer> {
+        self.send_with(call, access).await?;
+        loop {
+            match self.receive().await? {
+                Response::Answer(answer) => return Ok(answer),
+                Response::Refused(message) => bail!(message),
+                news => hear(news),
+            }
+        }
     }
 
     /// Safe to cancel.

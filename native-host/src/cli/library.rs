@@ -18,8 +18,14 @@ pub fn list(store: &Store, format: Json) -> Result<()> {
     } else if workflows.is_empty() {
         say!("There are no workflows yet. Record one, or import some with `mimic import`.");
     } else {
-        let row = |Listing { name, site, steps, versions, inputs, .. }| {
-            [name, site, steps.to_string(), versions.to_string(), inputs.join(", ")]
+        let row = |Listing { name, site, steps, versions, inputs, unproven, .. }| {
+            [
+                if unproven { format!("{name} (unproven)") } else { name },
+                site,
+                steps.to_string(),
+                versions.to_string(),
+                inputs.join(", "),
+            ]
         };
         print::table(&["Name", "Site", "Steps", "Versions", "Inputs"], workflows.into_iter().map(row));
     }
@@ -94,9 +100,12 @@ pub fn print_review(review: &Review) {
             say!("     Then the page must show \"{}\"", step.shows);
         }
     }
+    for (cue, number) in review.cues.iter().zip(1..) {
+        say!("{number:3}. {}{}", cue.says, if cue.supported { "" } else { "  [not supported]" });
+    }
     if let Some(check) = &review.check {
         say!("     {check}");
-    } else {
+    } else if review.cues.is_empty() {
         say!("     {}", review.checkpoint);
     }
     review.pace.iter().for_each(|pace| say!("Pace: {pace}"));

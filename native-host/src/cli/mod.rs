@@ -5,20 +5,25 @@ mod bar;
 mod browser;
 mod contract;
 mod demo;
+mod discover;
 mod doctor;
 mod files;
 mod hosts;
 mod key;
+mod lane;
 mod library;
+mod mcp;
 mod models;
 mod print;
 mod progress;
+mod race;
 mod record;
 mod reports;
 mod run;
 mod schedule;
 mod shelf;
 mod signals;
+mod trials;
 mod welcome;
 
 use std::process::ExitCode;
@@ -81,6 +86,12 @@ async fn carry_out(Arguments { browser, command }: Arguments) -> Result<Ending> 
             })
             .await;
         }
+        Command::Discover(arguments) => return discover::discover(&home()?, &choice, arguments).await,
+        Command::FirstRun(arguments) => return discover::first_run(&home()?, &choice, arguments).await,
+        Command::Race(arguments) => return race::race(&home()?, &arguments).await,
+        Command::Eval(Eval::Discover(format)) => return trials::measure(&home()?, format).await,
+        Command::Tip(arguments) => discover::tip(&store()?, &arguments),
+        Command::Mcp(arguments) => mcp::carry_out(home()?, choice, arguments).await,
         Command::Schedule(command) => schedule::carry_out(&home()?, &choice, command).await,
         Command::Setup => welcome::set_up(&home()?).await,
         Command::Eval(Eval::Heal(format)) => return models::evaluate(&home()?, format).await,
@@ -108,7 +119,7 @@ async fn carry_out(Arguments { browser, command }: Arguments) -> Result<Ending> 
         Command::Rollback { workflow, version } => library::rollback(&store()?, &workflow, &version),
         Command::Runs(format) => reports::runs(&store()?, format),
         Command::Report { run, output } => reports::report(&store()?, &run, &output),
-        Command::Export { names, out } => files::export(&store()?, &names, &out),
+        Command::Export(arguments) => files::export(&store()?, &arguments),
         Command::Import { file } => files::import(&store()?, &file),
         Command::Answer { advice } => run::answer(&home()?, &choice, advice).await,
         Command::Approve { workflow, discard } => library::decide(&store()?, &workflow, !discard),

@@ -103,11 +103,16 @@ pub async fn resume(home: &Home, choice: &Choice, run: String, output: &Output) 
 }
 
 pub async fn stop(home: &Home, choice: &Choice) -> Result<()> {
-    let host = choice.connect_preferring(home, |now| matches!(now, Activity::Running { .. })).await?;
+    let host = choice
+        .connect_preferring(home, |now| {
+            matches!(now, Activity::Running { .. } | Activity::Discovering { .. })
+        })
+        .await?;
     let activity = host.greeting.activity.clone();
     host.call(Call::Stop).await?;
     match activity {
         Activity::Running { run, .. } => say!("Stopping run {run}. `mimic resume {run}` takes it up again."),
+        Activity::Discovering { .. } => say!("Stopping."),
         _ => say!("No run is going."),
     }
     Ok(())
@@ -123,7 +128,12 @@ pub async fn answer(home: &Home, choice: &Choice, advice: arguments::Advice) -> 
         arguments::Advice::Skip => Advice::Skip,
     };
     let host = choice
-        .connect_preferring(home, |now| matches!(now, Activity::Running { question: Some(_), .. }))
+        .connect_preferring(home, |now| {
+            matches!(
+                now,
+                Activity::Running { question: Some(_), .. } | Activity::Discovering { question: Some(_), .. }
+            )
+        })
         .await?;
     host.call(Call::Advise { advice }).await.map(drop)
 }
@@ -164,7 +174,7 @@ impl<'a> Follower<'a> {
             tokio::select! {
                 response = host.receive() => match response {
                     Ok(Response::Began(run)) => self.run = Some(run),
-                    Ok(Response::Event(event)) => self.show(event),
+                    Ok(Response::Event(event)) => self.show(event),Ok(Response::Discovery(_)) => {}
                     Ok(Response::Answer(_)) => return Ok(self),
                     Ok(Response::Refused(message)) => break anyhow!(message),
                     Err(error) => break error,

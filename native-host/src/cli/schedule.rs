@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use clap::{Args, Subcommand};
 use jiff::Timestamp;
 use mimic_shared::protocol::panel::{Answer, Call, Rows, RunRequest, Upload};
@@ -78,6 +78,11 @@ pub async fn carry_out(home: &Home, choice: &Choice, command: Command) -> Result
 
 fn request(store: &Store, addition: &Addition) -> Result<RunRequest> {
     let saved = store.get(&addition.name)?;
+    ensure!(
+        addition.rows.is_some() || saved.version.workflow.columns().next().is_none(),
+        "\"{}\" takes values, so its schedule needs a sheet: add --rows FILE.",
+        saved.name
+    );
     let rows = match &addition.rows {
         None => Rows::Typed { values: Values::new() },
         Some(rows) => {

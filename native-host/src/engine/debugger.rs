@@ -59,6 +59,11 @@ pub fn carry_out(ruling: Ruling, hold: &str) -> Vec<DebugCall> {
     }]
 }
 
+/// Aborts a request so that the page which sent it stays, with its form filled in.
+pub fn withdraw(hold: &str) -> Vec<DebugCall> {
+    vec![call("Fetch.failRequest", json!({ "requestId": hold, "errorReason": "Aborted" }))]
+}
+
 pub fn stop_loading() -> Vec<DebugCall> {
     vec![call("Page.stopLoading", json!({}))]
 }

@@ -12,7 +12,7 @@ use tokio::time::Instant;
 
 use super::halt::{Halt, Outcome};
 use super::patience::Patience;
-use super::permit::{Attempt, is_picker};
+use super::permit::{Attempt, is_picked};
 use super::row::Replay;
 use super::upload;
 use crate::browser::Browser;
@@ -125,7 +125,10 @@ impl<B: Browser> Replay<'_, B> {
         let mut typed_again = step.write.is_some() || !matches!(act, Act::Type { .. });
         let mut spelling = match act {
             Act::Type { text }
-                if !typed_again && !is_picker(found) && text.len() <= MAX_SPELLED && !text.contains('\n') =>
+                if !typed_again
+                    && !is_picked(&found.control)
+                    && text.len() <= MAX_SPELLED
+                    && !text.contains('\n') =>
             {
                 Some(Act::Spell { text: text.clone() })
             }

@@ -2,6 +2,7 @@
 
 mod account;
 mod admission;
+mod agent;
 mod attempt;
 mod by_hand;
 mod cells;
@@ -10,7 +11,9 @@ mod conditions;
 mod confirmation;
 mod course;
 mod crew;
+mod cues;
 mod debugger;
+pub mod discovery;
 mod ending;
 mod enter;
 mod expectation;
@@ -31,6 +34,7 @@ mod paging;
 mod patience;
 mod permit;
 mod picture;
+pub mod pilot;
 mod read;
 mod reread;
 mod resume;
@@ -47,6 +51,7 @@ mod verdict;
 use crew::Crew;
 pub use crew::check_tabs;
 use mimic_shared::protocol::browser::Command;
+use mimic_shared::protocol::discovery::Spent;
 use mimic_shared::protocol::panel::Hold;
 use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 use std::sync::Arc;
@@ -182,6 +187,9 @@ pub async fn run(browser: impl Browser, batch: Batch, mut emit: impl FnMut(RunEv
     };
     for note in &run.job().notes {
         first.warn_once(note);
+    }
+    if workflow.is_unproven() {
+        first.warn_once("This workflow is unproven: nobody demonstrated it, and no replay has succeeded yet. Check its first rows on the site.");
     }
     // The workflow may have changed since a resumed run began.
     let tabs = options.tabs.filter(|_| check_tabs(&workflow, options).is_ok()).unwrap_or(1);
@@ -409,20 +417,24 @@ impl Shared {
     fn account(&mut self, mending: Mending, result: &RowResult) -> Outcome<()> {
         // Another tab may have made the same repairs meanwhile.
         let is_current = Arc::ptr_eq(&self.workflow, &self.crew.lock().workflow);
-        let learned = if is_current { self.learn(mending, result) } else { Ok(0) };
+        let learned = if is_current {
+            self.learn(mending, result).and_then(|heals| self.prove(result).map(|()| heals))
+        } else {
+            Ok(0)
+        };
         let mut crew = self.crew.lock();
         if is_current {
             crew.workflow = self.workflow.clone();
         }
         let heals = *learned.as_ref().unwrap_or(&0);
-        let count = |n: u64| u32::try_from(n).unwrap_or(u32::MAX);
-        let Usage { calls, input_tokens, output_tokens, cost_usd } = std::mem::take(&mut self.usage);
+        let Spent { model_calls, input_tokens, output_tokens, cost_usd } =
+            std::mem::take(&mut self.usage).into();
         crew.summary.heals += heals;
-        crew.summary.model_calls += count(calls);
-        crew.summary.input_tokens += count(input_tokens);
-        crew.summary.output_tokens += count(output_tokens);
+        crew.summary.model_calls += model_calls;
+        crew.summary.input_tokens += input_tokens;
+        crew.summary.output_tokens += output_tokens;
         crew.summary.cost_usd += cost_usd;
-        let spent = self.run.spend(heals, count(calls), count(input_tokens), count(output_tokens), cost_usd);
+        let spent = self.run.spend(heals, model_calls, input_tokens, output_tokens, cost_usd);
         learned.and(spent).map_err(|error| Halt::storage(&error))
     }
 }

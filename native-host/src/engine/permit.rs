@@ -1,6 +1,6 @@
 //! The only way for input to reach the page, and the permit without which no write does.
 
-use mimic_shared::control::PICKERS;
+use mimic_shared::control::{Control, PICKERS};
 use mimic_shared::protocol::page::{
     Act, Aim, Entered, Found, Handle, Landing, PageReply, PageRequest, Purpose,
 };
@@ -28,8 +28,8 @@ pub enum Attempt {
 }
 
 /// Whether the field's value is set, and not typed.
-pub fn is_picker(found: &Found) -> bool {
-    PICKERS.contains(&found.control.attribute("type")) || found.control.role == "slider"
+pub fn is_picked(control: &Control) -> bool {
+    PICKERS.contains(&control.attribute("type")) || control.role == "slider"
 }
 
 impl<B: Browser> Replay<'_, B> {
@@ -37,7 +37,7 @@ impl<B: Browser> Replay<'_, B> {
     pub async fn act_on(&mut self, step: &Step, found: &Found, act: &Act) -> Outcome<Attempt> {
         // The debugger types wherever the focus is by then, which is no way to hand over a secret.
         let is_set = matches!(step.action, Action::TypeSecret { .. })
-            || (is_picker(found) && matches!(act, Act::Type { .. }));
+            || (is_picked(&found.control) && matches!(act, Act::Type { .. }));
         let mut trusted = !is_set && self.tab.gives_trusted_input();
         loop {
             let point = match self.aim(step, found.handle, act).await? {

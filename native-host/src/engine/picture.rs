@@ -1,4 +1,4 @@
-//! A masked picture of the page on which a row failed.
+//! A masked picture of the page, for the report of a failed row or for a model.
 
 use std::time::Duration;
 
@@ -10,6 +10,7 @@ use mimic_shared::protocol::survey::{Glimpse, Piece};
 use mimic_shared::run::{Reason, RowResult};
 
 use super::row::Replay;
+use super::tab::Tab;
 use crate::browser::Browser;
 use crate::redactor::{HIDDEN, Redactor};
 
@@ -58,7 +59,7 @@ impl<B: Browser> Replay<'_, B> {
         if !(has_failed && self.has_begun && self.tab.has_debugger) || self.shared.pictures >= MOST_IN_A_RUN {
             return;
         }
-        let Some(jpeg) = self.picture().await else { return };
+        let Some(jpeg) = self.tab.picture(&self.shared.redactor).await else { return };
         let (store, run) = (&self.shared.store, self.shared.run.id());
         let saved = store
             .evidence_folder(run)
@@ -66,21 +67,23 @@ impl<B: Browser> Replay<'_, B> {
         self.shared.trail.has_picture = saved.is_ok();
         self.shared.pictures += 1;
     }
+}
 
+impl<B: Browser> Tab<B> {
     /// `None` unless the masks stood in the same places before and after.
-    async fn picture(&mut self) -> Option<Vec<u8>> {
-        self.tab.enter(None).await.ok()?;
+    pub async fn picture(&mut self, redactor: &Redactor) -> Option<Vec<u8>> {
+        self.enter(None).await.ok()?;
         // The debugger shows no page while the next is awaited.
-        if self.tab.loading {
-            self.tab.debug(super::debugger::stop_loading()).await.ok()?;
+        if self.loading {
+            self.debug(super::debugger::stop_loading()).await.ok()?;
         }
-        let mut before = self.masks().await?;
+        let mut before = self.masks(redactor).await?;
         for _ in 0..2 {
-            let command = Command::Picture { tab: self.tab.id, width: before.0, masks: before.1.clone() };
-            let Ok(Ok(Reply::File { base64 })) = self.tab.call_within(PATIENCE, command).await else {
+            let command = Command::Picture { tab: self.id, width: before.0, masks: before.1.clone() };
+            let Ok(Ok(Reply::File { base64 })) = self.call_within(PATIENCE, command).await else {
                 return None;
             };
-            let after = self.masks().await?;
+            let after = self.masks(redactor).await?;
             if std::mem::replace(&mut before, after) == before {
                 return STANDARD.decode(base64).ok();
             }
@@ -88,18 +91,15 @@ impl<B: Browser> Replay<'_, B> {
         None
     }
 
-    async fn masks(&mut self) -> Option<(f64, Vec<[f64; 4]>)> {
+    async fn masks(&mut self, redactor: &Redactor) -> Option<(f64, Vec<[f64; 4]>)> {
         // The browser's own error page shows nothing of the site but its address.
-        if self.tab.broken.is_some() {
-            return self.shared.redactor.spans(&self.tab.heading).is_empty().then(|| (1.0, Vec::new()));
+        if self.broken.is_some() {
+            return redactor.spans(&self.heading).is_empty().then(|| (1.0, Vec::new()));
         }
-        match self
-            .tab
-            .call_within(PATIENCE, Command::Page { tab: self.tab.id, request: PageRequest::Glimpse })
-            .await
+        match self.call_within(PATIENCE, Command::Page { tab: self.id, request: PageRequest::Glimpse }).await
         {
             Ok(Ok(Reply::Page { page: PageReply::Glimpse(Glimpse { width, pieces }) })) => {
-                Some((width, masks(&pieces, &self.shared.redactor)))
+                Some((width, masks(&pieces, redactor)))
             }
             _ => None,
         }

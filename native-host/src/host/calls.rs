@@ -17,6 +17,7 @@ use super::{
     CRASHED, Host, blocking, edit, forecast, highlight, job, practice, recording, review, runs, savings,
     source, table,
 };
+use crate::foreign;
 use crate::home::Home;
 use crate::store::Store;
 
@@ -86,6 +87,11 @@ async fn carry_out(host: Arc<Host>, call: Call, caller: Caller) -> Result<Answer
         }
         Call::Run { request } => runs::start(&host, request, caller).await.map(done),
         Call::Resume { run } => runs::resume(&host, run, caller).await.map(done),
+        Call::Discover { goal, leave } => super::discovery::start(&host, goal, leave, caller).await,
+        Call::ResumeDiscovery { id, leave } => super::discovery::resume(&host, id, leave, caller).await,
+        Call::FirstRun { workflow, rows, leave, leave_out } => {
+            super::first_run::start(&host, workflow, rows, leave, leave_out, caller).await
+        }
         Call::Advise { advice } => runs::advise(&host, advice).map(done),
         Call::Hold { hold } => runs::hold(&host, hold).map(done),
         Call::Stop => {
@@ -176,11 +182,35 @@ fn from_store(home: &Home, store: &Store, call: Call) -> Result<Answer> {
             let (text, line) = Results::of_run(store, &run)?.cells();
             Answer::Cells { text, line }
         }
+        other => return exchange(store, other),
+    })
+}
+
+/// The calls that bring workflows in or hand them on.
+fn exchange(store: &Store, call: Call) -> Result<Answer> {
+    Ok(match call {
         Call::Export { workflows } => {
             Answer::File { name: "mimic-workflows.json".to_owned(), text: store.export(&workflows)? }
         }
-        Call::Inspect { file } => Answer::Arrivals { arrivals: store.inspect(&source::bytes(&file)?)? },
-        Call::Import { file } => Answer::Imported { messages: store.import(&source::bytes(&file)?)? },
+        Call::Inspect { file } => {
+            Answer::Arrivals { arrivals: foreign::inspect(store, &source::bytes(&file)?)? }
+        }
+        Call::Import { file } => {
+            Answer::Imported { messages: foreign::import(store, &source::bytes(&file)?)? }
+        }
+        Call::Translate { workflow, into, rows } => {
+            let foreign::Translation { name, text, notes } =
+                foreign::translate(&store.get(&workflow)?, into, &rows)?;
+            Answer::Translated { name, text, notes }
+        }
+        Call::Offer { workflow, offered } => {
+            crate::tools::offer(store, &workflow, offered)?;
+            Answer::Workflow { workflow: review::of(store, &workflow)? }
+        }
+        Call::Unfinished { forget } => {
+            forget.iter().try_for_each(|id| store.forget_discovery(id))?;
+            Answer::Unfinished { discoveries: store.unfinished()? }
+        }
         _ => bail!(CRASHED),
     })
 }

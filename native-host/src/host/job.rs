@@ -19,6 +19,11 @@ const MAX_LINES: usize = 500;
 
 /// Refuses whatever would make every row fail.
 pub fn build(saved: &Saved, rows: &Rows, options: &RunOptions) -> Result<Job> {
+    ensure!(
+        saved.version.workflow.cues.is_empty(),
+        "\"{}\" is an imported recording, which says nothing yet of which record a click means. Give it one supervised run first: `mimic first-run`.",
+        saved.name
+    );
     match rows {
         Rows::File { file } => {
             let opened = source::open(file)?;
@@ -354,7 +359,7 @@ fn origin(text: &str) -> Result<String> {
     Ok(url.origin().ascii_serialization())
 }
 
-pub(super) fn quoted(names: &[impl AsRef<str>]) -> String {
+pub fn quoted(names: &[impl AsRef<str>]) -> String {
     const SHOWN: usize = 30;
     let shown: Vec<_> =
         names.iter().take(SHOWN).map(|name| format!("\"{}\"", clip(name.as_ref(), 80))).collect();

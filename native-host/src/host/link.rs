@@ -95,7 +95,7 @@ impl Link {
         });
     }
 
-    fn amend(&self, change: impl FnOnce(&mut Activity)) {
+    pub fn amend(&self, change: impl FnOnce(&mut Activity)) {
         let mut state = self.state();
         let mut activity = state.activity.clone();
         change(&mut activity);
@@ -148,6 +148,9 @@ impl Link {
                 Activity::Running { run, workflow, .. } => bail!(
                     "Mimic is running \"{workflow}\" in this browser (run {run}). Wait for it to end, or stop it."
                 ),
+                Activity::Discovering { .. } => {
+                    bail!("Mimic is working a task out in this browser. Wait for it to end, or stop it.")
+                }
                 Activity::Saving => bail!("Mimic is still saving a recording. Try again in a moment."),
                 Activity::Idle => bail!("Mimic is just starting something else in this browser."),
             }

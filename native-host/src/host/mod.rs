@@ -3,7 +3,9 @@
 
 mod calls;
 mod columns;
+mod discovery;
 pub mod edit;
+mod first_run;
 mod forecast;
 pub mod frames;
 mod highlight;
@@ -19,6 +21,7 @@ mod runs;
 mod savings;
 mod scheduler;
 pub mod secrets;
+mod sitting;
 pub mod socket;
 pub mod source;
 mod table;
@@ -156,6 +159,11 @@ async fn serve_panel(host: Arc<Host>, id: u32, call: Call) {
 impl Host {
     fn state(&self) -> MutexGuard<'_, State> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn check_version(&self) -> Result<()> {
+        crate::setup::version_mismatch(&self.state().extension_version)
+            .map_or(Ok(()), |mismatch| Err(anyhow::anyhow!(mismatch)))
     }
 
     fn greet(&self, extension_version: String) {

@@ -1,9 +1,9 @@
 //! A workflow as a person reads it.
 
 use anyhow::Result;
-use mimic_shared::protocol::library::ReviewOutcome;
+use mimic_shared::protocol::library::{ReviewCue, ReviewOutcome};
 use mimic_shared::protocol::panel::{Review, ReviewStep};
-use mimic_shared::workflow::{Input, NamedOutcome, Pace, Step};
+use mimic_shared::workflow::{Cued, Input, NamedOutcome, Pace, Step};
 
 use super::edit;
 use crate::policy;
@@ -58,6 +58,12 @@ pub fn of(store: &Store, name_or_id: &str) -> Result<Review> {
         questions: dates::questions(&workflow),
         unused_columns: workflow.notes.iter().filter_map(compile::unused_in).map(str::to_owned).collect(),
         link: habits.link,
+        offered: habits.offered,
+        cues: workflow
+            .cues
+            .iter()
+            .map(|cue| ReviewCue { says: cue.says.clone(), supported: cue.act != Cued::Unsupported })
+            .collect(),
         aliases: habits.aliases,
         history: store.history_entries(&id)?,
         held: store.held(&id)?.map(Box::new),

@@ -84,15 +84,13 @@ pub fn hold(host: &Host, hold: Hold) -> Result<()> {
 }
 
 pub fn advise(host: &Host, advice: Advice) -> Result<()> {
-    let Activity::Running { question: Some(question), .. } = host.link.activity() else {
-        bail!("No run is waiting for an answer.")
+    let answers = match host.link.activity() {
+        Activity::Running { question: Some(question), .. } => question.answers,
+        Activity::Discovering { question: Some(_), .. } => vec![Advice::Accept, Advice::Skip],
+        _ => bail!("No run is waiting for an answer."),
     };
-    let open: Vec<String> = question.answers.iter().copied().map(super::results::word).collect();
-    ensure!(
-        question.answers.contains(&advice),
-        "The question takes one of these answers: {}.",
-        open.join(", ")
-    );
+    let open: Vec<String> = answers.iter().copied().map(super::results::word).collect();
+    ensure!(answers.contains(&advice), "The question takes one of these answers: {}.", open.join(", "));
     // The run may have ended this moment.
     let _ = host.state().advice.as_ref().map(|answers| answers.send(advice));
     Ok(())
@@ -103,8 +101,7 @@ async fn drive(
     caller: Caller,
     open: impl FnOnce(&Store) -> Result<(Saved, Run)> + Send + 'static,
 ) -> Result<()> {
-    let running = host.state().extension_version.clone();
-    crate::setup::version_mismatch(&running).map_or(Ok(()), |mismatch| Err(anyhow::anyhow!(mismatch)))?;
+    host.check_version()?;
     // Claimed first, so that a busy browser leaves no empty run in the store.
     let (claim, browser) = host.link.claim()?;
     host.state().stop = Some(caller.stop.clone());

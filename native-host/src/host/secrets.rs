@@ -38,6 +38,14 @@ impl Secrets {
         Self(secrets.collect())
     }
 
+    /// Each by the end of its variable's name, in lower case.
+    pub fn by_name(&self) -> BTreeMap<String, SecretString> {
+        self.0
+            .iter()
+            .map(|(name, value)| (name.trim_start_matches(PREFIX).to_lowercase(), value.as_str().into()))
+            .collect()
+    }
+
     /// The workflow's secrets by their inputs' names, and what to say of those that are held back.
     ///
     /// These go wherever the command that brought them says. The browser's environment and the keychain

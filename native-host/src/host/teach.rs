@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use mimic_shared::export::Cause;
 use mimic_shared::protocol::panel::{Answer, Branch, Rows, RunOptions, Upload};
 use mimic_shared::template::Values;
-use mimic_shared::workflow::Workflow;
+use mimic_shared::workflow::{Note, NoteKind, Workflow};
 
 use super::job::{self, inputs, quoted, start_origin};
 use super::{Host, columns, edit, review, secrets, source};
@@ -27,6 +27,8 @@ pub struct Lesson {
     /// The step, from 1, that it stands in for.
     replace: Option<usize>,
     model: Option<Client>,
+    /// How it was learned, if nobody demonstrated it.
+    unproven: Option<&'static str>,
 }
 
 /// A saved workflow that a model has yet to see.
@@ -65,11 +67,15 @@ impl Lesson {
                 quoted(&sheet.columns)
             );
         }
-        Ok(Self { name: name.to_owned(), sheet, branch, check, replace: None, model })
+        Ok(Self { name: name.to_owned(), sheet, branch, check, replace: None, model, unproven: None })
     }
 
     pub fn in_place_of(self, replace: Option<usize>) -> Self {
         Self { replace, ..self }
+    }
+
+    pub fn undemonstrated(self, reason: &'static str) -> Self {
+        Self { unproven: Some(reason), ..self }
     }
 
     fn sheet(&self) -> Option<&Sheet> {
@@ -118,7 +124,8 @@ impl Lesson {
                 })?
                 .unwrap_or_else(|| base.clone())
         } else {
-            store.teach(&self.name, workflow)?
+            workflow.notes.extend(self.unproven.map(|reason| Note { kind: NoteKind::Unproven, step: None, message: format!("{reason} It is unproven until one replay succeeds, so read its steps and try one row first.") }));
+            store.teach_by(&self.name, workflow, self.unproven)?
         };
         let earlier = earlier.map(|saved| saved.version.workflow);
         let mut taught = Taught { saved, earlier, values, lines, wrote, messages, model: self.model };

@@ -46,6 +46,7 @@ pub enum Response {
     /// The run exists from now on, so the command line must account for its rows whatever happens.
     Began(String),
     Event(RunEvent),
+    Discovery(mimic_shared::protocol::discovery::DiscoveryEvent),
     Answer(Answer),
     Refused(String),
 }

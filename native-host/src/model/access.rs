@@ -1,5 +1,6 @@
 //! The API key and where it is sent.
 
+use mimic_shared::settings::Settings;
 use std::fmt;
 
 use secrecy::{ExposeSecret, SecretString};
@@ -28,6 +29,17 @@ impl Access {
     /// shell's variables.
     pub fn load(home: &Home) -> Option<Self> {
         Self::from_env().or_else(|| Self::saved(home))
+    }
+
+    /// For the service that the settings name. A local server needs no key.
+    pub fn configured(home: &Home, settings: &Settings) -> Option<Self> {
+        if settings.endpoint.is_empty() {
+            return Self::load(home);
+        }
+        Some(Self {
+            key: Keys::of(home, &settings.endpoint).read().unwrap_or_default(),
+            base_url: settings.endpoint.clone(),
+        })
     }
 
     /// The key from [`Keys`] alone.

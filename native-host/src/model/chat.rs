@@ -8,7 +8,7 @@ use super::{ModelError, Question};
 
 pub(super) fn request(question: &Question<'_>, pictures: &[String], model: &Model, max_tokens: u32) -> Value {
     let images = pictures.iter().map(
-        |png| json!({ "type": "image_url", "image_url": { "url": format!("data:image/png;base64,{png}") } }),
+        |picture| json!({ "type": "image_url", "image_url": { "url": format!("data:{};base64,{picture}", super::message::media_type(picture)) } }),
     );
     let content: Value = if pictures.is_empty() {
         question.user.as_str().into()

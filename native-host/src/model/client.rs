@@ -14,7 +14,7 @@ use url::{Host, Url};
 use super::access::is_well_formed;
 use super::retry::Advice;
 use super::usage::Prices;
-use super::{Access, Keys, Meter, ModelError, Usage, chat, enum_case, message};
+use super::{Access, Meter, ModelError, Usage, chat, enum_case, message};
 use crate::home::Home;
 
 const API_VERSION: &str = "2026-10-21";
@@ -29,6 +29,8 @@ pub enum Purpose {
     Teach,
     /// Choosing a control while a row waits.
     Heal,
+    /// Planning and summarising a discovery.
+    Plan,
 }
 
 pub struct Question<'a> {
@@ -64,14 +66,8 @@ impl Client {
 
     /// The model that the settings name. `None` if that is Claude and there is no key; a local server needs none.
     pub fn configured(home: &Home, settings: &Settings, given: Option<Access>, meter: Meter) -> Option<Self> {
-        let access = if settings.endpoint.is_empty() {
-            given.or_else(|| Access::load(home))?
-        } else {
-            Access {
-                key: Keys::of(home, &settings.endpoint).read().unwrap_or_default(),
-                base_url: settings.endpoint.clone(),
-            }
-        };
+        let is_meant = |given: &Access| settings.endpoint.is_empty() || given.base_url == settings.endpoint;
+        let access = given.filter(is_meant).or_else(|| Access::configured(home, settings))?;
         Some(Self {
             endpoint: Endpoint::new(access, settings.clone(), Some(meter)),
             redactor: Arc::default(),
@@ -88,7 +84,7 @@ impl Client {
         self.ask_about(question, &[]).await
     }
 
-    /// `pictures` are PNGs in base64.
+    /// `pictures` are PNGs or JPEGs in base64.
     pub async fn ask_about<T: DeserializeOwned>(
         &self,
         question: Question<'_>,
@@ -221,6 +217,7 @@ impl Endpoint {
         let (model, first_max_tokens) = match question.purpose {
             Purpose::Teach => (&self.settings.teach, 8192),
             Purpose::Heal => (&self.settings.heal, 4096),
+            Purpose::Plan => (&self.settings.plan, 4096),
         };
         let request = if self.settings.endpoint.is_empty() { message::request } else { chat::request };
         let (mut max_tokens, mut attempts) = (first_max_tokens, 0);

@@ -6,10 +6,14 @@ use serde_json::{Value, json};
 use super::error::quotable;
 use super::{ModelError, Question};
 
+pub(super) fn media_type(base64: &str) -> &'static str {
+    if base64.starts_with("/9j/") { "image/jpeg" } else { "image/png" }
+}
+
 /// `thinking` and the sampling fields are left out, which every current model accepts. Nothing is
 /// marked for caching: questions are too rare to earn back the price of a cache write.
 pub(super) fn request(question: &Question<'_>, pictures: &[String], model: &Model, max_tokens: u32) -> Value {
-    let images = pictures.iter().map(|png| json!({ "type": "image", "source": { "type": "base64", "media_type": "image/png", "data": png } }));
+    let images = pictures.iter().map(|picture| json!({ "type": "image", "source": { "type": "base64", "media_type": media_type(picture), "data": picture } }));
     let content: Value = if pictures.is_empty() {
         question.user.as_str().into()
     } else {

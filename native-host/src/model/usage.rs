@@ -1,5 +1,6 @@
 //! Tokens and dollars, from the API's own counts.
 
+use mimic_shared::protocol::discovery::Spent;
 use std::ops::AddAssign;
 
 use serde::{Deserialize, Serialize};
@@ -55,5 +56,17 @@ impl AddAssign for Usage {
         self.input_tokens += other.input_tokens;
         self.output_tokens += other.output_tokens;
         self.cost_usd += other.cost_usd;
+    }
+}
+
+impl From<Usage> for Spent {
+    fn from(usage: Usage) -> Self {
+        let count = |n: u64| u32::try_from(n).unwrap_or(u32::MAX);
+        Self {
+            model_calls: count(usage.calls),
+            input_tokens: count(usage.input_tokens),
+            output_tokens: count(usage.output_tokens),
+            cost_usd: usage.cost_usd,
+        }
     }
 }

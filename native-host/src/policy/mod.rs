@@ -13,7 +13,7 @@ use mimic_shared::workflow::{Page, Workflow};
 
 use crate::route;
 pub use held::{held, held_request, hidden_act};
-pub use places::check_pattern;
+pub use places::{check_pattern, covers};
 pub use veto::{Proposal, Veto};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -62,6 +62,12 @@ impl Policy {
             veto: Veto::of(settings),
             is_away: false,
         }
+    }
+
+    /// For work that no workflow describes yet: any page of these sites.
+    pub fn within(origins: Vec<String>, settings: &Settings) -> Self {
+        let pages = (0..origins.len()).map(|origin| Page { origin, path: "/".to_owned() }).collect();
+        Self::new(&Workflow { pages, ..Workflow::default() }, origins, settings)
     }
 
     fn allows(&self, url: &str) -> bool {

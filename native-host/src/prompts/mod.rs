@@ -2,6 +2,7 @@
 
 mod annotate;
 mod binding;
+pub mod discover;
 mod excerpt;
 mod pick;
 

@@ -26,6 +26,8 @@ pub struct Habits {
     /// Secrets, by name and site: those that the keychain has, and those that imported steps wait for.
     pub kept: BTreeSet<(String, String)>,
     pub withheld: BTreeSet<(String, String)>,
+    /// Whether `mimic mcp` offers it.
+    pub offered: bool,
 }
 
 fn fits(alias: &Alias, row: &JobRow) -> bool {

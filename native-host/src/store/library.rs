@@ -172,6 +172,7 @@ impl Store {
                     steps: workflow.steps.len(),
                     versions: item.versions.len(),
                     writes: workflow.writes(),
+                    unproven: workflow.is_unproven(),
                     updated: created,
                     last_run: db.get(&LAST_RUN, &item.id)?.map(|run| run.to_string()),
                     description: workflow.description,
@@ -217,7 +218,12 @@ impl Store {
     }
 
     /// Saves a demonstration as a new workflow, or as a new version if the name is taken.
-    pub fn teach(&self, name: &str, mut workflow: Workflow) -> Result<Saved> {
+    pub fn teach(&self, name: &str, workflow: Workflow) -> Result<Saved> {
+        self.teach_by(name, workflow, None)
+    }
+
+    /// As [`Self::teach`], with the reason for a version that nobody demonstrated.
+    pub fn teach_by(&self, name: &str, mut workflow: Workflow, why: Option<&str>) -> Result<Saved> {
         check_name(name)?;
         self.write(|db| {
             let (item, parents, reason) = if let Some(item) = Item::find(db, name)? {
@@ -229,7 +235,10 @@ impl Store {
                 let item = Item::new(uuid::Uuid::new_v4().to_string(), name.trim().to_owned());
                 (item, Vec::new(), "Taught by demonstration.")
             };
-            item.advance(db, new_version(parents, Cause::Taught, reason, Vec::new(), workflow)?)
+            item.advance(
+                db,
+                new_version(parents, Cause::Taught, why.unwrap_or(reason), Vec::new(), workflow)?,
+            )
         })
     }
 

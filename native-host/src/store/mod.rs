@@ -4,6 +4,8 @@
 //! is one transaction that is on disk when the function returns. `docs/storage.md` has the rules.
 
 mod database;
+mod discoveries;
+mod drafts;
 mod evidence;
 mod export_file;
 mod habits;
@@ -29,6 +31,7 @@ mod trust;
 mod withheld;
 
 pub use database::Store;
+pub use discoveries::Discovery;
 pub use evidence::{Timing, Trail};
 pub use export_file::IMPORT_LIMIT;
 pub use habits::Habits;

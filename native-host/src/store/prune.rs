@@ -16,6 +16,7 @@ impl Store {
         let is_due = |header: &Header| {
             !header.pruned && header.started < before && header.counts.uncertain + header.in_flight == 0
         };
+        self.prune_discoveries(age)?;
         let mut pruned = Vec::new();
         for (key, _) in self.read(|db| db.scan(&RUNS, ""))?.into_iter().filter(|(_, header)| is_due(header)) {
             pruned.extend(self.write(|db| {

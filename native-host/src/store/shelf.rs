@@ -34,6 +34,10 @@ pub(super) fn restore(db: &Writer, id: &str) -> Result<()> {
 }
 
 impl Store {
+    pub fn free_name(&self, wanted: &str) -> Result<String> {
+        self.read(|db| free_name(db, wanted))
+    }
+
     pub fn rename(&self, name_or_id: &str, name: &str) -> Result<()> {
         check_name(name)?;
         let name = name.trim();

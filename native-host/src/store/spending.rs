@@ -13,7 +13,7 @@ const SPENDING: Table<Spend> = Table::new("spending");
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Spend {
     pub at: String,
-    /// `teach`, `heal` or `eval`.
+    /// `teach`, `heal`, `discover`, `race` or `eval`.
     pub purpose: String,
     pub run: Option<String>,
     pub model: String,

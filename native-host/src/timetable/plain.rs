@@ -45,12 +45,18 @@ fn weekdays(word: &str) -> Option<Set> {
         "day" | "daily" => (0..7).collect(),
         "weekday" => (1..6).collect(),
         "weekend" => [0, 6].into(),
-        word => [named(word)?].into(),
+        word => match word.split_once('-') {
+            Some((first, last)) => {
+                let (first, last) = (named(first.trim_end_matches('s'))?, named(last)?);
+                (0..=(last + 7 - first) % 7).map(|after| (first + after) % 7).collect()
+            }
+            None => [named(word)?].into(),
+        },
     })
 }
 
 pub fn parse(text: &str) -> Result<Timetable> {
-    let text = text.replace(" am", "am").replace(" pm", "pm");
+    let text = text.replace(" am", "am").replace(" pm", "pm").replace(" to ", "-");
     let words: Vec<&str> =
         text.split([' ', ',']).filter(|word| !word.is_empty() && !FILLERS.contains(word)).collect();
     let (days, times) = match (words.iter().position(|word| *word == "at"), &words[..]) {
@@ -58,7 +64,9 @@ pub fn parse(text: &str) -> Result<Timetable> {
         (None, ["hourly"]) => return interval("1", "hour"),
         (None, [unit]) => return interval("1", unit),
         (None, [count, unit]) => return interval(count, unit),
-        (None, _) => bail!("it needs \"at\" and a time of day"),
+        (None, _) => bail!(
+            "it needs \"at\" and a time of day, or else an interval alone. Cron can have both, as in 0 */2 * * 1-5"
+        ),
     };
     let (mut of_week, mut of_month, mut is_monthly) = (Set::new(), Set::new(), false);
     for word in days {

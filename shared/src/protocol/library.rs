@@ -23,6 +23,9 @@ pub struct Listing {
     pub updated: String,
     /// Its latest run on this machine.
     pub last_run: Option<String>,
+    /// Whether no replay has succeeded since it was discovered or imported.
+    #[serde(default)]
+    pub unproven: bool,
 }
 
 /// A workflow as a person reviews it.
@@ -69,6 +72,12 @@ pub struct Review {
     /// Where it may work.
     #[serde(default)]
     pub pages: Vec<String>,
+    /// An imported recording's commands, until its first run.
+    #[serde(default)]
+    pub cues: Vec<ReviewCue>,
+    /// Whether `mimic mcp` offers it.
+    #[serde(default)]
+    pub offered: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -241,4 +250,11 @@ pub struct Arrival {
     pub writes: bool,
     /// From the version in use here to the file's.
     pub diff: Vec<Difference>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+pub struct ReviewCue {
+    pub says: String,
+    pub supported: bool,
 }

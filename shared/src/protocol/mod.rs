@@ -2,9 +2,11 @@
 //! these.
 
 pub mod browser;
+pub mod discovery;
 pub mod edit;
 pub mod forecast;
 pub mod library;
+pub mod outline;
 pub mod page;
 pub mod panel;
 pub mod schedule;

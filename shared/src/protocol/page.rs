@@ -1,6 +1,7 @@
 //! What the host asks of the content script, and what the content script sees. Everything that comes back
 //! is data about that page: none of it can start a run, read a secret or name a file.
 
+use super::outline::{Outline, Query, Seen};
 use super::survey::{Glimpse, Loan, Pointed, Survey};
 use crate::run::Need;
 use serde::{Deserialize, Serialize};
@@ -73,6 +74,12 @@ pub enum PageRequest {
     States { statements: Vec<Statement>, values: Values },
     /// → `wall`: what the page wants that only a person can give.
     Wall,
+    /// → `outline`: this part of it, from 0.
+    Outline { part: usize },
+    /// → `selected`: what the first query with exactly one match finds. With `as_value` it is that very element, and not its control.
+    Select { queries: Vec<Query>, as_value: bool },
+    /// → `done`. Reports a gesture that Mimic is about to make, as a person's is reported in a recording.
+    Witness { handle: Handle, gesture: Gesture },
     /// → `glimpse`
     Glimpse,
     /// → `outlook`
@@ -171,6 +178,8 @@ pub enum PageReply {
     Stated(Vec<Option<String>>),
     Wall(Option<Need>),
     Glimpse(Glimpse),
+    Outline(Outline),
+    Selected(Option<Box<Seen>>),
     Pager(Option<Pager>),
     List(String),
     Count {

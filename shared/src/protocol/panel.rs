@@ -1,5 +1,6 @@
 //! What the side panel and the command line ask of the host.
 
+use super::discovery::{Ended, Goal, Leave, Unfinished};
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
@@ -29,6 +30,18 @@ pub enum Call {
     Unschedule { id: u32 },
     /// → `schedules`
     Schedules,
+    /// → `discovered`, when it has ended.
+    Discover { goal: Goal, leave: Leave },
+    /// → `discovered`
+    ResumeDiscovery { id: String, leave: Leave },
+    /// → `unfinished`. Forgets the one that is named.
+    Unfinished { forget: Option<String> },
+    /// → `discovered`. Plays an imported recording, and learns the workflow from that.
+    FirstRun { workflow: String, rows: Rows, leave: Leave, leave_out: bool },
+    /// → `workflow`. Whether `mimic mcp` offers it.
+    Offer { workflow: String, offered: bool },
+    /// → `translated`
+    Translate { workflow: String, into: Dialect, rows: Rows },
     /// → `sheet`
     ReadSheet { file: Upload },
     /// → `table`: the table in the tab whose address is `tab`, or whose address or title alone contains it.
@@ -163,6 +176,21 @@ pub enum Answer {
         password: String,
         task: String,
     },
+    /// `id` is the saved workflow's.
+    Discovered {
+        ended: Ended,
+        id: Option<String>,
+        messages: Vec<String>,
+    },
+    Unfinished {
+        discoveries: Vec<Unfinished>,
+    },
+    /// `notes` say what the file leaves out.
+    Translated {
+        name: String,
+        text: String,
+        notes: Vec<String>,
+    },
     Shown {
         found: bool,
     },
@@ -234,6 +262,15 @@ pub struct Upload {
     #[serde(default)]
     #[cfg_attr(feature = "schema", ts(optional))]
     pub link: Option<String>,
+}
+
+/// Another tool's format.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum Dialect {
+    Recorder,
+    Playwright,
 }
 
 /// Whether a run may take its next step.
@@ -337,6 +374,13 @@ pub enum Activity {
         left: Option<String>,
     },
     Saving,
+    /// A discovery or a first run. `lines` are the latest things that it did.
+    Discovering {
+        goal: String,
+        lines: Vec<String>,
+        question: Option<String>,
+        cost_usd: f64,
+    },
     Running {
         run: String,
         workflow: String,

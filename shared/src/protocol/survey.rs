@@ -52,6 +52,8 @@ pub enum Loan {
     Show,
     /// The page is the person's own.
     Whole,
+    /// Nobody has it, but what follows from Mimic's own input is reported as in a recording.
+    Driven,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -3,6 +3,7 @@
 mod action;
 mod contract;
 mod course;
+mod cue;
 mod validate;
 mod write;
 
@@ -17,6 +18,7 @@ use crate::template::Template;
 pub use action::{Action, Frame, Target};
 pub use contract::{InputKind, NamedOutcome, Page, Statement};
 pub use course::{Condition, Each, Finished, Line, SavedFile};
+pub use cue::{Cue, Cued, Locator};
 pub use write::{HiddenIds, Meaning, RequestField, RequestShape, Route, Write};
 
 /// Stays the same through heals and edits.
@@ -59,6 +61,9 @@ pub struct Workflow {
     /// The pages that it may work on. Empty means any on its sites.
     #[serde(default, skip_serializing_if = "is_default")]
     pub pages: Vec<Page>,
+    /// An imported recording, in place of steps until its first run.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub cues: Vec<Cue>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -240,6 +245,10 @@ pub enum NoteKind {
     Unrecordable,
     /// Steps are repeated or left out, or a value follows the calendar.
     Varies,
+    /// Nobody demonstrated it, and no replay has succeeded yet.
+    Unproven,
+    /// An imported command that has no counterpart.
+    LeftOut,
 }
 
 impl Step {
@@ -310,6 +319,10 @@ impl Workflow {
         self.steps.iter().any(|step| step.write.is_some())
     }
 
+    pub fn is_unproven(&self) -> bool {
+        self.notes.iter().any(|note| note.kind == NoteKind::Unproven)
+    }
+
     /// The inputs that a sheet supplies.
     pub fn columns(&self) -> impl Iterator<Item = &str> {
         self.inputs
@@ -350,6 +363,7 @@ impl Workflow {
         }
         let mut all = vec![&mut self.start.path];
         all.extend(self.steps.iter_mut().flat_map(Step::templates_mut));
+        all.extend(self.cues.iter_mut().flat_map(Cue::templates_mut));
         all.extend(self.outcomes.iter_mut().map(|outcome| &mut outcome.message));
         all.extend(self.account.iter_mut().map(|account| &mut account.text));
         if let Some(check) = &mut self.check {

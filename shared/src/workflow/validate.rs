@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Action, Address, Condition, Each, Input, Pace, Route, Step, Workflow};
+use super::{Action, Address, Condition, Cued, Each, Input, Pace, Route, Step, Workflow};
 use crate::format::Format;
 use crate::template::{Part, Template};
 
@@ -42,6 +42,11 @@ impl Workflow {
         }
         let mut ids = BTreeSet::new();
         let mut addresses = vec![&self.start];
+        addresses.extend(
+            self.cues
+                .iter()
+                .filter_map(|cue| if let Cued::Open(address) = &cue.act { Some(address) } else { None }),
+        );
         let mut routes: Vec<&Route> = self.reads.iter().collect();
         for step in &self.steps {
             if !ids.insert(step.id) {
@@ -103,7 +108,7 @@ impl Workflow {
         let nested =
             self.steps.iter().flat_map(|step| step.action.targets()).map(|target| target.records.len()).max();
         let sizes = [
-            (self.steps.len(), MAX_STEPS, "steps"),
+            (self.steps.len() + self.cues.len(), MAX_STEPS, "steps"),
             (self.inputs.len(), MAX_LIST, "inputs"),
             (self.origins.len(), MAX_LIST, "sites"),
             (self.outcomes.len(), MAX_LIST, "outcomes"),

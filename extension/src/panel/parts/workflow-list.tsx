@@ -48,7 +48,8 @@ export function WorkflowList({ workflows, choosing, onOpen, onChosen }: Props) {
       {workflow.description && <span class="below clamped">{workflow.description}</span>}
       <span class="quiet below">
         {workflow.site === site ? <span class="tag here">This site</span> : siteName(workflow.site)} ·{" "}
-        {count(workflow.steps, "step")}
+        {workflow.steps === 0 ? "needs a first run" : count(workflow.steps, "step")}
+        {workflow.unproven && workflow.steps > 0 && " · unproven"}
       </span>
     </span>
   );

@@ -6,6 +6,7 @@ import { download, upload } from "../files.ts";
 import { type AnswerTo, call } from "../host.ts";
 import { Arrivals } from "../parts/arrivals.tsx";
 import { BusyBanner } from "../parts/busy-banner.tsx";
+import { Describe } from "../parts/describe.tsx";
 import { FileButton } from "../parts/file-button.tsx";
 import { IconButton } from "../parts/icon-button.tsx";
 import { KeyNote } from "../parts/key-note.tsx";
@@ -66,6 +67,7 @@ export function Library({ session, overview, practice, onPractice, sheet, onShee
       <section>
         <h2>Teach a task</h2>
         <SheetPicker sheet={sheet} onSheet={onSheet} teaching />
+        <Describe session={session} sheet={sheet} hasKey={overview.has_key} />
       </section>
       {isNew ? shelf : offer}
       <div class="stack small-print">
@@ -123,7 +125,9 @@ function Shelf({ session, workflows }: { session: Session; workflows: Listing[] 
       setImported([]);
       setOffered(undefined);
       if (/\.(csv|tsv|xlsx|ods)$/i.test(chosen.name))
-        throw new Error(`${chosen.name} is a sheet. Import takes a file that was made with Export.`);
+        throw new Error(
+          `${chosen.name} is a sheet. Import takes a file that was made with Export, Chrome's Recorder or Selenium IDE.`,
+        );
       const file = await upload(chosen);
       setOffered({ file, arrivals: (await call({ call: "inspect", file })).arrivals });
     });
@@ -151,7 +155,7 @@ function Shelf({ session, workflows }: { session: Session; workflows: Listing[] 
         />
       )}
       <div class="line wrap">
-        <FileButton small accept=".json" disabled={exchange.busy} onFile={inspect}>
+        <FileButton small accept=".json,.side" disabled={exchange.busy} onFile={inspect}>
           <UploadIcon />
           Import
         </FileButton>

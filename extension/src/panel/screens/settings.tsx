@@ -51,6 +51,11 @@ export function SettingsScreen({ session, hasKey }: { session: Session; hasKey: 
           onChange={(hold_heals) => change({ hold_heals })}
         />
         <Switch
+          label="Let the model press around to find a control that has moved"
+          on={draft.explore_heals}
+          onChange={(explore_heals) => change({ explore_heals })}
+        />
+        <Switch
           label="Let the model see pictures of buttons that have no words"
           on={draft.screenshots}
           onChange={(screenshots) => change({ screenshots })}

@@ -7,6 +7,7 @@ import { call } from "../host.ts";
 import { BusyBanner } from "../parts/busy-banner.tsx";
 import { Account, Outcomes } from "../parts/contract.tsx";
 import { AskDate } from "../parts/date-question.tsx";
+import { Elsewhere } from "../parts/elsewhere.tsx";
 import { InlineForm } from "../parts/form.tsx";
 import { Held } from "../parts/held-repairs.tsx";
 import { History } from "../parts/history.tsx";
@@ -20,6 +21,7 @@ import { Notes, Steps } from "../parts/steps.tsx";
 import { Tabs } from "../parts/tabs.tsx";
 import type { Addition } from "../recording-notes.ts";
 import type { Session } from "../session.ts";
+import { Draft } from "./draft.tsx";
 
 const TABS = ["Steps", "Runs", "Versions", "Savings"] as const;
 
@@ -72,6 +74,7 @@ export function Workflow({ session, id, messages, onRecord }: Props) {
     await call({ call: "delete", workflow: id });
     session.go({ screen: "library", deleted: { id, name: workflow.name } });
   };
+  if (workflow.cues.length > 0) return <Draft session={session} workflow={workflow} onDelete={remove} />;
   const actions = (
     <>
       <Problem text={action.problem || loading.problem} />
@@ -129,6 +132,14 @@ export function Workflow({ session, id, messages, onRecord }: Props) {
       <Tabs<Tab> names={TABS} current={tab} onChange={setTab}>
         {tab === "Steps" && (
           <>
+            {workflow.notes.map(
+              ({ kind, message }) =>
+                kind === "unproven" && (
+                  <Notice key={message} tone="warning">
+                    {message}
+                  </Notice>
+                ),
+            )}
             <Messages messages={messages} />
             {workflow.questions.map((question) => (
               <AskDate
@@ -181,7 +192,9 @@ function Task({ workflow, busy, action, onChange, onRecord, onRollback }: TaskPr
   const current = workflow.history.find((entry) => entry.current);
   const noCheck = workflow.notes.find((note) => note.kind === "no_check");
   const onAStep = (note: Note): boolean => workflow.steps.some((step) => step.id === note.step);
-  const general = workflow.notes.filter((note) => note.kind !== "no_check" && !onAStep(note));
+  const general = workflow.notes.filter(
+    (note) => !["no_check", "unproven"].includes(note.kind) && !onAStep(note),
+  );
   const record = (kind: "way" | "check"): void => action.start(() => onRecord({ to: workflow.name, kind }));
   const change = (changed: Review): void => {
     setEdited(changed.history.find((entry) => entry.current && entry.id !== current?.id)?.id);
@@ -239,6 +252,7 @@ function Task({ workflow, busy, action, onChange, onRecord, onRollback }: TaskPr
       <Outcomes {...editable} />
       <Account {...editable} />
       <Aliases {...editable} />
+      <Elsewhere {...editable} />
     </>
   );
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use mimic_shared::export::{Cause, Healer};
 use mimic_shared::run::{Reason, RowResult, Status};
-use mimic_shared::workflow::Workflow;
+use mimic_shared::workflow::{NoteKind, Workflow};
 
 use super::Mending;
 use super::repair::Repair;
@@ -28,6 +28,23 @@ impl Shared {
         let reason = reasons(mending.repairs.iter().filter(|repair| repair.heal.by != Healer::Person));
         (self.settings.hold_heals && !reason.is_empty() && self.memory.approved.get(&reason) != Some(&true))
             .then_some(reason)
+    }
+
+    /// A row that is done proves a workflow that nobody demonstrated.
+    pub fn prove(&mut self, result: &RowResult) -> anyhow::Result<()> {
+        if result.status == Status::Done && self.workflow.is_unproven() {
+            let prove =
+                |workflow: &mut Workflow| workflow.notes.retain(|note| note.kind != NoteKind::Unproven);
+            prove(Arc::make_mut(&mut self.workflow));
+            self.store.revise(
+                &self.run.job().workflow,
+                Cause::Edited,
+                &format!("Proven by run {}.", self.run.id()),
+                Vec::new(),
+                prove,
+            )?;
+        }
+        Ok(())
     }
 
     /// Makes a version of the repairs if their row succeeded, and gives how many were put to use.

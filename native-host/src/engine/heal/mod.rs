@@ -2,6 +2,7 @@
 
 mod consult;
 mod detour;
+mod explore;
 mod gates;
 mod learn;
 mod order;
@@ -33,6 +34,8 @@ pub struct Memory {
     consulted: HashMap<StepId, Result<consult::Pick, String>>,
     /// Steps whose stand-in the guard turned down.
     refuted: HashSet<StepId>,
+    /// Steps that the model has looked for a way to.
+    explored: HashSet<StepId>,
     /// Steps that were looked for elsewhere in the task, in vain.
     unmovable: HashSet<StepId>,
     /// Steps that the person had no answer for.
@@ -212,6 +215,10 @@ impl<B: Browser> Replay<'_, B> {
                 }
                 Err(why) => more = why,
             }
+        }
+        if self.explore_way(step, target).await? {
+            search.trail.clear();
+            return Ok(Recovery::LookAgain);
         }
         if let Some(obstacle) = &survey.obstacle {
             more = detour::unanswerable(obstacle);

@@ -38,7 +38,7 @@ fn unfit(step: &Step, target: &Target, candidate: &Candidate) -> Option<String> 
 
 impl<B: Browser> Replay<'_, B> {
     /// Steps can be shown only while the guard keeps the person from saving the row unseen.
-    fn may_show(&self, step: &Step) -> bool {
+    pub(super) fn may_show(&self, step: &Step) -> bool {
         let is_unheld =
             self.ahead(step).iter().flat_map(|step| &step.write).any(|write| write.requests.is_empty());
         self.tab.has_debugger && !is_unheld && step.each.is_none()
@@ -148,12 +148,24 @@ impl<B: Browser> Replay<'_, B> {
         if let Some((request, _)) = self.tab.guard.unasked.first() {
             return Err(refused(format!("Those steps tried to send {request}, which Mimic stopped.")));
         }
+        self.insert_shown(step, &trace, (Healer::Person, 1.0), "You showed")
+            .map_err(|error| refused(error.to_string()))?;
+        Ok(Recovery::LookAgain)
+    }
+
+    /// Makes what was done in `trace` a repair that comes before the step. `who` begins its reason.
+    pub(super) fn insert_shown(
+        &mut self,
+        step: &Step,
+        trace: &Trace,
+        author: (Healer, f64),
+        who: &str,
+    ) -> anyhow::Result<()> {
         let mut cells = self.shared.run.job().rows[self.number - 1].values.clone();
         cells.extend(self.values.clone());
-        let shown = compile::shown(&trace, &self.workflow, &self.tab.guard.origins, &cells)
-            .map_err(|error| refused(error.to_string()))?;
+        let shown = compile::shown(trace, &self.workflow, &self.tab.guard.origins, &cells)?;
         if shown.steps.is_empty() {
-            return Ok(Recovery::LookAgain);
+            return Ok(());
         }
         shown.notes.iter().for_each(|note| self.shared.warn_once(&note.message));
         let to = shown
@@ -162,16 +174,16 @@ impl<B: Browser> Replay<'_, B> {
             .map(|step| sentence::of(&step.action, &[]).to_string())
             .collect::<Vec<_>>()
             .join("; ");
-        let reason = format!("You showed what now comes before step {}.", self.place(step));
+        let reason = format!("{who} what now comes before step {}.", self.place(step));
         self.note(
             step,
-            (Healer::Person, 1.0),
+            author,
             [format!("nothing before step {}", self.place(step)), to, reason],
             Change::Insert(shown),
             false,
         );
         self.mark = self.tab.mark();
-        Ok(Recovery::LookAgain)
+        Ok(())
     }
 
     /// With the setting that holds heals, no write goes out on a repair that nobody has approved.

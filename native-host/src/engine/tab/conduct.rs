@@ -91,10 +91,18 @@ impl<B: Browser> Tab<B> {
                 Ruling::Write
             }
             None if !is_barred && request.is_safe_method() => Ruling::Pass,
-            None if !is_barred => self.guard.rule(request),
+            None if !is_barred => match &mut self.sluice {
+                Some(sluice) => sluice.rule(request, &self.url),
+                None => self.guard.rule(request),
+            },
             _ => Ruling::Abort,
         };
-        let id = self.browser.send(Command::Debug { tab: self.id, calls: debugger::carry_out(ruling, hold) });
+        let calls = if ruling == Ruling::Abort && self.sluice.is_some() {
+            debugger::withdraw(hold)
+        } else {
+            debugger::carry_out(ruling, hold)
+        };
+        let id = self.browser.send(Command::Debug { tab: self.id, calls });
         if ruling == Ruling::Abort {
             self.aborting.insert(id);
         }

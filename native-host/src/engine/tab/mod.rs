@@ -55,6 +55,8 @@ pub struct Tab<B> {
     /// The latest address that wasn't the answer to a form, and so can be loaded again.
     pub loadable: String,
     pub guard: Guard,
+    /// Rules in place of the guard while no workflow says what may be sent.
+    pub sluice: Option<super::pilot::Sluice>,
     pub policy: Policy,
     pub proposal: Proposal,
     /// Why policy has stopped a page or a request during this row.
@@ -128,6 +130,7 @@ impl<B: Browser> Tab<B> {
             url: String::new(),
             loadable: String::new(),
             guard,
+            sluice: None,
             policy: Policy::default(),
             proposal: Proposal::default(),
             strayed: None,

@@ -1,0 +1,78 @@
+//! Who approves a write, and who is told what happens.
+
+use std::sync::Arc;
+
+use mimic_shared::protocol::discovery::{DiscoveryEvent, Leave};
+use mimic_shared::run::{Advice, Reason};
+use tokio::sync::mpsc;
+
+use super::Pilot;
+use super::sluice::{Acts, Journal};
+use crate::browser::Browser;
+use crate::engine::halt::{Halt, Outcome};
+
+const PERSON: std::time::Duration = std::time::Duration::from_secs(15 * 60);
+
+pub struct Oversight {
+    pub leave: Leave,
+    /// The held acts that the task itself names. Only a person can approve another.
+    pub called_for: Acts,
+    pub journal: Journal,
+    pub tell: Box<dyn FnMut(DiscoveryEvent) + Send>,
+    pub advice: mpsc::UnboundedReceiver<Advice>,
+}
+
+impl Oversight {
+    /// Approves nothing.
+    pub fn forbidding() -> Self {
+        Self {
+            leave: Leave::default(),
+            called_for: Vec::new(),
+            journal: Arc::new(|_| false),
+            tell: Box::new(drop),
+            advice: mpsc::unbounded_channel().1,
+        }
+    }
+
+    pub(super) fn standing_permit(&self) -> Option<Acts> {
+        self.leave.yes.then(|| self.called_for.clone())
+    }
+}
+
+impl<B: Browser> Pilot<'_, B> {
+    pub fn tell(&mut self, mut event: DiscoveryEvent) {
+        if let DiscoveryEvent::Step { intent: text, .. }
+        | DiscoveryEvent::Ask { message: text }
+        | DiscoveryEvent::Write { request: text }
+        | DiscoveryEvent::Warning { message: text } = &mut event
+        {
+            self.redactor.clean(text);
+        }
+        (self.oversight.tell)(event);
+    }
+
+    /// Gives what may then be sent. `what` is a sentence without its stop.
+    pub(super) async fn review(&mut self, what: &str, acts: Acts) -> Outcome<Acts> {
+        let uncalled = acts.iter().find(|act| !self.oversight.called_for.contains(act));
+        let permit = [acts.clone(), self.oversight.called_for.clone()].concat();
+        let message = match uncalled {
+            None if self.oversight.leave.yes => return Ok(permit),
+            None => format!("{what}. That {}.", acts.first().unwrap_or(&"may change something on the site")),
+            Some(act) => format!("{what}. That {act}, which the task doesn't call for."),
+        };
+        if !self.oversight.leave.attended {
+            let advice = if uncalled.is_some() {
+                "Only a person can approve it, with --attended."
+            } else {
+                "It needs your approval: add --yes, or --attended to be asked."
+            };
+            return Err(Halt::new(Reason::Policy, format!("Held: {message} {advice}")));
+        }
+        while self.oversight.advice.try_recv().is_ok() {}
+        self.tell(DiscoveryEvent::Ask { message: message.clone() });
+        match self.tab.meanwhile(tokio::time::timeout(PERSON, self.oversight.advice.recv())).await? {
+            Ok(Some(Advice::Accept)) => Ok(permit),
+            _ => Err(Halt::new(Reason::Policy, format!("Not approved: {message}"))),
+        }
+    }
+}

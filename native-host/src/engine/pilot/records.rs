@@ -1,0 +1,78 @@
+//! Keeps a model, or a selector that counts places, off the wrong record.
+
+use mimic_shared::protocol::outline::{Outline, Seen};
+use mimic_shared::template::SEPARATORS;
+use mimic_shared::text::{clip, tidy};
+
+fn shows(record: &[String], value: &str) -> bool {
+    let is_value = |text: &str| text.trim().to_lowercase() == value;
+    record.iter().any(|line| is_value(line) || SEPARATORS.iter().any(|mark| line.split(mark).any(is_value)))
+}
+
+/// Why the control's record can't be the one that the values mean.
+pub fn objection(seen: &Seen, page: &Outline, values: &[String]) -> Option<String> {
+    let values: Vec<String> = values
+        .iter()
+        .map(|value| tidy(value).to_lowercase())
+        .filter(|value| value.chars().count() > 2)
+        .collect();
+    let count = |record: &[String]| values.iter().filter(|value| shows(record, value)).count();
+    let (own, shown) = (count(&seen.record), clip(&seen.record.join(" · "), 150));
+    let others = || page.controls().filter(|other| other.list == seen.list && other.handle != seen.handle);
+    seen.list?;
+    if others().any(|other| count(&other.record) > own) {
+        return Some(format!("Another record of that list fits the values better than \"{shown}\"."));
+    }
+    let is_rival = |other: &Seen| {
+        count(&other.record) == own
+            && (other.record != seen.record
+                || other.control.name == seen.control.name && other.control.section == seen.control.section)
+    };
+    if own > 0 && others().any(is_rival) {
+        return Some(format!(
+            "Several records fit the values as well as \"{shown}\". It takes a value that tells them apart."
+        ));
+    }
+    let is_near = |value: &&String| {
+        value.len() < 80
+            && seen.record.iter().any(|line| {
+                let line = line.to_lowercase();
+                line.contains(*value) || mimic_shared::text::overlap(&line, value) >= 0.5
+            })
+    };
+    values
+        .iter()
+        .find(is_near)
+        .filter(|_| own == 0)
+        .map(|value| format!("\"{shown}\" is only like \"{value}\", and a record must match exactly."))
+}
+
+#[cfg(test)]
+mod tests {
+    use mimic_shared::protocol::outline::{Outline, OutlineLine, Seen};
+
+    fn allowed(records: &[&str], values: &[&str]) -> Vec<bool> {
+        let seen = |(record, handle): (&&str, u32)| {
+            OutlineLine::Control(Box::new(Seen {
+                handle,
+                list: Some(0),
+                record: record.split('/').map(str::to_owned).collect(),
+                ..Seen::default()
+            }))
+        };
+        let page = Outline { lines: records.iter().zip(1..).map(seen).collect(), ..Outline::default() };
+        let values: Vec<String> = values.iter().map(|value| (*value).to_owned()).collect();
+        page.controls().map(|seen| super::objection(seen, &page, &values).is_none()).collect()
+    }
+
+    #[test]
+    fn only_the_one_exact_record_may_be_picked() {
+        assert_eq!(allowed(&["Philip Ray/Acme", "Phil Ray/Acme"], &["Phil Ray"]), [false, true]);
+        assert_eq!(allowed(&["Ann Lee/Acme", "Ann Lee/Bolt"], &["Ann Lee", "Bolt"]), [false, true]);
+        assert_eq!(allowed(&["Ann Lee/Acme", "Ann Lee/Bolt"], &["Ann Lee"]), [false, false]);
+        assert_eq!(allowed(&["Ann Lee/Acme", "Ann Lee/Acme"], &["Ann Lee"]), [false, false]);
+        assert_eq!(allowed(&["INV-1001/sent"], &["INV-100"]), [false]);
+        assert_eq!(allowed(&["Jonathan Mercer/Acme"], &["Jon Mercer"]), [false]);
+        assert_eq!(allowed(&["Standard/3 days", "Express/1 day"], &["Ann Lee"]), [true, true]);
+    }
+}

@@ -1,0 +1,131 @@
+//! An imported recording's one supervised run, from which its steps and record keys are learned.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail, ensure};
+use mimic_shared::protocol::discovery::{DiscoveryEvent, Leave};
+use mimic_shared::protocol::panel::{Answer, Rows, Upload};
+use mimic_shared::template::Values;
+use mimic_shared::workflow::{Cued, Workflow};
+
+use super::calls::Caller;
+use super::job::quoted;
+use super::teach::Lesson;
+use super::{Host, secrets, sitting, source};
+use crate::engine::discovery::{self, Guide, Sitting};
+use crate::engine::pilot::{Path, acts_in};
+use crate::sheet::Sheet;
+use crate::store::Store;
+use crate::{route, settings};
+
+/// The values to play it with, and the sheet that its inputs are named for. A recording with variables takes the sheet's first row.
+fn values(draft: &Workflow, rows: Rows) -> Result<(Values, Option<Upload>)> {
+    let (sheet, file) = match rows {
+        Rows::File { file } => (source::open(&file)?.sheet, Some(file)),
+        Rows::Typed { values } => (Sheet::single(values), None),
+    };
+    if let Some(name) =
+        sheet.columns.iter().find(|name| file.is_none() && mimic_shared::wording::asks_secret(name))
+    {
+        bail!("\"{name}\" is a secret. Put it in the environment variable {}.", secrets::variable(name));
+    }
+    let row = sheet.rows.first().context("The sheet has no rows.")?;
+    let mut values = Values::new();
+    for input in draft.inputs.iter().filter(|input| !input.secret && input.source.is_none()) {
+        let given = sheet.column(&input.name).map(|at| row.cells[at].clone());
+        let example = Some(input.example.clone()).filter(|example| !example.is_empty() && file.is_none());
+        values.insert(input.name.clone(), given.or(example).with_context(|| format!("The recording needs a value for \"{}\". Give it with --set, or a sheet with that column.", input.name))?);
+    }
+    if file.is_none() || !values.is_empty() {
+        let others = sheet.columns.iter().zip(&row.cells).enumerate().filter(|(at, (name, _))| {
+            !mimic_shared::wording::asks_secret(name)
+                && draft.columns().all(|input| sheet.column(input) != Some(*at))
+        });
+        values.extend(others.map(|(_, (name, cell))| (name.clone(), cell.clone())));
+    }
+    let file = match file {
+        None => sitting::sheet_of(&values)?,
+        file => file,
+    };
+    Ok((values, file))
+}
+
+pub async fn start(
+    host: &Arc<Host>,
+    workflow: String,
+    rows: Rows,
+    leave: Leave,
+    leave_out: bool,
+    caller: Caller,
+) -> Result<Answer> {
+    let (_claim, browser) = sitting::claim(host, &caller)?;
+    let (home, given) = (host.home.clone(), caller.secrets.clone());
+    let prepare = move |store: &Store| {
+        let saved = store.get(&workflow)?;
+        let draft = &saved.version.workflow;
+        ensure!(!draft.cues.is_empty(), "\"{}\" needs no first run. Use `mimic run`.", saved.name);
+        let unsupported: Vec<&String> =
+            draft.cues.iter().filter(|cue| cue.act == Cued::Unsupported).map(|cue| &cue.says).collect();
+        ensure!(
+            leave_out || unsupported.is_empty(),
+            "Mimic can't play {}. If the task is the same without, add --leave-out. Otherwise show it once with Record.",
+            quoted(&unsupported)
+        );
+        let (values, sheet) = values(draft, rows)?;
+        let lesson = Lesson::new(store, &saved.name, sheet, false, None, None)?
+            .undemonstrated("This was learned from an imported recording.");
+        // The last attempt's write stands in the way once, so that it is looked at before another is sent.
+        let key = format!("{}/{}", saved.id, route::digest(&format!("{values:?}")));
+        if let Some(write) = store.discovery_in_doubt(&key)? {
+            store.forget_discovery(&key)?;
+            bail!(
+                "The last first run broke off after sending {write}. Look at the site. Starting it again with the same values sends that again."
+            );
+        }
+        Ok((
+            given.for_run(&home, store, &saved, &Values::new())?,
+            saved,
+            values,
+            lesson,
+            settings::load(&home)?,
+            store.clone(),
+            key,
+        ))
+    };
+    let ((mut secrets, warnings), saved, values, lesson, settings, store, key) =
+        host.with_store(prepare).await?;
+    let draft = &saved.version.workflow;
+    secrets.retain(|name, _| draft.inputs.iter().any(|input| input.name == *name));
+    let (ledger, id) = (store.clone(), key.clone());
+    let redactor = crate::redactor::Redactor::new(
+        secrets.values().map(secrecy::ExposeSecret::expose_secret),
+        Vec::new(),
+    );
+    let journal = Arc::new(move |write: &str| ledger.intend_in_discovery(&id, &redactor.text(write)).is_ok());
+    let began = DiscoveryEvent::Start { discovery: None, goal: format!("The first run of {}", saved.name) };
+    // Whoever recorded it meant whatever it does.
+    let mut oversight = sitting::oversight(host, &caller, leave, acts_in("delete, pay"), journal, began);
+    warnings.into_iter().for_each(|message| (oversight.tell)(DiscoveryEvent::Warning { message }));
+    let start = format!(
+        "{}{}",
+        draft.origins[draft.start.origin],
+        draft.start.path.fill_escaped(&values, route::escape).unwrap_or_default()
+    );
+    let sitting = Sitting {
+        name: saved.name.clone(),
+        start,
+        values,
+        secrets,
+        settings,
+        stop: caller.stop.subscribe(),
+        oversight,
+        path: Path::default(),
+    };
+    let explored = discovery::explore(browser, sitting, Guide::Recording(draft)).await;
+    let answer = sitting::conclude(host, explored, Some(lesson)).await;
+    if matches!(&answer, Answer::Discovered { ended, .. } if ended.workflow.is_some() || (ended.writes.is_empty() && ended.reason != Some(mimic_shared::run::Reason::Interrupted)))
+    {
+        store.forget_discovery(&key)?;
+    }
+    Ok(answer)
+}
