@@ -69,7 +69,7 @@ fn tool(saved: Saved, name: String) -> Tool {
     } else {
         ""
     };
-    let task = if workflow.description.is_empty() {
+    let purpose = if workflow.description.is_empty() {
         sentence::of_task(workflow)
     } else {
         workflow.description.clone()
@@ -77,7 +77,7 @@ fn tool(saved: Saved, name: String) -> Tool {
     Tool {
         description: format!(
             "{} It works in the user's own browser, on {}.{caution}",
-            mimic_shared::text::clip(&task, 1000),
+            mimic_shared::text::clip(&purpose, 1000),
             workflow.origins.join(" and ")
         ),
         arguments: object(

@@ -1,4 +1,4 @@
-//! Seeded mutation of what comes from outside: exports, traces and templates. Each input is accepted or
+//! Seeded mutation of what comes from outside: exports, recordings, traces and templates. Each input is accepted or
 //! refused, and never panics. `MIMIC_FUZZ_ROUNDS` and `MIMIC_FUZZ_SEED` make it a longer search.
 
 mod invoices;
@@ -192,6 +192,31 @@ fn any_export_is_refused_or_can_be_used() {
         }
     });
     assert!(accepted > 30, "{accepted}");
+}
+
+#[test]
+fn any_recording_is_refused_or_can_be_shown() {
+    let command = |command: &str, target: &str| json!({ "command": command, "target": target, "targets": [[target, "id"]], "value": "${a}${KEY_ENTER}" });
+    let commands =
+        [("open", "/${a}"), ("sendKeys", "id=a"), ("select", "//b"), ("storeText", "css=c"), ("run", "A")]
+            .map(|(name, target)| command(name, target));
+    let steps = json!([{ "type": "navigate", "url": "https://a.example/b?c" }, { "type": "change", "selectors": [["aria/A[role=\"b\"]"], "#password"], "value": "x" }, { "type": "keyDown", "key": "Enter" }]);
+    let seeds = [
+        json!({ "url": "https://a.example", "tests": [{ "name": "A", "commands": commands }] }),
+        json!({ "title": "B", "steps": steps }),
+    ];
+    let machine = Machine::new();
+    rounds(|rng| {
+        let file = mutated(&seeds[rng.usize(..seeds.len())], rng).to_string();
+        let inspected = mimic::foreign::inspect(&machine.store, file.as_bytes());
+        if mimic::foreign::import(&machine.store, file.as_bytes()).is_ok() {
+            inspected.unwrap();
+        }
+        for listing in machine.store.list().unwrap() {
+            review::of(&machine.store, &listing.id).unwrap();
+            machine.store.delete(&listing.id).unwrap();
+        }
+    });
 }
 
 #[test]

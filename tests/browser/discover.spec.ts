@@ -184,7 +184,8 @@ test("looping, lying, garbage and page-injected answers stop with no write", asy
       workflow: null,
     });
   }
-  await model.answerWith(() => ({ json: { action: "run_script", text: "alert(1)" } }));
+  const content = [{ type: "text", text: '{"action": "run_script", "text": "alert(1)"}' }];
+  await model.answerWith(() => ({ garbage: JSON.stringify({ stop_reason: "end_turn", content }) }));
   expect(await attempt()).toMatchObject({ status: 1, reason: "invalid_input" });
   await script(model, outreach);
   expect(await attempt("--max-steps", "2")).toMatchObject({ reason: "timeout", model_calls: 2 });
@@ -200,7 +201,7 @@ test("it is never sent twice, off the site, or into a plain field as a secret", 
 }) => {
   const other = await serveSite(rig, { "/": "<h1>Elsewhere</h1>" });
   const site = await serveSite(rig, {
-    "/": `<h1>Notes</h1><a href="${other.url}/">Help</a><label>Note <input></label><button onclick="fetch('/notes', { method: 'POST', body: 'a' }).then(() => this.after(Date.now()))">Go</button>`,
+    "/": `<h1>Notes</h1><a href="${other.url}/">Help</a><label>Note <input></label><button onclick="fetch('/tickets', { method: 'POST' })">Open ticket</button><button onclick="fetch('/notes', { method: 'POST', body: 'a' }).then(() => this.after(Date.now()))">Go</button>`,
   });
   home.useModel(model);
   await home.startBrowser();
@@ -212,6 +213,11 @@ test("it is never sent twice, off the site, or into a plain field as a secret", 
   expect(await attempt((page) => page.on("click", ['"Help"']))).toMatchObject({ reason: "policy" });
   expect(await attempt((page) => page.on("type_secret", ['"Note"'], "password"))).toMatchObject({
     message: expect.stringContaining("only into a secret field"),
+  });
+  await script(model, (page) => page.on("click", ['"Open ticket"']));
+  expect(await discover(home, "Look around", "--url", site.url)).toMatchObject({
+    reason: "policy",
+    message: expect.stringContaining("POST /tickets"),
   });
   expect(site.writes).toEqual([]);
   expect(await attempt((page) => page.on("click", ['"Go"']))).toMatchObject({

@@ -104,7 +104,7 @@ pub struct Tip {
     #[arg(requires = "what")]
     place: Option<String>,
     #[arg(group = "what")]
-    tip: Option<String>,
+    text: Option<String>,
     /// Forget the place's tips
     #[arg(long, group = "what", requires = "place")]
     forget: bool,
@@ -182,13 +182,15 @@ pub async fn first_run(
     follow(home, choice, call, supervision).await
 }
 
-pub fn tip(store: &Store, Tip { place, tip, .. }: &Tip) -> Result<()> {
+pub fn tip(store: &Store, Tip { place, text, .. }: &Tip) -> Result<()> {
     if let Some(place) = place {
         policy::check_pattern(place)?;
-        store.set_tip(place, tip.as_deref())?;
+        store.set_tip(place, text.as_deref())?;
     }
     for (place, tips) in store.tips()? {
-        tips.iter().for_each(|tip| say!("{place}: {tip}"));
+        for tip in tips {
+            say!("{place}: {tip}");
+        }
     }
     Ok(())
 }
@@ -238,7 +240,9 @@ async fn follow(home: &Home, choice: &Choice, call: Call, supervision: Supervisi
         say!();
         say!("Saved \"{}\" as version {}.", review.name, library::version_in_use(&review));
         library::print_review(&review);
-        messages.iter().for_each(|message| print::line(message));
+        for message in &messages {
+            print::line(message);
+        }
     }
     let (trouble, summary) = (ended.reason.is_some(), DiscoveryEvent::Summary(ended));
     if supervision.json {
@@ -256,10 +260,10 @@ fn put_in_words(event: &DiscoveryEvent, supervision: Supervision) {
         DiscoveryEvent::Plan { steps } => say!("Plan: {}", steps.join(" ")),
         DiscoveryEvent::Step { step, intent } => say!("{step:3}. {intent}"),
         DiscoveryEvent::Ask { message } if supervision.asks_here() => {
-            say!("{message} Approve it? Type y or n, and Enter.")
+            say!("{message} Approve it? Type y or n, and Enter.");
         }
         DiscoveryEvent::Ask { message } => {
-            say!("{message} Answer in the side panel, or with `mimic answer approve` or `deny`.")
+            say!("{message} Answer in the side panel, or with `mimic answer approve` or `deny`.");
         }
         DiscoveryEvent::Write { request } => say!("     Sent {request}"),
         DiscoveryEvent::Warning { message } => say!("Warning: {message}"),
@@ -277,7 +281,9 @@ fn put_in_words(event: &DiscoveryEvent, supervision: Supervision) {
                 spent.output_tokens,
                 spent.cost_usd
             );
-            resume.iter().for_each(|id| say!("`mimic discover --resume {id}` takes it up again."));
+            if let Some(id) = resume {
+                say!("`mimic discover --resume {id}` takes it up again.");
+            }
         }
     }
 }

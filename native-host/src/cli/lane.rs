@@ -73,7 +73,7 @@ impl Lane {
     pub async fn run(&self, request: RunRequest, mut hear: impl FnMut(RunEvent)) -> Result<()> {
         let hear = |news| {
             if let Response::Event(event) = news {
-                hear(event)
+                hear(event);
             }
         };
         self.choice

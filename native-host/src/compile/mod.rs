@@ -50,6 +50,9 @@ use timeline::{Deed, Effects, Moment};
 use traffic::Traffic;
 pub use undo::{address_reached, undo};
 
+/// Begins the message that names the row.
+pub const WHICH_ROW: &str = "You demonstrated row";
+
 /// Everything that a tab reported during a demonstration.
 #[derive(Debug, Clone, Default)]
 pub struct Trace {
@@ -135,7 +138,7 @@ pub fn compile_in(trace: &Trace, &Setting { sheet, from_page, origins }: &Settin
     let mut lines = Vec::new();
     let (row, values, invented) = if let Some((sheet, index)) = found {
         messages.push(format!(
-            "You demonstrated row {} of the sheet, counting as a spreadsheet does.",
+            "{WHICH_ROW} {} of the sheet, counting as a spreadsheet does.",
             sheet.rows[index].line
         ));
         let lines::Folded { moments: folded, mut row, group } = lines::fold(moments, sheet, index);

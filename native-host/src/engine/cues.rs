@@ -70,10 +70,7 @@ impl<B: Browser> Pilot<'_, B> {
         if wanted == Move::Click && seen.control.kind() == Kind::Select {
             return Ok(());
         }
-        let wanted = match wanted.fitted(&seen) {
-            Move::Type(_) if seen.is_secret => Move::Secret("password".to_owned()),
-            other => other,
-        };
+        let wanted = wanted.fitted(&seen);
         let mut view = self.view(0).await?;
         while view.outline.has_more
             && view.outline.controls().all(|other| other.handle != seen.handle)

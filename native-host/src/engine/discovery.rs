@@ -41,7 +41,7 @@ pub struct Sitting {
 /// Who chooses the actions.
 pub enum Guide<'a> {
     Model {
-        model: Client,
+        model: Box<Client>,
         brief: &'a Brief,
         memory: Memory,
         usage: Usage,
@@ -73,7 +73,7 @@ pub async fn explore(browser: impl Browser, sitting: Sitting, guide: Guide<'_>) 
         match guide {
             Guide::Recording(draft) => pilot.play(draft).await?,
             Guide::Model { model, brief, memory, save, .. } => {
-                let mut agent = Agent::new(&mut pilot, model, brief, memory);
+                let mut agent = Agent::new(&mut pilot, *model, brief, memory);
                 (agent.usage, agent.save) = (usage, Box::new(save));
                 let pursued = agent.pursue().await;
                 let memory = agent.memory.clone();

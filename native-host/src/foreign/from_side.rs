@@ -184,12 +184,12 @@ impl Reader<'_> {
             match name {
                 "" => {}
                 _ if name.starts_with("//") => {
-                    self.draft.leave_out(name, "It is switched off in the recording.")
+                    self.draft.leave_out(name, "It is switched off in the recording.");
                 }
                 "setWindowSize" | "setSpeed" | "pause" | "echo" | "debugger" | "mouseOut"
                 | "storeWindowHandle" => self.draft.leave_out(&says, "It changes nothing on the site."),
                 _ if AGREES.contains(&name) => {
-                    self.draft.leave_out(name, "Approving the write answers the page's question.")
+                    self.draft.leave_out(name, "Approving the write answers the page's question.");
                 }
                 "open" => {
                     self.is_elsewhere = false;
@@ -213,14 +213,14 @@ impl Reader<'_> {
                     self.draft.unsupported(&says);
                 }
                 _ if self.is_elsewhere => {
-                    self.draft.unsupported(&format!("{says}, in a frame or another window"))
+                    self.draft.unsupported(&format!("{says}, in a frame or another window"));
                 }
                 "assertText" | "verifyText" | "waitForText" if value.contains(char::is_alphanumeric) => {
-                    let text = template(&mut self.draft, value);
-                    self.draft.add(&says, Cued::Shows(text), Vec::new());
+                    let words = template(&mut self.draft, value);
+                    self.draft.add(&says, Cued::Shows(words), Vec::new());
                 }
                 _ if checks && !name.ends_with("ElementPresent") && name != "waitForElementVisible" => {
-                    self.draft.leave_out(&says, "Mimic makes its own checks.")
+                    self.draft.leave_out(&says, "Mimic makes its own checks.");
                 }
                 _ => self.act(command, &says, target, value),
             }

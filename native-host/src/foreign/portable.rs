@@ -1,8 +1,9 @@
 //! What of a workflow another tool can be given, and the rows that it is written out for.
 
 use anyhow::{Result, bail, ensure};
+use mimic_shared::format::Format;
 use mimic_shared::protocol::panel::{Dialect, Rows, RunOptions};
-use mimic_shared::template::Values;
+use mimic_shared::template::{Part, Template, Values, Varies};
 use mimic_shared::workflow::{Action, Condition, Step, Workflow};
 
 use super::{to_playwright, to_recorder};
@@ -33,6 +34,18 @@ pub struct Portable<'a> {
 pub fn takes(step: &Step, row: &Values) -> bool {
     !step.when.contains(&Condition::Filled)
         || step.action.inputs().all(|input| row.get(input).is_some_and(|cell| !cell.trim().is_empty()))
+}
+
+/// For a text that is only looked at. Mimic compares a number by its value, which a selector can't.
+pub fn loosely(text: &Template) -> Template {
+    let loose = |part: &Part| {
+        if matches!(part, Part::Input { format: Format::Number { .. }, .. }) {
+            Part::Varies { varies: Varies::Number }
+        } else {
+            part.clone()
+        }
+    };
+    text.parts().iter().map(loose).collect()
 }
 
 fn obstacle(step: &Step, workflow: &Workflow, into: Dialect) -> Option<&'static str> {

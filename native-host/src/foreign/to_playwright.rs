@@ -10,7 +10,7 @@ use mimic_shared::trace::Pointing;
 use mimic_shared::workflow::{Action, Address, Condition, Step, Target};
 use serde_json::{Value, json};
 
-use super::portable::Portable;
+use super::portable::{Portable, loosely};
 use crate::host::secrets;
 
 const HELPERS: &str = r#"/** All of a text, with anything between its pieces. */
@@ -170,7 +170,7 @@ impl Columns {
         let seen = |columns: &mut Self, text: &Template| {
             format!(
                 "await expect(page.getByText({}).filter({{ visible: true }}).first()).toBeVisible();",
-                columns.pattern(text)
+                columns.pattern(&loosely(text))
             )
         };
         lines.extend(
@@ -193,7 +193,7 @@ impl Columns {
         let sends = step
             .write
             .iter()
-            .flat_map(|write| write.requests.first())
+            .filter_map(|write| write.requests.first())
             .map(|shape| {
                 format!(
                     "page.waitForResponse((response) => response.request().method() === {})",

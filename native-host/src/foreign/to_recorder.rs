@@ -8,7 +8,7 @@ use mimic_shared::trace::Pointing;
 use mimic_shared::workflow::{Action, Address, Step, Target};
 use serde_json::{Value, json};
 
-use super::portable::{Portable, takes};
+use super::portable::{Portable, loosely, takes};
 use super::quoting::xpath;
 use crate::route;
 
@@ -154,16 +154,13 @@ pub fn write(portable: &Portable) -> Result<String> {
     let mut all = Vec::new();
     for row in &portable.rows {
         let open = |address: &Address| json!({ "type": "navigate", "url": format!("{}{}", portable.workflow.origins[address.origin], address.path.fill_escaped(row, route::escape).unwrap_or_default()), "assertedEvents": loads() });
+        let on_page = |text: &Template| exactly_one(&format!("/html[{}]", shows(&loosely(text), row)));
         all.push(open(&portable.workflow.start));
         for step in portable.steps.iter().filter(|step| takes(step, row)) {
             all.extend(step.action.address().map(open));
             let Some(target) = step.action.target() else { continue };
             let path = path(target, row);
-            all.extend(
-                step.identity
-                    .iter()
-                    .map(|field| exactly_one(&format!("/html[{}]", shows(&field.value, row)))),
-            );
+            all.extend(step.identity.iter().map(|field| on_page(&field.value)));
             all.push(exactly_one(&path));
             let mut gestures = gestures(step, &path, row);
             if let Some(last) = gestures
@@ -174,12 +171,7 @@ pub fn write(portable: &Portable) -> Result<String> {
                 last["assertedEvents"] = loads();
             }
             all.extend(gestures);
-            all.extend(
-                step.write
-                    .iter()
-                    .filter_map(|write| write.confirmations.first())
-                    .map(|said| exactly_one(&format!("/html[{}]", shows(said, row)))),
-            );
+            all.extend(step.write.iter().filter_map(|write| write.confirmations.first()).map(on_page));
         }
     }
     Ok(serde_json::to_string_pretty(&json!({ "title": portable.name, "steps": all }))? + "\n")

@@ -18,7 +18,7 @@ use super::teach::Lesson;
 use super::{Host, secrets, sitting};
 use crate::engine::discovery::{self, Brief, Guide, Memory, Sitting};
 use crate::engine::pilot::{Path, acts_in};
-use crate::model::{Client, Meter, Usage};
+use crate::model::{Access, Client, Meter, Usage};
 use crate::redactor::Redactor;
 use crate::store::{Discovery, Store, check_name};
 use crate::{policy, sentence, settings};
@@ -133,7 +133,7 @@ fn prepare(
     host: &Host,
     store: &Store,
     leave: Leave,
-    access: Option<crate::model::Access>,
+    access: Option<&Access>,
     open: impl FnOnce(&Store) -> Result<String>,
 ) -> Result<Prepared> {
     let mut settings = settings::load(&host.home)?;
@@ -142,15 +142,15 @@ fn prepare(
         Client::configured(
             &host.home,
             &settings,
-            access.clone(),
+            access.cloned(),
             Meter { store: store.clone(), purpose: "discover", run },
         )
         .context(NO_MODEL)
     };
     client(None)?;
     let id = open(store)?;
-    let lease = File::create(host.home.folder("leases")?.join(&id))?;
-    lease.try_lock().ok().with_context(|| format!("Discovery {id} is going on in another browser."))?;
+    let lock = File::create(host.home.folder("leases")?.join(&id))?;
+    lock.try_lock().ok().with_context(|| format!("Discovery {id} is going on in another browser."))?;
     let known = store.discovery(&id)?;
     let (goal, start) = (known.goal.clone(), known.goal.url.clone().unwrap_or_default());
     let name = match &goal.name {
@@ -189,7 +189,7 @@ fn prepare(
         brief,
         settings,
         store: store.clone(),
-        _lease: lease,
+        _lease: lock,
     })
 }
 
@@ -202,7 +202,7 @@ async fn sit(
     let (_claim, browser) = sitting::claim(host, &caller)?;
     let (own, access) = (Arc::clone(host), caller.access.clone());
     let Prepared { id, known, brief, model, settings, lesson, store, _lease } =
-        host.with_store(move |store| prepare(&own, store, leave, access, open)).await?;
+        host.with_store(move |store| prepare(&own, store, leave, access.as_ref(), open)).await?;
     let (goal, secrets) = (&brief.goal, caller.secrets.by_name());
     let redactor = Redactor::new(secrets.values().map(ExposeSecret::expose_secret), Vec::new());
     let (ledger, key) = (store.clone(), id.clone());
@@ -231,11 +231,17 @@ async fn sit(
             },
         )
     };
-    let explored = discovery::explore(
+    let explored = Box::pin(discovery::explore(
         browser,
         sitting,
-        Guide::Model { model, brief: &brief, memory: known.memory, usage: known.usage, save: &save },
-    )
+        Guide::Model {
+            model: Box::new(model),
+            brief: &brief,
+            memory: known.memory,
+            usage: known.usage,
+            save: &save,
+        },
+    ))
     .await;
     let (usage, has_begun) = (explored.usage, !explored.path.start.is_empty());
     let mut answer = sitting::conclude(host, explored, lesson).await;

@@ -105,7 +105,9 @@ pub async fn start(
     let began = DiscoveryEvent::Start { discovery: None, goal: format!("The first run of {}", saved.name) };
     // Whoever recorded it meant whatever it does.
     let mut oversight = sitting::oversight(host, &caller, leave, acts_in("delete, pay"), journal, began);
-    warnings.into_iter().for_each(|message| (oversight.tell)(DiscoveryEvent::Warning { message }));
+    for message in warnings {
+        (oversight.tell)(DiscoveryEvent::Warning { message });
+    }
     let start = format!(
         "{}{}",
         draft.origins[draft.start.origin],
@@ -121,7 +123,7 @@ pub async fn start(
         oversight,
         path: Path::default(),
     };
-    let explored = discovery::explore(browser, sitting, Guide::Recording(draft)).await;
+    let explored = Box::pin(discovery::explore(browser, sitting, Guide::Recording(draft))).await;
     let answer = sitting::conclude(host, explored, Some(lesson)).await;
     if matches!(&answer, Answer::Discovered { ended, .. } if ended.workflow.is_some() || (ended.writes.is_empty() && ended.reason != Some(mimic_shared::run::Reason::Interrupted)))
     {

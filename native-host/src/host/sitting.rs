@@ -20,6 +20,8 @@ use super::wire::Response;
 use crate::engine::discovery::Explored;
 use crate::engine::pilot::{Journal, Oversight};
 
+/// What the sheet is called that stands for typed values.
+pub const VALUES: &str = "values.json";
 const SHOWN_LINES: usize = 60;
 
 pub fn claim(host: &Host, caller: &Caller) -> Result<(Claim, Connection)> {
@@ -39,7 +41,7 @@ fn show(activity: &mut Activity, event: &DiscoveryEvent) {
     match event {
         DiscoveryEvent::Plan { steps } => lines.push(format!("Plan: {}", steps.join(" "))),
         DiscoveryEvent::Step { intent: line, .. } | DiscoveryEvent::Warning { message: line } => {
-            lines.push(line.clone())
+            lines.push(line.clone());
         }
         DiscoveryEvent::Write { request } => lines.push(format!("Sent {request}")),
         DiscoveryEvent::Ask { message } => *question = Some(message.clone()),
@@ -75,7 +77,7 @@ pub fn oversight(
 pub fn sheet_of(values: &Values) -> Result<Option<Upload>> {
     let json = serde_json::to_vec(&[values])?;
     Ok((!values.is_empty()).then(|| Upload {
-        name: "values.json".to_owned(),
+        name: VALUES.to_owned(),
         base64: STANDARD.encode(json),
         ..Upload::default()
     }))
@@ -98,10 +100,7 @@ pub async fn conclude(
             let taught = host.with_store(move |store| lesson.teach(store, &trace)).await;
             match async { taught?.annotate_and_review(host).await }.await {
                 Ok(Answer::Saved { workflow, messages: said }) => {
-                    messages = said
-                        .into_iter()
-                        .map(|message| message.replace("You demonstrated row", "It did row"))
-                        .collect();
+                    messages = said;
                     (ended.workflow, id) = (Some(workflow.name), Some(workflow.id));
                 }
                 failed => {
@@ -111,7 +110,7 @@ pub async fn conclude(
                             "The task was done, but no workflow came of it. {}",
                             failed.err().map(|error| format!("{error:#}")).unwrap_or_default()
                         ),
-                    )
+                    );
                 }
             }
         }

@@ -110,6 +110,13 @@ impl Lesson {
         let from_page = self.sheet.as_ref().is_some_and(|(_, file)| file.page.is_some());
         let Compiled { mut workflow, mut values, mut lines, wrote, mut messages } =
             compile::compile_in(trace, &Setting { sheet: self.sheet(), from_page, origins })?;
+        if self
+            .sheet
+            .as_ref()
+            .is_some_and(|(_, file)| self.unproven.is_some() && file.name == super::sitting::VALUES)
+        {
+            messages.retain(|message| !message.starts_with(compile::WHICH_ROW));
+        }
         if let Some((opened, _)) = &self.sheet {
             columns::decide_dates(&mut workflow, opened);
         }

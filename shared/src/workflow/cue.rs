@@ -63,7 +63,7 @@ impl Cue {
             match locator {
                 Locator::Css(chain) => all.extend(chain),
                 Locator::Xpath(text) | Locator::Named { name: text, .. } | Locator::Text(text) => {
-                    all.push(text)
+                    all.push(text);
                 }
             }
         }

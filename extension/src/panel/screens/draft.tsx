@@ -76,7 +76,12 @@ export function Draft({ session, workflow: { id, name, start, cues, notes, input
       </section>
       <section>
         <h2>Its row</h2>
-        <SheetPicker sheet={sheet} onSheet={setSheet} teaching />
+        {variables.length === 0 && (
+          <p class="quiet">
+            The recorded row is done again, for real. A sheet that has that row names the inputs.
+          </p>
+        )}
+        <SheetPicker sheet={sheet} onSheet={setSheet} />
         {variables.length > 0 &&
           (sheet ? (
             <p class="quiet">The sheet's first row is done for real.</p>

@@ -155,7 +155,9 @@ impl Race<'_> {
 
     async fn keep_time(&self, lanes: &[(usize, Lane)], began: Instant) {
         for tick in 0.. {
-            lanes.iter().for_each(|(place, lane)| self.read_meter(*place, lane, began));
+            for (place, lane) in lanes {
+                self.read_meter(*place, lane, began);
+            }
             if tick % BETWEEN_LINES == 0 {
                 self.report(false);
             }

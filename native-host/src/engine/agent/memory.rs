@@ -7,6 +7,8 @@ use mimic_shared::text::clip;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use crate::route::digest;
+
 const TURNS_WITH_PAGES: usize = 2;
 const MOST_TURNS: usize = 12;
 const MOST_NOTES: usize = 30;
@@ -18,7 +20,7 @@ pub struct Memory {
     pub notes: Vec<String>,
     /// The goal, and then any sub-task of it.
     pub tasks: Vec<Task>,
-    /// How often each action has been asked for on each page.
+    /// How often each action has been taken on each page.
     tried: BTreeMap<String, usize>,
     /// How many actions have been asked for in all.
     pub steps: usize,
@@ -57,11 +59,13 @@ impl Memory {
         self.notes.drain(..self.notes.len().saturating_sub(MOST_NOTES));
     }
 
-    /// Counts the action, and says whether it has been asked for twice before on that very page.
-    pub fn is_repeat(&mut self, page: &str, action: &str) -> bool {
-        let count = self.tried.entry(crate::route::digest(&format!("{page} {action}"))).or_default();
-        *count += 1;
-        *count > 2
+    /// Whether the action has been taken twice before on that very page.
+    pub fn is_repeat(&self, page: &str, action: &str) -> bool {
+        self.tried.get(&digest(&format!("{page} {action}"))) >= Some(&2)
+    }
+
+    pub fn count(&mut self, page: &str, action: &str) {
+        *self.tried.entry(digest(&format!("{page} {action}"))).or_default() += 1;
     }
 }
 

@@ -148,7 +148,10 @@ impl<B: Browser> Agent<'_, '_, B> {
             }
             Verb::Back => {
                 match self.pilot.path.legs.len().checked_sub(1).filter(|_| self.brief.mends.is_none()) {
-                    Some(legs) if self.pilot.retreat(legs).await? => ("Go back".to_owned(), Sequel::Look),
+                    Some(legs) if self.pilot.retreat(legs).await? => {
+                        self.memory.count(&view.digest, "back");
+                        ("Go back".to_owned(), Sequel::Look)
+                    }
                     _ => return self.unusable("There is no way back from here."),
                 }
             }
@@ -191,7 +194,7 @@ impl<B: Browser> Agent<'_, '_, B> {
             }
             (Err(why), _) | (_, Err(why)) => return self.unusable(&why),
         };
-        if self.brief.mends.is_some() && matches!(step, Move::Tick(_)) {
+        if self.brief.mends.is_some() && (matches!(step, Move::Tick(_)) || seen.list.is_some()) {
             return self.unusable("A repair may not do that.");
         }
         let sentence = step.sentence(&seen);
@@ -201,6 +204,7 @@ impl<B: Browser> Agent<'_, '_, B> {
         self.announce(&sentence);
         match self.pilot.take(view, &seen, &step).await? {
             Ok(messages) => {
+                self.memory.count(&view.digest, &sentence);
                 self.remember(
                     view,
                     &if messages.is_empty() {

@@ -9,7 +9,7 @@ use mimic_shared::workflow::{Step, Target};
 
 use crate::browser::Browser;
 use crate::engine::agent::{Agent, Brief, Memory};
-use crate::engine::halt::Outcome;
+use crate::engine::halt::{Halt, Outcome};
 use crate::engine::pilot::{Oversight, Pilot};
 use crate::engine::row::Replay;
 use crate::sentence;
@@ -48,7 +48,8 @@ impl<B: Browser> Replay<'_, B> {
         let mut cells = self.shared.run.job().rows[self.number - 1].values.clone();
         cells.extend(self.values.clone());
         let mut pilot = Pilot::new(self.tab, Oversight::forbidding(), self.shared.redactor.clone(), cells);
-        pilot.path.start.clone_from(&pilot.tab.url);
+        let (from, documents) = (pilot.tab.url.clone(), pilot.tab.documents);
+        pilot.path.start.clone_from(&from);
         pilot.engage().await?;
         let mut agent = Agent::new(&mut pilot, model, &brief, Memory::default());
         let found = agent.pursue().await;
@@ -56,6 +57,16 @@ impl<B: Browser> Replay<'_, B> {
         drop(agent);
         let trace = pilot.trace().await;
         pilot.disengage().await?;
+        // Another page could be another record's, unless the step can tell.
+        let can_tell = self.workflow.key_inputs().is_empty()
+            || !step.identity.is_empty()
+            || target.key_inputs().next().is_some();
+        if !can_tell && (self.tab.url != from || self.tab.documents > documents) {
+            return Err(Halt::new(
+                Reason::RecordMismatch,
+                "The model's way led to a page that doesn't say which record it is about.",
+            ));
+        }
         match found.and(trace) {
             Ok(trace) => {
                 Ok(self.insert_shown(step, &trace, (Healer::Model, CONFIDENCE), "The model found").is_ok())

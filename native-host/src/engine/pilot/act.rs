@@ -5,7 +5,7 @@ use mimic_shared::protocol::browser::TabEvent;
 use mimic_shared::protocol::discovery::DiscoveryEvent;
 use mimic_shared::protocol::outline::Seen;
 use mimic_shared::protocol::page::{Act, Aim, Landing, PageEvent, PageReply, PageRequest, Purpose, State};
-use mimic_shared::request::{Request, split_url};
+use mimic_shared::request::{Channel, Request, split_url};
 use mimic_shared::run::{Need, Reason};
 use mimic_shared::template::{Part, Varies};
 use mimic_shared::text::clip;
@@ -101,19 +101,21 @@ impl<B: Browser> Pilot<'_, B> {
         if pressed.is_some() && self.path.writes.iter().any(|sent| sent.by == by && sent.refusal.is_none()) {
             return Ok(Err("That has been sent already, and Mimic never sends a write twice.".to_owned()));
         }
-        let looks = wording::reads(&label) || (seen.searches && !wording::commits(&label));
+        let searches = (seen.searches || wording::searches(&label)) && !wording::commits(&label);
+        let looks = searches || wording::reads(&label);
         let signs_in = self.secret_in == Some(self.tab.documents)
             && pressed.is_some()
             && (wording::signs_in(&label) || wording::signs_in(route::path_of(&self.tab.url)));
         let follows_link = seen.control.role == "link"
             && !wording::destroys(&label)
-            && (!seen.record.is_empty() && !wording::names_act(&label) || wording::adds(&label));
+            && !seen.record.is_empty()
+            && !wording::names_act(&label);
         let commits = wording::commits(&label) && !looks && !signs_in && !follows_link;
         let mut permit = self.oversight.standing_permit();
         if commits {
             permit = Some(self.review(&sentence, acts_in(&label)).await?);
         }
-        let mut opening = Opening { permit, looks, signs_in };
+        let mut opening = Opening { permit, looks, searches, signs_in };
         let (mut taken, stopped) = self.attempt(view, seen, step, opening.clone(), (&by, commits)).await?;
         if let Some(first) = stopped.first() {
             let acts: Acts = stopped.iter().flat_map(|stopped| stopped.acts.clone()).collect();
@@ -220,7 +222,7 @@ impl<B: Browser> Pilot<'_, B> {
             Ok(plan) => plan,
             Err(why) => return refuse(why),
         };
-        let (may_write, signs_in) = (opening.permit.is_some() && !opening.looks, opening.signs_in);
+        let (may_write, signs_in) = (opening.permit.is_some() && !opening.searches, opening.signs_in);
         let aim = PageRequest::Aim { handle: seen.handle, purpose, entered: Vec::new(), writes: true };
         let aimed =
             if self.clear(view, seen, step, may_write).await? { self.tab.ask_this(aim).await? } else { None };
@@ -277,13 +279,7 @@ impl<B: Browser> Pilot<'_, B> {
         let is_lost = matches!(act, Act::Click | Act::Press { .. })
             && landing.as_ref().is_ok_and(|landing| *landing != Landing::Arrived);
         let wrote = !released.is_empty()
-            || (is_unseen
-                && !is_lost
-                && stopped.is_empty()
-                && !self.tab.flights.since(mark.flights).iter().any(|flight| {
-                    flight.request.channel == mimic_shared::request::Channel::Document
-                        && !wording::destroys(&seen.control.label())
-                }));
+            || (is_unseen && !is_lost && stopped.is_empty() && !self.only_turned_page(seen, mark));
         self.is_acting = wrote;
         let judged =
             if wrote { self.note_write(&released, mark, writer.0, &step.sentence(seen)) } else { Ok(()) };
@@ -311,13 +307,28 @@ impl<B: Browser> Pilot<'_, B> {
         Ok((Ok(self.messages(seen, step, mark).await?), Vec::new()))
     }
 
+    /// As "Add invoice" does, which leads straight to a form and says nothing.
+    fn only_turned_page(&self, seen: &Seen, mark: Mark) -> bool {
+        let mut pages = self
+            .tab
+            .flights
+            .since(mark.flights)
+            .iter()
+            .filter(|flight| flight.request.channel == Channel::Document)
+            .peekable();
+        pages.peek().is_some()
+            && pages.all(|flight| flight.redirect.is_none())
+            && !wording::destroys(&seen.control.label())
+            && self.tab.texts[mark.texts..].iter().all(|text| text.tone != Tone::Notice)
+    }
+
     fn was_fetched(&self, mark: Mark) -> bool {
         let page = self
             .tab
             .flights
             .since(mark.flights)
             .iter()
-            .rfind(|flight| flight.request.channel == mimic_shared::request::Channel::Document);
+            .rfind(|flight| flight.request.channel == Channel::Document);
         page.is_some_and(|flight| flight.request.is_safe_method() || flight.redirect.is_some())
     }
 

@@ -66,13 +66,11 @@ impl Move {
 
 /// The one option with this label or value, or else the one that begins with it and a bracket.
 pub(super) fn option(seen: &Seen, wanted: &str) -> Result<String, String> {
-    let tests: [&dyn Fn(&(String, String)) -> bool; 3] =
-        [&|(label, _)| label == wanted, &|(_, value)| value == wanted, &|(label, _)| {
-            label.starts_with(&format!("{wanted} ("))
-        }];
-    let fitting = tests
-        .iter()
-        .map(|test| seen.options.iter().filter(|option| test(option)).collect::<Vec<_>>())
+    let fits = |(label, value): &(String, String)| {
+        [label == wanted, value == wanted, label.starts_with(&format!("{wanted} ("))]
+    };
+    let fitting = (0..3)
+        .map(|rank| seen.options.iter().filter(|option| fits(option)[rank]).collect::<Vec<_>>())
         .find(|fitting| !fitting.is_empty());
     match fitting.as_deref() {
         Some([(label, _)]) => Ok(label.clone()),

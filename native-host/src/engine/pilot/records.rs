@@ -2,7 +2,7 @@
 
 use mimic_shared::protocol::outline::{Outline, Seen};
 use mimic_shared::template::SEPARATORS;
-use mimic_shared::text::{clip, tidy};
+use mimic_shared::text::{clip, overlap, tidy};
 
 fn shows(record: &[String], value: &str) -> bool {
     let is_value = |text: &str| text.trim().to_lowercase() == value;
@@ -33,17 +33,24 @@ pub fn objection(seen: &Seen, page: &Outline, values: &[String]) -> Option<Strin
             "Several records fit the values as well as \"{shown}\". It takes a value that tells them apart."
         ));
     }
+    // A record that shows the right company may still only mention the person, or have nearly their name.
+    let (exact, rest): (Vec<&String>, Vec<&String>) =
+        values.iter().partition(|value| shows(&seen.record, value));
+    if exact
+        .iter()
+        .any(|value| seen.record.first().is_some_and(|title| shows(std::slice::from_ref(title), value)))
+    {
+        return None;
+    }
     let is_near = |value: &&String| {
         value.len() < 80
-            && seen.record.iter().any(|line| {
-                let line = line.to_lowercase();
-                line.contains(*value) || mimic_shared::text::overlap(&line, value) >= 0.5
+            && exact.iter().all(|whole| !whole.contains(*value))
+            && seen.record.iter().map(|line| line.to_lowercase()).any(|line| {
+                !exact.contains(&&line) && (line.contains(*value) || overlap(&line, value) >= 0.5)
             })
     };
-    values
-        .iter()
+    rest.into_iter()
         .find(is_near)
-        .filter(|_| own == 0)
         .map(|value| format!("\"{shown}\" is only like \"{value}\", and a record must match exactly."))
 }
 
@@ -73,6 +80,9 @@ mod tests {
         assert_eq!(allowed(&["Ann Lee/Acme", "Ann Lee/Acme"], &["Ann Lee"]), [false, false]);
         assert_eq!(allowed(&["INV-1001/sent"], &["INV-100"]), [false]);
         assert_eq!(allowed(&["Jonathan Mercer/Acme"], &["Jon Mercer"]), [false]);
+        assert_eq!(allowed(&["Jonathan Mercer/Acme"], &["Jon Mercer", "Acme"]), [false]);
+        assert_eq!(allowed(&["Tom Ash/Assistant to Ann Lee/Acme"], &["Ann Lee", "Ann", "Acme"]), [false]);
+        assert_eq!(allowed(&["17/Ann Lee/ann@acme.test"], &["Ann Lee", "Ann"]), [true]);
         assert_eq!(allowed(&["Standard/3 days", "Express/1 day"], &["Ann Lee"]), [true, true]);
     }
 }

@@ -30,8 +30,9 @@ pub fn acts_in(text: &str) -> Acts {
 pub struct Opening {
     /// Absent unless it may write.
     pub permit: Option<Acts>,
-    /// Whether its control is worded as one that only looks.
+    /// Whether its control is worded as one that only looks, and whether as a search. "Open ticket" may well write.
     pub looks: bool,
+    pub searches: bool,
     pub signs_in: bool,
 }
 
@@ -104,8 +105,9 @@ impl Sluice {
             Nature::Read => true,
             Nature::Chatter => !carries || is_foreign,
             Nature::Write => opening.signs_in,
+            Nature::ProbablyRead if opening.looks => true,
             Nature::ProbablyRead | Nature::Unclear => {
-                opening.looks || opening.signs_in || (is_foreign && !carries)
+                opening.searches || opening.signs_in || (is_foreign && !carries)
             }
         };
         if is_harmless && acts.is_empty() {
