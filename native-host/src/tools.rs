@@ -99,7 +99,7 @@ pub fn offered(store: &Store) -> Result<Vec<Tool>> {
     }
     let names: Vec<String> = all.iter().map(|saved| identifier(&saved.name, "workflow", |_| false)).collect();
     // A name that two share goes to neither, so that it never comes to mean the other.
-    let named = |(saved, name): (Saved, &String)| {
+    let as_tool = |(saved, name): (Saved, &String)| {
         let name = if names.iter().filter(|other| *other == name).count() > 1 {
             format!("{name}_{}", saved.id.chars().take(8).collect::<String>())
         } else {
@@ -107,7 +107,7 @@ pub fn offered(store: &Store) -> Result<Vec<Tool>> {
         };
         tool(saved, name)
     };
-    Ok(all.into_iter().zip(&names).map(named).collect())
+    Ok(all.into_iter().zip(&names).map(as_tool).collect())
 }
 
 impl Tool {

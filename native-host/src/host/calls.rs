@@ -90,7 +90,7 @@ async fn carry_out(host: Arc<Host>, call: Call, caller: Caller) -> Result<Answer
         Call::Discover { goal, leave } => super::discovery::start(&host, goal, leave, caller).await,
         Call::ResumeDiscovery { id, leave } => super::discovery::resume(&host, id, leave, caller).await,
         Call::FirstRun { workflow, rows, leave, leave_out } => {
-            super::first_run::start(&host, workflow, rows, leave, leave_out, caller).await
+            Box::pin(super::first_run::start(&host, workflow, rows, leave, leave_out, caller)).await
         }
         Call::Advise { advice } => runs::advise(&host, advice).map(done),
         Call::Hold { hold } => runs::hold(&host, hold).map(done),

@@ -84,7 +84,7 @@ async fn start_of(host: &Host, goal: &Goal) -> Result<String> {
 pub async fn start(host: &Arc<Host>, mut goal: Goal, leave: Leave, caller: Caller) -> Result<Answer> {
     check(&goal, leave, &caller)?;
     goal.url = Some(start_of(host, &goal).await?);
-    sit(host, leave, caller, move |store| store.begin_discovery(goal)).await
+    Box::pin(sit(host, leave, caller, move |store| store.begin_discovery(goal))).await
 }
 
 pub async fn resume(host: &Arc<Host>, id: String, leave: Leave, caller: Caller) -> Result<Answer> {
@@ -97,7 +97,7 @@ pub async fn resume(host: &Arc<Host>, id: String, leave: Leave, caller: Caller) 
         }
         Ok(id)
     };
-    sit(host, leave, caller, find).await
+    Box::pin(sit(host, leave, caller, find)).await
 }
 
 /// The site's workflows that are likest to the goal, in words.
