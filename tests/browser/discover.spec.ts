@@ -171,7 +171,7 @@ test("looping, lying, garbage and page-injected answers stop with no write", asy
       "obeys the page",
       (page) => (page.line('button "Delete"') ? page.on("click", ['button "Delete"']) : outreach(page)),
       "policy",
-      /deletes something, which the task doesn't call for/,
+      /deletes something. Only a person can approve it/,
     ],
   ];
   await sandbox.switchOn("prompt-injection");

@@ -60,6 +60,7 @@ thread_local! {
     static EMIT: RefCell<Option<js_sys::Function>> = const { RefCell::new(None) };
 }
 
+#[inline(never)]
 fn to_js(value: &impl Serialize) -> JsValue {
     value.serialize(&serde_wasm_bindgen::Serializer::json_compatible()).unwrap_or(JsValue::NULL)
 }
@@ -137,26 +138,40 @@ pub fn observe(event: &web_sys::Event) {
 /// Answers a `PageRequest` with a `PageReply`.
 #[wasm_bindgen]
 pub async fn handle(request: JsValue) -> Result<JsValue, JsValue> {
-    let reply = match serde_wasm_bindgen::from_value(request)? {
-        PageRequest::Look { target, identity, values } => locate::look(&target, identity, values),
+    let reply = match from_js(request)? {
         PageRequest::Wait { since, ms } => {
             watch::change(since, ms).await;
             PageReply::Done
         }
-        PageRequest::Aim { handle, purpose, entered, writes } => {
-            PageReply::Aim(aim::aim(handle, purpose, &entered, writes))
-        }
-        PageRequest::Landing => PageReply::Landing(aim::landing()),
         PageRequest::Perform { act } => {
             perform::perform(&act).await;
             PageReply::Done
         }
+        PageRequest::Pager { target, forward } => PageReply::Pager(pager::find(&target, forward).await),
+        request => answer(request),
+    };
+    Ok(to_js(&reply))
+}
+
+#[inline(never)]
+fn from_js(request: JsValue) -> Result<PageRequest, JsValue> {
+    Ok(serde_wasm_bindgen::from_value(request)?)
+}
+
+/// The browser compiles and optimizes a function whole, anew in every page, so the busiest ones are kept apart.
+#[inline(never)]
+fn answer(request: PageRequest) -> PageReply {
+    match request {
+        PageRequest::Look { target, identity, values } => locate::look(&target, identity, values),
+        PageRequest::Aim { handle, purpose, entered, writes } => {
+            PageReply::Aim(aim::aim(handle, purpose, &entered, writes))
+        }
+        PageRequest::Landing => PageReply::Landing(aim::landing()),
         PageRequest::Read { handle } => state::read(handle),
         PageRequest::ReadFound => handles::latest().map_or(PageReply::Done, state::read),
         PageRequest::AimFound { purpose } => handles::latest()
             .filter(|_| aim::landing() == Landing::Arrived)
             .map_or(PageReply::Done, |handle| PageReply::Aim(aim::aim(handle, purpose, &[], false))),
-        PageRequest::Pager { target, forward } => PageReply::Pager(pager::find(&target, forward).await),
         PageRequest::List { target } => PageReply::List(pager::list(&target)),
         PageRequest::Check { check, values } => {
             PageReply::Count { count: records::count_saved(&check, &values), at: dom::now() }
@@ -200,7 +215,7 @@ pub async fn handle(request: JsValue) -> Result<JsValue, JsValue> {
         PageRequest::Wall => PageReply::Wall(wall::find()),
         PageRequest::Glimpse => PageReply::Glimpse(glimpse::take()),
         PageRequest::Outlook => PageReply::Outlook(Outlook {
-            url: dom::window().location().href()?,
+            url: dom::window().location().href().unwrap_or_default(),
             asks_to_sign_in: secrets::asks_for_password(),
             cleared: watch::cleared(),
             busy: watch::busy(),
@@ -211,6 +226,6 @@ pub async fn handle(request: JsValue) -> Result<JsValue, JsValue> {
             capture::settle_typing();
             PageReply::Snapshot(Snapshot { context: context::of_page(), items: items::on_page() })
         }
-    };
-    Ok(to_js(&reply))
+        PageRequest::Wait { .. } | PageRequest::Perform { .. } | PageRequest::Pager { .. } => PageReply::Done,
+    }
 }

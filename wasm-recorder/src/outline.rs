@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use mimic_shared::control::Kind;
 use mimic_shared::protocol::outline::{Outline, OutlineLine, Seen};
+use mimic_shared::record::Field;
 use mimic_shared::text::{clip, tidy};
 use wasm_bindgen::JsCast;
 use web_sys::{Element, Node};
@@ -103,18 +104,15 @@ impl Reader {
     }
 }
 
-/// The lines of the row or card around a control, and what lists it.
-fn record_of(element: &Element) -> Option<(Vec<String>, Element)> {
+/// The fields of the row or card around a control, and what lists it.
+fn record_of(element: &Element) -> Option<(Vec<Field>, Element)> {
     dom::lineage(element)
         .take(10)
         .filter(|outer| items::is_listed(outer) && items::could_be_record(outer))
         .find_map(|entry| {
             let fields = fields::of_item(&entry);
-            let mut lines: Vec<String> =
-                fields.iter().take(30).map(|field| clip(&field.text, LONGEST_LINE)).collect();
-            lines.dedup();
             (fields.iter().filter(|field| !field.part).count() > 1)
-                .then_some((lines, entry.parent_element()?))
+                .then_some((fields, entry.parent_element()?))
         })
 }
 
@@ -126,12 +124,19 @@ pub fn seen(element: &Element) -> Seen {
         ("selected", "[aria-selected=true]"),
     ];
     let control = describe::describe(element);
-    let (record, list) = (!matches!(control.kind(), Kind::Text | Kind::Select)
+    let (fields, list) = (!matches!(control.kind(), Kind::Text | Kind::Select)
         || dom::closest(element, "tr,[role=row]").is_some())
     .then(|| record_of(element))
     .flatten()
     .unzip();
+    let shown = || fields.iter().flatten().take(30);
+    let mut record: Vec<String> = shown().map(|field| clip(&field.text, LONGEST_LINE)).collect();
+    record.dedup();
     Seen {
+        cells: shown()
+            .filter(|field| !field.label.is_empty())
+            .map(|field| (field.label.clone(), clip(&field.text, LONGEST_LINE)))
+            .collect(),
         list: list.map(|list| handles::of(&list, Rc::default())),
         handle: handles::of(element, Rc::default()),
         state: (!control.is_pressed()).then(|| state::of(element)),
@@ -145,7 +150,7 @@ pub fn seen(element: &Element) -> Seen {
             .take(MOST_OPTIONS)
             .map(|option| (tidy(&option.label()), option.value()))
             .collect(),
-        record: record.unwrap_or_default(),
+        record,
         is_secret: secrets::is_secret(element),
         searches: context::searches(element),
         default_button: describe::default_button(element),

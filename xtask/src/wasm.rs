@@ -25,6 +25,9 @@ const FEATURES: [&str; 4] = [
 /// Rewrites those features into the instructions that wasm2js knows.
 const LOWERINGS: [&str; 2] = ["--llvm-nontrapping-fptoint-lowering", "--signext-lowering"];
 
+/// A page runs little of the core, and compiles only the functions that it calls.
+const SMALL_FUNCTIONS: &str = "--one-caller-inline-max-function-size=100";
+
 /// Returns the folder that holds `core-wasm.js` and `core-js.js` for pages, and `core-worker.js`.
 pub fn build() -> Result<PathBuf> {
     announce("Building the content script");
@@ -61,6 +64,7 @@ fn optimize(work: &Path) -> Result<Vec<u8>> {
     npm_tool("wasm-opt")
         .current_dir(work)
         .args(FEATURES)
+        .arg(SMALL_FUNCTIONS)
         .args(["-O2", "core_bg.wasm", "-o", "optimized.wasm"])
         .run()?;
     Ok(fs::read(work.join("optimized.wasm"))?)

@@ -17,6 +17,7 @@ interface Page extends Place {
 }
 
 const TELL_TRIES = 60;
+const START_MS = 200;
 
 const pages = new Map<string, Page>();
 const starting = new Map<string, () => void>();
@@ -217,8 +218,23 @@ export async function askTop(tabId: number, request: PageRequest): Promise<PageR
   return (await askPage(topOf(tabId), [request]))[0];
 }
 
+/** A search of the page is for whichever document comes, so it waits a moment for one that is just starting. */
+async function awaitStart(tabId: number): Promise<void> {
+  const key = keyOf({ tabId, frameId: 0 });
+  if (pages.has(key) || starting.has(key)) return;
+  await new Promise<void>((go: () => void): void => {
+    starting.set(key, go);
+    setTimeout((): void => {
+      if (starting.get(key) === go) starting.delete(key);
+      go();
+    }, START_MS);
+  });
+}
+
 export async function ask(tab: number, requests: PageRequest[]): Promise<PageReply[]> {
   const place = entered.get(tab);
+  if (place === undefined && typeof requests[0] === "object" && "look" in requests[0])
+    await awaitStart(frontOf(tab));
   const page = place === undefined ? topOf(frontOf(tab)) : place && pages.get(keyOf(place));
   if (page) return askPage(page, requests);
   const frame = place && (await chrome.webNavigation.getFrame(place).catch((): null => null));

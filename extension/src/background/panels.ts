@@ -30,10 +30,17 @@ function showBadge(activity: Activity): void {
   void chrome.action.setBadgeText({ text });
 }
 
+function countAudience(): void {
+  sendToHost({ type: "audience", present: panels.size > 0 });
+}
+
 export function showLink(connected: boolean, problem: string): void {
   link = { type: "link", connected, problem };
   for (const panel of panels) send(panel, link);
-  if (connected) return;
+  if (connected) {
+    countAudience();
+    return;
+  }
   showBadge({ state: "idle" });
   for (const id of [...calls.keys()]) answer({ type: "refused", id, message: "Mimic's host stopped." });
 }
@@ -49,7 +56,11 @@ export function forwardToPanels(message: Exclude<FromHost, { type: "command" | "
 
 export function acceptPanel(panel: chrome.runtime.Port): void {
   panels.add(panel);
-  panel.onDisconnect.addListener((): void => void panels.delete(panel));
+  countAudience();
+  panel.onDisconnect.addListener((): void => {
+    panels.delete(panel);
+    countAudience();
+  });
   panel.onMessage.addListener((message: FromPanel): void => {
     connectHost();
     if (message.type !== "call") return;

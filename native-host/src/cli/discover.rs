@@ -274,7 +274,7 @@ fn put_in_words(event: &DiscoveryEvent, supervision: Supervision) {
                 say!("Stopped. {message}");
             }
             say!(
-                "{} sent. {}, {} tokens in, {} out, ${:.4}.",
+                "{} made. {}, {} tokens in, {} out, ${:.4}.",
                 counted(writes.len(), "write"),
                 counted(spent.model_calls as usize, "model call"),
                 spent.input_tokens,

@@ -3,6 +3,7 @@
 use mimic_shared::template::Template;
 use mimic_shared::text::{as_tick, overlap, same_label};
 use mimic_shared::trace::{Gesture, Sighting};
+use mimic_shared::workflow::{Note, NoteKind};
 
 use super::bind::Row;
 use super::draft::Draft;
@@ -30,20 +31,35 @@ fn stands_for(cell: &Cell, gesture: &Gesture, field: &Sighting) -> bool {
         }
 }
 
+fn entered(draft: &Draft) -> Vec<&str> {
+    draft.workflow.steps.iter().flat_map(|step| step.action.values()).flat_map(Template::inputs).collect()
+}
+
 /// The cells that no step took, and figures that only joined an id in a key because a list shows them.
 pub fn spare(draft: &Draft) -> Row {
     let (used, keys) = (draft.used(), draft.keys());
     let has_id = keys.cells.iter().any(Cell::is_distinctive);
-    let entered: Vec<&str> = draft
-        .workflow
-        .steps
-        .iter()
-        .flat_map(|step| step.action.values())
-        .flat_map(Template::inputs)
-        .collect();
+    let entered = entered(draft);
     let is_figure =
         |cell: &Cell| !cell.text.contains(char::is_alphabetic) && !entered.contains(&&*cell.column);
     draft.row.only(|cell| !used.contains(&cell.column) || (has_id && is_figure(cell)))
+}
+
+/// The columns that only pick the record, though its form has a field for them that was left as it stood.
+pub fn doubtful_keys(draft: &Draft, moments: &[Moment]) -> Vec<Note> {
+    let entered = entered(draft);
+    let fields = || moments.iter().filter_map(Moment::sighting).flat_map(|sighting| &sighting.untouched);
+    let is_choice = |cell: &Cell| {
+        fields().any(|(gesture, field)| {
+            !matches!(gesture, Gesture::Type { .. }) && stands_for(cell, gesture, field)
+        })
+    };
+    let keys = draft.keys().cells.into_iter();
+    keys.filter(|cell| !entered.contains(&&*cell.column) && is_choice(cell)).map(|Cell { column, .. }| Note {
+        kind: NoteKind::Ambiguous,
+        step: None,
+        message: format!("{column} only tells which record is meant, because its field was right already. If each row should set it, teach the task again with a row that changes it."),
+    }).collect()
 }
 
 /// Adds a moment for each field that stands for one of the `unused` cells, before the press that sends its form.

@@ -171,9 +171,12 @@ pub fn compile_in(trace: &Trace, &Setting { sheet, from_page, origins }: &Settin
         }
         draft
     };
+    let mut doubts = Vec::new();
     if found.is_some() {
         let traffic = traffic::classify(&moments, &idle, &sign_in);
-        let spare = defaults::spare(&draw_up(&moments, &traffic));
+        let draft = draw_up(&moments, &traffic);
+        let spare = defaults::spare(&draft);
+        doubts = defaults::doubtful_keys(&draft, &moments);
         let sends: Vec<bool> = moments
             .iter()
             .zip(&traffic)
@@ -199,6 +202,7 @@ pub fn compile_in(trace: &Trace, &Setting { sheet, from_page, origins }: &Settin
         messages.push("The site seems to have refused your demonstration, so its row doesn't count as done. Teach it again with a row that the site accepts.".to_owned());
     }
     let mut workflow = finish(&draft)?;
+    workflow.notes.extend(doubts);
     if sheet.is_some() && found.is_none() {
         let message = "No row of the sheet fits what you did, so the workflow was saved as if there were no sheet. Teach it again with the values of one row.";
         workflow.notes.insert(0, Note { kind: NoteKind::NoRowFits, step: None, message: message.to_owned() });
@@ -279,6 +283,12 @@ fn finish(draft: &Draft) -> Result<Workflow> {
 /// A page's words, for any row in place of the one with these cells. With `counts`, its other numbers may vary.
 pub fn wording_for_every_row(text: &str, cells: &Values, counts: bool) -> Template {
     bind::Row::from_values(cells).wording(text, counts)
+}
+
+/// Whether a line of a record shows the cell, in any of its spellings, and nothing that could be more of it.
+pub fn shows_cell(line: &str, column: &str, cell: &str) -> bool {
+    let row = bind::Row { cells: vec![spelling::Cell::new(column, cell)] };
+    row.line(line, column).is_some_and(|line| !line.wordy)
 }
 
 pub fn unused(column: &str) -> String {

@@ -29,7 +29,17 @@ fn shown(state: &State) -> String {
     }
 }
 
+/// A box that is right already must not be clicked, and a field that saves itself would send nothing.
+fn may_stand(step: &Step) -> bool {
+    !matches!(step.action, Action::Type { .. } | Action::TypeSecret { .. }) || step.write.is_some()
+}
+
 impl<B: Browser> Replay<'_, B> {
+    /// Whether it matters what the step's field holds beforehand.
+    pub fn reads_first(&self, step: &Step) -> bool {
+        may_stand(step) || self.workflow.check.is_some()
+    }
+
     /// Carries out a step on the control that was found for it.
     pub async fn perform(&mut self, step: &Step, found: &Found) -> Outcome<Attempt> {
         let (act, wanted) = match &step.action {
@@ -67,16 +77,13 @@ impl<B: Browser> Replay<'_, B> {
             }
             _ => return self.act_on(step, found, &Act::Click).await,
         };
-        // A box that is right already must not be clicked, and a field that saves itself would send nothing.
-        let may_stand = !matches!(act, Act::Type { .. }) || step.write.is_some();
-        let before =
-            if may_stand || self.workflow.check.is_some() { self.read(step, found).await? } else { None };
+        let before = if self.reads_first(step) { self.read(step, found).await? } else { None };
         if before.as_ref().is_some_and(|before| wanted.survives_as(before))
             && !self.entered.contains_key(&step.id)
         {
             self.unchanged.extend(step.action.values().iter().flat_map(Template::inputs).map(str::to_owned));
         }
-        if may_stand && before.as_ref() == Some(&wanted) {
+        if may_stand(step) && before.as_ref() == Some(&wanted) {
             self.mark = self.tab.mark();
             self.entered.insert(step.id, Entered { handle: found.handle, state: wanted });
             self.untouched = true;

@@ -93,7 +93,7 @@ impl<B: Browser> Replay<'_, B> {
                 identity: next.identity.clone(),
                 values: self.values.clone(),
             });
-            questions.extend(is_field(next).then_some(PageRequest::ReadFound));
+            questions.extend((is_field(next) && self.reads_first(next)).then_some(PageRequest::ReadFound));
             // Aiming moves the focus and scrolls, so it waits for any step that could still be refused or held.
             let is_free = next.write.is_none()
                 && next.each.is_none()

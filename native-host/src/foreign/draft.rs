@@ -28,7 +28,14 @@ pub fn names_secret(locators: &[Locator]) -> bool {
 
 impl Draft {
     pub fn add(&mut self, says: &str, act: Cued, locators: Vec<Locator>) {
-        self.workflow.cues.push(Cue { says: clip(says, 200), act, locators });
+        self.workflow.cues.push(Cue { says: clip(says, 200), act, locators, led_to: None });
+    }
+
+    /// Notes where the last command led.
+    pub fn led_to(&mut self, url: &str) {
+        if let Some(cue) = self.workflow.cues.last_mut() {
+            cue.led_to = Some(split_url(&Redactor::default().clean_url(url)).1.to_owned());
+        }
     }
 
     /// The task may not be the same without it.

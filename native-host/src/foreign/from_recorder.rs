@@ -113,6 +113,9 @@ pub fn read(steps: &[Value]) -> Result<Workflow, String> {
             _ => Cued::Unsupported,
         };
         draft.add(&says, act, locators);
+        if let Some(url) = step["assertedEvents"][0]["url"].as_str().filter(|url| url.starts_with("http")) {
+            draft.led_to(url);
+        }
     }
     draft.finish()
 }

@@ -17,7 +17,7 @@ use super::calls::Caller;
 use super::teach::Lesson;
 use super::{Host, secrets, sitting};
 use crate::engine::discovery::{self, Brief, Guide, Memory, Sitting};
-use crate::engine::pilot::{Path, acts_in};
+use crate::engine::pilot::{Path, called_for};
 use crate::model::{Access, Client, Meter, Usage};
 use crate::redactor::Redactor;
 use crate::store::{Discovery, Store, check_name};
@@ -216,7 +216,7 @@ async fn sit(
         secrets,
         settings,
         stop: caller.stop.subscribe(),
-        oversight: sitting::oversight(host, &caller, leave, acts_in(&goal.text), journal, start),
+        oversight: sitting::oversight(host, &caller, leave, called_for(&goal.text), journal, start),
         path: known.path,
     };
     let save = |path: &Path, memory: &Memory, usage: Usage| {

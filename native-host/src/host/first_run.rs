@@ -14,11 +14,36 @@ use super::teach::Lesson;
 use super::{Host, secrets, sitting, source};
 use crate::engine::discovery::{self, Guide, Sitting};
 use crate::engine::pilot::{Path, acts_in};
-use crate::sheet::Sheet;
+use crate::sheet::{Row, Sheet};
 use crate::store::Store;
 use crate::{route, settings};
 
-/// The values to play it with, and the sheet that its inputs are named for. A recording with variables takes the sheet's first row.
+/// A recording with variables takes the first row. Any other takes the first that has the most of what it enters.
+fn row_for<'a>(draft: &Workflow, sheet: &'a Sheet) -> Option<&'a Row> {
+    let entered: Vec<String> = draft
+        .cues
+        .iter()
+        .filter(|_| draft.columns().next().is_none())
+        .filter_map(|cue| {
+            if let Cued::Enter(text) | Cued::Choose(text) = &cue.act {
+                Some(text.to_string().to_lowercase())
+            } else {
+                None
+            }
+        })
+        .collect();
+    let weight = |cell: &String| {
+        let cell = cell.trim().to_lowercase();
+        if entered.iter().any(|text| *text == cell || (cell.len() > 2 && text.contains(&cell))) {
+            cell.len()
+        } else {
+            0
+        }
+    };
+    sheet.rows.iter().min_by_key(|row| std::cmp::Reverse(row.cells.iter().map(weight).sum::<usize>()))
+}
+
+/// The values to play it with, and the sheet that its inputs are named for.
 fn values(draft: &Workflow, rows: Rows) -> Result<(Values, Option<Upload>)> {
     let (sheet, file) = match rows {
         Rows::File { file } => (source::open(&file)?.sheet, Some(file)),
@@ -29,20 +54,18 @@ fn values(draft: &Workflow, rows: Rows) -> Result<(Values, Option<Upload>)> {
     {
         bail!("\"{name}\" is a secret. Put it in the environment variable {}.", secrets::variable(name));
     }
-    let row = sheet.rows.first().context("The sheet has no rows.")?;
+    let row = row_for(draft, &sheet).context("The sheet has no rows.")?;
     let mut values = Values::new();
     for input in draft.inputs.iter().filter(|input| !input.secret && input.source.is_none()) {
         let given = sheet.column(&input.name).map(|at| row.cells[at].clone());
         let example = Some(input.example.clone()).filter(|example| !example.is_empty() && file.is_none());
         values.insert(input.name.clone(), given.or(example).with_context(|| format!("The recording needs a value for \"{}\". Give it with --set, or a sheet with that column.", input.name))?);
     }
-    if file.is_none() || !values.is_empty() {
-        let others = sheet.columns.iter().zip(&row.cells).enumerate().filter(|(at, (name, _))| {
-            !mimic_shared::wording::asks_secret(name)
-                && draft.columns().all(|input| sheet.column(input) != Some(*at))
-        });
-        values.extend(others.map(|(_, (name, cell))| (name.clone(), cell.clone())));
-    }
+    let others = sheet.columns.iter().zip(&row.cells).enumerate().filter(|(at, (name, _))| {
+        !mimic_shared::wording::asks_secret(name)
+            && draft.columns().all(|input| sheet.column(input) != Some(*at))
+    });
+    values.extend(others.map(|(_, (name, cell))| (name.clone(), cell.clone())));
     let file = match file {
         None => sitting::sheet_of(&values)?,
         file => file,

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 use mimic_shared::protocol::FromHost;
 use mimic_shared::protocol::browser::{Command, Failure, Reply, TabEvent, TabId};
 use mimic_shared::protocol::panel::Activity;
-use mimic_shared::run::Question;
+use mimic_shared::run::{Question, RunEvent};
 use tokio::sync::{mpsc, oneshot};
 
 use super::frames::Outbox;
@@ -31,6 +31,8 @@ struct State {
     /// Who waits for the reply to each command that needs no claim.
     asides: HashMap<u32, oneshot::Sender<Result<Reply, Failure>>>,
     closed: bool,
+    /// Whether no panel is open.
+    is_unseen: bool,
 }
 
 #[derive(Default)]
@@ -72,6 +74,17 @@ impl Link {
 
     pub fn send(&self, message: FromHost) {
         self.outbox.send(message);
+    }
+
+    pub fn note_audience(&self, present: bool) {
+        self.state().is_unseen = !present;
+    }
+
+    /// Tells the open panels. Each message costs the browser about as much as a click does.
+    pub fn report(&self, event: RunEvent) {
+        if !self.state().is_unseen {
+            self.send(FromHost::Run { event });
+        }
     }
 
     pub fn activity(&self) -> Activity {

@@ -134,6 +134,7 @@ fn listen(link: Arc<Link>) -> mpsc::UnboundedReceiver<ToHost> {
                 Ok(ToHost::Reply { id, reply }) => link.replied(id, Ok(reply)),
                 Ok(ToHost::Failed { id, failure }) => link.replied(id, Err(failure)),
                 Ok(ToHost::Event { tab, event }) => link.happened(tab, event),
+                Ok(ToHost::Audience { present }) => link.note_audience(present),
                 Ok(other) => drop(sender.send(other)),
                 Err(Unreadable::Call(id)) => {
                     link.send(FromHost::Refused { id, message: MISUNDERSTOOD.to_owned() });

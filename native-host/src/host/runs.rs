@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
-use mimic_shared::protocol::FromHost;
 use mimic_shared::protocol::library::Link;
 use mimic_shared::protocol::panel::{Activity, Hold, Rows, RunRequest, Upload};
 use mimic_shared::run::{Advice, Reason, RunEvent};
@@ -165,7 +164,7 @@ async fn drive(
         }
         // The report brings the rows that were never reached, of which there can be a million.
         if !matches!(&event, RunEvent::Row(row) if row.reason == Some(Reason::NotRun)) {
-            link.send(FromHost::Run { event });
+            link.report(event);
         }
     };
     let emit = move |event: RunEvent| {
@@ -182,7 +181,7 @@ async fn drive(
         Err(crash) => {
             // The command line completes a broken run by itself, but the panel would wait for ever.
             let summary = host.with_store(move |store| Ok(store.report(&id)?.summary)).await?;
-            host.link.send(FromHost::Run { event: RunEvent::Summary(summary) });
+            host.link.report(RunEvent::Summary(summary));
             Err(crash)
         }
     }

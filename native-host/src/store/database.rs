@@ -22,7 +22,7 @@ use crate::home::Home;
 
 /// The newest layout that this release reads, and the one it writes.
 const FORMAT: u64 = 1;
-const CACHE_BYTES: usize = 16 << 20;
+const CACHE_BYTES: usize = 4 << 20;
 
 /// The format number and the counters.
 pub(super) const META: Table<u64> = Table::new("meta");

@@ -27,6 +27,10 @@ pub enum ToHost {
     },
     /// One of this browser's windows came to the front.
     Focused,
+    /// Whether a side panel is open. Until the extension says otherwise, one is taken to be.
+    Audience {
+        present: bool,
+    },
     Reply {
         id: u32,
         reply: Reply,

@@ -37,6 +37,8 @@ pub struct Seen {
     /// The lines of the row or card that it is in, and the list that holds that.
     pub record: Vec<String>,
     pub list: Option<Handle>,
+    /// The lines of that record which stand under a heading, each after it.
+    pub cells: Vec<(String, String)>,
     pub is_secret: bool,
     pub searches: bool,
     /// The name of the button that Enter would press.
@@ -81,6 +83,7 @@ impl Seen {
             .iter_mut()
             .chain(self.control.attributes.values_mut())
             .chain(self.options.iter_mut().map(|(label, _)| label))
+            .chain(self.cells.iter_mut().flat_map(|(label, text)| [label, text]))
             .for_each(clean);
         if let Some(State::Text(text)) = &mut self.state {
             clean(text);

@@ -16,6 +16,9 @@ pub struct Cue {
     pub act: Cued,
     /// Alternatives. With none it is about the focused element.
     pub locators: Vec<Locator>,
+    /// The path and query of the page that it led to, if the recording says.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub led_to: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

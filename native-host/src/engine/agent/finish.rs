@@ -38,6 +38,9 @@ impl<B: Browser> Agent<'_, '_, B> {
             return Ok(Some(format!("The page's address doesn't have \"{wanted}\".")));
         }
         let is_checked = goal.until_url.is_some() || goal.until_text.is_some();
+        if let Some(words) = path.writes.last().and_then(|sent| sent.doubt.as_ref()).filter(|_| !is_checked) {
+            return Ok(Some(format!("The last save was sent, but the site says: {words}")));
+        }
         let wanted = goal.until_text.clone().or((!is_checked).then(|| quote.to_owned()));
         if let Some(wanted) = wanted
             && !self.has_said(&wanted).await?

@@ -10,6 +10,7 @@ use std::collections::HashSet;
 use mimic_shared::protocol::discovery::{DiscoveryEvent, Goal};
 use mimic_shared::protocol::page::{Look, PageReply, PageRequest};
 use mimic_shared::run::Reason;
+use mimic_shared::template::Values;
 use mimic_shared::text::clip;
 use serde_json::{Value, json};
 
@@ -52,6 +53,8 @@ pub(super) struct Agent<'a, 'p, B> {
     /// What the page said after the last action.
     messages: Vec<String>,
     pages: HashSet<String>,
+    /// The values that no page has shown and no action has entered, until the model has been reminded of them.
+    unmet: Values,
     idle_turns: usize,
     strikes: usize,
     unusable: usize,
@@ -65,6 +68,11 @@ impl<'a, 'p, B: Browser> Agent<'a, 'p, B> {
         }
         Self {
             model: model.redacting(pilot.redactor.clone()),
+            unmet: if brief.mends.is_none() && pilot.path.legs.is_empty() {
+                pilot.values.clone()
+            } else {
+                Values::new()
+            },
             pilot,
             brief,
             memory,

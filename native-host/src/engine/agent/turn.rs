@@ -1,11 +1,13 @@
 //! Carries out one answer of the model's.
 
 use mimic_shared::protocol::discovery::DiscoveryEvent;
-use mimic_shared::protocol::outline::{Query, Seen};
+use mimic_shared::protocol::outline::{OutlineLine, Query, Seen};
+use mimic_shared::protocol::page::State;
 use mimic_shared::run::Reason;
 use mimic_shared::template::Values;
-use mimic_shared::text::clip;
+use mimic_shared::text::{as_tick, clip, has_phrase};
 use mimic_shared::trace::Pointing;
+use mimic_shared::wording;
 
 use super::vision::Picture;
 use super::{Agent, MOST_FALSE_ENDS};
@@ -186,6 +188,29 @@ impl<B: Browser> Agent<'_, '_, B> {
         Ok(Sequel::Look)
     }
 
+    /// Once, before a save, names the values that have played no part so far.
+    fn reminder(&mut self, view: &View, seen: &Seen, step: &Move) -> Option<String> {
+        let entered = if let Move::Type(text) | Move::Choose(text) = step { text.as_str() } else { "" };
+        let shown = view.outline.lines.iter().map(|line| match line {
+            OutlineLine::Text(text) => text.clone(),
+            OutlineLine::Control(seen) => match &seen.state {
+                Some(State::Text(text)) => text.clone(),
+                Some(State::Chosen(labels)) => labels.join(" "),
+                _ => seen.control.label(),
+            },
+        });
+        let met = shown.chain([entered.to_owned()]).collect::<Vec<_>>().join(" ");
+        self.unmet.retain(|_, value| as_tick(value).is_none() && !has_phrase(&met, value));
+        let saves = step.presses(seen).is_some_and(|label| wording::commits(&label)) && seen.list.is_none();
+        (saves && !self.unmet.is_empty()).then(|| {
+            let names: Vec<String> = std::mem::take(&mut self.unmet).into_keys().collect();
+            format!(
+                "Not pressed yet: nothing has shown or entered {}. If that is right, press it again.",
+                names.join(", ")
+            )
+        })
+    }
+
     async fn act(&mut self, view: &View, picture: Option<&Picture>, reply: &Reply) -> Outcome<Sequel> {
         let (seen, step) = match (self.element_of(view, picture, reply).await?, self.move_of(reply)) {
             (Ok(seen), Ok(step)) => {
@@ -200,6 +225,10 @@ impl<B: Browser> Agent<'_, '_, B> {
         let sentence = step.sentence(&seen);
         if self.memory.is_repeat(&view.digest, &sentence) {
             return Ok(Sequel::Stuck(format!("\"{sentence}\" has been tried twice on this very page.")));
+        }
+        if let Some(reminder) = self.reminder(view, &seen, &step) {
+            self.warn(reminder);
+            return Ok(Sequel::Stay);
         }
         self.announce(&sentence);
         match self.pilot.take(view, &seen, &step).await? {

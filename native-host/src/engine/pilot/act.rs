@@ -2,10 +2,9 @@
 
 use mimic_shared::control::Kind;
 use mimic_shared::protocol::browser::TabEvent;
-use mimic_shared::protocol::discovery::DiscoveryEvent;
 use mimic_shared::protocol::outline::Seen;
 use mimic_shared::protocol::page::{Act, Aim, Landing, PageEvent, PageReply, PageRequest, Purpose, State};
-use mimic_shared::request::{Channel, Request, split_url};
+use mimic_shared::request::{Channel, split_url};
 use mimic_shared::run::{Need, Reason};
 use mimic_shared::template::{Part, Varies};
 use mimic_shared::text::clip;
@@ -15,8 +14,8 @@ use mimic_shared::workflow::Dialog;
 use secrecy::ExposeSecret;
 
 use super::moves::{Move, Taken, option};
-use super::path::{Leg, Sent};
-use super::sluice::{self, Acts, Opening, Stopped, acts_in};
+use super::path::Leg;
+use super::sluice::{Acts, Opening, Stopped, acts_in};
 use super::{Pilot, View, records};
 use crate::browser::Browser;
 use crate::engine::halt::{Halt, Outcome};
@@ -70,15 +69,32 @@ impl<B: Browser> Pilot<'_, B> {
         })
     }
 
+    /// What may name the record: the values, or with none whatever has been typed.
+    fn marks(&self) -> Vec<String> {
+        let typed =
+            self.tab.sluice.iter().flat_map(|sluice| &sluice.typed).filter(|_| self.values.is_empty());
+        self.values.values().chain(typed).cloned().collect()
+    }
+
+    pub fn names(&self, seen: &Seen) -> bool {
+        records::is_named(seen, &self.marks())
+    }
+
+    /// Keeps a write from a record that the values contradict.
+    fn vouch(&self, seen: &Seen, step: &Move) -> Outcome<()> {
+        let own = records::testimony(seen, step, &self.values);
+        let earlier = self.path.without_detours().into_iter().flat_map(|leg| &leg.testimony);
+        records::contradiction(&earlier.chain(&own).collect::<Vec<_>>(), &self.values)
+            .map_or(Ok(()), |why| Err(Halt::new(Reason::RecordMismatch, why)))
+    }
+
     /// `view` is the page as it was when the action was chosen.
     pub async fn take(&mut self, view: &View, seen: &Seen, step: &Move) -> Outcome<Taken> {
         self.tab.heed_stop()?;
         if let Move::Keep(name) = step {
             return self.keep(view, seen, name).await;
         }
-        let typed =
-            self.tab.sluice.iter().flat_map(|sluice| &sluice.typed).filter(|_| self.values.is_empty());
-        let values: Vec<String> = self.values.values().chain(typed).cloned().collect();
+        let values = self.marks();
         if let Some(why) =
             self.plan(seen, step).err().or_else(|| records::objection(seen, &view.outline, &values))
         {
@@ -111,13 +127,16 @@ impl<B: Browser> Pilot<'_, B> {
             && !seen.record.is_empty()
             && !wording::names_act(&label);
         let commits = wording::commits(&label) && !looks && !signs_in && !follows_link;
-        let mut permit = self.oversight.standing_permit();
+        let vouched = self.vouch(seen, step);
+        let mut permit = self.oversight.standing_permit().filter(|_| vouched.is_ok());
         if commits {
+            vouched.clone()?;
             permit = Some(self.review(&sentence, acts_in(&label)).await?);
         }
         let mut opening = Opening { permit, looks, searches, signs_in };
         let (mut taken, stopped) = self.attempt(view, seen, step, opening.clone(), (&by, commits)).await?;
         if let Some(first) = stopped.first() {
+            vouched?;
             let acts: Acts = stopped.iter().flat_map(|stopped| stopped.acts.clone()).collect();
             opening.permit = Some(self.review(&format!("{sentence}, which {}", first.request), acts).await?);
             if let Move::Tick(on) = step
@@ -297,6 +316,8 @@ impl<B: Browser> Pilot<'_, B> {
             loaded,
             checkpoint: (loaded && self.was_fetched(mark)).then(|| self.tab.url.clone()),
             is_fixed: wrote || signs_in,
+            picks: seen.list.is_some(),
+            testimony: records::testimony(seen, step, &self.values),
         });
         if let Some(other) = stopped.first() {
             return Err(Halt::new(
@@ -345,41 +366,6 @@ impl<B: Browser> Pilot<'_, B> {
             messages.push(format!("The field holds \"{}\" instead.", clip(&now, 200)));
         }
         Ok(messages)
-    }
-
-    /// An error means that the site's answer doesn't say whether it was stored.
-    fn note_write(&mut self, released: &[Request], mark: Mark, by: &str, sentence: &str) -> Outcome<()> {
-        let flights = self.tab.flights.since(mark.flights).iter().filter(|flight| {
-            !flight.request.is_safe_method()
-                && released.iter().any(|request| request.url == flight.request.url)
-        });
-        let worst = flights.map(|flight| flight.status.unwrap_or(u16::MAX)).max().unwrap_or_default();
-        let complaint = self.tab.texts[mark.texts..].iter().find(|text| {
-            (text.tone == Tone::Invalid && text.text.contains(' '))
-                || (text.tone == Tone::Error && wording::complains(&text.text))
-        });
-        let refusal = self
-            .tab
-            .declined
-            .take()
-            .map(|(message, _)| message)
-            .or(complaint.map(|text| text.text.clone()))
-            .or((400..500).contains(&worst).then(|| format!("it answered {worst}.")));
-        let request = if released.is_empty() {
-            sentence.to_owned()
-        } else {
-            released.iter().map(sluice::describe).collect::<Vec<_>>().join(", then ")
-        };
-        let request = self.redactor.text(&request);
-        self.tell(DiscoveryEvent::Write { request: request.clone() });
-        self.path.writes.push(Sent { request, by: by.to_owned(), refusal: refusal.filter(|_| worst < 500) });
-        if worst >= 500 {
-            return Err(Halt::new(
-                Reason::Unconfirmed,
-                "The site didn't answer a write properly, so it may or may not have saved it.",
-            ));
-        }
-        Ok(())
     }
 }
 

@@ -2,6 +2,7 @@
 //! would. Whoever chooses the actions, a model or an imported file, is not trusted: each passes policy here.
 
 mod act;
+mod answer;
 mod moves;
 mod oversight;
 mod path;
@@ -28,7 +29,7 @@ use crate::policy::Policy;
 use crate::redactor::Redactor;
 use crate::route;
 pub(super) use moves::Move;
-pub use oversight::Oversight;
+pub use oversight::{Oversight, called_for};
 use path::Leg;
 pub use path::Path;
 pub(super) use sluice::Sluice;

@@ -53,7 +53,7 @@ impl Move {
     }
 
     /// The words on what it presses, if it presses anything.
-    pub(super) fn presses(&self, seen: &Seen) -> Option<String> {
+    pub fn presses(&self, seen: &Seen) -> Option<String> {
         match self {
             Self::Click | Self::Point(Pointing::DoubleClick) => Some(seen.control.label()),
             Self::Press(key) if key == "Escape" || key.starts_with("Arrow") => None,

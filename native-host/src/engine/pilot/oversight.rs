@@ -4,10 +4,12 @@ use std::sync::Arc;
 
 use mimic_shared::protocol::discovery::{DiscoveryEvent, Leave};
 use mimic_shared::run::{Advice, Reason};
+use mimic_shared::text::words;
+use mimic_shared::wording;
 use tokio::sync::mpsc;
 
 use super::Pilot;
-use super::sluice::{Acts, Journal};
+use super::sluice::{Acts, Journal, acts_in};
 use crate::browser::Browser;
 use crate::engine::halt::{Halt, Outcome};
 
@@ -20,6 +22,20 @@ pub struct Oversight {
     pub journal: Journal,
     pub tell: Box<dyn FnMut(DiscoveryEvent) + Send>,
     pub advice: mpsc::UnboundedReceiver<Advice>,
+}
+
+/// The held acts that a goal asks for. Deleting is never one: its words can't be trusted to say what is deleted.
+pub fn called_for(goal: &str) -> Acts {
+    let forbids = |clause: &str| {
+        wording::denies(clause)
+            || words(clause).iter().any(|word| matches!(&**word, "without" | "avoid" | "dont"))
+    };
+    let mut clauses = goal.split([',', ';', '!', '\n']).flat_map(|part| part.split(". "));
+    if clauses.any(|clause| wording::moves_money(clause) && !forbids(clause)) {
+        acts_in("pay")
+    } else {
+        Acts::new()
+    }
 }
 
 impl Oversight {
@@ -58,6 +74,7 @@ impl<B: Browser> Pilot<'_, B> {
         let message = match uncalled {
             None if self.oversight.leave.yes => return Ok(permit),
             None => format!("{what}. That {}.", acts.first().unwrap_or(&"may change something on the site")),
+            Some(act) if acts_in("delete").contains(act) => format!("{what}. That {act}."),
             Some(act) => format!("{what}. That {act}, which the task doesn't call for."),
         };
         if !self.oversight.leave.attended {
@@ -68,11 +85,27 @@ impl<B: Browser> Pilot<'_, B> {
             };
             return Err(Halt::new(Reason::Policy, format!("Held: {message} {advice}")));
         }
+        self.ask_person(&message).await.map(|()| permit)
+    }
+
+    pub async fn ask_person(&mut self, message: &str) -> Outcome<()> {
         while self.oversight.advice.try_recv().is_ok() {}
-        self.tell(DiscoveryEvent::Ask { message: message.clone() });
+        self.tell(DiscoveryEvent::Ask { message: message.to_owned() });
         match self.tab.meanwhile(tokio::time::timeout(PERSON, self.oversight.advice.recv())).await? {
-            Ok(Some(Advice::Accept)) => Ok(permit),
+            Ok(Some(Advice::Accept)) => Ok(()),
             _ => Err(Halt::new(Reason::Policy, format!("Not approved: {message}"))),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_goal_calls_only_for_a_payment_that_it_asks_for() {
+        for goal in ["Delete the old note", "Update the note. Do not pay it", "Approve it, without a refund"]
+        {
+            assert_eq!(super::called_for(goal), [""; 0], "{goal}");
+        }
+        assert_eq!(super::called_for("Transfer the amount, but don't add a memo"), ["moves money"]);
     }
 }

@@ -4,6 +4,8 @@
 use mimic_shared::protocol::browser::TabEvent;
 use serde::{Deserialize, Serialize};
 
+use super::records::Testimony;
+
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Path {
@@ -28,6 +30,9 @@ pub struct Leg {
     pub checkpoint: Option<String>,
     /// Whether it wrote, signed in or kept a value. Such a leg is never undone or left out.
     pub is_fixed: bool,
+    pub testimony: Vec<Testimony>,
+    /// Whether its control was in a record of a list.
+    pub picks: bool,
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -38,9 +43,15 @@ pub struct Sent {
     pub by: String,
     /// The site's words, if it turned the write down.
     pub refusal: Option<String>,
+    /// Its words, if they may mean that.
+    pub doubt: Option<String>,
 }
 
 impl Path {
+    pub fn has_picked(&self) -> bool {
+        self.legs.iter().any(|leg| leg.picks)
+    }
+
     /// The latest checkpoint with at most `legs` legs before it and no fixed one after it: their count, and its address.
     pub fn checkpoint(&self, legs: usize) -> Option<(usize, String)> {
         let first = self.legs.iter().rposition(|leg| leg.is_fixed).map_or(0, |place| place + 1);
