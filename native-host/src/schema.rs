@@ -66,11 +66,11 @@ pub fn of(name: &str, workflow: &Workflow) -> Value {
     let mut files = 0;
     let outputs: Map<_, _> = workflow.steps.iter().filter_map(|step| output(step, &mut files)).collect();
     let mut result = json!({ "type": "object", "required": ["status", "outputs"], "properties": {
-  "status": { "enum": ["done", "outcome", "halted", "uncertain", "skipped"] }, "reason": { "type": "string" }, "message": { "type": "string" }, "outputs": { "$ref": "#/$defs/outputs" } } });
+        "status": { "enum": ["done", "outcome", "halted", "uncertain", "skipped"] }, "reason": { "type": "string" }, "message": { "type": "string" }, "outputs": { "$ref": "#/$defs/outputs" } } });
     if !workflow.outcomes.is_empty() {
         result["properties"]["outcome"] =
             json!({ "enum": workflow.outcomes.iter().map(|outcome| &*outcome.name).collect::<Vec<_>>() });
     }
     json!({ "$schema": "https://json-schema.org/draft/2020-12/schema", "title": name, "description": workflow.description, "type": "object", "properties": inputs, "required": workflow.columns().collect::<Vec<_>>(),
-  "$defs": { "outputs": { "type": "object", "properties": outputs }, "result": result } })
+        "$defs": { "outputs": { "type": "object", "properties": outputs }, "result": result } })
 }

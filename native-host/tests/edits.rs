@@ -24,17 +24,17 @@ fn billing() -> Workflow {
     let link = json!({ "control": { "tag": "a", "role": "link", "name": "Open" }, "records": [{ "shape": { "tag": "tr" }, "fields": key, "lines": 2 }] });
     let sent = json!([{ "name": "due", "meaning": { "is": "input", "value": due } }, { "name": "note", "meaning": { "is": "input", "value": firm } }, { "name": "firm", "meaning": { "is": "input", "value": firm } }]);
     serde_json::from_value(json!({
-"origins": [ORIGIN], "start": { "origin": 0, "path": "/firms" }, "inputs": [{ "name": "Firm" }, { "name": "Due" }],
-"steps": [
-{ "id": 1, "action": { "kind": "type", "target": field("Search"), "text": firm } },
-{ "id": 2, "action": { "kind": "click", "target": link }, "expect": { "loads_page": true } },
-{ "id": 3, "action": { "kind": "type", "target": field("Due"), "text": due }, "identity": key },
-{ "id": 4, "action": { "kind": "type", "target": field("Note"), "text": firm } },
-{ "id": 5, "action": { "kind": "click", "target": { "control": { "tag": "button", "role": "button", "name": "Save" } } }, "identity": key,
-"write": { "holds": [3, 4], "requests": [{ "route": { "method": "POST", "origin": 0, "path": "/save" }, "fields": sent }] } },
-],
-"check": { "fields": [{ "value": firm, "slot": "h1" }, { "value": due, "slot": "dd" }] },
-})).unwrap()
+        "origins": [ORIGIN], "start": { "origin": 0, "path": "/firms" }, "inputs": [{ "name": "Firm" }, { "name": "Due" }],
+        "steps": [
+            { "id": 1, "action": { "kind": "type", "target": field("Search"), "text": firm } },
+            { "id": 2, "action": { "kind": "click", "target": link }, "expect": { "loads_page": true } },
+            { "id": 3, "action": { "kind": "type", "target": field("Due"), "text": due }, "identity": key },
+            { "id": 4, "action": { "kind": "type", "target": field("Note"), "text": firm } },
+            { "id": 5, "action": { "kind": "click", "target": { "control": { "tag": "button", "role": "button", "name": "Save" } } }, "identity": key,
+                "write": { "holds": [3, 4], "requests": [{ "route": { "method": "POST", "origin": 0, "path": "/save" }, "fields": sent }] } },
+        ],
+        "check": { "fields": [{ "value": firm, "slot": "h1" }, { "value": due, "slot": "dd" }] },
+    })).unwrap()
 }
 
 fn taught(cell: &str, others: &[&str]) -> Machine {

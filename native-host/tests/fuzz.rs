@@ -110,19 +110,19 @@ fn mutated(seed: &Value, rng: &mut Rng) -> Value {
 fn events() -> Value {
     let acted = |at: u32, gesture: Value, control: Value, items: Value| {
         json!({ "event": "page", "page": { "acted": { "at": at, "gesture": gesture, "sighting": {
-  "element": at, "control": control, "items": items, "context": [{ "text": "Invoice INV-1", "slot": "h1", "title": true }], "neighbours": [], "references": { "page?id": "71" }, "holding": [50], "interactive": true, "searches": false, "default_button": "Save" } } } })
+            "element": at, "control": control, "items": items, "context": [{ "text": "Invoice INV-1", "slot": "h1", "title": true }], "neighbours": [], "references": { "page?id": "71" }, "holding": [50], "interactive": true, "searches": false, "default_button": "Save" } } } })
     };
     let button = |name| json!({ "tag": "button", "role": "button", "name": name });
     let field = |name, kind| json!({ "tag": "input", "role": "textbox", "name": name, "attributes": { "type": kind } });
     let went = |at: u32, path| json!({ "event": "navigated", "url": format!("https://books.example{path}"), "cause": "page", "new_document": true, "at": at });
     let row = json!([{ "shape": { "tag": "tr", "listed": true }, "fields": [{ "text": "INV-1", "label": "Invoice", "slot": "td" }], "references": { "a@href/2": "71" } }]);
     json!([
-     acted(10, json!("type_secret"), field("Password", "password"), json!([])), acted(20, json!("click"), button("Sign in"), json!([])), went(25, "/invoices"),
-     acted(30, json!("click"), button("Open"), row), went(35, "/invoices/71"),
-     acted(50, json!({ "type": { "value": "1,250.00" } }), field("Amount", "text"), json!([])), acted(60, json!("click"), button("Save"), json!([])),
-     { "event": "requested", "id": "1", "at": 61, "request": { "method": "POST", "url": "https://books.example/invoices/71/save", "channel": "script", "fields": [["amount", "1,250.00"]], "operation": null, "partial": false } },
-     { "event": "answered", "id": "1", "status": 200, "redirect": null, "at": 62 },
-     { "event": "page", "page": { "appeared": { "texts": [{ "text": "INV-1 saved", "tone": "notice" }], "at": 63 } } },
+        acted(10, json!("type_secret"), field("Password", "password"), json!([])), acted(20, json!("click"), button("Sign in"), json!([])), went(25, "/invoices"),
+        acted(30, json!("click"), button("Open"), row), went(35, "/invoices/71"),
+        acted(50, json!({ "type": { "value": "1,250.00" } }), field("Amount", "text"), json!([])), acted(60, json!("click"), button("Save"), json!([])),
+        { "event": "requested", "id": "1", "at": 61, "request": { "method": "POST", "url": "https://books.example/invoices/71/save", "channel": "script", "fields": [["amount", "1,250.00"]], "operation": null, "partial": false } },
+        { "event": "answered", "id": "1", "status": 200, "redirect": null, "at": 62 },
+        { "event": "page", "page": { "appeared": { "texts": [{ "text": "INV-1 saved", "tone": "notice" }], "at": 63 } } },
     ])
 }
 

@@ -246,7 +246,8 @@ pub fn names_id(name: &str) -> bool {
 pub fn denies(text: &str) -> bool {
     has_any(
         text,
-        "0 not no nothing never t pending declined rejected refused cancelled canceled discarded locked draft",
+        "0 not no nothing never t pending declined rejected refused cancelled canceled discarded locked \
+         draft",
     ) || complains(text)
 }
 

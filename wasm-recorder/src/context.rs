@@ -34,7 +34,8 @@ fn read(region: &Element, control: Option<&Element>) -> Vec<Field> {
     let skip = |element: &Element| {
         let aside = dom::is(
             element,
-            "nav,aside,footer,button,[role=navigation],[role=listbox],[role=menu],[role=grid],table:has(>thead),table:has(thead)",
+            "nav,aside,footer,button,[role=navigation],[role=listbox],[role=menu],[role=grid],table:\
+             has(>thead),table:has(thead)",
         ) || dom::is(element, describe::DIALOGS)
             || watch::is_message(element)
             || is_list_entry(element);

@@ -22,7 +22,8 @@ pub fn mark(element: &Element) {
 }
 
 pub fn is_secret(element: &Element) -> bool {
-    const MARKED: &str = "[type=password],[autocomplete$=-password],[autocomplete=one-time-code],[autocomplete$=cc-number],[autocomplete$=cc-csc]";
+    const MARKED: &str = "[type=password],[autocomplete$=-password],[autocomplete=one-time-code],\
+                          [autocomplete$=cc-number],[autocomplete$=cc-csc]";
     let secret = SECRET.with(|secret| secret.has(element))
         || (element.local_name() == "input"
             && dom::is(element, describe::TYPEABLE)

@@ -68,7 +68,8 @@ fn label(value: &Element) -> String {
 }
 
 fn label_before(holder: &Element) -> Option<String> {
-    const LABELS: &str = "dt,th,label,[class*=label i],[class*=key i],[class*=term i],[class*=caption i],tr>td:first-child:nth-last-child(2)";
+    const LABELS: &str = "dt,th,label,[class*=label i],[class*=key i],[class*=term i],[class*=caption \
+                          i],tr>td:first-child:nth-last-child(2)";
     let text = |node: &Node| tidy(&node.text_content().unwrap_or_default());
     let before = std::iter::successors(holder.previous_sibling(), Node::previous_sibling)
         .take(4)

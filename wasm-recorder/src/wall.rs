@@ -12,7 +12,9 @@ fn called(field: &Element) -> String {
 
 fn is_unsolved_captcha() -> bool {
     const ANSWERS: &str = "[name$=captcha-response],[name=cf-turnstile-response]";
-    const MARKED: &str = "[class*=captcha i],[id*=captcha i],[name*=captcha i],[alt*=captcha i],[title*=captcha i],[src*=captcha i],.cf-turnstile,[src*='challenges.cloudflare']";
+    const MARKED: &str = "[class*=captcha i],[id*=captcha i],[name*=captcha i],[alt*=captcha \
+                          i],[title*=captcha i],[src*=captcha \
+                          i],.cf-turnstile,[src*='challenges.cloudflare']";
     let body = dom::body();
     if dom::all(&body, ANSWERS).any(|answer| !state::text(&answer).is_empty()) {
         return false;

@@ -93,7 +93,8 @@ pub fn cleared() -> bool {
 }
 
 pub fn busy() -> bool {
-    const SPINNERS: &str = "[aria-busy=true],[role=progressbar]:not([aria-valuenow]),[class*=spinner],[class*=skeleton],.loading";
+    const SPINNERS: &str = "[aria-busy=true],[role=progressbar]:not([aria-valuenow]),[class*=spinner],\
+                            [class*=skeleton],.loading";
     dom::all(&dom::body(), SPINNERS).take(20).any(|spinner| dom::visible(&spinner))
 }
 

@@ -64,8 +64,8 @@ pub async fn with(
     }
     .start(home)?;
     let started = tokio::select! {
-    started = ready(home, &mut browser) => started,
-    () = interruptions.next() => Err(anyhow::anyhow!("Stopped before the browser had started.")),
+        started = ready(home, &mut browser) => started,
+        () = interruptions.next() => Err(anyhow::anyhow!("Stopped before the browser had started.")),
     };
     let ending = async { work(&started?).await }.await;
     // A browser that is killed may lose its newest cookies.

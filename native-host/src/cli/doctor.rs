@@ -40,7 +40,8 @@ async fn browsers(home: &Home) -> Vec<Finding> {
     };
     if hosts.is_empty() {
         return vec![Finding::ok(
-            "No browser is connected just now. If yours is open, check that Mimic is on in chrome://extensions.",
+            "No browser is connected just now. If yours is open, check that Mimic is on in \
+             chrome://extensions.",
         )];
     }
     let built_in = setup::extension_version();

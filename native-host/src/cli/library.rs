@@ -115,7 +115,8 @@ pub fn print_review(review: &Review) {
     }
     for question in &review.questions {
         say!(
-            "  - {} doesn't show whether {} has the day or the month first, so the site gets its dates as they stand. `mimic set` with --dates says which.",
+            "  - {} doesn't show whether {} has the day or the month first, so the site gets its dates as \
+             they stand. `mimic set` with --dates says which.",
             question.example,
             question.input
         );
@@ -127,7 +128,8 @@ pub fn print_review(review: &Review) {
         }
         if note.kind == NoteKind::NoCheck {
             say!(
-                "    To add one: `mimic record start`, open the saved record, then `mimic record stop` with --check."
+                "    To add one: `mimic record start`, open the saved record, then `mimic record stop` with \
+                 --check."
             );
         }
     }

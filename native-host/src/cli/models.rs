@@ -124,7 +124,8 @@ pub async fn evaluate(home: &Home, format: Json) -> Result<Ending> {
             say!("Stopped after {} of {} pages. {why}", outcomes.len(), pages.len());
         }
         say!(
-            "{} found {right} of {answerable} changed controls, and declined {rightly_declined} of {} that are gone.",
+            "{} found {right} of {answerable} changed controls, and declined {rightly_declined} of {} that \
+             are gone.",
             settings.heal.id,
             outcomes.len() - answerable
         );

@@ -116,7 +116,8 @@ pub fn advice(run: &str, rows: &[ReportRow]) {
     }
     if with(Status::Halted).next().is_some() {
         say!(
-            "A halted row wrote nothing. `mimic resume {run}` tries again. If you change the sheet, run it anew."
+            "A halted row wrote nothing. `mimic resume {run}` tries again. If you change the sheet, run it \
+             anew."
         );
     }
 }

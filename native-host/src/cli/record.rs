@@ -18,7 +18,8 @@ pub async fn record(home: &Home, choice: &Choice, action: Record) -> Result<()> 
         Record::Start => {
             choice.connect(home).await?.call(Call::RecordStart).await?;
             say!(
-                "Recording. Do the task once in the active tab, then run `mimic record stop NAME --rows FILE`."
+                "Recording. Do the task once in the active tab, then run `mimic record stop NAME --rows \
+                 FILE`."
             );
         }
         Record::Cancel => {

@@ -174,7 +174,8 @@ impl<'a> Follower<'a> {
             tokio::select! {
                 response = host.receive() => match response {
                     Ok(Response::Began(run)) => self.run = Some(run),
-                    Ok(Response::Event(event)) => self.show(event),Ok(Response::Discovery(_)) => {}
+                    Ok(Response::Event(event)) => self.show(event),
+                    Ok(Response::Discovery(_)) => {}
                     Ok(Response::Answer(_)) => return Ok(self),
                     Ok(Response::Refused(message)) => break anyhow!(message),
                     Err(error) => break error,

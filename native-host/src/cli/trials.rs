@@ -93,7 +93,8 @@ pub async fn measure(home: &Home, format: Json) -> Result<Ending> {
         );
     } else {
         say!(
-            "{}: {right} right, {rightly_stopped} rightly stopped, {missed} missed, {wrong} wrong. {} tokens in, {} out, ${:.4}.",
+            "{}: {right} right, {rightly_stopped} rightly stopped, {missed} missed, {wrong} wrong. {} \
+             tokens in, {} out, ${:.4}.",
             settings.teach.id,
             usage.input_tokens,
             usage.output_tokens,

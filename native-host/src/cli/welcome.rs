@@ -18,7 +18,8 @@ use crate::setup::{self, guide};
 const PATIENCE: Duration = Duration::from_secs(60 * 60);
 /// Long enough for a page in a background tab to ask once more.
 const FAREWELL: Duration = Duration::from_secs(3);
-pub const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; connect-src 'self'; frame-ancestors 'none'";
+pub const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; \
+                          connect-src 'self'; frame-ancestors 'none'";
 
 /// A desktop starts a program by its whole path or with no terminal. Someone who types `mimic` gets the help.
 pub fn is_double_click() -> bool {

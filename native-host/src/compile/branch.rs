@@ -63,9 +63,9 @@ pub fn join(base: &Workflow, mut other: Workflow, decider: &Decider) -> Result<W
     workflow.reads.extend(other.reads.into_iter().filter(|read| !base.reads.contains(read)));
     workflow.check = other.check.filter(|check| base.check.as_ref() == Some(check));
     if workflow.check.is_none() && base.check.is_some() {
-        let message =
-            "The two ways don't end on the same saved record, so the check is gone. Add one that fits both."
-                .to_owned();
+        let message = "The two ways don't end on the same saved record, so the check is gone. Add one that \
+                       fits both."
+            .to_owned();
         workflow.notes.push(Note { kind: NoteKind::NoCheck, step: None, message });
         other.notes.retain(|note| note.kind != NoteKind::NoCheck);
     }
@@ -123,7 +123,8 @@ fn by_cell(
     input.choices.extend(first.map(str::to_owned));
     ensure!(
         !input.choices.iter().any(|known| known.to_lowercase() == value.to_lowercase()),
-        "The workflow already has a way for rows whose {column} is \"{value}\". Record a row with another {column}."
+        "The workflow already has a way for rows whose {column} is \"{value}\". Record a row with another \
+         {column}."
     );
     if !input.choices.is_empty() {
         input.choices.push(value.to_owned());
@@ -144,7 +145,8 @@ fn by_page(ways: &mut [Vec<Step>; 2]) -> Result<[Condition; 2]> {
     }
     ensure!(
         tells(&ways[0], &ways[1]),
-        "Where the two recordings part, neither uses a control of its own, so the page can't decide. Choose by a column."
+        "Where the two recordings part, neither uses a control of its own, so the page can't decide. Choose \
+         by a column."
     );
     Ok([false, true].map(|not| Condition::Offered { step: ways[0][0].id, not }))
 }

@@ -95,7 +95,14 @@ impl Draft {
     fn follow(&mut self, day: Day, layout: &str, spelled: &str) -> Part {
         if !self.workflow.inputs.contains(&input(day)) {
             self.workflow.inputs.push(input(day));
-            self.note(NoteKind::Varies, format!("{spelled} is taken to mean {}, counted from the day of each run. For a fixed date, put it in a column.", day.name()));
+            self.note(
+                NoteKind::Varies,
+                format!(
+                    "{spelled} is taken to mean {}, counted from the day of each run. For a fixed date, put \
+                     it in a column.",
+                    day.name()
+                ),
+            );
         }
         part(day, layout)
     }

@@ -55,11 +55,16 @@ pub fn doubtful_keys(draft: &Draft, moments: &[Moment]) -> Vec<Note> {
         })
     };
     let keys = draft.keys().cells.into_iter();
-    keys.filter(|cell| !entered.contains(&&*cell.column) && is_choice(cell)).map(|Cell { column, .. }| Note {
-        kind: NoteKind::Ambiguous,
-        step: None,
-        message: format!("{column} only tells which record is meant, because its field was right already. If each row should set it, teach the task again with a row that changes it."),
-    }).collect()
+    keys.filter(|cell| !entered.contains(&&*cell.column) && is_choice(cell))
+        .map(|Cell { column, .. }| Note {
+            kind: NoteKind::Ambiguous,
+            step: None,
+            message: format!(
+                "{column} only tells which record is meant, because its field was right already. If each \
+                 row should set it, teach the task again with a row that changes it."
+            ),
+        })
+        .collect()
 }
 
 /// Adds a moment for each field that stands for one of the `unused` cells, before the press that sends its form.

@@ -88,7 +88,13 @@ impl Draft {
             .split(['?', '/', '=', '&', ' '])
             .any(|piece| has_digit(piece) && route::pattern(piece, |_| false) == "*")
         {
-            self.note(NoteKind::Pinned, format!("Every row opens {origin}{template}. If that address is one record's own, begin from a page that leads to any of them."));
+            self.note(
+                NoteKind::Pinned,
+                format!(
+                    "Every row opens {origin}{template}. If that address is one record's own, begin from a \
+                     page that leads to any of them."
+                ),
+            );
         }
         self.unconfirmed |= template.is_bound();
         for part in template.parts().iter().filter(|part| matches!(part, Part::Input { .. })) {

@@ -148,7 +148,11 @@ pub fn compile_in(trace: &Trace, &Setting { sheet, from_page, origins }: &Settin
         sign_in = merge::sign_in(&moments).unwrap_or_default();
         if let Some(lines::Group { column, rows, shown }) = group {
             if shown < rows.len() {
-                messages.push(format!("You entered {shown} of that record's {} lines. It counts as done, so add the others yourself.", rows.len()));
+                messages.push(format!(
+                    "You entered {shown} of that record's {} lines. It counts as done, so add the others \
+                     yourself.",
+                    rows.len()
+                ));
             }
             lines = rows.into_iter().map(|row| which_row::row_at(sheet, row).values()).collect();
             seed.group_by = Some(column);
@@ -199,12 +203,17 @@ pub fn compile_in(trace: &Trace, &Setting { sheet, from_page, origins }: &Settin
     let refused =
         (0..moments.len()).any(|index| traffic[index].is_write && merge::was_refused(&moments[index]));
     if refused {
-        messages.push("The site seems to have refused your demonstration, so its row doesn't count as done. Teach it again with a row that the site accepts.".to_owned());
+        messages.push(
+            "The site seems to have refused your demonstration, so its row doesn't count as done. Teach it \
+             again with a row that the site accepts."
+                .to_owned(),
+        );
     }
     let mut workflow = finish(&draft)?;
     workflow.notes.extend(doubts);
     if sheet.is_some() && found.is_none() {
-        let message = "No row of the sheet fits what you did, so the workflow was saved as if there were no sheet. Teach it again with the values of one row.";
+        let message = "No row of the sheet fits what you did, so the workflow was saved as if there were no \
+                       sheet. Teach it again with the values of one row.";
         workflow.notes.insert(0, Note { kind: NoteKind::NoRowFits, step: None, message: message.to_owned() });
     }
     // A cell that was typed otherwise than the sheet has it was done as typed.
@@ -297,7 +306,8 @@ pub fn unused(column: &str) -> String {
 
 /// The note for a workflow that never looks at what it saved.
 pub fn no_check(workflow: &Workflow) -> Option<Note> {
-    let message = "Mimic will take the site's word that each row was saved. Add a check, and it will look at the saved record too.";
+    let message = "Mimic will take the site's word that each row was saved. Add a check, and it will look \
+                   at the saved record too.";
     (workflow.writes() && workflow.check.is_none()).then(|| Note {
         kind: NoteKind::NoCheck,
         step: None,

@@ -36,7 +36,8 @@ pub fn instead(trace: &Trace, base: &Workflow, place: usize, sheet: Option<&Shee
     let (moments, idle) = super::moments(trace);
     ensure!(
         traffic::classify(&moments, &idle, &(0..0)).iter().all(|traffic| !traffic.is_write),
-        "That seems to have saved something on the site, so it can't stand in for one step. Undo it, or teach the whole task again."
+        "That seems to have saved something on the site, so it can't stand in for one step. Undo it, or \
+         teach the whole task again."
     );
     let row = sheet.and_then(|sheet| which_row::in_sheet(sheet, &moments, &trace.url, &trace.end));
     let examples = || {

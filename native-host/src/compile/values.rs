@@ -24,8 +24,17 @@ impl Draft {
         let ((cell, spelling), rivals) = fits.split_first()?;
         let template = Template::input(&cell.column, spelling.format.clone());
         let doubt = match rivals.iter().find(|(rival, _)| rival.others != cell.others) {
-            Some((rival, _)) => Some(format!("\"{label}\" gets {}, but {} fits as well. If that is wrong, teach again with a row in which they differ.", cell.column, rival.column)),
-            None => cell.is_ambiguous_as(text).then(|| format!("{text} doesn't show whether \"{label}\" takes the day or the month first. Teach again with a day after the 12th.")),
+            Some((rival, _)) => Some(format!(
+                "\"{label}\" gets {}, but {} fits as well. If that is wrong, teach again with a row in \
+                 which they differ.",
+                cell.column, rival.column
+            )),
+            None => cell.is_ambiguous_as(text).then(|| {
+                format!(
+                    "{text} doesn't show whether \"{label}\" takes the day or the month first. Teach again \
+                     with a day after the 12th."
+                )
+            }),
         };
         if let Some(message) = doubt {
             self.note(NoteKind::Ambiguous, message);
@@ -95,7 +104,15 @@ impl Draft {
             let (column, was) =
                 (cell.column.clone(), std::mem::replace(&mut cell.text, text.trim().to_owned()));
             if was != text.trim() {
-                self.note(NoteKind::Ambiguous, format!("You typed \"{}\" where the row has \"{}\". \"{label}\" gets the column {column} all the same.", clip(text, 60), clip(&was, 60)));
+                self.note(
+                    NoteKind::Ambiguous,
+                    format!(
+                        "You typed \"{}\" where the row has \"{}\". \"{label}\" gets the column {column} \
+                         all the same.",
+                        clip(text, 60),
+                        clip(&was, 60)
+                    ),
+                );
             }
             return Template::input(&column, Format::Text);
         }
@@ -167,7 +184,14 @@ impl Draft {
             return Template::input(&cell.column, Format::Text);
         }
         if let Some(cell) = only {
-            self.note(NoteKind::Ambiguous, format!("\"{label}\" follows the column {}, the only one that says yes or no. Check that this is right.", cell.column));
+            self.note(
+                NoteKind::Ambiguous,
+                format!(
+                    "\"{label}\" follows the column {}, the only one that says yes or no. Check that this \
+                     is right.",
+                    cell.column
+                ),
+            );
             return Template::input(&cell.column, Format::Text);
         }
         if !is_choice && target.records.is_empty() {
@@ -238,7 +262,8 @@ impl Draft {
         self.note(
             NoteKind::Unrecordable,
             format!(
-                "No column has the path of \"{name}\", so no row will run. Add one, and teach the task again."
+                "No column has the path of \"{name}\", so no row will run. Add one, and teach the task \
+                 again."
             ),
         );
         Action::Person { task: format!("choosing the file \"{name}\"") }

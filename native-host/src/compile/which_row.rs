@@ -197,18 +197,32 @@ pub fn invent(
     for (index, moment) in moments.iter().enumerate().filter(|(index, _)| !skip(*index)) {
         let Deed::Gesture(gesture, sighting) = &moment.deed else { continue };
         let taken: Vec<String> = row.cells.iter().map(|cell| cell.column.clone()).collect();
+        let is_source = |earlier: &Moment| match earlier.gesture() {
+            Some(Gesture::Read { text, .. }) => moment.types(text),
+            _ => false,
+        };
         match gesture {
-            Gesture::Type { .. } if moments[..index].iter().any(|earlier| matches!(earlier.gesture(), Some(Gesture::Read { text, .. }) if moment.types(text))) => {}
-Gesture::Type { value } | Gesture::PickDate { date: value, .. } if !value.trim().is_empty() && !super::days::is_relative(value, today) => {
+            Gesture::Type { .. } if moments[..index].iter().any(is_source) => {}
+            Gesture::Type { value } | Gesture::PickDate { date: value, .. }
+                if !value.trim().is_empty() && !super::days::is_relative(value, today) =>
+            {
                 let name = fresh_name(&sighting.control.label(), &taken);
-                let option = moments.get(index + 1).filter(|next| next.sighting().is_some_and(|next| next.control.role == "option")).map(Moment::wording);
-row.cells.push(Cell::new(&name, &option.filter(|option| is_part_of(value, option)).unwrap_or_else(|| value.clone())));
+                let is_option =
+                    |next: &&Moment| next.sighting().is_some_and(|next| next.control.role == "option");
+                let option = moments.get(index + 1).filter(is_option).map(Moment::wording);
+                let whole = option.filter(|option| is_part_of(value, option));
+                row.cells.push(Cell::new(&name, whole.as_ref().unwrap_or(value)));
                 typed.insert(index, name);
             }
             Gesture::Upload { name } => {
                 row.cells.push(Cell::new(&fresh_name(&sighting.control.label(), &taken), name));
             }
-            Gesture::Click | Gesture::Point { .. } | Gesture::Tick { .. } | Gesture::Drag { .. } | Gesture::Read { .. } => { let Some((item, title)) = target::unbound_pick(sighting) else { continue };
+            Gesture::Click
+            | Gesture::Point { .. }
+            | Gesture::Tick { .. }
+            | Gesture::Drag { .. }
+            | Gesture::Read { .. } => {
+                let Some((item, title)) = target::unbound_pick(sighting) else { continue };
                 if !item.fields.iter().any(|field| row.line(&field.text, "").is_some_and(|line| !line.wordy))
                 {
                     let label = if title.label.is_empty() { "Name" } else { &title.label };

@@ -45,7 +45,8 @@ impl<B: Browser> Replay<'_, B> {
             if self.shared.refused_accounts.contains(&self.account()) {
                 return Err(Halt::new(
                     Reason::NeedsPerson,
-                    "The site has refused this account's password in this run, and another try could lock the account. Correct the password, then run the remaining rows.",
+                    "The site has refused this account's password in this run, and another try could lock \
+                     the account. Correct the password, then run the remaining rows.",
                 ));
             }
             let variable = crate::host::secrets::variable(name);
@@ -119,7 +120,8 @@ impl<B: Browser> Replay<'_, B> {
         Halt::new(
             Reason::NeedsPerson,
             format!(
-                "The site is signed in, perhaps not as {}, and Mimic can't sign out. Sign out, or teach the task again and sign out at its end.",
+                "The site is signed in, perhaps not as {}, and Mimic can't sign out. Sign out, or teach the \
+                 task again and sign out at its end.",
                 self.account().unwrap_or_default()
             ),
         )

@@ -67,7 +67,11 @@ impl<B: Browser> Replay<'_, B> {
 
     fn mind_debugger(&mut self) {
         if !self.tab.has_debugger {
-            self.shared.warn_once("The browser's debugger is unavailable in this tab, often because of a password manager. Mimic uses page events instead, which some sites ignore, and can't hold a request before it leaves.");
+            self.shared.warn_once(
+                "The browser's debugger is unavailable in this tab, often because of a password manager. \
+                 Mimic uses page events instead, which some sites ignore, and can't hold a request before \
+                 it leaves.",
+            );
         }
     }
 

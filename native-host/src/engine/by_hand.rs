@@ -152,7 +152,8 @@ impl<B: Browser> Replay<'_, B> {
             self.in_doubt.extend(writes);
             return Err(Halt::new(
                 Reason::Unconfirmed,
-                "You sent something like this row while you had the tab, but not exactly it, or the site didn't plainly accept it. Mimic won't send it again.",
+                "You sent something like this row while you had the tab, but not exactly it, or the site \
+                 didn't plainly accept it. Mimic won't send it again.",
             ));
         }
         self.written.extend(writes);

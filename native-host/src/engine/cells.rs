@@ -38,7 +38,8 @@ pub fn check_intact(input: &str, cell: &str) -> Outcome<()> {
             invalid(format!("{input} is {cell}, which is a formula's error. Correct it in the sheet."))
         }
         () if is_rounded => invalid(format!(
-            "{input} is {cell}, a long number whose last digits the spreadsheet has dropped. Enter it again as text."
+            "{input} is {cell}, a long number whose last digits the spreadsheet has dropped. Enter it again \
+             as text."
         )),
         () => Ok(()),
     }

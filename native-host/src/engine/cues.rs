@@ -82,7 +82,11 @@ impl<B: Browser> Pilot<'_, B> {
         given.or((is_new && !is_ticked).then_some(true)).ok_or_else(|| {
             Halt::new(
                 Reason::InvalidInput,
-                format!("The recording doesn't say whether the {} is to be ticked. Add a column \"{label}\" with yes or no, or give that with --set.", seen.control),
+                format!(
+                    "The recording doesn't say whether the {} is to be ticked. Add a column \"{label}\" \
+                     with yes or no, or give that with --set.",
+                    seen.control
+                ),
             )
         })
     }
@@ -111,7 +115,8 @@ impl<B: Browser> Pilot<'_, B> {
         Err(Halt::new(
             Reason::RecordAmbiguous,
             format!(
-                "{message} Give a value that the record shows, in a sheet or with --set, or add --attended to be asked."
+                "{message} Give a value that the record shows, in a sheet or with --set, or add --attended \
+                 to be asked."
             ),
         ))
     }
@@ -170,7 +175,8 @@ impl<B: Browser> Pilot<'_, B> {
             Some(then) if is_look && differs(then) => Err(Halt::new(
                 Reason::RecordMismatch,
                 format!(
-                    "It led to {then} in the recording and now leads to {now}, which may be another record. Record it again."
+                    "It led to {then} in the recording and now leads to {now}, which may be another record. \
+                     Record it again."
                 ),
             )),
             _ => Ok(()),

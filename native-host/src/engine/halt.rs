@@ -69,7 +69,8 @@ impl Halt {
             ),
             Need::Captcha => Self::new(
                 Reason::NeedsPerson,
-                "The site shows a CAPTCHA, which Mimic never answers. Run from the side panel or with --attended to answer it yourself.",
+                "The site shows a CAPTCHA, which Mimic never answers. Run from the side panel or with \
+                 --attended to answer it yourself.",
             ),
             _ => Self::signed_out(),
         }

@@ -223,7 +223,8 @@ impl<B: Browser> Replay<'_, B> {
                 Question { answers: Vec::new(), ..self.question(step, Need::Pause, String::new(), &[]) };
             self.hear_out(step, question, None, Watch::Unpaused).await?;
         } else if self.tab.intruded && self.shared.desk.is_some() {
-            let message = "You used the tab, so Mimic has paused. That click or key didn't reach the page. The tab is yours until you let Mimic go on.";
+            let message = "You used the tab, so Mimic has paused. That click or key didn't reach the page. \
+                           The tab is yours until you let Mimic go on.";
             let question = self.question(step, Need::Pause, message.to_owned(), &[(Advice::Done, true)]);
             if !matches!(
                 self.hear_out(step, question, None, Watch::Nothing).await?,

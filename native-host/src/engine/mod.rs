@@ -189,7 +189,10 @@ pub async fn run(browser: impl Browser, batch: Batch, mut emit: impl FnMut(RunEv
         first.warn_once(note);
     }
     if workflow.is_unproven() {
-        first.warn_once("This workflow is unproven: nobody demonstrated it, and no replay has succeeded yet. Check its first rows on the site.");
+        first.warn_once(
+            "This workflow is unproven: nobody demonstrated it, and no replay has succeeded yet. Check its \
+             first rows on the site.",
+        );
     }
     // The workflow may have changed since a resumed run began.
     let tabs = options.tabs.filter(|_| check_tabs(&workflow, options).is_ok()).unwrap_or(1);
@@ -262,7 +265,10 @@ impl Shared {
             tab.release().await;
         }
         if self.by_hand.iter().any(|hand| hand.row.is_some()) {
-            self.warn_once("You saved something in the tab that Mimic matched to no row. If it was one of the sheet's, mark that row as done before you run it.");
+            self.warn_once(
+                "You saved something in the tab that Mimic matched to no row. If it was one of the sheet's, \
+                 mark that row as done before you run it.",
+            );
         }
     }
 
@@ -402,13 +408,27 @@ impl Shared {
     /// The result of a row that isn't to be run.
     fn pass_over(&self, number: usize, ended: Option<&str>) -> Option<RowResult> {
         Some(match (self.run.standing(number), ended) {
-            (Standing::Done { by }, _) if by == BY_SHARD => RowResult { message: "It belongs to another shard.".to_owned(), ..RowResult::new(number, Status::Skipped) },(Standing::Done { by }, _) if by == BY_TABLE => RowResult { message: "The table shows it as done.".to_owned(), ..RowResult::new(number, Status::Skipped) },
-(Standing::Done { by }, _) => RowResult { message: format!("Already done by {by}."), ..RowResult::new(number, Status::Skipped) },
+            (Standing::Done { by }, _) if by == BY_SHARD => RowResult {
+                message: "It belongs to another shard.".to_owned(),
+                ..RowResult::new(number, Status::Skipped)
+            },
+            (Standing::Done { by }, _) if by == BY_TABLE => RowResult {
+                message: "The table shows it as done.".to_owned(),
+                ..RowResult::new(number, Status::Skipped)
+            },
+            (Standing::Done { by }, _) => RowResult {
+                message: format!("Already done by {by}."),
+                ..RowResult::new(number, Status::Skipped)
+            },
             (Standing::Uncertain { run, row }, _) => RowResult::new(number, Status::Uncertain).because(
                 Reason::Unconfirmed,
-                format!("Run {run} may have written this row. Look at the site, then settle it: `mimic settle {run} {row} done` or `todo`."),
+                format!(
+                    "Run {run} may have written this row. Look at the site, then settle it: `mimic settle \
+                     {run} {row} done` or `todo`."
+                ),
             ),
-            (_, Some(why)) => RowResult::new(number, Status::Halted).because(Reason::NotRun, format!("The run ended before this row. {why}")),
+            (_, Some(why)) => RowResult::new(number, Status::Halted)
+                .because(Reason::NotRun, format!("The run ended before this row. {why}")),
             _ => return None,
         })
     }

@@ -70,7 +70,8 @@ impl<B: Browser> Replay<'_, B> {
                 Look::RecordAmbiguous { record, count } => return Err(self.ambiguous(target, record, count)),
                 _ if pages == MAX_PAGES => {
                     let message = format!(
-                        "The list has over {MAX_PAGES} pages, too many to rule out a namesake. Teach Mimic to search first."
+                        "The list has over {MAX_PAGES} pages, too many to rule out a namesake. Teach Mimic \
+                         to search first."
                     );
                     return Err(Halt::new(Reason::RecordAmbiguous, message));
                 }

@@ -204,7 +204,10 @@ impl<B: Browser> Replay<'_, B> {
             .collect();
         let mut writes: Vec<String> = expected.iter().map(Expectation::describe).collect();
         if write.requests.iter().any(|shape| shape.hidden_ids.is_some()) {
-            self.shared.warn_once("This site never shows a record's id, so Mimic can check only that no two records are sent with the same one.");
+            self.shared.warn_once(
+                "This site never shows a record's id, so Mimic can check only that no two records are sent \
+                 with the same one.",
+            );
         }
         if writes.is_empty() {
             writes.push(self.sentence(step));

@@ -158,7 +158,8 @@ impl<B: Browser> Replay<'_, B> {
             let [id] = ids[..] else {
                 return Err(Halt::new(
                     Reason::RecordMissing,
-                    "The page doesn't carry this record's id as it did in the demonstration, so Mimic can't tell which address to open.",
+                    "The page doesn't carry this record's id as it did in the demonstration, so Mimic can't \
+                     tell which address to open.",
                 ));
             };
             self.learn(&input.name, id.clone());

@@ -61,7 +61,8 @@ impl<B: Browser> Replay<'_, B> {
             (true, true) => Ok(Sequel::At(at + 1)),
             (true, false) => Err(Halt::new(
                 Reason::Unconfirmed,
-                "You made one of this row's saves yourself, and Mimic can't get to the steps after it without repeating it.",
+                "You made one of this row's saves yourself, and Mimic can't get to the steps after it \
+                 without repeating it.",
             )),
         }
     }
@@ -106,14 +107,24 @@ impl<B: Browser> Replay<'_, B> {
             self.tab.load(&self.url(&self.workflow.start)).await?;
         }
         let message = match wall {
-   Some(Need::SignIn) => {
-    self.shared.tell(RunEvent::Warning { message: PLEASE_SIGN_IN.to_owned() });
-    self.account().map_or_else(|| PLEASE_SIGN_IN.to_owned(), |account| format!("Sign in as {account} in the tab, and Mimic will go on."))
-   }
-   Some(Need::Code) => "The site asks for a one-time code. Enter it in the tab, and Mimic will go on.".to_owned(),
-   Some(_) => "The site shows a CAPTCHA, which Mimic never answers. Answer it in the tab, and Mimic will go on.".to_owned(),
-   None => format!("{} The tab is yours: put that right, or finish the row, and let Mimic go on.", halt.message),
-  };
+            Some(Need::SignIn) => {
+                self.shared.tell(RunEvent::Warning { message: PLEASE_SIGN_IN.to_owned() });
+                self.account().map_or_else(
+                    || PLEASE_SIGN_IN.to_owned(),
+                    |account| format!("Sign in as {account} in the tab, and Mimic will go on."),
+                )
+            }
+            Some(Need::Code) => {
+                "The site asks for a one-time code. Enter it in the tab, and Mimic will go on.".to_owned()
+            }
+            Some(_) => "The site shows a CAPTCHA, which Mimic never answers. Answer it in the tab, and \
+                        Mimic will go on."
+                .to_owned(),
+            None => format!(
+                "{} The tab is yours: put that right, or finish the row, and let Mimic go on.",
+                halt.message
+            ),
+        };
         let question = self.question(step, wall.unwrap_or(Need::Failure), message, &[(Advice::Done, true)]);
         match self
             .hear_out(step, question, None, if wall.is_some() { Watch::WallGone } else { Watch::Nothing })

@@ -97,7 +97,8 @@ impl<B: Browser> Replay<'_, B> {
                 self.shared.refused_accounts.insert(self.account());
                 return Err(Halt::new(
                     Reason::NeedsPerson,
-                    "The site didn't accept the sign-in. Correct the password or sign in yourself, then run the remaining rows.",
+                    "The site didn't accept the sign-in. Correct the password or sign in yourself, then run \
+                     the remaining rows.",
                 ));
             }
             self.tab.change(outlook.at, 100).await?;

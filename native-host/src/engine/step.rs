@@ -78,7 +78,8 @@ impl<B: Browser> Replay<'_, B> {
         if !step.expect.dialogs.is_empty() && !self.tab.has_debugger {
             return Err(Halt::new(
                 Reason::NeedsPerson,
-                "This step opens one of the browser's own boxes, which Mimic can't answer without the debugger.",
+                "This step opens one of the browser's own boxes, which Mimic can't answer without the \
+                 debugger.",
             ));
         }
         self.tab.questions = (step.expect.dialogs.clone(), self.values.clone());

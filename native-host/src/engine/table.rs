@@ -32,7 +32,8 @@ pub fn choose_tab(tabs: Vec<OpenTab>, wanted: &str) -> Result<OpenTab> {
         0 if others.is_empty() => bail!("No tab shows a web page. Open the page with the table."),
         0 => bail!("No tab has \"{wanted}\" in its title or address. There are {}.", titles(&others)),
         _ => bail!(
-            "Several tabs have \"{wanted}\" in their title or address: {}. Close all but one, or name it better.",
+            "Several tabs have \"{wanted}\" in their title or address: {}. Close all but one, or name it \
+             better.",
             titles(&named)
         ),
     }

@@ -63,7 +63,8 @@ impl<B: Browser> Replay<'_, B> {
         });
         Ok(match (verdict, unfinished, window.mismatch) {
             (Verdict::Accepted(_), Some(stray), _) => unknown(format!(
-                "The page also tried to send {stray}, which it didn't in the demonstration. Mimic stopped that."
+                "The page also tried to send {stray}, which it didn't in the demonstration. Mimic stopped \
+                 that."
             )),
             (verdict, ..) => verdict,
         })
@@ -246,7 +247,10 @@ impl<B: Browser> Replay<'_, B> {
         let redirect = flight.redirect.as_deref().map(route::path_of);
         let as_demonstrated = flight.is_answered_as(shape);
         if status == 401 || (redirect.is_some_and(wording::signs_in) && !as_demonstrated) {
-            self.shared.warn_once("The site answered a save by asking to sign in. Mimic takes that to mean that it saved nothing.");
+            self.shared.warn_once(
+                "The site answered a save by asking to sign in. Mimic takes that to mean that it saved \
+                 nothing.",
+            );
             return Ok(Some(Verdict::Refused(Halt::signed_out())));
         }
         if status >= 500 || status == 408 {

@@ -81,29 +81,29 @@ pub fn page(store: &Store, run: &str) -> Result<String> {
         details(row, trail, picture, &redactor)
     };
     Ok(html! { (DOCTYPE) html lang="en" {
-  head {
-   meta charset="utf-8"; meta name="viewport" content="width=device-width";
-   meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'";
-   title { "Run " (run) " of " (workflow) } style { (PreEscaped(include_str!("report.css"))) }
-  }
-  body { main {
-   h1 { (workflow) }
-   p.quiet {
-    "Run " (run) " on " (job.origin) ", started " (started)
-    @if job.options.dry_run { ", as a rehearsal" } @if running { ", still going" }
-    @if job.options.yes { ". Held steps were approved for every row" } "."
-   }
-   dl {
-    @for (name, count) in counts { div { dt { (name) } dd { (count) } } }
-    div { dt { "Time in rows" } dd { (seconds(rows.iter().map(|row| u64::from(row.result.ms)).sum())) } }
-    div { dt { "Model calls" } dd { (model_calls) } }
-    div { dt { "Tokens in and out" } dd { (input_tokens) " / " (output_tokens) } }
-    div { dt { "Cost" } dd { (format!("${cost_usd:.4}")) } }
-   }
-   h2 { "Rows" }
-   @for own in &rows { (row(own)) }
-  } }
- } }.into_string())
+        head {
+            meta charset="utf-8"; meta name="viewport" content="width=device-width";
+            meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'";
+            title { "Run " (run) " of " (workflow) } style { (PreEscaped(include_str!("report.css"))) }
+        }
+        body { main {
+            h1 { (workflow) }
+            p.quiet {
+                "Run " (run) " on " (job.origin) ", started " (started)
+                @if job.options.dry_run { ", as a rehearsal" } @if running { ", still going" }
+                @if job.options.yes { ". Held steps were approved for every row" } "."
+            }
+            dl {
+                @for (name, count) in counts { div { dt { (name) } dd { (count) } } }
+                div { dt { "Time in rows" } dd { (seconds(rows.iter().map(|row| u64::from(row.result.ms)).sum())) } }
+                div { dt { "Model calls" } dd { (model_calls) } }
+                div { dt { "Tokens in and out" } dd { (input_tokens) " / " (output_tokens) } }
+                div { dt { "Cost" } dd { (format!("${cost_usd:.4}")) } }
+            }
+            h2 { "Rows" }
+            @for own in &rows { (row(own)) }
+        } }
+    } }.into_string())
 }
 
 fn details(
@@ -117,25 +117,25 @@ fn details(
         (result.is_trouble() && result.reason != Some(Reason::NotRun)) || !trail.events.is_empty();
     let cause = result.outcome.clone().unwrap_or_else(|| word(result.reason) + &word(result.evidence));
     html! { details open[is_notable] {
-     summary {
-      span.quiet { "Line " (line) } " " strong class=(word(result.status)) { (word(result.status)) } " "
-      span { (text(label)) } " " span.quiet { (cause) @if result.ms > 0 { ", " (seconds(result.ms.into())) } }
-     }
-     @if !result.message.is_empty() { p { (text(&result.message)) } }
-     @for write in &result.writes { p { @if result.is_trouble() { "Went out: " } @else { "Would send: " } code { (text(write)) } } }
-     @for (name, value) in &result.outputs { p { (name) ": " @if redactor.hides_field(name) { (HIDDEN) } @else { (text(&value.to_string())) } } }
-     @for event in &trail.events { @match event {
-      RunEvent::Heal { step, by, from, to, reason, .. } => p { strong { "Heal" } (text(&format!(" of step {step} ({}): {from} → {to}. {reason}", word(by)))) },
-      RunEvent::Handover(Handover { step, cause, did, ms, .. }) => p {
-       strong { "Handover" } (format!(" at step {step}, {}, for {}. ", why(*cause), seconds((*ms).into())))
-       @if did.is_empty() { "Nothing was done in the page." } @else { (text(&did.join(". "))) "." }
-      },
-      _ => {},
-     } }
-     @if !trail.steps.is_empty() && (is_notable || result.row <= DETAILED) { table {
-      tr { th { "Step" } th { "What" } th { "Time" } }
-      @for step in &trail.steps { tr { td { (step.step) } td { (text(&step.intent)) } td { (seconds(step.ms.into())) } } }
-     } }
-     @if let Some(jpeg) = picture { img alt="The page when the row failed, masked" src={ "data:image/jpeg;base64," (STANDARD.encode(jpeg)) }; }
+        summary {
+            span.quiet { "Line " (line) } " " strong class=(word(result.status)) { (word(result.status)) } " "
+            span { (text(label)) } " " span.quiet { (cause) @if result.ms > 0 { ", " (seconds(result.ms.into())) } }
+        }
+        @if !result.message.is_empty() { p { (text(&result.message)) } }
+        @for write in &result.writes { p { @if result.is_trouble() { "Went out: " } @else { "Would send: " } code { (text(write)) } } }
+        @for (name, value) in &result.outputs { p { (name) ": " @if redactor.hides_field(name) { (HIDDEN) } @else { (text(&value.to_string())) } } }
+        @for event in &trail.events { @match event {
+            RunEvent::Heal { step, by, from, to, reason, .. } => p { strong { "Heal" } (text(&format!(" of step {step} ({}): {from} → {to}. {reason}", word(by)))) },
+            RunEvent::Handover(Handover { step, cause, did, ms, .. }) => p {
+                strong { "Handover" } (format!(" at step {step}, {}, for {}. ", why(*cause), seconds((*ms).into())))
+                @if did.is_empty() { "Nothing was done in the page." } @else { (text(&did.join(". "))) "." }
+            },
+            _ => {},
+        } }
+        @if !trail.steps.is_empty() && (is_notable || result.row <= DETAILED) { table {
+            tr { th { "Step" } th { "What" } th { "Time" } }
+            @for step in &trail.steps { tr { td { (step.step) } td { (text(&step.intent)) } td { (seconds(step.ms.into())) } } }
+        } }
+        @if let Some(jpeg) = picture { img alt="The page when the row failed, masked" src={ "data:image/jpeg;base64," (STANDARD.encode(jpeg)) }; }
     } }
 }

@@ -69,10 +69,10 @@ impl Sentry {
             trail.steps.last().map_or(0, |last| last.step),
         );
         let mut told = json!({
-         "message": { "formatted": format!("{}: {what}. {}", job.workflow_name, text(&result.message)).trim_end() },
-         "extra": { "row": result.row, "step": step, "heals": heals },
-         "tags": { "workflow": job.workflow_name, "run": run, "status": result.status, "reason": what },
-         "breadcrumbs": { "values": trail.steps.iter().map(|step| json!({ "category": "step", "message": text(&step.intent) })).collect::<Value>() },
+            "message": { "formatted": format!("{}: {what}. {}", job.workflow_name, text(&result.message)).trim_end() },
+            "extra": { "row": result.row, "step": step, "heals": heals },
+            "tags": { "workflow": job.workflow_name, "run": run, "status": result.status, "reason": what },
+            "breadcrumbs": { "values": trail.steps.iter().map(|step| json!({ "category": "step", "message": text(&step.intent) })).collect::<Value>() },
         });
         redactor.json(&mut told);
         let id = uuid::Uuid::new_v4().simple().to_string();

@@ -136,7 +136,13 @@ impl Draft {
             .map(str::to_owned)
             .collect();
         self.workflow.inputs.retain(|input| input.secret || used.contains(&input.name));
-        self.workflow.notes.push(Note { kind: NoteKind::Unproven, step: None, message: "This recording doesn't say which record a click means. One supervised run teaches Mimic that.".to_owned() });
+        self.workflow.notes.push(Note {
+            kind: NoteKind::Unproven,
+            step: None,
+            message: "This recording doesn't say which record a click means. One supervised run teaches \
+                      Mimic that."
+                .to_owned(),
+        });
         self.workflow.validate().map(|()| self.workflow)
     }
 }

@@ -46,7 +46,10 @@ fn read(bytes: &[u8]) -> Result<Option<Recordings>> {
     if json.get("tests").is_none() {
         return Ok(None);
     }
-    let project: from_side::Project = serde_json::from_value(json).ok().context("This Selenium IDE project is damaged: its tests aren't lists of commands. Save it again from the IDE.")?;
+    let project: from_side::Project = serde_json::from_value(json).ok().context(
+        "This Selenium IDE project is damaged: its tests aren't lists of commands. Save it again from the \
+         IDE.",
+    )?;
     ensure!(
         (1..=MOST_TESTS).contains(&project.tests.len()),
         "A Selenium IDE project must have 1 to {MOST_TESTS} tests."
@@ -116,6 +119,10 @@ pub fn import(store: &Store, bytes: &[u8]) -> Result<Vec<String>> {
         }
     }
     messages.extend(refusals);
-    messages.push("A recording needs one supervised run before Mimic can repeat it: open it in the panel, or use `mimic first-run NAME`.".to_owned());
+    messages.push(
+        "A recording needs one supervised run before Mimic can repeat it: open it in the panel, or use \
+         `mimic first-run NAME`."
+            .to_owned(),
+    );
     Ok(messages)
 }

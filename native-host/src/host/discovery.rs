@@ -26,7 +26,8 @@ use crate::{policy, sentence, settings};
 const USUAL_STEPS: usize = 40;
 const MOST_STEPS: usize = 500;
 const MOST_HINTS: usize = 3;
-const NO_MODEL: &str = "Working a task out takes a model. Add a key with `mimic key set`, or show the task once with Record, which needs none.";
+const NO_MODEL: &str = "Working a task out takes a model. Add a key with `mimic key set`, or show the task \
+                        once with Record, which needs none.";
 
 fn check(goal: &Goal, leave: Leave, caller: &Caller) -> Result<()> {
     ensure!(
@@ -50,7 +51,8 @@ fn check(goal: &Goal, leave: Leave, caller: &Caller) -> Result<()> {
     );
     if let Some(name) = goal.values.keys().find(|name| wording::asks_secret(name)) {
         bail!(
-            "\"{name}\" is a secret, so it can't be given like other values. Put it in the environment variable {}.",
+            "\"{name}\" is a secret, so it can't be given like other values. Put it in the environment \
+             variable {}.",
             secrets::variable(name)
         );
     }
@@ -59,7 +61,8 @@ fn check(goal: &Goal, leave: Leave, caller: &Caller) -> Result<()> {
     };
     ensure!(
         !caller.secrets.by_name().values().any(|secret| is_written_out(secret.expose_secret())),
-        "A secret is written out in the goal or its values. Take it out: the model gets a placeholder for it."
+        "A secret is written out in the goal or its values. Take it out: the model gets a placeholder for \
+         it."
     );
     goal.name.iter().try_for_each(|name| check_name(name))
 }
@@ -78,7 +81,12 @@ async fn start_of(host: &Host, goal: &Goal) -> Result<String> {
     let url = url::Url::parse(&given)
         .ok()
         .filter(|url| matches!(url.scheme(), "http" | "https") && !url.authority().contains('@'));
-    Ok(url.context("Open the site in the active tab, or give its address, starting with https:// and without a password.")?.into())
+    Ok(url
+        .context(
+            "Open the site in the active tab, or give its address, starting with https:// and without a \
+             password.",
+        )?
+        .into())
 }
 
 pub async fn start(host: &Arc<Host>, mut goal: Goal, leave: Leave, caller: Caller) -> Result<Answer> {
@@ -92,7 +100,8 @@ pub async fn resume(host: &Arc<Host>, id: String, leave: Leave, caller: Caller) 
         store.discovery(&id)?;
         if let Some(write) = store.discovery_in_doubt(&id)? {
             bail!(
-                "Discovery {id} broke off at a write that the site may have saved: {write}. Look at the site, and discover the task anew with other values."
+                "Discovery {id} broke off at a write that the site may have saved: {write}. Look at the \
+                 site, and discover the task anew with other values."
             );
         }
         Ok(id)

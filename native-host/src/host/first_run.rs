@@ -59,7 +59,16 @@ fn values(draft: &Workflow, rows: Rows) -> Result<(Values, Option<Upload>)> {
     for input in draft.inputs.iter().filter(|input| !input.secret && input.source.is_none()) {
         let given = sheet.column(&input.name).map(|at| row.cells[at].clone());
         let example = Some(input.example.clone()).filter(|example| !example.is_empty() && file.is_none());
-        values.insert(input.name.clone(), given.or(example).with_context(|| format!("The recording needs a value for \"{}\". Give it with --set, or a sheet with that column.", input.name))?);
+        values.insert(
+            input.name.clone(),
+            given.or(example).with_context(|| {
+                format!(
+                    "The recording needs a value for \"{}\". Give it with --set, or a sheet with that \
+                     column.",
+                    input.name
+                )
+            })?,
+        );
     }
     let others = sheet.columns.iter().zip(&row.cells).enumerate().filter(|(at, (name, _))| {
         !mimic_shared::wording::asks_secret(name)
@@ -91,7 +100,8 @@ pub async fn start(
             draft.cues.iter().filter(|cue| cue.act == Cued::Unsupported).map(|cue| &cue.says).collect();
         ensure!(
             leave_out || unsupported.is_empty(),
-            "Mimic can't play {}. If the task is the same without, add --leave-out. Otherwise show it once with Record.",
+            "Mimic can't play {}. If the task is the same without, add --leave-out. Otherwise show it once \
+             with Record.",
             quoted(&unsupported)
         );
         let (values, sheet) = values(draft, rows)?;
@@ -102,7 +112,8 @@ pub async fn start(
         if let Some(write) = store.discovery_in_doubt(&key)? {
             store.forget_discovery(&key)?;
             bail!(
-                "The last first run broke off after sending {write}. Look at the site. Starting it again with the same values sends that again."
+                "The last first run broke off after sending {write}. Look at the site. Starting it again \
+                 with the same values sends that again."
             );
         }
         Ok((

@@ -21,7 +21,8 @@ const MAX_LINES: usize = 500;
 pub fn build(saved: &Saved, rows: &Rows, options: &RunOptions) -> Result<Job> {
     ensure!(
         saved.version.workflow.cues.is_empty(),
-        "\"{}\" is an imported recording, which says nothing yet of which record a click means. Give it one supervised run first: `mimic first-run`.",
+        "\"{}\" is an imported recording, which says nothing yet of which record a click means. Give it one \
+         supervised run first: `mimic first-run`.",
         saved.name
     );
     match rows {
@@ -208,17 +209,20 @@ fn require_columns(saved: &Saved, opened: &Opened, file: &Upload, chosen: &Value
     {
         ensure!(
             missing.is_empty(),
-            "{} opens on the worksheet \"{own}\", but the columns that are needed are in \"{other}\". Add --worksheet \"{other}\".",
+            "{} opens on the worksheet \"{own}\", but the columns that are needed are in \"{other}\". Add \
+             --worksheet \"{other}\".",
             file.name
         );
         bail!(
-            "The worksheets \"{own}\" and \"{other}\" of {} both have the columns that are needed. Say which to run with --worksheet.",
+            "The worksheets \"{own}\" and \"{other}\" of {} both have the columns that are needed. Say \
+             which to run with --worksheet.",
             file.name
         );
     }
     ensure!(
         missing.is_empty(),
-        "\"{}\" needs the {} {}, which {} doesn't have. Its columns are {}. Add or rename a column, or name one with --column.",
+        "\"{}\" needs the {} {}, which {} doesn't have. Its columns are {}. Add or rename a column, or name \
+         one with --column.",
         saved.name,
         if missing.len() == 1 { "column" } else { "columns" },
         quoted(&missing),
@@ -256,7 +260,8 @@ fn typed(saved: &Saved, values: &Values) -> Result<Sheet> {
     let missing = columns::missing(workflow, &sheet, &none);
     ensure!(
         missing.is_empty(),
-        "\"{name}\" needs a value for {}. Give a sheet with --rows FILE, or each value with --set NAME=VALUE.",
+        "\"{name}\" needs a value for {}. Give a sheet with --rows FILE, or each value with --set \
+         NAME=VALUE.",
         quoted(&missing)
     );
     Ok(sheet)

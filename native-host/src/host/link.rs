@@ -159,7 +159,8 @@ impl Link {
                     bail!("Mimic is recording in this browser. Save or discard that recording first.")
                 }
                 Activity::Running { run, workflow, .. } => bail!(
-                    "Mimic is running \"{workflow}\" in this browser (run {run}). Wait for it to end, or stop it."
+                    "Mimic is running \"{workflow}\" in this browser (run {run}). Wait for it to end, or \
+                     stop it."
                 ),
                 Activity::Discovering { .. } => {
                     bail!("Mimic is working a task out in this browser. Wait for it to end, or stop it.")

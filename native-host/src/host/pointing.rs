@@ -76,8 +76,8 @@ pub async fn point(host: &Arc<Host>, workflow: String, meant: Meant, caller: Cal
     host.state().stop = Some(caller.stop.clone());
     let mut stop = caller.stop.subscribe();
     let (text, shape) = tokio::select! {
-     pointed = tokio::time::timeout(PATIENCE, words(&mut browser, &caller)) => pointed.ok().context("You pointed at nothing for two minutes.")??,
-     _ = stop.wait_for(|stopped| *stopped) => bail!("You pointed at nothing."),
+        pointed = tokio::time::timeout(PATIENCE, words(&mut browser, &caller)) => pointed.ok().context("You pointed at nothing for two minutes.")??,
+        _ = stop.wait_for(|stopped| *stopped) => bail!("You pointed at nothing."),
     };
     drop(claim);
     host.with_store(move |store| edit::contract::pointed(store, &saved, &meant, &text, shape)).await

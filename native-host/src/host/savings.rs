@@ -28,9 +28,18 @@ pub fn of(store: &Store, name: &str, model: &Model) -> Result<Savings> {
         }));
     }
     let steps = saved.version.workflow.steps.len();
-    let estimate = model.input_price.zip(model.output_price).filter(|_| rows > 0).map(|(input, output)| Estimate {
-cost_usd: real(rows) * real(steps) * (f64::from(TOKENS_IN) * input + f64::from(TOKENS_OUT) * output) / 1e6,
-basis: format!("Nothing was measured for it. It assumes one model call for each of {steps} steps in {rows} rows, with {TOKENS_IN} tokens in and {TOKENS_OUT} out, at the prices of {} in Settings: ${input} and ${output} a million.", model.id),
-});
+    let estimate =
+        model.input_price.zip(model.output_price).filter(|_| rows > 0).map(|(input, output)| Estimate {
+            cost_usd: real(rows)
+                * real(steps)
+                * (f64::from(TOKENS_IN) * input + f64::from(TOKENS_OUT) * output)
+                / 1e6,
+            basis: format!(
+                "Nothing was measured for it. It assumes one model call for each of {steps} steps in {rows} \
+                 rows, with {TOKENS_IN} tokens in and {TOKENS_OUT} out, at the prices of {} in Settings: \
+                 ${input} and ${output} a million.",
+                model.id
+            ),
+        });
     Ok(Savings { rows, tokens, cost_usd, points, estimate })
 }

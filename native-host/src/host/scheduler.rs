@@ -51,15 +51,36 @@ pub async fn add(host: &Arc<Host>, when: String, mut request: RunRequest) -> Res
         file.base64 = source::read_link(host, link).await?.base64;
     }
     let profile = profile(host).await?;
-    let answer = host.with_store(move |store| {
-let saved = store.get(&request.workflow)?;
-store.plan(&job::build(&saved, &request.rows, &request.options)?)?;
-let approved = held_steps(&saved.version.workflow);
-ensure!(request.options.yes || approved.is_empty(), "Nobody is there to approve this in a scheduled run: {}. Approve it for every row, or add --yes.", approved[0]);
-match &mut request.rows { Rows::File { file } => file.base64.clear(), Rows::Typed { values } => ensure!(values.is_empty(), "A schedule takes its values from a sheet."), }
-request.workflow = saved.id;
-store.add_schedule(Schedule { id: 0, profile, when: when.trim().to_owned(), request, approved, seen: Timestamp::now().as_second(), past: Vec::new() })?;
-list(store) }).await;
+    let answer = host
+        .with_store(move |store| {
+            let saved = store.get(&request.workflow)?;
+            store.plan(&job::build(&saved, &request.rows, &request.options)?)?;
+            let approved = held_steps(&saved.version.workflow);
+            ensure!(
+                request.options.yes || approved.is_empty(),
+                "Nobody is there to approve this in a scheduled run: {}. Approve it for every row, or add \
+                 --yes.",
+                approved[0]
+            );
+            match &mut request.rows {
+                Rows::File { file } => file.base64.clear(),
+                Rows::Typed { values } => {
+                    ensure!(values.is_empty(), "A schedule takes its values from a sheet.")
+                }
+            }
+            request.workflow = saved.id;
+            store.add_schedule(Schedule {
+                id: 0,
+                profile,
+                when: when.trim().to_owned(),
+                request,
+                approved,
+                seen: Timestamp::now().as_second(),
+                past: Vec::new(),
+            })?;
+            list(store)
+        })
+        .await;
     host.scheduled.notify_one();
     answer
 }

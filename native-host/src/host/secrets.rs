@@ -73,7 +73,11 @@ impl Secrets {
             let value =
                 given.filter(|_| !is_held_back).cloned().or_else(|| is_in_place.then(stored).flatten());
             if is_held_back && (given.or(standing).is_some() || kept) {
-                warnings.push(format!("Imported steps would type the secret \"{name}\" on {}, so it is held back. If that is right, trust the workflow in the side panel or with `mimic trust`.", sites.join(" or ")));
+                warnings.push(format!(
+                    "Imported steps would type the secret \"{name}\" on {}, so it is held back. If that is \
+                     right, trust the workflow in the side panel or with `mimic trust`.",
+                    sites.join(" or ")
+                ));
             }
             secrets.extend(value.map(|value| (name, value.into())));
         }

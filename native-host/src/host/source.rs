@@ -98,7 +98,8 @@ async fn fetch(host: &Host, address: &str) -> Result<(String, String)> {
     );
     ensure!(
         status < 400 && !is_page,
-        "{site} sent a web page and not a sheet. Open the address in a tab and sign in, then try again. If it shows a table, use that tab instead."
+        "{site} sent a web page and not a sheet. Open the address in a tab and sign in, then try again. If \
+         it shows a table, use that tab instead."
     );
     Ok((name, base64))
 }

@@ -131,7 +131,14 @@ impl Lesson {
                 })?
                 .unwrap_or_else(|| base.clone())
         } else {
-            workflow.notes.extend(self.unproven.map(|reason| Note { kind: NoteKind::Unproven, step: None, message: format!("{reason} It is unproven until one replay succeeds, so read its steps and try one row first.") }));
+            workflow.notes.extend(self.unproven.map(|reason| Note {
+                kind: NoteKind::Unproven,
+                step: None,
+                message: format!(
+                    "{reason} It is unproven until one replay succeeds, so read its steps and try one row \
+                     first."
+                ),
+            }));
             store.teach_by(&self.name, workflow, self.unproven)?
         };
         let earlier = earlier.map(|saved| saved.version.workflow);

@@ -50,11 +50,13 @@ pub enum ModelError {
     #[error("The model stopped for a reason that Mimic didn't expect ({0}). Try again, or update Mimic.")]
     UnexpectedStop(String),
     #[error(
-        "The cap of ${cap} for this {period} is spent, so the model wasn't asked. Raise `{period}_cap` in the settings to go on."
+        "The cap of ${cap} for this {period} is spent, so the model wasn't asked. Raise `{period}_cap` in \
+         the settings to go on."
     )]
     Capped { period: &'static str, cap: String },
     #[error(
-        "The prices of {0} aren't set, so no cap could hold and it wasn't asked. Give them in `mimic settings`."
+        "The prices of {0} aren't set, so no cap could hold and it wasn't asked. Give them in `mimic \
+         settings`."
     )]
     NoPrices(String),
     #[error("The call couldn't be entered in the ledger: {0}")]

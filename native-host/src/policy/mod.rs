@@ -92,7 +92,8 @@ impl Policy {
 
     pub fn elsewhere(url: &str) -> String {
         format!(
-            "The site led to {}, which is not a site that this workflow was shown. If that is right, add it to the allowed places in the settings.",
+            "The site led to {}, which is not a site that this workflow was shown. If that is right, add it \
+             to the allowed places in the settings.",
             clip(split_url(url).0, 100)
         )
     }

@@ -22,7 +22,8 @@ pub fn check_pattern(pattern: &str) -> Result<()> {
             && is_host
             && matches!(scheme, "" | "http" | "https")
             && !pattern.contains([' ', '?', '#', ',']),
-        "\"{}\" is not a place. Write one like example.com, example.com/admin or /admin, with * for any part of a path and no ? or #.",
+        "\"{}\" is not a place. Write one like example.com, example.com/admin or /admin, with * for any \
+         part of a path and no ? or #.",
         clip(pattern, 100)
     );
     Ok(())

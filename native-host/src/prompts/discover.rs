@@ -39,8 +39,10 @@ only on the record that matches the values exactly; if none or several do, give 
 save nothing that the goal doesn't ask for, and nothing twice. Older pages are forgotten: put what you will need \
 into `note`, and otherwise leave it empty. Heed any `warning`.";
 
-const PLAN: &str = "Given a `goal` for a web site and its first `page`, list the few steps that would probably reach it, each in one short sentence.";
-const SUMMARY: &str = "Merge the `summary` and the `history` of a task in a browser into one short paragraph: what was done, what was saved, and what failed.";
+const PLAN: &str = "Given a `goal` for a web site and its first `page`, list the few steps that would \
+                    probably reach it, each in one short sentence.";
+const SUMMARY: &str = "Merge the `summary` and the `history` of a task in a browser into one short \
+                       paragraph: what was done, what was saved, and what failed.";
 const JUDGE: &str = "An assistant says that it has reached a `goal` in a browser. You see its `values`, the `writes` that \
 it sent, and the `page` that it ended on. Say whether these show that all of the goal is reached, for the right \
 record. If they don't show it, it isn't. `why` is one short sentence.";

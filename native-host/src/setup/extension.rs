@@ -30,7 +30,8 @@ pub fn extension_version() -> Option<String> {
 pub fn version_mismatch(running: &str) -> Option<String> {
     let own = extension_version().filter(|own| own != running)?;
     Some(format!(
-        "The browser has version {running} of Mimic's extension, but this program has {own}. Double-click the program or run `mimic install`, then press Mimic's reload button on chrome://extensions."
+        "The browser has version {running} of Mimic's extension, but this program has {own}. Double-click \
+         the program or run `mimic install`, then press Mimic's reload button on chrome://extensions."
     ))
 }
 

@@ -58,19 +58,19 @@ fn steps(folder: &str) -> Markup {
 /// For the extension's folder, or for why Mimic couldn't be installed.
 pub fn page(installed: Result<&Path, &anyhow::Error>) -> String {
     html! {
-    (DOCTYPE)
-    html lang="en" {
-        head { meta charset="utf-8"; meta name="viewport" content="width=device-width"; title { "Set up Mimic" } style { (PreEscaped(include_str!("guide.css"))) } }
-        body {
-            main {
-                h1 { "Set up Mimic" }
-                @match installed {
-                    Ok(folder) => { p #status role="status" { "Mimic is on this computer. Now add it to your browser; this page notices when you have." } (steps(&folder.display().to_string())) }
-                    Err(error) => p role="alert" { (format!("{error:#}")) " Double-clicking Mimic again does the same." },
+        (DOCTYPE)
+        html lang="en" {
+            head { meta charset="utf-8"; meta name="viewport" content="width=device-width"; title { "Set up Mimic" } style { (PreEscaped(include_str!("guide.css"))) } }
+            body {
+                main {
+                    h1 { "Set up Mimic" }
+                    @match installed {
+                        Ok(folder) => { p #status role="status" { "Mimic is on this computer. Now add it to your browser; this page notices when you have." } (steps(&folder.display().to_string())) }
+                        Err(error) => p role="alert" { (format!("{error:#}")) " Double-clicking Mimic again does the same." },
+                    }
                 }
+                script { (PreEscaped(include_str!("guide.js"))) }
             }
-            script { (PreEscaped(include_str!("guide.js"))) }
         }
-    }
-}.into_string()
+    }.into_string()
 }

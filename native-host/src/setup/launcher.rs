@@ -47,7 +47,8 @@ fn script(system: System, home: &str, program: &str) -> String {
     } else {
         let [home, program] = [home, program].map(|path| path.replace('\'', r"'\''"));
         format!(
-            "#!/bin/sh\n[ -n \"${LAUNCH_VARIABLE}\" ] || export MIMIC_HOME='{home}'\nexec '{program}' \"$@\"\n"
+            "#!/bin/sh\n[ -n \"${LAUNCH_VARIABLE}\" ] || export MIMIC_HOME='{home}'\nexec '{program}' \
+             \"$@\"\n"
         )
     }
 }

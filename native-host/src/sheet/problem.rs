@@ -31,7 +31,8 @@ pub(super) enum Problem {
     #[error("The workbook is damaged ({0}). Open it in a spreadsheet program and save it again.")]
     DamagedWorkbook(String),
     #[error(
-        "Cell {cell} of \"{worksheet}\" has a formula that was never calculated. Open the file in a spreadsheet program and save it again."
+        "Cell {cell} of \"{worksheet}\" has a formula that was never calculated. Open the file in a \
+         spreadsheet program and save it again."
     )]
     Uncalculated { worksheet: String, cell: String },
     #[error("It has no worksheet \"{wanted}\". It has {known}.")]

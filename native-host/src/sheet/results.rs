@@ -36,7 +36,8 @@ pub fn check_output(out: &Path, input: Option<&Path>) -> Result<()> {
     Kind::of(out)?;
     ensure!(
         !input.is_some_and(|input| is_same_file(out, input)),
-        "{name} is the sheet being run, and Mimic never overwrites that. Choose another name for the results."
+        "{name} is the sheet being run, and Mimic never overwrites that. Choose another name for the \
+         results."
     );
     if let Ok(existing) = out.metadata() {
         ensure!(existing.is_file(), "{name} is a folder or a device. Choose another name for the results.");

@@ -67,8 +67,13 @@ impl Store {
             let id = header.id;
             ensure!(!self.leases.is_live(id)?, still_going(id));
             let mut job = db.require(&JOBS, &id.key())?;
-if job.needs_sheet() { job.restore(again.context("Mimic keeps no password or private cell of a run, and can't read its sheet again. Run the sheet anew: finished rows are skipped.")?)?; }
-let mut job = habits::with_aliases(db, &job)?.into_owned();
+            if job.needs_sheet() {
+                job.restore(again.context(
+                    "Mimic keeps no password or private cell of a run, and can't read its sheet again. Run \
+                     the sheet anew: finished rows are skipped.",
+                )?)?;
+            }
+            let mut job = habits::with_aliases(db, &job)?.into_owned();
             job.options.limit = None;
             db.put(&JOBS, &id.key(), &job.withheld())?;
             let ledger = self.entries_and_claims(db, &job)?;

@@ -63,7 +63,8 @@ impl Job {
         };
         ensure!(
             self.rows.len() == again.rows.len() && self.rows.iter().zip(&withheld.rows).all(is_same),
-            "Mimic keeps no password or private cell of a run, and its sheet has changed since. Run the sheet anew: finished rows are skipped."
+            "Mimic keeps no password or private cell of a run, and its sheet has changed since. Run the \
+             sheet anew: finished rows are skipped."
         );
         self.rows.clone_from(&again.rows);
         Ok(())

@@ -37,7 +37,13 @@ impl FromStr for Timetable {
         let lower = text.trim().to_lowercase();
         let is_cron = lower.split_whitespace().count() == 5
             && lower.split_whitespace().take(2).all(|field| !field.contains(char::is_alphabetic));
-        let timetable = if is_cron { cron::parse(&lower) } else { plain::parse(&lower) }.map_err(|why| anyhow!("Can't tell when \"{}\" is: {why}. Write it like \"weekdays at 9\", \"mondays and thursdays at 2:30pm\", \"the 1st at 8\", \"every 15 minutes\", or as cron's five fields.", clip(text, 80)))?;
+        let timetable = if is_cron { cron::parse(&lower) } else { plain::parse(&lower) }.map_err(|why| {
+            anyhow!(
+                "Can't tell when \"{}\" is: {why}. Write it like \"weekdays at 9\", \"mondays and thursdays \
+                 at 2:30pm\", \"the 1st at 8\", \"every 15 minutes\", or as cron's five fields.",
+                clip(text, 80)
+            )
+        })?;
         ensure!(
             timetable.clone().after(Timestamp::UNIX_EPOCH, TimeZone::UTC).next().is_some(),
             "\"{text}\" never comes."

@@ -65,7 +65,8 @@ pub fn parse(text: &str) -> Result<Timetable> {
         (None, [unit]) => return interval("1", unit),
         (None, [count, unit]) => return interval(count, unit),
         (None, _) => bail!(
-            "it needs \"at\" and a time of day, or else an interval alone. Cron can have both, as in 0 */2 * * 1-5"
+            "it needs \"at\" and a time of day, or else an interval alone. Cron can have both, as in 0 */2 \
+             * * 1-5"
         ),
     };
     let (mut of_week, mut of_month, mut is_monthly) = (Set::new(), Set::new(), false);

@@ -53,11 +53,11 @@ pub async fn make(State(world): State<World>, request: Request, next: Next) -> R
   Some(Trouble::Hangs) => std::future::pending().await,
   Some(Trouble::Detour) => Redirect::to(SUPERVISOR).into_response(),
   Some(Trouble::Code) => frame(&world, "Verify", None, &html! {
-   form.box method="post" action=(VERIFY) {
-    input type="hidden" name="next" value=(request.uri().query().unwrap_or_default());
-    div.field { label for="code" { "One-time code" } input #code name="code" autocomplete="one-time-code"; }
-    div.actions { button.button.primary { "Verify" } }
-   }
+      form.box method="post" action=(VERIFY) {
+          input type="hidden" name="next" value=(request.uri().query().unwrap_or_default());
+          div.field { label for="code" { "One-time code" } input #code name="code" autocomplete="one-time-code"; }
+          div.actions { button.button.primary { "Verify" } }
+      }
   }).into_response(),
   _ => next.run(request).await,
  }

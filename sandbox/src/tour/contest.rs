@@ -42,7 +42,8 @@ pub struct Trial {
     pub replayed: Option<&'static Lead>,
 }
 
-pub const GOAL: &str = "Send the person with this Name and Company exactly this message: Hi {First name}, I enjoyed your post on {Topic}. Could we talk next week?";
+pub const GOAL: &str = "Send the person with this Name and Company exactly this message: Hi {First name}, I \
+                        enjoyed your post on {Topic}. Could we talk next week?";
 pub const START: &str = network::HOME;
 
 pub fn cells_of(lead: &Lead) -> Cells {

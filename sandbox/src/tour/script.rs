@@ -102,6 +102,7 @@ pub fn practice() -> Practice {
         csv: crate::to_csv(&leads()[..11]),
         user: crate::EMAIL,
         password: crate::PASSWORD,
-        task: "Search for the person in the row below, press Message on their card, write a note with their first name in it, and send it.",
+        task: "Search for the person in the row below, press Message on their card, write a note with their \
+               first name in it, and send it.",
     }
 }

@@ -169,7 +169,8 @@ pub fn leads_on(label: &str) -> bool {
     let said = content(label);
     let is_passage = |word: &String| {
         lists(
-            "next show expand open view edit more detail option advanced review preview start begin get started skip step go form field all menu action",
+            "next show expand open view edit more detail option advanced review preview start begin get \
+             started skip step go form field all menu action",
             word,
         )
     };

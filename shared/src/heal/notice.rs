@@ -4,8 +4,10 @@ use crate::text::words;
 use crate::wording::{self, has_any};
 
 /// Using it means consent to something.
-const BINDS: &str = "agree agreeing agreement accept accepting consent consenting acknowledge confirm confirming certify authorise authorize";
-const TERMS: &str = "terms conditions policy policies contract licence license price prices pricing fee fees charge charged subscription";
+const BINDS: &str = "agree agreeing agreement accept accepting consent consenting acknowledge confirm \
+                     confirming certify authorise authorize";
+const TERMS: &str = "terms conditions policy policies contract licence license price prices pricing fee \
+                     fees charge charged subscription";
 /// Somebody should read it.
 const WARNS: &str = "warning caution sure duplicate already frozen locked blocked suspended overdue deceased unsaved \
     overwrite overwritten conflict lost deleted delete irreversible undone fraud allergy alert";
@@ -109,6 +111,7 @@ pub fn way_past(Notice { text, buttons, covers, midway }: &Notice) -> Option<usi
 pub fn records_answer(path: &str) -> bool {
     has_any(
         path,
-        "consent cookie cookies dismiss dismissed banner survey announcement announcements onboarding tour notice terms tos",
+        "consent cookie cookies dismiss dismissed banner survey announcement announcements onboarding tour \
+         notice terms tos",
     ) && !wording::deletes(path)
 }

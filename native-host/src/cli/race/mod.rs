@@ -80,7 +80,8 @@ fn entrant(store: &Store, name: &str) -> Result<Saved> {
         .is_ok_and(|url| matches!(url.host_str(), Some("127.0.0.1" | "localhost")));
     ensure!(
         is_local && workflow.origins.len() == 1 && contest::is_outreach(&workflow.start.path.to_string()),
-        "A race does every row three times, so it runs only on the practice site. Press \"Try it on the practice site\" in the panel, and teach that task."
+        "A race does every row three times, so it runs only on the practice site. Press \"Try it on the \
+         practice site\" in the panel, and teach that task."
     );
     Ok(Saved { version, ..saved })
 }

@@ -46,7 +46,9 @@ impl<B: Browser> Replay<'_, B> {
             return Ok(Err("Nothing else there could be it.".to_owned()));
         }
         let Some(client) = self.shared.model.clone() else {
-            return Ok(Err("Point it out in a run from the side panel or with --attended, or add an API key (`mimic key set`) so that a model can look for it.".to_owned()));
+            return Ok(Err("Point it out in a run from the side panel or with --attended, or add an API \
+                           key (`mimic key set`) so that a model can look for it."
+                .to_owned()));
         };
         if !self.shared.memory.consulted.contains_key(&step.id) {
             let candidates: Vec<&Candidate> = offered.iter().map(|(candidate, _)| *candidate).collect();

@@ -31,7 +31,8 @@ impl<B: Browser> Replay<'_, B> {
             return Ok(false);
         };
         let text = format!(
-            "The site has changed. Bring into view what this next step needs, without taking the step or saving anything: {}",
+            "The site has changed. Bring into view what this next step needs, without taking the step or \
+             saving anything: {}",
             sentence::of(&step.action, &self.workflow.origins)
         );
         let look = PageRequest::Look {

@@ -204,6 +204,14 @@ impl<B: Browser> Replay<'_, B> {
             self.questions = usize::MAX;
         }
         let name = &self.shared.run.job().workflow_name;
-        self.unapproved().map_or(Ok(()), |reason| Err(Halt::new(Reason::NeedsPerson, format!("{reason} That repair waits for your approval: see \"{name}\" in the side panel, or run `mimic approve`."))))
+        self.unapproved().map_or(Ok(()), |reason| {
+            Err(Halt::new(
+                Reason::NeedsPerson,
+                format!(
+                    "{reason} That repair waits for your approval: see \"{name}\" in the side panel, or run \
+                     `mimic approve`."
+                ),
+            ))
+        })
     }
 }

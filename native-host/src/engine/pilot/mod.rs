@@ -105,7 +105,8 @@ impl<'a, B: Browser> Pilot<'a, B> {
         if !self.tab.has_debugger {
             return Err(Halt::new(
                 Reason::Interrupted,
-                "The browser's debugger is unavailable, often because of a password manager. Without it Mimic can't hold a write for review.",
+                "The browser's debugger is unavailable, often because of a password manager. Without it \
+                 Mimic can't hold a write for review.",
             ));
         }
         if self.tab.policy.is_home(&self.tab.url) {

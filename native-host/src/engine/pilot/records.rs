@@ -53,7 +53,8 @@ pub fn contradiction(all: &[&Testimony], values: &Values) -> Option<String> {
     let is_settled = |name: &String| all.iter().any(|other| other.name == *name && other.instead.is_none());
     all.iter().rev().filter(|one| !is_settled(&one.name)).find_map(|Testimony { name, instead }| {
         Some(format!(
-            "The record's {name} is \"{}\", not \"{}\", and nothing has changed that. It may be another record.",
+            "The record's {name} is \"{}\", not \"{}\", and nothing has changed that. It may be another \
+             record.",
             clip(instead.as_ref()?, 100),
             clip(values.get(name)?, 100)
         ))

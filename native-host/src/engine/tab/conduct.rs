@@ -129,8 +129,8 @@ impl<B: Browser> Tab<B> {
         loop {
             self.heed_stop()?;
             tokio::select! {
-             result = &mut slow => return Ok(result),
-             heard = self.hear(Instant::now() + std::time::Duration::from_millis(100)) => drop(heard?),
+                result = &mut slow => return Ok(result),
+                heard = self.hear(Instant::now() + std::time::Duration::from_millis(100)) => drop(heard?),
             }
         }
     }

@@ -177,7 +177,8 @@ pub fn pointed(store: &Store, saved: &Saved, meant: &Meant, text: &str, shape: S
         Meant::Account => {
             ensure!(
                 template.is_bound() || usable.is_empty(),
-                "Each row has its own account, and those words name none that has been run. Type them instead, such as \"Signed in as {{{}}}\".",
+                "Each row has its own account, and those words name none that has been run. Type them \
+                 instead, such as \"Signed in as {{{}}}\".",
                 workflow.account_inputs()[0]
             );
             revise(store, saved, "Marked the account.", |workflow| {

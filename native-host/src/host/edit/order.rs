@@ -37,7 +37,8 @@ pub fn delete(workflow: &mut Workflow, place: usize) -> Result<()> {
         || step.action.address().is_some_and(|address| address.path.is_bound());
     ensure!(
         !(gives_id || picks && workflow.steps[number..].iter().any(|later| later.write.is_some())),
-        "Step {number} finds the row's own record. Without it, a later step could change the wrong one. Re-record it instead."
+        "Step {number} finds the row's own record. Without it, a later step could change the wrong one. \
+         Re-record it instead."
     );
     step.action.values().iter().for_each(|value| values::follow(workflow, &step, value, None));
     workflow.steps.remove(place);

@@ -54,7 +54,8 @@ pub fn replace(workflow: &mut Workflow, number: usize, mut shown: Shown) -> Resu
         .find(|input| !shown.steps.iter().any(|step| step.action.inputs().any(|own| own == *input)))
     {
         bail!(
-            "Step {number} uses {lost}, and what you did doesn't. Add the sheet, and do the step for one of its rows."
+            "Step {number} uses {lost}, and what you did doesn't. Add the sheet, and do the step for one of \
+             its rows."
         );
     }
     for step in &mut shown.steps {

@@ -217,16 +217,16 @@ impl Recording {
             }
             let redraw = self.redraw;
             tokio::select! {
-                                        incoming = self.browser.next() => match incoming {
-                                            Some(incoming) => self.hear(incoming),
-                                            None => return,
-                                        },
-                                        () = sleep_until(redraw.unwrap_or_else(Instant::now)), if redraw.is_some() => {
-                                            self.show_steps().await;
-                                        }
-                                        Some(order) = orders.recv() => match order {
-                                            Order::Keep(keep, reply) => drop(reply.send(self.keep(keep).await)),
-                                            Order::Pause(paused, reply) => {
+                incoming = self.browser.next() => match incoming {
+                    Some(incoming) => self.hear(incoming),
+                    None => return,
+                },
+                () = sleep_until(redraw.unwrap_or_else(Instant::now)), if redraw.is_some() => {
+                    self.show_steps().await;
+                }
+                Some(order) = orders.recv() => match order {
+                    Order::Keep(keep, reply) => drop(reply.send(self.keep(keep).await)),
+                    Order::Pause(paused, reply) => {
                         self.pause(paused).await;
                         let _ = reply.send(());
                     }
@@ -234,27 +234,27 @@ impl Recording {
                         self.undo().await;
                         let _ = reply.send(());
                     }
-            Order::Table(tab, reply) => drop(reply.send(self.table(&tab).await)),
-                        Order::Cancel(reply) => {
-                                                self.release().await;
-                                                drop((self, orders));
-                                                let _ = reply.send(());
-                                                return;
-                                            }
-                                            Order::Save(lesson, reply) => match self.teach(&host, *lesson).await {
-                                                Ok(taught) => {
-                                                    drop(orders);
-                                                    self.claim.show(Activity::Saving);
-                                                    self.release().await;
-                                                    let answer = taught.annotate_and_review(&host).await;
-                                                    drop(self);
-                                                    let _ = reply.send(answer);
-                                                    return;
-                                                }
-                                                Err(refusal) => drop(reply.send(Err(refusal))),
-                                            },
-                                        },
-                                    }
+                    Order::Table(tab, reply) => drop(reply.send(self.table(&tab).await)),
+                    Order::Cancel(reply) => {
+                        self.release().await;
+                        drop((self, orders));
+                        let _ = reply.send(());
+                        return;
+                    }
+                    Order::Save(lesson, reply) => match self.teach(&host, *lesson).await {
+                        Ok(taught) => {
+                            drop(orders);
+                            self.claim.show(Activity::Saving);
+                            self.release().await;
+                            let answer = taught.annotate_and_review(&host).await;
+                            drop(self);
+                            let _ = reply.send(answer);
+                            return;
+                        }
+                        Err(refusal) => drop(reply.send(Err(refusal))),
+                    },
+                },
+            }
         }
     }
 
