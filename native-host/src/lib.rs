@@ -16,6 +16,7 @@ pub mod model;
 pub mod policy;
 pub mod prompts;
 pub mod redactor;
+mod remarks;
 pub mod route;
 pub mod schema;
 pub mod sentence;

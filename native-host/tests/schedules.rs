@@ -33,6 +33,8 @@ fn words_mean_what_cron_does() {
         ("the 1st and 15th of every month at 8", "0 8 1,15 * *"),
         ("every 15 minutes", "*/15 * * * *"),
         ("hourly", "0 * * * *"),
+        ("daily at 12am", "@daily"),
+        ("sundays at 0:00", "@weekly"),
         ("every day at 9, 17", "0 9,17 * * *"),
     ] {
         assert_eq!(words.parse::<Timetable>().unwrap(), cron.parse().unwrap(), "{words}");

@@ -59,3 +59,26 @@ test("a redirect that leads to no confirmation is neither done nor sent again", 
     "later",
   ]);
 });
+
+test("a demonstration that may have been refused says so, and one that was confirmed doesn't", async ({
+  home,
+  rig,
+}) => {
+  const site = await serveSite(rig, {
+    "/": `<h1>Loans</h1>${FORM}`,
+    "POST /loans": (_, body, response) =>
+      response.end(`<h1>Loans</h1>${SAYS[body.includes("last") ? "/?limit" : "/?ok"]}${FORM}`),
+  });
+  await (await home.startBrowser()).visit(async ({ page }) => {
+    const show = async (card: string) => {
+      await page.goto(site.url);
+      return home.teach(card, undefined, async () => {
+        await type(page.getByLabel("Card"), card);
+        await page.getByRole("button").click();
+        await page.locator("p").waitFor();
+      });
+    };
+    expect(await show("last")).toContain('the site said "Daily limit of extensions reached"');
+    expect(await show("fine")).not.toContain("the site said");
+  });
+});

@@ -4,10 +4,11 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use mimic_shared::control::Kind;
-use mimic_shared::trace::{Gesture, Item, Pointing, Tone, UNSEEN_FRAME};
+use mimic_shared::trace::{Gesture, Item, Pointing, UNSEEN_FRAME};
 use mimic_shared::wording;
 
 use super::timeline::{Deed, Moment, OTHER_TAB};
+use crate::remarks;
 use crate::route::{self, Nature};
 
 const DOUBLE_CLICK_MS: f64 = 700.0;
@@ -107,10 +108,7 @@ pub fn was_refused(moment: &Moment) -> bool {
         .exchanges
         .iter()
         .filter(|e| !matches!(route::nature(&e.request), Nature::Read | Nature::Chatter));
-    let complains = effects.texts.iter().any(|text| {
-        (text.tone == Tone::Invalid && text.text.contains(' '))
-            || (text.tone == Tone::Error && wording::complains(&text.text))
-    });
+    let complains = effects.texts.iter().any(remarks::refuses);
     moment.presses()
         && (complains || sent.any(|exchange| exchange.status.is_some_and(|status| status >= 400)))
 }

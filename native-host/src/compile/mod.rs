@@ -28,19 +28,19 @@ mod undo;
 mod values;
 mod which_row;
 
-use crate::redactor::Redactor;
-use mimic_shared::template::Template;
 use std::ops::Range;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use mimic_shared::date::Date;
 use mimic_shared::protocol::browser::TabEvent;
-use mimic_shared::template::Values;
-use mimic_shared::trace::Gesture;
-use mimic_shared::trace::Snapshot;
+use mimic_shared::request::Channel;
+use mimic_shared::template::{Template, Values};
+use mimic_shared::trace::{Gesture, Snapshot, Text};
 use mimic_shared::wording;
 use mimic_shared::workflow::{Action, Check, Finished, Input, Note, NoteKind, Workflow};
 
+use crate::redactor::Redactor;
+use crate::remarks;
 use crate::sheet::Sheet;
 pub use added_check::add_check;
 use draft::Draft;
@@ -208,6 +208,8 @@ pub fn compile_in(trace: &Trace, &Setting { sheet, from_page, origins }: &Settin
              again with a row that the site accepts."
                 .to_owned(),
         );
+    } else if let Some(at) = last_write {
+        messages.extend(doubtful_answer(&moments[..=at], &traffic[at]));
     }
     let mut workflow = finish(&draft)?;
     workflow.notes.extend(doubts);
@@ -224,6 +226,21 @@ pub fn compile_in(trace: &Trace, &Setting { sheet, from_page, origins }: &Settin
         .filter(|(column, _)| values.contains_key(column) && lines.is_empty());
     let values = values.clone().into_iter().chain(retyped).collect();
     Ok(Compiled { workflow, values, lines, wrote: last_write.is_some() && !refused, messages })
+}
+
+/// Only the person can tell whether the site's answer to the last of these moments was a refusal.
+fn doubtful_answer(moments: &[Moment], traffic: &Traffic) -> Option<String> {
+    let (save, earlier) = moments.split_last()?;
+    let before: Vec<Text> = earlier.iter().flat_map(|moment| moment.effects.texts.clone()).collect();
+    let is_redrawn = traffic
+        .writes
+        .iter()
+        .any(|write| write.request.channel == Channel::Document && write.redirect.is_none());
+    let says = remarks::misgiving(&before, &save.effects.texts, is_redrawn)?;
+    Some(format!(
+        "After your save the site said \"{says}\", which Mimic takes for success. If it was a refusal, do \
+         that row by hand, and teach the task again with one that the site accepts."
+    ))
 }
 
 /// The steps of an unfinished recording, with nothing bound.

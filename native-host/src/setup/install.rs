@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::browsers::{Account, BROWSERS};
 use super::extension::{self, Extension};
+use super::registration::Registration;
 use super::{launcher, remove, this_program, write_atomically};
 use crate::home::Home;
 
@@ -66,7 +67,13 @@ fn register(account: &Account, home: &Home, extension: Extension, program: &Path
     // One browser's locked folder must not keep Mimic out of the others.
     let mut failures = Vec::new();
     for browser in &browsers {
-        match account.registrations(browser).iter().try_for_each(|place| place.write(home, &launcher)) {
+        let places = account.registrations(browser);
+        let replaces = places.iter().any(|place| is_of_another_home(place, home));
+        match places.iter().try_for_each(|place| place.write(home, &launcher)) {
+            Ok(()) if replaces => println!(
+                "Registered Mimic with {}, in place of another MIMIC_HOME. That one keeps its workflows.",
+                browser.name
+            ),
             Ok(()) => println!("Registered Mimic with {}.", browser.name),
             Err(error) => failures.push(format!("Can't register with {}: {error:#}", browser.name)),
         }
@@ -86,13 +93,16 @@ fn register(account: &Account, home: &Home, extension: Extension, program: &Path
     Ok(())
 }
 
+fn is_of_another_home(place: &Registration, home: &Home) -> bool {
+    place.program().is_ok_and(|program| {
+        program != launcher::path(home) && this_program().is_ok_and(|this| program != this)
+    })
+}
+
 pub fn uninstall_for(account: &Account, home: &Home) -> Result<()> {
     for browser in BROWSERS {
         for place in account.registrations(browser).iter().filter(|place| place.manifest_path().is_some()) {
-            let elsewhere = place.program().is_ok_and(|program| {
-                program != launcher::path(home) && this_program().is_ok_and(|this| program != this)
-            });
-            if elsewhere {
+            if is_of_another_home(place, home) {
                 println!("Left {} alone: it is registered with another MIMIC_HOME.", browser.name);
             } else {
                 place.remove()?;

@@ -8,6 +8,18 @@ const MONTHS: [&str; 12] =
     ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
 const WEEKDAYS: [&str; 7] = ["sun", "mon", "tue", "wed", "thu", "fri", "sat"];
 
+/// The fields that a nickname stands for. Any other text is given back.
+pub fn expand(text: &str) -> &str {
+    match text {
+        "@hourly" => "0 * * * *",
+        "@daily" | "@midnight" => "0 0 * * *",
+        "@weekly" => "0 0 * * 0",
+        "@monthly" => "0 0 1 * *",
+        "@yearly" | "@annually" => "0 0 1 1 *",
+        other => other,
+    }
+}
+
 /// `names` stand for the numbers from `least` on.
 fn field(text: &str, least: i8, most: i8, names: &[&str]) -> Result<Set> {
     let number = |word: &str| {

@@ -3,15 +3,13 @@
 use mimic_shared::protocol::discovery::DiscoveryEvent;
 use mimic_shared::request::{Channel, Request};
 use mimic_shared::run::Reason;
-use mimic_shared::text::words;
-use mimic_shared::trace::{Text, Tone};
-use mimic_shared::wording;
 
 use super::path::Sent;
 use super::{Pilot, sluice};
 use crate::browser::Browser;
 use crate::engine::halt::{Halt, Outcome};
 use crate::engine::tab::Mark;
+use crate::remarks;
 
 impl<B: Browser> Pilot<'_, B> {
     /// An error means that the site's answer doesn't say whether it was stored.
@@ -27,10 +25,7 @@ impl<B: Browser> Pilot<'_, B> {
                 && released.iter().any(|request| request.url == flight.request.url)
         });
         let worst = flights.map(|flight| flight.status.unwrap_or(u16::MAX)).max().unwrap_or_default();
-        let complaint = self.tab.texts[mark.texts..].iter().find(|text| {
-            (text.tone == Tone::Invalid && text.text.contains(' '))
-                || (text.tone == Tone::Error && wording::complains(&text.text))
-        });
+        let complaint = self.tab.texts[mark.texts..].iter().find(|text| remarks::refuses(text));
         let refusal = self
             .tab
             .declined
@@ -56,24 +51,13 @@ impl<B: Browser> Pilot<'_, B> {
         Ok(())
     }
 
-    /// A new message that doesn't sound like success, where none does.
     fn misgiving(&self, mark: Mark) -> Option<String> {
         let (before, after) = self.tab.texts.split_at(mark.texts);
-        let messages = || after.iter().filter(|text| text.tone != Tone::Plain);
-        let succeeds = |text: &Text| {
-            text.tone == Tone::Notice && wording::succeeds(&text.text) && !wording::denies(&text.text)
-        };
-        // A form that is turned down is drawn again, in place of a redirect.
         let is_redrawn = self.tab.flights.since(mark.flights).iter().any(|flight| {
             flight.request.channel == Channel::Document
                 && !flight.request.is_safe_method()
                 && flight.redirect.is_none()
         });
-        let objects = |text: &&Text| {
-            !before.contains(text)
-                && words(&text.text).len() > 2
-                && (text.tone == Tone::Error || is_redrawn || wording::denies(&text.text))
-        };
-        messages().find(objects).filter(|_| !messages().any(succeeds)).map(|text| text.text.clone())
+        remarks::misgiving(before, after, is_redrawn).map(str::to_owned)
     }
 }
