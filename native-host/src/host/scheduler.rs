@@ -65,7 +65,7 @@ pub async fn add(host: &Arc<Host>, when: String, mut request: RunRequest) -> Res
             match &mut request.rows {
                 Rows::File { file } => file.base64.clear(),
                 Rows::Typed { values } => {
-                    ensure!(values.is_empty(), "A schedule takes its values from a sheet.")
+                    ensure!(values.is_empty(), "A schedule takes its values from a sheet.");
                 }
             }
             request.workflow = saved.id;
