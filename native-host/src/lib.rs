@@ -1,5 +1,11 @@
 //! The Mimic host and command line.
 
+#![warn(
+    clippy::print_stdout,
+    clippy::print_stderr,
+    reason = "they panic when the reader has gone; use `print`"
+)]
+
 pub mod browser;
 pub mod cli;
 pub mod compile;
@@ -14,6 +20,7 @@ pub mod host;
 pub mod keychain;
 pub mod model;
 pub mod policy;
+mod print;
 pub mod prompts;
 pub mod redactor;
 mod remarks;

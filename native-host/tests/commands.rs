@@ -139,3 +139,19 @@ fn tables_line_up_and_shells_get_completions() {
             .contains("3 s between rows, at most 9 a day")
     );
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn installing_is_finished_when_nobody_reads_its_output() {
+    let user = tempfile::tempdir().unwrap();
+    let profile = user.path().join("chromium");
+    fs::create_dir(&profile).unwrap();
+    fs::write(profile.join("Local State"), "{}").unwrap();
+    for (command, is_registered) in [("install", true), ("uninstall", false)] {
+        let (_, unread) = std::io::pipe().unwrap();
+        let mut program = mimic(user.path(), &[command]);
+        program.env("HOME", user.path()).env("XDG_CONFIG_HOME", user.path());
+        assert!(program.stdout(unread).status().unwrap().success(), "{command}");
+        assert_eq!(profile.join("NativeMessagingHosts/dev.mimic.host.json").exists(), is_registered);
+    }
+}

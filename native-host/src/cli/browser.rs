@@ -10,9 +10,9 @@ use serde_json::json;
 use super::Ending;
 use super::arguments::{self, Browser, Json};
 use super::hosts::{self, Choice};
-use super::print::{self, say};
 use super::signals::Interruptions;
 use crate::home::Home;
+use crate::print::{self, say};
 use crate::setup::{Launch, Launched, has_display};
 
 const READY_LIMIT: Duration = Duration::from_secs(60);

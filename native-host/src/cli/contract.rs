@@ -9,11 +9,11 @@ use mimic_shared::protocol::panel::{Amendment, Answer, Call, Meant, Review};
 use mimic_shared::workflow::InputKind;
 
 use super::hosts::Choice;
-use super::print::say;
 use crate::home::Home;
 use crate::host::results::word;
 use crate::host::wire::Response;
 use crate::host::{edit, secrets};
+use crate::print::say;
 use crate::store::Store;
 
 #[derive(Subcommand)]

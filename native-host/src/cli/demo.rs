@@ -9,12 +9,12 @@ use mimic_shared::protocol::panel::{Call, Rows, RunOptions, RunRequest, Upload};
 use mimic_shared::run::Status;
 
 use super::hosts::Choice;
-use super::print::{self, counted, say};
 use super::run::Follower;
 use super::signals::Interruptions;
 use super::{Ending, browser, files, record};
 use crate::home::Home;
 use crate::host::job;
+use crate::print::{self, counted, say};
 use crate::setup::{EXTENSION_ID, Launch, Launched, has_display};
 use crate::store::Store;
 

@@ -12,13 +12,13 @@ use tokio::sync::mpsc;
 
 use super::arguments::pair;
 use super::hosts::Choice;
-use super::print::{self, counted, say};
 use super::signals::Interruptions;
 use super::{Ending, files, library, run};
 use crate::home::Home;
 use crate::host::review;
 use crate::host::wire::Response;
 use crate::policy;
+use crate::print::{self, counted, say};
 use crate::store::Store;
 
 #[derive(Args, Clone, Copy)]

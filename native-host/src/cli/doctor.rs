@@ -1,10 +1,10 @@
 //! `mimic doctor`: the installation's checks, and those of what is running.
 
 use super::arguments::Json;
-use super::print::{self, counted};
 use super::{Ending, hosts};
 use crate::home::Home;
 use crate::model::Access;
+use crate::print::{self, counted};
 use crate::setup::{self, Finding};
 use crate::store::Store;
 

@@ -11,9 +11,9 @@ use base64::engine::general_purpose::STANDARD;
 use mimic_shared::protocol::panel::{Answer, Call, Dialect, Rows, Upload};
 
 use super::arguments::{self, Export};
-use super::print::{self, counted, say};
 use crate::foreign;
 use crate::host::source;
+use crate::print::{self, counted, say};
 use crate::sheet::{self, Opened};
 use crate::store::{IMPORT_LIMIT, Store};
 

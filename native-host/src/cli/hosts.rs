@@ -111,7 +111,7 @@ impl Host {
         // An older host would ignore the flags that it doesn't know.
         match crate::setup::version_mismatch(&self.greeting.extension_version) {
             Some(mismatch) if runs || matches!(call, Call::Schedule { .. }) => bail!(mismatch),
-            Some(mismatch) => super::print::aside(&mismatch),
+            Some(mismatch) => crate::print::aside(&mismatch),
             None => {}
         }
         let asks_model = runs || matches!(call, Call::RecordStop { .. });

@@ -5,9 +5,9 @@ use std::io::{IsTerminal, Read};
 use anyhow::{Context, Result, ensure};
 
 use super::arguments::Key;
-use super::print::say;
 use crate::home::Home;
 use crate::model::{Access, Kept, Keys};
+use crate::print::say;
 
 const LONGEST_KEY: usize = 4096;
 

@@ -6,9 +6,9 @@ use mimic_shared::protocol::panel::{Amendment, Difference, Edit, HeldRepairs, Li
 use mimic_shared::workflow::{NoteKind, Pace};
 
 use super::arguments::{Json, Named, Set, Step, StepChange};
-use super::print::{self, say};
 use crate::host::results::word;
 use crate::host::{edit, review};
+use crate::print::{self, say};
 use crate::store::{Repeat, Store};
 
 pub fn list(store: &Store, format: Json) -> Result<()> {

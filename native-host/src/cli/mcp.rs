@@ -15,10 +15,10 @@ use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use serde_json::json;
 
 use super::hosts::Choice;
-use super::print::{self, say};
 use crate::home::Home;
 use crate::host::wire::Response;
 use crate::model::Access;
+use crate::print::{self, say};
 use crate::store::Store;
 use crate::tools;
 

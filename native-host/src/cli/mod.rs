@@ -14,7 +14,6 @@ mod lane;
 mod library;
 mod mcp;
 mod models;
-mod print;
 mod progress;
 mod race;
 mod record;
@@ -32,6 +31,7 @@ use anyhow::Result;
 use clap::{CommandFactory, Parser};
 
 use crate::home::Home;
+use crate::print;
 use crate::setup;
 use crate::store::Store;
 use arguments::{Arguments, Command, Eval};

@@ -6,11 +6,11 @@ use serde_json::{Value, json};
 
 use super::Ending;
 use super::arguments::Json;
-use super::print::{self, counted, say};
 use crate::evaluation::{self, Verdict};
 use crate::home::Home;
 use crate::host::results::word;
 use crate::model::{Client, Meter, Usage};
+use crate::print::{self, counted, say};
 use crate::settings;
 use crate::store::Store;
 use crate::store::spending::{Spend, this_month, total};

@@ -5,8 +5,8 @@ use mimic_shared::protocol::panel::ReportRow;
 use mimic_shared::run::{Handover, Plan, Question, Reason, RowResult, Status, Summary};
 use mimic_shared::text::clip;
 
-use super::print::{counted, say};
 use crate::host::results::word;
+use crate::print::{counted, say};
 
 /// How many uncertain rows get their commands spelled out.
 const ADVISED: usize = 10;

@@ -4,11 +4,11 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::home::Home;
+use crate::print::{self, say};
 use crate::settings;
 use anyhow::{Context, Result};
 
 use super::arguments::{Json, Output, Verdict};
-use super::print::{self, say};
 use super::progress;
 use crate::host::results::Results;
 use crate::sheet::check_output;

@@ -14,13 +14,13 @@ use mimic_shared::workflow::Workflow;
 use super::arguments::{self, Output, RunArguments, Terms};
 use super::bar::Bar;
 use super::hosts::{Choice, Host};
-use super::print::{self, say};
 use super::signals::Interruptions;
 use super::{Ending, files, progress};
 use crate::home::Home;
 use crate::host::results::{self, Results};
 use crate::host::wire::Response;
 use crate::host::{job, source};
+use crate::print::{self, say};
 use crate::sheet::check_output;
 use crate::store::{Job, Store};
 

@@ -11,10 +11,10 @@ use mimic_shared::template::Values;
 
 use super::arguments::{Json, Terms, Worksheet};
 use super::hosts::Choice;
-use super::print::{self, local_time, say};
 use super::run::options_of;
 use crate::home::Home;
 use crate::host::source;
+use crate::print::{self, local_time, say};
 use crate::store::Store;
 use crate::timetable::Timetable;
 

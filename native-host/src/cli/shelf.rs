@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::print::say;
+use crate::print::say;
 use crate::store::Store;
 
 pub fn rename(store: &Store, name: &str, new_name: &str) -> Result<()> {

@@ -11,10 +11,10 @@ use serde_json::json;
 use super::Ending;
 use super::arguments::Json;
 use super::lane::{self, Lane};
-use super::print::{self, say};
 use super::signals::Interruptions;
 use crate::home::Home;
 use crate::model::Access;
+use crate::print::{self, say};
 use crate::setup::Launch;
 use crate::store::Store;
 

@@ -11,8 +11,8 @@ use axum::{Router, routing::get};
 use tokio::sync::watch;
 
 use super::hosts;
-use super::print::{self, say};
 use crate::home::Home;
+use crate::print::{self, say};
 use crate::setup::{self, guide};
 
 const PATIENCE: Duration = Duration::from_secs(60 * 60);

@@ -8,6 +8,7 @@ use super::extension::{self, Extension};
 use super::registration::Registration;
 use super::{launcher, remove, this_program, write_atomically};
 use crate::home::Home;
+use crate::print::{self, say};
 
 pub const CONFINED: &str = "can't start Mimic's host from inside its package";
 pub const GET_A_BROWSER: &str = "Install Chrome, Chromium, Edge or Brave (not as a Snap or Flatpak), start \
@@ -57,7 +58,7 @@ pub fn install_for(account: &Account, home: &Home, extension: Extension) -> Resu
 
 fn register(account: &Account, home: &Home, extension: Extension, program: &Path) -> Result<()> {
     for confined in account.confined_browsers() {
-        println!("Skipped {confined}: it {CONFINED}.");
+        say!("Skipped {confined}: it {CONFINED}.");
     }
     let browsers = account.installed_browsers();
     ensure!(!browsers.is_empty(), "No browser was found that can run Mimic. {GET_A_BROWSER}");
@@ -70,16 +71,16 @@ fn register(account: &Account, home: &Home, extension: Extension, program: &Path
         let places = account.registrations(browser);
         let replaces = places.iter().any(|place| is_of_another_home(place, home));
         match places.iter().try_for_each(|place| place.write(home, &launcher)) {
-            Ok(()) if replaces => println!(
+            Ok(()) if replaces => say!(
                 "Registered Mimic with {}, in place of another MIMIC_HOME. That one keeps its workflows.",
                 browser.name
             ),
-            Ok(()) => println!("Registered Mimic with {}.", browser.name),
+            Ok(()) => say!("Registered Mimic with {}.", browser.name),
             Err(error) => failures.push(format!("Can't register with {}: {error:#}", browser.name)),
         }
     }
     if failures.len() < browsers.len() {
-        println!(
+        print::lines(&format!(
             "\nNow add the extension, once in each browser profile:\n\
              \x20 1. Open chrome://extensions and switch on Developer mode.\n\
              \x20 2. Press \"Load unpacked\" and choose this folder:\n\
@@ -87,7 +88,7 @@ fn register(account: &Account, home: &Home, extension: Extension, program: &Path
              \x20 3. Pin Mimic to the toolbar, and press its button.\n\
              If Mimic is already listed there, press its reload button instead.",
             folder.display()
-        );
+        ));
     }
     ensure!(failures.is_empty(), "{}\nCorrect that, then run `mimic install` again.", failures.join("\n"));
     Ok(())
@@ -103,10 +104,10 @@ pub fn uninstall_for(account: &Account, home: &Home) -> Result<()> {
     for browser in BROWSERS {
         for place in account.registrations(browser).iter().filter(|place| place.manifest_path().is_some()) {
             if is_of_another_home(place, home) {
-                println!("Left {} alone: it is registered with another MIMIC_HOME.", browser.name);
+                say!("Left {} alone: it is registered with another MIMIC_HOME.", browser.name);
             } else {
                 place.remove()?;
-                println!("Removed Mimic's host from {}.", browser.name);
+                say!("Removed Mimic's host from {}.", browser.name);
             }
         }
     }
@@ -114,9 +115,9 @@ pub fn uninstall_for(account: &Account, home: &Home) -> Result<()> {
     remove(&extension::folder(home))?;
     // On Windows a copy that is running stays.
     let _ = remove(&copy_path(home));
-    println!(
+    print::lines(&format!(
         "To finish, remove Mimic on chrome://extensions.\nYour workflows and run history are still in {}.",
         home.path().display()
-    );
+    ));
     Ok(())
 }

@@ -17,12 +17,12 @@ use mimic_shared::workflow::Workflow;
 use serde_json::json;
 
 use super::lane::{self, Lane};
-use super::print::{self, say};
 use super::signals::Interruptions;
 use super::{Ending, files};
 use crate::home::Home;
 use crate::host::job;
 use crate::model::Access;
+use crate::print::{self, say};
 use crate::sentence;
 use crate::setup::{Launch, has_display};
 use crate::store::{Saved, Store};

@@ -12,13 +12,17 @@ const WIDEST_CELL: usize = 60;
 
 /// Prints one line, like `println!`.
 macro_rules! say {
-    () => { $crate::cli::print::line("") };
-    ($($format:tt)+) => { $crate::cli::print::line(&format!($($format)+)) };
+    () => { $crate::print::line("") };
+    ($($format:tt)+) => { $crate::print::line(&format!($($format)+)) };
 }
-pub(super) use say;
+pub(crate) use say;
 
 pub fn line(text: &str) {
     let _ = writeln!(std::io::stdout().lock(), "{}", harmless(text).trim_end());
+}
+
+pub fn lines(text: &str) {
+    text.lines().for_each(line);
 }
 
 pub fn json(value: &impl Serialize) {
