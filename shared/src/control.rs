@@ -199,6 +199,9 @@ fn identify_as(wanted: &Control, target: &Target, present: &[Control], values: &
         &|i| usize::from(!bound && present[i].classes == wanted.classes),
     ];
     for test in tests {
+        if named.len() < 2 {
+            break;
+        }
         let best = named.iter().map(|&i| test(i)).max();
         named.retain(|&i| Some(test(i)) == best);
     }
@@ -216,26 +219,30 @@ fn identify_as(wanted: &Control, target: &Target, present: &[Control], values: &
         named = vec![named[place]];
     }
 
-    let renamed: Vec<usize> =
-        of_kind().filter(|&i| shares(i) > 0 && may_replace(target, &present[i])).collect();
     let unnamed_stranger = |i: usize| wanted.name.is_empty() && present[i].classes != wanted.classes;
     let nameless = !bound && wanted.name.wording().is_empty();
-    match (named.as_slice(), renamed.as_slice()) {
+    match *named {
         // A name that is all the record's own text says nothing, so the control must be where it was.
-        (&[i], _) if nameless && !wanted.name.is_empty() => {
-            if in_place(i)
+        [i] if nameless && !wanted.name.is_empty() => {
+            let is_as_it_was = in_place(i)
                 && present[i].tag == wanted.tag
-                && present[i].classes.first() == wanted.classes.first()
-            {
-                Identified::Same(i)
-            } else {
-                Identified::Missing
-            }
+                && present[i].classes.first() == wanted.classes.first();
+            return if is_as_it_was { Identified::Same(i) } else { Identified::Missing };
         }
-        (&[i], _) if !target.records.is_empty() && wanted.twin.is_none() && !nameless => Identified::Same(i),
+        [i] if !target.records.is_empty() && wanted.twin.is_none() && !nameless => {
+            return Identified::Same(i);
+        }
         // One of several that were alike may be the wrong one of them.
-        (&[i], _) if wanted.twin.is_some() && !bound && shares(i) == 0 && !in_place(i) => Identified::Missing,
-        (&[i], _) if shares(i) > 0 || (in_place(i) && !unnamed_stranger(i)) => Identified::Same(i),
+        [i] if wanted.twin.is_some() && !bound && shares(i) == 0 && !in_place(i) => {
+            return Identified::Missing;
+        }
+        [i] if shares(i) > 0 || (in_place(i) && !unnamed_stranger(i)) => return Identified::Same(i),
+        _ => {}
+    }
+
+    let renamed: Vec<usize> =
+        of_kind().filter(|&i| shares(i) > 0 && may_replace(target, &present[i])).collect();
+    match (named.as_slice(), renamed.as_slice()) {
         (_, &[i]) if !named.contains(&i) => Identified::Changed(i),
         (&[i], _) if bound => Identified::Same(i),
         (&[i], _) if !wanted.name.is_empty() && !was_neighbour(target, &present[i]) => Identified::Changed(i),

@@ -81,7 +81,7 @@ impl Format {
             || match self {
                 Self::Text | Self::Link | Self::Mask { .. } => false,
                 Self::Name | Self::Lower | Self::Upper | Self::FirstWord | Self::LastWord => {
-                    written.to_lowercase() == shown.to_lowercase()
+                    crate::text::same_but_for_case(written, shown)
                 }
                 Self::Number { point, .. } => {
                     Number::parse(shown, *point).is_some_and(|n| Some(n) == Number::parse(written, *point))

@@ -1,6 +1,7 @@
 //! Text with the row's values in it. A template is a list of parts and has no syntax, so no cell, label or
 //! page text can be mistaken for a placeholder.
 
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
 use std::fmt;
 
@@ -214,11 +215,15 @@ impl Template {
 
     fn consumes(&self, text: &str, values: Option<&Values>, any_case: bool) -> bool {
         let text = tidy(text);
-        let fixed: String =
-            self.0.iter().filter_map(|p| if let Part::Text(t) = p { Some(&**t) } else { None }).collect();
+        let fixed = LazyCell::new(|| {
+            self.0
+                .iter()
+                .filter_map(|p| if let Part::Text(t) = p { Some(&**t) } else { None })
+                .collect::<String>()
+        });
         // Every place in `text` that the parts so far can reach, so that no input makes this exponential.
         let mut reached = vec![0];
-        for part in &self.0 {
+        for (place, part) in self.0.iter().enumerate() {
             let spaced = if let Part::Text(spaced) = part { spaced.as_str() } else { "" };
             if spaced.starts_with(char::is_whitespace) {
                 reached = past_space(&text, &reached);
@@ -249,7 +254,8 @@ impl Template {
             // Another spelling of the same value is never much longer or shorter.
             let lengths =
                 if unknown { 0..=text.len() } else { written.len().saturating_sub(16)..=written.len() + 16 };
-            reached = (0..=text.len())
+            let earliest = if place + 1 == self.0.len() { text.len() } else { 0 };
+            reached = (earliest..=text.len())
                 .filter(|end| text.is_char_boundary(*end))
                 .filter(|&end| {
                     reached.iter().any(|&start| {

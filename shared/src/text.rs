@@ -1,4 +1,6 @@
 //! The only normalisation that text gets before it is compared.
+//!
+//! Every page of a run starts this code cold, so ASCII text, which needs no tables, is read as bytes.
 
 #[cfg(not(target_arch = "wasm32"))]
 fn nfc(text: &str) -> String {
@@ -13,25 +15,69 @@ fn nfc(text: &str) -> String {
 
 /// Unicode NFC with white space collapsed and trimmed, and without characters that draw nothing.
 pub fn tidy(text: &str) -> String {
+    if is_tidy_ascii(text) {
+        return text.to_owned();
+    }
     let invisible = |c: char| matches!(c, '\u{ad}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{feff}');
-    let composed;
-    let mut pieces = if text.is_ascii() {
-        text.split_whitespace()
-    } else {
-        composed = nfc(&text.replace(invisible, ""));
-        composed.split_whitespace()
-    };
-    let mut tidied = pieces.next().unwrap_or_default().to_owned();
-    for piece in pieces {
-        tidied.push(' ');
+    let mut tidied = String::with_capacity(text.len());
+    let mut add = |piece: &str| {
+        if !tidied.is_empty() {
+            tidied.push(' ');
+        }
         tidied.push_str(piece);
+    };
+    if text.is_ascii() {
+        runs(text, |byte| !matches!(byte, b'\t'..=b'\r' | b' ')).for_each(&mut add);
+    } else {
+        nfc(&text.replace(invisible, "")).split_whitespace().for_each(&mut add);
     }
     tidied
+}
+
+fn is_tidy_ascii(text: &str) -> bool {
+    let mut before = b' ';
+    for &byte in text.as_bytes() {
+        if !(byte.is_ascii_graphic() || (byte == b' ' && before != b' ')) {
+            return false;
+        }
+        before = byte;
+    }
+    before != b' ' || text.is_empty()
+}
+
+/// The stretches of `text` that are made of wanted bytes. Only ASCII bytes may be unwanted.
+pub(crate) fn runs(text: &str, is_wanted: impl Fn(u8) -> bool) -> impl Iterator<Item = &str> {
+    let (bytes, mut end) = (text.as_bytes(), 0);
+    std::iter::from_fn(move || {
+        while !is_wanted(*bytes.get(end)?) {
+            end += 1;
+        }
+        let start = end;
+        while bytes.get(end).is_some_and(|byte| is_wanted(*byte)) {
+            end += 1;
+        }
+        text.get(start..end)
+    })
 }
 
 /// The lower-case words of a label or identifier: `markAsPaid` and `mark_as_paid` give the same three.
 pub fn words(text: &str) -> Vec<String> {
     let mut words = Vec::new();
+    if text.is_ascii() {
+        for run in runs(text, |byte| byte.is_ascii_alphanumeric()) {
+            let (bytes, mut start) = (run.as_bytes(), 0);
+            for end in 1..=bytes.len() {
+                if bytes
+                    .get(end)
+                    .is_none_or(|next| next.is_ascii_uppercase() && bytes[end - 1].is_ascii_lowercase())
+                {
+                    words.push(run[start..end].to_ascii_lowercase());
+                    start = end;
+                }
+            }
+        }
+        return words;
+    }
     let mut word = String::new();
     let mut after_lower = false;
     for c in text.chars() {
@@ -51,7 +97,32 @@ pub fn words(text: &str) -> Vec<String> {
 
 /// Whether two labels differ in nothing but case, spacing and punctuation.
 pub fn same_label(a: &str, b: &str) -> bool {
-    words(a).concat() == words(b).concat()
+    a == b || squeezed(a) == squeezed(b)
+}
+
+/// The words of `text`, run together.
+pub(crate) fn squeezed(text: &str) -> String {
+    if !text.is_ascii() {
+        return words(text).concat();
+    }
+    let letters = text.bytes().filter(u8::is_ascii_alphanumeric);
+    letters.map(|letter| char::from(letter.to_ascii_lowercase())).collect()
+}
+
+/// Whether any of `parts` is in a short text. [`str::contains`] takes longer to set up than this takes to finish.
+pub fn holds_any(text: &str, parts: &[&str]) -> bool {
+    let text = text.as_bytes();
+    parts.iter().map(|part| part.as_bytes()).any(|part| {
+        part.first().is_none_or(|first| text.windows(part.len()).any(|run| run[0] == *first && run == part))
+    })
+}
+
+pub(crate) fn same_but_for_case(a: &str, b: &str) -> bool {
+    if a.is_ascii() && b.is_ascii() {
+        a.eq_ignore_ascii_case(b)
+    } else {
+        a.to_lowercase() == b.to_lowercase()
+    }
 }
 
 /// Whether `text` has the words of `phrase`, whole and in this order.
@@ -70,7 +141,7 @@ pub fn overlap(a: &str, b: &str) -> f32 {
 
 /// At most `limit` characters, with an ellipsis where something was cut.
 pub fn clip(text: &str, limit: usize) -> String {
-    match text.char_indices().nth(limit) {
+    match (text.len() > limit).then(|| text.char_indices().nth(limit)).flatten() {
         Some((end, _)) => format!("{}…", &text[..end]),
         None => text.to_owned(),
     }

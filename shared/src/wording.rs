@@ -1,10 +1,11 @@
 //! What the words on a control or in a request say about the act. The lists are English; a word that is in
 //! none of them is never taken as harmless.
 
-use crate::text::words;
+use crate::text::{holds_any, runs, squeezed, words};
 
 pub(crate) fn has_any(text: &str, list: &str) -> bool {
-    words(text).iter().any(|word| list.split(' ').any(|listed| listed == word))
+    let said = words(text);
+    !said.is_empty() && runs(list, |byte| byte != b' ').any(|listed| said.iter().any(|word| word == listed))
 }
 
 const COMMITS: &str = "save send submit confirm create update add post publish apply approve pay transfer book \
@@ -79,7 +80,7 @@ pub fn signs_in(text: &str) -> bool {
 
 /// Worded as ending the session, and as nothing more.
 pub fn signs_out(text: &str) -> bool {
-    matches!(&*words(text).concat(), "signout" | "logout" | "signoff" | "logoff")
+    matches!(&*squeezed(text), "signout" | "logout" | "signoff" | "logoff")
 }
 
 /// Whether an address is that of a service that signs people in for other sites.
@@ -93,29 +94,47 @@ pub fn brokers_sign_in(address: &str) -> bool {
 
 /// Worded as a test of whether there is a person.
 pub fn challenges(text: &str) -> bool {
-    let joined = words(text).concat();
-    ["captcha", "turnstile", "notarobot", "youarehuman", "youareahuman", "iamhuman", "challengescloudflare"]
-        .iter()
-        .any(|part| joined.contains(part))
+    let joined = squeezed(text);
+    holds_any(
+        &joined,
+        &[
+            "captcha",
+            "turnstile",
+            "notarobot",
+            "youarehuman",
+            "youareahuman",
+            "iamhuman",
+            "challengescloudflare",
+        ],
+    )
 }
 
 /// Whether a field with this label wants a code that only the person has been sent.
 pub fn asks_code(label: &str) -> bool {
-    let joined = words(label).concat();
+    let joined = squeezed(label);
     has_any(label, "otp totp 2fa mfa authenticator")
-        || ["onetimecode", "onetimepass", "verificationcode", "authenticationcode", "twofactor", "digitcode"]
-            .iter()
-            .any(|part| joined.contains(part))
+        || holds_any(
+            &joined,
+            &[
+                "onetimecode",
+                "onetimepass",
+                "verificationcode",
+                "authenticationcode",
+                "twofactor",
+                "digitcode",
+            ],
+        )
 }
 
 /// Whether a field or column with this name holds a credential or a number that identifies a person.
 pub fn names_private(name: &str) -> bool {
-    let joined = words(name).concat();
+    let joined = squeezed(name);
     asks_secret(name)
         || has_any(name, "ssn nino token secret jwt csrf xsrf")
-        || ["socialsecurity", "nationalid", "nationalinsurance", "passportn", "creditcard"]
-            .iter()
-            .any(|part| joined.contains(part))
+        || holds_any(
+            &joined,
+            &["socialsecurity", "nationalid", "nationalinsurance", "passportn", "creditcard"],
+        )
 }
 
 /// Worded as moving to the next page of a form.
@@ -181,31 +200,33 @@ pub fn complains(text: &str) -> bool {
 
 /// Whether a field with this label asks a person for a secret.
 pub fn asks_secret(label: &str) -> bool {
-    let joined = words(label).concat();
+    let joined = squeezed(label);
     joined == "pin"
         || has_any(label, "pwd otp totp cvv cvc")
-        || [
-            "password",
-            "passwd",
-            "passcode",
-            "passphrase",
-            "cardnumber",
-            "onetimecode",
-            "verificationcode",
-            "apikey",
-        ]
-        .iter()
-        .any(|part| joined.contains(part))
+        || holds_any(
+            &joined,
+            &[
+                "password",
+                "passwd",
+                "passcode",
+                "passphrase",
+                "cardnumber",
+                "onetimecode",
+                "verificationcode",
+                "apikey",
+            ],
+        )
 }
 
 /// Whether a parameter with this name holds a credential.
 pub fn names_secret(name: &str) -> bool {
-    let joined = words(name).concat();
+    let joined = squeezed(name);
     asks_secret(name)
         || has_any(name, "pass pw pin mfa csc ssn auth jwt sid signature")
-        || ["secret", "token", "csrf", "xsrf", "credential", "authorization", "ccnumber", "sessionid"]
-            .iter()
-            .any(|part| joined.contains(part))
+        || holds_any(
+            &joined,
+            &["secret", "token", "csrf", "xsrf", "credential", "authorization", "ccnumber", "sessionid"],
+        )
 }
 
 /// Whether a field with this label describes a record's present state rather than saying which it is.

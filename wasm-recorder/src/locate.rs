@@ -139,6 +139,12 @@ pub fn found(
     control: Control,
     grounds: &Grounds,
 ) -> Result<Found, Option<String>> {
+    let score = target.control.likeness(&control, &grounds.values);
+    Ok(Found { score, ..found_again(element, control, grounds)? })
+}
+
+/// For the very control that was demonstrated.
+fn found_again(element: &Element, control: Control, grounds: &Grounds) -> Result<Found, Option<String>> {
     grounds.confirm_identity(element)?;
     let mut references =
         grounds.records.last().map(|(item, _)| items::references(item, "")).unwrap_or_default();
@@ -155,7 +161,7 @@ pub fn found(
     };
     Ok(Found {
         handle: handles::of(element, Rc::new(own)),
-        score: target.control.likeness(&control, &grounds.values),
+        score: 1.0,
         control,
         references,
         record_text: grounds.records.last().map(|(item, _)| dom::text(item)).unwrap_or_default(),
@@ -181,7 +187,7 @@ fn find_control(target: &Target, scope: &Element, grounds: &Grounds) -> Look {
     };
     let changed = match identified {
         Identified::Same(i) => {
-            return found(&alike[i], described[i].clone())
+            return found_again(&alike[i], described[i].clone(), grounds)
                 .map_or_else(|shows| Look::WrongRecord { shows }, |found| Look::Found(Box::new(found)));
         }
         Identified::Several(count) if name_is_key => return Look::RecordAmbiguous { record, count },

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use js_sys::{Array, Function, Promise};
 use mimic_shared::protocol::page::PageEvent;
-use mimic_shared::text::clip;
+use mimic_shared::text::{clip, holds_any};
 use mimic_shared::trace::{Text, Tone};
 use mimic_shared::wording;
 use wasm_bindgen::prelude::*;
@@ -168,9 +168,7 @@ fn revealed(record: &MutationRecord) -> Vec<Element> {
             false
         }
         None | Some("hidden" | "open") => true,
-        Some("class" | "style") => {
-            ["none", "hidden", "hide"].iter().any(|word| old.contains(word)) || is_message(&target)
-        }
+        Some("class" | "style") => holds_any(&old, &["none", "hidden", "hide"]) || is_message(&target),
         Some(_) => false,
     };
     if shown { vec![target] } else { Vec::new() }

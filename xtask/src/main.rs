@@ -11,6 +11,7 @@ mod extension;
 mod prerequisites;
 mod stamp;
 mod wasm;
+mod wasm_patches;
 mod wasm_toolchain;
 
 use std::path::{Path, PathBuf};

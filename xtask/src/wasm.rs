@@ -6,13 +6,13 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use wasm_bindgen_cli_support::Bindgen;
 
 use crate::command::{Run, announce, npm_tool};
 use crate::stamp::when_changed;
-use crate::{scratch, wasm_toolchain};
+use crate::{scratch, wasm_patches, wasm_toolchain};
 
 /// What Rust's precompiled standard library uses, even when our code is built without it.
 const FEATURES: [&str; 4] = [
@@ -38,7 +38,8 @@ pub fn build() -> Result<PathBuf> {
         [("recorder", true, &["core-wasm.js", "core-js.js"][..]), ("worker", false, &["core-worker.js"])]
     {
         let module = built.join(format!("mimic_{name}.wasm"));
-        let inputs = [&module, Path::new(file!()), Path::new("package-lock.json")];
+        let inputs =
+            [&module, Path::new(file!()), Path::new(wasm_patches::SOURCE), Path::new("package-lock.json")];
         let written: Vec<PathBuf> = outputs.iter().map(|output| scripts.join(output)).collect();
         when_changed(name, &inputs, &written, || {
             announce(&format!("Optimizing the {name}'s WebAssembly"));
@@ -75,7 +76,7 @@ fn bind(module: &Path, work: &Path) -> Result<String> {
     let mut bindgen = Bindgen::new();
     bindgen.input_path(module).out_name("core").no_modules(true)?.omit_default_module_path(true);
     bindgen.generate(work).context("wasm-bindgen failed")?;
-    Ok(fs::read_to_string(work.join("core.js"))?)
+    wasm_patches::glue(&fs::read_to_string(work.join("core.js"))?, &fs::read(work.join("core_bg.wasm"))?)
 }
 
 /// Returns JavaScript that defines `instantiate(imports)` for `optimized.wasm`.
@@ -91,45 +92,7 @@ fn translate(work: &Path) -> Result<String> {
         .args(&FEATURES[..2])
         .args(["-O2", "--emscripten", "lowered.wasm", "-o", "translated.js"])
         .run()?;
-    patch_decoding(&patch_growth(&fs::read_to_string(work.join("translated.js"))?)?)
-}
-
-/// Lets the browser decode the module's data, where it can. The translation's own loop starts cold in every page.
-fn patch_decoding(translation: &str) -> Result<String> {
-    insert_before(
-        translation,
-        "var b1, b2, i = 0, j = offset",
-        "if (uint8Array.setFromBase64) return uint8Array.subarray(offset).setFromBase64(b64);",
-    )
-}
-
-/// Makes the translation's memory grow as real WebAssembly's does.
-fn patch_growth(translation: &str) -> Result<String> {
-    // wasm-bindgen renews its views when the old buffer is detached. Otherwise strings arrive empty.
-    let detaching = insert_before(translation, "buffer = newBuffer;", "buffer.transfer(0);")?;
-    // Each new buffer copies the heap, and Rust asks for 64 KB at a time whatever memory it starts with.
-    // So the buffer gains 4 MB or doubles, and pages are handed out from that reserve.
-    let reserving = "
-        (wanted) {
-            const size = __wasm_memory_size();
-            const first = (usedPages ??= size);
-            if (first + wanted > size) growBuffer(Math.max(wanted, size, 64));
-            if (first + wanted > __wasm_memory_size()) return -1;
-            usedPages += wanted;
-            return first;
-        }
-        var usedPages;
-        function growBuffer";
-    insert_before(&detaching, "(pagesToAdd) {", reserving)
-}
-
-fn insert_before(translation: &str, place: &str, addition: &str) -> Result<String> {
-    ensure!(
-        translation.matches(place).count() == 1,
-        "The generated JavaScript no longer has one `{place}`. Adapt {}.",
-        file!()
-    );
-    Ok(translation.replace(place, &format!("{addition}{place}")))
+    wasm_patches::translation(&fs::read_to_string(work.join("translated.js"))?)
 }
 
 fn wasm_loader(glue: &str, module: &[u8]) -> String {
@@ -170,21 +133,4 @@ fn loader(prelude: &str, glue: &str) -> String {
             return wasm_bindgen;
         }};"
     )
-}
-
-#[cfg(test)]
-mod tests {
-    use super::patch_growth;
-
-    #[test]
-    fn the_old_buffer_is_detached_before_it_is_replaced() {
-        let patched =
-            patch_growth("function __wasm_memory_grow(pagesToAdd) { buffer = newBuffer; }").unwrap();
-        assert!(patched.ends_with("growBuffer(pagesToAdd) { buffer.transfer(0);buffer = newBuffer; }"));
-    }
-
-    #[test]
-    fn a_translation_that_cannot_be_patched_fails_the_build() {
-        assert!(patch_growth("function __wasm_memory_grow(pagesToAdd) { buffer = grown; }").is_err());
-    }
 }

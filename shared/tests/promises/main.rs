@@ -5,6 +5,7 @@ mod no_guessing;
 mod requests;
 mod secrets_stay_in;
 mod templates;
+mod text;
 mod untrusted_workflows;
 mod wrong_control;
 mod wrong_record;
