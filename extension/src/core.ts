@@ -23,7 +23,7 @@ export interface Core {
   ready(): void;
   stop(): void;
   observe(event: Event): void;
-  handle(request: PageRequest): Promise<PageReply>;
+  handle(requests: PageRequest[]): Promise<PageReply[]>;
 }
 
 export interface WorkerCore {

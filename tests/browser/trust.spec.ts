@@ -253,6 +253,14 @@ test("a redirect or a pop-up to another site is stopped, and a CAPTCHA is left t
   expect(statuses(await run())).toEqual([expect.stringMatching(/^halted policy: .*not a site/)]);
   expect(visits).toEqual([]);
 
+  // So is one to a page of the same site that is on the block list.
+  site.routes["/"] = (_, __, response) => response.writeHead(302, { location: "/payroll" }).end();
+  site.routes["/payroll"] = (_, __, response) => response.end(String(visits.push("/payroll")));
+  await home.mimic("settings", "block=/payroll");
+  expect(statuses(await run())).toEqual([expect.stringMatching(/^halted policy: .*block list/)]);
+  expect(visits).toEqual([]);
+  await home.mimic("settings", "block=");
+
   site.routes["/"] = form(
     "New note",
     NOTE_FIELDS,

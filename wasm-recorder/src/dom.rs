@@ -101,6 +101,16 @@ pub async fn next_task() {
     let _ = wasm_bindgen_futures::JsFuture::from(later).await;
 }
 
+/// Lets the page do what it has queued. A timer would take a second in a tab that nobody looks at.
+pub async fn give_way() {
+    let Ok(channel) = web_sys::MessageChannel::new() else { return };
+    let heard = js_sys::Promise::new(&mut |resolve, _| channel.port1().set_onmessage(Some(&resolve)));
+    if channel.port2().post_message(&JsValue::NULL).is_ok() {
+        let _ = wasm_bindgen_futures::JsFuture::from(heard).await;
+    }
+    channel.port1().close();
+}
+
 pub async fn next_microtask() {
     let _ = wasm_bindgen_futures::JsFuture::from(js_sys::Promise::resolve(&JsValue::NULL)).await;
 }
@@ -218,7 +228,7 @@ pub fn classes(element: &Element) -> Vec<String> {
         "last",
     ];
     let lasting = |class: &&str| {
-        !mimic_shared::text::has_digit(class) && !STATES.iter().any(|state| class.contains(state))
+        !mimic_shared::text::has_digit(class) && !mimic_shared::text::holds_any(class, &STATES)
     };
     attribute(element, "class").split_whitespace().filter(lasting).take(4).map(str::to_owned).collect()
 }

@@ -48,12 +48,17 @@ mod watch;
 use std::cell::{Cell, RefCell};
 
 use mimic_shared::protocol::browser::Mode;
-use mimic_shared::protocol::page::{Landing, Outlook, PageEvent, PageReply, PageRequest};
+use mimic_shared::protocol::page::{Outlook, PageEvent, PageReply, PageRequest};
 use mimic_shared::trace::Snapshot;
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
 use handles::Grounds;
+
+/// The standard one is a single large function, which the browser would optimize anew in every page.
+#[cfg(target_arch = "wasm32")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
 
 thread_local! {
     static MODE: Cell<Option<Mode>> = const { Cell::new(None) };
@@ -135,27 +140,36 @@ pub fn observe(event: &web_sys::Event) {
     }
 }
 
-/// Answers a `PageRequest` with a `PageReply`.
+/// Answers a list of `PageRequest`s with their `PageReply`s, up to the first that isn't as planned.
 #[wasm_bindgen]
-pub async fn handle(request: JsValue) -> Result<JsValue, JsValue> {
-    let reply = match from_js(request)? {
-        PageRequest::Wait { since, ms } => {
-            watch::change(since, ms).await;
-            PageReply::Done
+pub async fn handle(requests: JsValue) -> Result<JsValue, JsValue> {
+    let (mut replies, mut has_acted) = (Vec::new(), false);
+    for request in from_js(requests)? {
+        if std::mem::replace(&mut has_acted, matches!(request, PageRequest::Perform { .. })) {
+            dom::give_way().await;
         }
-        PageRequest::Perform { act } => {
-            perform::perform(&act).await;
-            PageReply::Done
+        replies.push(match request {
+            PageRequest::Wait { since, ms } => {
+                watch::change(since, ms).await;
+                PageReply::Done
+            }
+            PageRequest::Perform { act } => {
+                perform::perform(&act).await;
+                PageReply::Done
+            }
+            PageRequest::Pager { target, forward } => PageReply::Pager(pager::find(&target, forward).await),
+            request => answer(request),
+        });
+        if !replies.last().is_some_and(PageReply::is_as_planned) {
+            break;
         }
-        PageRequest::Pager { target, forward } => PageReply::Pager(pager::find(&target, forward).await),
-        request => answer(request),
-    };
-    Ok(to_js(&reply))
+    }
+    Ok(to_js(&replies))
 }
 
 #[inline(never)]
-fn from_js(request: JsValue) -> Result<PageRequest, JsValue> {
-    Ok(serde_wasm_bindgen::from_value(request)?)
+fn from_js(requests: JsValue) -> Result<Vec<PageRequest>, JsValue> {
+    Ok(serde_wasm_bindgen::from_value(requests)?)
 }
 
 /// The browser compiles and optimizes a function whole, anew in every page, so the busiest ones are kept apart.
@@ -170,7 +184,6 @@ fn answer(request: PageRequest) -> PageReply {
         PageRequest::Read { handle } => state::read(handle),
         PageRequest::ReadFound => handles::latest().map_or(PageReply::Done, state::read),
         PageRequest::AimFound { purpose } => handles::latest()
-            .filter(|_| aim::landing() == Landing::Arrived)
             .map_or(PageReply::Done, |handle| PageReply::Aim(aim::aim(handle, purpose, &[], false))),
         PageRequest::List { target } => PageReply::List(pager::list(&target)),
         PageRequest::Check { check, values } => {

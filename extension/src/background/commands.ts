@@ -1,7 +1,7 @@
 // Carries out the host's commands.
 
 import type { Command, Failure, PageReply, Reply } from "../protocol";
-import { attach, attachPopups, capture, debug, print } from "./debugger";
+import { attach, attachPopups, capture, debug, exempt, print } from "./debugger";
 import { downloadShown } from "./downloads";
 import { close, frontOf, popupsOf } from "./family";
 import { fetchFile } from "./fetch";
@@ -90,6 +90,9 @@ async function carryOut(command: Command): Promise<Reply> {
       break;
     case "debug":
       await debug(frontOf(command.tab), command.calls);
+      break;
+    case "exempt":
+      exempt(command.tab, command.origins);
       break;
     case "block":
       await block(command.tab, command.filters);

@@ -28,6 +28,8 @@ const holders = new Map<string, Session>();
 const attached = new Map<number, DebugCall[]>();
 /** The id of each attached tab's own frame. */
 const topFrames = new Map<number, string>();
+/** The origins whose pages each watched tab may get without asking the host. */
+const exempted = new Map<number, string[]>();
 const FOR_FRAMES = ["Fetch.enable", "Target.setAutoAttach"];
 
 function call(session: Session, method: string, params: Record<string, unknown> = {}): Promise<unknown> {
@@ -58,7 +60,12 @@ export async function attach(tab: number): Promise<void> {
 export async function detach(tab: number): Promise<void> {
   attached.delete(tab);
   topFrames.delete(tab);
+  exempted.delete(tab);
   await chrome.debugger.detach({ tabId: tab }).catch((): void => {});
+}
+
+export function exempt(tab: number, origins: string[]): void {
+  exempted.set(tab, origins);
 }
 
 export async function print(tab: number): Promise<string> {
@@ -111,11 +118,18 @@ async function readAnswer(
   await call(session, "Fetch.continueRequest", { requestId });
 }
 
+function needsRuling(tab: number, { request: { method, url }, resourceType }: Paused): boolean {
+  if (resourceType !== "Document") return !["GET", "HEAD", "OPTIONS"].includes(method);
+  return (
+    method !== "GET" || !exempted.get(rootOf(tab))?.some((origin): boolean => url.startsWith(`${origin}/`))
+  );
+}
+
 async function paused(session: Session, event: Paused): Promise<void> {
   const { requestId, request } = event;
   if (event.responseStatusCode !== undefined || event.responseErrorReason !== undefined) {
     await readAnswer(session, event);
-  } else if (["GET", "HEAD", "OPTIONS"].includes(request.method) && event.resourceType !== "Document") {
+  } else if (!needsRuling(session.tabId, event)) {
     await call(session, "Fetch.continueRequest", { requestId });
   } else {
     const entries = request.postDataEntries ?? [];

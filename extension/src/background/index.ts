@@ -3,6 +3,7 @@
 import { execute } from "./commands";
 import { listenToDebugger } from "./debugger";
 import { listenToDownloads } from "./downloads";
+import { acceptEarly } from "./early";
 import { connectHost, onHostLink, onHostMessage, sendToHost } from "./host";
 import { listenToNavigation } from "./navigation";
 import { listenToNotifications } from "./notifications";
@@ -25,6 +26,7 @@ onHostLink((connected: boolean, problem: string): void => {
 chrome.runtime.onConnect.addListener((port: chrome.runtime.Port): void => {
   // A content script runs inside a web page, so only the extension's own pages may call the host.
   if (port.sender?.origin === location.origin) acceptPanel(port);
+  else if (port.name === "early") acceptEarly(port);
   else acceptPage(port);
 });
 

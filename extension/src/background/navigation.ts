@@ -1,6 +1,7 @@
 // Reports where a watched tab goes, and loads the content script there.
 
 import type { NavigationCause } from "../protocol";
+import { startIn } from "./early";
 import { adopt, disown, frontOf, rootOf, sideOf } from "./family";
 import { inject, leavePage } from "./pages";
 import { release } from "./session";
@@ -43,8 +44,7 @@ function navigated(details: Transition, newDocument: boolean): void {
   const { tabId, url, timeStamp } = details;
   if (newDocument) leavePage(details, details.documentId);
   report(tabId, { event: "navigated", url, cause: cause(details), new_document: newDocument, at: timeStamp });
-  // A page that is left at once, or that no extension may enter, simply never becomes ready.
-  if (newDocument && url.startsWith("http")) inject(details, url).catch((): void => {});
+  if (newDocument && url.startsWith("http")) startIn(details);
 }
 
 export function listenToNavigation(): void {

@@ -2,8 +2,10 @@
 
 import type { FromPage, ToPage } from "../content/messages";
 import type { FrameAddress, PageReply, PageRequest } from "../protocol";
+import { coreFor, noteRefusal, TRANSLATION } from "./cores";
 import { isDebugged } from "./debugger";
 import { wrapDialogs } from "./dialogs";
+import { keepReady } from "./early";
 import { frontOf, popupsOf, rootOf } from "./family";
 import { actedIn, CommandError, core, isWatched, report, watched } from "./tabs";
 
@@ -27,11 +29,6 @@ const entered = new Map<number, Place | null>();
 const supplied = new Set<string>();
 let lastAsk = 0;
 
-/** Origins whose policy refuses WebAssembly. Each refusal is reported to the site, so it is asked once. */
-const refusing: Promise<Set<string>> = chrome.storage.local
-  .get<{ refusing?: string[] }>("refusing")
-  .then((stored): Set<string> => new Set(stored.refusing));
-
 function keyOf({ tabId, frameId }: Place): string {
   return `${tabId}/${frameId}`;
 }
@@ -48,9 +45,7 @@ async function send({ tabId, frameId }: Place, core: string): Promise<void> {
 /** Resolves once the content script has been sent. `started` is called when it is listening. */
 export async function inject(place: Place, url: string, started?: () => void): Promise<void> {
   if (started) starting.set(keyOf(place), started);
-  // A frame without an address has its parent's policy.
-  const refuses = !url.startsWith("http") || (await refusing).has(new URL(url).origin);
-  await send(place, refuses ? "core-js.js" : "core-wasm.js");
+  await send(place, await coreFor(url));
 }
 
 /** Sends it to the tab's frames too. */
@@ -69,10 +64,8 @@ export function injectAndWait(tabId: number, url: string): Promise<void> {
 }
 
 async function fallBack(place: Place, url: string): Promise<void> {
-  const origins = await refusing;
-  origins.add(new URL(url).origin);
-  void chrome.storage.local.set({ refusing: [...origins] });
-  await send(place, "core-js.js").catch((): void => {});
+  await noteRefusal(url);
+  await send(place, TRANSLATION).catch((): void => {});
 }
 
 function forget(page: Page): void {
@@ -135,6 +128,7 @@ export function acceptPage(port: chrome.runtime.Port): void {
       pages.set(keyOf(page), page);
       if (!isDebugged(tabId) && session.lacksDebugger) wrapDialogs(page);
       if (session.standing) void askPage(page, [session.standing]).catch((): void => {});
+      if (port.name === "sent" && port.sender) keepReady(tabId, port.sender);
       starting.get(keyOf(page))?.();
       starting.delete(keyOf(page));
     } else if (message.type === "wasm_refused") {
@@ -218,7 +212,7 @@ export async function askTop(tabId: number, request: PageRequest): Promise<PageR
   return (await askPage(topOf(tabId), [request]))[0];
 }
 
-/** A search of the page is for whichever document comes, so it waits a moment for one that is just starting. */
+/** A search of the page, or its outlook, is for whichever document comes, so it waits a moment for one that is just starting. */
 async function awaitStart(tabId: number): Promise<void> {
   const key = keyOf({ tabId, frameId: 0 });
   if (pages.has(key) || starting.has(key)) return;
@@ -233,7 +227,8 @@ async function awaitStart(tabId: number): Promise<void> {
 
 export async function ask(tab: number, requests: PageRequest[]): Promise<PageReply[]> {
   const place = entered.get(tab);
-  if (place === undefined && typeof requests[0] === "object" && "look" in requests[0])
+  const [first] = requests;
+  if (place === undefined && (first === "outlook" || (typeof first === "object" && "look" in first)))
     await awaitStart(frontOf(tab));
   const page = place === undefined ? topOf(frontOf(tab)) : place && pages.get(keyOf(place));
   if (page) return askPage(page, requests);

@@ -3,6 +3,7 @@
 import type { Mode, PageReply, PageRequest } from "../protocol";
 import { detach } from "./debugger";
 import { forgetDownloads } from "./downloads";
+import { stopKeepingReady } from "./early";
 import { close, disown, frontOf, membersOf } from "./family";
 import { askTop, dropPages, injectAndWait, injectEverywhere } from "./pages";
 import { ignoreRequests, watchRequests } from "./requests";
@@ -87,7 +88,7 @@ export async function release(tab: number): Promise<void> {
   watched.delete(tab);
   if (own.delete(tab)) await close([tab]);
   await Promise.all([tab, ...members].map(detach));
-  if (watched.size === 0) await clearUp();
+  await (watched.size === 0 ? clearUp() : stopKeepingReady());
 }
 
 async function clearUp(): Promise<void> {
@@ -95,7 +96,8 @@ async function clearUp(): Promise<void> {
   forgetDownloads();
   const rules = await chrome.declarativeNetRequest.getSessionRules();
   await chrome.declarativeNetRequest.updateSessionRules({ removeRuleIds: rules.map(({ id }): number => id) });
-  await chrome.scripting.unregisterContentScripts();
+  await stopKeepingReady();
+  await chrome.scripting.unregisterContentScripts({ ids: ["stub"] }).catch((): void => {});
 }
 
 export function releaseAll(): Promise<void> {

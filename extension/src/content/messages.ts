@@ -2,6 +2,9 @@
 
 import type { Mode, PageEvent, PageReply, PageRequest } from "../protocol";
 
+/** Whether the content script was sent to this document, or came with it. */
+export type PortName = "sent" | "early";
+
 export type ToPage =
   { type: "start"; mode: Mode; popup: boolean } | { type: "ask"; id: number; requests: PageRequest[] };
 
@@ -21,6 +24,8 @@ export interface Relay {
   deliver?: (event: Event) => void;
   /** Set as soon as the content script is there, so that the stub stays. */
   claimed: boolean;
+  /** Gives up the claim. The stub then stays only in a tab that Mimic is working in. */
+  release(): void;
   remove(): void;
 }
 

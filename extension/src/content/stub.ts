@@ -28,11 +28,22 @@ const EVENTS: string[] = [
   "pagehide",
 ];
 
+async function leaveIfUnwatched(relay: Relay): Promise<void> {
+  if (relay.claimed) return;
+  const ask = async (): Promise<unknown> => chrome.runtime.sendMessage("watched?");
+  const watched: unknown = await ask().catch((): boolean => false);
+  if (watched !== true && !relay.claimed) relay.remove();
+}
+
 function listen(): Relay {
   const listening = new AbortController();
   const relay: Relay = {
     queue: [],
     claimed: false,
+    release(): void {
+      relay.claimed = false;
+      void leaveIfUnwatched(relay);
+    },
     remove(): void {
       listening.abort();
       globalThis.mimicRelay = undefined;
@@ -43,11 +54,7 @@ function listen(): Relay {
     else relay.queue.push(event);
   };
   for (const type of EVENTS) window.addEventListener(type, pass, { capture: true, signal: listening.signal });
-  setTimeout(async (): Promise<void> => {
-    if (relay.claimed) return;
-    const watched: unknown = await chrome.runtime.sendMessage("watched?").catch((): boolean => false);
-    if (watched !== true && !relay.claimed) relay.remove();
-  });
+  setTimeout((): Promise<void> => leaveIfUnwatched(relay));
   return relay;
 }
 

@@ -125,15 +125,26 @@ impl<B: Browser> Replay<'_, B> {
             .then_some("The server answered, but the site then asked to sign in and never confirmed it.")
     }
 
-    /// The server has answered as demonstrated. `reloaded` means that the answer is a page, which may be the form again.
-    pub async fn by_page(&mut self, step: &Step, write: &Write, reloaded: bool) -> Outcome<Verdict> {
-        let accepted = Verdict::Accepted(Evidence::Response);
+    /// Waits for the page that a write leads to, if any. Gives the patience that began once it was on its way.
+    async fn await_answer(&mut self, step: &Step) -> Outcome<Patience> {
         if step.expect.loads_page {
             let before = self.mark.documents;
             self.tab.until(RECORD, |tab| tab.loading || tab.documents > before).await?;
         }
         self.await_frame().await?;
-        let mut patience = Patience::new();
+        let patience = Patience::new();
+        let questions = self.after_write(step);
+        if questions.len() > 1 {
+            self.tab.until(RECORD, |tab| !tab.loading).await?;
+            self.tab.foresee(questions).await?;
+        }
+        Ok(patience)
+    }
+
+    /// The server has answered as demonstrated. `reloaded` means that the answer is a page, which may be the form again.
+    pub async fn by_page(&mut self, step: &Step, write: &Write, reloaded: bool) -> Outcome<Verdict> {
+        let accepted = Verdict::Accepted(Evidence::Response);
+        let mut patience = self.await_answer(step).await?;
         loop {
             let outlook = match self.tab.outlook().await {
                 Err(halt) if halt.reason == Reason::Unreachable => {
@@ -225,7 +236,7 @@ impl<B: Browser> Replay<'_, B> {
                     said.unwrap_or_default()
                 )));
             }
-            self.tab.change(outlook.at, 50).await?;
+            self.tab.await_outlook(outlook.at, 50).await?;
         }
     }
 

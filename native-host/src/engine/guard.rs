@@ -102,6 +102,11 @@ impl Guard {
         self.writes.iter().any(|route| route::matches(route, request, &self.origins))
     }
 
+    /// Whether one of the workflow's writes is a plain request for a page.
+    pub fn may_write_by_reading(&self) -> bool {
+        self.writes.iter().any(|route| route.method == "GET")
+    }
+
     pub fn is_read_route(&self, request: &Request) -> bool {
         self.reads.iter().any(|route| route::matches(route, request, &self.origins))
     }

@@ -1,5 +1,6 @@
 //! Gives the page input: trusted where the debugger has any, and otherwise as DOM events.
 
+use std::iter::once;
 use std::time::Duration;
 
 use mimic_shared::protocol::page::{Act, Landing, PageReply, PageRequest};
@@ -17,18 +18,30 @@ impl<B: Browser> Tab<B> {
         self.has_debugger && !self.is_inside
     }
 
-    /// Acts on what was last aimed at.
-    pub async fn input(&mut self, act: &Act, point: (f64, f64), trusted: bool) -> Outcome<Landing> {
+    /// Acts on what was last aimed at. `then` is what will be asked right after.
+    pub async fn input(
+        &mut self,
+        act: &Act,
+        point: (f64, f64),
+        trusted: bool,
+        then: Vec<PageRequest>,
+    ) -> Outcome<Landing> {
         let before = self.mark();
         self.flights.prompted = before.flights;
         let calls = debugger::input(act, point).filter(|_| trusted && self.gives_trusted_input());
         let is_held = calls.is_some();
         self.gives_input = is_held;
-        let reply = if let Some(calls) = calls {
-            self.give(calls).await?
-        } else {
-            self.ask_this(PageRequest::Perform { act: act.clone() }).await?;
-            self.ask_this(PageRequest::Landing).await?
+        let perform = || PageRequest::Perform { act: act.clone() };
+        let reply = match (calls, act) {
+            (Some(calls), _) => self.give(calls, once(PageRequest::Landing).chain(then).collect()).await?,
+            // A choice is set, and has nowhere to land.
+            (None, Act::Choose { .. }) => {
+                self.give(Vec::new(), once(perform()).chain(then).collect()).await?
+            }
+            (None, _) => {
+                self.ask_this(perform()).await?;
+                self.ask_this(PageRequest::Landing).await?
+            }
         };
         // A page that has gone was left because of the input.
         let landing = match reply {

@@ -2,6 +2,7 @@
 
 mod account;
 mod admission;
+mod agenda;
 mod agent;
 mod attempt;
 mod by_hand;

@@ -37,7 +37,7 @@ impl<B: Browser> Tab<B> {
         let Some(PageReply::Aim(Aim::Ready { x, y })) = self.ask_this(request).await? else {
             return Ok(false);
         };
-        Ok(self.input(&Act::Click, (x, y), true).await? == Landing::Arrived)
+        Ok(self.input(&Act::Click, (x, y), true, Vec::new()).await? == Landing::Arrived)
     }
 
     /// `None` if there was nowhere to go.

@@ -1,7 +1,7 @@
 //! Makes sure of a record in a list that doesn't show all of itself at once.
 
 use super::seek::DRAWN;
-use mimic_shared::protocol::page::{Found, Look};
+use mimic_shared::protocol::page::{Found, Look, PageRequest};
 use mimic_shared::run::Reason;
 use mimic_shared::workflow::{Step, Target};
 
@@ -54,12 +54,19 @@ impl<B: Browser> Replay<'_, B> {
         outcome
     }
 
+    /// Whether nothing in the target's key sets it apart from a namesake.
+    pub fn goes_by_name(&self, target: &Target) -> bool {
+        target.records.first().is_some_and(|key| !key.is_distinctive(&self.values))
+            && target.key_inputs().next().is_some()
+    }
+
     async fn read_on(&mut self, step: &Step, target: &Target, found: Found) -> Outcome<Found> {
-        let by_name = target.records.first().is_some_and(|key| !key.is_distinctive(&self.values))
-            && target.key_inputs().next().is_some();
-        if !by_name || self.sole.contains(&found.record_text) {
+        if !self.goes_by_name(target) || self.sole.contains(&found.record_text) {
             return Ok(found);
         }
+        let way_on = PageRequest::Pager { target: Box::new(target.clone()), forward: true };
+        let about = self.about_found(step).into_iter().map(|question| question.about(found.handle));
+        self.tab.foresee(std::iter::once(way_on).chain(about).collect()).await?;
         let (mut pages, url) = (0, self.tab.loadable.clone());
         while self.turn(target, true).await? {
             pages += 1;

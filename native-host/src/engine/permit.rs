@@ -4,7 +4,6 @@ use mimic_shared::control::{Control, PICKERS};
 use mimic_shared::protocol::page::{
     Act, Aim, Entered, Found, Handle, Landing, PageReply, PageRequest, Purpose,
 };
-use mimic_shared::protocol::panel::Hold;
 use mimic_shared::run::Reason;
 use mimic_shared::trace::Pointing;
 use mimic_shared::workflow::{Action, Condition, Step, Write};
@@ -49,9 +48,8 @@ impl<B: Browser> Replay<'_, B> {
                 return Ok(Attempt::Stale);
             }
             let permit = step.write.as_ref().map(|write| self.permit(step, write)).transpose()?;
-            self.tab.foresight.questions = self.next_questions(step, found);
-            let landing = self.dispatch(act, point, trusted, permit).await?;
-            self.tab.foresight.questions.clear();
+            let then = self.after_input(step, found);
+            let landing = self.dispatch(act, point, trusted, permit, then).await?;
             if landing == Landing::Arrived
                 || !matches!(
                     act,
@@ -73,44 +71,6 @@ impl<B: Browser> Replay<'_, B> {
         }
     }
 
-    /// What is asked right after the input of a step that sets nothing off.
-    fn next_questions(&self, step: &Step, found: &Found) -> Vec<PageRequest> {
-        let is_field = |step: &Step| !step.action.values().is_empty();
-        let mut questions =
-            Vec::from_iter(is_field(step).then_some(PageRequest::Read { handle: found.handle }));
-        let is_quiet = step.write.is_none() && !step.expect.loads_page && step.expect.fetches.is_empty();
-        let next = self
-            .workflow
-            .steps
-            .get(self.place(step))
-            .filter(|next| is_quiet && next.when.iter().all(|condition| *condition == Condition::Filled));
-        let target = next
-            .and_then(|next| next.action.target())
-            .filter(|target| target.frame.is_none() && target.line.is_none() && target.records.is_empty());
-        if let Some((next, target)) = next.zip(target) {
-            questions.push(PageRequest::Look {
-                target: Box::new(target.clone()),
-                identity: next.identity.clone(),
-                values: self.values.clone(),
-            });
-            questions.extend((is_field(next) && self.reads_first(next)).then_some(PageRequest::ReadFound));
-            // Aiming moves the focus and scrolls, so it waits for any step that could still be refused or held.
-            let is_free = next.write.is_none()
-                && next.each.is_none()
-                && (next.when.is_empty()
-                    || next.action.values().iter().all(|value| !value.show(&self.values).is_empty()))
-                && self.tab.policy.veto.is_none()
-                && *self.shared.hold.borrow() == Hold::Free;
-            let purpose = match next.action {
-                Action::Type { .. } => Some(Purpose::Type),
-                Action::Click { .. } | Action::Tick { .. } => Some(Purpose::Click),
-                _ => None,
-            };
-            questions.extend(purpose.filter(|_| is_free).map(|purpose| PageRequest::AimFound { purpose }));
-        }
-        questions
-    }
-
     pub async fn hover(&mut self, handle: Handle) -> Outcome<()> {
         let request = PageRequest::Aim {
             handle,
@@ -120,7 +80,14 @@ impl<B: Browser> Replay<'_, B> {
         };
         if let Some(PageReply::Aim(Aim::Ready { x, y })) = self.tab.ask_this(request).await? {
             let mark = self.mark;
-            self.dispatch(&Act::Point { how: Pointing::Hover }, (x, y), self.tab.has_debugger, None).await?;
+            self.dispatch(
+                &Act::Point { how: Pointing::Hover },
+                (x, y),
+                self.tab.has_debugger,
+                None,
+                Vec::new(),
+            )
+            .await?;
             self.mark = mark;
         }
         Ok(())
@@ -231,6 +198,7 @@ impl<B: Browser> Replay<'_, B> {
         point: (f64, f64),
         trusted: bool,
         permit: Option<Permit>,
+        then: Vec<PageRequest>,
     ) -> Outcome<Landing> {
         self.mark = self.tab.mark();
         self.shared.left_input |= !matches!(act, Act::Press { .. });
@@ -239,7 +207,7 @@ impl<B: Browser> Replay<'_, B> {
             self.tab.declined = None;
             self.guarded = self.tab.has_debugger;
         }
-        self.tab.input(act, point, trusted).await
+        self.tab.input(act, point, trusted, then).await
     }
 
     /// Takes back a write whose input didn't arrive, if it is certain that nothing went out.

@@ -20,8 +20,9 @@ impl<B: Browser> Replay<'_, B> {
         let mut patience = Patience::new();
         let mut pages = 0;
         loop {
-            let outlook = self.tab.outlook().await?;
             let request = PageRequest::Check { check: Box::new(check.clone()), values: self.values.clone() };
+            self.tab.foresee(vec![PageRequest::Outlook, request.clone()]).await?;
+            let outlook = self.tab.outlook().await?;
             let count =
                 if let PageReply::Count { count, .. } = self.tab.ask(request).await? { count } else { 0 };
             let busy = patience.is_busy(self.tab, outlook.busy);

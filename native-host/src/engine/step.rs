@@ -1,12 +1,13 @@
 //! Carries out one step, and waits for what it sets off.
 
-use mimic_shared::trace::Tone;
+use std::iter::once;
 use std::time::Duration;
 
 use mimic_shared::protocol::browser::Command;
 use mimic_shared::protocol::page::{Act, PageReply, PageRequest};
 use mimic_shared::request::{Channel, Request};
 use mimic_shared::run::{Need, Reason, RunEvent};
+use mimic_shared::trace::Tone;
 use mimic_shared::workflow::{Action, Condition, Route, Step, Target};
 
 use super::guard::Latitude;
@@ -177,15 +178,21 @@ impl<B: Browser> Replay<'_, B> {
         Ok(())
     }
 
-    async fn carry_out(&mut self, step: &Step, target: &Target) -> Outcome<()> {
-        // Pages check and reformat a field when it is left, which must come before Mimic's own last check.
-        let after_typing =
-            self.before(step).is_some_and(|before| matches!(before.action, Action::Type { .. }));
-        if after_typing
+    /// Pages check and reformat a field when it is left, which must come before Mimic's own last check.
+    pub fn leaves_field(&self, step: &Step) -> bool {
+        self.before(step).is_some_and(|before| matches!(before.action, Action::Type { .. }))
             && step.write.is_some()
             && matches!(&step.action, Action::Click { target } if target.control.role == "button")
-        {
-            self.tab.ask_this(PageRequest::Perform { act: Act::Blur }).await?;
+    }
+
+    async fn carry_out(&mut self, step: &Step, target: &Target) -> Outcome<()> {
+        let questions = self.before_input(step, &self.target_of(step, target));
+        if self.leaves_field(step) {
+            self.tab
+                .give(Vec::new(), once(PageRequest::Perform { act: Act::Blur }).chain(questions).collect())
+                .await?;
+        } else {
+            self.tab.foresee(questions).await?;
         }
         let mut patience = Patience::new();
         let (mut attempts, mut search) = (0, Search::default());

@@ -90,6 +90,11 @@ impl Policy {
             || self.allows(url)
     }
 
+    /// The origins all of whose pages may be loaded.
+    pub fn free_origins(&self) -> Vec<String> {
+        if self.block.is_empty() { self.origins.clone() } else { Vec::new() }
+    }
+
     pub fn elsewhere(url: &str) -> String {
         format!(
             "The site led to {}, which is not a site that this workflow was shown. If that is right, add it \

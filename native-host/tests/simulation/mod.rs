@@ -232,6 +232,9 @@ impl World {
                 return;
             }
             Command::Page { request, .. } => Ok(page_reply(&self.ask(request))),
+            Command::Input { then, .. } if matches!(then[0], PageRequest::Wait { .. }) => {
+                Err(Failure::PageGone)
+            }
             Command::Input { calls, then, .. } => {
                 if self.attached {
                     for call in &calls {

@@ -112,7 +112,8 @@ pub enum Command {
         tab: TabId,
         calls: Vec<DebugCall>,
     },
-    /// → `pages`. Sends debugger commands as `debug` does, and then asks the page all of `then` at once.
+    /// → `pages`. Sends any debugger commands as `debug` does, and then asks the page all of `then` at once.
+    /// The page answers up to the first reply that isn't as planned.
     Input {
         tab: TabId,
         calls: Vec<DebugCall>,
@@ -124,6 +125,11 @@ pub enum Command {
     },
     /// → `profile`: what tells this browser profile from the others.
     Profile,
+    /// From now on the debugger lets the tab get pages of these origins without holding them for the host.
+    Exempt {
+        tab: TabId,
+        origins: Vec<String>,
+    },
     /// Blocks the tab's non-GET requests to these URL filters, with or without a debugger.
     Block {
         tab: TabId,

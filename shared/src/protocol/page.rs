@@ -40,7 +40,7 @@ pub enum PageRequest {
     Read { handle: Handle },
     /// → `state`, of what the last `look` found.
     ReadFound,
-    /// → `aim`, for a step that doesn't write, at what the last `look` found. It is `done` unless the last input arrived.
+    /// → `aim`, for a step that doesn't write, at what the last `look` found.
     AimFound { purpose: Purpose },
     /// → `pager`: how the list near `target` leads on or back.
     Pager { target: Box<Target>, forward: bool },
@@ -86,6 +86,17 @@ pub enum PageRequest {
     Outlook,
     /// → `snapshot`
     Snapshot,
+}
+
+impl PageRequest {
+    /// The same question, once it is known what was found.
+    pub fn about(self, handle: Handle) -> Self {
+        match self {
+            Self::ReadFound => Self::Read { handle },
+            Self::AimFound { purpose } => Self::Aim { handle, purpose, entered: Vec::new(), writes: false },
+            other => other,
+        }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -195,6 +206,18 @@ pub enum PageReply {
 
     Pointed(Option<Pointed>),
     Snapshot(Snapshot),
+}
+
+impl PageReply {
+    /// Whether the host would carry on as it had planned, so that the questions it sent along may be answered.
+    pub fn is_as_planned(&self) -> bool {
+        match self {
+            Self::Landing(landing) => *landing == Landing::Arrived,
+            Self::Look { look, busy, .. } => matches!(look, Look::Found(_)) && !busy,
+            Self::Pager(pager) => pager.is_none(),
+            _ => true,
+        }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -58,7 +58,7 @@ export const finding: Part = async (rig, { rounds }) => {
         const look = JSON.stringify({ look: { target, identity: [], values: { Order: code(row) } } });
         return (
           await cdp.evaluate<string>(
-            `${name}Core.handle(${look}).then(({ look }) => look.look.found.record_text)`,
+            `${name}Core.handle([${look}]).then(([{ look }]) => look.look.found.record_text)`,
           )
         ).startsWith(code(row));
       };

@@ -276,8 +276,10 @@ impl<B: Browser> Pilot<'_, B> {
         if is_secret {
             self.secret_in = Some(self.tab.documents);
         }
-        let landing =
-            self.tab.input(&act, point, !is_secret && !crate::engine::permit::is_picked(&seen.control)).await;
+        let landing = self
+            .tab
+            .input(&act, point, !is_secret && !crate::engine::permit::is_picked(&seen.control), Vec::new())
+            .await;
         let rested = self.rest().await;
         let (released, mut stopped) = self
             .tab

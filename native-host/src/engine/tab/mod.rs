@@ -67,7 +67,7 @@ pub struct Tab<B> {
     /// Whether the person has clicked or typed in the tab, and whether Mimic's own input is on its way.
     pub intruded: bool,
     pub gives_input: bool,
-    pub foresight: foresight::Foresight,
+    foresight: foresight::Foresight,
     pub flights: Flights,
     /// The messages that have appeared during this row.
     pub texts: Vec<Text>,
@@ -230,6 +230,7 @@ impl<B: Browser> Tab<B> {
             attached = self.call(Command::Attach { tab: self.id }).await?.is_ok();
         }
         if attached {
+            self.exempt_pages();
             self.prepare().await?;
         }
         Ok(())
@@ -245,6 +246,12 @@ impl<B: Browser> Tab<B> {
     pub async fn debug(&mut self, calls: Vec<DebugCall>) -> Outcome<bool> {
         let worked = self.call(Command::Debug { tab: self.id, calls }).await?.is_ok();
         Ok(worked)
+    }
+
+    /// Spares the pages that nothing could object to their wait for a ruling.
+    fn exempt_pages(&mut self) {
+        let origins = if self.guard.may_write_by_reading() { Vec::new() } else { self.policy.free_origins() };
+        self.browser.send(Command::Exempt { tab: self.id, origins });
     }
 
     pub fn begin_row(&mut self) {
@@ -392,6 +399,12 @@ impl<B: Browser> Tab<B> {
             self.hear(Instant::now() + Duration::from_millis(ms.into())).await?;
         }
         Ok(())
+    }
+
+    /// As [`Self::change`], when the outlook is what will be asked next.
+    pub async fn await_outlook(&mut self, since: f64, ms: u32) -> Outcome<()> {
+        self.foresee(vec![PageRequest::Wait { since, ms }, PageRequest::Outlook]).await?;
+        self.change(since, ms).await
     }
 
     /// Directs what follows to a frame or pop-up, or back to the tab's own page.
