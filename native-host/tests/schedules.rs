@@ -78,24 +78,46 @@ fn a_change_of_the_clocks_neither_loses_nor_doubles_a_run() {
     assert_eq!(next("hourly", "2027-03-14T05:30Z"), "03-14T06:00 03-14T07:00 03-14T08:00");
 }
 
-#[test]
-fn each_time_is_run_once_or_shown_as_missed() {
-    let machine = Machine::taught();
+fn schedule(machine: &Machine, when: &str) -> Schedule {
     let request = RunRequest {
         workflow: machine.get(NAME).unwrap().id,
         rows: Rows::Typed { values: [].into() },
         options: RunOptions::default(),
     };
-    let schedule = Schedule {
+    Schedule {
         id: 0,
         profile: String::new(),
-        when: "every 15 minutes".to_owned(),
+        when: when.to_owned(),
         request,
         approved: Vec::new(),
         seen: at("2027-01-04T09:01Z").as_second(),
         past: Vec::new(),
-    };
-    let id = machine.add_schedule(schedule).unwrap();
+    }
+}
+
+#[test]
+fn a_schedule_that_is_added_again_runs_once_each_time() {
+    let machine = Machine::taught();
+    let first = machine.add_schedule(schedule(&machine, "every 15 minutes")).unwrap();
+    assert!(machine.take_due(first, at("2027-01-04T09:16Z")).unwrap());
+    let mut approved = schedule(&machine, "*/15 * * * *");
+    approved.request.options.yes = true;
+    let elsewhere = Schedule { profile: "other".to_owned(), ..approved.clone() };
+    let ids =
+        [approved, elsewhere, schedule(&machine, "hourly")].map(|new| machine.add_schedule(new).unwrap());
+
+    let kept: Vec<Schedule> =
+        machine.schedules().unwrap().into_iter().map(|(schedule, _)| schedule).collect();
+    assert_eq!(kept.iter().map(|schedule| schedule.id).collect::<Vec<_>>(), ids);
+    assert!(kept[0].request.options.yes);
+    assert_eq!(kept[0].past.len(), 1);
+    assert!(!machine.take_due(ids[0], at("2027-01-04T09:17Z")).unwrap());
+}
+
+#[test]
+fn each_time_is_run_once_or_shown_as_missed() {
+    let machine = Machine::taught();
+    let id = machine.add_schedule(schedule(&machine, "every 15 minutes")).unwrap();
     let taken = |now| machine.take_due(id, at(now)).unwrap();
     let missed = |now| {
         machine.schedule_listings(at(now)).unwrap()[0]

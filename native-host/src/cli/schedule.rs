@@ -119,6 +119,8 @@ fn describe(ScheduleListing { id, workflow, when, sheet, next, past, .. }: &Sche
         );
     }
     if let Some(next) = next {
-        say!("  {}  Next, if the browser is open.", local_time(next));
+        let is_due = next.parse().is_ok_and(|next: Timestamp| next <= Timestamp::now());
+        let word = if is_due { "Due, and waiting for its browser." } else { "Next, if the browser is open." };
+        say!("  {}  {word}", local_time(next));
     }
 }

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
-use mimic_shared::protocol::panel::{Rows, RunRequest};
+use mimic_shared::protocol::panel::{Rows, RunOptions, RunRequest};
 use mimic_shared::protocol::schedule::{Occasion, ScheduleListing};
 use serde::{Deserialize, Serialize};
 
@@ -51,6 +51,15 @@ impl Schedule {
         self.times().next()
     }
 
+    /// Whether both would do the same rows at the same times.
+    fn repeats(&self, other: &Self) -> bool {
+        let work = |Self { profile, when, request, .. }: &Self| {
+            let options = RunOptions { yes: false, ..request.options.clone() };
+            (profile.clone(), when.parse::<Timetable>().ok(), RunRequest { options, ..request.clone() })
+        };
+        work(self) == work(other)
+    }
+
     fn note(&mut self, due: Timestamp, occasion: Occasion) {
         self.seen = due.as_second();
         self.past.push(Occasion { due: due.to_string(), ..occasion });
@@ -75,9 +84,15 @@ impl Schedule {
 }
 
 impl Store {
-    /// Gives it an id.
-    pub fn add_schedule(&self, schedule: Schedule) -> Result<u32> {
+    /// Gives it an id. It takes the place, and the past, of one that it repeats.
+    pub fn add_schedule(&self, mut schedule: Schedule) -> Result<u32> {
         self.write(|db| {
+            for (key, old) in db.scan(&SCHEDULES, "")? {
+                if old.repeats(&schedule) {
+                    (schedule.seen, schedule.past) = (old.seen, old.past);
+                    db.remove(&SCHEDULES, &key)?;
+                }
+            }
             let count = db.get(&META, "schedules")?.unwrap_or(0) + 1;
             let id = u32::try_from(count)?;
             db.put(&META, "schedules", &count)?;

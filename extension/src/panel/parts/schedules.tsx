@@ -82,7 +82,8 @@ function Entry({ schedule, onRun, onRemove }: EntryProps) {
           <strong>{schedule.workflow}</strong>
           <span class="quiet below">
             {schedule.when}
-            {schedule.next && ` · next ${when(schedule.next)}`}
+            {schedule.next &&
+              ` · ${Date.parse(schedule.next) > Date.now() ? "next" : "due since"} ${when(schedule.next)}`}
           </span>
         </span>
         <IconButton icon={Trash2} label={`Remove the schedule of ${schedule.workflow}`} onClick={onRemove} />
