@@ -11,10 +11,14 @@ use crate::print::{counted, say};
 /// How many uncertain rows get their commands spelled out.
 const ADVISED: usize = 10;
 
-pub fn plan(run: &str, workflow: &str, plan: &Plan) {
-    let Plan { new, done, changed, uncertain, .. } = plan;
-    let uncertain = if *uncertain > 0 { format!(", {uncertain} uncertain") } else { String::new() };
-    say!("{new} new, {done} done, {changed} changed{uncertain} (run {run} of \"{workflow}\")");
+/// The plan counts the rows that are `elsewhere`, in other shards, as done.
+pub fn plan(run: &str, workflow: &str, plan: &Plan, elsewhere: usize) {
+    let Plan { new, changed, .. } = plan;
+    let done = plan.done.saturating_sub(elsewhere);
+    let if_any =
+        |count: usize, what: &str| if count > 0 { format!(", {count} {what}") } else { String::new() };
+    let others = if_any(plan.uncertain, "uncertain") + &if_any(elsewhere, "in other shards");
+    say!("{new} new, {done} done, {changed} changed{others} (run {run} of \"{workflow}\")");
 }
 
 /// Rows go by the sheet's line numbers here, and "line" keeps those apart from what `mimic settle` takes.

@@ -261,7 +261,10 @@ impl<'a> Follower<'a> {
 
     fn put_in_words(&self, event: &RunEvent) {
         match event {
-            RunEvent::Start { run, workflow, plan } => progress::plan(run, workflow, plan),
+            RunEvent::Start { run, workflow, plan } => {
+                let elsewhere = (1..=self.job.rows.len()).filter(|&row| !self.job.is_in_shard(row));
+                progress::plan(run, workflow, plan, elsewhere.count());
+            }
             RunEvent::Step { .. } => {}
             RunEvent::Heal { row, step, by, from, to, .. } => {
                 progress::heal(self.place(*row).0, *step, *by, from, to);
