@@ -169,3 +169,27 @@ fn finished_rows_fall_due_again_and_uncertain_ones_never() {
     assert_eq!(m.standings(&job), "new uncertain");
     assert_eq!(standings(&m.resume_run("r1").unwrap()), "done uncertain");
 }
+
+/// Who overtakes each row of the sheet, or a dash.
+fn overtakers(machine: &Machine, sheet: &str) -> Vec<String> {
+    let run = machine.start_run(&machine.sheet(sheet)).unwrap();
+    (1..=run.job().rows.len()).map(|row| run.overtaken_by(row).unwrap_or("-").to_owned()).collect()
+}
+
+#[test]
+fn a_finished_row_says_who_gave_its_record_other_values_afterwards() {
+    let m = Machine::taught();
+    let first = "Invoice,Amount 1,10 2,20";
+    m.complete(&m.sheet(first));
+    assert_eq!(overtakers(&m, first), ["-", "-"]);
+    assert_eq!(overtakers(&m, "Invoice,Amount 1,12 1,10 2,20 2,22"), ["-", "row 2", "-", "-"]);
+
+    let later = format!("run {}", m.complete(&m.sheet("Invoice,Amount 1,12")));
+    assert_eq!(m.standings(&m.sheet(first)), "done done");
+    assert_eq!(overtakers(&m, first), [&later, "-"]);
+    assert_eq!(overtakers(&m, "Invoice,Amount 1,12 1,10"), ["-", &later]);
+    assert_eq!(overtakers(&m, "Invoice,Amount 1,10 1,12"), ["-", "-"]);
+
+    m.complete(&again(&m.sheet(first)));
+    assert_eq!(overtakers(&m, first), ["-", "-"]);
+}

@@ -291,6 +291,12 @@ impl Shared {
             }
             self.crew.end(ended.clone());
             if let Some(result) = self.pass_over(number, ended.as_deref()) {
+                if result.status == Status::Skipped && self.run.overtaken_by(number).is_some() {
+                    self.warn_once(
+                        "The site may not show some of the rows that are skipped as done: their records \
+                         were given other values afterwards. The results say which.",
+                    );
+                }
                 passed.extend(self.for_lines(&result));
                 continue;
             }
@@ -418,7 +424,13 @@ impl Shared {
                 ..RowResult::new(number, Status::Skipped)
             },
             (Standing::Done { by }, _) => RowResult {
-                message: format!("Already done by {by}."),
+                message: match self.run.overtaken_by(number) {
+                    None => format!("Already done by {by}."),
+                    Some(later) => format!(
+                        "Already done by {by}, but {later} has the last word on this record, with other \
+                         values. Run this row again if the site should show its own."
+                    ),
+                },
                 ..RowResult::new(number, Status::Skipped)
             },
             (Standing::Uncertain { run, row }, _) => RowResult::new(number, Status::Uncertain).because(

@@ -16,7 +16,7 @@ use crate::engine::{self, Batch, Desk};
 use crate::evidence::sentry::{self, Sentry};
 use crate::model::{Client, Meter};
 use crate::settings;
-use crate::store::{Job, Run, Saved, Store};
+use crate::store::{Job, Run, RunId, Saved, Store};
 
 pub async fn start(host: &Arc<Host>, mut request: RunRequest, caller: Caller) -> Result<()> {
     if let Rows::File { file } = &mut request.rows
@@ -47,11 +47,7 @@ pub async fn start(host: &Arc<Host>, mut request: RunRequest, caller: Caller) ->
 
 /// The rows of a run that can't do without them, from memory or from where they came from.
 async fn rows_again(host: &Arc<Host>, run: &str, job: &Job) -> Option<Rows> {
-    let kept = host
-        .state()
-        .sheet
-        .clone()
-        .filter(|(own, _)| own.trim_start_matches('r') == run.trim_start_matches('r'));
+    let kept = host.state().sheet.clone().filter(|(own, _)| RunId::parse(own) == RunId::parse(run));
     if let Some((_, rows)) = kept {
         return Some(rows);
     }

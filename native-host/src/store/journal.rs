@@ -22,7 +22,7 @@ pub(super) const LAST_RUN: Table<RunId> = Table::new("last_run");
 pub(super) const ATTEMPTS: Table<Attempt> = Table::new("attempts");
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) struct RunId(pub u64);
+pub(crate) struct RunId(pub u64);
 
 impl RunId {
     pub fn parse(id: &str) -> Option<Self> {
@@ -34,7 +34,7 @@ impl RunId {
         format!("{:010}", self.0)
     }
 
-    pub fn row(self, row: usize) -> RowId {
+    pub(super) fn row(self, row: usize) -> RowId {
         RowId { run: self, row }
     }
 }

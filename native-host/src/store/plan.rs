@@ -1,6 +1,5 @@
 //! Deciding which of a job's rows are to be done.
 
-use super::shard::BY_SHARD;
 use std::collections::{HashMap, HashSet};
 
 use anyhow::{Result, bail};
@@ -11,6 +10,8 @@ use super::identity::{Fingerprint, Matching};
 use super::job::{Job, REPEATS, Repeat};
 use super::journal::{RowId, RunId, now};
 use super::ledger::{self, BY_DEMONSTRATION, Entry, Finish};
+use super::overtaking;
+use super::shard::BY_SHARD;
 
 pub const BY_TABLE: &str = "the table";
 
@@ -46,6 +47,8 @@ pub(super) struct Slot {
     pub entry: Option<String>,
     /// The live run that is going to do the row.
     pub claim: Option<RunId>,
+    /// For a finished row, who gives its record other values afterwards.
+    pub overtaken_by: Option<String>,
 }
 
 impl Store {
@@ -144,7 +147,11 @@ pub(super) fn slots(job: &Job, rule: &Repeat, ledger: &[(String, Entry)], starte
             occurrence: row.occurrence,
             entry: own.map(|(key, _)| key.clone()),
             claim: found().find_map(|(_, entry)| entry.claim),
+            overtaken_by: None,
         });
+    }
+    if rule.once_per.is_empty() {
+        overtaking::note(job, &matching, ledger, &mut slots);
     }
     slots
 }

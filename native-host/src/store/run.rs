@@ -164,6 +164,11 @@ impl Run {
         self.slots[row - 1].standing.clone()
     }
 
+    /// For a finished row, who gives its record other values afterwards: "run r3" or "row 4".
+    pub fn overtaken_by(&self, row: usize) -> Option<&str> {
+        self.slots[row - 1].overtaken_by.as_deref()
+    }
+
     /// Records that `write` is about to be dispatched. From now on, a crash leaves the row uncertain. After
     /// an error the write must not go out.
     pub fn intend(&self, row: usize, write: &str) -> Result<()> {
