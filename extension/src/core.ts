@@ -30,6 +30,7 @@ export interface WorkerCore {
   Filter: new () => Filter;
   parseRequest(raw: RawRequest): Request;
   complaint(body: string): string | undefined;
+  explanation(body: string): string | undefined;
   isFrameAt(address: FrameAddress, url: string): boolean;
   showsResult(body: string): boolean;
 }

@@ -75,7 +75,7 @@ impl Redactor {
                 let what = "typing a secret into the browser's own box".to_owned();
                 return Some(TabEvent::Page { page: PageEvent::Unrecordable { what, at: *at } });
             }
-            TabEvent::Declined { message, .. } => self.clean_text(message),
+            TabEvent::Declined { message, .. } | TabEvent::Explained { message } => self.clean_text(message),
             _ => {}
         }
         Some(event)

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::text::{clip, words};
+use crate::text::{clip, tidy, words};
 
 /// Past these, a body is a bulk upload and its remainder is left unread.
 const MAX_FIELDS: usize = 2000;
@@ -229,18 +229,37 @@ fn graphql_tokens(document: &str) -> Vec<&str> {
     tokens
 }
 
+fn message(json: &Value) -> Option<String> {
+    match json {
+        Value::String(text) if !text.is_empty() => Some(clip(text, 300)),
+        Value::Array(items) => items.iter().find_map(message),
+        Value::Object(members) => ["message", "msg"]
+            .iter()
+            .find_map(|key| message(members.get(*key)?))
+            .or_else(|| members.values().find_map(message)),
+        _ => None,
+    }
+}
+
+/// What an answer whose status refuses a request gives as the reason, in JSON or as plain text.
+pub fn explanation(body: &str) -> Option<String> {
+    let Ok(json) = serde_json::from_str::<Value>(body) else {
+        return Some(clip(&tidy(body), 300)).filter(|text| !text.is_empty() && !text.starts_with(['<', '{']));
+    };
+    let about_field = |(field, said): (&String, &Value)| {
+        Some(format!("{}: {}", clip(field, 60), message(said.as_array()?.first()?)?))
+    };
+    match &json {
+        Value::Object(members) => ["detail", "message", "title"]
+            .iter()
+            .find_map(|key| message(members.get(*key)?))
+            .or_else(|| members.iter().find_map(about_field)),
+        other => message(other),
+    }
+}
+
 /// The complaint in a JSON answer that reports failure under a successful status, as GraphQL and RPC do.
 pub fn complaint(body: &str) -> Option<String> {
-    fn message(json: &Value) -> Option<String> {
-        match json {
-            Value::String(text) if !text.is_empty() => Some(clip(text, 300)),
-            Value::Array(items) => items.iter().find_map(message),
-            Value::Object(members) => {
-                members.get("message").and_then(message).or_else(|| members.values().find_map(message))
-            }
-            _ => None,
-        }
-    }
     fn search(json: &Value, depth: u8) -> Option<String> {
         let members = json.as_object()?;
         let denied = ["ok", "success"].iter().any(|key| members.get(*key) == Some(&Value::Bool(false)));

@@ -1,6 +1,8 @@
-// A site that answers a save with the demonstrated redirect, though something else has happened.
+// Answers to a save that the page doesn't make plain.
 
+import { doChore } from "../rig/chore.ts";
 import { expect, test } from "../rig/fixtures.ts";
+import { statuses } from "../rig/home.ts";
 import { type } from "../rig/person.ts";
 import { serveSite } from "../rig/site.ts";
 
@@ -81,4 +83,36 @@ test("a demonstration that may have been refused says so, and one that was confi
     expect(await show("last")).toContain('the site said "Daily limit of extensions reached"');
     expect(await show("fine")).not.toContain("the site said");
   });
+});
+
+test("a refusal that the page keeps to itself is given in the server's words", async ({ home }) => {
+  const refusals: Record<string, [string, string]> = {
+    lost: ["application/problem+json", `{"title":"Invalid","detail":"This card was reported lost."}`],
+    old: ["text/plain", "This card has expired."],
+  };
+  const { run } = await doChore(home, {
+    routes: {
+      "/": `${FORM}<p role="status" id="said"></p><script>onsubmit = async (event) => {
+        event.preventDefault();
+        const { ok } = await fetch("/loans", { method: "POST", body: new URLSearchParams(new FormData(event.target)) });
+        if (ok) said.textContent = "Extension saved";
+      }</script>`,
+      "POST /loans"(_, body, response) {
+        const [type, text] = refusals[new URLSearchParams(body).get("card") ?? ""] ?? [];
+        (type ? response.writeHead(422, { "content-type": type }) : response).end(text);
+      },
+    },
+    rows: ["shown", "lost", "old", "fine"].map((Card) => ({ Card })),
+    async demonstrate(page) {
+      await type(page.getByLabel("Card"), "shown");
+      await page.getByRole("button").click();
+      await page.getByText("Extension saved").waitFor();
+    },
+  });
+  expect(statuses(run)).toEqual([
+    "skipped",
+    "halted rejected: The site refused it: This card was reported lost.",
+    "halted rejected: The site refused it: This card has expired.",
+    "done",
+  ]);
 });

@@ -77,6 +77,11 @@ pub fn complaint(body: &str) -> Option<String> {
     request::complaint(body)
 }
 
+#[wasm_bindgen]
+pub fn explanation(body: &str) -> Option<String> {
+    request::explanation(body)
+}
+
 #[wasm_bindgen(js_name = showsResult)]
 pub fn shows_result(body: &str) -> bool {
     request::shows_result(body)

@@ -108,12 +108,16 @@ async function readAnswer(
   const type =
     responseHeaders.find(({ name }): boolean => name.toLowerCase() === "content-type")?.value ?? "";
   const redirects = responseStatusCode >= 300 && responseStatusCode < 400;
-  if (/[/+]json\b/.test(type) && !redirects) {
+  const refuses = responseStatusCode >= 400 && responseStatusCode < 500;
+  const isJson = /[/+]json\b/.test(type);
+  if ((isJson && !redirects) || (refuses && type.startsWith("text/plain"))) {
     const read = call(session, "Fetch.getResponseBody", { requestId }).catch((): undefined => undefined);
     const answer = (await read) as { body: string; base64Encoded: boolean } | undefined;
     const body = answer?.base64Encoded ? decode(answer.body) : (answer?.body ?? "");
-    const message = core().complaint(body);
+    const message = isJson && core().complaint(body);
+    const reason = refuses && core().explanation(body);
     if (message) report(session.tabId, { event: "declined", message, partly: core().showsResult(body) });
+    else if (reason) report(session.tabId, { event: "explained", message: reason });
   }
   await call(session, "Fetch.continueRequest", { requestId });
 }

@@ -204,7 +204,7 @@ impl<B: Browser> Replay<'_, B> {
         self.shared.left_input |= !matches!(act, Act::Press { .. });
         if let Some(Permit(expected)) = permit {
             self.tab.guard.window = Some(Window { expected, ..Window::default() });
-            self.tab.declined = None;
+            (self.tab.declined, self.tab.explanation) = (None, None);
             self.guarded = self.tab.has_debugger;
         }
         self.tab.input(act, point, trusted, then).await

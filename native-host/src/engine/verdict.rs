@@ -277,7 +277,9 @@ impl<B: Browser> Replay<'_, B> {
             Some(complaint) if redirect.is_none() || complaint.tone == Tone::Invalid => {
                 rejected(&complaint.text)
             }
-            None if status >= 400 => rejected(&format!("it answered {status}.")),
+            None if status >= 400 => {
+                rejected(&self.tab.explanation.take().unwrap_or_else(|| format!("it answered {status}.")))
+            }
             _ if self.tab.outlook().await?.asks_to_sign_in => Verdict::Refused(Halt::signed_out()),
             complaint => {
                 let says = complaint

@@ -252,6 +252,10 @@ pub enum TabEvent {
         #[serde(default)]
         partly: bool,
     },
+    /// The reason that the server gave for refusing a released write. The page may word it better.
+    Explained {
+        message: String,
+    },
     /// The page sent something over a WebSocket, which nothing can hold.
     Framed,
     /// The page has opened a WebSocket.

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use mimic_shared::request::{RawRequest, Request, complaint};
+use mimic_shared::request::{RawRequest, Request, complaint, explanation};
 use proptest::prelude::*;
 use serde_json::json;
 
@@ -42,7 +42,7 @@ proptest! {
     #[test]
     fn no_request_panics(url in "[a:/?#@%=&é]{0,16}", body in "(mutation|fragment|--|\r\n|[{}()\\[\":#=é\\\\ a]){0,12}") {
         let request = post(&url, &body);
-        let _ = (request.origin(), request.path(), complaint(&body));
+        let _ = (request.origin(), request.path(), complaint(&body), explanation(&body));
     }
 }
 
@@ -105,6 +105,22 @@ fn a_failure_under_a_successful_status_is_noticed() {
     }
     for body in [r#"{"ok":true,"error":null}"#, r#"{"data":{"pay":{"userErrors":[]}}}"#, "<p>error</p>"] {
         assert_eq!(complaint(body), None, "{body}");
+    }
+}
+
+#[test]
+fn a_refusal_is_explained_in_the_servers_words() {
+    for (body, reason) in [
+        (r#"{"code":"E7","message":"Too long"}"#, Some("Too long")),
+        (r#"{"title":"Invalid","detail":"Too long","status":422}"#, Some("Too long")),
+        (r#"{"detail":[{"loc":["body","days"],"msg":"Too long"}]}"#, Some("Too long")),
+        (r#"{"days":["Too long"]}"#, Some("days: Too long")),
+        ("Too\n long\n", Some("Too long")),
+        (r#"{"trace":"9f2c"}"#, None),
+        ("<html><h1>Error</h1>", None),
+        ("", None),
+    ] {
+        assert_eq!(explanation(body).as_deref(), reason, "{body}");
     }
 }
 

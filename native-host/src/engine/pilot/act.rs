@@ -267,7 +267,7 @@ impl<B: Browser> Pilot<'_, B> {
             text: "".into(),
         };
         self.tab.questions.0 = Vec::from_iter(writer.1.then(anything));
-        (self.tab.refused_question, self.tab.declined) = (None, None);
+        (self.tab.refused_question, self.tab.declined, self.tab.explanation) = (None, None, None);
         if let Some(sluice) = &mut self.tab.sluice {
             sluice.opening = Some(opening);
             sluice.typed.extend(if let Move::Type(text) = step { Some(text.clone()) } else { None });

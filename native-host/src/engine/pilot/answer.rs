@@ -32,6 +32,7 @@ impl<B: Browser> Pilot<'_, B> {
             .take()
             .map(|(message, _)| message)
             .or(complaint.map(|text| text.text.clone()))
+            .or(self.tab.explanation.take())
             .or((400..500).contains(&worst).then(|| format!("it answered {worst}.")));
         let request = if released.is_empty() {
             sentence.to_owned()

@@ -75,6 +75,7 @@ impl<B: Browser> Tab<B> {
             TabEvent::Framed => self.frames += 1,
             TabEvent::Socket | TabEvent::Page { page: PageEvent::HasWorker } => self.need_network(),
             TabEvent::Declined { message, partly } => self.declined = Some((message, partly)),
+            TabEvent::Explained { message } => self.explanation = Some(message),
             TabEvent::Dialog { kind, message } => self.answer(&kind, message),
             TabEvent::Detached { by_user } => {
                 self.has_debugger = false;

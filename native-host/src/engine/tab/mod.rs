@@ -93,6 +93,8 @@ pub struct Tab<B> {
     pub refused_question: Option<String>,
     /// The failure that the body of a write's answer reported, and whether it was only in part.
     pub declined: Option<(String, bool)>,
+    /// The reason in the body of an answer whose status refused a write.
+    pub explanation: Option<String>,
     /// Aborts that the browser hasn't confirmed. Their requests may have been sent.
     pub aborting: HashSet<u32>,
     pub downloads: Downloads,
@@ -153,6 +155,7 @@ impl<B: Browser> Tab<B> {
             questions: Default::default(),
             refused_question: None,
             declined: None,
+            explanation: None,
             aborting: HashSet::new(),
             tried_debugger: false,
             network: network::NetworkWatch::Precaution,
