@@ -3,7 +3,7 @@
 use mimic_shared::workflow::RequestShape;
 use std::time::Duration;
 
-use mimic_shared::request::Request;
+use mimic_shared::request::{Channel, Request};
 use tokio::time::Instant;
 
 use crate::route;
@@ -35,6 +35,11 @@ impl Flight {
     pub fn is_answered_as(&self, shape: &RequestShape) -> bool {
         self.status.is_some_and(|status| shape.status.is_none_or(|shown| shown / 100 == status / 100))
             && self.is_led_as(shape) != Some(false)
+    }
+
+    /// Whether its answer is a page, and not a redirect to one.
+    pub fn draws_page(&self) -> bool {
+        self.request.channel == Channel::Document && self.redirect.is_none()
     }
 
     /// Whether it was kept from leaving the browser.

@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use mimic_shared::request::Channel;
 use mimic_shared::run::{Evidence, Reason};
 use mimic_shared::trace::Tone;
 use mimic_shared::wording;
@@ -134,9 +133,7 @@ impl<B: Browser> Replay<'_, B> {
                 Some(verdict) => return Ok(verdict),
                 None => accepted += 1,
             }
-            reloaded |= flights
-                .iter()
-                .any(|flight| flight.request.channel == Channel::Document && flight.redirect.is_none());
+            reloaded |= flights.iter().any(Flight::draws_page);
         }
         if accepted < expected.len() {
             return Ok(Verdict::Spoiled(Halt::new(
@@ -258,11 +255,7 @@ impl<B: Browser> Replay<'_, B> {
                 "The server answered with the error {status}, so it may or may not have saved the row."
             ))));
         }
-        if flight.error.is_some()
-            && redirect.is_none()
-            && status < 400
-            && flight.request.channel == Channel::Document
-        {
+        if flight.error.is_some() && status < 400 && flight.draws_page() {
             return Ok(Some(unknown("The server's answer was cut off.")));
         }
         if let Some((message, partly)) = self.tab.declined.take() {

@@ -1,7 +1,7 @@
 //! What the site made of a write, with no demonstration to compare its answer with.
 
 use mimic_shared::protocol::discovery::DiscoveryEvent;
-use mimic_shared::request::{Channel, Request};
+use mimic_shared::request::Request;
 use mimic_shared::run::Reason;
 
 use super::path::Sent;
@@ -54,11 +54,8 @@ impl<B: Browser> Pilot<'_, B> {
 
     fn misgiving(&self, mark: Mark) -> Option<String> {
         let (before, after) = self.tab.texts.split_at(mark.texts);
-        let is_redrawn = self.tab.flights.since(mark.flights).iter().any(|flight| {
-            flight.request.channel == Channel::Document
-                && !flight.request.is_safe_method()
-                && flight.redirect.is_none()
-        });
+        let is_redrawn = (self.tab.flights.since(mark.flights).iter())
+            .any(|flight| flight.draws_page() && !flight.request.is_safe_method());
         remarks::misgiving(before, after, is_redrawn).map(str::to_owned)
     }
 }
