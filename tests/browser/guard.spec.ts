@@ -80,22 +80,43 @@ for (const transport of ["form", "multipart", "JSON", "GraphQL"] as const) {
   });
 }
 
+/** Where each note arrives from now on. The site's service worker marks those that it sends. */
+function savedAt({ site: { routes } }: Customers): unknown[] {
+  const [save, addresses] = [routes["POST /notes"], [] as unknown[]];
+  routes["POST /notes"] = (request, body, response) => {
+    addresses.push(request.url);
+    return typeof save === "function" && save(request, body, response);
+  };
+  return addresses;
+}
+
 test.describe("blind spots", () => {
   test("a write through the site's service worker is guarded like any other", async ({ rig, home }) => {
     const app = await Customers.start(rig, "worker");
-    const save = app.site.routes["POST /notes"];
-    const addresses: unknown[] = [];
-    app.site.routes["POST /notes"] = (request, body, response) => {
-      addresses.push(request.url);
-      return typeof save === "function" && save(request, body, response);
-    };
+    const addresses = savedAt(app);
     await app.teach(await home.startBrowser());
     expect(addresses).toEqual(["/notes?via=worker"]);
 
     const run = await runGoodRows(home, app);
+    expect(addresses.slice(1)).toEqual(["/notes", "/notes"]);
+    expect(warnings(run)).toBe("");
     for (const { evidence } of run.rows) expect(["page", "response"]).toContain(evidence);
     await expectLostAnswerUncertain(home, app);
     await expectFaultsStopped(home, app);
+  });
+
+  test("a service worker that arrives in the middle of a run gets no write", async ({ rig, home }) => {
+    const app = await Customers.start(rig, "JSON");
+    const addresses = savedAt(app);
+    await app.teach(await home.startBrowser());
+    const list = app.site.routes["/"];
+    const registers = `<script>navigator.serviceWorker.register("/worker.js")</script>`;
+    app.site.routes["/"] = (_, __, response) => response.end(list + (app.notes.length > 1 ? registers : ""));
+
+    const run = await home.run(ADD_NOTES, "--rows", app.sheet(CUSTOMERS));
+    expect(app.notes).toEqual(noted(CUSTOMERS));
+    expect(addresses).toEqual(CUSTOMERS.map(() => "/notes"));
+    expect(warnings(run)).toBe("");
   });
 
   test("a demonstration that posts into a new tab isn't replayed", async ({ rig, home }) => {

@@ -36,6 +36,7 @@ mod secrets;
 mod select;
 mod shadow;
 mod sighting;
+mod site_worker;
 mod slider;
 mod spots;
 mod state;
@@ -98,17 +99,7 @@ pub fn ready() {
     watch::start();
     emit(&PageEvent::Ready);
     if MODE.get() == Some(Mode::Run) {
-        wasm_bindgen_futures::spawn_local(report_worker());
-    }
-}
-
-async fn report_worker() {
-    let get = |of: JsValue, name: &str| js_sys::Reflect::get(&of, &name.into());
-    let ready = ["navigator", "serviceWorker", "ready"].into_iter().try_fold(dom::window().into(), get);
-    if let Ok(ready) = ready.and_then(JsValue::dyn_into::<js_sys::Promise>)
-        && wasm_bindgen_futures::JsFuture::from(ready).await.is_ok()
-    {
-        emit(&PageEvent::HasWorker);
+        site_worker::look_out();
     }
 }
 

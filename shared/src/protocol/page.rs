@@ -368,7 +368,7 @@ pub enum PageEvent {
         what: String,
         at: f64,
     },
-    /// The site has a service worker for this page.
+    /// The site has a service worker.
     HasWorker,
     /// Never sent: `landing` asks for this.
     Landed(Landing),

@@ -1,5 +1,5 @@
 //! The debugger's watch on the network reports every image and script, which is a tenth of a page load's work.
-//! It is needed only on a site with a WebSocket or a service worker.
+//! It is needed only on a site with a WebSocket or a service worker. Ending it also ends going round that worker.
 
 use mimic_shared::protocol::browser::Command;
 
