@@ -1,9 +1,9 @@
 //! The requests that the tab has made during the current row.
 
-use mimic_shared::workflow::RequestShape;
 use std::time::Duration;
 
 use mimic_shared::request::{Channel, Request};
+use mimic_shared::workflow::RequestShape;
 use tokio::time::Instant;
 
 use crate::route;
@@ -111,10 +111,43 @@ impl Flights {
         }
     }
 
+    /// A new page has come. The browser never reports the end of a redirect that a service worker answered.
+    pub fn arrive(&mut self, at: f64) {
+        let led_here = |flight: &&mut Flight| {
+            flight.request.channel == Channel::Document && flight.redirect.is_some() && flight.ended.is_none()
+        };
+        self.all.iter_mut().filter(led_here).for_each(|flight| flight.ended = Some(at));
+    }
+
     /// Whether the page is waiting for something that it asked for.
     pub fn pending(&self) -> bool {
         self.all
             .iter()
             .any(|flight| flight.matters && flight.ended.is_none() && flight.began.elapsed() < STREAMING)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use mimic_shared::request::{Channel, RawRequest, Request};
+
+    use super::Flights;
+
+    #[test]
+    fn a_form_is_no_longer_awaited_once_its_redirect_has_led_to_a_page() {
+        let raw = RawRequest {
+            method: "POST".into(),
+            url: "https://club.example/members".into(),
+            channel: Channel::Document,
+            ..RawRequest::default()
+        };
+        let mut flights = Flights::new();
+        flights.begin("1".to_owned(), Request::parse(raw), false);
+        flights.arrive(1.0);
+        assert!(flights.pending());
+        flights.answer("1", 303, Some("https://club.example/saved".to_owned()));
+        assert!(flights.pending());
+        flights.arrive(2.0);
+        assert!(!flights.pending());
     }
 }

@@ -36,7 +36,7 @@ impl<B: Browser> Tab<B> {
                 self.loading = true;
                 self.stalled = self.dropped.filter(|dropped| dropped.elapsed() < Duration::from_millis(500));
             }
-            TabEvent::Navigated { url, new_document, .. } => {
+            TabEvent::Navigated { url, new_document, at, .. } => {
                 let asked =
                     self.flights.since(0).iter().rfind(|flight| flight.request.channel == Channel::Document);
                 if asked.is_none_or(|flight| flight.request.is_safe_method() || flight.redirect.is_some()) {
@@ -45,6 +45,7 @@ impl<B: Browser> Tab<B> {
                 self.url = url;
                 if new_document {
                     self.documents += 1;
+                    self.flights.arrive(at);
                     (self.loading, self.broken) = (false, None);
                 }
             }
