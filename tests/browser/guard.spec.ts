@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { ADD_NOTES, BYSTANDER, CUSTOMERS, Customers, noted } from "../rig/customers.ts";
 import { expect, test } from "../rig/fixtures.ts";
 import { type Home, type Run, statuses } from "../rig/home.ts";
+import { PasswordManager } from "../rig/password-manager.ts";
 
 const STOPPED = [
   { status: "halted", reason: "guard_mismatch" },
@@ -117,6 +118,28 @@ test.describe("blind spots", () => {
     expect(app.notes).toEqual(noted(CUSTOMERS));
     expect(addresses).toEqual(CUSTOMERS.map(() => "/notes"));
     expect(warnings(run)).toBe("");
+  });
+
+  test("a wrong write that gets out without the debugger isn't listed as the right one", async ({
+    rig,
+    home,
+  }) => {
+    const [app, manager] = [await Customers.start(rig, "JSON"), await PasswordManager.start(rig)];
+    await app.teach(await home.startBrowser({ args: [`--load-extension=${manager.folder}`] }));
+    const script = app.site.routes["/form.js"];
+    app.site.routes["/form.js"] = async (_request, _body, response) => {
+      app.site.routes["/form.js"] = script;
+      await manager.endDebuggerSession();
+      response.end(script);
+    };
+    app.fault = "other record";
+
+    const run = await home.run(ADD_NOTES, "--rows", app.sheet([CUSTOMERS[1]]));
+    expect(app.notes.slice(1)).toEqual([`${BYSTANDER}: ${CUSTOMERS[1].note}`]);
+    expect(run.rows).toMatchObject([
+      { status: "uncertain", reason: "guard_mismatch", writes: ["POST /notes"] },
+    ]);
+    expect(run.rows[0].message).toContain(BYSTANDER);
   });
 
   test("a demonstration that posts into a new tab isn't replayed", async ({ rig, home }) => {

@@ -167,13 +167,19 @@ impl<B: Browser> Replay<'_, B> {
         let differs = |flight: &&Flight| {
             alike.iter().map(|other| other.difference(&flight.request)).collect::<Option<Vec<_>>>()?.pop()
         };
-        let halt = match left.iter().find_map(differs) {
-            Some(difference) => Halt::new(
-                Reason::GuardMismatch,
-                format!(
-                    "The page sent something other than this row before Mimic could stop it: {difference}."
-                ),
-            ),
+        let halt = match left.iter().find_map(|flight| Some((&flight.request, differs(flight)?))) {
+            Some((request, difference)) => {
+                // What was meant to go out is not what did.
+                let went = route::describe(&request.method, request.path(), request.operation.as_deref());
+                self.in_doubt.retain(|meant| *meant != expectation.describe());
+                self.in_doubt.push(went);
+                Halt::new(
+                    Reason::GuardMismatch,
+                    format!(
+                        "The page sent something other than this row before Mimic could stop it: {difference}."
+                    ),
+                )
+            }
             None if left.len() > alike.len() => {
                 Halt::new(Reason::GuardMismatch, "The page sent this row twice before Mimic could stop it.")
             }
