@@ -76,18 +76,33 @@ impl Shared {
     }
 }
 
+/// The keys, less the typed values that a page only shows back before it saves them. Two rows of one record can
+/// differ in those. If that leaves none, the first is the one that was looked up.
+fn finding_keys(workflow: &Workflow, keys: &[String]) -> Vec<String> {
+    let values = || workflow.steps.iter().flat_map(|step| step.action.values());
+    let is_typed = |input: &str| values().any(|value| value.inputs().any(|typed| typed == input));
+    let mut unechoed = workflow.clone();
+    for step in unechoed.steps.iter_mut().filter(|step| step.write.is_some()) {
+        step.identity.retain(|field| !field.value.inputs().any(is_typed));
+    }
+    let finding = unechoed.key_inputs();
+    let found: Vec<String> = keys.iter().filter(|key| finding.contains(key.as_str())).cloned().collect();
+    if found.is_empty() { keys.iter().take(1).cloned().collect() } else { found }
+}
+
 /// The rows of one record go to one tab, in their order.
-fn deal(job: &Job, rows: VecDeque<usize>, tabs: usize) -> Vec<VecDeque<usize>> {
+fn deal(job: &Job, keys: &[String], rows: VecDeque<usize>, tabs: usize) -> Vec<VecDeque<usize>> {
     let (mut hands, mut owners) = (vec![VecDeque::new(); tabs], HashMap::new());
     for row in rows {
         let next = owners.len() % tabs;
-        hands[*owners.entry(job.record_of(row)).or_insert(next)].push_back(row);
+        hands[*owners.entry(job.record_by(row, keys)).or_insert(next)].push_back(row);
     }
     hands
 }
 
 pub(super) async fn work<B: Browser>(mut tabs: Vec<(Tab<B>, Shared)>, rows: VecDeque<usize>) {
-    let hands = deal(tabs[0].1.run.job(), rows, tabs.len());
+    let job = tabs[0].1.run.job();
+    let hands = deal(job, &finding_keys(&tabs[0].1.workflow, &job.keys), rows, tabs.len());
     join_all(
         tabs.iter_mut()
             .zip(hands)
@@ -136,4 +151,40 @@ pub fn check_tabs(workflow: &Workflow, options: &RunOptions) -> Result<()> {
         return Ok(());
     };
     bail!("This workflow can't run in several tabs: {why}. Leave out --tabs.")
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, json};
+
+    use super::finding_keys;
+
+    /// The keys of a task that goes to `path`, types a member and a city, and saves them on a page that shows both.
+    fn keys_after(path: &Value) -> Vec<String> {
+        let field = json!({ "control": { "tag": "input", "role": "textbox" } });
+        let types = |id: u32, input: &str| json!({ "id": id, "action": { "kind": "type", "target": field, "text": [{ "input": input }] } });
+        let shows = |input: &str| json!({ "value": [{ "input": input }], "slot": "dd" });
+        let saves = json!({
+            "id": 3,
+            "action": { "kind": "click", "target": field },
+            "identity": [shows("Member"), shows("City")],
+            "write": {},
+        });
+        let workflow = json!({
+            "origins": ["https://club.example"],
+            "start": { "origin": 0, "path": path },
+            "inputs": [{ "name": "Member" }, { "name": "City" }, { "name": "Club" }],
+            "steps": [types(1, "Member"), types(2, "City"), saves],
+        });
+        finding_keys(
+            &serde_json::from_value(workflow).unwrap(),
+            &["Member", "City", "Club"].map(String::from),
+        )
+    }
+
+    #[test]
+    fn a_value_that_is_shown_back_never_splits_a_record_between_tabs() {
+        assert_eq!(keys_after(&json!(["/clubs/", { "input": "Club" }])), ["Club"]);
+        assert_eq!(keys_after(&json!("/")), ["Member"]);
+    }
 }

@@ -22,9 +22,14 @@ fn blurred(cell: &str) -> String {
 
 impl Job {
     /// Without keys, rows that are alike count as one record.
-    fn digest<'a>(&'a self, row: usize, cell: impl Fn(&'a JobRow, &str) -> Option<&'a String>) -> u64 {
+    fn digest<'a>(
+        &'a self,
+        row: usize,
+        keys: &[String],
+        cell: impl Fn(&'a JobRow, &str) -> Option<&'a String>,
+    ) -> u64 {
         let row = &self.rows[self.lines(row)[0] - 1];
-        let names = if self.keys.is_empty() { &self.inputs } else { &self.keys };
+        let names = if keys.is_empty() { &self.inputs } else { keys };
         let mut cells: Vec<String> =
             names.iter().filter_map(|name| cell(row, name)).map(|cell| blurred(cell)).collect();
         cells.sort();
@@ -33,14 +38,21 @@ impl Job {
 
     /// The same for all rows that may be about one record.
     pub fn record_of(&self, row: usize) -> u64 {
-        self.digest(row, |row, name| row.values.get(name))
+        self.record_by(row, &self.keys)
+    }
+
+    /// As [`Self::record_of`], going by only some of the keys.
+    pub fn record_by(&self, row: usize, keys: &[String]) -> u64 {
+        self.digest(row, keys, |row, name| row.values.get(name))
     }
 
     /// It depends on the row's own cells alone, so a record stays with its machine when the sheet changes.
     /// Machines must agree on it, so aliases don't count and no release may change it.
     pub fn is_in_shard(&self, row: usize) -> bool {
         self.options.shard.is_none_or(|(own, of)| {
-            self.digest(row, |row, name| row.unaliased.get(name).or(row.values.get(name))) % u64::from(of) + 1
+            self.digest(row, &self.keys, |row, name| row.unaliased.get(name).or(row.values.get(name)))
+                % u64::from(of)
+                + 1
                 == u64::from(own)
         })
     }
