@@ -5,7 +5,7 @@ use std::time::Duration;
 use mimic_shared::protocol::page::{Act, Entered, Found, Look, PageReply, PageRequest, State};
 use mimic_shared::run::Reason;
 use mimic_shared::template::Template;
-use mimic_shared::text::{as_tick, clip, split_list};
+use mimic_shared::text::{as_tick, clip, same_label, split_list};
 use mimic_shared::workflow::{Action, Step, StepId};
 
 use tokio::time::Instant;
@@ -20,6 +20,7 @@ use crate::browser::Browser;
 /// How long a page may take to show a value that it was given.
 const ECHO: Duration = Duration::from_millis(600);
 const MAX_SPELLED: usize = 100;
+const RESPELLED: &str = " If that is the same value, teach the task again and type it as the page spells it.";
 
 fn shown(state: &State) -> String {
     match state {
@@ -276,11 +277,13 @@ impl<B: Browser> Replay<'_, B> {
         Err(Halt::new(
             Reason::ValueMismatch,
             match now {
-                Some(now) => format!(
-                    "The page changed the {control} to {} after Mimic had entered {}.",
-                    shown(&now),
-                    shown(&entered.state)
-                ),
+                Some(now) => {
+                    let (now, entered) = (shown(&now), shown(&entered.state));
+                    let advice = if same_label(&now, &entered) { RESPELLED } else { "" };
+                    format!(
+                        "The page changed the {control} to {now} after Mimic had entered {entered}.{advice}"
+                    )
+                }
                 None => format!("The {control} left the page after Mimic had filled it in."),
             },
         ))

@@ -428,7 +428,7 @@ impl Shared {
                     None => format!("Already done by {by}."),
                     Some(later) => format!(
                         "Already done by {by}, but {later} has the last word on this record, with other \
-                         values. Run this row again if the site should show its own."
+                         values. If the site should show this row's values, run the row with --again."
                     ),
                 },
                 ..RowResult::new(number, Status::Skipped)

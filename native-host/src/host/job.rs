@@ -122,7 +122,7 @@ pub(super) fn of_sheet(
     if let Some((own, of)) = options.shard {
         let count = (1..=job.rows.len()).filter(|row| job.is_in_shard(*row)).count();
         job.notes.push(format!(
-            "Shard {own}/{of} has {count} of the {} rows. The others count as done here, and are skipped.",
+            "Shard {own}/{of} has {count} of the {} rows. The others are skipped.",
             job.rows.len()
         ));
     }

@@ -30,7 +30,10 @@ pub(super) fn note(job: &Job, matching: &Matching, ledger: &[(String, Entry)], s
         let own = matching.entries[index].iter().filter_map(|&entry| finished_at(entry)).max();
         if slot.standing.is_pending() {
             pending.insert(record, index);
-        } else if matches!(slot.standing, Standing::Done { .. }) && own.is_some() {
+        } else if matches!(slot.standing, Standing::Done { .. })
+            && own.is_some()
+            && job.is_in_shard(index + 1)
+        {
             let above = pending.get(&record).filter(|&&above| !matching.rows[above].agrees_with(row));
             // A row further down is meant to have the last word.
             let since = latest.get(&record).filter(|&&entry| {
