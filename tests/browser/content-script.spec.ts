@@ -112,3 +112,39 @@ test("a page that comes back from the history is worked in", async ({ home }) =>
   expect(statuses(run)).toEqual(["skipped", "done", "done", "done"]);
   expect(sent).toEqual(GUESTS.slice(0, 4).flatMap((guest) => [{ guest }, { kind: "welcome" }]));
 });
+
+test("a page that a run didn't wait for leaves the next job's content script alone", async ({
+  rig,
+  home,
+}) => {
+  const firstRun = new EventEmitter();
+  let loads = 0;
+  const site = await serveSite(rig, {
+    "POST /guests": SAVED,
+    // A first run that is refused loads its page again to empty it, and ends at once.
+    async "/"(_request, _body, response) {
+      response.flushHeaders();
+      if (++loads === 2) await once(firstRun, "ended");
+      response.end(FORM);
+    },
+  });
+  const steps = [
+    { type: "navigate", url: site.url },
+    { type: "change", selectors: [["aria/Guest"]], value: "Walk In" },
+    { type: "click", selectors: [["aria/Save"]] },
+  ];
+  await home.mimic("import", rig.file("flow.json", JSON.stringify({ title: "Imported", steps })));
+  const sheet = rig.sheet(ROWS.slice(0, 2));
+  await (await home.startBrowser()).visit(async ({ page }) => {
+    expect(await home.attempt("first-run", "Imported")).toMatchObject({ status: 1 });
+    firstRun.emit("ended");
+    await home.teach("Add guests", sheet, async () => {
+      await page.getByLabel("Guest").fill(GUESTS[0]);
+      await setTimeout(1200);
+      await page.getByRole("button", { name: "Save" }).click();
+      await page.getByText("Guest saved").waitFor();
+    });
+  });
+  expect(statuses(await home.run("Add guests", "--rows", sheet))).toEqual(["skipped", "done"]);
+  expect(site.writes.map(({ fields }) => fields.guest)).toEqual(GUESTS.slice(0, 2));
+});

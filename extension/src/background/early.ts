@@ -87,10 +87,13 @@ export function acceptEarly(port: chrome.runtime.Port): void {
 /** Starts the content script in the page that a watched tab has just gone to. */
 export function startIn({ tabId, url, documentId, transitionQualifiers }: Committed): void {
   const page: Arrival = { documentId };
+  const session = watched.get(rootOf(tabId));
   const send = (): void => {
     page.wait = undefined;
+    // The tab may be at another job by now, whose content script would start over and forget its work.
+    if (watched.get(rootOf(tabId)) !== session) return;
     // A page that is left at once, or that no extension may enter, simply never becomes ready.
-    if (watched.has(rootOf(tabId))) inject({ tabId, frameId: 0 }, url).catch((): void => {});
+    inject({ tabId, frameId: 0 }, url).catch((): void => {});
   };
   const port = ports.get(documentId);
   ports.delete(documentId);
