@@ -93,6 +93,38 @@ test("tabs never share a record, shards never share a row, and a run can bring i
   ).toEqual([1, 1]);
 });
 
+test("a shard says when it has only some of a record's rows", async ({ home, rig }) => {
+  const site = await serveSite(rig, {
+    "/": `<form action="/review"><label>Member <input name="member"></label><label>City <input name="city"></label><button>Next</button></form>`,
+    "/review"({ url = "" }, _, response) {
+      const [member, city] = new URLSearchParams(url.split("?")[1]).values();
+      response.end(
+        `<h1>Check the move</h1><dl><dt>Member<dd>${member}<dt>City<dd>${city}</dl><form method="post" action="/save"><input type="hidden" name="member" value="${member}"><input type="hidden" name="city" value="${city}"><button>Save</button></form>`,
+      );
+    },
+    "POST /save": `<p role="status">Move saved.</p>`,
+  });
+  await (await home.startBrowser()).visit(async ({ page }) => {
+    await page.goto(site.url);
+    await home.teach("Move", rig.sheet([{ Member: NAMES[0], City: "Tromso" }]), async () => {
+      await type(page.getByLabel("Member"), NAMES[0]);
+      await type(page.getByLabel("City"), "Tromso");
+      await page.getByRole("button", { name: "Next" }).click();
+      await page.getByRole("button", { name: "Save" }).click();
+      await page.getByText("Move saved.").waitFor();
+    });
+  });
+  const moves = (member: (row: number) => string) => {
+    const rows = ["Oslo", "Lima", "Perth", "Quito"].map((City, row) => ({ Member: member(row), City }));
+    return home.mimic("run", "Move", "--rows", rig.sheet(rows), "--shard", "1/2", "--json");
+  };
+  expect(await moves((row) => NAMES[row + 1])).not.toContain("different shards");
+  site.writes.length = 0;
+  const said = await moves(() => NAMES[0]);
+  expect(site.writes.map(({ fields }) => fields.city)).toEqual(["Oslo", "Perth"]);
+  expect(said).toContain("Lines 2 and 3 may be about one record, but fall to different shards");
+});
+
 test("a schedule reads its sheet afresh and runs once, in its own window of its own profile", {
   tag: "@long",
 }, async ({ home, rig }) => {

@@ -78,7 +78,7 @@ impl Shared {
 
 /// The keys, less the typed values that a page only shows back before it saves them. Two rows of one record can
 /// differ in those. If that leaves none, the first is the one that was looked up.
-fn finding_keys(workflow: &Workflow, keys: &[String]) -> Vec<String> {
+pub fn finding_keys(workflow: &Workflow, keys: &[String]) -> Vec<String> {
     let values = || workflow.steps.iter().flat_map(|step| step.action.values());
     let is_typed = |input: &str| values().any(|value| value.inputs().any(|typed| typed == input));
     let mut unechoed = workflow.clone();

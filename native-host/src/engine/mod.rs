@@ -50,7 +50,7 @@ mod upload;
 mod verdict;
 
 use crew::Crew;
-pub use crew::check_tabs;
+pub use crew::{check_tabs, finding_keys};
 use mimic_shared::protocol::browser::Command;
 use mimic_shared::protocol::discovery::Spent;
 use mimic_shared::protocol::panel::Hold;

@@ -125,6 +125,12 @@ pub(super) fn of_sheet(
             "Shard {own}/{of} has {count} of the {} rows. The others are skipped.",
             job.rows.len()
         ));
+        if let Some((one, other)) = job.parted_by_shard(&engine::finding_keys(workflow, &job.keys)) {
+            job.notes.push(format!(
+                "Lines {one} and {other} may be about one record, but fall to different shards, so either \
+                 could be saved last. If their order matters, run the sheet without --shard."
+            ));
+        }
     }
     Ok(job)
 }

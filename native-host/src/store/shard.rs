@@ -1,5 +1,7 @@
 //! Telling records apart by their cells alone, to spread them over tabs and machines.
 
+use std::collections::HashMap;
+
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
@@ -54,6 +56,16 @@ impl Job {
                 % u64::from(of)
                 + 1
                 == u64::from(own)
+        })
+    }
+
+    /// The sheet's lines of the first two rows that `keys` take for one record, and of which this shard has only one.
+    pub fn parted_by_shard(&self, keys: &[String]) -> Option<(usize, usize)> {
+        let mut firsts = HashMap::new();
+        (1..=self.rows.len()).find_map(|row| {
+            let first = *firsts.entry(self.record_by(row, keys)).or_insert(row);
+            (self.is_in_shard(first) != self.is_in_shard(row))
+                .then(|| (self.rows[first - 1].line, self.rows[row - 1].line))
         })
     }
 }
