@@ -253,7 +253,7 @@ async fn sit(
     ))
     .await;
     let (usage, has_begun) = (explored.usage, !explored.path.start.is_empty());
-    let mut answer = sitting::conclude(host, explored, lesson).await;
+    let mut answer = Box::pin(sitting::conclude(host, explored, lesson)).await;
     if let Answer::Discovered { ended, id: workflow, .. } = &mut answer {
         workflow.iter().try_for_each(|workflow| {
             store.add_teaching(workflow, usage.input_tokens + usage.output_tokens, usage.cost_usd)

@@ -158,7 +158,7 @@ pub async fn start(
         path: Path::default(),
     };
     let explored = Box::pin(discovery::explore(browser, sitting, Guide::Recording(draft))).await;
-    let answer = sitting::conclude(host, explored, Some(lesson)).await;
+    let answer = Box::pin(sitting::conclude(host, explored, Some(lesson))).await;
     if matches!(&answer, Answer::Discovered { ended, .. } if ended.workflow.is_some() || (ended.writes.is_empty() && ended.reason != Some(mimic_shared::run::Reason::Interrupted)))
     {
         store.forget_discovery(&key)?;
