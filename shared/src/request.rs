@@ -241,19 +241,23 @@ fn message(json: &Value) -> Option<String> {
     }
 }
 
+/// The first of the errors that are listed by field, with that field's name.
+fn field_message(members: &serde_json::Map<String, Value>) -> Option<String> {
+    members.iter().find_map(|(field, said)| {
+        Some(format!("{}: {}", clip(field, 60), message(said.as_array()?.first()?)?))
+    })
+}
+
 /// What an answer whose status refuses a request gives as the reason, in JSON or as plain text.
 pub fn explanation(body: &str) -> Option<String> {
     let Ok(json) = serde_json::from_str::<Value>(body) else {
         return Some(clip(&tidy(body), 300)).filter(|text| !text.is_empty() && !text.starts_with(['<', '{']));
     };
-    let about_field = |(field, said): (&String, &Value)| {
-        Some(format!("{}: {}", clip(field, 60), message(said.as_array()?.first()?)?))
-    };
     match &json {
         Value::Object(members) => ["detail", "message", "title"]
             .iter()
             .find_map(|key| message(members.get(*key)?))
-            .or_else(|| members.iter().find_map(about_field)),
+            .or_else(|| field_message(members)),
         other => message(other),
     }
 }
@@ -263,10 +267,11 @@ pub fn complaint(body: &str) -> Option<String> {
     fn search(json: &Value, depth: u8) -> Option<String> {
         let members = json.as_object()?;
         let denied = ["ok", "success"].iter().any(|key| members.get(*key) == Some(&Value::Bool(false)));
+        let by_field = members.get("errors").and_then(Value::as_object).and_then(field_message);
         let said = ["error", "errors", "userErrors"].iter().find_map(|key| message(members.get(*key)?));
         let unexplained =
             || members.get("message").and_then(message).unwrap_or_else(|| "It gave no reason.".to_owned());
-        said.or_else(|| denied.then(unexplained)).or_else(|| match depth {
+        by_field.or(said).or_else(|| denied.then(unexplained)).or_else(|| match depth {
             0 => ["data", "result"].iter().find_map(|key| search(members.get(*key)?, 1)),
             1 if members.len() == 1 => search(members.values().next()?, 2),
             _ => None,

@@ -103,6 +103,8 @@ fn a_failure_under_a_successful_status_is_noticed() {
     ] {
         assert_eq!(complaint(body).as_deref(), Some("No"), "{body}");
     }
+    let by_field = r#"{"title":"Invalid","errors":{"days":["Too long"]}}"#;
+    assert_eq!(complaint(by_field).as_deref(), Some("days: Too long"));
     for body in [r#"{"ok":true,"error":null}"#, r#"{"data":{"pay":{"userErrors":[]}}}"#, "<p>error</p>"] {
         assert_eq!(complaint(body), None, "{body}");
     }
