@@ -76,6 +76,41 @@ export const TIMING: Construct[] = [
     ...NOTES,
   },
   {
+    name: "form-that-resets-after-load",
+    routes: {
+      "/": form(
+        "New note",
+        `<p><button id="flag" type="button">Flag</button></p>${NOTE_FIELDS}`,
+        "{ name: who.value, note: note.value, flagged }",
+        `let flagged = false;
+        flag.onclick = () => { flagged = !flagged; };
+        submit.disabled = true;
+        setTimeout(() => { who.value = note.value = ""; flagged = submit.disabled = false; }, 1500);`,
+      ),
+    },
+    rows: NOTE_ROWS,
+    async demonstrate(page) {
+      await page.getByRole("button", { name: "Save", disabled: false }).waitFor();
+      await press(page, "Flag");
+      await saveNote(page);
+    },
+    writes: NOTED.map((fields) => ({ ...fields, flagged: true })),
+  },
+  {
+    name: "field-that-the-page-always-overwrites",
+    routes: {
+      "/": form(
+        "New note",
+        NOTE_FIELDS,
+        NOTE,
+        `note.oninput = () => { if (who.value === "Bob Ray") who.value = "Rob Day"; };`,
+      ),
+    },
+    ...NOTES,
+    outcomes: ["skipped", "halted value_mismatch", "done"],
+    writes: [NOTED[0], null, NOTED[2]],
+  },
+  {
     name: "disabled-button",
     routes: {
       "/": form(

@@ -2,6 +2,7 @@
 
 use mimic_shared::run::RowResult;
 use mimic_shared::workflow::{Action, Condition, Step};
+use tokio::time::Instant;
 
 use super::cells;
 use super::course::Turn;
@@ -33,12 +34,15 @@ impl<B: Browser> Replay<'_, B> {
             outcome = self.attempts().await;
         }
         self.tab.guard.close();
+        if outcome.is_ok() {
+            self.keep_restraint();
+        }
         self.result(outcome)
     }
 
     /// Forgets an earlier attempt, and goes to where the row starts.
     async fn begin(&mut self) -> Outcome<()> {
-        self.has_begun = false;
+        (self.has_begun, self.began) = (false, Instant::now());
         // The page that the person is working on is not taken from under them.
         if let Some(first) = self.workflow.clone().steps.first() {
             match self.heed_person(first).await {

@@ -274,6 +274,9 @@ impl<B: Browser> Replay<'_, B> {
             }
         }
         let control = &target.control;
+        if now.as_ref().is_some_and(|now| !same_label(&shown(now), &shown(&entered.state))) {
+            self.slow_down(step);
+        }
         Err(Halt::new(
             Reason::ValueMismatch,
             match now {

@@ -25,6 +25,7 @@ mod gestures;
 mod guard;
 mod halt;
 mod handover;
+mod haste;
 mod heal;
 mod input;
 mod missed;
@@ -135,6 +136,8 @@ struct Shared {
     unanswered: HashSet<StepId>,
     /// What steps fetch in place of what they did in the demonstration.
     rerouted: HashMap<StepId, Vec<Route>>,
+    /// What an earlier row has found necessary.
+    restraint: Option<haste::Restraint>,
 
     done_once: HashSet<StepId>,
     /// Where the steps that are taken once have led.
@@ -178,6 +181,7 @@ pub async fn run(browser: impl Browser, batch: Batch, mut emit: impl FnMut(RunEv
         memory: Memory::default(),
         unanswered: HashSet::new(),
         rerouted: HashMap::new(),
+        restraint: None,
         done_once: HashSet::new(),
         prepared: None,
         left_input: false,

@@ -10,10 +10,12 @@ use mimic_shared::template::Values;
 use mimic_shared::trace::References;
 use mimic_shared::wording;
 use mimic_shared::workflow::{Address, Condition, Step, StepId, Workflow};
+use tokio::time::Instant;
 
 use super::Shared;
 use super::halt::{Halt, Outcome};
 use super::handover::Return;
+use super::haste::Restraint;
 use super::heal::Mending;
 use super::missed::Missed;
 use super::outcomes::Met;
@@ -59,6 +61,9 @@ pub struct Replay<'a, B> {
     pub mark: Mark,
     /// What the page objected to in the step before, such as an empty required field.
     pub objection: Option<String>,
+    /// When the attempt in hand began.
+    pub began: Instant,
+    pub restraint: Option<Restraint>,
     /// The inputs whose fields held their values before Mimic entered them.
     pub unchanged: Vec<String>,
     /// Whether the step found its field right already, and gave no input.
@@ -109,6 +114,8 @@ impl<'a, B: Browser> Replay<'a, B> {
             sole: Vec::new(),
             mark: Mark::default(),
             objection: None,
+            began: Instant::now(),
+            restraint: None,
             unchanged: Vec::new(),
             untouched: false,
             guarded: false,

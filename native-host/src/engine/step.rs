@@ -186,6 +186,7 @@ impl<B: Browser> Replay<'_, B> {
     }
 
     async fn carry_out(&mut self, step: &Step, target: &Target) -> Outcome<()> {
+        self.hold_back(step).await?;
         let questions = self.before_input(step, &self.target_of(step, target));
         if self.leaves_field(step) {
             self.tab
