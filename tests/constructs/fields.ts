@@ -1,5 +1,6 @@
 // Native fields, and the scripts that sites wrap them in.
 
+import assert from "node:assert/strict";
 import { typeParts } from "../rig/gestures.ts";
 import { choose, type } from "../rig/person.ts";
 import type { Construct } from "./construct.ts";
@@ -219,5 +220,27 @@ export const FIELDS: Construct[] = [
     rows: NOTE_ROWS,
     demonstrate: saveNote,
     writes: NOTED,
+  },
+  {
+    name: "complaint-that-does-not-stop-the-save",
+    routes: {
+      "/": form(
+        "New note",
+        `<form><p class="warning">Notes are public.</p>${NOTE_FIELDS}<p class="error" id="problem"></p></form>`,
+        NOTE,
+        `who.oninput = () => { problem.textContent = "Enter a note too."; };
+        note.oninput = () => { problem.textContent = ""; };
+        note.onblur = () => { if (note.value.startsWith("second")) problem.textContent = "That looks like a repeat."; };`,
+      ),
+    },
+    rows: NOTE_ROWS,
+    demonstrate: saveNote,
+    writes: NOTED,
+    check({ rows }) {
+      assert.deepEqual(
+        rows.slice(1).map(({ message }) => message ?? ""),
+        ["It was saved, although the page said: That looks like a repeat.", ""],
+      );
+    },
   },
 ];

@@ -9,6 +9,7 @@ use super::course::Turn;
 use super::files::Downloads;
 use super::halt::{Halt, Outcome};
 use super::heal::Turnabout;
+use super::qualms::Qualms;
 use super::resume::Sequel;
 use super::row::{Earlier, Replay};
 use super::tab::Mark;
@@ -42,7 +43,7 @@ impl<B: Browser> Replay<'_, B> {
 
     /// Forgets an earlier attempt, and goes to where the row starts.
     async fn begin(&mut self) -> Outcome<()> {
-        (self.has_begun, self.began) = (false, Instant::now());
+        (self.has_begun, self.began, self.qualms) = (false, Instant::now(), Qualms::default());
         // The page that the person is working on is not taken from under them.
         if let Some(first) = self.workflow.clone().steps.first() {
             match self.heed_person(first).await {

@@ -76,7 +76,7 @@ impl<B: Browser> Replay<'_, B> {
                 let message = if self.evidence == Some(Evidence::Person) {
                     Halt::made_by_hand().message
                 } else {
-                    String::new()
+                    self.voice_qualms()
                 };
                 return RowResult {
                     outputs,

@@ -37,6 +37,7 @@ mod patience;
 mod permit;
 mod picture;
 pub mod pilot;
+mod qualms;
 mod read;
 mod reread;
 mod resume;

@@ -201,6 +201,7 @@ impl<B: Browser> Replay<'_, B> {
         then: Vec<PageRequest>,
     ) -> Outcome<Landing> {
         self.mark = self.tab.mark();
+        self.qualms.note_input(act, self.mark);
         self.shared.left_input |= !matches!(act, Act::Press { .. });
         if let Some(Permit(expected)) = permit {
             self.tab.guard.window = Some(Window { expected, ..Window::default() });

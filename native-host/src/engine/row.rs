@@ -19,6 +19,7 @@ use super::haste::Restraint;
 use super::heal::Mending;
 use super::missed::Missed;
 use super::outcomes::Met;
+use super::qualms::Qualms;
 use super::tab::{Mark, Tab};
 use crate::browser::Browser;
 use crate::route;
@@ -61,6 +62,7 @@ pub struct Replay<'a, B> {
     pub mark: Mark,
     /// What the page objected to in the step before, such as an empty required field.
     pub objection: Option<String>,
+    pub qualms: Qualms,
     /// When the attempt in hand began.
     pub began: Instant,
     pub restraint: Option<Restraint>,
@@ -114,6 +116,7 @@ impl<'a, B: Browser> Replay<'a, B> {
             sole: Vec::new(),
             mark: Mark::default(),
             objection: None,
+            qualms: Qualms::default(),
             began: Instant::now(),
             restraint: None,
             unchanged: Vec::new(),

@@ -195,6 +195,9 @@ impl<B: Browser> Replay<'_, B> {
         } else {
             self.tab.foresee(questions).await?;
         }
+        if step.write.is_some() {
+            self.note_qualms().await?;
+        }
         let mut patience = Patience::new();
         let (mut attempts, mut search) = (0, Search::default());
         loop {
