@@ -232,20 +232,40 @@ fn graphql_tokens(document: &str) -> Vec<&str> {
 fn message(json: &Value) -> Option<String> {
     match json {
         Value::String(text) if !text.is_empty() => Some(clip(text, 300)),
-        Value::Array(items) => items.iter().find_map(message),
-        Value::Object(members) => ["message", "msg"]
-            .iter()
-            .find_map(|key| message(members.get(*key)?))
-            .or_else(|| members.values().find_map(message)),
+        Value::Array(items) => listed(items.iter().filter_map(message)),
+        Value::Object(members) => match ["message", "msg"].iter().find_map(|key| message(members.get(*key)?))
+        {
+            Some(said) => Some(field_of(members).map_or_else(|| said.clone(), |field| about(field, &said))),
+            None => members.values().find_map(message),
+        },
         _ => None,
     }
 }
 
-/// The first of the errors that are listed by field, with that field's name.
-fn field_message(members: &serde_json::Map<String, Value>) -> Option<String> {
-    members.iter().find_map(|(field, said)| {
-        Some(format!("{}: {}", clip(field, 60), message(said.as_array()?.first()?)?))
+/// The field that an error names, by itself or at the end of a path.
+fn field_of(error: &serde_json::Map<String, Value>) -> Option<&str> {
+    ["field", "param", "loc"].iter().find_map(|key| match error.get(*key)? {
+        Value::Array(path) => path.iter().rev().find_map(Value::as_str),
+        name => name.as_str().filter(|name| !name.is_empty()),
     })
+}
+
+fn about(field: &str, said: &str) -> String {
+    format!("{}: {said}", clip(field, 60))
+}
+
+fn listed(errors: impl Iterator<Item = String>) -> Option<String> {
+    const MAX_LISTED: usize = 5;
+    Some(clip(&errors.take(MAX_LISTED).collect::<Vec<_>>().join("; "), 300)).filter(|all| !all.is_empty())
+}
+
+/// The errors that are listed by field, each with that field's name.
+fn field_message(members: &serde_json::Map<String, Value>) -> Option<String> {
+    listed(members.iter().filter_map(|(field, said)| {
+        let first = said.as_array()?.first()?;
+        let names_own = first.as_object().and_then(field_of).is_some();
+        if names_own { message(said) } else { Some(about(field, &message(first)?)) }
+    }))
 }
 
 /// What an answer whose status refuses a request gives as the reason, in JSON or as plain text.

@@ -96,15 +96,14 @@ fn graphql_is_known_by_its_kind_and_first_field() {
 
 #[test]
 fn a_failure_under_a_successful_status_is_noticed() {
-    for body in [
-        r#"{"errors":[{"message":"No"}]}"#,
-        r#"{"ok":false,"message":"No"}"#,
-        r#"{"data":{"pay":{"userErrors":[{"field":"id","message":"No"}]}}}"#,
+    for (body, said) in [
+        (r#"{"errors":[{"message":"No"}]}"#, "No"),
+        (r#"{"ok":false,"message":"No"}"#, "No"),
+        (r#"{"data":{"pay":{"userErrors":[{"field":"id","message":"No"}]}}}"#, "id: No"),
+        (r#"{"title":"Invalid","errors":{"days":["Too long"]}}"#, "days: Too long"),
     ] {
-        assert_eq!(complaint(body).as_deref(), Some("No"), "{body}");
+        assert_eq!(complaint(body).as_deref(), Some(said), "{body}");
     }
-    let by_field = r#"{"title":"Invalid","errors":{"days":["Too long"]}}"#;
-    assert_eq!(complaint(by_field).as_deref(), Some("days: Too long"));
     for body in [r#"{"ok":true,"error":null}"#, r#"{"data":{"pay":{"userErrors":[]}}}"#, "<p>error</p>"] {
         assert_eq!(complaint(body), None, "{body}");
     }
@@ -115,7 +114,12 @@ fn a_refusal_is_explained_in_the_servers_words() {
     for (body, reason) in [
         (r#"{"code":"E7","message":"Too long"}"#, Some("Too long")),
         (r#"{"title":"Invalid","detail":"Too long","status":422}"#, Some("Too long")),
-        (r#"{"detail":[{"loc":["body","days"],"msg":"Too long"}]}"#, Some("Too long")),
+        (r#"{"detail":[{"loc":["body","days"],"msg":"Too long"}]}"#, Some("days: Too long")),
+        (
+            r#"{"errors":[{"field":"a","message":"No"},{"field":"b","message":"Late"}]}"#,
+            Some("a: No; b: Late"),
+        ),
+        (r#"{"a":["No"],"b":["Late"]}"#, Some("a: No; b: Late")),
         (r#"{"days":["Too long"]}"#, Some("days: Too long")),
         ("Too\n long\n", Some("Too long")),
         (r#"{"trace":"9f2c"}"#, None),
