@@ -2,7 +2,7 @@
 
 pub use mimic_shared::request::fits;
 use mimic_shared::request::{Channel, Request, decode_segment, split_url};
-use mimic_shared::text::{has_digit, tidy};
+use mimic_shared::text::{as_tick, has_digit, tidy};
 use mimic_shared::trace::References;
 use mimic_shared::wording;
 use mimic_shared::workflow::Route;
@@ -41,6 +41,13 @@ pub fn fields(request: &Request) -> Vec<(String, String)> {
     let segments = request.path().split('/').enumerate().filter(|(_, segment)| !segment.is_empty());
     let segments = segments.map(|(place, segment)| (format!("/{place}"), decode_segment(segment)));
     segments.chain(request.fields.iter().cloned()).collect()
+}
+
+/// What a field says, if that is a yes or a no. A form may send a hidden no before a ticked box's yes.
+pub fn tick(request: &Request, name: &str) -> Option<bool> {
+    let own = request.fields.iter().filter(|(field, _)| field == name);
+    let ticks: Vec<bool> = own.map(|(_, value)| as_tick(value)).collect::<Option<_>>()?;
+    ticks.into_iter().reduce(|a, b| a || b)
 }
 
 /// The words that name the act: the operation, or else the end of the path.

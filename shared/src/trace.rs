@@ -103,6 +103,9 @@ pub struct Sighting {
     /// For a button, the other fields of its form, each as the gesture that would give it its value.
     #[serde(default)]
     pub untouched: Vec<(Gesture, Sighting)>,
+    /// How many fields of its form the site had filled in.
+    #[serde(default)]
+    pub filled: usize,
     /// For a control worded as turning a page, an entry of the list beside it.
     #[serde(default)]
     pub pages: Option<Item>,

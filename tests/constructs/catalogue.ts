@@ -7,6 +7,7 @@ import { FRAMES } from "./frames.ts";
 import { LIMITS } from "./limits.ts";
 import { LINES } from "./lines.ts";
 import { LISTS } from "./lists.ts";
+import { LOADING } from "./loading.ts";
 import { PICKERS } from "./pickers.ts";
 import { POINTER } from "./pointer.ts";
 import { READS } from "./reads.ts";
@@ -27,6 +28,7 @@ export const CATALOGUE: Construct[] = [
   VARIATIONS,
   LINES,
   CHORES,
+  LOADING,
 ].flat();
 
 /** Every second construct's pages have a policy that forbids WebAssembly. */

@@ -10,8 +10,8 @@ use wasm_bindgen::JsCast;
 use web_sys::{Element, Event, KeyboardEvent, MouseEvent};
 
 use crate::{
-    abridged, describe, dom, editor, emit, handles, hover, keep, name, presence, press, secrets, shadow,
-    sighting, state, watch,
+    abridged, describe, dom, editor, emit, filled, handles, hover, keep, name, presence, press, secrets,
+    shadow, sighting, state, watch,
 };
 
 /// The option that the arrow keys have reached, in lists that don't say so by `aria-activedescendant`.
@@ -24,6 +24,8 @@ struct Capture {
     typing: Option<(Element, Handle, bool)>,
     entered: Vec<(Element, Handle, State)>,
     after_arrow: bool,
+    /// The field whose value from the site is being typed over.
+    overwritten: Option<Element>,
 }
 
 thread_local! {
@@ -101,6 +103,9 @@ pub fn unrecordable(happened: bool, what: &str, at: f64) {
 fn watch_value(field: &Element, at: f64) {
     if let Some(field) = dom::closest(field, describe::TYPEABLE) {
         let before = state::of(&field);
+        if !handles::was_entered(&field) && filled::has_value(&field) {
+            CAPTURE.with_borrow_mut(|capture| capture.overwritten = Some(field.clone()));
+        }
         dom::after(0, move || changed_since(&field, &before, at));
     }
 }
@@ -291,5 +296,8 @@ pub fn sight(element: &Element, interactive: bool) -> Sighting {
     };
     let holding = CAPTURE
         .with_borrow(|capture| capture.entered.iter().filter(holds).map(|(_, handle, _)| *handle).collect());
-    Sighting { holding, interactive, ..abridged::during(|| sighting::of(element)) }
+    let was_filled = CAPTURE.with_borrow(|capture| capture.overwritten.as_ref() == Some(element));
+    let sighting = abridged::during(|| sighting::of(element));
+    let filled = sighting.filled + usize::from(was_filled && handles::was_entered(element));
+    Sighting { holding, filled, interactive, ..sighting }
 }

@@ -11,6 +11,7 @@ mod dom;
 mod drag;
 mod editor;
 mod fields;
+mod filled;
 mod frame;
 mod glimpse;
 mod handles;
@@ -173,6 +174,12 @@ fn answer(request: PageRequest) -> PageReply {
         }
         PageRequest::Landing => PageReply::Landing(aim::landing()),
         PageRequest::Read { handle } => state::read(handle),
+        PageRequest::Filled { handle } => {
+            handles::get(handle).filter(|(control, _)| control.is_connected()).map_or(
+                PageReply::Done,
+                |(control, _)| PageReply::Count { count: filled::count(&control), at: dom::now() },
+            )
+        }
         PageRequest::ReadFound => handles::latest().map_or(PageReply::Done, state::read),
         PageRequest::AimFound { purpose } => handles::latest()
             .map_or(PageReply::Done, |handle| PageReply::Aim(aim::aim(handle, purpose, &[], false))),

@@ -165,6 +165,7 @@ fn found_again(element: &Element, control: Control, grounds: &Grounds) -> Result
         control,
         references,
         record_text: grounds.records.last().map(|(item, _)| dom::text(item)).unwrap_or_default(),
+        loading: dom::closest(element, "[aria-busy=true]").is_some(),
     })
 }
 

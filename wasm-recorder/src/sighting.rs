@@ -11,7 +11,7 @@ use mimic_shared::wording;
 use web_sys::Element;
 
 use crate::calendar::Calendar;
-use crate::{context, describe, dom, frame, handles, items, locate, name, secrets, spots, state};
+use crate::{context, describe, dom, filled, frame, handles, items, locate, name, secrets, spots, state};
 
 const MAX_UNTOUCHED: usize = 80;
 
@@ -46,10 +46,7 @@ pub fn of(element: &Element) -> Sighting {
         .map(|other| name::name(&other));
     let own_name = control.name.to_string();
     let sends = dom::is(element, "button,[role=button],input[type=submit],input[type=button]");
-    let sheet = form
-        .clone()
-        .or_else(|| dom::closest(element, describe::DIALOGS))
-        .or_else(|| dom::closest(element, "main,body"));
+    let is_field = !control.is_pressed() || dom::is(element, describe::TICKABLE);
     Sighting {
         element: handles::of(element, Rc::default()),
         frame: frame::address(),
@@ -58,7 +55,8 @@ pub fn of(element: &Element) -> Sighting {
         neighbours: names.filter(|name| !name.is_empty() && *name != own_name).collect(),
         references: references(element),
         surroundings: crate::surroundings::recorded(element, &control),
-        untouched: sheet
+        filled: if is_field || (sends && form.is_some()) { filled::count(element) } else { 0 },
+        untouched: filled::sheet_of(element)
             .filter(|_| sends || (form.is_some() && handles::was_entered(element)))
             .map(|sheet| untouched(&sheet))
             .unwrap_or_default(),

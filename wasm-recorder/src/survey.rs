@@ -25,6 +25,7 @@ pub fn bare(element: &Element) -> Found {
         score: 0.0,
         references: References::new(),
         record_text: String::new(),
+        loading: false,
     }
 }
 

@@ -195,13 +195,27 @@ impl Draft {
         let identity = self.identity(moment, &action, traffic.is_write, confirms);
         let when = self.conditions(moments, index, &action, traffic.is_write);
         let each = moment.repeat.as_ref().map(|repeat| repeat.each.clone());
-        self.workflow.steps.push(Step { when, each, identity, ..Step::new(id, action) });
+        let begins_form =
+            (moment.enters() || traffic.is_write) && each.is_none() && !self.sign_in.contains(&index);
+        let prefilled = if begins_form { self.prefilled(moment, &action) } else { 0 };
+        self.workflow.steps.push(Step { when, each, identity, prefilled, ..Step::new(id, action) });
         let expect = self.expect(moment, traffic);
         let write = traffic.is_write.then(|| self.write(moment, traffic));
         if let Some(step) = self.workflow.steps.last_mut() {
             (step.expect, step.write) = (expect, write);
         }
         self.note_pages(moment);
+    }
+
+    /// Once something has been entered, other fields may have been filled in because of that.
+    fn prefilled(&self, moment: &Moment, action: &Action) -> usize {
+        let is_first = |sighting: &&Sighting| {
+            let mut others = sighting.holding.iter().filter(|element| **element != sighting.element);
+            !sighting.searches
+                && action.target().is_some_and(|target| target.records.is_empty())
+                && !others.any(|element| self.steps_by_element.contains_key(element))
+        };
+        moment.sighting().filter(is_first).map_or(0, |sighting| sighting.filled)
     }
 
     fn conditions(

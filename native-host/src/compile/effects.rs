@@ -3,9 +3,10 @@
 use mimic_shared::request::{Channel, split_url};
 use mimic_shared::template::Template;
 use mimic_shared::trace::{Gesture, Tone};
-use mimic_shared::workflow::{Expect, Route, Write};
+use mimic_shared::workflow::{Expect, Route, Step, StepId, Write};
 
 use super::merge::was_refused;
+use super::ticks;
 use super::timeline::Moment;
 use super::traffic::Traffic;
 use crate::route;
@@ -109,7 +110,7 @@ impl Draft {
             Meaning::Reference { step, places, .. } => {
                 picks().any(|(id, _)| id == *step) || places.iter().any(|place| place.starts_with("page"))
             }
-            Meaning::Constant { .. } | Meaning::Echo { .. } => false,
+            Meaning::Constant { .. } | Meaning::Echo { .. } | Meaning::Tick { .. } => false,
         });
         let unexplained = route::ids(request)
             .into_iter()
@@ -137,21 +138,27 @@ impl Draft {
             keys.cells.iter().any(|key| key.column == cell.column)
                 || self.entered.iter().any(|(column, _)| *column == cell.column)
         });
+        let own = self.next_id() - 1;
+        let holding = moment.sighting().into_iter().flat_map(|sighting| &sighting.holding);
+        let holds: Vec<StepId> = holding
+            .filter_map(|element| self.steps_by_element.get(element))
+            .copied()
+            .filter(|step| *step != own)
+            .collect();
         let mut requests = Vec::new();
         for exchange in &traffic.writes {
             let route = self.route(&exchange.request);
             let mut shape = self.provenance.shape(exchange, route, &used, accepted);
             shape.hidden_ids = self.hidden_ids(&shape, &exchange.request);
+            let held: Vec<&Step> =
+                self.workflow.steps.iter().filter(|step| holds.contains(&step.id)).collect();
+            for tick in ticks::fields(&exchange.request, &held, &self.row.values()) {
+                if shape.fields.iter().all(|field| field.name != tick.name) {
+                    shape.fields.push(tick);
+                }
+            }
             requests.push(shape);
         }
-        let held = moment
-            .sighting()
-            .iter()
-            .flat_map(|sighting| &sighting.holding)
-            .filter_map(|element| self.steps_by_element.get(element))
-            .copied()
-            .collect::<Vec<_>>();
-        let own = self.next_id() - 1;
         let said = |tone: Tone| moment.effects.texts.iter().filter(move |text| text.tone == tone && accepted);
         let tone = if said(Tone::Notice).next().is_some() { Tone::Notice } else { Tone::Plain };
         let mut confirmations: Vec<Template> = Vec::new();
@@ -172,11 +179,6 @@ impl Draft {
                 confirmations.push(template);
             }
         }
-        Write {
-            requests,
-            holds: held.into_iter().filter(|step| *step != own).collect(),
-            confirmations,
-            clears: moment.effects.cleared || moment.effects.loads_page,
-        }
+        Write { requests, holds, confirmations, clears: moment.effects.cleared || moment.effects.loads_page }
     }
 }

@@ -22,6 +22,7 @@ mod tabs;
 mod target;
 #[cfg(test)]
 mod tests;
+mod ticks;
 mod timeline;
 mod traffic;
 mod undo;

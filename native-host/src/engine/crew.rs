@@ -71,6 +71,8 @@ impl Shared {
             prepared: first.prepared.clone(),
             unanswered: first.unanswered.clone(),
             rerouted: first.rerouted.clone(),
+            restraint: first.restraint,
+            endless: first.endless.clone(),
             ..self
         }
     }

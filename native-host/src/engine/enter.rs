@@ -152,9 +152,18 @@ impl<B: Browser> Replay<'_, B> {
                         began = Instant::now();
                         continue;
                     }
+                    // Text has been typed again by now, but a second click could undo a first that was slow.
+                    if step.write.is_none() && !matches!(act, Act::Type { .. }) {
+                        self.slow_down(step);
+                    }
+                    let instead = match now {
+                        State::Ticked(true) => "stays ticked".to_owned(),
+                        State::Ticked(false) => "doesn't keep its tick".to_owned(),
+                        _ => format!("holds {} instead of {}", shown(&now), shown(&wanted)),
+                    };
                     return Err(Halt::new(
                         Reason::ValueMismatch,
-                        format!("The {} holds {} instead of {}.", found.control, shown(&now), shown(&wanted)),
+                        format!("The {} {instead}.", found.control),
                     ));
                 }
                 Some(now) if !wanted.survives_as(&now) => {

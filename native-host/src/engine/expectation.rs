@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use mimic_shared::protocol::page::State;
 use mimic_shared::request::Request;
 use mimic_shared::template::{Template, Values};
-use mimic_shared::text::{clip, without_digits};
+use mimic_shared::text::{as_tick, clip, without_digits};
 use mimic_shared::trace::References;
 use mimic_shared::wording;
-use mimic_shared::workflow::{Meaning, RequestShape, Step, StepId, Workflow};
+use mimic_shared::workflow::{Action, Meaning, RequestField, RequestShape, Step, StepId, Workflow};
 
 use crate::route;
 
@@ -32,6 +32,7 @@ pub struct Expectation {
     of_lines: Vec<String>,
     /// The fields that must be there under their own names, because a stand-in fills them.
     required: Vec<String>,
+    ticks: Vec<(String, bool)>,
     /// The values that a field may have, by its name, and how many it must have.
     ids: BTreeMap<String, (Vec<String>, usize)>,
     /// A digest of this row's record, when its ids are hidden.
@@ -58,7 +59,17 @@ fn is_doubted(meaning: &Meaning, workflow: &Workflow, doubted: &[StepId]) -> boo
             steps.any(|step| step.id == *id && !step.action.values().is_empty())
         }
         Meaning::Echo { step, .. } => doubted.contains(step),
-        Meaning::Constant { .. } => false,
+        Meaning::Constant { .. } | Meaning::Tick { .. } => false,
+    }
+}
+
+/// The state that the row has given the field's box, if the field is one's.
+fn tick_of(field: &RequestField, workflow: &Workflow, given: &Given) -> Option<(String, bool)> {
+    let Meaning::Tick { step: id } = field.meaning else { return None };
+    let (_, values) = given.taken.iter().rfind(|(taken, _)| *taken == id)?;
+    match &workflow.steps.iter().find(|step| step.id == id)?.action {
+        Action::Tick { state, .. } => Some((field.name.clone(), as_tick(&state.show(values)) == Some(true))),
+        _ => None,
     }
 }
 
@@ -110,7 +121,7 @@ impl Expectation {
                 Meaning::Echo { step, value: Some(value) } if given.doubted.contains(step) => {
                     allow(vec![value.clone()]);
                 }
-                Meaning::Echo { .. } => {}
+                Meaning::Echo { .. } | Meaning::Tick { .. } => {}
                 Meaning::Reference { step, places, or } => {
                     let turns = given
                         .references
@@ -133,6 +144,7 @@ impl Expectation {
             inputs,
             numbers,
             of_lines,
+            ticks: shape.fields.iter().filter_map(|field| tick_of(field, workflow, given)).collect(),
             ids,
             record: shape.hidden_ids.as_ref().map(|hidden| route::digest(&hidden.record.show(values))),
             repeats,
@@ -208,6 +220,12 @@ impl Expectation {
         })
     }
 
+    fn lost_tick(&self, request: &Request) -> Option<String> {
+        let word = |on: bool| if on { "yes" } else { "no" };
+        let (name, on) = self.ticks.iter().find(|(name, on)| route::tick(request, name) == Some(!on))?;
+        Some(format!("{name} has \"{}\" where this row has \"{}\"", word(!on), word(*on)))
+    }
+
     /// How the request differs from the demonstrated write, if it does.
     pub fn difference(&self, request: &Request) -> Option<String> {
         let sent = || route::fields(request).into_iter().map(|(name, _)| without_digits(&name));
@@ -217,7 +235,10 @@ impl Expectation {
                 .find(|name| !sent().any(|field| field == without_digits(name)))
                 .map(|name| format!("{name} is missing"))
         };
-        self.other_record(request).or_else(|| self.lost_input(request)).or_else(absent)
+        self.other_record(request)
+            .or_else(|| self.lost_input(request))
+            .or_else(|| self.lost_tick(request))
+            .or_else(absent)
     }
 
     /// The request as far as it is known beforehand.

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use mimic_shared::request::{Channel, Request};
+use mimic_shared::text::without_digits;
 use mimic_shared::workflow::RequestShape;
 use tokio::time::Instant;
 
@@ -19,6 +20,9 @@ pub struct Flight {
     began: Instant,
     /// Whether the page's contents may depend on it, unlike a heartbeat or a poll.
     matters: bool,
+    /// Whether the page has asked for it before, but for its numbers, with no input between.
+    pub is_repeat: bool,
+    answered: Option<Instant>,
     pub status: Option<u16>,
     pub redirect: Option<String>,
     pub error: Option<String>,
@@ -40,6 +44,11 @@ impl Flight {
     /// Whether its answer is a page, and not a redirect to one.
     pub fn draws_page(&self) -> bool {
         self.request.channel == Channel::Document && self.redirect.is_none()
+    }
+
+    /// Whether it has taken longer than `whole`, or longer than `body` since its headers came.
+    pub fn has_outlasted(&self, whole: Duration, body: Duration) -> bool {
+        self.began.elapsed() > whole || self.answered.is_some_and(|answered| answered.elapsed() > body)
     }
 
     /// Whether it was kept from leaving the browser.
@@ -82,12 +91,20 @@ impl Flights {
         if matters {
             self.stirred = Instant::now();
         }
+        let is_repeat = self.since(self.prompted).iter().any(|flight| {
+            flight.ended.is_some()
+                && flight.request.path() == request.path()
+                && flight.request.operation == request.operation
+                && without_digits(&flight.request.url) == without_digits(&request.url)
+        });
         if self.all.len() < MAX_KEPT || !request.is_safe_method() {
             self.all.push(Flight {
                 id,
                 request,
                 began: Instant::now(),
                 matters,
+                is_repeat,
+                answered: None,
                 status: None,
                 redirect: None,
                 error: None,
@@ -98,7 +115,8 @@ impl Flights {
 
     pub fn answer(&mut self, id: &str, status: u16, redirect: Option<String>) {
         if let Some(flight) = self.all.iter_mut().rfind(|flight| flight.id == id) {
-            (flight.status, flight.redirect) = (Some(status), redirect);
+            (flight.status, flight.redirect, flight.answered) =
+                (Some(status), redirect, Some(Instant::now()));
         }
     }
 
@@ -121,9 +139,21 @@ impl Flights {
 
     /// Whether the page is waiting for something that it asked for.
     pub fn pending(&self) -> bool {
-        self.all
-            .iter()
-            .any(|flight| flight.matters && flight.ended.is_none() && flight.began.elapsed() < STREAMING)
+        self.open().any(|flight| flight.began.elapsed() < STREAMING)
+    }
+
+    /// Those that matter and haven't ended.
+    pub fn open(&self) -> impl Iterator<Item = &Flight> {
+        self.all.iter().filter(|flight| flight.matters && flight.ended.is_none())
+    }
+
+    /// Those since the last input that the server or the network let down. A 404 may only mean that there is nothing.
+    pub fn failed(&self) -> impl DoubleEndedIterator<Item = &Flight> {
+        self.since(self.prompted).iter().filter(|flight| {
+            flight.status.is_some_and(|status| status >= 400 && status != 404)
+                || (flight.error.as_ref().is_some_and(|error| !error.contains("ABORTED"))
+                    && !flight.was_blocked())
+        })
     }
 }
 

@@ -39,6 +39,7 @@ mod picture;
 pub mod pilot;
 mod qualms;
 mod read;
+mod readiness;
 mod reread;
 mod resume;
 mod row;
@@ -139,6 +140,7 @@ struct Shared {
     rerouted: HashMap<StepId, Vec<Route>>,
     /// What an earlier row has found necessary.
     restraint: Option<haste::Restraint>,
+    endless: readiness::Endless,
 
     done_once: HashSet<StepId>,
     /// Where the steps that are taken once have led.
@@ -183,6 +185,7 @@ pub async fn run(browser: impl Browser, batch: Batch, mut emit: impl FnMut(RunEv
         unanswered: HashSet::new(),
         rerouted: HashMap::new(),
         restraint: None,
+        endless: readiness::Endless::default(),
         done_once: HashSet::new(),
         prepared: None,
         left_input: false,

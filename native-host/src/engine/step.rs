@@ -199,10 +199,14 @@ impl<B: Browser> Replay<'_, B> {
             self.note_qualms().await?;
         }
         let mut patience = Patience::new();
-        let (mut attempts, mut search) = (0, Search::default());
+        let (mut attempts, mut search, mut is_loaded) = (0, Search::default(), false);
         loop {
             let target = self.target_of(step, target);
             let found = self.find(step, &target).await?;
+            if !std::mem::replace(&mut is_loaded, true) && self.await_form(step, &target, &found).await? {
+                patience = Patience::new();
+                continue;
+            }
             self.references.insert(step.id, found.references.clone());
             if self.claim(step)? {
                 return Err(Halt::made_by_hand());

@@ -38,6 +38,8 @@ pub enum PageRequest {
     Perform { act: Act },
     /// → `state`
     Read { handle: Handle },
+    /// → `count`: how many fields of the element's form the site has filled in.
+    Filled { handle: Handle },
     /// → `state`, of what the last `look` found.
     ReadFound,
     /// → `aim`, for a step that doesn't write, at what the last `look` found.
@@ -256,6 +258,9 @@ pub struct Found {
     pub references: References,
     /// Tells this record from a namesake when a list is paged through.
     pub record_text: String,
+    /// Whether it is in a part of the page that calls itself busy.
+    #[serde(default)]
+    pub loading: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

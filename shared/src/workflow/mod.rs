@@ -135,6 +135,9 @@ pub struct Step {
     /// What the page or dialog must show before the step acts, so that it acts on this row's record.
     #[serde(default, skip_serializing_if = "is_default")]
     pub identity: Vec<KeyField>,
+    /// On a form's first step, how many of its fields the site had filled in. A blanker form is waited for.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub prefilled: usize,
     #[serde(default, skip_serializing_if = "is_default")]
     pub expect: Expect,
     /// Present when the step changes something on the site.
@@ -260,6 +263,7 @@ impl Step {
             when: Vec::new(),
             each: None,
             identity: Vec::new(),
+            prefilled: 0,
             expect: Expect::default(),
             write: None,
         }
@@ -305,7 +309,9 @@ impl Step {
         if let Some(write) = &mut self.write {
             all.extend(&mut write.holds);
             for field in write.requests.iter_mut().flat_map(|request| &mut request.fields) {
-                if let Meaning::Reference { step, .. } | Meaning::Echo { step, .. } = &mut field.meaning {
+                if let Meaning::Reference { step, .. } | Meaning::Echo { step, .. } | Meaning::Tick { step } =
+                    &mut field.meaning
+                {
                     all.push(step);
                 }
             }

@@ -92,6 +92,10 @@ pub enum Meaning {
         #[serde(default, skip_serializing_if = "is_default")]
         or: Option<String>,
     },
+    /// The state of the box or switch that `step` sets. It is compared only where it is sent as a yes or a no.
+    Tick {
+        step: StepId,
+    },
     /// Names the act, as in `action=save`.
     Constant {
         value: String,

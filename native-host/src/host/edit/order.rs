@@ -50,10 +50,15 @@ pub fn delete(workflow: &mut Workflow, place: usize) -> Result<()> {
     {
         next.identity = step.identity;
     }
+    if let Some(next) =
+        workflow.steps.get_mut(place).filter(|_| step.write.is_none() && !step.expect.loads_page)
+    {
+        next.prefilled = next.prefilled.max(step.prefilled);
+    }
     for write in workflow.steps.iter_mut().filter_map(|other| other.write.as_mut()) {
         write.holds.retain(|id| *id != step.id);
         for request in &mut write.requests {
-            let is_own = |meaning: &Meaning| matches!(meaning, Meaning::Reference { step: id, .. } | Meaning::Echo { step: id, .. } if *id == step.id);
+            let is_own = |meaning: &Meaning| matches!(meaning, Meaning::Reference { step: id, .. } | Meaning::Echo { step: id, .. } | Meaning::Tick { step: id } if *id == step.id);
             request.fields.retain(|field| !is_own(&field.meaning));
         }
     }
@@ -81,6 +86,12 @@ pub fn swap(workflow: &mut Workflow, place: usize, later: bool) -> Result<()> {
         !feeds(first, second) && !is_asked_about(first, second),
         "{which}, since the second depends on the first."
     );
+    let counts = (first.prefilled, second.prefilled);
+    let are_entries = !first.action.values().is_empty() && !second.action.values().is_empty();
     workflow.steps.swap(upper, upper + 1);
+    // Whichever entry comes first waits for the form.
+    if are_entries {
+        (workflow.steps[upper].prefilled, workflow.steps[upper + 1].prefilled) = counts;
+    }
     Ok(())
 }

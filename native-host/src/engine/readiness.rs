@@ -1,0 +1,165 @@
+//! A form may be on screen before the record's values are in it. Saving it then would erase the fields that the
+//! task leaves alone, so Mimic waits for it, as a person does without noticing.
+
+use std::collections::HashSet;
+use std::time::Duration;
+
+use mimic_shared::protocol::page::{Found, Look, PageReply, PageRequest};
+use mimic_shared::request::{Channel, Request};
+use mimic_shared::run::Reason;
+use mimic_shared::workflow::{Step, StepId, Target};
+use tokio::time::Instant;
+
+use super::flights::Flight;
+use super::guard::Guard;
+use super::halt::{Halt, Outcome};
+use super::patience::Patience;
+use super::row::Replay;
+use crate::browser::Browser;
+use crate::route::{self, Nature};
+
+/// How long a read may take, and its body once its headers have come, before it counts as a stream.
+const READ: Duration = Duration::from_secs(5);
+const BODY: Duration = Duration::from_secs(1);
+const BUSY: Duration = Duration::from_secs(10);
+/// How long a page at rest may take to fill in its form.
+const FILLING: Duration = Duration::from_secs(3);
+
+/// What the run has waited for in vain.
+#[derive(Default, Clone)]
+pub struct Endless {
+    reads: HashSet<String>,
+    /// The step whose form never stopped calling itself busy.
+    busy: Option<StepId>,
+}
+
+fn name_of(request: &Request) -> String {
+    route::describe(&request.method, request.path(), request.operation.as_deref())
+}
+
+fn may_bring_values(request: &Request, guard: &Guard) -> bool {
+    request.channel == Channel::Script
+        && (matches!(route::nature(request), Nature::Read | Nature::ProbablyRead)
+            || guard.is_read_route(request))
+        && guard.origins.iter().any(|origin| route::same_site(origin, request.origin()))
+}
+
+impl<B: Browser> Replay<'_, B> {
+    /// Waits until the form of an entry or a write has loaded. After a wait, the control must be found again.
+    pub async fn await_form(&mut self, step: &Step, target: &Target, found: &Found) -> Outcome<bool> {
+        if step.action.values().is_empty() && step.write.is_none() {
+            return Ok(false);
+        }
+        let has_read = self.await_reads().await?;
+        let was_busy = self.await_idle(step, target, found).await?;
+        let was_blank = self.await_values(step, target, found).await?;
+        Ok(has_read || was_busy || was_blank)
+    }
+
+    fn open_reads(&self) -> impl Iterator<Item = &Flight> {
+        self.tab.flights.open().filter(|flight| {
+            may_bring_values(&flight.request, &self.tab.guard)
+                && !self.shared.endless.reads.contains(&name_of(&flight.request))
+        })
+    }
+
+    async fn await_reads(&mut self) -> Outcome<bool> {
+        let (began, mut has_waited) = (Instant::now(), false);
+        loop {
+            let is_endless = |flight: &&Flight| {
+                flight.is_repeat || began.elapsed() > READ || flight.has_outlasted(READ, BODY)
+            };
+            let endless: Vec<String> =
+                self.open_reads().filter(is_endless).map(|flight| name_of(&flight.request)).collect();
+            self.shared.endless.reads.extend(endless);
+            if self.open_reads().next().is_none() {
+                return Ok(has_waited);
+            }
+            has_waited = true;
+            self.tab.heed_stop()?;
+            self.tab.hear(Instant::now() + Duration::from_millis(50)).await?;
+            // The page needs a moment to draw the answer, or to ask for more.
+            if self.open_reads().next().is_none() {
+                self.tab.change(f64::MAX, 100).await?;
+            }
+        }
+    }
+
+    async fn await_idle(&mut self, step: &Step, target: &Target, found: &Found) -> Outcome<bool> {
+        self.shared.endless.busy.take_if(|busy| *busy == step.id && !found.loading);
+        if !found.loading || self.shared.endless.busy.is_some() {
+            return Ok(false);
+        }
+        let began = Instant::now();
+        while let (Look::Found(found), at, _) = self.look(target, &step.identity).await?
+            && found.loading
+        {
+            if began.elapsed() > BUSY {
+                self.shared.endless.busy = Some(step.id);
+                break;
+            }
+            self.tab.heed_stop()?;
+            self.tab.change(at, 100).await?;
+        }
+        Ok(true)
+    }
+
+    /// A step takes over the count of the entries just before it that the row has left out.
+    fn prefilled(&self, step: &Step) -> usize {
+        let is_left_out = |other: &&Step| {
+            !other.action.values().is_empty() && self.taken.iter().all(|(taken, _)| *taken != other.id)
+        };
+        let before = self.workflow.steps[..self.place(step).saturating_sub(1)].iter().rev();
+        before.take_while(is_left_out).map(|other| other.prefilled).fold(step.prefilled, usize::max)
+    }
+
+    /// How many fields the site has filled in, if the control is there.
+    async fn count_filled(&mut self, step: &Step, target: &Target) -> Outcome<Option<usize>> {
+        let (Look::Found(found), ..) = self.look(target, &step.identity).await? else { return Ok(None) };
+        self.filled_around(&found).await
+    }
+
+    async fn filled_around(&mut self, found: &Found) -> Outcome<Option<usize>> {
+        let reply = self.tab.ask_this(PageRequest::Filled { handle: found.handle }).await?;
+        Ok(if let Some(PageReply::Count { count, .. }) = reply { Some(count) } else { None })
+    }
+
+    async fn await_values(&mut self, step: &Step, target: &Target, found: &Found) -> Outcome<bool> {
+        let demonstrated = self.prefilled(step);
+        if demonstrated == 0 {
+            return Ok(false);
+        }
+        let at_hand = self.filled_around(found).await?;
+        let first = if at_hand.is_some() { at_hand } else { self.count_filled(step, target).await? };
+        let first = first.unwrap_or_default();
+        if first * 2 >= demonstrated {
+            return Ok(at_hand.is_none());
+        }
+        let mut patience = Patience::new();
+        while patience.quiet(self.tab, false) < FILLING {
+            self.tab.heed_stop()?;
+            self.tab.change(f64::MAX, 50).await?;
+            if self.count_filled(step, target).await?.is_some_and(|count| count > first) {
+                self.await_reads().await?;
+                return Ok(true);
+            }
+        }
+        let mut failed = self.tab.flights.failed();
+        if let Some(flight) = failed.rfind(|flight| may_bring_values(&flight.request, &self.tab.guard)) {
+            return Err(Halt::new(
+                Reason::Unreachable,
+                format!(
+                    "The form stayed blank after {} had failed. Saving it could erase what the record holds.",
+                    name_of(&flight.request)
+                ),
+            ));
+        }
+        if first == 0 {
+            self.shared.warn_once(
+                "A form stayed blank where the site had filled it in during the demonstration. Mimic waited, \
+                 then took it that the record has no such values.",
+            );
+        }
+        Ok(true)
+    }
+}
