@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import { useEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { useAttempt } from "../attempt.ts";
 import { Problem } from "./notice.tsx";
 
@@ -16,7 +16,8 @@ type Props = {
 export function InlineForm({ label, submit, onSubmit, onCancel, children }: Props) {
   const saving = useAttempt();
   const form = useRef<HTMLFormElement>(null);
-  useEffect(() => {
+  // An ordinary effect waits for the next frame, and keys pressed until then would be lost.
+  useLayoutEffect(() => {
     const opener = document.activeElement;
     form.current?.querySelector<HTMLElement>("input, textarea, select")?.focus();
     form.current?.scrollIntoView({ block: "nearest" });

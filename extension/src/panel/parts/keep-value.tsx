@@ -1,5 +1,5 @@
 import { Crosshair } from "lucide-preact";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Keep, Kind } from "../../protocol.ts";
 import { useAttempt } from "../attempt.ts";
 import { call } from "../host.ts";
@@ -10,7 +10,7 @@ export function KeepValue({ pointing }: { pointing: boolean }) {
   const [keep, setKeep] = useState<Keep>();
   const asking = useAttempt();
   const form = useRef<HTMLFormElement>(null);
-  useEffect(() => {
+  useLayoutEffect(() => {
     form.current?.querySelector("input")?.focus();
     form.current?.scrollIntoView({ block: "nearest" });
   }, [keep === undefined]);

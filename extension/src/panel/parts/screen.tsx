@@ -1,6 +1,6 @@
 import { ArrowLeft } from "lucide-preact";
 import type { ComponentChildren } from "preact";
-import { useEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 
 type Props = {
   title: string;
@@ -17,7 +17,7 @@ type Props = {
 export function Screen({ title, mark, back, actions, tools, children }: Props) {
   const heading = useRef<HTMLHeadingElement>(null);
   // The button that led here is gone, so keyboard and screen reader start again from the title.
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (document.hasFocus()) heading.current?.focus();
   }, []);
 
