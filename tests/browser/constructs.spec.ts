@@ -5,9 +5,12 @@
 import { writeFileSync } from "node:fs";
 import { test as base } from "@playwright/test";
 import { CATALOGUE } from "../constructs/catalogue.ts";
+import { GUARDED } from "../constructs/loading.ts";
 import { Runner } from "../constructs/runner.ts";
 import { REDESIGNS } from "../redesigns/catalogue.ts";
 import { Rig } from "../rig/rig.ts";
+
+const INPUT = process.env.MIMIC_TEST_INPUT === "dom" ? "dom" : "trusted";
 
 // Playwright starts a new worker after a failure, and so a new browser.
 const test = base.extend<object, { runner: Runner }>({
@@ -16,7 +19,7 @@ const test = base.extend<object, { runner: Runner }>({
     async ({}, use) => {
       const rig = new Rig();
       try {
-        await use(await Runner.start(rig, process.env.MIMIC_TEST_INPUT === "dom" ? "dom" : "trusted"));
+        await use(await Runner.start(rig, INPUT));
       } finally {
         await rig.close();
       }
@@ -32,7 +35,7 @@ const sample = [
   ...REDESIGNS.filter(({ quick }) => quick).filter((_, place) => place % 3 === 0),
 ];
 
-for (const construct of [...CATALOGUE, ...REDESIGNS]) {
+for (const construct of [...CATALOGUE, ...REDESIGNS, ...(INPUT === "trusted" ? GUARDED : [])]) {
   test(construct.name, { tag: sample.includes(construct) ? [] : "@long" }, async ({ runner }) => {
     const { result, detail } = await runner.attempt(construct);
     if (result !== "failed") return;

@@ -37,6 +37,26 @@ async function editNote(page: Page): Promise<void> {
 const EDITS = { rows: NOTE_ROWS, demonstrate: editNote, writes: KEPT };
 const isShown = (name: string) => name === NAMES[0];
 
+/** The second record's values are answered with `status`. */
+function failing(name: string, status: number, code = ""): Construct {
+  const load = (name: string) => `${code} fetch("/stored?name=${name}").then(({ status }) => {
+    if (status === 200) fill();
+    if (status === 202) said.textContent = "Could not load this person";
+  });`;
+  return {
+    name,
+    routes: {
+      "/": LIST,
+      "/person": person(load),
+      "/stored": (request, _, response) =>
+        response.writeHead(request.url?.includes("Bob") ? status : 200).end("{}"),
+    },
+    ...EDITS,
+    outcomes: ["skipped", "halted unreachable", "done"],
+    writes: [KEPT[0], null, KEPT[2]],
+  };
+}
+
 const TICKED_ROWS = NAMES.map((Name, row) => ({ Name, Urgent: row === 2 ? "no" : "yes" }));
 const TICKED = NAMES.map((name, row) => ({ name, isUrgent: row !== 2 }));
 const TICK_FIELDS = field("Name", "who") + field("Urgent", "box", `type="checkbox"`);
@@ -74,18 +94,10 @@ export const LOADING: Construct[] = [
     },
     ...EDITS,
   },
-  {
-    name: "form-whose-values-fail-to-load",
-    routes: {
-      "/": LIST,
-      "/person": person((name) => `fetch("/stored?name=${name}").then((answer) => answer.ok && fill());`),
-      "/stored": (request, _, response) =>
-        response.writeHead(request.url?.includes("Bob") ? 503 : 200).end("{}"),
-    },
-    ...EDITS,
-    outcomes: ["skipped", "halted unreachable", "done"],
-    writes: [KEPT[0], null, KEPT[2]],
-  },
+  failing("form-whose-values-fail-to-load", 503),
+  failing("form-whose-record-is-not-found", 404),
+  failing("form-whose-last-values-fail-to-load", 500, `note.value = "old words";`),
+  failing("form-that-says-it-failed-to-load", 202),
   {
     name: "record-with-no-values-beside-a-long-poll",
     routes: {
@@ -109,6 +121,45 @@ export const LOADING: Construct[] = [
     rows: TICKED_ROWS,
     demonstrate: tickAndSave,
     writes: TICKED,
+  },
+  {
+    name: "switch-undone-before-save",
+    routes: {
+      "/": form(
+        "New task",
+        `${field("Name", "who")}<button id="box" role="switch" aria-checked="false" aria-label="Urgent">Urgent</button>`,
+        `{ name: who.value, level: box.ariaChecked === "true" ? "high" : "low" }`,
+        `box.onclick = () => { box.ariaChecked = box.ariaChecked !== "true"; };
+        submit.disabled = true;
+        setTimeout(() => { box.ariaChecked = submit.disabled = false; }, 1500);`,
+      ),
+    },
+    rows: TICKED_ROWS,
+    async demonstrate(page) {
+      await page.getByRole("button", { name: "Save", disabled: false }).waitFor();
+      await tickAndSave(page);
+    },
+    writes: TICKED.map(({ name, isUrgent }) => ({ name, level: isUrgent ? "high" : "low" })),
+  },
+];
+
+/** Only the request guard can stop these, so they need the debugger. */
+export const GUARDED: Construct[] = [
+  {
+    name: "tick-left-out-of-a-form",
+    routes: {
+      "/": html(
+        "New task",
+        `<form id="task" method="post" action="/save">${field("Name", "who", `name="name"`)}
+        ${field("Urgent", "box", `type="checkbox" name="urgent"`)}<button>Save</button></form>`,
+        `task.onsubmit = () => { if (who.value === "Bob Ray") box.checked = false; };`,
+      ),
+      "POST /save": html("Saved", ""),
+    },
+    rows: TICKED_ROWS.slice(0, 2),
+    demonstrate: tickAndSave,
+    outcomes: ["skipped", "halted guard_mismatch"],
+    writes: [{ name: NAMES[0], urgent: "on" }, null],
   },
   {
     name: "tick-undone-after-save",

@@ -121,6 +121,10 @@ pub fn changed_since(field: &Element, before: &State, at: f64) {
 }
 
 pub fn act(control: &Element, gesture: Gesture, sighting: Sighting, at: f64) {
+    // A switch that the page draws itself announces no input.
+    if let Gesture::Tick { on } = gesture {
+        remember_as(control, sighting.element, State::Ticked(on));
+    }
     let fields = CAPTURE.with_borrow_mut(|capture| {
         capture.typing = None;
         capture
@@ -157,7 +161,6 @@ pub fn witness(handle: Handle, gesture: Gesture) {
         }
         Gesture::Read { .. } => return,
         Gesture::Type { value } => Some(State::Text(value.clone())),
-        Gesture::Tick { on } => Some(State::Ticked(*on)),
         Gesture::Choose { labels } => Some(State::Chosen(labels.clone())),
         _ => None,
     };

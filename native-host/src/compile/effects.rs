@@ -32,7 +32,7 @@ impl Draft {
             source.references.extend(route::fetched_ids(traffic.reads.iter().map(|read| &read.request)));
         }
         let mut fetches: Vec<Route> = Vec::new();
-        for exchange in &traffic.reads {
+        for exchange in traffic.reads.iter().filter(|read| read.status.is_none_or(|status| status < 500)) {
             let request = &exchange.request;
             let in_frame = moment.sighting().is_some_and(|sighting| sighting.frame.is_some());
             if request.channel == Channel::Script || !request.is_safe_method() || in_frame {

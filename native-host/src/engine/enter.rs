@@ -59,6 +59,7 @@ impl<B: Browser> Replay<'_, B> {
                 (Act::Choose { labels: labels.clone() }, State::Chosen(labels))
             }
             Action::Tick { state, .. } => {
+                self.boxes.insert(step.id, found.control.attribute("name").to_owned());
                 (Act::Click, State::Ticked(as_tick(&state.show(&self.values)) == Some(true)))
             }
             Action::Upload { file, .. } => {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use mimic_shared::protocol::page::State;
-use mimic_shared::request::Request;
+use mimic_shared::request::{Channel, Request};
 use mimic_shared::template::{Template, Values};
 use mimic_shared::text::{as_tick, clip, without_digits};
 use mimic_shared::trace::References;
@@ -17,8 +17,18 @@ pub struct Given<'a> {
     pub values: &'a Values,
     pub taken: Vec<(StepId, &'a Values)>,
     pub references: Vec<(StepId, &'a References)>,
+    pub boxes: &'a BTreeMap<StepId, String>,
     /// The steps whose controls are stand-ins that nothing has vouched for yet.
     pub doubted: Vec<StepId>,
+}
+
+/// The state that a row has given a box, by the field that stands for it.
+#[derive(Debug, Clone)]
+struct Tick {
+    field: String,
+    on: bool,
+    /// Whether the box on today's page has the field's name.
+    is_named_so: bool,
 }
 
 /// A demonstrated write with this row's values in it.
@@ -32,7 +42,7 @@ pub struct Expectation {
     of_lines: Vec<String>,
     /// The fields that must be there under their own names, because a stand-in fills them.
     required: Vec<String>,
-    ticks: Vec<(String, bool)>,
+    ticks: Vec<Tick>,
     /// The values that a field may have, by its name, and how many it must have.
     ids: BTreeMap<String, (Vec<String>, usize)>,
     /// A digest of this row's record, when its ids are hidden.
@@ -63,12 +73,15 @@ fn is_doubted(meaning: &Meaning, workflow: &Workflow, doubted: &[StepId]) -> boo
     }
 }
 
-/// The state that the row has given the field's box, if the field is one's.
-fn tick_of(field: &RequestField, workflow: &Workflow, given: &Given) -> Option<(String, bool)> {
+fn tick_of(field: &RequestField, workflow: &Workflow, given: &Given) -> Option<Tick> {
     let Meaning::Tick { step: id } = field.meaning else { return None };
     let (_, values) = given.taken.iter().rfind(|(taken, _)| *taken == id)?;
     match &workflow.steps.iter().find(|step| step.id == id)?.action {
-        Action::Tick { state, .. } => Some((field.name.clone(), as_tick(&state.show(values)) == Some(true))),
+        Action::Tick { state, .. } => Some(Tick {
+            field: field.name.clone(),
+            on: as_tick(&state.show(values)) == Some(true),
+            is_named_so: given.boxes.get(&id) == Some(&field.name),
+        }),
         _ => None,
     }
 }
@@ -222,8 +235,16 @@ impl Expectation {
 
     fn lost_tick(&self, request: &Request) -> Option<String> {
         let word = |on: bool| if on { "yes" } else { "no" };
-        let (name, on) = self.ticks.iter().find(|(name, on)| route::tick(request, name) == Some(!on))?;
-        Some(format!("{name} has \"{}\" where this row has \"{}\"", word(!on), word(*on)))
+        let is_lost = |tick: &&Tick| {
+            // The browser leaves an unticked box out of a form. A script may leave out what hasn't changed.
+            let is_left_out = tick.is_named_so
+                && request.channel == Channel::Document
+                && !request.partial
+                && request.fields.iter().all(|(field, _)| *field != tick.field);
+            route::tick(request, &tick.field).or(is_left_out.then_some(false)) == Some(!tick.on)
+        };
+        let Tick { field, on, .. } = self.ticks.iter().find(is_lost)?;
+        Some(format!("{field} has \"{}\" where this row has \"{}\"", word(!on), word(*on)))
     }
 
     /// How the request differs from the demonstrated write, if it does.

@@ -1,5 +1,6 @@
 //! The requests that the tab has made during the current row.
 
+use std::collections::HashSet;
 use std::time::Duration;
 
 use mimic_shared::request::{Channel, Request};
@@ -11,6 +12,10 @@ use crate::route;
 
 /// A request that takes longer than this is a stream, and nothing waits for it.
 const STREAMING: Duration = Duration::from_secs(10);
+/// A long poll is held for at least this long, and asked again this soon after its answer.
+const HELD: Duration = Duration::from_secs(1);
+const AT_ONCE: Duration = Duration::from_millis(200);
+const MAX_STREAMS: usize = 100;
 const MAX_KEPT: usize = 5000;
 
 #[derive(Debug, Clone)]
@@ -23,6 +28,7 @@ pub struct Flight {
     /// Whether the page has asked for it before, but for its numbers, with no input between.
     pub is_repeat: bool,
     answered: Option<Instant>,
+    took: Option<Duration>,
     pub status: Option<u16>,
     pub redirect: Option<String>,
     pub error: Option<String>,
@@ -30,7 +36,36 @@ pub struct Flight {
     pub ended: Option<f64>,
 }
 
+/// What a request asks for, less any timestamp. One record's differs from another's.
+fn signature(request: &Request) -> String {
+    let is_time = |value: &str| value.len() >= 10 && value.bytes().all(|byte| byte.is_ascii_digit());
+    let fields: Vec<_> = route::fields(request).into_iter().filter(|(_, value)| !is_time(value)).collect();
+    route::digest(&format!("{} {:?} {fields:?}", request.origin(), request.operation))
+}
+
 impl Flight {
+    /// Whether the server or the network let it down, whoever had asked.
+    pub fn broke(&self) -> bool {
+        let is_cut_off =
+            self.error.as_ref().is_some_and(|error| !error.contains("ABORTED")) && !self.was_blocked();
+        is_cut_off || self.status.is_some_and(|status| status >= 500 || status == 429)
+    }
+
+    fn is_fine(&self) -> bool {
+        self.error.is_none() && self.status.is_some_and(|status| status < 400)
+    }
+
+    /// Whether `next` asks for the same as soon as this one, after a long time, has been answered.
+    fn is_renewed_by(&self, next: &Self) -> bool {
+        let after = next.began.checked_duration_since(self.began);
+        self.took
+            .zip(after)
+            .is_some_and(|(took, after)| took >= HELD && (took..took + AT_ONCE).contains(&after))
+            && self.is_fine()
+            && self.request.path() == next.request.path()
+            && self.request.operation == next.request.operation
+    }
+
     /// Whether it was redirected to where the demonstration was, if both were redirected.
     pub fn is_led_as(&self, shape: &RequestShape) -> Option<bool> {
         Some(route::fits(shape.redirect.as_ref()?, route::path_of(self.redirect.as_ref()?)))
@@ -65,11 +100,37 @@ pub struct Flights {
     pub prompted: usize,
     /// When one that matters last began or ended.
     pub stirred: Instant,
+    /// The signatures of the long polls that earlier rows have met.
+    streams: HashSet<String>,
 }
 
 impl Flights {
     pub fn new() -> Self {
-        Self { all: Vec::new(), prompted: 0, stirred: Instant::now() }
+        Self { all: Vec::new(), prompted: 0, stirred: Instant::now(), streams: HashSet::new() }
+    }
+
+    pub fn begin_row(&mut self) {
+        *self = Self { streams: std::mem::take(&mut self.streams), ..Self::new() };
+    }
+
+    /// The row has gone through, so later ones needn't wait for what never came, or came again and again.
+    pub fn learn_streams(&mut self) {
+        let renewal = |flight: &Flight| self.all.iter().find(|next| flight.is_renewed_by(next));
+        let is_stream = |flight: &&Flight| match flight.took.unwrap_or_else(|| flight.began.elapsed()) {
+            took if took >= STREAMING => {
+                flight.ended.is_none() || flight.error.is_some() || renewal(flight).is_some()
+            }
+            took => took >= HELD && renewal(flight).and_then(renewal).is_some(),
+        };
+        let reads = self.all.iter().filter(|flight| {
+            flight.matters
+                && flight.request.channel == Channel::Script
+                && route::nature(&flight.request) == route::Nature::Read
+        });
+        let room = MAX_STREAMS.saturating_sub(self.streams.len());
+        let streams: Vec<String> =
+            reads.filter(is_stream).take(room).map(|flight| signature(&flight.request)).collect();
+        self.streams.extend(streams);
     }
 
     pub fn count(&self) -> usize {
@@ -87,7 +148,8 @@ impl Flights {
                 && flight.request.operation == request.operation
                 && flight.ended.is_some()
         };
-        let matters = !chatter && self.since(self.prompted).iter().filter(same).count() < 2;
+        let is_stream = !self.streams.is_empty() && self.streams.contains(&signature(&request));
+        let matters = !chatter && !is_stream && self.since(self.prompted).iter().filter(same).count() < 2;
         if matters {
             self.stirred = Instant::now();
         }
@@ -105,6 +167,7 @@ impl Flights {
                 matters,
                 is_repeat,
                 answered: None,
+                took: None,
                 status: None,
                 redirect: None,
                 error: None,
@@ -122,7 +185,11 @@ impl Flights {
 
     pub fn end(&mut self, id: &str, error: Option<String>, at: f64) {
         if let Some(flight) = self.all.iter_mut().rfind(|flight| flight.id == id) {
-            (flight.error, flight.ended) = (error, Some(at));
+            (flight.error, flight.ended, flight.took) = (error, Some(at), Some(flight.began.elapsed()));
+            // What is answered promptly after all was only slow.
+            if !self.streams.is_empty() && flight.is_fine() && flight.began.elapsed() < HELD {
+                self.streams.remove(&signature(&flight.request));
+            }
             if flight.matters {
                 self.stirred = Instant::now();
             }
@@ -147,13 +214,18 @@ impl Flights {
         self.all.iter().filter(|flight| flight.matters && flight.ended.is_none())
     }
 
-    /// Those since the last input that the server or the network let down. A 404 may only mean that there is nothing.
-    pub fn failed(&self) -> impl DoubleEndedIterator<Item = &Flight> {
-        self.since(self.prompted).iter().filter(|flight| {
-            flight.status.is_some_and(|status| status >= 400 && status != 404)
-                || (flight.error.as_ref().is_some_and(|error| !error.contains("ABORTED"))
-                    && !flight.was_blocked())
-        })
+    /// Whether the page has asked again, and got its answer.
+    pub fn was_made_good(&self, failed: &Flight) -> bool {
+        self.since(self.prompted)
+            .iter()
+            .any(|other| other.is_fine() && signature(&other.request) == signature(&failed.request))
+    }
+
+    /// Those since the last input that got an error for an answer, or none.
+    pub fn failed(&self) -> impl Iterator<Item = &Flight> {
+        let has_failed =
+            |flight: &&Flight| flight.broke() || flight.status.is_some_and(|status| status >= 400);
+        self.since(self.prompted).iter().filter(has_failed)
     }
 }
 
@@ -161,7 +233,41 @@ impl Flights {
 mod tests {
     use mimic_shared::request::{Channel, RawRequest, Request};
 
-    use super::Flights;
+    use super::{Duration, Flights};
+
+    fn read(url: &str) -> Request {
+        let url = format!("https://club.example{url}");
+        Request::parse(RawRequest {
+            method: "GET".into(),
+            url,
+            channel: Channel::Script,
+            ..RawRequest::default()
+        })
+    }
+
+    fn is_awaited(flights: &mut Flights, url: &str) -> bool {
+        flights.begin_row();
+        flights.begin("next".to_owned(), read(url), false);
+        flights.pending()
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn later_rows_wait_for_a_slow_read_but_not_for_a_long_poll() {
+        let mut flights = Flights::new();
+        flights.begin("poll".to_owned(), read("/wait?_=1798600000000"), false);
+        flights.begin("list".to_owned(), read("/members"), false);
+        flights.begin("hung".to_owned(), read("/member?id=7"), false);
+        tokio::time::advance(Duration::from_secs(11)).await;
+        flights.answer("list", 200, None);
+        flights.end("list", None, 1.0);
+        flights.learn_streams();
+        assert!(is_awaited(&mut flights, "/members"));
+        assert!(is_awaited(&mut flights, "/member?id=8"));
+        assert!(!is_awaited(&mut flights, "/wait?_=1798600011000"));
+        flights.answer("next", 200, None);
+        flights.end("next", None, 2.0);
+        assert!(is_awaited(&mut flights, "/wait?_=1798600012000"));
+    }
 
     #[test]
     fn a_form_is_no_longer_awaited_once_its_redirect_has_led_to_a_page() {

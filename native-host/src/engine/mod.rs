@@ -346,6 +346,7 @@ impl Shared {
             }
             if result.status == Status::Done && !rows.is_empty() {
                 tab.relax();
+                tab.flights.learn_streams();
             }
             let reported = self.report(&self.for_lines(&result));
             let learned = self.account(mending, &result);

@@ -154,7 +154,13 @@ impl<B: Browser> Replay<'_, B> {
             taken.sort_by_key(|(id, _)| *id);
             taken.dedup_by_key(|(id, _)| *id);
         }
-        Given { values: &self.values, taken, references: references.collect(), doubted: self.doubted() }
+        Given {
+            values: &self.values,
+            taken,
+            references: references.collect(),
+            boxes: &self.boxes,
+            doubted: self.doubted(),
+        }
     }
 
     fn permit(&mut self, step: &Step, write: &Write) -> Outcome<Permit> {

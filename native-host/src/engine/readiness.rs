@@ -7,6 +7,7 @@ use std::time::Duration;
 use mimic_shared::protocol::page::{Found, Look, PageReply, PageRequest};
 use mimic_shared::request::{Channel, Request};
 use mimic_shared::run::Reason;
+use mimic_shared::text::has_digit;
 use mimic_shared::workflow::{Step, StepId, Target};
 use tokio::time::Instant;
 
@@ -24,6 +25,14 @@ const BODY: Duration = Duration::from_secs(1);
 const BUSY: Duration = Duration::from_secs(10);
 /// How long a page at rest may take to fill in its form.
 const FILLING: Duration = Duration::from_secs(3);
+const EXCUSES: [&str; 6] = [
+    "could not load",
+    "couldn't load",
+    "could not be loaded",
+    "failed to load",
+    "unable to load",
+    "error loading",
+];
 
 /// What the run has waited for in vain.
 #[derive(Default, Clone)]
@@ -127,16 +136,24 @@ impl<B: Browser> Replay<'_, B> {
     async fn await_values(&mut self, step: &Step, target: &Target, found: &Found) -> Outcome<bool> {
         let demonstrated = self.prefilled(step);
         if demonstrated == 0 {
-            return Ok(false);
+            // Nothing tells this form when it is loaded from one that isn't.
+            let is_first = !step.action.values().is_empty()
+                && self.before(step).is_some_and(|before| before.action.values().is_empty());
+            return self.lost_record(step).filter(|_| is_first).map_or(Ok(false), Err);
         }
         let at_hand = self.filled_around(found).await?;
         let first = if at_hand.is_some() { at_hand } else { self.count_filled(step, target).await? };
         let first = first.unwrap_or_default();
-        if first * 2 >= demonstrated {
+        if first >= demonstrated {
             return Ok(at_hand.is_none());
         }
+        let is_blank = first * 2 < demonstrated;
         let mut patience = Patience::new();
-        while patience.quiet(self.tab, false) < FILLING {
+        while if is_blank {
+            patience.quiet(self.tab, false) < FILLING
+        } else {
+            patience.is_busy(self.tab, false)
+        } {
             self.tab.heed_stop()?;
             self.tab.change(f64::MAX, 50).await?;
             if self.count_filled(step, target).await?.is_some_and(|count| count > first) {
@@ -144,22 +161,65 @@ impl<B: Browser> Replay<'_, B> {
                 return Ok(true);
             }
         }
-        let mut failed = self.tab.flights.failed();
-        if let Some(flight) = failed.rfind(|flight| may_bring_values(&flight.request, &self.tab.guard)) {
-            return Err(Halt::new(
-                Reason::Unreachable,
-                format!(
-                    "The form stayed blank after {} had failed. Saving it could erase what the record holds.",
-                    name_of(&flight.request)
-                ),
-            ));
+        if let Some(halt) = self.lost_record(step) {
+            return Err(halt);
         }
-        if first == 0 {
+        if is_blank {
+            self.excuse().await?.map_or(Ok(()), Err)?;
             self.shared.warn_once(
-                "A form stayed blank where the site had filled it in during the demonstration. Mimic waited, \
-                 then took it that the record has no such values.",
+                "A form had far fewer values than in the demonstration. Mimic waited, then took it that the \
+                 record has no more.",
             );
         }
         Ok(true)
     }
+
+    fn failed_reads(&self) -> impl Iterator<Item = &Flight> {
+        self.tab.flights.failed().filter(|flight| may_bring_values(&flight.request, &self.tab.guard))
+    }
+
+    fn names_record(&self, request: &Request) -> bool {
+        let ids =
+            || self.references.values().flat_map(|references| references.values()).filter(|id| has_digit(id));
+        let keys = self.workflow.key_inputs();
+        let cells = || keys.iter().filter_map(|key| self.record.get(*key));
+        route::fields(request)
+            .iter()
+            .any(|(_, value)| !value.is_empty() && ids().chain(cells()).any(|own| own == value))
+    }
+
+    /// A fetch of the row's record that worked in the demonstration has broken.
+    fn lost_record(&self, step: &Step) -> Option<Halt> {
+        let shown = &self.before(step)?.expect.fetches;
+        let flight = self.failed_reads().find(|flight| {
+            flight.broke()
+                && self.names_record(&flight.request)
+                && shown.iter().any(|route| route::matches(route, &flight.request, &self.tab.guard.origins))
+                && !self.tab.flights.was_made_good(flight)
+        })?;
+        Some(unloaded(&format!("{} failed.", name_of(&flight.request))))
+    }
+
+    /// Any sign of why a form is blank. A 404 for something other than the record may only mean that there is none.
+    async fn excuse(&mut self) -> Outcome<Option<Halt>> {
+        let tells = |flight: &&Flight| flight.status != Some(404) || self.names_record(&flight.request);
+        if let Some(flight) = self.failed_reads().find(tells) {
+            return Ok(Some(unloaded(&format!("{} failed.", name_of(&flight.request)))));
+        }
+        for text in EXCUSES {
+            if let PageReply::Count { count: 1.., .. } =
+                self.tab.ask(PageRequest::Says { text: text.to_owned() }).await?
+            {
+                return Ok(Some(unloaded(&format!("The page says \"{text}\"."))));
+            }
+        }
+        Ok(None)
+    }
+}
+
+fn unloaded(why: &str) -> Halt {
+    Halt::new(
+        Reason::Unreachable,
+        format!("The form may not have loaded, and saving it could erase what the record holds. {why}"),
+    )
 }

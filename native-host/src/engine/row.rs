@@ -55,6 +55,8 @@ pub struct Replay<'a, B> {
     pub needless: Option<&'static str>,
     pub entered: BTreeMap<StepId, Entered>,
     pub references: BTreeMap<StepId, References>,
+    /// The names under which a form would send the boxes that the steps have set.
+    pub boxes: BTreeMap<StepId, String>,
     pub mending: Mending,
     /// The records that were found to have no namesake.
     pub sole: Vec<String>,
@@ -112,6 +114,7 @@ impl<'a, B: Browser> Replay<'a, B> {
             needless: None,
             entered: BTreeMap::new(),
             references: BTreeMap::new(),
+            boxes: BTreeMap::new(),
             mending: Mending::default(),
             sole: Vec::new(),
             mark: Mark::default(),

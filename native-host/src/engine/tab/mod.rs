@@ -259,7 +259,7 @@ impl<B: Browser> Tab<B> {
 
     pub fn begin_row(&mut self) {
         self.guard.begin_row();
-        self.flights = Flights::new();
+        self.flights.begin_row();
         self.texts.clear();
         self.aborting.clear();
         (self.refused_question, self.declined, self.strayed) = (None, None, None);
