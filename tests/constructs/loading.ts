@@ -21,7 +21,8 @@ function person(code: (name: string) => string, stale = "") {
       `${query.get("name")}`,
       `<div id="fields">${field("Note", "note")}${field("Phone", "phone", `value="${stale}"`)}</div>`,
       "{ name: document.title, note: note.value, phone: phone.value }",
-      `const fill = () => { note.value = "old words"; phone.value = "${phoneOf(query)}"; };
+      `const stored = "${phoneOf(query)}";
+      const fill = () => { note.value = "old words"; phone.value = stored; };
       ${code(`${query.get("name")}`)}`,
     ),
   );
@@ -75,6 +76,14 @@ export const LOADING: Construct[] = [
     ...EDITS,
   },
   {
+    name: "form-completed-by-a-timer",
+    routes: {
+      "/": LIST,
+      "/person": person(() => `note.value = "old words"; setTimeout(() => { phone.value = stored; }, 1500);`),
+    },
+    ...EDITS,
+  },
+  {
     name: "form-that-calls-itself-busy",
     routes: {
       "/": LIST,
@@ -107,6 +116,7 @@ export const LOADING: Construct[] = [
     },
     ...EDITS,
     writes: KEPT.map((fields, row) => (row === 0 ? fields : { ...fields, phone: "" })),
+    check: (run) => expect(run.rows[1].message).toContain("nearly blank"),
   },
   {
     name: "tick-undone-at-once",

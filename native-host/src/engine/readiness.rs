@@ -25,6 +25,8 @@ const BODY: Duration = Duration::from_secs(1);
 const BUSY: Duration = Duration::from_secs(10);
 /// How long a page at rest may take to fill in its form.
 const FILLING: Duration = Duration::from_secs(3);
+/// After this many forms have stayed short of values, records are taken to differ in that.
+const SHORTFALLS: usize = 2;
 const EXCUSES: [&str; 6] = [
     "could not load",
     "couldn't load",
@@ -40,6 +42,9 @@ pub struct Endless {
     reads: HashSet<String>,
     /// The step whose form never stopped calling itself busy.
     busy: Option<StepId>,
+    /// How many forms have stayed short of values, and whether any has got them after a wait.
+    shortfalls: usize,
+    fills_late: bool,
 }
 
 fn name_of(request: &Request) -> String {
@@ -62,6 +67,7 @@ impl<B: Browser> Replay<'_, B> {
         let has_read = self.await_reads().await?;
         let was_busy = self.await_idle(step, target, found).await?;
         let was_blank = self.await_values(step, target, found).await?;
+        self.lost_record(step).map_or(Ok(()), Err)?;
         Ok(has_read || was_busy || was_blank)
     }
 
@@ -136,10 +142,7 @@ impl<B: Browser> Replay<'_, B> {
     async fn await_values(&mut self, step: &Step, target: &Target, found: &Found) -> Outcome<bool> {
         let demonstrated = self.prefilled(step);
         if demonstrated == 0 {
-            // Nothing tells this form when it is loaded from one that isn't.
-            let is_first = !step.action.values().is_empty()
-                && self.before(step).is_some_and(|before| before.action.values().is_empty());
-            return self.lost_record(step).filter(|_| is_first).map_or(Ok(false), Err);
+            return Ok(false);
         }
         let at_hand = self.filled_around(found).await?;
         let first = if at_hand.is_some() { at_hand } else { self.count_filled(step, target).await? };
@@ -148,28 +151,22 @@ impl<B: Browser> Replay<'_, B> {
             return Ok(at_hand.is_none());
         }
         let is_blank = first * 2 < demonstrated;
+        let may_come =
+            is_blank || self.shared.endless.fills_late || self.shared.endless.shortfalls < SHORTFALLS;
         let mut patience = Patience::new();
-        while if is_blank {
-            patience.quiet(self.tab, false) < FILLING
-        } else {
-            patience.is_busy(self.tab, false)
-        } {
+        while patience.is_busy(self.tab, false) || (may_come && patience.quiet(self.tab, false) < FILLING) {
             self.tab.heed_stop()?;
             self.tab.change(f64::MAX, 50).await?;
             if self.count_filled(step, target).await?.is_some_and(|count| count > first) {
+                self.shared.endless.fills_late = true;
                 self.await_reads().await?;
                 return Ok(true);
             }
         }
-        if let Some(halt) = self.lost_record(step) {
-            return Err(halt);
-        }
+        self.shared.endless.shortfalls += 1;
         if is_blank {
             self.excuse().await?.map_or(Ok(()), Err)?;
-            self.shared.warn_once(
-                "A form had far fewer values than in the demonstration. Mimic waited, then took it that the \
-                 record has no more.",
-            );
+            self.qualms.was_blank = true;
         }
         Ok(true)
     }
@@ -190,7 +187,9 @@ impl<B: Browser> Replay<'_, B> {
 
     /// A fetch of the row's record that worked in the demonstration has broken.
     fn lost_record(&self, step: &Step) -> Option<Halt> {
-        let shown = &self.before(step)?.expect.fetches;
+        let is_entry = |step: &Step| !step.action.values().is_empty();
+        let begins_form = |before: &&Step| step.prefilled > 0 || (is_entry(step) && !is_entry(before));
+        let shown = &self.before(step).filter(begins_form)?.expect.fetches;
         let flight = self.failed_reads().find(|flight| {
             flight.broke()
                 && self.names_record(&flight.request)
