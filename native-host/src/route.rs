@@ -103,6 +103,11 @@ pub fn same_site(a: &str, b: &str) -> bool {
     site(a) == site(b)
 }
 
+/// [`describe`] for a request as it was sent.
+pub fn name_of(request: &Request) -> String {
+    describe(&request.method, request.path(), request.operation.as_deref())
+}
+
 /// A request in a message, such as `POST /api/rpc (saveNote)`.
 pub fn describe(method: &str, path: &str, operation: Option<&str>) -> String {
     operation.map_or_else(|| format!("{method} {path}"), |operation| format!("{method} {path} ({operation})"))

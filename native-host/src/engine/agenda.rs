@@ -9,7 +9,7 @@ use super::row::Replay;
 use crate::browser::Browser;
 use crate::policy::Ruling;
 
-fn is_field(step: &Step) -> bool {
+pub fn is_field(step: &Step) -> bool {
     !step.action.values().is_empty()
 }
 

@@ -23,10 +23,7 @@ pub struct ByHand {
 
 impl ByHand {
     pub fn describe(&self) -> String {
-        format!(
-            "By hand: {}",
-            route::describe(&self.request.method, self.request.path(), self.request.operation.as_deref())
-        )
+        format!("By hand: {}", route::name_of(&self.request))
     }
 }
 

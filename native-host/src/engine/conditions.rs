@@ -1,6 +1,6 @@
 //! The conditions that only the page, or the run so far, can decide.
 
-use mimic_shared::protocol::page::{Look, PageReply, PageRequest};
+use mimic_shared::protocol::page::Look;
 use mimic_shared::run::Reason;
 use mimic_shared::text::has_phrase;
 use mimic_shared::wording;
@@ -51,10 +51,7 @@ impl<B: Browser> Replay<'_, B> {
             };
             let is_another = matches!(look, Some(Look::WrongRecord { .. }));
             let outlook = self.tab.outlook().await?;
-            let shown = matches!(
-                self.tab.ask(PageRequest::Says { text: text.to_owned() }).await?,
-                PageReply::Count { count: 1.., .. }
-            );
+            let shown = self.tab.says(text).await?;
             let needed = if is_another {
                 RECORD
             } else if shown {

@@ -25,7 +25,7 @@ pub struct Flight {
     began: Instant,
     /// Whether the page's contents may depend on it, unlike a heartbeat or a poll.
     matters: bool,
-    /// Whether the page has asked for it before, but for its numbers, with no input between.
+    /// Whether a script has asked for it before, but for its numbers, with no input between.
     pub is_repeat: bool,
     answered: Option<Instant>,
     took: Option<Duration>,
@@ -153,12 +153,13 @@ impl Flights {
         if matters {
             self.stirred = Instant::now();
         }
-        let is_repeat = self.since(self.prompted).iter().any(|flight| {
-            flight.ended.is_some()
-                && flight.request.path() == request.path()
-                && flight.request.operation == request.operation
-                && without_digits(&flight.request.url) == without_digits(&request.url)
-        });
+        let is_repeat = request.channel == Channel::Script
+            && self.since(self.prompted).iter().any(|flight| {
+                flight.ended.is_some()
+                    && flight.request.path() == request.path()
+                    && flight.request.operation == request.operation
+                    && without_digits(&flight.request.url) == without_digits(&request.url)
+            });
         if self.all.len() < MAX_KEPT || !request.is_safe_method() {
             self.all.push(Flight {
                 id,

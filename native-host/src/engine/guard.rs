@@ -122,11 +122,7 @@ impl Guard {
     /// Notes a request that policy has stopped.
     pub fn note_barred(&mut self, request: &Request) {
         if let Some(window) = self.window.as_mut().filter(|_| !request.is_safe_method()) {
-            window.strays.push(route::describe(
-                &request.method,
-                request.path(),
-                request.operation.as_deref(),
-            ));
+            window.strays.push(route::name_of(request));
             window.interfered = true;
         }
     }
@@ -192,7 +188,7 @@ impl Guard {
         if self.window.is_none() && self.is_write_route(request) {
             self.premature = Some(self.step);
         }
-        let described = route::describe(&request.method, request.path(), request.operation.as_deref());
+        let described = route::name_of(request);
         match &mut self.window {
             Some(window) if window.expected.is_empty() && !is_held => return Ruling::Write,
             Some(window) => window.strays.push(described),

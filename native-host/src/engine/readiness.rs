@@ -11,6 +11,7 @@ use mimic_shared::text::has_digit;
 use mimic_shared::workflow::{Step, StepId, Target};
 use tokio::time::Instant;
 
+use super::agenda::is_field;
 use super::flights::Flight;
 use super::guard::Guard;
 use super::halt::{Halt, Outcome};
@@ -47,10 +48,6 @@ pub struct Endless {
     fills_late: bool,
 }
 
-fn name_of(request: &Request) -> String {
-    route::describe(&request.method, request.path(), request.operation.as_deref())
-}
-
 fn may_bring_values(request: &Request, guard: &Guard) -> bool {
     request.channel == Channel::Script
         && (matches!(route::nature(request), Nature::Read | Nature::ProbablyRead)
@@ -61,7 +58,7 @@ fn may_bring_values(request: &Request, guard: &Guard) -> bool {
 impl<B: Browser> Replay<'_, B> {
     /// Waits until the form of an entry or a write has loaded. After a wait, the control must be found again.
     pub async fn await_form(&mut self, step: &Step, target: &Target, found: &Found) -> Outcome<bool> {
-        if step.action.values().is_empty() && step.write.is_none() {
+        if !is_field(step) && step.write.is_none() {
             return Ok(false);
         }
         let has_read = self.await_reads().await?;
@@ -74,7 +71,7 @@ impl<B: Browser> Replay<'_, B> {
     fn open_reads(&self) -> impl Iterator<Item = &Flight> {
         self.tab.flights.open().filter(|flight| {
             may_bring_values(&flight.request, &self.tab.guard)
-                && !self.shared.endless.reads.contains(&name_of(&flight.request))
+                && !self.shared.endless.reads.contains(&route::name_of(&flight.request))
         })
     }
 
@@ -85,7 +82,7 @@ impl<B: Browser> Replay<'_, B> {
                 flight.is_repeat || began.elapsed() > READ || flight.has_outlasted(READ, BODY)
             };
             let endless: Vec<String> =
-                self.open_reads().filter(is_endless).map(|flight| name_of(&flight.request)).collect();
+                self.open_reads().filter(is_endless).map(|flight| route::name_of(&flight.request)).collect();
             self.shared.endless.reads.extend(endless);
             if self.open_reads().next().is_none() {
                 return Ok(has_waited);
@@ -121,9 +118,8 @@ impl<B: Browser> Replay<'_, B> {
 
     /// A step takes over the count of the entries just before it that the row has left out.
     fn prefilled(&self, step: &Step) -> usize {
-        let is_left_out = |other: &&Step| {
-            !other.action.values().is_empty() && self.taken.iter().all(|(taken, _)| *taken != other.id)
-        };
+        let is_left_out =
+            |other: &&Step| is_field(other) && self.taken.iter().all(|(taken, _)| *taken != other.id);
         let before = self.workflow.steps[..self.place(step).saturating_sub(1)].iter().rev();
         before.take_while(is_left_out).map(|other| other.prefilled).fold(step.prefilled, usize::max)
     }
@@ -187,8 +183,7 @@ impl<B: Browser> Replay<'_, B> {
 
     /// A fetch of the row's record that worked in the demonstration has broken.
     fn lost_record(&self, step: &Step) -> Option<Halt> {
-        let is_entry = |step: &Step| !step.action.values().is_empty();
-        let begins_form = |before: &&Step| step.prefilled > 0 || (is_entry(step) && !is_entry(before));
+        let begins_form = |before: &&Step| step.prefilled > 0 || (is_field(step) && !is_field(before));
         let shown = &self.before(step).filter(begins_form)?.expect.fetches;
         let flight = self.failed_reads().find(|flight| {
             flight.broke()
@@ -196,19 +191,17 @@ impl<B: Browser> Replay<'_, B> {
                 && shown.iter().any(|route| route::matches(route, &flight.request, &self.tab.guard.origins))
                 && !self.tab.flights.was_made_good(flight)
         })?;
-        Some(unloaded(&format!("{} failed.", name_of(&flight.request))))
+        Some(unloaded(&format!("{} failed.", route::name_of(&flight.request))))
     }
 
     /// Any sign of why a form is blank. A 404 for something other than the record may only mean that there is none.
     async fn excuse(&mut self) -> Outcome<Option<Halt>> {
         let tells = |flight: &&Flight| flight.status != Some(404) || self.names_record(&flight.request);
         if let Some(flight) = self.failed_reads().find(tells) {
-            return Ok(Some(unloaded(&format!("{} failed.", name_of(&flight.request)))));
+            return Ok(Some(unloaded(&format!("{} failed.", route::name_of(&flight.request)))));
         }
         for text in EXCUSES {
-            if let PageReply::Count { count: 1.., .. } =
-                self.tab.ask(PageRequest::Says { text: text.to_owned() }).await?
-            {
+            if self.tab.says(text).await? {
                 return Ok(Some(unloaded(&format!("The page says \"{text}\"."))));
             }
         }

@@ -4,7 +4,7 @@ use std::iter::once;
 use std::time::Duration;
 
 use mimic_shared::protocol::browser::Command;
-use mimic_shared::protocol::page::{Act, PageReply, PageRequest};
+use mimic_shared::protocol::page::{Act, PageRequest};
 use mimic_shared::request::{Channel, Request};
 use mimic_shared::run::{Need, Reason, RunEvent};
 use mimic_shared::trace::Tone;
@@ -160,12 +160,7 @@ impl<B: Browser> Replay<'_, B> {
     /// Waits for the words that the user requires after the step.
     async fn check_expectation(&mut self, step: &Step) -> Outcome<()> {
         let (text, mut patience) = (step.expect.shows.show(&self.values), Patience::new());
-        while !text.is_empty()
-            && !matches!(
-                self.tab.ask(PageRequest::Says { text: text.clone() }).await?,
-                PageReply::Count { count: 1.., .. }
-            )
-        {
+        while !text.is_empty() && !self.tab.says(&text).await? {
             self.heed_outcomes(None, None).await?;
             if patience.quiet(self.tab, false) >= CONTROL {
                 return Err(Halt::new(

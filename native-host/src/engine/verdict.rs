@@ -170,7 +170,7 @@ impl<B: Browser> Replay<'_, B> {
         let halt = match left.iter().find_map(|flight| Some((&flight.request, differs(flight)?))) {
             Some((request, difference)) => {
                 // What was meant to go out is not what did.
-                let went = route::describe(&request.method, request.path(), request.operation.as_deref());
+                let went = route::name_of(request);
                 self.in_doubt.retain(|meant| *meant != expectation.describe());
                 self.in_doubt.push(went);
                 Halt::new(

@@ -3,7 +3,7 @@
 use mimic_shared::export::Healer;
 use mimic_shared::heal::meaning::leads_on;
 use mimic_shared::heal::notice::{Notice, way_past};
-use mimic_shared::protocol::page::{Found, Look, PageReply, PageRequest};
+use mimic_shared::protocol::page::{Found, Look};
 use mimic_shared::protocol::survey::Obstacle;
 use mimic_shared::text::{clip, has_digit, has_phrase, same_label};
 use mimic_shared::wording;
@@ -72,11 +72,7 @@ impl<B: Browser> Replay<'_, B> {
             let (Look::Found(found), ..) = self.look(target, &[]).await? else { continue };
             for condition in &detour.when {
                 if let Condition::Says { text, not } = condition
-                    && *not
-                        == matches!(
-                            self.tab.ask(PageRequest::Says { text: text.clone() }).await?,
-                            PageReply::Count { count: 1.., .. }
-                        )
+                    && *not == self.tab.says(text).await?
                 {
                     continue 'detours;
                 }

@@ -176,10 +176,7 @@ impl<'a, B: Browser> Pilot<'a, B> {
     }
 
     pub async fn says(&mut self, text: &str) -> Outcome<bool> {
-        Ok(matches!(
-            self.tab.ask(PageRequest::Says { text: text.to_owned() }).await?,
-            PageReply::Count { count: 1.., .. }
-        ))
+        self.tab.says(text).await
     }
 
     pub async fn trace(&mut self) -> Outcome<Trace> {

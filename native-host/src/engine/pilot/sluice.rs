@@ -60,8 +60,7 @@ pub fn describe(request: &Request) -> String {
         .filter(|(_, value)| !value.is_empty())
         .take(20)
         .map(|(name, value)| format!(" {name}={:?}", clip(value, 200)));
-    route::describe(&request.method, request.path(), request.operation.as_deref())
-        + &fields.collect::<String>()
+    route::name_of(request) + &fields.collect::<String>()
 }
 
 impl Sluice {

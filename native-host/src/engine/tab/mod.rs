@@ -388,6 +388,12 @@ impl<B: Browser> Tab<B> {
         Err(Halt::new(Reason::Timeout, format!("The page at {} didn't become ready.", self.url)))
     }
 
+    /// Whether the page shows these words.
+    pub async fn says(&mut self, text: &str) -> Outcome<bool> {
+        let reply = self.ask(PageRequest::Says { text: text.to_owned() }).await?;
+        Ok(matches!(reply, PageReply::Count { count: 1.., .. }))
+    }
+
     pub async fn outlook(&mut self) -> Outcome<Outlook> {
         Ok(if let PageReply::Outlook(outlook) = self.ask(PageRequest::Outlook).await? {
             outlook
