@@ -6,6 +6,7 @@ pub mod date;
 pub mod export;
 pub mod format;
 pub mod heal;
+pub mod lexicon;
 pub mod near;
 pub mod number;
 pub mod output;

@@ -6,6 +6,7 @@ pub mod discovery;
 pub mod edit;
 pub mod forecast;
 pub mod library;
+pub mod list;
 pub mod outline;
 pub mod page;
 pub mod panel;

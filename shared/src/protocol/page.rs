@@ -1,6 +1,7 @@
 //! What the host asks of the content script, and what the content script sees. Everything that comes back
 //! is data about that page: none of it can start a run, read a secret or name a file.
 
+pub use super::list::{Entry, Pager, Table};
 use super::outline::{Outline, Query, Seen};
 use super::survey::{Glimpse, Loan, Pointed, Survey};
 use crate::run::Need;
@@ -291,33 +292,6 @@ pub enum Landing {
     /// The page moved, so the input was kept from it.
     Cancelled,
     Nothing,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
-pub struct Pager {
-    /// The control to press. Without one the list has been scrolled.
-    pub handle: Option<Handle>,
-    /// Changes when the list does.
-    pub list: String,
-}
-
-/// An entry of a list, or a row of a table.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
-pub struct Entry {
-    pub cells: Vec<String>,
-    /// Tells it from another with the same cells, and stays the same while the list scrolls.
-    pub mark: String,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
-pub struct Table {
-    pub columns: Vec<String>,
-    pub rows: Vec<Entry>,
-    /// Its rows, for turning its pages.
-    pub key: RecordKey,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

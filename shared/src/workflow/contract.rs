@@ -5,9 +5,9 @@ use serde::{Deserialize, Serialize};
 use super::{Action, Input, Workflow};
 use crate::format::Format;
 use crate::is_default;
+use crate::lexicon::NAMES_MONEY;
 use crate::record::Shape;
 use crate::template::{Part, Template};
-use crate::wording::has_any;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema, ts_rs::TS))]
@@ -92,11 +92,7 @@ impl Workflow {
             _ if input.secret => InputKind::Secret,
             (Some(declared), _) => declared,
             _ if !input.choices.is_empty() => InputKind::Choice,
-            (_, Some(InputKind::Number))
-                if has_any(&input.name, "amount total fee balance payment salary") =>
-            {
-                InputKind::Money
-            }
+            (_, Some(InputKind::Number)) if NAMES_MONEY.is_in(&input.name) => InputKind::Money,
             (_, kind) => kind.unwrap_or(InputKind::Text),
         }
     }
