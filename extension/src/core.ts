@@ -29,10 +29,7 @@ export interface Core {
 export interface WorkerCore {
   Filter: new () => Filter;
   parseRequest(raw: RawRequest): Request;
-  complaint(body: string): string | undefined;
-  explanation(body: string): string | undefined;
   isFrameAt(address: FrameAddress, url: string): boolean;
-  showsResult(body: string): boolean;
 }
 
 declare global {

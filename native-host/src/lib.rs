@@ -23,8 +23,7 @@ pub mod policy;
 mod print;
 pub mod prompts;
 pub mod redactor;
-mod remarks;
-pub mod route;
+
 pub mod schema;
 pub mod sentence;
 pub mod settings;
@@ -33,3 +32,5 @@ pub mod sheet;
 pub mod store;
 pub mod timetable;
 pub mod tools;
+
+pub use mimic_judge::route;

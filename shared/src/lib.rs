@@ -3,6 +3,7 @@
 
 pub mod control;
 pub mod date;
+mod excerpt;
 pub mod export;
 pub mod format;
 pub mod heal;

@@ -234,7 +234,20 @@ pub fn confirm_identity(
     if all { Ok(()) } else { Err(instead) }
 }
 
-/// Whether `fields` show a saved value. A long one may be cut short with an ellipsis.
+/// Whether a page shows a saved value as its record's own: where it stood, or with that place gone under no other label.
+pub fn page_shows_saved(key: &KeyField, page: &[Field], values: &Values) -> bool {
+    let place = key.place(page);
+    let is_own = |field: &&Field| {
+        if place.is_empty() {
+            field.label.is_empty() || key.label.is_empty() || overlap(&field.label, &key.label) > 0.0
+        } else {
+            place.contains(field)
+        }
+    };
+    shows_saved(key, &page.iter().filter(is_own).cloned().collect::<Vec<_>>(), values)
+}
+
+/// Whether the `fields` of one record show a saved value. A long one may be cut short with an ellipsis.
 pub fn shows_saved(key: &KeyField, fields: &[Field], values: &Values) -> bool {
     let Ok(whole) = key.value.fill(values).map(|text| tidy(&text)) else { return false };
     if key.value.inputs().any(|input| values.get(input).is_none_or(|cell| cell.trim().is_empty()))

@@ -75,7 +75,10 @@ impl Redactor {
                 let what = "typing a secret into the browser's own box".to_owned();
                 return Some(TabEvent::Page { page: PageEvent::Unrecordable { what, at: *at } });
             }
-            TabEvent::Declined { message, .. } | TabEvent::Explained { message } => self.clean_text(message),
+            TabEvent::Body { request, text, .. } => {
+                self.clean_request(request);
+                *text = crate::excerpt::of_body(text, &|piece| self.clean_text(piece));
+            }
             _ => {}
         }
         Some(event)

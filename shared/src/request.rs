@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::text::{clip, tidy, words};
+use crate::text::{clip, words};
 
 /// Past these, a body is a bulk upload and its remainder is left unread.
 const MAX_FIELDS: usize = 2000;
@@ -34,6 +34,8 @@ pub enum Channel {
     #[default]
     Script,
     Beacon,
+    /// A message over a WebSocket. Its method is `SEND`, and its address the page's origin.
+    Socket,
 }
 
 /// A request as the browser hands it over.
@@ -61,7 +63,9 @@ impl Request {
         for (name, value) in raw.form {
             push(&mut fields, name, &value);
         }
-        read_body(raw.body.as_deref().unwrap_or_default(), &mut fields);
+        let body = raw.body.as_deref().unwrap_or_default();
+        read_body(if raw.channel == Channel::Socket { unframed(body) } else { body }, &mut fields);
+        drop_call_counter(&mut fields);
         let operation = operation(&fields);
         let partial = raw.unreadable || fields.len() >= MAX_FIELDS;
         Self {
@@ -80,6 +84,19 @@ impl Request {
 
     pub fn path(&self) -> &str {
         split_url(&self.url).1
+    }
+
+    /// Whether `other` is this request as the debugger saw it.
+    pub fn may_be(&self, other: &Self) -> bool {
+        (&self.method, &self.url) == (&other.method, &other.url)
+            && (self.operation == other.operation || self.operation.is_none())
+    }
+
+    /// The browser reports no body for some methods, which the debugger does see.
+    pub fn complete_from(&mut self, other: Self) {
+        if self.fields.iter().all(|(name, _)| name.starts_with('?')) {
+            *self = other;
+        }
     }
 
     pub fn is_safe_method(&self) -> bool {
@@ -118,6 +135,21 @@ pub fn names_act(name: &str) -> bool {
                 | "rpc"
                 | "procedure"
         )
+}
+
+/// A socket's message without the number that some protocols put before its JSON.
+pub fn unframed(message: &str) -> &str {
+    let json = message.trim_start_matches(|c: char| c.is_ascii_digit());
+    if json.starts_with(['[', '{']) { json } else { message }
+}
+
+/// In JSON-RPC, `id` counts the calls and names no record.
+fn drop_call_counter(fields: &mut Vec<(String, String)>) {
+    let own = |name: &'_ str| name.trim_start_matches("[].").to_owned();
+    let has = |start: &str| fields.iter().any(|(name, _)| own(name).split(['.', '[']).next() == Some(start));
+    if has("jsonrpc") || (has("method") && has("params")) {
+        fields.retain(|(name, _)| own(name) != "id");
+    }
 }
 
 fn read_body(body: &str, fields: &mut Vec<(String, String)>) {
@@ -227,96 +259,6 @@ fn graphql_tokens(document: &str) -> Vec<&str> {
         rest = after.trim_start();
     }
     tokens
-}
-
-fn message(json: &Value) -> Option<String> {
-    match json {
-        Value::String(text) if !text.is_empty() => Some(clip(text, 300)),
-        Value::Array(items) => listed(items.iter().filter_map(message)),
-        Value::Object(members) => match ["message", "msg"].iter().find_map(|key| message(members.get(*key)?))
-        {
-            Some(said) => Some(field_of(members).map_or_else(|| said.clone(), |field| about(field, &said))),
-            None => members.values().find_map(message),
-        },
-        _ => None,
-    }
-}
-
-/// The field that an error names, by itself or at the end of a path.
-fn field_of(error: &serde_json::Map<String, Value>) -> Option<&str> {
-    ["field", "param", "loc"].iter().find_map(|key| match error.get(*key)? {
-        Value::Array(path) => path.iter().rev().find_map(Value::as_str),
-        name => name.as_str().filter(|name| !name.is_empty()),
-    })
-}
-
-fn about(field: &str, said: &str) -> String {
-    format!("{}: {said}", clip(field, 60))
-}
-
-fn listed(errors: impl Iterator<Item = String>) -> Option<String> {
-    const MAX_LISTED: usize = 5;
-    Some(clip(&errors.take(MAX_LISTED).collect::<Vec<_>>().join("; "), 300)).filter(|all| !all.is_empty())
-}
-
-/// The errors that are listed by field, each with that field's name.
-fn field_message(members: &serde_json::Map<String, Value>) -> Option<String> {
-    listed(members.iter().filter_map(|(field, said)| {
-        let first = said.as_array()?.first()?;
-        let names_own = first.as_object().and_then(field_of).is_some();
-        if names_own { message(said) } else { Some(about(field, &message(first)?)) }
-    }))
-}
-
-/// What an answer whose status refuses a request gives as the reason, in JSON or as plain text.
-pub fn explanation(body: &str) -> Option<String> {
-    let Ok(json) = serde_json::from_str::<Value>(body) else {
-        return Some(clip(&tidy(body), 300)).filter(|text| !text.is_empty() && !text.starts_with(['<', '{']));
-    };
-    match &json {
-        Value::Object(members) => ["detail", "message", "title"]
-            .iter()
-            .find_map(|key| message(members.get(*key)?))
-            .or_else(|| field_message(members)),
-        other => message(other),
-    }
-}
-
-/// The complaint in a JSON answer that reports failure under a successful status, as GraphQL and RPC do.
-pub fn complaint(body: &str) -> Option<String> {
-    fn search(json: &Value, depth: u8) -> Option<String> {
-        let members = json.as_object()?;
-        let denied = ["ok", "success"].iter().any(|key| members.get(*key) == Some(&Value::Bool(false)));
-        let by_field = members.get("errors").and_then(Value::as_object).and_then(field_message);
-        let said = ["error", "errors", "userErrors"].iter().find_map(|key| message(members.get(*key)?));
-        let unexplained =
-            || members.get("message").and_then(message).unwrap_or_else(|| "It gave no reason.".to_owned());
-        by_field.or(said).or_else(|| denied.then(unexplained)).or_else(|| match depth {
-            0 => ["data", "result"].iter().find_map(|key| search(members.get(*key)?, 1)),
-            1 if members.len() == 1 => search(members.values().next()?, 2),
-            _ => None,
-        })
-    }
-    search(&serde_json::from_str(body).ok()?, 0)
-}
-
-/// Whether an answer that complains also shows that something was made, as GraphQL's can.
-pub fn shows_result(body: &str) -> bool {
-    fn made(json: &Value) -> bool {
-        let Some(members) = json.as_object() else { return false };
-        members.iter().filter(|(key, _)| !key.to_lowercase().contains("error")).any(|(key, value)| match key
-            .as_str()
-        {
-            "ok" | "success" => *value == Value::Bool(true),
-            "id" | "uuid" => !value.is_null() && !members.contains_key("jsonrpc"),
-            _ => made(value),
-        })
-    }
-    let Ok(json) = serde_json::from_str::<Value>(body) else { return false };
-    let denied = ["ok", "success"].iter().any(|key| json[key] == false);
-    let has_data = json["errors"].is_array()
-        && json["data"].as_object().is_some_and(|data| data.values().any(|value| !value.is_null()));
-    !denied && (has_data || made(&json))
 }
 
 /// Whether a path has the pattern's segments, where `*` is any one.

@@ -152,6 +152,8 @@ pub enum Tone {
     Plain,
     /// In a banner, toast or live region.
     Notice,
+    /// It may be about something that went through all the same.
+    Warning,
     Error,
     /// A complaint about a field.
     Invalid,

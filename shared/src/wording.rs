@@ -38,9 +38,14 @@ pub fn reads(text: &str) -> bool {
     if commits(text) { (leads || names_page) && !joins } else { list::READS.is_in(text) }
 }
 
+/// Worded as what pages ask for again and again, which is not worth waiting for.
 pub fn is_chatter(text: &str) -> bool {
-    let chatter = "heartbeat ping presence poll keepalive telemetry analytics track tracking metrics beacon collect log logs events rum refresh typing seen";
-    words(text).iter().any(|word| chatter.split(' ').any(|listed| listed == word)) && !commits(text)
+    list::CHATTER.is_in(text) && !commits(text)
+}
+
+/// Worded as looking over what has been entered.
+pub fn checks(text: &str) -> bool {
+    list::CHECKS.is_in(text)
 }
 
 pub fn signs_in(text: &str) -> bool {

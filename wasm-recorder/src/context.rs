@@ -1,8 +1,9 @@
 //! What a page or dialog says about the record that it is showing. Lists, menus and messages are left out:
 //! a name in one of those doesn't make the page that record's.
 
+use mimic_shared::lexicon;
 use mimic_shared::record::Field;
-use mimic_shared::text::{has_phrase, words};
+use mimic_shared::text::has_phrase;
 use web_sys::Element;
 
 use crate::{describe, dom, fields, items, name, watch};
@@ -69,11 +70,7 @@ pub fn is_list_entry(element: &Element) -> bool {
 
 /// Whether a control belongs to a search form.
 pub fn searches(control: &Element) -> bool {
-    let says_search = |text: String| {
-        words(&text)
-            .iter()
-            .any(|word| matches!(word.as_str(), "search" | "find" | "filter" | "lookup" | "q" | "query"))
-    };
+    let says_search = |text: String| lexicon::SEARCH_BOX.is_in(&text);
     dom::is(control, "[type=search],[role=searchbox]")
         || dom::closest(control, "search,[role=search]").is_some()
         || (dom::is(control, describe::TYPEABLE)

@@ -1,7 +1,7 @@
 //! Finds the containers that show a row's key.
 
 use mimic_shared::format::Format;
-use mimic_shared::record::{RecordKey, Shape, shows_saved};
+use mimic_shared::record::{RecordKey, Shape, page_shows_saved, shows_saved};
 use mimic_shared::template::{Part, Values};
 use mimic_shared::workflow::Check;
 use web_sys::Element;
@@ -118,7 +118,7 @@ pub fn matching(scope: &Element, key: &RecordKey, values: &Values, control: &str
 pub fn count_saved(check: &Check, values: &Values) -> usize {
     let Some(key) = &check.item else {
         let page = context::of_page();
-        return usize::from(check.fields.iter().all(|field| shows_saved(field, &page, values)));
+        return usize::from(check.fields.iter().all(|field| page_shows_saved(field, &page, values)));
     };
     let body = dom::body();
     let shows_all = |element: &Element| {
@@ -133,7 +133,7 @@ pub fn count_saved(check: &Check, values: &Values) -> usize {
         of_shape && items::could_be_record(element) && !watch::is_message(element)
     };
     let page = if check.fields.is_empty() { Vec::new() } else { context::of_page() };
-    if !check.fields.iter().all(|field| shows_saved(field, &page, values)) {
+    if !check.fields.iter().all(|field| page_shows_saved(field, &page, values)) {
         return 0;
     }
     containers(&body, &hits, |element| is_entry(element) && shows_all(element)).len()

@@ -13,6 +13,7 @@ use web_sys::{Element, Event, MutationObserver, MutationObserverInit, MutationRe
 use crate::{describe, dom, emit, name, recording, secrets, state};
 
 const ERRORS: &str = "[class*=error i],[id*=error i],[class*=danger],[class*=invalid],[class*=warning]";
+const GRAVE: &str = "[class*=error i],[id*=error i],[class*=danger],[class*=invalid]";
 const NOTICES: &str = "[role=alert],[role=status],[aria-live]:not([aria-live=off]),output,[class*=success],[class*=toast],\
     [class*=alert],[class*=flash],[class*=notice],[class*=snackbar],[class*=messagelist]>*";
 const MAX_MESSAGE: usize = 300;
@@ -51,9 +52,21 @@ pub fn start() {
         watch.changed_at = dom::now();
     });
     let mut texts = messages_in(&dom::body());
-    let headings = dom::all(&dom::body(), "h1").take(2).map(|heading| dom::text(&heading));
-    texts.extend(headings.map(|text| Text { text: clip(&text, MAX_MESSAGE), tone: Tone::Plain }));
+    texts.extend(prose());
     emit(&PageEvent::Appeared { texts, at: dom::now() });
+}
+
+/// The page's first headings and paragraphs, where a plain page says what became of a save.
+fn prose() -> Vec<Text> {
+    const BLOCKS: &str = "h1,h2,p,body>div,main>div,form>div";
+    const AROUND: &str = "nav,footer,aside,li,label,table:has(th)";
+    let stands_alone = |block: &Element| {
+        dom::text_length(block) < 300
+            && !dom::has(block, "div,p,ul,table,input,select,textarea,button,label")
+            && dom::closest(block, AROUND).is_none()
+    };
+    let blocks = dom::all(&dom::body(), BLOCKS).take(30).filter(stands_alone);
+    blocks.filter_map(|block| message(&block)).filter(|text| text.tone == Tone::Plain).take(6).collect()
 }
 
 pub fn stop() {
@@ -126,7 +139,12 @@ fn message(element: &Element) -> Option<Text> {
     let holder = dom::lineage(element).take(4).find(is_message);
     let tone = match holder {
         Some(holder) if dom::is(&holder, ERRORS) || dom::has(&holder, ERRORS) => {
-            if dom::closest(&holder, "form").is_some() { Tone::Invalid } else { Tone::Error }
+            let is_grave = dom::is(&holder, GRAVE) || dom::has(&holder, GRAVE);
+            match (is_grave, dom::closest(&holder, "form")) {
+                (false, _) => Tone::Warning,
+                (true, Some(_)) => Tone::Invalid,
+                (true, None) => Tone::Error,
+            }
         }
         Some(_) => Tone::Notice,
         None if text.chars().count() > MAX_MESSAGE

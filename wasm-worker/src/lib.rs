@@ -5,7 +5,7 @@ use mimic_shared::protocol::browser::{FrameAddress, TabEvent};
 use mimic_shared::protocol::outline::OutlineLine;
 use mimic_shared::protocol::page::PageReply;
 use mimic_shared::redact::Redactor;
-use mimic_shared::request::{self, Request};
+use mimic_shared::request::Request;
 use serde_wasm_bindgen::from_value;
 use wasm_bindgen::prelude::*;
 
@@ -70,21 +70,6 @@ impl Filter {
 #[wasm_bindgen(js_name = parseRequest)]
 pub fn parse_request(raw: JsValue) -> Result<JsValue, JsValue> {
     Ok(to_js(&Request::parse(from_value(raw)?)))
-}
-
-#[wasm_bindgen]
-pub fn complaint(body: &str) -> Option<String> {
-    request::complaint(body)
-}
-
-#[wasm_bindgen]
-pub fn explanation(body: &str) -> Option<String> {
-    request::explanation(body)
-}
-
-#[wasm_bindgen(js_name = showsResult)]
-pub fn shows_result(body: &str) -> bool {
-    request::shows_result(body)
 }
 
 #[wasm_bindgen(js_name = isFrameAt)]

@@ -1,9 +1,10 @@
 // The debugger: trusted input, dialogs, and holding requests for the host's guard.
 
-import type { Channel, DebugCall } from "../protocol";
+import type { Channel, DebugCall, Request } from "../protocol";
 import { begin } from "./downloads";
 import { frontOf, popupsOf, rootOf } from "./family";
 import { goOnWithoutDebugger } from "./pages";
+import { noteSocket } from "./sockets";
 import { core, report } from "./tabs";
 
 interface Paused {
@@ -18,6 +19,7 @@ interface Paused {
 
 const CHANNELS: Record<string, Channel> = { Document: "document", Ping: "beacon" };
 
+const SAFE: string[] = ["GET", "HEAD", "OPTIONS"];
 const DIALOG = "dialog";
 /** A tab, or a frame of another site in one. */
 type Session = { tabId: number; sessionId?: string };
@@ -100,54 +102,65 @@ export async function debug(tab: number, calls: DebugCall[]): Promise<void> {
   );
 }
 
-/** Reads the answer to a write, which can report failure under a successful status. */
-async function readAnswer(
-  session: Session,
-  { requestId, responseHeaders = [], responseStatusCode = 0 }: Paused,
-): Promise<void> {
-  const type =
-    responseHeaders.find(({ name }): boolean => name.toLowerCase() === "content-type")?.value ?? "";
+function parse({ request, resourceType }: Paused): Request {
+  const entries = request.postDataEntries ?? [];
+  return core().parseRequest({
+    method: request.method,
+    url: request.url,
+    channel: CHANNELS[resourceType] ?? "script",
+    form: [],
+    body: entries.map(({ bytes }): string => decode(bytes ?? "")).join(""),
+    unreadable: request.hasPostData === true && !entries.some(({ bytes }): boolean => bytes !== undefined),
+  });
+}
+
+/** Whether the body may say what became of the request. Reading holds it back, so a stream is left alone. */
+function isWorthReading({
+  request,
+  resourceType,
+  responseHeaders = [],
+  responseStatusCode = 0,
+}: Paused): boolean {
+  const header = (wanted: string): string | undefined =>
+    responseHeaders.find(({ name }): boolean => name.toLowerCase() === wanted)?.value;
+  const type = header("content-type") ?? "";
   const redirects = responseStatusCode >= 300 && responseStatusCode < 400;
-  const refuses = responseStatusCode >= 400 && responseStatusCode < 500;
-  const isJson = /[/+]json\b/.test(type);
-  if ((isJson && !redirects) || (refuses && type.startsWith("text/plain"))) {
+  if (SAFE.includes(request.method) || responseStatusCode === 0 || redirects) return false;
+  if (/[/+]json\b/.test(type) || (responseStatusCode >= 400 && type.startsWith("text/plain"))) return true;
+  const isShort = responseStatusCode === 204 || Number(header("content-length")) < 5000;
+  return resourceType !== "Document" && (isShort || type === "" || type.startsWith("text/html"));
+}
+
+async function readAnswer(session: Session, event: Paused): Promise<void> {
+  const { requestId } = event;
+  if (isWorthReading(event)) {
     const read = call(session, "Fetch.getResponseBody", { requestId }).catch((): undefined => undefined);
     const answer = (await read) as { body: string; base64Encoded: boolean } | undefined;
-    const body = answer?.base64Encoded ? decode(answer.body) : (answer?.body ?? "");
-    const message = isJson && core().complaint(body);
-    const reason = refuses && core().explanation(body);
-    if (message) report(session.tabId, { event: "declined", message, partly: core().showsResult(body) });
-    else if (reason) report(session.tabId, { event: "explained", message: reason });
+    const body = answer?.base64Encoded ? decode(answer.body) : answer?.body;
+    const text = event.responseStatusCode === 204 ? "" : body;
+    if (text !== undefined)
+      report(session.tabId, { event: "body", request: parse(event), text, at: Date.now() });
   }
   await call(session, "Fetch.continueRequest", { requestId });
 }
 
 function needsRuling(tab: number, { request: { method, url }, resourceType }: Paused): boolean {
-  if (resourceType !== "Document") return !["GET", "HEAD", "OPTIONS"].includes(method);
+  if (resourceType !== "Document") return !SAFE.includes(method);
   return (
     method !== "GET" || !exempted.get(rootOf(tab))?.some((origin): boolean => url.startsWith(`${origin}/`))
   );
 }
 
 async function paused(session: Session, event: Paused): Promise<void> {
-  const { requestId, request } = event;
+  const { requestId } = event;
   if (event.responseStatusCode !== undefined || event.responseErrorReason !== undefined) {
     await readAnswer(session, event);
   } else if (!needsRuling(session.tabId, event)) {
     await call(session, "Fetch.continueRequest", { requestId });
   } else {
-    const entries = request.postDataEntries ?? [];
-    const parsed = core().parseRequest({
-      method: request.method,
-      url: request.url,
-      channel: CHANNELS[event.resourceType] ?? "script",
-      form: [],
-      body: entries.map(({ bytes }): string => decode(bytes ?? "")).join(""),
-      unreadable: request.hasPostData === true && !entries.some(({ bytes }): boolean => bytes !== undefined),
-    });
     holders.set(`${rootOf(session.tabId)}/${requestId}`, session);
     const page = event.resourceType === "Document" && event.frameId === topFrames.get(session.tabId);
-    report(session.tabId, { event: "held", hold: requestId, request: parsed, page });
+    report(session.tabId, { event: "held", hold: requestId, request: parse(event), page });
   }
 }
 
@@ -166,7 +179,7 @@ export function listenToDebugger(): void {
     // A request that the page has given up on can't be continued, and needn't be.
     if (method === "Fetch.requestPaused")
       paused({ tabId, sessionId }, params as Paused).catch((): void => {});
-    if (method === "Network.webSocketFrameSent") report(tabId, { event: "framed" });
+    if (method.startsWith("Network.webSocket")) noteSocket(tabId, method, params);
     if (method === "Page.javascriptDialogClosed") {
       const { result, userInput } = params as { result: boolean; userInput: string };
       report(tabId, { event: "answer", accepted: result, text: userInput, at: Date.now() });

@@ -23,7 +23,7 @@ pub fn add_check(trace: &Trace, base: &Workflow, sheet: Option<&Sheet>) -> Resul
         moments.retain(|moment| !matches!(moment.deed, Deed::Reload));
         moments.insert(0, open);
     }
-    let mut traffic = traffic::classify(&moments, &idle, &(0..0));
+    let mut traffic = traffic::classify_part(&moments, &idle);
     ensure!(
         !moments.is_empty(),
         "Nothing has been recorded yet. Open or reload the page that shows the saved record, then save."

@@ -125,7 +125,8 @@ impl Draft {
             method: request.method.clone(),
             origin: self.origin(request.origin()),
             path,
-            operation: request.operation.clone(),
+            operation: self.provenance.operation_of(request),
+            aside: None,
         }
     }
 
@@ -162,6 +163,7 @@ impl Draft {
     pub fn add(&mut self, moments: &[Moment], index: usize, traffic: &Traffic) {
         let moment = &moments[index];
         let id = self.next_id();
+        self.provenance.note_form(moment);
         let confirms = std::mem::take(&mut self.unconfirmed);
         let action = match &moment.deed {
             Deed::Open(url) => Action::Open { address: self.address(url, Some(&moment.url)) },
@@ -200,7 +202,7 @@ impl Draft {
         let prefilled = if begins_form { self.prefilled(moment, &action) } else { 0 };
         self.workflow.steps.push(Step { when, each, identity, prefilled, ..Step::new(id, action) });
         let expect = self.expect(moment, traffic);
-        let write = traffic.is_write.then(|| self.write(moment, traffic));
+        let write = traffic.is_write.then(|| self.write(moments, index, traffic));
         if let Some(step) = self.workflow.steps.last_mut() {
             (step.expect, step.write) = (expect, write);
         }

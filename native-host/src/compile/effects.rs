@@ -2,14 +2,15 @@
 
 use mimic_shared::request::{Channel, split_url};
 use mimic_shared::template::Template;
-use mimic_shared::trace::{Gesture, Tone};
-use mimic_shared::workflow::{Expect, Route, Step, StepId, Write};
+use mimic_shared::trace::Gesture;
+use mimic_shared::workflow::{Aside, Expect, Route, Step, StepId, Write};
 
 use super::merge::was_refused;
-use super::ticks;
-use super::timeline::Moment;
+use super::timeline::{Exchange, Moment};
 use super::traffic::Traffic;
+use super::{saves, ticks};
 use crate::route;
+use mimic_judge::class::is_plain_read;
 
 use super::draft::Draft;
 use super::shape::Entry;
@@ -23,7 +24,7 @@ use mimic_shared::workflow::{HiddenIds, Meaning, RequestShape};
 use std::collections::BTreeSet;
 
 impl Draft {
-    pub fn expect(&mut self, moment: &Moment, traffic: &Traffic) -> Expect {
+    pub fn expect<'a>(&mut self, moment: &Moment, traffic: &Traffic<'a>) -> Expect {
         // What a record's click fetches is about that record.
         let own = self.next_id() - 1;
         if let Some(source) =
@@ -32,20 +33,30 @@ impl Draft {
             source.references.extend(route::fetched_ids(traffic.reads.iter().map(|read| &read.request)));
         }
         let mut fetches: Vec<Route> = Vec::new();
-        for exchange in traffic.reads.iter().filter(|read| read.status.is_none_or(|status| status < 500)) {
+        let with = |all: &[&'a Exchange], aside: Option<Aside>| {
+            all.iter().map(|own| (*own, aside)).collect::<Vec<_>>()
+        };
+        let asked_for = [with(&traffic.helpers, Some(Aside::Helper)), with(&traffic.reads, None)].concat();
+        for (exchange, aside) in
+            asked_for.iter().filter(|(read, _)| read.status.is_none_or(|status| status < 500))
+        {
             let request = &exchange.request;
             let in_frame = moment.sighting().is_some_and(|sighting| sighting.frame.is_some());
             if request.channel == Channel::Script || !request.is_safe_method() || in_frame {
-                let route = self.route(request);
+                let route = Route { aside: *aside, ..self.route(request) };
                 if !fetches.contains(&route) && fetches.len() < 8 {
                     fetches.push(route);
                 }
             }
         }
-        for exchange in traffic.reads.iter().chain(&traffic.background) {
+        for (exchange, aside) in
+            asked_for.into_iter().chain(with(&traffic.background, Some(Aside::Housekeeping)))
+        {
             let request = &exchange.request;
-            if !request.is_safe_method() && route::same_site(request.origin(), split_url(&moment.url).0) {
-                let route = self.route(request);
+            let is_own = aside != Some(Aside::Housekeeping)
+                || route::same_site(request.origin(), split_url(&moment.url).0);
+            if !request.is_safe_method() && is_own {
+                let route = Route { aside: aside.filter(|_| !is_plain_read(request)), ..self.route(request) };
                 if !self.workflow.reads.contains(&route) {
                     self.workflow.reads.push(route);
                 }
@@ -131,7 +142,8 @@ impl Draft {
         Some(HiddenIds { fields, record, demonstrated })
     }
 
-    pub fn write(&mut self, moment: &Moment, traffic: &Traffic) -> Write {
+    pub fn write(&mut self, moments: &[Moment], index: usize, traffic: &Traffic) -> Write {
+        let moment = &moments[index];
         let accepted = !was_refused(moment);
         let keys = self.keys();
         let used = self.row.only(|cell| {
@@ -157,28 +169,25 @@ impl Draft {
                     shape.fields.push(tick);
                 }
             }
+            saves::note_fields(&mut shape, &exchange.request, &self.provenance.form_fields);
+            if accepted {
+                saves::note_answer(&mut shape, exchange, &self.row.values());
+            }
             requests.push(shape);
         }
-        let said = |tone: Tone| moment.effects.texts.iter().filter(move |text| text.tone == tone && accepted);
-        let tone = if said(Tone::Notice).next().is_some() { Tone::Notice } else { Tone::Plain };
-        let mut confirmations: Vec<Template> = Vec::new();
         let whole = self.of_record().only(|cell| used.cells.iter().any(|own| own.column == cell.column));
-        for template in said(tone).map(|text| whole.wording(&text.text, true)) {
-            // What only repeats the record or the row says nothing about the outcome.
-            let words = template.wording();
-            let of_record = self.picked.iter().any(|field| field.title && words.contains(&field.text))
-                && tone == Tone::Plain;
-            let passing = words.trim_end_matches(['.', '…']).ends_with("ing") && words.ends_with(['.', '…']);
-            if words.len() > 1
-                && words.len() <= 160
-                && !of_record
-                && !passing
-                && !confirmations.contains(&template)
-                && confirmations.len() < 3
-            {
-                confirmations.push(template);
-            }
+        let of_record: Vec<&str> = self.picked.iter().map(|field| field.text.as_str()).collect();
+        let said = if accepted { &moment.effects.texts[..] } else { &[] };
+        let (confirmations, besides) =
+            saves::messages(said, &saves::texts_before(moments, index), &whole, &of_record);
+        Write {
+            requests,
+            holds,
+            confirmations,
+            besides,
+            clears: moment.effects.cleared || moment.effects.loads_page,
+            hazard: None,
+            socket: saves::socket_state(moments, index, traffic),
         }
-        Write { requests, holds, confirmations, clears: moment.effects.cleared || moment.effects.loads_page }
     }
 }

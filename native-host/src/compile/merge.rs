@@ -3,13 +3,16 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
+use mimic_judge::class::is_plain_read;
+use mimic_judge::messages::Messages;
+use mimic_judge::verdict::is_refused;
 use mimic_shared::control::Kind;
+use mimic_shared::request::Channel;
 use mimic_shared::trace::{Gesture, Item, Pointing, UNSEEN_FRAME};
 use mimic_shared::wording;
 
-use super::timeline::{Deed, Moment, OTHER_TAB};
-use crate::remarks;
-use crate::route::{self, Nature};
+use super::timeline::{Deed, Exchange, Moment, OTHER_TAB};
+use crate::route;
 
 const DOUBLE_CLICK_MS: f64 = 700.0;
 
@@ -103,14 +106,25 @@ fn same_field(a: &Moment, b: &Moment) -> bool {
 
 /// Whether the site turned down what the moment sent.
 pub fn was_refused(moment: &Moment) -> bool {
-    let effects = &moment.effects;
-    let mut sent = effects
-        .exchanges
-        .iter()
-        .filter(|e| !matches!(route::nature(&e.request), Nature::Read | Nature::Chatter));
-    let complains = effects.texts.iter().any(remarks::refuses);
+    let sent =
+        moment.effects.exchanges.iter().filter(|sent| !is_plain_read(&sent.request) && is_asked_for(sent));
+    let answers: Vec<_> = sent.filter(|sent| sent.status.is_some()).map(Exchange::answer).collect();
+    let has_failed = answers.iter().any(|answer| answer.status >= Some(400));
     moment.presses()
-        && (complains || sent.any(|exchange| exchange.status.is_some_and(|status| status >= 400)))
+        && (has_failed || is_refused(&answers, Messages { before: &[], since: &moment.effects.texts }))
+}
+
+/// Whether the request may be the page's answer to the person, unlike a beacon or a heartbeat.
+fn is_asked_for(exchange: &Exchange) -> bool {
+    match exchange.request.channel {
+        Channel::Document => true,
+        Channel::Beacon => false,
+        Channel::Socket => exchange.request.fields.len() > 1,
+        Channel::Script => {
+            exchange.request.method != "POST" && !exchange.request.is_safe_method()
+                || !wording::is_chatter(route::verb_of(&exchange.request))
+        }
+    }
 }
 
 /// Whether the first of these moments can be left out.
@@ -125,7 +139,7 @@ fn is_needless(moments: &[Moment]) -> bool {
         return matches!(&moment.deed, Deed::Unrecordable(what) if what == OTHER_TAB && (followed || moment.effects.file.is_some()));
     };
     let effects = &moment.effects;
-    let sent = effects.exchanges.iter().any(|exchange| route::nature(&exchange.request) != Nature::Chatter);
+    let sent = effects.exchanges.iter().any(is_asked_for);
     let had_effect = sent || effects.changed;
     let opens_calendar =
         later.first().is_some_and(|next| matches!(next.gesture(), Some(Gesture::PickDate { .. })));

@@ -9,11 +9,13 @@ mod defaults;
 mod draft;
 mod effects;
 mod headings;
+mod last_act;
 mod lines;
 mod merge;
 mod pages;
 mod repeats;
 mod reread;
+mod saves;
 mod shape;
 mod shown;
 mod spelling;
@@ -32,16 +34,17 @@ mod which_row;
 use std::ops::Range;
 
 use anyhow::{Context, Result, anyhow, ensure};
+use mimic_judge::verdict::{Doubt, Verdict};
 use mimic_shared::date::Date;
 use mimic_shared::protocol::browser::TabEvent;
-use mimic_shared::request::Channel;
+
 use mimic_shared::template::{Template, Values};
-use mimic_shared::trace::{Gesture, Snapshot, Text};
+use mimic_shared::trace::{Gesture, Snapshot};
 use mimic_shared::wording;
 use mimic_shared::workflow::{Action, Check, Finished, Input, Note, NoteKind, Workflow};
 
 use crate::redactor::Redactor;
-use crate::remarks;
+
 use crate::sheet::Sheet;
 pub use added_check::add_check;
 use draft::Draft;
@@ -201,16 +204,21 @@ pub fn compile_in(trace: &Trace, &Setting { sheet, from_page, origins }: &Settin
         draft.workflow.check =
             reread::check(&draft, &trace.end).map(|check| Check { remembered: !surely, ..check });
     }
-    let refused =
-        (0..moments.len()).any(|index| traffic[index].is_write && merge::was_refused(&moments[index]));
+    saves::note_hazards(&mut draft.workflow, &moments, &traffic, &trace.end);
+    let verdicts: Vec<Verdict> = (0..moments.len())
+        .filter(|index| traffic[*index].is_write)
+        .map(|index| saves::verdict(&moments, index, &traffic[index], &idle, &row.values()))
+        .collect();
+    let refused = verdicts.iter().any(|verdict| matches!(verdict, Verdict::Refused(_)));
+    let is_seen = draft.workflow.check.as_ref().is_some_and(|check| !check.remembered);
     if refused {
         messages.push(
             "The site seems to have refused your demonstration, so its row doesn't count as done. Teach it \
              again with a row that the site accepts."
                 .to_owned(),
         );
-    } else if let Some(at) = last_write {
-        messages.extend(doubtful_answer(&moments[..=at], &traffic[at]));
+    } else if let Some(Verdict::Uncertain(doubt)) = verdicts.last().filter(|_| !is_seen) {
+        draft.workflow.notes.push(unconfirmed(doubt));
     }
     let mut workflow = finish(&draft)?;
     workflow.notes.extend(doubts);
@@ -229,19 +237,19 @@ pub fn compile_in(trace: &Trace, &Setting { sheet, from_page, origins }: &Settin
     Ok(Compiled { workflow, values, lines, wrote: last_write.is_some() && !refused, messages })
 }
 
-/// Only the person can tell whether the site's answer to the last of these moments was a refusal.
-fn doubtful_answer(moments: &[Moment], traffic: &Traffic) -> Option<String> {
-    let (save, earlier) = moments.split_last()?;
-    let before: Vec<Text> = earlier.iter().flat_map(|moment| moment.effects.texts.clone()).collect();
-    let is_redrawn = traffic
-        .writes
-        .iter()
-        .any(|write| write.request.channel == Channel::Document && write.redirect.is_none());
-    let says = remarks::misgiving(&before, &save.effects.texts, is_redrawn)?;
-    Some(format!(
-        "After your save the site said \"{says}\", which Mimic takes for success. If it was a refusal, do \
-         that row by hand, and teach the task again with one that the site accepts."
-    ))
+/// Only the person can tell whether the site's answer to the demonstration was a refusal.
+fn unconfirmed(doubt: &Doubt) -> Note {
+    let answer = match doubt {
+        Doubt::Unvouched(Some(words)) | Doubt::Partial(Some(words)) | Doubt::OtherAnswer(Some(words)) => {
+            format!("said \"{words}\"")
+        }
+        _ => "gave no clear answer".to_owned(),
+    };
+    let message = format!(
+        "After your save the site {answer}. Was your row stored? If it was, mark that row as done. If not, teach \
+         the task again with a row that the site accepts."
+    );
+    Note { kind: NoteKind::Unconfirmed, step: None, message }
 }
 
 /// The steps of an unfinished recording, with nothing bound.

@@ -23,6 +23,8 @@ struct Expected {
     entered: Row,
     /// What was typed, with the row's values in it.
     typed: Vec<Template>,
+    /// The columns that were chosen from a list.
+    chosen: Vec<String>,
     /// The words of the act, such as "Mark as paid".
     act: String,
     /// The picked records' fields before the write.
@@ -70,6 +72,13 @@ impl Expected {
         found
     }
 
+    /// A new record has no key, and is known by what was typed into it. Any other record may share a choice.
+    fn names_new_record(&self, written: &[KeyField]) -> bool {
+        let is_typed =
+            |field: &KeyField| field.value.inputs().any(|input| !self.chosen.iter().any(|own| own == input));
+        self.keys.cells.is_empty() && written.iter().any(is_typed)
+    }
+
     fn check(&self, end: &Snapshot, row: &Row) -> Option<Check> {
         let on_page = key_fields(&end.context, &self.keys, |field| field.title);
         let of_item = |item: &Item| {
@@ -77,7 +86,7 @@ impl Expected {
             let keys = key_fields(&item.fields, &self.keys, |_| false);
             // A value with nothing to say whose it is could be any record's.
             let owned =
-                self.addressed || self.keys.cells.is_empty() || !keys.is_empty() || !on_page.is_empty();
+                self.addressed || !keys.is_empty() || !on_page.is_empty() || self.names_new_record(&written);
             (owned && !written.is_empty()).then(|| (written.len(), keys.is_empty(), [keys, written].concat()))
         };
         let entries: Vec<_> = end.items.iter().filter_map(|item| Some((item, of_item(item)?))).collect();
@@ -99,7 +108,9 @@ impl Expected {
                     remembered: false,
                 })
             }
-            _ if written.is_empty() => None,
+            _ if written.is_empty() || (self.keys.cells.is_empty() && !self.names_new_record(&written)) => {
+                None
+            }
             _ => Some(Check { item: None, fields: [on_page, written].concat(), ..Check::default() }),
         }
     }
@@ -183,8 +194,10 @@ pub fn check(draft: &Draft, end: &Snapshot) -> Option<Check> {
         .steps
         .last()
         .is_some_and(|step| matches!(&step.action, Action::Open { address } if address.path.is_bound()));
+    let choices = steps.iter().filter(|step| matches!(step.action, Action::Choose { .. }));
     let expected = Expected {
         addressed,
+        chosen: choices.flat_map(|step| step.action.inputs()).map(str::to_owned).collect(),
         keys,
         entered,
         typed,

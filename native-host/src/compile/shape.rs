@@ -1,7 +1,7 @@
 //! Explains a demonstrated write field by field, for the request guard.
 
 use mimic_shared::protocol::page::State;
-use mimic_shared::request::names_act;
+use mimic_shared::request::{Request, names_act};
 use mimic_shared::template::Template;
 use mimic_shared::text::{as_tick, has_digit, has_phrase, overlap, same_label};
 use mimic_shared::trace::References;
@@ -9,7 +9,7 @@ use mimic_shared::wording;
 use mimic_shared::workflow::{Meaning, RequestField, RequestShape, Route, StepId};
 
 use super::bind::Row;
-use super::timeline::Exchange;
+use super::timeline::{Exchange, Moment};
 use crate::route;
 
 /// Something typed for the site to keep.
@@ -39,6 +39,8 @@ pub struct Provenance {
     pub sources: Vec<Source>,
     /// The cells that went into an address, and their text there.
     pub addressed: Vec<(Template, String)>,
+    /// The names of the fields that forms have shown.
+    pub form_fields: Vec<String>,
 }
 
 fn same(typed: &str, sent: &str) -> bool {
@@ -46,6 +48,33 @@ fn same(typed: &str, sent: &str) -> bool {
 }
 
 impl Provenance {
+    pub fn note_form(&mut self, moment: &Moment) {
+        let Some(sighting) = moment.sighting() else { return };
+        let untouched = sighting.untouched.iter().map(|(_, field)| field);
+        for field in untouched.chain(moment.enters().then_some(sighting)) {
+            let names = [field.control.attribute("name").to_owned(), field.control.label()];
+            self.form_fields.extend(names.into_iter().filter(|name| !name.is_empty()));
+        }
+    }
+
+    fn is_form_field(&self, name: &str) -> bool {
+        self.form_fields.iter().any(|own| same_label(own, name))
+    }
+
+    /// A field of the form holds data, even if it is called `method` or `action`.
+    pub fn operation_of(&self, request: &Request) -> Option<String> {
+        let is_data = |(name, value): &(String, String)| {
+            names_act(name)
+                && request.operation.as_ref().is_none_or(|operation| operation == value)
+                && (self.is_form_field(name) || self.entries.iter().any(|entry| entry.text == *value))
+        };
+        if request.fields.iter().any(is_data) {
+            Some(route::ANY_OPERATION.to_owned())
+        } else {
+            request.operation.clone()
+        }
+    }
+
     /// Whether a segment of a path is a record's id.
     pub fn is_reference(&self, segment: &str, row: &Row) -> bool {
         let is_slug = !segment.is_empty() && row.cells.iter().any(|cell| same_label(&cell.text, segment));
@@ -83,7 +112,7 @@ impl Provenance {
                     Some(Meaning::Input { value: Template::input(&cell.column, spelling.format) })
                 });
             let constant = || {
-                (names_act(name) && value.len() <= 60 && !has_digit(value))
+                (names_act(name) && !self.is_form_field(name) && value.len() <= 60 && !has_digit(value))
                     .then(|| Meaning::Constant { value: value.clone() })
             };
             let field = meaning
@@ -101,7 +130,7 @@ impl Provenance {
             fields,
             status: exchange.status.filter(|_| accepted),
             redirect: redirect.filter(|_| accepted),
-            hidden_ids: None,
+            ..RequestShape::default()
         }
     }
 

@@ -35,7 +35,7 @@ pub fn shown(trace: &Trace, base: &Workflow, origins: &[String], cells: &Values)
 pub fn instead(trace: &Trace, base: &Workflow, place: usize, sheet: Option<&Sheet>) -> Result<Shown> {
     let (moments, idle) = super::moments(trace);
     ensure!(
-        traffic::classify(&moments, &idle, &(0..0)).iter().all(|traffic| !traffic.is_write),
+        traffic::classify_part(&moments, &idle).iter().all(|traffic| !traffic.is_write),
         "That seems to have saved something on the site, so it can't stand in for one step. Undo it, or \
          teach the whole task again."
     );
@@ -66,9 +66,9 @@ fn plain(trace: &Trace, base: &Workflow, origins: &[String], cells: &Values) -> 
     let seed = Workflow { origins: origins.to_vec(), ..base.clone() };
     let mut draft = Draft::new(seed, Row::from_values(cells), None, 0..0);
     let first = draft.next_id();
-    for (index, mut traffic) in traffic::classify(&moments, &idle, &(0..0)).into_iter().enumerate() {
+    for (index, mut traffic) in traffic::classify_part(&moments, &idle).into_iter().enumerate() {
         // The guard let through nothing that could write.
-        traffic.background.append(&mut traffic.writes);
+        traffic.writes.clear();
         traffic.is_write = false;
         draft.add(&moments, index, &traffic);
     }

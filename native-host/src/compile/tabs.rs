@@ -1,5 +1,8 @@
 //! Keeps the tabs that were part of the task, and marks where the work moved between them.
 
+use mimic_judge::class::is_plain_read;
+use mimic_judge::route;
+use mimic_shared::request::Channel;
 use mimic_shared::wording;
 
 use super::timeline::{Deed, Moment};
@@ -9,11 +12,12 @@ use super::timeline::{Deed, Moment};
 pub fn of_the_task(mut moments: Vec<Moment>) -> Vec<Moment> {
     let acts = |moment: &Moment| matches!(moment.deed, Deed::Gesture(..) | Deed::Unrecordable(_));
     let matters = |moment: &Moment| {
-        let sends = moment
-            .effects
-            .exchanges
-            .iter()
-            .any(|exchange| crate::route::nature(&exchange.request) == crate::route::Nature::Write);
+        let mut sent = moment.effects.exchanges.iter().map(|exchange| &exchange.request);
+        let sends = sent.any(|request| {
+            !is_plain_read(request)
+                && request.channel != Channel::Socket
+                && (request.method != "POST" || wording::commits(route::verb_of(request)))
+        });
         acts(moment)
             && (moment.tab == 0
                 || (moment.enters() && !moment.searches())

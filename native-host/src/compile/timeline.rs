@@ -2,13 +2,14 @@
 
 use std::collections::HashMap;
 
+use mimic_judge::verdict::Answer;
 use mimic_shared::protocol::browser::{NavigationCause, TabEvent};
 use mimic_shared::protocol::page::PageEvent;
 use mimic_shared::request::{Channel, Request};
 use mimic_shared::text::tidy;
 use mimic_shared::trace::{Gesture, Sighting, Text, Tone};
 use mimic_shared::wording;
-use mimic_shared::workflow::{Each, Line};
+use mimic_shared::workflow::{Each, Line, SocketState};
 
 use super::Trace;
 
@@ -36,6 +37,15 @@ pub struct Exchange {
     pub at: f64,
     pub status: Option<u16>,
     pub redirect: Option<String>,
+    /// The answer's body. Over a socket, the messages that followed.
+    pub bodies: Vec<String>,
+}
+
+impl Exchange {
+    pub fn answer(&self) -> Answer<'_> {
+        let Self { request, status, redirect, bodies, .. } = self;
+        Answer { request, status: *status, redirect: redirect.as_deref(), bodies, is_cut_off: false }
+    }
 }
 
 #[derive(Debug, Clone, Default)]
@@ -52,6 +62,8 @@ pub struct Effects {
     pub pages: Vec<String>,
     /// The name of a file that was downloaded or shown.
     pub file: Option<String>,
+    /// How far a WebSocket got that the page opened.
+    pub socket: Option<SocketState>,
 }
 
 /// How a moment is repeated.
@@ -84,6 +96,30 @@ pub struct Timeline {
     pub idle: Effects,
 }
 
+impl Timeline {
+    fn add_body(&mut self, request: &Request, text: &str) {
+        let mut all =
+            std::iter::once(&mut self.idle).chain(self.moments.iter_mut().map(|moment| &mut moment.effects));
+        if request.channel == Channel::Socket {
+            let Some(effects) = all.next_back() else { return };
+            let mut sent = effects
+                .exchanges
+                .iter_mut()
+                .filter(|sent| sent.request.channel == Channel::Socket)
+                .peekable();
+            if sent.peek().is_none() {
+                effects.socket = effects.socket.and(Some(SocketState::Greeted));
+            }
+            return sent.for_each(|sent| sent.bodies.push(text.to_owned()));
+        }
+        let mut asked = all.flat_map(|effects| &mut effects.exchanges);
+        if let Some(sent) = asked.rfind(|sent| sent.bodies.is_empty() && sent.request.may_be(request)) {
+            sent.bodies.push(text.to_owned());
+            sent.request.complete_from(request.clone());
+        }
+    }
+}
+
 impl Effects {
     pub fn absorb(&mut self, later: Self) {
         self.exchanges.extend(later.exchanges);
@@ -94,6 +130,7 @@ impl Effects {
         self.cleared |= later.cleared;
         self.loads_page |= later.loads_page;
         self.file = self.file.take().or(later.file);
+        self.socket = later.socket.or(self.socket);
     }
 }
 
@@ -114,6 +151,10 @@ impl Moment {
     /// Whether it only takes something from the page.
     pub fn reads(&self) -> bool {
         matches!(self.gesture(), Some(Gesture::Read { .. } | Gesture::Print))
+    }
+
+    pub fn keeps(&self) -> bool {
+        matches!(self.gesture(), Some(Gesture::Read { keep: Some(_), .. } | Gesture::Print))
     }
 
     /// Whether it types this text, alone or among other words.
@@ -211,7 +252,9 @@ fn in_order(trace: &Trace) -> Ordered<'_> {
                 questions.extend(asked.take().map(|question| (at.to_bits(), question)));
                 timed.push((*at, event));
             }
-            TabEvent::Opened { at }
+            TabEvent::Connected { at }
+            | TabEvent::Body { at, .. }
+            | TabEvent::Opened { at }
             | TabEvent::Heading { at, .. }
             | TabEvent::Switched { at, .. }
             | TabEvent::ShowsFile { at, .. }
@@ -239,12 +282,22 @@ pub fn read(trace: &Trace) -> Timeline {
     let mut ahead: Vec<String> = Vec::new();
     for (at, event) in timed {
         timeline.moments.extend(deed(event, &url, &mut ahead).map(|deed| Moment::new(deed, at, &url, tab)));
+        if let TabEvent::Body { request, text, .. } = event {
+            timeline.add_body(request, text);
+        }
         let effects = timeline.moments.last_mut().map_or(&mut timeline.idle, |moment| &mut moment.effects);
         match event {
+            TabEvent::Connected { .. } => effects.socket = Some(SocketState::Open),
             TabEvent::Requested { id, request, .. } => {
                 let (status, redirect) =
                     answers.remove(id).map_or((None, None), |(status, to)| (Some(status), to));
-                effects.exchanges.push(Exchange { request: request.clone(), at, status, redirect });
+                effects.exchanges.push(Exchange {
+                    request: request.clone(),
+                    at,
+                    status,
+                    redirect,
+                    bodies: Vec::new(),
+                });
             }
             TabEvent::Navigated { url: to, new_document, .. } => {
                 url.clone_from(to);

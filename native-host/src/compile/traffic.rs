@@ -1,14 +1,19 @@
-//! Tells the requests that write from those that read, and from what a page sends by itself.
+//! Gathers what a demonstration shows about each of its requests, and has the judge say what they are.
 
 use std::ops::Range;
 
+use mimic_judge::body;
+use mimic_judge::class::{self, Carries, Evidence, Inputs, Occasion, Reply, RequestClass, is_plain_read};
+use mimic_judge::messages::says_success;
+use mimic_judge::route::{self, same_kind};
 use mimic_shared::control::Kind;
-use mimic_shared::request::{Channel, Request, split_url};
+use mimic_shared::request::{Channel, split_url};
+use mimic_shared::text::has_digit;
 use mimic_shared::trace::{Gesture, Tone};
 use mimic_shared::wording;
 
+use super::last_act;
 use super::timeline::{Effects, Exchange, Moment};
-use crate::route::{self, Nature};
 
 /// A request that starts later than this after the person's last input was not caused by it.
 const CAUSED_WITHIN_MS: f64 = 1500.0;
@@ -18,14 +23,29 @@ const CAUSED_WITHIN_MS: f64 = 1500.0;
 pub struct Traffic<'a> {
     pub writes: Vec<&'a Exchange>,
     pub reads: Vec<&'a Exchange>,
+    pub helpers: Vec<&'a Exchange>,
+    /// What the page sent by itself, reads included.
     pub background: Vec<&'a Exchange>,
     /// Whether it changes something, seen or not.
     pub is_write: bool,
 }
 
-fn same_kind(a: &Request, b: &Request) -> bool {
-    let pattern = |request: &Request| route::pattern(request.path(), |_| false);
-    a.method == b.method && a.origin() == b.origin() && a.operation == b.operation && pattern(a) == pattern(b)
+/// A demonstration, as evidence about its requests.
+pub struct Demonstration<'a, 'b> {
+    pub moments: &'a [Moment],
+    idle: &'b Effects,
+    pub occasions: Vec<Occasion>,
+    /// What had been put into the page by the end of each moment.
+    pub inputs: Vec<Inputs>,
+    /// Whether its last moment isn't the end of the task.
+    pub goes_on: bool,
+}
+
+/// A request that has been judged, and the moment that it belongs to.
+struct Judged<'a> {
+    at: usize,
+    exchange: &'a Exchange,
+    class: RequestClass,
 }
 
 /// In a list, "Sign out" may be about a visitor or a laptop.
@@ -37,196 +57,294 @@ fn signs_out(moment: &Moment, sign_in: &Range<usize>) -> bool {
             .is_some_and(|sighting| sighting.control.role != "button" || sighting.control.twin.is_none())
 }
 
-pub fn classify<'a>(moments: &'a [Moment], idle: &Effects, sign_in: &Range<usize>) -> Vec<Traffic<'a>> {
-    let typed: Vec<&str> = moments
-        .iter()
-        .filter(|moment| !moment.searches())
-        .filter_map(|moment| match moment.gesture() {
-            Some(Gesture::Type { value }) if value.trim().len() > 2 => Some(value.trim()),
-            _ => None,
+/// Whether the press sends a search: its fields are a search form's, or what was typed comes back in a list.
+fn submits_search(moments: &[Moment], index: usize) -> bool {
+    let (moment, label) = (&moments[index], moments[index].wording());
+    let entries: Vec<&Moment> =
+        moments[..index].iter().rev().take_while(|earlier| earlier.enters()).collect();
+    let sends_form = moment.sighting().is_some_and(|own| own.control.twin.is_none() && own.control.submits);
+    let listed = moments.get(index + 1).and_then(Moment::sighting).into_iter().flat_map(|next| &next.items);
+    let mut fields = listed.filter(|item| item.shape.listed).flat_map(|item| &item.fields);
+    let finds = matches!(entries[..], [entry] if fields.any(|field| entry.types(&field.text)));
+    let is_search = !entries.is_empty() && sends_form && entries.iter().all(|entry| entry.searches());
+    moment.searches()
+        || (!wording::commits(&label)
+            && (is_search || wording::searches(&label) || (finds && wording::agrees("search", &label))))
+}
+
+fn occasion(moments: &[Moment], index: usize, sign_in: &Range<usize>) -> Occasion {
+    let (moment, next) = (&moments[index], moments.get(index + 1));
+    let Some(sighting) = moment.sighting() else { return Occasion::Navigation };
+    let offers = next.and_then(Moment::sighting).is_some_and(|next| next.control.role == "option");
+    let label = moment.wording();
+    let is_passage =
+        matches!(sighting.control.role.as_str(), "link" | "tab" | "option" | "combobox" | "treeitem")
+            || sighting.control.kind() == Kind::Plain
+            || sighting.control.kind() == Kind::Text && moment.gesture() == Some(&Gesture::Click)
+            || matches!(moment.gesture(), Some(Gesture::Point { .. }))
+            || wording::reads(&label)
+            || moment.effects.file.is_some()
+            || (moment.effects.changed && next.is_some_and(|next| next.enters() && !next.searches()));
+    match moment.gesture() {
+        _ if sign_in.contains(&index) => Occasion::SignIn,
+        _ if signs_out(moment, sign_in) => Occasion::SignOut,
+        _ if moment.answers_cookie_banner() => Occasion::Notice,
+        _ if moment.reads() => Occasion::Navigation,
+        _ if moment.enters() && (moment.searches() || offers) => Occasion::Search,
+        Some(Gesture::Choose { .. } | Gesture::Tick { .. }) => Occasion::Choice,
+        _ if moment.enters() => Occasion::Typing,
+        _ if submits_search(moments, index) => Occasion::Search,
+        _ if is_passage && (wording::reads(&label) || !wording::commits(&label)) => Occasion::Navigation,
+        _ => Occasion::Press,
+    }
+}
+
+impl<'a, 'b> Demonstration<'a, 'b> {
+    fn new(moments: &'a [Moment], idle: &'b Effects, sign_in: &Range<usize>) -> Self {
+        let occasions: Vec<Occasion> =
+            (0..moments.len()).map(|index| occasion(moments, index, sign_in)).collect();
+        let mut so_far = Inputs::default();
+        let add = |(index, moment): (usize, &Moment)| {
+            let sent_by = (index..moments.len()).find(|later| !moments[*later].enters());
+            let is_term = occasions[index] == Occasion::Search
+                || sent_by.is_some_and(|press| occasions[press] == Occasion::Search);
+            let typed =
+                if let Some(Gesture::Type { value }) = moment.gesture() { Some(value.clone()) } else { None };
+            let prompted = moment.effects.dialogs.iter().map(|(.., text)| text.clone());
+            if occasions[index] != Occasion::SignIn {
+                if is_term { &mut so_far.search_terms } else { &mut so_far.entries }
+                    .extend(typed.into_iter().chain(prompted));
+            }
+            if let Some(sighting) = moment.sighting() {
+                let of_record = sighting.items.iter().filter(|item| item.shape.listed).take(1);
+                let ids =
+                    of_record.flat_map(|item| item.references.values()).chain(sighting.references.values());
+                let is_choice = matches!(moment.gesture(), Some(Gesture::Choose { .. })) && !is_term;
+                let chosen =
+                    sighting.references.iter().filter(|(place, _)| is_choice && !place.starts_with("page"));
+                so_far.entries.extend(chosen.map(|(_, value)| value.clone()));
+                so_far.record_ids.extend(ids.filter(|_| !is_term).cloned());
+            }
+            so_far.clone()
+        };
+        let inputs = moments.iter().enumerate().map(add).collect();
+        Self { moments, idle, occasions, inputs, goes_on: false }
+    }
+
+    fn exchanges(&self) -> impl DoubleEndedIterator<Item = (usize, &'a Exchange)> + use<'a> {
+        let own =
+            |(at, moment): (usize, &'a Moment)| moment.effects.exchanges.iter().map(move |own| (at, own));
+        self.moments
+            .iter()
+            .enumerate()
+            .flat_map(own)
+            .filter(|(_, own)| own.request.channel != Channel::Socket)
+    }
+
+    fn is_late(&self, at: usize, exchange: &Exchange) -> bool {
+        exchange.at - self.moments[at].until > CAUSED_WITHIN_MS
+    }
+
+    /// Whether the page sent the like with nothing done to it, or too often for one task.
+    pub fn is_unprompted(&self, exchange: &Exchange) -> bool {
+        let alike = || self.exchanges().filter(|(_, other)| same_kind(&other.request, &exchange.request));
+        let mut moments: Vec<usize> = alike().map(|(at, _)| at).collect();
+        moments.dedup();
+        self.idle.exchanges.iter().any(|other| same_kind(&other.request, &exchange.request))
+            || alike().filter(|(at, other)| self.is_late(*at, other)).count() >= 2
+            || (alike().count() >= 4 && moments.len() > 1)
+    }
+
+    /// Whether the page sent the like, with nothing of the row, when the person only went somewhere.
+    fn is_sent_on_navigation(&self, exchange: &Exchange) -> bool {
+        self.exchanges().any(|(at, other)| {
+            same_kind(&other.request, &exchange.request)
+                && matches!(self.occasions[at], Occasion::Navigation | Occasion::Search)
+                && self.inputs[at].carried_by(&other.request) <= Carries::SearchTerm
+                && !self.is_announced(at)
         })
-        .collect();
-    let carries_typing = |request: &Request| {
-        request.fields.iter().any(|(_, value)| typed.iter().any(|text| value.contains(text)))
-    };
-    let is_poll = |request: &Request| {
-        let alike = |other: &&Exchange| {
-            same_kind(&other.request, request)
-                && other
-                    .request
-                    .fields
-                    .iter()
-                    .map(|field| &field.0)
-                    .eq(request.fields.iter().map(|field| &field.0))
+    }
+
+    fn is_habit(&self, at: usize, exchange: &Exchange) -> bool {
+        let is_habit = |exchange: &Exchange| {
+            let is_bare = self.inputs[at].carried_by(&exchange.request) <= Carries::SearchTerm;
+            let is_chatter =
+                wording::is_chatter(route::verb_of(&exchange.request)) && self.is_late(at, exchange);
+            self.is_unprompted(exchange) || (is_bare && (is_chatter || self.is_sent_on_navigation(exchange)))
         };
-        let uncaused = |moment: &Moment| {
-            moment
-                .effects
-                .exchanges
-                .iter()
-                .filter(alike)
-                .filter(|other| other.at - moment.until > CAUSED_WITHIN_MS)
-                .count()
+        // A save and a poll can look alike, and then the button's only request is the save.
+        let mut own = self.moments[at].effects.exchanges.iter().filter(|own| !is_plain_read(&own.request));
+        let may_be_save = self.occasions[at] == Occasion::Press
+            && wording::commits(&self.moments[at].wording())
+            && exchange.request.operation.is_none()
+            && !self.is_late(at, exchange)
+            && own.all(is_habit);
+        is_habit(exchange) && !may_be_save
+    }
+
+    /// Whether the page said that the moment had done something. A count of results says no such thing.
+    pub fn is_announced(&self, at: usize) -> bool {
+        let earlier =
+            || self.moments[..at].iter().flat_map(|moment| &moment.effects.texts).chain(&self.idle.texts);
+        let notices = self.moments[at].effects.texts.iter().filter(|text| text.tone == Tone::Notice);
+        notices.filter(|text| !earlier().any(|old| old == *text)).any(|text| {
+            let may_mean_anything = !wording::is_in_listed_language(&text.text) && !has_digit(&text.text);
+            says_success(&text.text)
+                || (may_mean_anything
+                    && self.occasions[at] != Occasion::Search
+                    && !mimic_judge::messages::is_passing(&text.text))
+        })
+    }
+
+    fn feeds_next_step(&self, at: usize, exchange: &Exchange, has_saved: bool) -> bool {
+        let (moment, next) = (&self.moments[at], self.moments.get(at + 1));
+        let shows =
+            moment.effects.changed || moment.effects.file.is_some() || next.is_some_and(Moment::enters);
+        match self.occasions[at] {
+            Occasion::Search => true,
+            Occasion::Navigation => {
+                shows
+                    && exchange.redirect.is_none()
+                    && (next.is_some()
+                        || self.goes_on
+                        || has_saved
+                        || moment.effects.file.is_some()
+                        || moment.reads())
+            }
+            Occasion::Choice | Occasion::Typing => shows && (next.is_some() || self.goes_on),
+            _ => false,
+        }
+    }
+
+    /// Whether one of the `later` saves carries all that the exchange does of the row, or the next page shows it
+    /// for the person to confirm.
+    fn is_sent_again(&self, at: usize, exchange: &Exchange, later: &[&Judged]) -> bool {
+        let (inputs, request) = (&self.inputs[at], &exchange.request);
+        let resends = |save: &&&Judged| {
+            let other = &save.exchange.request;
+            // A form that is sent after each entry saves each time, unless its answer draws the form again.
+            let is_postback = request.method == "POST"
+                && reply(exchange) != Reply::Acknowledgement
+                && self.moments[save.at].presses()
+                && save.at > at
+                && (request.channel == Channel::Document
+                    || exchange.bodies.iter().any(|body| body.starts_with('<')));
+            let is_weightier = save.at > at
+                || wording::checks(route::verb_of(request))
+                || (request.method == "POST"
+                    && (other.method != "POST"
+                        || other.channel == Channel::Document
+                        || reply(save.exchange) == Reply::NewRecord
+                        || wording::commits(route::verb_of(other))));
+            (is_postback || !same_kind(other, request)) && is_weightier
         };
-        let often = || moments.iter().flat_map(|moment| &moment.effects.exchanges).filter(alike).count() >= 4;
-        let unasked = route::nature(request) == Nature::Unclear
-            && (often() || moments.iter().map(uncaused).sum::<usize>() >= 2);
-        request.channel != Channel::Document
-            && !carries_typing(request)
-            && (idle.exchanges.iter().any(|other| alike(&other)) || unasked)
-    };
-    let mut all: Vec<Traffic> = Vec::new();
-    for (index, moment) in moments.iter().enumerate() {
-        let mut traffic = Traffic::default();
-        for exchange in &moment.effects.exchanges {
-            let request = &exchange.request;
-            let nature = route::nature(request);
-            let carries = carries_typing(request);
-            // A save and a poll can look alike, and then the button's only request is the save.
-            let could_save = |other: &Exchange| {
-                matches!(route::nature(&other.request), Nature::Write | Nature::Unclear)
-                    && !is_poll(&other.request)
+        let saves: Vec<&&Judged> = later.iter().filter(resends).collect();
+        let confirmed = saves.iter().filter_map(|save| self.moments[save.at].sighting());
+        let shown: Vec<&str> =
+            confirmed.flat_map(|sighting| &sighting.context).map(|field| &*field.text).collect();
+        let is_resent = |entry: &&String| {
+            saves.iter().any(|save| inputs.entries_in(&save.exchange.request).contains(entry))
+        };
+        let entries = inputs.entries_in(request);
+        let is_previewed = wording::continues(&self.moments[at].wording())
+            && entries.iter().any(|entry| shown.iter().any(|text| text.contains(entry.trim())));
+        !saves.is_empty() && (entries.iter().all(is_resent) || is_previewed)
+    }
+
+    fn judge(
+        &self,
+        at: usize,
+        exchange: &Exchange,
+        later: &[Judged],
+        known_as: Option<RequestClass>,
+    ) -> RequestClass {
+        let (moment, request) = (&self.moments[at], &exchange.request);
+        let saves: Vec<&Judged> = later.iter().filter(|other| other.class == RequestClass::Save).collect();
+        let could_save = |other: &Exchange| {
+            !is_plain_read(&other.request) && !wording::reads(route::verb_of(&other.request))
+        };
+        let earlier = || self.exchanges().filter(|(_, other)| other.at < exchange.at && could_save(other));
+        // What a button says is about its save, and not about what the page sends before it or fetches after it.
+        let refetches = wording::reads(route::verb_of(request))
+            && request.channel == Channel::Script
+            && (self.is_late(at, exchange) || earlier().any(|(other, _)| other == at));
+        let is_beside_save = refetches || saves.iter().any(|save| save.at == at);
+        let has_saved = earlier().any(|(other, _)| self.occasions[other] == Occasion::Press);
+        let label = if is_beside_save || moment.enters() { String::new() } else { moment.wording() };
+        let evidence = Evidence {
+            carries: self.inputs[at].carried_by(request),
+            occasion: if is_beside_save { Occasion::Navigation } else { self.occasions[at] },
+            label: &label,
+            reply: reply(exchange),
+            known_as,
+            is_foreign: request.channel != Channel::Document
+                && !route::same_site(request.origin(), split_url(&moment.url).0),
+            is_habit: self.is_habit(at, exchange),
+            feeds_next_step: refetches || self.feeds_next_step(at, exchange, has_saved),
+            is_sent_again: self.is_sent_again(at, exchange, &saves),
+            is_announced: !is_beside_save && self.is_announced(at),
+        };
+        let judged = class::classify(request, &evidence);
+        tracing::debug!(request = route::name_of(request), ?judged, ?evidence);
+        judged.class
+    }
+
+    /// From the last request to the first, since a helper is known by the save that follows it.
+    fn judge_all(&self, known: &[Judged]) -> Vec<Judged<'a>> {
+        let mut all: Vec<Judged> = Vec::new();
+        for (at, exchange) in self.exchanges().rev() {
+            // One address may both read and save, but one operation is always the same.
+            let is_same_call = |other: &&Judged| {
+                exchange.request.operation.is_some()
+                    && exchange.request.channel == Channel::Script
+                    && same_kind(&other.exchange.request, &exchange.request)
             };
-            let unprompted = is_poll(request)
-                && (!wording::commits(&moment.wording())
-                    || moment.effects.exchanges.iter().any(could_save)
-                    || request.operation.is_some());
-            let foreign = !route::same_site(request.origin(), split_url(&moment.url).0)
-                && !carries
-                && nature != Nature::Write;
-            let late = exchange.at - moment.until > CAUSED_WITHIN_MS
-                && matches!(nature, Nature::Read | Nature::ProbablyRead);
-            if (nature == Nature::Chatter
-                && !(carries && moment.presses() && !foreign && request.channel != Channel::Beacon))
-                || (unprompted && nature != Nature::Read)
-                || foreign
-                || late
-            {
+            let known_as = known.iter().filter(is_same_call).map(|other| other.class).min();
+            let class = self.judge(at, exchange, &all, known_as.filter(|class| *class == RequestClass::Read));
+            all.push(Judged { at, exchange, class });
+        }
+        all.reverse();
+        all
+    }
+}
+
+fn reply(exchange: &Exchange) -> Reply {
+    body::reply(&exchange.request, exchange.status, exchange.bodies.first().map(String::as_str))
+}
+
+/// For a whole task.
+pub fn classify<'a>(moments: &'a [Moment], idle: &Effects, sign_in: &Range<usize>) -> Vec<Traffic<'a>> {
+    sort(&Demonstration::new(moments, idle, sign_in))
+}
+
+/// For steps that are shown apart from their task, which goes on after them.
+pub fn classify_part<'a>(moments: &'a [Moment], idle: &Effects) -> Vec<Traffic<'a>> {
+    sort(&Demonstration { goes_on: true, ..Demonstration::new(moments, idle, &(0..0)) })
+}
+
+fn sort<'a>(demonstration: &Demonstration<'a, '_>) -> Vec<Traffic<'a>> {
+    let moments = demonstration.moments;
+    let mut all: Vec<Traffic> = moments.iter().map(|_| Traffic::default()).collect();
+    for Judged { at, exchange, class } in demonstration.judge_all(&demonstration.judge_all(&[])) {
+        let traffic = &mut all[at];
+        match class {
+            RequestClass::Read if is_plain_read(&exchange.request) && demonstration.is_late(at, exchange) => {
                 traffic.background.push(exchange);
-            } else if nature == Nature::Read
-                || sign_in.contains(&index)
-                || signs_out(moment, sign_in)
-                || moment.answers_cookie_banner()
-                || (nature != Nature::Write && only_looks(moments, index, nature, carries))
-            {
-                traffic.reads.push(exchange);
-            } else {
+            }
+            RequestClass::Read => traffic.reads.push(exchange),
+            RequestClass::Housekeeping => traffic.background.push(exchange),
+            RequestClass::Helper => traffic.helpers.push(exchange),
+            RequestClass::Save => {
+                // A page that saves as the person types, or submits twice, made one write.
+                traffic.writes.retain(|other| {
+                    !same_kind(&other.request, &exchange.request)
+                        || !(moments[at].enters() || other.request.fields == exchange.request.fields)
+                });
                 traffic.writes.push(exchange);
+                traffic.is_write = true;
             }
         }
-        // Beside a plain write, a request worded as a read is one.
-        let doubtful = |exchange: &&Exchange| {
-            route::nature(&exchange.request) == Nature::ProbablyRead && !carries_typing(&exchange.request)
-        };
-        if !traffic.writes.iter().all(doubtful) {
-            traffic.reads.extend(traffic.writes.extract_if(.., |exchange| doubtful(exchange)));
-        }
-        // A page that saves as the person types, or submits twice, made one write.
-        let mut last_of_each: Vec<&Exchange> = Vec::new();
-        for exchange in traffic.writes {
-            let repeats = |other: &&Exchange| {
-                same_kind(&other.request, &exchange.request)
-                    && (moment.enters() || other.request.fields == exchange.request.fields)
-            };
-            last_of_each.retain(|other| !repeats(other));
-            last_of_each.push(exchange);
-        }
-        all.push(Traffic { is_write: !last_of_each.is_empty(), writes: last_of_each, ..traffic });
     }
-    if let Some(index) =
-        unseen_write(moments, sign_in).filter(|index| all[*index..].iter().all(|traffic| !traffic.is_write))
-        && (all.iter().all(|traffic| !traffic.is_write) || plainly_saves(&moments[index]))
-    {
-        all[index].is_write = true;
-    }
+    last_act::mark_unseen_writes(demonstration, &mut all);
     all
-}
-
-/// Whether what the person did shows that a request which doesn't say so itself only fetched something.
-fn only_looks(moments: &[Moment], index: usize, nature: Nature, carries_typing: bool) -> bool {
-    let moment = &moments[index];
-    let Some(sighting) = moment.sighting() else { return true };
-    let label = moment.wording();
-    let next = moments.get(index + 1);
-    if moment.reads() || (moment.effects.file.is_some() && !wording::commits(&label)) {
-        return true;
-    }
-    if moment.enters() {
-        let offers = next.and_then(Moment::sighting).is_some_and(|next| next.control.role == "option");
-        // A form that is drawn again with what depends on the choice, and is then filled in further.
-        let redraws = moment.effects.loads_page
-            && moment.effects.texts.iter().all(|text| text.tone != Tone::Notice)
-            && moments[index + 1..]
-                .iter()
-                .find(|later| !later.enters())
-                .is_some_and(|later| later.presses() && wording::commits(&later.wording()));
-        return nature == Nature::ProbablyRead || moment.searches() || offers || redraws;
-    }
-    let entries = moments[..index].iter().rev().take_while(|earlier| earlier.enters());
-    let submits_search = moment.searches()
-        || (entries.clone().count() > 0
-            && entries.clone().all(Moment::searches)
-            && sighting.control.twin.is_none()
-            && sighting.control.submits);
-    // What was typed comes back as an entry of a list, which is then acted on.
-    let finds = !wording::commits(&label)
-        && entries.clone().count() == 1
-        && next.and_then(Moment::sighting).is_some_and(|next| {
-            let mut fields = next.items.iter().filter(|item| item.shape.listed).flat_map(|item| &item.fields);
-            wording::agrees("search", &label) && fields.any(|field| moments[index - 1].types(&field.text))
-        });
-    if finds || wording::reads(&label) || (submits_search && (!wording::commits(&label) || moment.searches()))
-    {
-        return true;
-    }
-    let leads_to_review = wording::continues(&label)
-        && next.is_some_and(|next| next.presses() && wording::commits(&next.wording()));
-    let follows_link = next.is_some()
-        && (matches!(sighting.control.role.as_str(), "link" | "tab")
-            || sighting.control.kind() == Kind::Plain);
-    let fills_form = !carries_typing
-        && entries.clone().all(Moment::searches)
-        && moment.effects.changed
-        && next.is_some_and(|next| next.enters() && !next.searches());
-    leads_to_review
-        || (!wording::commits(&label) && (nature == Nature::ProbablyRead || follows_link || fills_form))
-}
-
-/// Beside a write that was seen, a link such as "Add another" is one only if the page says that it did something.
-fn plainly_saves(moment: &Moment) -> bool {
-    let is_link =
-        moment.sighting().is_some_and(|sighting| matches!(sighting.control.role.as_str(), "link" | "tab"));
-    let confirmed = moment.effects.texts.iter().any(|text| text.tone == Tone::Notice);
-    wording::commits(&moment.wording()) && (!is_link || confirmed || wording::destroys(&moment.wording()))
-}
-
-/// The press that saves, on a page that does it by a link, over a socket or only in its own memory.
-fn unseen_write(moments: &[Moment], sign_in: &Range<usize>) -> Option<usize> {
-    let could_save = |index: &usize| {
-        let moment = &moments[*index];
-        let opens_form = moments.get(index + 1).is_some_and(|next| next.enters() && !next.searches());
-        let yields = moment.effects.file.is_some() || moments.get(index + 1).is_some_and(Moment::reads);
-        moment.presses()
-            && !moment.dismisses()
-            && (!yields || wording::commits(&moment.wording()))
-            && !moment.searches()
-            && !opens_form
-            && !sign_in.contains(index)
-            && !signs_out(moment, sign_in)
-            && !wording::reads(&moment.wording())
-    };
-    let worded = (0..moments.len())
-        .rev()
-        .filter(could_save)
-        .find(|index| wording::commits(&moments[*index].wording()));
-    let last_entry = moments
-        .iter()
-        .enumerate()
-        .rposition(|(index, moment)| moment.enters() && !moment.searches() && !sign_in.contains(&index));
-    let is_button = |index: &usize| {
-        moments[*index]
-            .sighting()
-            .is_some_and(|sighting| !matches!(sighting.control.role.as_str(), "link" | "tab" | "option"))
-    };
-    worded.or_else(|| (last_entry?..moments.len()).rev().filter(could_save).find(is_button))
 }

@@ -11,6 +11,7 @@ fn time_of(event: &TabEvent) -> Option<f64> {
         TabEvent::Navigated { at, .. }
         | TabEvent::Requested { at, .. }
         | TabEvent::Answer { at, .. }
+        | TabEvent::Body { at, .. }
         | TabEvent::Opened { at }
         | TabEvent::Heading { at, .. }
         | TabEvent::ShowsFile { at, .. }

@@ -1,5 +1,6 @@
 //! Whose account a row works in, and the secrets that open it.
 
+use mimic_judge::class::Occasion;
 use mimic_shared::control::Control;
 use mimic_shared::protocol::page::{Found, Look, PageReply, PageRequest};
 use mimic_shared::run::Reason;
@@ -8,11 +9,11 @@ use mimic_shared::wording;
 use mimic_shared::workflow::{Action, Step, Target};
 use secrecy::{ExposeSecret, SecretString};
 
-use super::guard::Latitude;
 use super::halt::{Halt, Outcome};
 use super::patience::Patience;
 use super::row::Replay;
 use super::seek::{DRAWN, RECORD};
+use super::write::guard::Activity;
 use crate::browser::Browser;
 
 impl<B: Browser> Replay<'_, B> {
@@ -163,7 +164,7 @@ impl<B: Browser> Replay<'_, B> {
             ));
         }
         self.shared.signed_in_as = None;
-        self.tab.guard.latitude = Latitude::Leaving;
+        self.tab.guard.activity = Activity::of(Occasion::SignOut);
         // The last but one may open the menu that holds it.
         let has_left = self.press_any(&ways).await?
             || (self.press_any(shown.get(1..).unwrap_or_default()).await? && self.press_any(&ways).await?);

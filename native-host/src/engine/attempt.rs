@@ -17,7 +17,7 @@ use crate::browser::Browser;
 
 /// How far an attempt has got.
 #[derive(Default)]
-struct Progress {
+pub struct Progress {
     turns: Vec<Turn>,
     at: usize,
     last_write: Option<usize>,
@@ -25,6 +25,20 @@ struct Progress {
     /// About the last write, while a look at the record may still settle it.
     doubt: Option<Halt>,
     written_at: Mark,
+}
+
+impl Progress {
+    pub fn through(turns: Vec<Turn>) -> Self {
+        Self { turns, ..Self::default() }
+    }
+
+    pub fn due(&self) -> Option<&Turn> {
+        self.turns.get(self.at)
+    }
+
+    pub fn pass(&mut self) {
+        self.at += 1;
+    }
 }
 
 impl<B: Browser> Replay<'_, B> {
@@ -42,7 +56,7 @@ impl<B: Browser> Replay<'_, B> {
     }
 
     /// Forgets an earlier attempt, and goes to where the row starts.
-    async fn begin(&mut self) -> Outcome<()> {
+    pub async fn begin(&mut self) -> Outcome<()> {
         (self.has_begun, self.began, self.qualms) = (false, Instant::now(), Qualms::default());
         // The page that the person is working on is not taken from under them.
         if let Some(first) = self.workflow.clone().steps.first() {
@@ -146,23 +160,29 @@ impl<B: Browser> Replay<'_, B> {
         }
         let mut progress = Progress { turns, last_write, ..Progress::default() };
         let mut outcome = self.begin().await;
-        loop {
+        let doubt = loop {
             if let Err(halt) = outcome {
-                progress.doubt.clone().map_or(Ok(()), Err)?;
+                if progress.doubt.is_some() {
+                    break progress.doubt;
+                }
                 match self.recover(halt, &progress.turns, progress.at).await? {
                     Sequel::At(place) => progress.at = place,
                     Sequel::Finished => return Ok(()),
                 }
             }
-            if progress.at == progress.turns.len() {
-                return self.conclude(progress.doubt, progress.written_at).await;
+            if progress.due().is_none() {
+                break self.conclude(progress.doubt, progress.written_at).await?;
             }
             outcome = self.advance(&mut progress).await;
+        };
+        match (doubt, last_write) {
+            (Some(doubt), Some(write_at)) => self.settle_by_looking(doubt, &progress.turns, write_at).await,
+            (doubt, _) => doubt.map_or(Ok(()), Err),
         }
     }
 
     /// Takes the turn that is due. After an error it is still due.
-    async fn advance(&mut self, progress: &mut Progress) -> Outcome<()> {
+    pub async fn advance(&mut self, progress: &mut Progress) -> Outcome<()> {
         let (workflow, at) = (self.workflow.clone(), progress.at);
         self.values = self.values_of(&progress.turns[at]);
         let is_needless = self
@@ -192,10 +212,12 @@ impl<B: Browser> Replay<'_, B> {
             return Ok(());
         }
         match outcome? {
-            Some(halt) if Some(at) == progress.last_write && self.check_tells() && self.is_first_time() => {
-                let url = self.tab.loadable.clone();
-                self.tab.load(&url).await.map_err(|_| halt.clone())?;
-                progress.doubt = Some(halt);
+            Some(halt) if Some(at) == progress.last_write => {
+                progress.doubt = Some(halt.clone());
+                if !(self.check_tells() && self.is_first_time()) {
+                    return Err(halt);
+                }
+                self.tab.load(&self.tab.loadable.clone()).await?;
             }
             Some(halt) => return Err(halt),
             None => {}

@@ -4,13 +4,13 @@ use mimic_shared::request::Request;
 use mimic_shared::run::{Evidence, Reason};
 use mimic_shared::workflow::{Meaning, Step, Write};
 
-use super::expectation::Expectation;
 use super::flights::Flight;
 use super::halt::{Halt, Outcome};
 use super::row::Replay;
 use super::tab::Mark;
 use crate::browser::Browser;
 use crate::route;
+use mimic_judge::expectation::Expectation;
 
 /// One that no row has claimed yet.
 pub struct ByHand {
@@ -54,12 +54,11 @@ impl<B: Browser> Replay<'_, B> {
                 .any(|text| write.confirmations.iter().any(|confirmation| confirmation.fits(&text.text)));
             let is_quiet = write.confirmations.is_empty()
                 && said.iter().all(|text| text.tone == mimic_shared::trace::Tone::Plain);
-            let accepted = flight.status.is_some_and(|status| status < 400)
-                && flight.is_answered_as(shape)
-                && self.tab.declined.is_none()
-                && (is_confirmed || is_quiet);
+            let accepted = flight.answer().is_as_shown(shape, &self.values) && (is_confirmed || is_quiet);
             let is_refused = flight.was_blocked()
-                || flight.status.is_some_and(|status| (400..500).contains(&status) && status != 408);
+                || flight
+                    .status
+                    .is_some_and(|status| (400..500).contains(&status) && ![401, 408].contains(&status));
             (!is_refused).then(|| ByHand {
                 row: Some(self.number),
                 request: flight.request.clone(),

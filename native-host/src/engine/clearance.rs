@@ -1,18 +1,20 @@
 //! Puts each step to policy, and what policy holds to a person.
 
+use mimic_judge::hazard;
 use mimic_shared::export::Healer;
 use mimic_shared::run::{Advice, Need, Reason};
 use mimic_shared::text::{same_label, words};
 use mimic_shared::wording;
-use mimic_shared::workflow::{Action, Step};
+use mimic_shared::workflow::{Action, Hazard, NoteKind, Step};
 
 use super::course::Turn;
 use super::halt::{Halt, Outcome};
 use super::handover::{Heard, Watch};
 use super::heal::Change;
 use super::row::Replay;
+use super::second_look::can_look_again;
 use crate::browser::Browser;
-use crate::policy::{self, Proposal, Ruling};
+use crate::policy::{Proposal, Ruling};
 
 impl<B: Browser> Replay<'_, B> {
     fn needs_approval(&self) -> bool {
@@ -31,7 +33,13 @@ impl<B: Browser> Replay<'_, B> {
             ))
         };
         self.tab.guard.approved = !self.needs_approval();
-        if let Some(act) = policy::hidden_act(&self.workflow).filter(|_| self.needs_approval()) {
+        let question = self.workflow.notes.iter().find(|note| note.kind == NoteKind::Unconfirmed);
+        if let Some(question) =
+            question.filter(|_| !self.shared.run.job().options.dry_run && !can_look_again(&self.workflow))
+        {
+            return Err(Halt::new(Reason::NeedsPerson, &question.message));
+        }
+        if let Some(act) = hazard::hidden_in(&self.workflow).filter(|_| self.needs_approval()) {
             return Err(Halt::new(
                 Reason::Policy,
                 format!(
@@ -52,7 +60,7 @@ impl<B: Browser> Replay<'_, B> {
             }
             if self.needs_approval()
                 && !self.shared.is_attended()
-                && let Some(act) = policy::held(&self.workflow, step)
+                && let Some(act) = hazard::of_step(&self.workflow, step)
             {
                 return unapproved(format!("Step {} {act}", self.place(step)));
             }
@@ -76,7 +84,9 @@ impl<B: Browser> Replay<'_, B> {
             intent: intent.to_owned(),
             url: String::new(),
             writes: step.is_some_and(|step| step.write.is_some()),
-            held: step.and_then(|step| policy::held(&self.workflow, step)),
+            held: step
+                .and_then(|step| hazard::of_step(&self.workflow, step))
+                .map(|hazard| hazard.to_string()),
             values: self.values.clone(),
         };
     }
@@ -151,7 +161,7 @@ impl<B: Browser> Replay<'_, B> {
             self.await_approval(step).await?;
         }
         if self.needs_approval()
-            && let Some(act) = policy::held(&self.workflow, &self.as_repaired(step))
+            && let Some(act) = hazard::of_step(&self.workflow, &self.as_repaired(step))
         {
             self.review(step, act).await?;
         }
@@ -161,7 +171,7 @@ impl<B: Browser> Replay<'_, B> {
         if matches!(step.action, Action::Read { .. }) { Ok(()) } else { self.tab.heed_veto(None).await }
     }
 
-    async fn review(&mut self, step: &Step, act: &str) -> Outcome<()> {
+    async fn review(&mut self, step: &Step, act: Hazard) -> Outcome<()> {
         let (place, job) = (self.place(step), self.shared.run.job());
         let denied = Halt::new(Reason::Policy, format!("Step {place} {act}, and wasn't approved."));
         if !self.shared.is_attended() {

@@ -136,8 +136,7 @@ impl<B: Browser> Replay<'_, B> {
         let mut patience = Patience::new();
         let asks = loop {
             let (offered, busy) = self.shows(Some(question)).await?;
-            let sent = self.tab.has_sent_write(self.mark)
-                || self.tab.guard.window.iter().any(|window| window.interfered);
+            let sent = self.tab.has_sent_write(self.mark) || self.tab.guard.has_interfered();
             if sent || offered || patience.quiet(self.tab, busy) >= RECORD {
                 break offered && !sent;
             }
@@ -146,8 +145,7 @@ impl<B: Browser> Replay<'_, B> {
 
         self.decided.push(((Condition::Offered { step: question.id, not: false }, 0), asks));
         if asks {
-            self.tab.guard.window = None;
-            self.in_doubt.clear();
+            self.withdraw();
         }
         Ok(asks)
     }

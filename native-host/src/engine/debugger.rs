@@ -5,7 +5,7 @@ use mimic_shared::protocol::page::{Act, key_code, split_key};
 use mimic_shared::trace::Pointing;
 use serde_json::{Value, json};
 
-use super::guard::Ruling;
+use super::write::guard::Ruling;
 
 fn call(method: &str, params: Value) -> DebugCall {
     DebugCall { method: method.to_owned(), params }
@@ -35,12 +35,23 @@ pub fn prepare(prints: bool) -> Vec<DebugCall> {
     calls
 }
 
+/// For a recording, which hears dialogs, answers and sockets, and holds nothing.
+pub fn listen() -> Vec<DebugCall> {
+    let patterns = ["XHR", "Fetch"].map(|kind| json!({ "resourceType": kind, "requestStage": "Response" }));
+    vec![
+        call("Page.enable", json!({})),
+        call("Fetch.enable", json!({ "patterns": patterns })),
+        watch_sockets(),
+    ]
+}
+
+fn watch_sockets() -> DebugCall {
+    call("Network.enable", json!({ "maxTotalBufferSize": 0, "maxResourceBufferSize": 0 }))
+}
+
 /// Reports what is sent over a WebSocket, and goes round the site's service worker, whose requests can't be held.
 pub fn watch_network() -> Vec<DebugCall> {
-    vec![
-        call("Network.enable", json!({ "maxTotalBufferSize": 0, "maxResourceBufferSize": 0 })),
-        call("Network.setBypassServiceWorker", json!({ "bypass": true })),
-    ]
+    vec![watch_sockets(), call("Network.setBypassServiceWorker", json!({ "bypass": true }))]
 }
 
 pub fn ignore_network() -> Vec<DebugCall> {

@@ -14,10 +14,10 @@ use tokio::sync::watch;
 
 use super::agent::Agent;
 pub use super::agent::{Brief, Memory};
-use super::guard::Guard;
 use super::halt::{Halt, Outcome};
 use super::pilot::{Oversight, Path, Pilot};
 use super::tab::Tab;
+use super::write::guard::Guard;
 use crate::browser::Browser;
 use crate::compile::Trace;
 use crate::model::{Client, Usage};
@@ -90,11 +90,8 @@ pub async fn explore(browser: impl Browser, sitting: Sitting, guide: Guide<'_>) 
     }
     .await;
     let path = std::mem::take(&mut pilot.path);
-    // Once the sluice is gone, a page that saves by itself would save what was never approved.
-    if trace.is_err()
-        && tab.has_debugger
-        && tab.sluice.as_ref().is_some_and(|sluice| !sluice.typed.is_empty())
-    {
+    // Once the guard is gone, a page that saves by itself would save what was never approved.
+    if trace.is_err() && tab.has_debugger && tab.is_piloted && !tab.guard.inputs.entries.is_empty() {
         let url = tab.loadable.clone();
         tab.load(&url).await.ok();
     }

@@ -9,11 +9,11 @@ use super::missed::Missed;
 use super::row::Replay;
 use super::tab::Mark;
 use crate::browser::Browser;
-use crate::route;
+use mimic_judge::class::RequestClass;
 
 impl<B: Browser> Replay<'_, B> {
-    /// Makes sure that something was saved, and looks at it. `doubt` is about the last write.
-    pub async fn conclude(&mut self, doubt: Option<Halt>, written_at: Mark) -> Outcome<()> {
+    /// Makes sure that something was saved, and looks at it. Gives what is then still in doubt about the last write.
+    pub async fn conclude(&mut self, doubt: Option<Halt>, written_at: Mark) -> Outcome<Option<Halt>> {
         let workflow = self.workflow.clone();
         if !workflow.outcomes.is_empty() && self.written.is_empty() && self.in_doubt.is_empty() {
             self.tab.settle(super::seek::DRAWN / 4).await?;
@@ -45,23 +45,25 @@ impl<B: Browser> Replay<'_, B> {
                 ));
             }
             self.needless = Some("What the page shows leaves out every step that saves.");
-            return Ok(());
+            return Ok(None);
         }
         self.values = self.record.clone();
-        let Some(check) = &self.own_check() else { return doubt.map_or(Ok(()), Err) };
-        self.reread(check, self.is_first_time()).await.map_err(|halt| doubt.clone().unwrap_or(halt))?;
+        let Some(check) = &self.own_check() else { return Ok(doubt) };
+        let unseen =
+            self.reread(check, self.is_first_time()).await.map_err(|halt| doubt.clone().unwrap_or(halt))?;
+        if unseen.is_some() {
+            return Ok(doubt.or(unseen));
+        }
         let since = written_at;
         let read = |flight: &super::flights::Flight| {
-            flight.status.is_some()
-                && (flight.request.is_safe_method() || self.tab.guard.is_read_route(&flight.request))
-                && route::nature(&flight.request) != route::Nature::Chatter
+            flight.status.is_some() && self.tab.guard.class(&flight.request) == RequestClass::Read
         };
         let fresh =
             self.tab.documents > since.documents || self.tab.flights.since(since.flights).iter().any(read);
         if fresh && self.check_tells() {
             self.evidence = Some(Evidence::Reread);
         }
-        Ok(())
+        Ok(None)
     }
 
     pub fn result(&mut self, outcome: Outcome<()>) -> RowResult {
@@ -113,7 +115,7 @@ impl<B: Browser> Replay<'_, B> {
         let writes: Vec<String> =
             self.written.drain(..).chain(self.in_doubt.drain(..)).chain(by_hand).collect();
         if let Some((outcome, said)) = self.met.take() {
-            self.last_straw = outcome.stops.then(|| said.clone());
+            self.last_straw = outcome.stops.then(|| format!("The site says: {said}"));
             if writes.is_empty() {
                 return RowResult {
                     outputs,

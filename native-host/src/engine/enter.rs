@@ -46,7 +46,7 @@ impl<B: Browser> Replay<'_, B> {
         let (act, wanted) = match &step.action {
             Action::Type { text, .. } => {
                 let text = text.show(&self.values);
-                self.tab.guard.typed.push(text.clone());
+
                 (Act::Type { text: text.clone() }, State::Text(text))
             }
             Action::TypeSecret { secret, .. } => {

@@ -108,10 +108,7 @@ impl<B: Browser> Replay<'_, B> {
                 .since(self.mark.flights)
                 .iter()
                 .any(|flight| flight.status.is_some_and(|status| status >= 400));
-            if began.elapsed() > MAKING
-                || ((failed || self.complaint(&mimic_shared::workflow::Write::default()).is_some())
-                    && quiet >= CONTROL)
-            {
+            if began.elapsed() > MAKING || ((failed || self.complaint().is_some()) && quiet >= CONTROL) {
                 // Unless the next row loads a page, it could be handed this one's file.
                 let reason =
                     if self.shared.run.job().options.here { Reason::Interrupted } else { Reason::Timeout };

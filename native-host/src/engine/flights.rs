@@ -3,9 +3,10 @@
 use std::collections::HashSet;
 use std::time::Duration;
 
+use mimic_judge::class::is_plain_read;
+use mimic_judge::verdict::Answer;
 use mimic_shared::request::{Channel, Request};
 use mimic_shared::text::without_digits;
-use mimic_shared::workflow::RequestShape;
 use tokio::time::Instant;
 
 use crate::route;
@@ -31,6 +32,7 @@ pub struct Flight {
     took: Option<Duration>,
     pub status: Option<u16>,
     pub redirect: Option<String>,
+    bodies: Vec<String>,
     pub error: Option<String>,
     /// When it ended, by the browser's clock.
     pub ended: Option<f64>,
@@ -66,19 +68,23 @@ impl Flight {
             && self.request.operation == next.request.operation
     }
 
-    /// Whether it was redirected to where the demonstration was, if both were redirected.
-    pub fn is_led_as(&self, shape: &RequestShape) -> Option<bool> {
-        Some(route::fits(shape.redirect.as_ref()?, route::path_of(self.redirect.as_ref()?)))
+    pub fn has_failed(&self) -> bool {
+        self.status.is_some_and(|status| status >= 400)
     }
 
-    pub fn is_answered_as(&self, shape: &RequestShape) -> bool {
-        self.status.is_some_and(|status| shape.status.is_none_or(|shown| shown / 100 == status / 100))
-            && self.is_led_as(shape) != Some(false)
+    /// Whether all of its answer has come that is going to.
+    pub fn is_over(&self) -> bool {
+        self.ended.is_some() || self.redirect.is_some()
     }
 
-    /// Whether its answer is a page, and not a redirect to one.
-    pub fn draws_page(&self) -> bool {
-        self.request.channel == Channel::Document && self.redirect.is_none()
+    pub fn answer(&self) -> Answer<'_> {
+        Answer {
+            request: &self.request,
+            status: self.status,
+            redirect: self.redirect.as_deref(),
+            bodies: &self.bodies,
+            is_cut_off: self.error.is_some(),
+        }
     }
 
     /// Whether it has taken longer than `whole`, or longer than `body` since its headers came.
@@ -125,7 +131,8 @@ impl Flights {
         let reads = self.all.iter().filter(|flight| {
             flight.matters
                 && flight.request.channel == Channel::Script
-                && route::nature(&flight.request) == route::Nature::Read
+                && (is_plain_read(&flight.request)
+                    || mimic_shared::wording::reads(route::verb_of(&flight.request)))
         });
         let room = MAX_STREAMS.saturating_sub(self.streams.len());
         let streams: Vec<String> =
@@ -149,7 +156,11 @@ impl Flights {
                 && flight.ended.is_some()
         };
         let is_stream = !self.streams.is_empty() && self.streams.contains(&signature(&request));
-        let matters = !chatter && !is_stream && self.since(self.prompted).iter().filter(same).count() < 2;
+        let is_message = request.channel == Channel::Socket;
+        let matters = !chatter
+            && !is_message
+            && !is_stream
+            && self.since(self.prompted).iter().filter(same).count() < 2;
         if matters {
             self.stirred = Instant::now();
         }
@@ -160,7 +171,7 @@ impl Flights {
                     && flight.request.operation == request.operation
                     && without_digits(&flight.request.url) == without_digits(&request.url)
             });
-        if self.all.len() < MAX_KEPT || !request.is_safe_method() {
+        if self.all.len() < MAX_KEPT || !(request.is_safe_method() || is_message) {
             self.all.push(Flight {
                 id,
                 request,
@@ -171,13 +182,35 @@ impl Flights {
                 took: None,
                 status: None,
                 redirect: None,
+                bodies: Vec::new(),
                 error: None,
-                ended: None,
+                ended: is_message.then_some(0.0),
             });
         }
     }
 
-    pub fn answer(&mut self, id: &str, status: u16, redirect: Option<String>) {
+    /// The debugger knows a request by another id, and sees more of its body than the browser reports otherwise.
+    /// What comes over a socket may answer any message since the last input.
+    pub fn add_body(&mut self, request: Request, text: &str) {
+        let from = self.prompted.min(self.all.len());
+        if request.channel == Channel::Socket {
+            let messages =
+                self.all[from..].iter_mut().filter(|flight| flight.request.channel == Channel::Socket);
+            return messages.for_each(|flight| flight.bodies.push(text.to_owned()));
+        }
+        let awaits = |flight: &&mut Flight| {
+            flight.bodies.is_empty()
+                && flight.status.is_none()
+                && flight.ended.is_none()
+                && flight.request.may_be(&request)
+        };
+        if let Some(flight) = self.all.iter_mut().find(awaits) {
+            flight.bodies.push(text.to_owned());
+            flight.request.complete_from(request);
+        }
+    }
+
+    pub fn note_status(&mut self, id: &str, status: u16, redirect: Option<String>) {
         if let Some(flight) = self.all.iter_mut().rfind(|flight| flight.id == id) {
             (flight.status, flight.redirect, flight.answered) =
                 (Some(status), redirect, Some(Instant::now()));
@@ -259,13 +292,13 @@ mod tests {
         flights.begin("list".to_owned(), read("/members"), false);
         flights.begin("hung".to_owned(), read("/member?id=7"), false);
         tokio::time::advance(Duration::from_secs(11)).await;
-        flights.answer("list", 200, None);
+        flights.note_status("list", 200, None);
         flights.end("list", None, 1.0);
         flights.learn_streams();
         assert!(is_awaited(&mut flights, "/members"));
         assert!(is_awaited(&mut flights, "/member?id=8"));
         assert!(!is_awaited(&mut flights, "/wait?_=1798600011000"));
-        flights.answer("next", 200, None);
+        flights.note_status("next", 200, None);
         flights.end("next", None, 2.0);
         assert!(is_awaited(&mut flights, "/wait?_=1798600012000"));
     }
@@ -282,7 +315,7 @@ mod tests {
         flights.begin("1".to_owned(), Request::parse(raw), false);
         flights.arrive(1.0);
         assert!(flights.pending());
-        flights.answer("1", 303, Some("https://club.example/saved".to_owned()));
+        flights.note_status("1", 303, Some("https://club.example/saved".to_owned()));
         assert!(flights.pending());
         flights.arrive(2.0);
         assert!(!flights.pending());

@@ -1,5 +1,6 @@
 //! Why a row can't go on.
 
+use mimic_shared::request::Request;
 use mimic_shared::run::{Need, Reason};
 use mimic_shared::text::clip;
 
@@ -40,7 +41,8 @@ impl Halt {
         [Self::stalled(), Self::lost_place()].contains(self)
     }
 
-    pub fn unasked(request: &str) -> Self {
+    pub fn unasked(request: &Request) -> Self {
+        let request = crate::route::name_of(request);
         Self::new(
             Reason::GuardMismatch,
             format!(

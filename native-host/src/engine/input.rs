@@ -28,6 +28,7 @@ impl<B: Browser> Tab<B> {
     ) -> Outcome<Landing> {
         let before = self.mark();
         self.flights.prompted = before.flights;
+        self.guard.note_input();
         let calls = debugger::input(act, point).filter(|_| trusted && self.gives_trusted_input());
         let is_held = calls.is_some();
         self.gives_input = is_held;

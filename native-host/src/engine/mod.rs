@@ -9,7 +9,7 @@ mod by_hand;
 mod cells;
 mod clearance;
 mod conditions;
-mod confirmation;
+
 mod course;
 mod crew;
 mod cues;
@@ -17,12 +17,12 @@ mod debugger;
 pub mod discovery;
 mod ending;
 mod enter;
-mod expectation;
+
 mod files;
 mod flights;
 mod folder;
 mod gestures;
-mod guard;
+
 mod halt;
 mod handover;
 mod haste;
@@ -43,6 +43,8 @@ mod readiness;
 mod reread;
 mod resume;
 mod row;
+mod saving;
+mod second_look;
 mod seek;
 mod sign_in;
 mod step;
@@ -50,7 +52,7 @@ mod tab;
 mod table;
 mod telling;
 mod upload;
-mod verdict;
+mod write;
 
 use crew::Crew;
 pub use crew::{check_tabs, finding_keys};
@@ -78,8 +80,8 @@ use crate::store::Trail;
 use crate::store::{BY_SHARD, BY_TABLE, Run, Saved, Standing, Store};
 pub use admission::Inspection;
 pub use course::same_cell;
+pub use debugger::listen;
 pub use folder::safe_name;
-use guard::Guard;
 use halt::{Halt, Outcome};
 pub use handover::Desk;
 use heal::{Memory, Mending};
@@ -88,6 +90,7 @@ use secrecy::ExposeSecret;
 pub use sign_in::PLEASE_SIGN_IN;
 use tab::Tab;
 pub use table::{choose_tab, read_table};
+use write::guard::Guard;
 
 pub struct Batch {
     pub store: Store,
@@ -260,6 +263,7 @@ impl Shared {
         tab.prints = workflow.steps.iter().any(|step| matches!(step.action, Action::Print { .. }));
         if options.dry_run {
             tab.blocked = self.rehearsal_filters(&tab.guard.origins);
+            tab.guard.is_rehearsal = true;
         }
         tab
     }
@@ -355,7 +359,12 @@ impl Shared {
             let wording =
                 if result.reason == Some(Reason::Rejected) { result.message.clone() } else { String::new() };
             let has_strayed = result.reason == Some(Reason::Policy) && tab.strayed.is_some();
-            let tolerance = result.reason.and_then(Halt::tolerance).or(has_strayed.then_some(3));
+            // Until somebody knows what the site's answer means, every further row would be as uncertain.
+            let is_unvouched = result.status == Status::Uncertain && self.workflow.is_unconfirmed();
+            let tolerance = is_unvouched
+                .then_some(1)
+                .or(result.reason.and_then(Halt::tolerance))
+                .or(has_strayed.then_some(3));
             if tolerance.is_some() || result.reason.is_none() {
                 let count = if (streak.0, &streak.1) == (result.reason, &wording) { streak.2 + 1 } else { 1 };
                 streak = (result.reason, wording, count);
@@ -370,7 +379,7 @@ impl Shared {
                 (_, Some(rows)) if streak.2 >= rows => {
                     Some(format!("{rows} rows running failed alike. {}", result.message))
                 }
-                _ => last_straw.map(|said| format!("The site says: {}", self.redactor.text(&said))),
+                _ => last_straw.map(|why| self.redactor.text(&why)),
             };
             self.crew.end(ended);
             if leads && is_through {
@@ -396,24 +405,20 @@ impl Shared {
     /// What a rehearsal blocks even if the debugger drops: all that could write and that no step needs.
     fn rehearsal_filters(&self, origins: &[String]) -> Vec<String> {
         let steps = &self.workflow.steps;
-        let needed: Vec<_> = self
-            .workflow
-            .reads
-            .iter()
-            .filter(|read| {
-                !mimic_shared::wording::is_chatter(crate::route::act(read.operation.as_deref(), &read.path))
-            })
-            .collect();
-        if needed.is_empty() && steps.iter().all(|step| !step.signs_in()) {
+        let (needed, aside): (Vec<_>, Vec<_>) =
+            self.workflow.reads.iter().partition(|read| read.aside.is_none());
+        if self.workflow.reads.is_empty() && steps.iter().all(|step| !step.signs_in()) {
             return vec!["*".to_owned()];
         }
         let routes = steps
             .iter()
             .flat_map(|step| &step.write)
             .flat_map(|write| &write.requests)
-            .map(|shape| &shape.route);
+            .map(|shape| &shape.route)
+            .chain(aside);
         let apart = routes.filter(|route| {
             route.path.is_ascii()
+                && route.method != "SEND"
                 && !needed
                     .iter()
                     .any(|read| read.path.starts_with(route.path.split('*').next().unwrap_or_default()))

@@ -8,7 +8,7 @@ use mimic_shared::workflow::{Frame, NamedOutcome, RequestShape, Statement, Step,
 use super::halt::{Halt, Outcome};
 use super::row::Replay;
 use super::seek::DRAWN;
-use super::verdict::Verdict;
+use super::write::Fate;
 use crate::browser::Browser;
 use crate::route;
 
@@ -106,46 +106,50 @@ impl<B: Browser> Replay<'_, B> {
         let led = |shape: &RequestShape| {
             self.tab.flights.since(self.mark.flights).iter().any(|flight| {
                 route::matches(&shape.route, &flight.request, &self.tab.guard.origins)
-                    && flight.is_led_as(shape) == Some(true)
+                    && flight.answer().is_led_as(shape, &self.values)
             })
         };
-        write.requests.iter().any(led) && !self.was_led_to_an_error()
+        write.requests.iter().any(led)
     }
 
     /// A site may answer as it did in the demonstration, and say something else.
-    pub async fn with_outcome(&mut self, step: &Step, write: &Write, verdict: Verdict) -> Outcome<Verdict> {
+    pub async fn with_outcome(&mut self, step: &Step, write: &Write, fate: Fate) -> Outcome<Fate> {
         let is_garbled = self.tab.flights.since(self.mark.flights).iter().any(|flight| {
             self.tab.guard.is_write_route(&flight.request) && flight.status.is_none_or(|status| status >= 500)
         });
-        let may_tell = match &verdict {
-            Verdict::Accepted(_) => true,
-            Verdict::Refused(halt) => halt.reason == Reason::Rejected,
-            Verdict::Unknown(halt) | Verdict::Spoiled(halt) => {
+        let may_tell = match &fate {
+            Fate::Saved(_) => true,
+            Fate::NotSaved(halt) => halt.reason == Reason::Rejected,
+            Fate::Unknown(halt) | Fate::Spoiled(halt) => {
                 halt.reason == Reason::Unconfirmed && !is_garbled && write.requests.len() < 2
             }
         };
         if self.workflow.outcomes.is_empty() || !may_tell {
-            return Ok(verdict);
+            return Ok(fate);
         }
         let Some(met) =
             self.newly_stated(step.action.target().and_then(|target| target.frame.as_ref())).await?
         else {
-            return Ok(verdict);
+            return Ok(fate);
         };
-        let is_confirmed = self.news().iter().any(|text| text.text != met.1 && self.confirms(write, text));
-        Ok(match verdict {
+        let is_confirmed = self
+            .tab
+            .messages(self.mark)
+            .confirmation(write, &self.values)
+            .is_some_and(|text| text.text != met.1);
+        Ok(match fate {
             // The row is saved, and the message is about what comes after it.
-            Verdict::Accepted(_) if is_confirmed => {
-                self.last_straw = met.0.stops.then_some(met.1);
-                verdict
+            Fate::Saved(_) if is_confirmed => {
+                self.last_straw = met.0.stops.then(|| format!("The site says: {}", met.1));
+                fate
             }
             // A row that stays to do is sent again, so the site must not have taken it.
             _ if met.0.stops
-                && (matches!(verdict, Verdict::Accepted(_)) || self.was_led_on_as_demonstrated(write)) =>
+                && (matches!(fate, Fate::Saved(_)) || self.was_led_on_as_demonstrated(write)) =>
             {
-                Verdict::Spoiled(Halt { reason: Reason::Unconfirmed, ..self.meet(met) })
+                Fate::Spoiled(Halt { reason: Reason::Unconfirmed, ..self.meet(met) })
             }
-            _ => Verdict::Refused(self.meet(met)),
+            _ => Fate::NotSaved(self.meet(met)),
         })
     }
 }

@@ -2,17 +2,18 @@
 
 use std::time::Duration;
 
+use mimic_judge::class::Occasion;
 use mimic_shared::protocol::page::{
     Act, Aim, Entry, Handle, Landing, PageReply, PageRequest, Pager, Purpose,
 };
 use mimic_shared::run::Reason;
 use mimic_shared::workflow::Target;
 
-use super::guard::Latitude;
 use super::halt::{Halt, Outcome};
 use super::patience::Patience;
 use super::seek::RECORD;
 use super::tab::Tab;
+use super::write::guard::Activity;
 use crate::browser::Browser;
 
 pub const MAX_PAGES: usize = 500;
@@ -48,7 +49,7 @@ impl<B: Browser> Tab<B> {
         else {
             return Ok(None);
         };
-        let latitude = std::mem::replace(&mut self.guard.latitude, Latitude::Undemonstrated);
+        let activity = std::mem::replace(&mut self.guard.activity, Activity::of(Occasion::Search));
         let mut turned = match handle {
             Some(handle) => self.press(handle).await?,
             None => true,
@@ -69,7 +70,7 @@ impl<B: Browser> Tab<B> {
             }
             self.change(outlook.at, 30).await?;
         }
-        self.guard.latitude = latitude;
+        self.guard.activity = activity;
         Ok(turned.then_some(handle.map_or(Turned::Scrolled, |_| Turned::Pressed)))
     }
 

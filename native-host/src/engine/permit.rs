@@ -1,4 +1,4 @@
-//! The only way for input to reach the page, and the permit without which no write does.
+//! The only way for a step's input to reach the page.
 
 use mimic_shared::control::{Control, PICKERS};
 use mimic_shared::protocol::page::{
@@ -6,16 +6,13 @@ use mimic_shared::protocol::page::{
 };
 use mimic_shared::run::Reason;
 use mimic_shared::trace::Pointing;
-use mimic_shared::workflow::{Action, Condition, Step, Write};
+use mimic_shared::workflow::{Action, Condition, Step};
 
-use super::expectation::{Expectation, Given};
-use super::guard::Window;
 use super::halt::{Halt, Outcome};
 use super::row::Replay;
+use super::write::{Input, Journalled, Write};
 use crate::browser::Browser;
-
-/// Proof that the record and the values were checked, and that the intent is in the journal.
-struct Permit(Vec<Expectation>);
+use mimic_judge::expectation::Given;
 
 /// What became of an attempt to act.
 pub enum Attempt {
@@ -47,7 +44,7 @@ impl<B: Browser> Replay<'_, B> {
                 self.heed_person(step).await?;
                 return Ok(Attempt::Stale);
             }
-            let permit = step.write.as_ref().map(|write| self.permit(step, write)).transpose()?;
+            let permit = step.write.as_ref().map(|write| self.journal(step, write)).transpose()?;
             let then = self.after_input(step, found);
             let landing = self.dispatch(act, point, trusted, permit, then).await?;
             if landing == Landing::Arrived
@@ -61,8 +58,11 @@ impl<B: Browser> Replay<'_, B> {
             {
                 return Ok(Attempt::Made);
             }
-            if step.write.is_some() && !self.withdraw(landing).await? {
-                return Ok(Attempt::Made);
+            if let Some(sent) = &self.sent.as_ref().filter(|_| step.write.is_some()) {
+                if !sent.is_void(self.tab, landing).await? {
+                    return Ok(Attempt::Made);
+                }
+                self.withdraw();
             }
             if landing == Landing::Cancelled || !trusted {
                 return Ok(Attempt::Stale);
@@ -163,71 +163,20 @@ impl<B: Browser> Replay<'_, B> {
         }
     }
 
-    fn permit(&mut self, step: &Step, write: &Write) -> Outcome<Permit> {
-        self.tab.heed_stop()?;
-        let repeats = matches!(
-            step.action,
-            Action::Type { .. } | Action::Choose { .. } | Action::Tick { .. } | Action::Upload { .. }
-        );
-        let given = self.given(step);
-        let expected: Vec<Expectation> = write
-            .requests
-            .iter()
-            .map(|shape| Expectation::new(shape, &self.workflow, &given, repeats))
-            .collect();
-        let mut writes: Vec<String> = expected.iter().map(Expectation::describe).collect();
-        if write.requests.iter().any(|shape| shape.hidden_ids.is_some()) {
-            self.shared.warn_once(
-                "This site never shows a record's id, so Mimic can check only that no two records are sent \
-                 with the same one.",
-            );
-        }
-        if writes.is_empty() {
-            writes.push(self.sentence(step));
-        }
-        if self.shared.run.job().options.dry_run {
-            let message = format!("Would send {}", writes.join(", then "));
-            self.rehearsed = writes;
-            return Err(Halt::new(Reason::DryRun, message));
-        }
-        self.shared
-            .run
-            .intend(self.number, &self.shared.redactor.text(&writes.join(", then ")))
-            .map_err(|error| Halt::storage(&error))?;
-        self.in_doubt = writes;
-        Ok(Permit(expected))
-    }
-
     async fn dispatch(
         &mut self,
         act: &Act,
         point: (f64, f64),
         trusted: bool,
-        permit: Option<Permit>,
+        permit: Option<Write<Journalled>>,
         then: Vec<PageRequest>,
     ) -> Outcome<Landing> {
         self.mark = self.tab.mark();
         self.qualms.note_input(act, self.mark);
         self.shared.left_input |= !matches!(act, Act::Press { .. });
-        if let Some(Permit(expected)) = permit {
-            self.tab.guard.window = Some(Window { expected, ..Window::default() });
-            (self.tab.declined, self.tab.explanation) = (None, None);
-            self.guarded = self.tab.has_debugger;
-        }
-        self.tab.input(act, point, trusted, then).await
-    }
-
-    /// Takes back a write whose input didn't arrive, if it is certain that nothing went out.
-    async fn withdraw(&mut self, landing: Landing) -> Outcome<bool> {
-        let mark = self.mark;
-        let sent = |tab: &super::tab::Tab<B>| tab.has_sent_write(mark);
-        let comparable = self.tab.guard.window.as_ref().is_some_and(|window| !window.expected.is_empty());
-        let unsure = landing == Landing::Nothing && !(comparable && self.guarded && self.tab.has_debugger);
-        if self.tab.until(std::time::Duration::from_millis(200), sent).await? || unsure {
-            return Ok(false);
-        }
-        self.tab.guard.window = None;
-        self.in_doubt.clear();
-        Ok(true)
+        let Some(write) = permit else { return self.tab.input(act, point, trusted, then).await };
+        let (sent, landing) = write.send(self.tab, Input { act, point, trusted, then }).await;
+        self.sent = Some(sent);
+        landing
     }
 }

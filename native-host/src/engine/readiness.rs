@@ -13,12 +13,12 @@ use tokio::time::Instant;
 
 use super::agenda::is_field;
 use super::flights::Flight;
-use super::guard::Guard;
 use super::halt::{Halt, Outcome};
 use super::patience::Patience;
 use super::row::Replay;
+use super::write::guard::Guard;
 use crate::browser::Browser;
-use crate::route::{self, Nature};
+use crate::route;
 
 /// How long a read may take, and its body once its headers have come, before it counts as a stream.
 const READ: Duration = Duration::from_secs(5);
@@ -50,8 +50,7 @@ pub struct Endless {
 
 fn may_bring_values(request: &Request, guard: &Guard) -> bool {
     request.channel == Channel::Script
-        && (matches!(route::nature(request), Nature::Read | Nature::ProbablyRead)
-            || guard.is_read_route(request))
+        && guard.class(request) == mimic_judge::class::RequestClass::Read
         && guard.origins.iter().any(|origin| route::same_site(origin, request.origin()))
 }
 

@@ -13,8 +13,8 @@ use super::seek::RECORD;
 use crate::browser::Browser;
 
 impl<B: Browser> Replay<'_, B> {
-    /// `first_time` means that no earlier row can have left the same entry.
-    pub async fn reread(&mut self, check: &Check, first_time: bool) -> Outcome<()> {
+    /// `first_time` means that no earlier row can have left the same entry. Gives the halt if the record isn't seen.
+    pub async fn reread(&mut self, check: &Check, first_time: bool) -> Outcome<Option<Halt>> {
         let list = check.item.as_ref().map(Target::list_of);
         self.tab.enter(None).await?;
         let mut patience = Patience::new();
@@ -33,7 +33,7 @@ impl<B: Browser> Replay<'_, B> {
                         format!("The site shows this row saved {count} times."),
                     ));
                 }
-                (1.., _) if !self.tab.flights.pending() || !busy => return Ok(()),
+                (1.., _) if !self.tab.flights.pending() || !busy => return Ok(None),
                 (0, Some(list)) if !busy && pages < MAX_PAGES && self.turn(list, true).await? => {
                     pages += 1;
                     patience = Patience::new();
@@ -48,10 +48,10 @@ impl<B: Browser> Replay<'_, B> {
                         .cloned()
                         .collect();
                     let wanted = RecordKey { fields, ..RecordKey::default() }.describe(&self.values);
-                    return Err(Halt::new(
+                    return Ok(Some(Halt::new(
                         Reason::CheckFailed,
                         format!("Looking again, Mimic doesn't see the saved record where {wanted}."),
-                    ));
+                    )));
                 }
                 _ => {}
             }

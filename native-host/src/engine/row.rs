@@ -7,7 +7,7 @@ use mimic_shared::output::Outputs;
 use mimic_shared::protocol::page::Entered;
 use mimic_shared::run::{Evidence, Reason};
 use mimic_shared::template::Values;
-use mimic_shared::trace::References;
+use mimic_shared::trace::{References, Text};
 use mimic_shared::wording;
 use mimic_shared::workflow::{Address, Condition, Step, StepId, Workflow};
 use tokio::time::Instant;
@@ -21,6 +21,7 @@ use super::missed::Missed;
 use super::outcomes::Met;
 use super::qualms::Qualms;
 use super::tab::{Mark, Tab};
+use super::write::{Sent, Write};
 use crate::browser::Browser;
 use crate::route;
 
@@ -72,8 +73,7 @@ pub struct Replay<'a, B> {
     pub unchanged: Vec<String>,
     /// Whether the step found its field right already, and gave no input.
     pub untouched: bool,
-    /// Whether the guard was armed when the last write was dispatched.
-    pub guarded: bool,
+    pub sent: Option<Write<Sent>>,
     /// The write that has been dispatched and not yet judged.
     pub in_doubt: Vec<String>,
     pub rehearsed: Vec<String>,
@@ -124,7 +124,7 @@ impl<'a, B: Browser> Replay<'a, B> {
             restraint: None,
             unchanged: Vec::new(),
             untouched: false,
-            guarded: false,
+            sent: None,
             in_doubt: Vec::new(),
             rehearsed: Vec::new(),
             written: Vec::new(),
@@ -140,6 +140,16 @@ impl<'a, B: Browser> Replay<'a, B> {
             vouched: None,
             signed_in_again: false,
         }
+    }
+
+    /// What the page has said since the last input.
+    pub fn news(&self) -> Vec<Text> {
+        self.tab.messages(self.mark).news().cloned().collect()
+    }
+
+    /// What it has objected to since then.
+    pub fn complaint(&self) -> Option<Text> {
+        self.tab.messages(self.mark).complaint(&mimic_shared::workflow::Write::default(), &self.values)
     }
 
     pub fn place(&self, step: &Step) -> usize {

@@ -4,13 +4,13 @@ use super::heal::{Recovery, Search};
 use std::time::Duration;
 
 use crate::policy::Policy;
-use mimic_shared::protocol::page::{Found, Look, PageReply, PageRequest};
+use mimic_shared::protocol::page::{Found, Look};
 use mimic_shared::record::{KeyField, RecordKey};
 use mimic_shared::run::{Need, Reason};
 use mimic_shared::text::clip;
 use mimic_shared::trace::Tone;
 use mimic_shared::wording;
-use mimic_shared::workflow::{Condition, Line, Step, Target, Write};
+use mimic_shared::workflow::{Condition, Line, Step, Target};
 
 use super::halt::{Halt, Outcome};
 use super::pages::MAX_PAGES;
@@ -32,19 +32,7 @@ enum Miss {
 impl<B: Browser> Replay<'_, B> {
     /// What the page shows now, its time, and whether it says that it is busy.
     pub async fn look(&mut self, target: &Target, identity: &[KeyField]) -> Outcome<(Look, f64, bool)> {
-        self.tab.enter(target.frame.as_ref()).await?;
-        let request = PageRequest::Look {
-            target: Box::new(target.clone()),
-            identity: identity.to_vec(),
-            values: self.values.clone(),
-        };
-        match self.tab.ask(request).await? {
-            PageReply::Look { look, at, busy } => Ok((look, at, busy)),
-            _ => Err(Halt::new(
-                Reason::Interrupted,
-                "The extension doesn't match this program. Run `mimic doctor`.",
-            )),
-        }
+        self.tab.look(target, identity, &self.values).await
     }
 
     pub async fn find(&mut self, step: &Step, target: &Target) -> Outcome<Found> {
@@ -201,9 +189,8 @@ impl<B: Browser> Replay<'_, B> {
 
     /// The page's complaint about the step before.
     fn refusal(&self) -> Option<String> {
-        let complaint = self
-            .complaint(&Write::default())
-            .filter(|_| self.written.is_empty() && self.tab.flights.prompted > 0)?;
+        let complaint =
+            self.complaint().filter(|_| self.written.is_empty() && self.tab.flights.prompted > 0)?;
         (complaint.tone == Tone::Invalid
             || wording::complains(&complaint.text)
             || complaint.text.split(' ').count() > 3)

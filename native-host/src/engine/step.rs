@@ -3,6 +3,7 @@
 use std::iter::once;
 use std::time::Duration;
 
+use mimic_judge::class::{Occasion, is_plain_read};
 use mimic_shared::protocol::browser::Command;
 use mimic_shared::protocol::page::{Act, PageRequest};
 use mimic_shared::request::{Channel, Request};
@@ -10,14 +11,14 @@ use mimic_shared::run::{Need, Reason, RunEvent};
 use mimic_shared::trace::Tone;
 use mimic_shared::workflow::{Action, Condition, Route, Step, Target};
 
-use super::guard::Latitude;
 use super::halt::{Halt, Outcome};
 use super::heal::Search;
 use super::patience::Patience;
 use super::permit::Attempt;
 use super::seek::{CONTROL, DRAWN};
 use super::tab::{LIMIT, Tab};
-use super::verdict::Verdict;
+use super::write::Fate;
+use super::write::guard::Activity;
 use crate::browser::Browser;
 use crate::route;
 
@@ -60,11 +61,9 @@ impl<B: Browser> Replay<'_, B> {
                 Ok(None)
             };
         }
-        self.tab.guard.latitude = if step.signs_in() {
-            Latitude::Undemonstrated
-        } else {
-            Latitude::Reads(step.expect.fetches.clone())
-        };
+        self.stop_rehearsal_at_helper(step)?;
+        let occasion = if step.signs_in() { Occasion::SignIn } else { Occasion::Press };
+        self.tab.guard.activity = Activity { occasion, fetches: step.expect.fetches.clone() };
         self.tab.guard.step = step.id;
         self.tab.guard.answers_notices |=
             step.when.iter().any(|condition| matches!(condition, Condition::Offered { .. }));
@@ -132,18 +131,17 @@ impl<B: Browser> Replay<'_, B> {
             if matches!(step.action, Action::Type { .. }) {
                 self.tab.ask_this(PageRequest::Perform { act: Act::Blur }).await?;
             }
-            let verdict = self.verdict(step, write).await?;
-            match self.with_outcome(step, write, verdict).await? {
-                Verdict::Accepted(evidence) => {
+            match self.judge(step, write).await? {
+                Fate::Saved(evidence) => {
                     self.written.append(&mut self.in_doubt);
                     self.evidence = Some(self.evidence.map_or(evidence, |weakest| weakest.min(evidence)));
                 }
-                Verdict::Refused(halt) => {
+                Fate::NotSaved(halt) => {
                     self.in_doubt.clear();
                     return Err(halt);
                 }
-                Verdict::Unknown(halt) => return Ok(Some(halt)),
-                Verdict::Spoiled(halt) => return Err(halt),
+                Fate::Unknown(halt) => return Ok(Some(halt)),
+                Fate::Spoiled(halt) => return Err(halt),
             }
         }
         let is_last = self.workflow.steps.last().is_some_and(|last| last.id == step.id);
@@ -182,6 +180,7 @@ impl<B: Browser> Replay<'_, B> {
 
     async fn carry_out(&mut self, step: &Step, target: &Target) -> Outcome<()> {
         self.hold_back(step).await?;
+        self.await_socket(step).await?;
         let questions = self.before_input(step, &self.target_of(step, target));
         if self.leaves_field(step) {
             self.tab
@@ -203,6 +202,7 @@ impl<B: Browser> Replay<'_, B> {
                 continue;
             }
             self.references.insert(step.id, found.references.clone());
+            self.note_inputs(step, &found);
             if self.claim(step)? {
                 return Err(Halt::made_by_hand());
             }
@@ -292,15 +292,14 @@ impl<B: Browser> Replay<'_, B> {
     /// The step didn't set off what it did in the demonstration. Later rows wait for what it fetched instead, or for nothing.
     fn note_silence(&mut self, step: &Step) {
         let requests = self.tab.flights.since(self.mark.flights).iter().map(|flight| &flight.request);
-        let reads = requests.filter(|request| {
-            request.channel == Channel::Script && route::nature(request) == route::Nature::Read
-        });
+        let reads = requests.filter(|request| request.channel == Channel::Script && is_plain_read(request));
         let route = |request: &Request| {
             Some(Route {
                 method: request.method.clone(),
                 origin: self.tab.guard.origins.iter().position(|origin| origin == request.origin())?,
                 path: route::pattern(request.path(), |_| false),
                 operation: request.operation.clone(),
+                aside: None,
             })
         };
         let instead: Vec<Route> = reads.filter_map(route).take(step.expect.fetches.len()).collect();
@@ -313,9 +312,9 @@ impl<B: Browser> Replay<'_, B> {
         if let Some(question) = self.tab.refused_question.take() {
             return Err(Halt::asked(&question));
         }
-        for (request, loads_page) in std::mem::take(&mut self.tab.guard.unasked) {
+        for request in std::mem::take(&mut self.tab.guard.unasked) {
             let halt = Halt::unasked(&request);
-            if loads_page {
+            if request.channel == Channel::Document {
                 return Err(halt);
             }
             self.shared.warn_once(&halt.message);

@@ -6,10 +6,10 @@ use mimic_shared::protocol::page::{PageReply, PageRequest, Table};
 use mimic_shared::workflow::Target;
 use tokio::sync::watch;
 
-use super::guard::Guard;
 use super::halt::Outcome;
 use super::pages::Gathered;
 use super::tab::Tab;
+use super::write::guard::Guard;
 use crate::browser::Browser;
 
 /// The one tab that `wanted` names.

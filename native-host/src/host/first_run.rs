@@ -6,6 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 use mimic_shared::protocol::discovery::{DiscoveryEvent, Leave};
 use mimic_shared::protocol::panel::{Answer, Rows, Upload};
 use mimic_shared::template::Values;
+use mimic_shared::workflow::Hazard;
 use mimic_shared::workflow::{Cued, Workflow};
 
 use super::calls::Caller;
@@ -13,7 +14,7 @@ use super::job::quoted;
 use super::teach::Lesson;
 use super::{Host, secrets, sitting, source};
 use crate::engine::discovery::{self, Guide, Sitting};
-use crate::engine::pilot::{Path, acts_in};
+use crate::engine::pilot::Path;
 use crate::sheet::{Row, Sheet};
 use crate::store::Store;
 use crate::{route, settings};
@@ -138,7 +139,8 @@ pub async fn start(
     let journal = Arc::new(move |write: &str| ledger.intend_in_discovery(&id, &redactor.text(write)).is_ok());
     let began = DiscoveryEvent::Start { discovery: None, goal: format!("The first run of {}", saved.name) };
     // Whoever recorded it meant whatever it does.
-    let mut oversight = sitting::oversight(host, &caller, leave, acts_in("delete, pay"), journal, began);
+    let mut oversight =
+        sitting::oversight(host, &caller, leave, vec![Hazard::Deletes, Hazard::MovesMoney], journal, began);
     for message in warnings {
         (oversight.tell)(DiscoveryEvent::Warning { message });
     }

@@ -91,6 +91,7 @@ pub(super) fn of_sheet(
         inputs: inputs(workflow),
         keys: keys(workflow),
         from_sheet,
+        is_demonstration: false,
         options: RunOptions {
             origins,
             today: Some(today),

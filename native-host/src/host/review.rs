@@ -1,12 +1,12 @@
 //! A workflow as a person reads it.
 
 use anyhow::Result;
+use mimic_judge::hazard;
 use mimic_shared::protocol::library::{ReviewCue, ReviewOutcome};
 use mimic_shared::protocol::panel::{Review, ReviewStep};
 use mimic_shared::workflow::{Cued, Input, NamedOutcome, Pace, Step};
 
 use super::edit;
-use crate::policy;
 use crate::store::{Saved, Store};
 use crate::{compile, dates, sentence};
 
@@ -22,7 +22,7 @@ pub fn of(store: &Store, name_or_id: &str) -> Result<Review> {
         id: step.id,
         sentence: sentence::of(&step.action, &workflow.origins),
         intent: step.intent.clone(),
-        held: policy::held(&workflow, step).map(str::to_owned),
+        held: hazard::of_step(&workflow, step).map(|hazard| hazard.to_string()),
         writes: step.write.is_some(),
         varies: sentence::of_course(step, &workflow),
         file: step.expect.file.as_ref().map(|file| format!("{}.{}", file.name, file.extension)),

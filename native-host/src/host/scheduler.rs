@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use jiff::Timestamp;
+use mimic_judge::hazard;
 use mimic_shared::protocol::browser::{Command, Reply};
 use mimic_shared::protocol::panel::{Answer, Rows, RunOptions, RunRequest};
 use mimic_shared::run::{RunEvent, Summary};
@@ -14,9 +15,9 @@ use tokio::sync::mpsc;
 use super::calls::Caller;
 use super::wire::Response;
 use super::{Host, job, notification, runs, source};
+use crate::sentence;
 use crate::store::{Schedule, Store};
 use crate::timetable::Timetable;
-use crate::{policy, sentence};
 
 /// The wall clock is read this often, because timers stand still while the computer sleeps.
 const GLANCE: Duration = Duration::from_secs(15);
@@ -28,9 +29,13 @@ pub fn list(store: &Store) -> Result<Answer> {
 
 fn held_steps(workflow: &Workflow) -> Vec<String> {
     let held = |step: &Step| {
-        Some(format!("{} {}", sentence::of(&step.action, &workflow.origins), policy::held(workflow, step)?))
+        Some(format!(
+            "{} {}",
+            sentence::of(&step.action, &workflow.origins),
+            hazard::of_step(workflow, step)?
+        ))
     };
-    workflow.steps.iter().filter_map(held).chain(policy::hidden_act(workflow)).collect()
+    workflow.steps.iter().filter_map(held).chain(hazard::hidden_in(workflow)).collect()
 }
 
 async fn profile(host: &Host) -> Result<String> {

@@ -56,7 +56,7 @@ pub fn oversight(
     host: &Host,
     caller: &Caller,
     leave: Leave,
-    called_for: Vec<&'static str>,
+    called_for: Vec<mimic_shared::workflow::Hazard>,
     journal: Journal,
     start: DiscoveryEvent,
 ) -> Oversight {

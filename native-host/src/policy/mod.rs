@@ -1,7 +1,6 @@
 //! What Mimic may do. Replay and healing ask here, and nowhere else, whether an action is safe, held for
 //! review or blocked.
 
-mod held;
 mod places;
 mod veto;
 
@@ -12,7 +11,7 @@ use mimic_shared::wording;
 use mimic_shared::workflow::{Page, Workflow};
 
 use crate::route;
-pub use held::{held, held_request, hidden_act};
+
 pub use places::{check_pattern, covers};
 pub use veto::{Proposal, Veto};
 

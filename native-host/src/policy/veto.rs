@@ -27,7 +27,7 @@ pub struct Proposal {
     pub intent: String,
     pub url: String,
     pub writes: bool,
-    pub held: Option<&'static str>,
+    pub held: Option<String>,
     pub values: Values,
 }
 

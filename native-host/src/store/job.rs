@@ -55,6 +55,9 @@ pub struct Job {
     /// Where the sheet can be read again.
     #[serde(default)]
     pub source: Option<Link>,
+    /// Whether its one record is the one that the person demonstrated.
+    #[serde(default)]
+    pub is_demonstration: bool,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

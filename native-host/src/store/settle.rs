@@ -1,8 +1,10 @@
 //! Rows that a person did, or vouches for.
 
 use anyhow::{Result, bail, ensure};
+use mimic_shared::export::Cause;
 use mimic_shared::run::{Evidence, Reason, RowResult, Status};
 use mimic_shared::template::Values;
+use mimic_shared::workflow::NoteKind;
 
 use super::database::{Read, Store, Writer};
 use super::identity::{Fingerprint, Matching};
@@ -15,7 +17,7 @@ use super::run::still_going;
 impl Store {
     /// Records what really became of a row: it is done, or still to do.
     pub fn settle(&self, run: &str, row: usize, done: bool) -> Result<()> {
-        self.write(|db| {
+        let vouched_for = self.write(|db| {
             let header = Header::find(db, run)?;
             let id = header.id.row(row);
             ensure!(
@@ -26,8 +28,19 @@ impl Store {
             );
             ensure!(!self.leases.is_live(id.run)?, still_going(id.run));
             let job = db.require(&JOBS, &id.run.key())?;
-            job.lines(row).into_iter().try_for_each(|line| self.settle_line(db, id.run.row(line), done))
-        })
+
+            let result = Attempt::load(db, id)?.result.filter(|result| result.status == Status::Uncertain);
+            let vouches = done && job.is_demonstration && result.is_some();
+            job.lines(row).into_iter().try_for_each(|line| self.settle_line(db, id.run.row(line), done))?;
+            Ok(vouches.then_some(job.workflow))
+        })?;
+        if let Some(workflow) = vouched_for {
+            let reason = "You confirmed that the demonstration was stored.";
+            self.revise(&workflow, Cause::Edited, reason, Vec::new(), |workflow| {
+                workflow.notes.retain(|note| note.kind != NoteKind::Unconfirmed);
+            })?;
+        }
+        Ok(())
     }
 
     fn settle_line(&self, db: &Writer, id: RowId, done: bool) -> Result<()> {
@@ -62,8 +75,17 @@ impl Store {
         lines: &[Values],
         inputs: &[String],
     ) -> Result<()> {
-        let workflow = self.get(workflow_id)?.version.workflow;
+        let saved = self.get(workflow_id)?;
+        let workflow = saved.version.workflow;
         let job = Job {
+            workflow_name: saved.name,
+            is_demonstration: true,
+            private: workflow
+                .inputs
+                .iter()
+                .filter(|input| input.private)
+                .map(|input| input.name.clone())
+                .collect(),
             workflow: workflow_id.to_owned(),
             origin: origin.to_owned(),
             writes: true,
@@ -82,6 +104,9 @@ impl Store {
             groups: vec![(1..=lines.len()).collect()],
             ..Job::default()
         };
+        if let Some(question) = workflow.notes.iter().find(|note| note.kind == NoteKind::Unconfirmed) {
+            return self.doubt_demonstration(&job, &question.message);
+        }
         self.write(|db| {
             let ledger = self.entries_and_claims(db, &job)?;
             for (slot, row) in plan::slots(&job, &plan::rule(db, &job)?, &ledger, None).into_iter().zip(1..) {
@@ -93,6 +118,17 @@ impl Store {
             }
             Ok(())
         })
+    }
+
+    /// Records the demonstration as a run of its own, whose row is uncertain until the person settles it.
+    fn doubt_demonstration(&self, job: &Job, question: &str) -> Result<()> {
+        let run = self.start_run(job)?;
+        if !run.standing(1).is_pending() {
+            return Ok(());
+        }
+        run.intend(1, "Your demonstration")?;
+        let doubted = |row| RowResult::new(row, Status::Uncertain).because(Reason::NeedsPerson, question);
+        run.finish_many(&(1..=job.rows.len()).map(doubted).collect::<Vec<_>>())
     }
 
     /// Ends the doubt about an attempt. "To do" says only that this attempt wrote nothing, so an earlier

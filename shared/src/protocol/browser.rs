@@ -245,19 +245,16 @@ pub enum TabEvent {
         popup: bool,
         at: f64,
     },
-    /// The body of the answer to a released write says that it failed.
-    Declined {
-        message: String,
-        /// Whether it also shows that something was made.
-        #[serde(default)]
-        partly: bool,
+    /// The body of the answer to `request`, or a message that came over a socket. Long parts are cut short.
+    Body {
+        request: Request,
+        text: String,
+        at: f64,
     },
-    /// The reason that the server gave for refusing a released write. The page may word it better.
-    Explained {
-        message: String,
+    /// A WebSocket has become ready for messages.
+    Connected {
+        at: f64,
     },
-    /// The page sent something over a WebSocket, which nothing can hold.
-    Framed,
     /// The page has opened a WebSocket.
     Socket,
     Dialog {
@@ -300,6 +297,9 @@ pub enum TabEvent {
         by_user: bool,
     },
     Closed,
+    /// Any other that a stored discovery holds.
+    #[serde(other)]
+    Other,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

@@ -19,7 +19,9 @@ pub use action::{Action, Frame, Target};
 pub use contract::{InputKind, NamedOutcome, Page, Statement};
 pub use course::{Condition, Each, Finished, Line, SavedFile};
 pub use cue::{Cue, Cued, Locator};
-pub use write::{HiddenIds, Meaning, RequestField, RequestShape, Route, Write};
+pub use write::{
+    Aside, BodyKind, Hazard, HiddenIds, Meaning, RequestField, RequestShape, Route, SocketState, Write,
+};
 
 /// Stays the same through heals and edits.
 pub type StepId = u32;
@@ -41,7 +43,7 @@ pub struct Workflow {
     pub group_by: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub finished: Option<Finished>,
-    /// Requests that look like writes but only read, or that the site sends by itself.
+    /// Requests that look like writes but save no row.
     #[serde(default, skip_serializing_if = "is_default")]
     pub reads: Vec<Route>,
     /// How the saved record looks when it is fetched again after the last step.
@@ -250,6 +252,8 @@ pub enum NoteKind {
     Varies,
     /// Nobody demonstrated it, and no replay has succeeded yet.
     Unproven,
+    /// Nothing showed that the site stored the demonstration.
+    Unconfirmed,
     /// An imported command that has no counterpart.
     LeftOut,
 }
@@ -285,7 +289,7 @@ impl Step {
         all.extend(self.expect.file.iter_mut().map(|file| &mut file.name));
         all.push(&mut self.expect.shows);
         if let Some(write) = &mut self.write {
-            all.extend(&mut write.confirmations);
+            all.extend(write.confirmations.iter_mut().chain(&mut write.besides));
             for request in &mut write.requests {
                 all.extend(request.hidden_ids.iter_mut().map(|hidden| &mut hidden.record));
                 for field in &mut request.fields {
@@ -327,6 +331,11 @@ impl Workflow {
 
     pub fn is_unproven(&self) -> bool {
         self.notes.iter().any(|note| note.kind == NoteKind::Unproven)
+    }
+
+    /// Whether it is still open if the site's answer to the demonstration means "saved".
+    pub fn is_unconfirmed(&self) -> bool {
+        self.notes.iter().any(|note| note.kind == NoteKind::Unconfirmed)
     }
 
     /// The inputs that a sheet supplies.

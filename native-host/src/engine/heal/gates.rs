@@ -9,8 +9,8 @@ use mimic_shared::wording;
 use mimic_shared::workflow::{Action, Line, Meaning, Step, Target};
 
 use crate::browser::Browser;
-use crate::engine::expectation::supplies;
 use crate::engine::row::Replay;
+use mimic_judge::expectation::supplies;
 
 impl<B: Browser> Replay<'_, B> {
     pub(super) fn ahead(&self, step: &Step) -> &[Step] {

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use mimic_shared::export::{Cause, Healer};
-use mimic_shared::run::{Reason, RowResult, Status};
-use mimic_shared::workflow::{NoteKind, Workflow};
+use mimic_shared::run::{Evidence, Reason, RowResult, Status};
+use mimic_shared::workflow::{Hazard, NoteKind, Workflow, Write};
 
 use super::Mending;
 use super::repair::Repair;
@@ -30,19 +30,31 @@ impl Shared {
             .then_some(reason)
     }
 
-    /// A row that is done proves a workflow that nobody demonstrated.
+    /// A row that is done proves a workflow that nobody demonstrated, and was approved if that was needed. One
+    /// whose record was read again also shows what the site's answer means.
     pub fn prove(&mut self, result: &RowResult) -> anyhow::Result<()> {
-        if result.status == Status::Done && self.workflow.is_unproven() {
-            let prove =
-                |workflow: &mut Workflow| workflow.notes.retain(|note| note.kind != NoteKind::Unproven);
+        let is_settled = |kind: NoteKind| {
+            kind == NoteKind::Unproven
+                || (kind == NoteKind::Unconfirmed && result.evidence == Some(Evidence::Reread))
+        };
+        let is_unread = |write: &Write| write.hazard == Some(Hazard::UnknownLanguage);
+        let is_news = self.workflow.notes.iter().any(|note| is_settled(note.kind))
+            || self.workflow.steps.iter().flat_map(|step| &step.write).any(is_unread);
+        if result.status == Status::Done && result.evidence != Some(Evidence::Person) && is_news {
+            let prove = |workflow: &mut Workflow| {
+                workflow.notes.retain(|note| !is_settled(note.kind));
+                for write in workflow
+                    .steps
+                    .iter_mut()
+                    .flat_map(|step| &mut step.write)
+                    .filter(|write| is_unread(write))
+                {
+                    write.hazard = None;
+                }
+            };
             prove(Arc::make_mut(&mut self.workflow));
-            self.store.revise(
-                &self.run.job().workflow,
-                Cause::Edited,
-                &format!("Proven by run {}.", self.run.id()),
-                Vec::new(),
-                prove,
-            )?;
+            let reason = format!("Proven by run {}.", self.run.id());
+            self.store.revise(&self.run.job().workflow, Cause::Edited, &reason, Vec::new(), prove)?;
         }
         Ok(())
     }

@@ -145,7 +145,7 @@ impl<B: Browser> Replay<'_, B> {
         }
         let refused =
             |why: String| Halt::new(Reason::NeedsPerson, format!("{why} Teach the task again instead."));
-        if let Some((request, _)) = self.tab.guard.unasked.first() {
+        if let Some(request) = self.tab.guard.unasked.first().map(crate::route::name_of) {
             return Err(refused(format!("Those steps tried to send {request}, which Mimic stopped.")));
         }
         self.insert_shown(step, &trace, (Healer::Person, 1.0), "You showed")

@@ -46,6 +46,8 @@ pub enum Change {
         identity: Option<Vec<KeyField>>,
     },
     Optional(Condition),
+    /// Other words with which the site says that it has saved.
+    Confirmation(Template),
     /// A page that a person has allowed.
     Page(mimic_shared::workflow::Page),
 }
@@ -69,6 +71,12 @@ impl Repair {
             }
             (Change::Option { old, new }, Action::Choose { options, .. }) if is_own => {
                 options.iter_mut().filter(|option| *option == old).for_each(|option| *option = new.clone());
+            }
+            (Change::Confirmation(message), _) if is_own => {
+                for write in step.write.iter_mut().filter(|write| !write.confirmations.contains(message)) {
+                    write.confirmations.insert(0, message.clone());
+                    write.confirmations.truncate(MAX_ALTERNATIVES + 1);
+                }
             }
             (Change::Move { identity: Some(identity), .. }, _) => {
                 if is_own {

@@ -15,13 +15,17 @@ use secrecy::ExposeSecret;
 
 use super::moves::{Move, Taken, option};
 use super::path::Leg;
-use super::sluice::{Acts, Opening, Stopped, acts_in};
+use super::writes::{Held, Opening};
 use super::{Pilot, View, records};
 use crate::browser::Browser;
 use crate::engine::halt::{Halt, Outcome};
 use crate::engine::tab::Mark;
+use crate::engine::write::Input;
+use crate::engine::write::guard::Activity;
 use crate::policy::Proposal;
 use crate::route;
+use mimic_judge::class::Occasion;
+use mimic_judge::hazard;
 
 impl<B: Browser> Pilot<'_, B> {
     /// The input for a move, and how a recording would report it.
@@ -71,8 +75,8 @@ impl<B: Browser> Pilot<'_, B> {
 
     /// What may name the record: the values, or with none whatever has been typed.
     fn marks(&self) -> Vec<String> {
-        let typed =
-            self.tab.sluice.iter().flat_map(|sluice| &sluice.typed).filter(|_| self.values.is_empty());
+        let inputs = &self.tab.guard.inputs;
+        let typed = inputs.search_terms.iter().chain(&inputs.entries).filter(|_| self.values.is_empty());
         self.values.values().chain(typed).cloned().collect()
     }
 
@@ -131,14 +135,17 @@ impl<B: Browser> Pilot<'_, B> {
         let mut permit = self.oversight.standing_permit().filter(|_| vouched.is_ok());
         if commits {
             vouched.clone()?;
-            permit = Some(self.review(&sentence, acts_in(&label)).await?);
+            permit = Some(self.review(&sentence, hazard::in_words(&label)).await?);
         }
-        let mut opening = Opening { permit, looks, searches, signs_in };
+        let occasions =
+            [(signs_in, Occasion::SignIn), (searches, Occasion::Search), (!commits, Occasion::Navigation)];
+        let occasion = occasions.into_iter().find_map(|(is_so, occasion)| is_so.then_some(occasion));
+        let mut opening = Opening { permit, occasion: occasion.unwrap_or_default() };
         let (mut taken, stopped) = self.attempt(view, seen, step, opening.clone(), (&by, commits)).await?;
         if let Some(first) = stopped.first() {
             vouched?;
-            let acts: Acts = stopped.iter().flat_map(|stopped| stopped.acts.clone()).collect();
-            opening.permit = Some(self.review(&format!("{sentence}, which {}", first.request), acts).await?);
+            let acts = stopped.iter().flat_map(|stopped| stopped.hazards.clone()).collect();
+            opening.permit = Some(self.review(&format!("{sentence}, which {}", first.what), acts).await?);
             if let Move::Tick(on) = step
                 && self.state(seen).await? == Some(State::Ticked(*on))
             {
@@ -153,7 +160,7 @@ impl<B: Browser> Pilot<'_, B> {
             if let Some(other) = stopped.first() {
                 return Err(Halt::new(
                     Reason::Policy,
-                    format!("The page now {}, which wasn't approved.", other.request),
+                    format!("The page now {}, which wasn't approved.", other.what),
                 ));
             }
             taken = again;
@@ -235,13 +242,14 @@ impl<B: Browser> Pilot<'_, B> {
         step: &Move,
         opening: Opening,
         writer: (&str, bool),
-    ) -> Outcome<(Taken, Vec<Stopped>)> {
+    ) -> Outcome<(Taken, Vec<Held>)> {
         let refuse = |why: String| Ok((Err(why), Vec::new()));
         let (purpose, act, gesture) = match self.plan(seen, step) {
             Ok(plan) => plan,
             Err(why) => return refuse(why),
         };
-        let (may_write, signs_in) = (opening.permit.is_some() && !opening.searches, opening.signs_in);
+        let Opening { permit, occasion } = opening;
+        let may_write = permit.is_some() && occasion != Occasion::Search;
         let aim = PageRequest::Aim { handle: seen.handle, purpose, entered: Vec::new(), writes: true };
         let aimed =
             if self.clear(view, seen, step, may_write).await? { self.tab.ask_this(aim).await? } else { None };
@@ -252,11 +260,9 @@ impl<B: Browser> Pilot<'_, B> {
             }
             _ => return refuse("The page changed before that could be done.".to_owned()),
         };
-        // A link or a socket can write with nothing for the sluice to see.
+        // A link or a socket can write with nothing for the guard to see.
         let is_unseen = writer.1 && step.presses(seen).is_some();
-        if is_unseen && !(self.oversight.journal)(&step.sentence(seen)) {
-            return Err(Halt::new(Reason::Storage, "Mimic couldn't write its journal."));
-        }
+        let write = self.journal(permit, is_unseen.then(|| step.sentence(seen)).as_deref())?;
         self.gather();
         let mark = self.tab.mark();
         self.is_acting = true;
@@ -267,43 +273,30 @@ impl<B: Browser> Pilot<'_, B> {
             text: "".into(),
         };
         self.tab.questions.0 = Vec::from_iter(writer.1.then(anything));
-        (self.tab.refused_question, self.tab.declined, self.tab.explanation) = (None, None, None);
-        if let Some(sluice) = &mut self.tab.sluice {
-            sluice.opening = Some(opening);
-            sluice.typed.extend(if let Move::Type(text) = step { Some(text.clone()) } else { None });
+        self.tab.refused_question = None;
+        self.tab.guard.activity = Activity::of(occasion);
+        if let Move::Type(text) = step {
+            let inputs = &mut self.tab.guard.inputs;
+            if occasion == Occasion::Search { &mut inputs.search_terms } else { &mut inputs.entries }
+                .push(text.clone());
         }
         let is_secret = matches!(step, Move::Secret(_));
         if is_secret {
             self.secret_in = Some(self.tab.documents);
         }
-        let landing = self
-            .tab
-            .input(&act, point, !is_secret && !crate::engine::permit::is_picked(&seen.control), Vec::new())
-            .await;
+        let trusted = !is_secret && !crate::engine::permit::is_picked(&seen.control);
+        let (sent, landing) =
+            write.send(self.tab, Input { act: &act, point, trusted, then: Vec::new() }).await;
         let rested = self.rest().await;
-        let (released, mut stopped) = self
-            .tab
-            .sluice
-            .as_mut()
-            .map(|sluice| {
-                sluice.opening = None;
-                (std::mem::take(&mut sluice.released), std::mem::take(&mut sluice.stopped))
-            })
-            .unwrap_or_default();
-        for stopped in &mut stopped {
-            stopped.request.insert_str(0, "sends ");
-        }
-        stopped.extend(self.tab.refused_question.take().map(|question| Stopped {
-            request: format!("asks \"{}\"", clip(&question, 200)),
-            acts: acts_in(&question),
-        }));
+        let tried = sent.judge_first(self.tab);
+        self.tab.guard.activity = Activity::default();
+        let stopped = self.held(&tried.stopped);
         let is_lost = matches!(act, Act::Click | Act::Press { .. })
             && landing.as_ref().is_ok_and(|landing| *landing != Landing::Arrived);
-        let wrote = !released.is_empty()
+        let wrote = !tried.released.is_empty()
             || (is_unseen && !is_lost && stopped.is_empty() && !self.only_turned_page(seen, mark));
         self.is_acting = wrote;
-        let judged =
-            if wrote { self.note_write(&released, mark, writer.0, &step.sentence(seen)) } else { Ok(()) };
+        let judged = if wrote { self.note_write(tried, writer.0, &step.sentence(seen)) } else { Ok(()) };
         landing.and(rested).and(judged)?;
         self.is_acting = false;
         let events = self.witnessed();
@@ -317,14 +310,14 @@ impl<B: Browser> Pilot<'_, B> {
             events,
             loaded,
             checkpoint: (loaded && self.was_fetched(mark)).then(|| self.tab.url.clone()),
-            is_fixed: wrote || signs_in,
+            is_fixed: wrote || occasion == Occasion::SignIn,
             picks: seen.list.is_some(),
             testimony: records::testimony(seen, step, &self.values),
         });
         if let Some(other) = stopped.first() {
             return Err(Halt::new(
                 Reason::GuardMismatch,
-                format!("Besides what was approved, the page {}. Mimic stopped that.", other.request),
+                format!("Besides what was approved, the page {}. Mimic stopped that.", other.what),
             ));
         }
         Ok((Ok(self.messages(seen, step, mark).await?), Vec::new()))

@@ -2,12 +2,12 @@
 //! would. Whoever chooses the actions, a model or an imported file, is not trusted: each passes policy here.
 
 mod act;
-mod answer;
+
 mod moves;
 mod oversight;
 mod path;
 mod records;
-mod sluice;
+mod writes;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -29,11 +29,9 @@ use crate::policy::Policy;
 use crate::redactor::Redactor;
 use crate::route;
 pub(super) use moves::Move;
-pub use oversight::{Oversight, called_for};
+pub use oversight::{Journal, Oversight, called_for};
 use path::Leg;
 pub use path::Path;
-pub(super) use sluice::Sluice;
-pub use sluice::{Journal, acts_in};
 
 pub(super) struct Pilot<'a, B> {
     pub tab: &'a mut Tab<B>,
@@ -70,14 +68,15 @@ impl<'a, B: Browser> Pilot<'a, B> {
     }
 
     pub async fn engage(&mut self) -> Outcome<()> {
-        self.tab.sluice = Some(Sluice::new(self.oversight.journal.clone()));
+        self.tab.is_piloted = true;
         self.tab.witnessed = Some(Vec::new());
         self.lend(Some(Loan::Driven)).await
     }
 
     pub async fn disengage(&mut self) -> Outcome<()> {
         self.gather();
-        (self.tab.sluice, self.tab.witnessed) = (None, None);
+        (self.tab.is_piloted, self.tab.witnessed) = (false, None);
+        self.tab.guard.unasked.clear();
         self.lend(None).await
     }
 

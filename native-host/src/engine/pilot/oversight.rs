@@ -6,35 +6,39 @@ use mimic_shared::protocol::discovery::{DiscoveryEvent, Leave};
 use mimic_shared::run::{Advice, Reason};
 use mimic_shared::text::words;
 use mimic_shared::wording;
+use mimic_shared::workflow::Hazard;
 use tokio::sync::mpsc;
 
 use super::Pilot;
-use super::sluice::{Acts, Journal, acts_in};
+
 use crate::browser::Browser;
 use crate::engine::halt::{Halt, Outcome};
 
 const PERSON: std::time::Duration = std::time::Duration::from_secs(15 * 60);
 
+/// Records that a write is about to leave, and says whether it may.
+pub type Journal = Arc<dyn Fn(&str) -> bool + Send + Sync>;
+
 pub struct Oversight {
     pub leave: Leave,
     /// The held acts that the task itself names. Only a person can approve another.
-    pub called_for: Acts,
+    pub called_for: Vec<Hazard>,
     pub journal: Journal,
     pub tell: Box<dyn FnMut(DiscoveryEvent) + Send>,
     pub advice: mpsc::UnboundedReceiver<Advice>,
 }
 
 /// The held acts that a goal asks for. Deleting is never one: its words can't be trusted to say what is deleted.
-pub fn called_for(goal: &str) -> Acts {
+pub fn called_for(goal: &str) -> Vec<Hazard> {
     let forbids = |clause: &str| {
         wording::denies(clause)
             || words(clause).iter().any(|word| matches!(&**word, "without" | "avoid" | "dont"))
     };
     let mut clauses = goal.split([',', ';', '!', '\n']).flat_map(|part| part.split(". "));
     if clauses.any(|clause| wording::moves_money(clause) && !forbids(clause)) {
-        acts_in("pay")
+        vec![Hazard::MovesMoney]
     } else {
-        Acts::new()
+        Vec::new()
     }
 }
 
@@ -50,7 +54,7 @@ impl Oversight {
         }
     }
 
-    pub(super) fn standing_permit(&self) -> Option<Acts> {
+    pub(super) fn standing_permit(&self) -> Option<Vec<Hazard>> {
         self.leave.yes.then(|| self.called_for.clone())
     }
 }
@@ -68,13 +72,14 @@ impl<B: Browser> Pilot<'_, B> {
     }
 
     /// Gives what may then be sent. `what` is a sentence without its stop.
-    pub(super) async fn review(&mut self, what: &str, acts: Acts) -> Outcome<Acts> {
+    pub(super) async fn review(&mut self, what: &str, acts: Vec<Hazard>) -> Outcome<Vec<Hazard>> {
         let uncalled = acts.iter().find(|act| !self.oversight.called_for.contains(act));
         let permit = [acts.clone(), self.oversight.called_for.clone()].concat();
         let message = match uncalled {
             None if self.oversight.leave.yes => return Ok(permit),
-            None => format!("{what}. That {}.", acts.first().unwrap_or(&"may change something on the site")),
-            Some(act) if acts_in("delete").contains(act) => format!("{what}. That {act}."),
+            None if acts.is_empty() => format!("{what}. That may change something on the site."),
+            None => format!("{what}. That {}.", acts[0]),
+            Some(act @ Hazard::Deletes) => format!("{what}. That {act}."),
             Some(act) => format!("{what}. That {act}, which the task doesn't call for."),
         };
         if !self.oversight.leave.attended {
@@ -104,8 +109,11 @@ mod tests {
     fn a_goal_calls_only_for_a_payment_that_it_asks_for() {
         for goal in ["Delete the old note", "Update the note. Do not pay it", "Approve it, without a refund"]
         {
-            assert_eq!(super::called_for(goal), [""; 0], "{goal}");
+            assert_eq!(super::called_for(goal), [], "{goal}");
         }
-        assert_eq!(super::called_for("Transfer the amount, but don't add a memo"), ["moves money"]);
+        assert_eq!(
+            super::called_for("Transfer the amount, but don't add a memo"),
+            [super::Hazard::MovesMoney]
+        );
     }
 }

@@ -8,8 +8,8 @@ use tokio::time::Instant;
 use super::Tab;
 use crate::browser::Browser;
 use crate::engine::debugger;
-use crate::engine::guard::Ruling;
 use crate::engine::halt::{Halt, Outcome};
+use crate::engine::write::guard::Ruling;
 use crate::policy::{self, Proposal};
 use crate::route;
 
@@ -91,13 +91,10 @@ impl<B: Browser> Tab<B> {
                 Ruling::Write
             }
             None if !is_barred && request.is_safe_method() => Ruling::Pass,
-            None if !is_barred => match &mut self.sluice {
-                Some(sluice) => sluice.rule(request, &self.url),
-                None => self.guard.rule(request),
-            },
+            None if !is_barred => self.guard.rule(request),
             _ => Ruling::Abort,
         };
-        let calls = if ruling == Ruling::Abort && self.sluice.is_some() {
+        let calls = if ruling == Ruling::Abort && self.is_piloted {
             debugger::withdraw(hold)
         } else {
             debugger::carry_out(ruling, hold)

@@ -2,17 +2,20 @@
 
 use std::time::Duration;
 
+use mimic_judge::class::RequestClass;
 use mimic_shared::protocol::browser::{Command, TabEvent};
 use mimic_shared::protocol::page::PageEvent;
 use mimic_shared::request::Channel;
 use mimic_shared::trace::{Text, Tone};
+use mimic_shared::wording;
+use mimic_shared::workflow::SocketState;
 use tokio::time::Instant;
 
 use super::Tab;
 use crate::browser::Browser;
 use crate::engine::debugger;
 
-use crate::route::{self, Nature};
+use crate::route;
 
 impl<B: Browser> Tab<B> {
     pub(super) fn notice(&mut self, event: TabEvent) {
@@ -33,7 +36,7 @@ impl<B: Browser> Tab<B> {
         }
         match event {
             TabEvent::Loading => {
-                self.loading = true;
+                (self.loading, self.socket) = (true, None);
                 self.stalled = self.dropped.filter(|dropped| dropped.elapsed() < Duration::from_millis(500));
             }
             TabEvent::Navigated { url, new_document, at, .. } => {
@@ -46,6 +49,7 @@ impl<B: Browser> Tab<B> {
                 if new_document {
                     self.documents += 1;
                     self.flights.arrive(at);
+                    self.guard.note_new_page();
                     (self.loading, self.broken) = (false, None);
                 }
             }
@@ -57,11 +61,15 @@ impl<B: Browser> Tab<B> {
                 self.texts.extend(texts);
             }
             TabEvent::Requested { id, request, .. } => {
-                let chatter =
-                    route::nature(&request) == Nature::Chatter && !self.guard.is_write_route(&request);
+                let is_chatter =
+                    wording::is_chatter(route::verb_of(&request)) && request.channel != Channel::Document;
+                let chatter = (is_chatter || self.guard.class(&request) == RequestClass::Housekeeping)
+                    && !self.guard.is_write_route(&request);
                 self.flights.begin(id, request, chatter);
             }
-            TabEvent::Answered { id, status, redirect, .. } => self.flights.answer(&id, status, redirect),
+            TabEvent::Answered { id, status, redirect, .. } => {
+                self.flights.note_status(&id, status, redirect)
+            }
             TabEvent::Finished { id, error, at } => self.flights.end(&id, error, at),
             TabEvent::Held { hold, request, page } => self.rule(&hold, &request, page),
             TabEvent::Heading { url, popup, .. } => self.head_for(url, popup),
@@ -73,10 +81,14 @@ impl<B: Browser> Tab<B> {
             TabEvent::Opened { .. } if self.has_debugger => {
                 self.browser.send(Command::Adopt { tab: self.id, calls: debugger::prepare(self.prints) });
             }
-            TabEvent::Framed => self.frames += 1,
+            TabEvent::Connected { .. } => self.socket = self.socket.max(Some(SocketState::Open)),
             TabEvent::Socket | TabEvent::Page { page: PageEvent::HasWorker } => self.need_network(),
-            TabEvent::Declined { message, partly } => self.declined = Some((message, partly)),
-            TabEvent::Explained { message } => self.explanation = Some(message),
+            TabEvent::Body { request, text, .. } => {
+                if request.channel == Channel::Socket {
+                    self.socket = Some(SocketState::Greeted);
+                }
+                self.flights.add_body(request, &text);
+            }
             TabEvent::Dialog { kind, message } => self.answer(&kind, message),
             TabEvent::Detached { by_user } => {
                 self.has_debugger = false;
@@ -91,7 +103,8 @@ impl<B: Browser> Tab<B> {
             TabEvent::Page { .. }
             | TabEvent::Switched { .. }
             | TabEvent::Answer { .. }
-            | TabEvent::Opened { .. } => {}
+            | TabEvent::Opened { .. }
+            | TabEvent::Other => {}
         }
     }
 

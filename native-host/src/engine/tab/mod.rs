@@ -16,18 +16,20 @@ use mimic_shared::protocol::browser::{
 };
 use mimic_shared::protocol::page::{Look, Outlook, PageReply, PageRequest};
 
+use mimic_judge::messages::Messages;
+use mimic_shared::record::KeyField;
 use mimic_shared::run::Reason;
 use mimic_shared::template::Values;
 use mimic_shared::trace::Text;
-use mimic_shared::workflow::{Dialog, Frame};
+use mimic_shared::workflow::{Dialog, Frame, SocketState, Target};
 use tokio::sync::watch;
 use tokio::time::{Instant, timeout_at};
 
 use super::debugger;
 use super::files::Downloads;
 use super::flights::Flights;
-use super::guard::Guard;
 use super::halt::{Halt, Outcome};
+use super::write::guard::Guard;
 use crate::browser::{Browser, Incoming};
 
 /// How long a page or the browser may take over anything.
@@ -44,7 +46,6 @@ pub struct Mark {
     pub documents: usize,
     pub flights: usize,
     pub texts: usize,
-    pub frames: usize,
     pub inner_documents: usize,
 }
 
@@ -55,8 +56,8 @@ pub struct Tab<B> {
     /// The latest address that wasn't the answer to a form, and so can be loaded again.
     pub loadable: String,
     pub guard: Guard,
-    /// Rules in place of the guard while no workflow says what may be sent.
-    pub sluice: Option<super::pilot::Sluice>,
+    /// Whether no workflow says what is done, so that a form which is stopped may be sent again.
+    pub is_piloted: bool,
     pub policy: Policy,
     pub proposal: Proposal,
     /// Why policy has stopped a page or a request during this row.
@@ -76,8 +77,8 @@ pub struct Tab<B> {
     /// Whether the user pressed Cancel in the browser's debugging bar.
     cancelled: bool,
     pub documents: usize,
-    /// How many messages the page has sent over a WebSocket.
-    pub frames: usize,
+    /// How far the page's WebSocket has got.
+    pub socket: Option<SocketState>,
     /// How often a frame or pop-up has loaded a page or closed.
     pub inner_documents: usize,
     /// Whether questions go to a frame or pop-up.
@@ -91,10 +92,6 @@ pub struct Tab<B> {
     pub questions: (Vec<Dialog>, Values),
     /// A question that the page asked, and that got the answer no.
     pub refused_question: Option<String>,
-    /// The failure that the body of a write's answer reported, and whether it was only in part.
-    pub declined: Option<(String, bool)>,
-    /// The reason in the body of an answer whose status refused a write.
-    pub explanation: Option<String>,
     /// Aborts that the browser hasn't confirmed. Their requests may have been sent.
     pub aborting: HashSet<u32>,
     pub downloads: Downloads,
@@ -132,7 +129,7 @@ impl<B: Browser> Tab<B> {
             url: String::new(),
             loadable: String::new(),
             guard,
-            sluice: None,
+            is_piloted: false,
             policy: Policy::default(),
             proposal: Proposal::default(),
             strayed: None,
@@ -146,7 +143,7 @@ impl<B: Browser> Tab<B> {
             has_debugger: false,
             cancelled: false,
             documents: 0,
-            frames: 0,
+            socket: None,
             inner_documents: 0,
             is_inside: false,
             frame_gone: false,
@@ -154,8 +151,7 @@ impl<B: Browser> Tab<B> {
             broken: None,
             questions: Default::default(),
             refused_question: None,
-            declined: None,
-            explanation: None,
+
             aborting: HashSet::new(),
             tried_debugger: false,
             network: network::NetworkWatch::Precaution,
@@ -253,8 +249,7 @@ impl<B: Browser> Tab<B> {
 
     /// Spares the pages that nothing could object to their wait for a ruling.
     fn exempt_pages(&mut self) {
-        let origins = if self.guard.may_write_by_reading() { Vec::new() } else { self.policy.free_origins() };
-        self.browser.send(Command::Exempt { tab: self.id, origins });
+        self.browser.send(Command::Exempt { tab: self.id, origins: self.policy.free_origins() });
     }
 
     pub fn begin_row(&mut self) {
@@ -262,7 +257,7 @@ impl<B: Browser> Tab<B> {
         self.flights.begin_row();
         self.texts.clear();
         self.aborting.clear();
-        (self.refused_question, self.declined, self.strayed) = (None, None, None);
+        (self.refused_question, self.strayed) = (None, None);
     }
 
     pub fn mark(&self) -> Mark {
@@ -270,14 +265,19 @@ impl<B: Browser> Tab<B> {
             documents: self.documents,
             flights: self.flights.count(),
             texts: self.texts.len(),
-            frames: self.frames,
+
             inner_documents: self.inner_documents,
         }
     }
 
+    pub fn messages(&self, since: Mark) -> Messages<'_> {
+        let (before, since) = self.texts.split_at(since.texts.min(self.texts.len()));
+        Messages { before, since }
+    }
+
     /// Whether the permitted write has been released, or one on its route has begun since `mark`.
     pub fn has_sent_write(&self, mark: Mark) -> bool {
-        self.guard.window.iter().flat_map(|window| &window.expected).any(|expected| expected.released)
+        self.guard.expected().iter().any(|expected| expected.released)
             || self
                 .flights
                 .since(mark.flights)
@@ -312,8 +312,7 @@ impl<B: Browser> Tab<B> {
         if let Some(how) = self.gone {
             return Err(Halt::new(Reason::Interrupted, how));
         }
-        let stall =
-            self.stalled.filter(|_| self.loading && self.guard.window.is_none()).map(|since| since + STALL);
+        let stall = self.stalled.filter(|_| self.loading && !self.guard.is_open()).map(|since| since + STALL);
         if stall.is_some_and(|stall| stall <= Instant::now()) {
             (self.stalled, self.loading) = (None, false);
             return Err(Halt::stalled());
@@ -371,7 +370,7 @@ impl<B: Browser> Tab<B> {
                     format!("The next page didn't load within {} seconds.", LIMIT.as_secs()),
                 ));
             }
-            if let Some((request, _)) = self.guard.unasked.last().filter(|_| self.broken.is_some()) {
+            if let Some(request) = self.guard.unasked.last().filter(|_| self.broken.is_some()) {
                 return Err(Halt::unasked(request));
             }
             if let Some(error) = &self.broken {
@@ -386,6 +385,28 @@ impl<B: Browser> Tab<B> {
             self.hear(Instant::now() + Duration::from_millis(100)).await?;
         }
         Err(Halt::new(Reason::Timeout, format!("The page at {} didn't become ready.", self.url)))
+    }
+
+    /// What the page shows of the target, its time, and whether it says that it is busy.
+    pub async fn look(
+        &mut self,
+        target: &Target,
+        identity: &[KeyField],
+        values: &Values,
+    ) -> Outcome<(Look, f64, bool)> {
+        self.enter(target.frame.as_ref()).await?;
+        let request = PageRequest::Look {
+            target: Box::new(target.clone()),
+            identity: identity.to_vec(),
+            values: values.clone(),
+        };
+        match self.ask(request).await? {
+            PageReply::Look { look, at, busy } => Ok((look, at, busy)),
+            _ => Err(Halt::new(
+                Reason::Interrupted,
+                "The extension doesn't match this program. Run `mimic doctor`.",
+            )),
+        }
     }
 
     /// Whether the page shows these words.

@@ -1,11 +1,11 @@
 //! Corrects whether a step changes the site.
 
 use anyhow::{Result, bail, ensure};
+use mimic_judge::hazard;
 use mimic_shared::export::History;
 use mimic_shared::workflow::{RequestShape, Route, Step, Workflow, Write};
 
 use super::values::tidy_up;
-use crate::engine::policy;
 
 fn is_safe(route: &Route) -> bool {
     matches!(&*route.method, "GET" | "HEAD" | "OPTIONS")
@@ -26,11 +26,14 @@ fn new_write(workflow: &Workflow, place: usize) -> Write {
             .fetches
             .iter()
             .filter(|route| !is_safe(route))
-            .map(|route| RequestShape { route: route.clone(), ..RequestShape::default() })
+            .map(|route| RequestShape {
+                route: Route { aside: None, ..route.clone() },
+                ..RequestShape::default()
+            })
             .collect(),
         holds: same_page.map(|earlier| earlier.id).collect(),
-        confirmations: Vec::new(),
         clears: step.expect.loads_page,
+        ..Write::default()
     }
 }
 
@@ -60,7 +63,9 @@ pub fn mark(workflow: &mut Workflow, place: usize, history: &History) -> Result<
     let write = earlier
         .and_then(|earlier| earlier.steps[place].write.clone())
         .unwrap_or_else(|| new_write(workflow, place));
-    let is_written = |route: &Route| write.requests.iter().any(|shape| shape.route == *route);
+    let is_written = |route: &Route| {
+        write.requests.iter().any(|shape| shape.route == Route { aside: None, ..route.clone() })
+    };
     let reads_too = |other: &Step| other.id != step.id && other.expect.fetches.iter().any(is_written);
     if let Some(other) = workflow.steps.iter().position(reads_too) {
         bail!(
@@ -77,7 +82,7 @@ pub fn mark(workflow: &mut Workflow, place: usize, history: &History) -> Result<
 }
 
 pub fn unmark(workflow: &mut Workflow, place: usize) -> Result<()> {
-    if let Some(act) = policy::held(workflow, &workflow.steps[place]) {
+    if let Some(act) = hazard::of_step(workflow, &workflow.steps[place]) {
         bail!("Step {} {act}, so it stays marked.", place + 1);
     }
     let Some(write) = workflow.steps[place].write.take() else { return Ok(()) };

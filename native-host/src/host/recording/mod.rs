@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use mimic_shared::date::{Date, ISO};
-use mimic_shared::protocol::browser::{Command, DebugCall, Failure, Mode, OpenTab, Reply, TabEvent, TabId};
+use mimic_shared::protocol::browser::{Command, Failure, Mode, OpenTab, Reply, TabEvent, TabId};
 use mimic_shared::protocol::page::{PageEvent, PageReply, PageRequest, Table};
 use mimic_shared::protocol::panel::{Activity, Answer};
 use mimic_shared::request::Channel;
@@ -202,8 +202,7 @@ impl Recording {
     async fn attach(&mut self) {
         let tab = self.tab;
         if self.ask(Command::Attach { tab }, REPLY_LIMIT).await.is_ok() {
-            let calls = vec![DebugCall { method: "Page.enable".to_owned(), params: serde_json::json!({}) }];
-            self.ask(Command::Debug { tab, calls }, REPLY_LIMIT).await.ok();
+            self.ask(Command::Debug { tab, calls: engine::listen() }, REPLY_LIMIT).await.ok();
         }
     }
 
@@ -371,7 +370,8 @@ impl Recording {
             | TabEvent::LoadFailed { .. }
             | TabEvent::ShowsFile { .. } => self.loading = false,
             TabEvent::Requested { id, request, .. }
-                if request.method != "GET" || request.channel == Channel::Document =>
+                if request.channel == Channel::Document
+                    || (request.method != "GET" && request.channel != Channel::Socket) =>
             {
                 self.in_flight.insert(id.clone());
             }

@@ -1,4 +1,4 @@
-//! Kinds of request: what stays the same about one from row to row, and what its own words say it does.
+//! Kinds of request: what stays the same about one from row to row.
 
 pub use mimic_shared::request::fits;
 use mimic_shared::request::{Channel, Request, decode_segment, split_url};
@@ -7,6 +7,9 @@ use mimic_shared::trace::References;
 use mimic_shared::wording;
 use mimic_shared::workflow::Route;
 use sha2::{Digest, Sha256};
+
+/// A route's operation where the field that seems to name one holds the row's data.
+pub const ANY_OPERATION: &str = "*";
 
 /// A version such as `v2` is the one segment with a digit that isn't an id.
 fn is_id(segment: &str) -> bool {
@@ -33,7 +36,9 @@ pub fn shares_address(route: &Route, request: &Request, origins: &[String]) -> b
 
 pub fn matches(route: &Route, request: &Request, origins: &[String]) -> bool {
     shares_address(route, request, origins)
-        && (route.operation == request.operation || (request.partial && request.operation.is_none()))
+        && (route.operation == request.operation
+            || route.operation.as_deref() == Some(ANY_OPERATION)
+            || (request.partial && request.operation.is_none()))
 }
 
 /// The request's fields, and its path's segments as `/1`, `/2` and so on.
@@ -60,38 +65,29 @@ pub fn act_of(request: &Request) -> &str {
     act(request.operation.as_deref(), request.path())
 }
 
-/// What a request says of itself.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Nature {
-    /// Sent by the page for its own ends.
-    Chatter,
-    Read,
-    /// Worded as a read, though a form often posts to the page that shows it.
-    ProbablyRead,
-    Write,
-    Unclear,
+/// The last of those words, without the record type that an operation's name may begin with.
+pub fn verb_of(request: &Request) -> &str {
+    let act = act_of(request);
+    if request.operation.is_some() { act.rsplit('.').next().unwrap_or(act) } else { act }
 }
 
-pub fn nature(request: &Request) -> Nature {
-    let act = act_of(request);
-    let document = request.channel == Channel::Document;
-    if request.channel == Channel::Beacon || (wording::is_chatter(act) && !document) {
-        Nature::Chatter
-    } else if request.is_safe_method() || act.starts_with("query ") {
-        Nature::Read
-    } else if request.method != "POST" || act.starts_with("mutation ") {
-        Nature::Write
-    } else if wording::reads(act) {
-        if wording::searches(act) || request.operation.is_some() {
-            Nature::Read
-        } else {
-            Nature::ProbablyRead
-        }
-    } else if wording::commits(act) || wording::is_draft(act) {
-        Nature::Write
-    } else {
-        Nature::Unclear
-    }
+/// A form can only post, so it names a deletion in a field.
+pub fn method(request: &Request) -> &str {
+    let deletes = |(name, value): &(String, String)| {
+        name.trim_start_matches('?') == "_method" && value.eq_ignore_ascii_case("delete")
+    };
+    if request.method == "POST" && request.fields.iter().any(deletes) { "DELETE" } else { &request.method }
+}
+
+/// The operation that the route is tied to.
+pub fn operation(route: &Route) -> Option<&str> {
+    route.operation.as_deref().filter(|operation| *operation != ANY_OPERATION)
+}
+
+/// Whether two requests differ in nothing but their ids and values.
+pub fn same_kind(a: &Request, b: &Request) -> bool {
+    let path = |request: &Request| pattern(request.path(), |_| false);
+    a.method == b.method && a.origin() == b.origin() && a.operation == b.operation && path(a) == path(b)
 }
 
 /// Whether two origins belong to one organisation, as `app.example.com` and `api.example.com` do.
@@ -163,5 +159,5 @@ pub fn address_ids(url: &str) -> References {
 
 /// A cell as a part of an address.
 pub fn escape(text: &str) -> String {
-    url::form_urlencoded::byte_serialize(text.as_bytes()).collect::<String>().replace('+', "%20")
+    form_urlencoded::byte_serialize(text.as_bytes()).collect::<String>().replace('+', "%20")
 }

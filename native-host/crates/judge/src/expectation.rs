@@ -50,6 +50,14 @@ pub struct Expectation {
     /// Whether the page sends it by itself, as often as it likes.
     pub repeats: bool,
     pub released: bool,
+    /// Whether a stand-in is pressed on the way to it, and so may change none of its fields.
+    is_on_trial: bool,
+}
+
+/// A digest of all that the request sends under this name, for a field that is the same in every row.
+pub fn fixed_value(request: &Request, name: &str) -> String {
+    let own = request.fields.iter().filter(|(field, _)| field == name);
+    route::digest(&own.map(|(_, value)| value.as_str()).collect::<Vec<_>>().join("\n"))
 }
 
 /// Whether the step is one that puts `value` into the page.
@@ -162,6 +170,10 @@ impl Expectation {
             record: shape.hidden_ids.as_ref().map(|hidden| route::digest(&hidden.record.show(values))),
             repeats,
             released: false,
+            is_on_trial: workflow
+                .steps
+                .iter()
+                .any(|step| given.doubted.contains(&step.id) && step.action.values().is_empty()),
         }
     }
 
@@ -247,6 +259,38 @@ impl Expectation {
         Some(format!("{field} has \"{}\" where this row has \"{}\"", word(!on), word(*on)))
     }
 
+    fn changed_field(&self, request: &Request) -> Option<String> {
+        let shown = &self.shape.all_fields;
+        if !self.is_on_trial || shown.is_empty() {
+            return None;
+        }
+        let changed = request.fields.iter().find(|(name, value)| match shown.get(&without_digits(name)) {
+            Some(digest) => !digest.is_empty() && *digest != fixed_value(request, name),
+            None => as_tick(value) != Some(false) && !self.is_data(name, value),
+        });
+        let is_sent = |name: &String| request.fields.iter().any(|(field, _)| without_digits(field) == *name);
+        let lost = || shown.iter().find(|(name, digest)| !digest.is_empty() && !is_sent(name));
+        changed
+            .map(|(name, value)| format!("{name} has \"{}\", unlike in the demonstration", clip(value, 60)))
+            .or_else(|| lost().filter(|_| !request.partial).map(|(name, _)| format!("{name} is missing")))
+    }
+
+    /// Whether the request is of this kind, whatever row it is about.
+    pub fn resembles(&self, request: &Request) -> bool {
+        let is_sent = |field: &RequestField| request.fields.iter().any(|(name, _)| *name == field.name);
+        request.method == self.shape.route.method
+            && !self.shape.fields.is_empty()
+            && self.shape.fields.iter().all(is_sent)
+    }
+
+    /// Whether the field holds something that the row has entered or chosen.
+    pub fn is_data(&self, name: &str, value: &str) -> bool {
+        let is_own = |field: &RequestField| {
+            field.name == name && !matches!(field.meaning, Meaning::Constant { .. } | Meaning::Echo { .. })
+        };
+        self.shape.fields.iter().any(is_own) || self.inputs.iter().any(|(_, entered)| entered == value)
+    }
+
     /// How the request differs from the demonstrated write, if it does.
     pub fn difference(&self, request: &Request) -> Option<String> {
         let sent = || route::fields(request).into_iter().map(|(name, _)| without_digits(&name));
@@ -260,6 +304,7 @@ impl Expectation {
             .or_else(|| self.lost_input(request))
             .or_else(|| self.lost_tick(request))
             .or_else(absent)
+            .or_else(|| self.changed_field(request))
     }
 
     /// The request as far as it is known beforehand.
@@ -277,6 +322,6 @@ impl Expectation {
             .filter(|(name, _)| !name.starts_with('/'));
         let fields: Vec<String> =
             fields.map(|(name, value)| format!(" {name}={:?}", clip(value, 200))).collect();
-        route::describe(&route.method, &path.join("/"), route.operation.as_deref()) + &fields.concat()
+        route::describe(&route.method, &path.join("/"), route::operation(route)) + &fields.concat()
     }
 }

@@ -1,0 +1,138 @@
+//! The page's word on a write. It can cast doubt on an answer, and stands in where there is none to see.
+
+use mimic_shared::run::Evidence;
+use mimic_shared::text::words;
+use mimic_shared::trace::{Text, Tone};
+use mimic_shared::wording;
+
+use super::answer::Weight;
+use super::{CONFIRMING, Doubt, GRACE, Observed, REACTING, Refusal, Verdict};
+use crate::messages::{is_shown_as, says_success};
+
+/// The complaint of a form that has come back unconfirmed, with the row's values and an error. An error that
+/// isn't in the form counts only where the server has also stopped leading on from it.
+pub fn form_turned_down(seen: &Observed, lost_redirect: bool) -> Option<String> {
+    let complaint = seen.complaint()?;
+    let is_tied = complaint.tone == Tone::Invalid || (lost_redirect && complaint.tone != Tone::Warning);
+    (is_tied && seen.page.form_is_back && seen.page.holds_row).then_some(complaint.text)
+}
+
+fn is_worded_as_success(seen: &Observed) -> bool {
+    seen.write.confirmations.iter().any(|old| wording::succeeds(&old.wording()))
+}
+
+/// The new text that stands where a confirmation stood. Ordinary text differs from record to record, so it
+/// counts only where nothing else could tell of a refusal.
+fn usurper<'a>(seen: &Observed<'a>, weight: Weight) -> Option<&'a Text> {
+    let is_unreadable =
+        || seen.write.confirmations.iter().all(|old| !wording::is_in_listed_language(&old.wording()));
+    let heeds_plain_text = match weight {
+        Weight::Page => true,
+        Weight::MuteBody | Weight::Body => false,
+        _ => is_worded_as_success(seen) || (weight == Weight::Redirect && is_unreadable()),
+    };
+    let strange = seen.page.messages.strange(seen.write, seen.values);
+    strange
+        .filter(|text| heeds_plain_text || text.tone != Tone::Plain)
+        .min_by_key(|text| text.tone == Tone::Plain)
+}
+
+/// Whether the demonstrated confirmation is there, and no other text has taken the place of a part of it.
+fn is_confirmed(seen: &Observed, weight: Weight) -> bool {
+    let Some(text) = seen.page.messages.confirmation(seen.write, seen.values) else { return false };
+    let is_there = |old| seen.page.messages.news().any(|text| is_shown_as(old, text, seen.values));
+    let is_prominent = text.tone != Tone::Plain;
+    let is_rival = |other: &Text| other.tone != Tone::Plain || !is_prominent;
+    (is_prominent || seen.complaint().is_none())
+        && ((is_prominent && says_success(&text.text))
+            || seen.write.confirmations.iter().all(is_there)
+            || (seen.page.quiet >= GRACE && !usurper(seen, weight).is_some_and(is_rival)))
+}
+
+/// The server has answered as it did in the demonstration.
+pub fn after_answer(seen: &Observed, weight: Weight) -> Option<Verdict> {
+    let evidence = if weight == Weight::Unanswered { Evidence::Page } else { Evidence::Response };
+    if is_confirmed(seen, weight) {
+        return Some(Verdict::Accepted(evidence));
+    }
+    let doubt = || Some(Verdict::Uncertain(Doubt::Unconfirmed(seen.says())));
+    if seen.page.is_missing {
+        return doubt();
+    }
+    if let Some(complaint) = seen.complaint() {
+        let may_have_refused = matches!(weight, Weight::Page | Weight::Status | Weight::Redirect);
+        if let Some(said) =
+            form_turned_down(seen, false).filter(|_| may_have_refused && !seen.gated.interfered)
+        {
+            return Some(Verdict::Refused(Refusal::Said(said)));
+        }
+        // A word or two in a warning's colour may be a label on the next page.
+        let is_label = matches!(complaint.tone, Tone::Error | Tone::Warning)
+            && complaint.text.is_ascii()
+            && words(&complaint.text).len() <= 3
+            && !wording::complains(&complaint.text);
+        if weight == Weight::Page || !is_label {
+            return doubt();
+        }
+    } else if seen.page.asks_to_sign_in {
+        return Some(Verdict::Uncertain(Doubt::SignInAsked));
+    }
+    let is_accepted = if seen.write.confirmations.is_empty() {
+        without_confirmation(seen, weight)?
+    } else {
+        with_confirmation_missing(seen, weight)?
+    };
+    if is_accepted { Some(Verdict::Accepted(evidence)) } else { doubt() }
+}
+
+/// The page said nothing in the demonstration, so it must say nothing against the save now.
+fn without_confirmation(seen: &Observed, weight: Weight) -> Option<bool> {
+    let objects = |text: &Text| {
+        let is_only_word = weight <= Weight::Page && !says_success(&text.text);
+        is_only_word || (text.tone != Tone::Plain && wording::denies(&text.text))
+    };
+    let heard = |text: &&Text| text.tone != Tone::Plain || weight == Weight::Page;
+    if seen.page.messages.strange(seen.write, seen.values).filter(heard).any(objects) {
+        return Some(false);
+    }
+    let has_moved_on = weight == Weight::Page || !seen.page.form_is_back;
+    match (seen.write.clears, has_moved_on) {
+        (true, true) => Some(true),
+        (true, false) => (seen.page.quiet >= CONFIRMING).then_some(false),
+        (false, _) => (seen.page.quiet >= GRACE / 8).then_some(true),
+    }
+}
+
+/// A confirmation may be dropped or reworded, but only an answer that says enough by itself can make up for it.
+fn with_confirmation_missing(seen: &Observed, weight: Weight) -> Option<bool> {
+    let (quiet, has_moved_on) = (seen.page.quiet, !seen.write.clears || !seen.page.form_is_back);
+    let Some(usurper) = usurper(seen, weight) else {
+        let may_stand = weight > Weight::Page || (weight == Weight::Unanswered && seen.write.clears);
+        let is_accepted = may_stand && has_moved_on;
+        return (quiet >= if is_accepted { GRACE } else { CONFIRMING }).then_some(is_accepted);
+    };
+    let is_reworded =
+        weight >= Weight::Redirect && usurper.tone == Tone::Notice && says_success(&usurper.text);
+    (quiet >= if usurper.tone == Tone::Plain { CONFIRMING } else { GRACE }).then_some(is_reworded)
+}
+
+/// The demonstration sent nothing that could be compared, so only the page can tell.
+pub fn alone(seen: &Observed) -> Option<Verdict> {
+    if let Some(status) = seen.other_status.filter(|status| *status >= 400) {
+        return Some(Verdict::Uncertain(Doubt::ServerError(status)));
+    }
+    if let Some(question) = &seen.page.question {
+        return Some(Verdict::Refused(Refusal::Asked(question.clone())));
+    }
+    let is_confirmed = is_confirmed(seen, Weight::Unanswered);
+    let nothing_left = seen.gated.held_all && !seen.gated.sent_other && seen.page.form_is_back;
+    match seen.complaint().filter(|_| !is_confirmed) {
+        Some(complaint) if nothing_left => Some(Verdict::Refused(Refusal::Said(complaint.text))),
+        // A failure may come a moment after the page has moved on.
+        None if !is_confirmed && seen.page.quiet < GRACE / 4 => None,
+        _ => after_answer(seen, Weight::Unanswered).filter(|verdict| {
+            let is_silent = *verdict == Verdict::Uncertain(Doubt::Unconfirmed(None));
+            !is_silent || seen.page.quiet >= REACTING
+        }),
+    }
+}

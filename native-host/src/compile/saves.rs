@@ -1,0 +1,211 @@
+//! What a demonstrated save is known by: its requests, the site's answer, and whether it needs approval.
+
+use mimic_judge::expectation::fixed_value;
+use mimic_judge::messages::{Messages, is_passing, says_success};
+use mimic_judge::verdict::{Verdict, first_verdict};
+use mimic_judge::{body, hazard, route};
+use mimic_shared::request::{Channel, Request};
+use mimic_shared::template::{Part, Template, Values, Varies};
+use mimic_shared::text::{as_tick, has_digit, same_label, without_digits};
+use mimic_shared::trace::{Gesture, Snapshot, Text, Tone};
+use mimic_shared::wording;
+use mimic_shared::workflow::{Hazard, Meaning, RequestShape, SocketState, Workflow};
+
+use super::bind::Row;
+use super::timeline::{Effects, Exchange, Moment};
+use super::traffic::Traffic;
+
+const MAX_CONFIRMATIONS: usize = 3;
+const MAX_BESIDES: usize = 12;
+/// A snapshot may leave out the end of a longer one.
+const LONG_LIST: usize = 200;
+const MAX_MESSAGE: usize = 160;
+const QUOTES: [(char, char); 6] = [('“', '”'), ('„', '“'), ('«', '»'), ('「', '」'), ('‘', '’'), ('"', '"')];
+
+/// The texts that the page showed before the moment at `index`.
+pub fn texts_before(moments: &[Moment], index: usize) -> Vec<Text> {
+    moments[..index].iter().flat_map(|moment| moment.effects.texts.clone()).collect()
+}
+
+/// What became of the save at `index`.
+pub fn verdict(
+    moments: &[Moment],
+    index: usize,
+    traffic: &Traffic,
+    idle: &Effects,
+    cells: &Values,
+) -> Verdict {
+    let effects = &moments[index].effects;
+    let before = [texts_before(moments, index), idle.texts.clone()].concat();
+    // The recording may have been stopped before a script's answer came.
+    let answered = traffic.writes.iter().filter(|write| write.status.is_some());
+    let answers: Vec<_> = answered.map(|write| write.answer()).collect();
+    let messages = Messages { before: &before, since: &effects.texts };
+    first_verdict(&answers, messages, cells, effects.cleared || effects.loads_page)
+}
+
+/// Notes how the site answered a request that it accepted.
+pub fn note_answer(shape: &mut RequestShape, exchange: &Exchange, cells: &Values) {
+    let answer = exchange.answer();
+    shape.redirect_query = answer.query_kind(cells);
+    shape.body = answer.body_kind(cells);
+    if exchange.request.channel == Channel::Socket {
+        // Among a socket's messages, only one that says so is surely the reply.
+        let reader = body::Reader::new(&exchange.request, cells.values());
+        shape.body = exchange.bodies.iter().map(|message| reader.kind(message)).find(body::affirms);
+    }
+}
+
+/// Notes the fields that a stand-in for the button may not change. `shown` are the names of the form's own fields.
+pub fn note_fields(shape: &mut RequestShape, request: &Request, shown: &[String]) {
+    for (name, value) in &request.fields {
+        let is_explained = shape.fields.iter().any(|field| {
+            field.name == *name && !matches!(field.meaning, Meaning::Echo { value: Some(_), .. })
+        });
+        let is_switch =
+            as_tick(value).is_some() || (!has_digit(value) && value.len() <= 30 && !value.contains(' '));
+        let is_own = shown.iter().any(|own| same_label(own, name) || name.ends_with(&format!(".{own}")));
+        let is_fixed = is_switch
+            && !value.is_empty()
+            && !is_explained
+            && !is_own
+            && !has_digit(name)
+            && !wording::names_id(name);
+        let digest = if is_fixed { fixed_value(request, name) } else { String::new() };
+        shape.all_fields.insert(without_digits(name), digest);
+    }
+    // A box that this record leaves unticked is sent for the next.
+    for name in shown {
+        shape.all_fields.entry(without_digits(name)).or_default();
+    }
+}
+
+/// A message as it would read for any row. What it quotes, or repeats of the record, differs for the next one.
+fn for_every_row(text: &str, row: &Row, of_record: &[&str]) -> Template {
+    let quoted =
+        QUOTES.iter().find_map(|(open, close)| Some(text.split_once(*open)?.1.split_once(*close)?.0));
+    let repeated = of_record
+        .iter()
+        .copied()
+        .filter(|line| line.len() > 3 && line.len() < text.len() && text.contains(line));
+    let is_own = |piece: &&str| !piece.is_empty() && row.wording(piece, false).as_input().is_none();
+    let own = quoted.into_iter().chain(repeated).filter(is_own).find(|piece| !says_success(piece));
+    let pieces = own.map_or_else(|| vec![text], |own| text.split(own).collect());
+    let pieces: Vec<Vec<Part>> =
+        pieces.iter().map(|piece| row.wording(piece, true).parts().to_vec()).collect();
+    pieces.join(&Part::Varies { varies: Varies::Anything }).into_iter().collect()
+}
+
+/// The messages that confirmed the save, and whatever else appeared.
+pub fn messages(
+    since: &[Text],
+    before: &[Text],
+    row: &Row,
+    of_record: &[&str],
+) -> (Vec<Template>, Vec<Template>) {
+    let is_new = |text: &Text| !before.contains(text) || says_success(&text.text);
+    let rank = |text: &Text| match (text.tone, says_success(&text.text)) {
+        _ if !is_new(text) || of_record.contains(&&*text.text) => None,
+        (Tone::Notice, true) => Some(0),
+        (Tone::Notice, false) | (Tone::Plain, true) => Some(1),
+        (Tone::Plain, false) => Some(2),
+        _ => None,
+    };
+    let said = since
+        .iter()
+        .filter(|text| !is_passing(&text.text))
+        .map(|text| (rank(text), for_every_row(&text.text, row, of_record)));
+    // What only repeats the row says nothing about the outcome.
+    let said: Vec<_> =
+        said.filter(|(_, message)| (2..=MAX_MESSAGE).contains(&message.wording().len())).collect();
+    let best = said.iter().filter_map(|(rank, _)| *rank).min();
+    let (mut confirmations, mut besides) = (Vec::new(), Vec::new());
+    for (rank, message) in said {
+        if confirmations.contains(&message) || besides.contains(&message) {
+            continue;
+        }
+        if rank.is_some() && rank == best && confirmations.len() < MAX_CONFIRMATIONS {
+            confirmations.push(message);
+        } else if besides.len() < MAX_BESIDES {
+            besides.push(message);
+        }
+    }
+    (confirmations, besides)
+}
+
+/// How the socket stood when the moment at `index` saved over it. `None` if the save itself opened it.
+pub fn socket_state(moments: &[Moment], index: usize, traffic: &Traffic) -> Option<SocketState> {
+    let is_own = |exchange: &Exchange| exchange.request.channel == Channel::Socket;
+    let speaks = moments[index].effects.exchanges.iter().any(is_own);
+    let goes_over_it = speaks && traffic.writes.iter().all(|write| is_own(write));
+    let greeted = moments[..index].iter().filter_map(|moment| moment.effects.socket).next_back();
+    (goes_over_it && moments[index].effects.socket.is_none()).then(|| greeted.unwrap_or(SocketState::Open))
+}
+
+/// Whether the record that was picked for the save at `index` is gone from its list at the end.
+fn has_vanished(moments: &[Moment], index: usize, end: &Snapshot) -> bool {
+    let is_chosen =
+        |moment: &Moment| matches!(moment.gesture(), Some(Gesture::Type { .. })) && !moment.searches();
+    let pick = moments[..=index].iter().rev().find_map(|moment| {
+        Some((
+            moment,
+            moment.sighting()?.items.iter().find(|item| item.shape.listed && item.fields.len() > 1)?,
+        ))
+    });
+    let Some((moment, record)) = pick else { return false };
+    let last = moments.iter().flat_map(|moment| &moment.effects.pages).next_back().unwrap_or(&moment.url);
+    let searched = moments.iter().any(Moment::searches);
+    let is_same_list =
+        *last == moment.url || (!searched && route::path_of(last) == route::path_of(&moment.url));
+    let others: Vec<_> =
+        end.items.iter().filter(|item| item.shape.tag == record.shape.tag && item.shape.listed).collect();
+    let is_still_there = |item: &&mimic_shared::trace::Item| {
+        let kept = record.fields.iter().filter(|field| item.fields.iter().any(|now| now.text == field.text));
+        let is_own = |text: &String| {
+            others.iter().filter(|other| other.fields.iter().any(|now| now.text == *text)).count() == 1
+        };
+        kept.into_iter().any(|field| is_own(&field.text) && (others.len() > 1 || field.title))
+    };
+    is_same_list
+        && !moments[..=index].iter().any(is_chosen)
+        && !others.is_empty()
+        && end.items.len() < LONG_LIST
+        && !others.iter().any(is_still_there)
+}
+
+/// Notes what each save showed of itself beyond the words of its step.
+pub fn note_hazards(workflow: &mut Workflow, moments: &[Moment], traffic: &[Traffic], end: &Snapshot) {
+    let saves = (0..moments.len()).filter(|index| traffic[*index].is_write);
+    for (index, write) in saves.zip(workflow.steps.iter_mut().filter_map(|step| step.write.as_mut())) {
+        let by_request = traffic[index].writes.iter().zip(&write.requests).find_map(|(sent, shape)| {
+            let is_entered = |name: &str, _: &str| {
+                shape
+                    .fields
+                    .iter()
+                    .any(|field| field.name == name && matches!(field.meaning, Meaning::Input { .. }))
+            };
+            hazard::of_request(&sent.request, is_entered)
+        });
+        write.hazard = by_request
+            .or_else(|| has_vanished(moments, index, end).then_some(Hazard::Removes))
+            .or_else(|| is_in_unknown_language(&moments[..=index]).then_some(Hazard::UnknownLanguage));
+    }
+}
+
+/// Whether the site's own words, up to and around the last of these moments, are in no list.
+fn is_in_unknown_language(moments: &[Moment]) -> bool {
+    let said = |moment: &Moment| {
+        let effects = &moment.effects;
+        let around = moment.sighting().into_iter().flat_map(|sighting| {
+            let headings = sighting.context.iter().map(|field| field.text.clone());
+            let labels = sighting.items.iter().flat_map(|item| &item.fields).map(|field| field.label.clone());
+            sighting.neighbours.iter().cloned().chain(headings).chain(labels)
+        });
+        let messages = effects.texts.iter().map(|text| text.text.clone());
+        let questions = effects.dialogs.iter().map(|(question, ..)| question.clone());
+        around.chain(messages).chain(questions).chain([moment.wording()]).collect::<Vec<_>>()
+    };
+    let label = moments.last().map(Moment::wording).unwrap_or_default();
+    label.contains(char::is_alphabetic)
+        && !moments.iter().flat_map(said).any(|text| wording::is_in_listed_language(&text))
+}

@@ -1,0 +1,167 @@
+//! A row's write: its permit, its place in the journal, and what its verdict means for the row.
+
+use std::time::Duration;
+
+use mimic_judge::expectation::Expectation;
+use mimic_judge::route;
+use mimic_judge::verdict::{Doubt, Refusal, Verdict};
+use mimic_shared::protocol::page::{Found, State};
+use mimic_shared::run::Reason;
+use mimic_shared::workflow::{self, Action, Aside, SocketState, Step, Target};
+
+use super::halt::{Halt, Outcome};
+use super::row::Replay;
+use super::write::{Demonstrated, Fate, Journalled, Permit, Write};
+use crate::browser::Browser;
+
+/// How long a page may take to connect its socket, and its server to greet it if nobody saw it do that.
+const CONNECTING: Duration = Duration::from_secs(10);
+const GREETING: Duration = Duration::from_millis(300);
+
+impl<B: Browser> Replay<'_, B> {
+    /// A page drops or loses what it is to send over a socket that isn't ready.
+    pub async fn await_socket(&mut self, step: &Step) -> Outcome<()> {
+        let sees_it_open = self.tab.has_debugger && !self.shared.run.job().options.here;
+        let Some(shown) = step.write.as_ref().and_then(|write| write.socket).filter(|_| sees_it_open) else {
+            return Ok(());
+        };
+        if !self.tab.until(CONNECTING, |tab| tab.socket >= Some(shown)).await? {
+            return Err(Halt::new(
+                Reason::Unreachable,
+                "The page didn't connect to its server, so it couldn't save.",
+            ));
+        }
+        self.tab.until(GREETING, |tab| tab.socket == Some(SocketState::Greeted)).await.map(drop)
+    }
+
+    /// Tells the guard what the step is about to put into the page, by which it knows what carries the row.
+    pub fn note_inputs(&mut self, step: &Step, found: &Found) {
+        let is_saved = |write: &Step| {
+            write.id == step.id || write.write.iter().any(|write| write.holds.contains(&step.id))
+        };
+        let keys = self.workflow.key_inputs();
+        let finds_record = step.action.inputs().next().is_some()
+            && step.action.inputs().all(|input| keys.contains(input))
+            && !self.workflow.steps.iter().filter(|step| step.write.is_some()).any(is_saved);
+        let inputs = &mut self.tab.guard.inputs;
+        inputs.record_ids.extend(found.references.values().cloned());
+        if let Action::Type { text, .. } = &step.action {
+            if finds_record { &mut inputs.search_terms } else { &mut inputs.entries }
+                .push(text.show(&self.values));
+        }
+    }
+
+    /// A rehearsal sends nothing that hasn't been shown to be a read.
+    pub fn stop_rehearsal_at_helper(&mut self, step: &Step) -> Outcome<()> {
+        let helper = step.expect.fetches.iter().find(|route| route.aside == Some(Aside::Helper));
+        let Some(helper) = helper.filter(|_| self.shared.run.job().options.dry_run && step.write.is_none())
+        else {
+            return Ok(());
+        };
+        let request = route::describe(&helper.method, &helper.path, route::operation(helper));
+        let message = format!(
+            "The rehearsal stops before step {}, which sends {request}. The site may store something then.",
+            self.place(step)
+        );
+        self.rehearsed = vec![request];
+        Err(Halt::new(Reason::DryRun, message))
+    }
+
+    /// From here on, a crash leaves the row uncertain. A rehearsal ends here.
+    pub fn journal(&mut self, step: &Step, write: &workflow::Write) -> Outcome<Write<Journalled>> {
+        self.tab.heed_stop()?;
+        let repeats = matches!(
+            step.action,
+            Action::Type { .. } | Action::Choose { .. } | Action::Tick { .. } | Action::Upload { .. }
+        );
+        let given = self.given(step);
+        let expected: Vec<Expectation> = write
+            .requests
+            .iter()
+            .map(|shape| Expectation::new(shape, &self.workflow, &given, repeats))
+            .collect();
+        let mut writes: Vec<String> = expected.iter().map(Expectation::describe).collect();
+        if write.requests.iter().any(|shape| shape.hidden_ids.is_some()) {
+            self.shared.warn_once(
+                "This site never shows a record's id, so Mimic can check only that no two records are sent \
+                 with the same one.",
+            );
+        }
+        if writes.is_empty() {
+            writes.push(self.sentence(step));
+        }
+        let intent = writes.join(", then ");
+        if self.shared.run.job().options.dry_run {
+            self.rehearsed = writes;
+            return Err(Halt::new(Reason::DryRun, format!("Would send {intent}")));
+        }
+        let journalled = Write::checked(Permit::Demonstrated(expected)).journal(|| {
+            let intent = self.shared.redactor.text(&intent);
+            self.shared.run.intend(self.number, &intent).map_err(|error| Halt::storage(&error))
+        })?;
+        self.in_doubt = writes;
+        Ok(journalled)
+    }
+
+    /// Takes back a write of which nothing went out.
+    pub fn withdraw(&mut self) {
+        self.tab.guard.close();
+        self.sent = None;
+        self.in_doubt.clear();
+    }
+
+    /// The fields of the write's form with what the row has entered, less what a site never shows again.
+    fn form_entries(&self, write: &workflow::Write) -> Vec<(Target, State)> {
+        let steps = self.workflow.steps.iter().filter(|step| {
+            write.holds.contains(&step.id)
+                && matches!(step.action, Action::Type { .. } | Action::Choose { .. })
+        });
+        let entry = |step: &Step| {
+            Some((self.target_of(step, step.action.target()?), self.entered.get(&step.id)?.state.clone()))
+        };
+        steps.filter_map(entry).filter(|(_, state)| *state != State::Text(String::new())).collect()
+    }
+
+    pub async fn judge(&mut self, step: &Step, write: &workflow::Write) -> Outcome<Fate> {
+        let Some(sent) = self.sent.take() else { return Ok(Fate::Unknown((&Doubt::Unseen).into())) };
+        let (repaired, values) = (self.as_repaired(step), self.values.clone());
+        let shown = Demonstrated {
+            step: &repaired,
+            write,
+            values: &values,
+            entries: self.form_entries(write),
+            questions: self.after_write(step),
+            is_unvouched: self.workflow.is_unconfirmed(),
+        };
+        let expected = self.tab.guard.expected().to_vec();
+        let is_held = self.tab.has_debugger && write.socket.is_none();
+        let verdict = sent.judge(self.tab, &shown).await?;
+        if write.requests.is_empty() {
+            self.shared.warn_once(
+                "This site saves in a way that Mimic can't hold or see, so it goes by what the page shows.",
+            );
+        } else if !is_held || !self.tab.has_debugger {
+            self.shared.warn_once(
+                "Mimic can't hold this site's requests before they leave, so it compares them afterwards.",
+            );
+        }
+        match &verdict {
+            // What was meant to go out is not what did.
+            Verdict::Uncertain(Doubt::SentOther(_)) => {
+                let went = self.tab.flights.since(self.mark.flights).iter().map(|flight| &flight.request);
+                let went = went.filter(|request| self.tab.guard.is_write_route(request));
+                self.in_doubt.retain(|meant| expected.iter().all(|expected| *meant != expected.describe()));
+                self.in_doubt.extend(went.map(route::name_of).take(1));
+                self.in_doubt.extend(self.in_doubt.is_empty().then(|| self.sentence(step)));
+            }
+            Verdict::Uncertain(doubt @ Doubt::BetterAnswer) => {
+                self.last_straw = Some(Halt::from(doubt).message)
+            }
+            Verdict::Refused(Refusal::NothingSent(_)) if self.doubted().contains(&step.id) => {
+                return Ok(Fate::NotSaved(Halt::new(Reason::GuardMismatch, "The page sent nothing.")));
+            }
+            _ => {}
+        }
+        self.with_outcome(step, write, Fate::from(&verdict)).await
+    }
+}
