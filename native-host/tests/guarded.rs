@@ -9,8 +9,10 @@ use invoices::{Machine, NAME, ORIGIN, assert_refused, workflow};
 use mimic::engine::Inspection;
 use mimic::policy::{self, Policy, Ruling};
 use mimic::redactor::Redactor;
+use mimic_judge::hazard;
 use mimic_shared::run::{RowResult, Status};
 use mimic_shared::settings::Settings;
+use mimic_shared::workflow::Hazard;
 use mimic_shared::workflow::Workflow;
 use serde_json::{Value, json};
 
@@ -87,13 +89,13 @@ fn a_file_cannot_hide_a_held_act_or_name_a_local_file() {
     let as_read = changed(|json| {
         json["reads"] = json!([{ "method": "POST", "origin": 0, "path": "/transfer/confirm" }]);
     });
-    assert_eq!(policy::hidden_act(&as_read).as_deref(), Some("POST /transfer/confirm moves money"));
-    assert_eq!(policy::held_request("POST", "/transfer/review", None), None);
+    assert_eq!(hazard::hidden_in(&as_read).as_deref(), Some("POST /transfer/confirm moves money"));
+    assert_eq!(hazard::of_address("POST", "/transfer/review", None), None);
     for write in [json!({}), Value::Null] {
         let disguised = changed(
             |json| json["steps"][1] = json!({ "id": 2, "write": write, "action": { "kind": "click", "target": { "control": { "tag": "a", "name": "View" }, "alternatives": [{ "tag": "a", "name": "Delete" }] } } }),
         );
-        assert_eq!(policy::held(&disguised, &disguised.steps[1]), Some("deletes something"));
+        assert_eq!(hazard::of_step(&disguised, &disguised.steps[1]), Some(Hazard::Deletes));
     }
     for file in [
         json!("/etc/passwd"),
