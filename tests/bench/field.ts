@@ -1,0 +1,27 @@
+// `cargo xtask bench field`: do ordinary chores come out right on real apps, judged by the apps' own data?
+
+import { UsageError } from "./field/choice.ts";
+import { benchChores } from "./field/chores.ts";
+
+const USAGE = `Usage: cargo xtask bench field [PART]
+
+  chores [APP[:CHORE,...]...]   Chores on real apps. This is the default, on all seven apps
+  faults [CASE...]              Small pages that invite a wrong result, a duplicate, a loss or a leak.
+                                A CASE may also be the name of a variant, or a kind of variants
+  widgets [CASE...]             Small pages after public bug reports. ARM=keyed solves them with a script
+
+WHY=1 prints the steps and each row's reason. An app is installed into APPS_HOME when it first runs.`;
+
+const PARTS = new Map([["chores", benchChores]]);
+
+const [part = "chores", ...args] = process.argv.slice(2);
+try {
+  const bench = PARTS.get(part);
+  if (part === "--help" || part === "-h") console.log(USAGE);
+  else if (bench) process.exitCode = (await bench(args)) ? 0 : 1;
+  else throw new UsageError(`There is no part "${part}".`);
+} catch (error) {
+  if (!(error instanceof UsageError)) throw error;
+  console.error(`${error.message}\n\n${USAGE}`);
+  process.exitCode = 2;
+}
