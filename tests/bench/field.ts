@@ -2,17 +2,21 @@
 
 import { UsageError } from "./field/choice.ts";
 import { benchChores } from "./field/chores.ts";
+import { benchFaults } from "./field/faults.ts";
 
 const USAGE = `Usage: cargo xtask bench field [PART]
 
   chores [APP[:CHORE,...]...]   Chores on real apps. This is the default, on all seven apps
   faults [CASE...]              Small pages that invite a wrong result, a duplicate, a loss or a leak.
-                                A CASE may also be the name of a variant, or a kind of variants
+                                A CASE may also be a variant, a kind of variants, or "variants" for all
   widgets [CASE...]             Small pages after public bug reports. ARM=keyed solves them with a script
 
 WHY=1 prints the steps and each row's reason. An app is installed into APPS_HOME when it first runs.`;
 
-const PARTS = new Map([["chores", benchChores]]);
+const PARTS = new Map([
+  ["chores", benchChores],
+  ["faults", benchFaults],
+]);
 
 const [part = "chores", ...args] = process.argv.slice(2);
 try {
