@@ -3,6 +3,7 @@
 import { UsageError } from "./field/choice.ts";
 import { benchChores } from "./field/chores.ts";
 import { benchFaults } from "./field/faults.ts";
+import { benchWidgets } from "./field/widgets.ts";
 
 const USAGE = `Usage: cargo xtask bench field [PART]
 
@@ -16,6 +17,7 @@ WHY=1 prints the steps and each row's reason. An app is installed into APPS_HOME
 const PARTS = new Map([
   ["chores", benchChores],
   ["faults", benchFaults],
+  ["widgets", benchWidgets],
 ]);
 
 const [part = "chores", ...args] = process.argv.slice(2);
