@@ -108,7 +108,10 @@ test("a row that can't be done halts alone, and one with a taught message is an 
   await expectStored(union, union.jobs.slice(0, 4));
   await union.trouble();
   expect(statuses(await home.resume(limited.summary.run))).toEqual(["skipped", "skipped", "done", "done"]);
-  await expectStored(union, union.jobs.slice(0, 6));
+  await expectStored(union, [...union.jobs.slice(0, 4), union.jobs[5]]);
+  await home.mimic("settle", resumed.summary.run, "4", "todo");
+  await home.resume(resumed.summary.run);
+  await expectStored(union, [...union.jobs.slice(0, 4), union.jobs[5], union.jobs[4]]);
 });
 
 test("money moves only with approval, on the routes that were shown, and in the marked account", {
@@ -205,14 +208,15 @@ test("a person takes over for a sign-in, a code and a review, and each transfer 
     "--attended",
     "--yes",
   );
-  expect(await expiring.asked()).toMatchObject({ row: 4, cause: "sign_in" });
+  expect(await expiring.asked()).toMatchObject({ row: 5, cause: "sign_in" });
   await chromium.visit(async ({ page }) => {
     await type(page.getByLabel("Operator ID"), "srivera");
     await type(page.getByLabel("Password"), "maple-Ledger-9026");
     await page.getByRole("button", { name: "Sign in" }).click();
   });
   const resumed = await finished(expiring.program);
-  expect(statuses(resumed)).toEqual(Array(5).fill("done"));
+  // Only a person can tell whether a save that was answered with a 401 was stored.
+  expect(resumed.rows.map(({ status }) => status)).toEqual(["done", "done", "done", "uncertain", "done"]);
   expect(resumed.events.filter(({ event }) => event === "handover")).toMatchObject([
     { did: expect.arrayContaining(['Typed in the field "Password"', 'Pressed the button "Sign in"']) },
   ]);

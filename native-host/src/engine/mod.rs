@@ -418,7 +418,7 @@ impl Shared {
             .chain(aside);
         let apart = routes.filter(|route| {
             route.path.is_ascii()
-                && route.method != "SEND"
+                && route.method != crate::route::SEND
                 && !needed
                     .iter()
                     .any(|read| read.path.starts_with(route.path.split('*').next().unwrap_or_default()))

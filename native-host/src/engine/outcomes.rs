@@ -106,7 +106,7 @@ impl<B: Browser> Replay<'_, B> {
         let led = |shape: &RequestShape| {
             self.tab.flights.since(self.mark.flights).iter().any(|flight| {
                 route::matches(&shape.route, &flight.request, &self.tab.guard.origins)
-                    && flight.answer().is_led_as(shape, &self.values)
+                    && flight.answer().is_led_on(shape, &self.values)
             })
         };
         write.requests.iter().any(led)

@@ -134,7 +134,8 @@ impl<B: Browser> Replay<'_, B> {
             is_unvouched: self.workflow.is_unconfirmed(),
         };
         let expected = self.tab.guard.expected().to_vec();
-        let is_held = self.tab.has_debugger && write.socket.is_none();
+        let is_held =
+            self.tab.has_debugger && write.requests.iter().all(|shape| shape.route.method != route::SEND);
         let verdict = sent.judge(self.tab, &shown).await?;
         if write.requests.is_empty() {
             self.shared.warn_once(

@@ -36,6 +36,7 @@ export class MimicArm<Job> {
       if (one.outcome === "resumes") {
         app.allowSignIn?.();
         await this.#withPage((page) => app.signIn(page));
+        await this.#settleUnstored(one, run);
         runs.push(await ended(home.spawn("resume", run, "--json")));
       }
       const { rows } = await reportOf(home, run);
@@ -52,6 +53,20 @@ export class MimicArm<Job> {
       await forgetRows(home, run);
       await this.#rollBack(one.lesson);
     }
+  }
+
+  /**
+   * A save that meets the end of its session may have been stored, so its row is uncertain. The person who signs
+   * in again looks at the site, and marks that row as still to do. Any other doubt stays.
+   */
+  async #settleUnstored(one: Case<Job>, run: string): Promise<void> {
+    const { home } = this.browser;
+    const { rows } = await reportOf(home, run);
+    const place = rows.findIndex(
+      ({ status, message }) => status === "uncertain" && /asking to sign in/.test(message ?? ""),
+    );
+    if (place >= 0 && (await this.app.stored(one, this.#withPage)).every(({ row }) => row !== place))
+      await home.mimic("settle", run, String(place + 1), "todo");
   }
 
   async #teach(lesson: Lesson): Promise<void> {

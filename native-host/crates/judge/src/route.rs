@@ -8,6 +8,9 @@ use mimic_shared::wording;
 use mimic_shared::workflow::Route;
 use sha2::{Digest, Sha256};
 
+/// The method of a message over a socket.
+pub const SEND: &str = "SEND";
+
 /// A route's operation where the field that seems to name one holds the row's data.
 pub const ANY_OPERATION: &str = "*";
 

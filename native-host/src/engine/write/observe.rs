@@ -124,7 +124,7 @@ fn escaped<B>(tab: &Tab<B>, mark: Mark, step: &Step) -> Option<Doubt> {
             .filter(|flight| flight.status.is_some() || !expected.released)
             .collect();
         let allowed = all.iter().filter(|other| other.shape.route == expected.shape.route).count();
-        if expected.shape.route.method == "SEND" {
+        if expected.shape.route.method == route::SEND {
             let messages =
                 tab.flights.since(mark.flights).iter().filter(|flight| expected.resembles(&flight.request));
             let mut messages = messages.filter(|_| left.is_empty());

@@ -72,17 +72,26 @@ impl Answer<'_> {
         self.read(shape, values).weight().is_some()
     }
 
-    /// Whether it was led to where the demonstration was.
-    pub fn is_led_as(&self, shape: &RequestShape, values: &Values) -> bool {
-        let Some((shown, redirect)) = shape.redirect.as_ref().zip(self.redirect) else { return false };
+    /// Whether it was led to the demonstration's page, by an address that names no error.
+    pub fn is_led_on(&self, shape: &RequestShape, values: &Values) -> bool {
         let query = self.query_kind(values).unwrap_or_default();
-        // Without the demonstration's query, only one that names an error differs.
-        let is_usual = || query.iter().all(|(name, said)| !wording::complains(&format!("{name} {said}")));
-        route::fits(shown, route::path_of(redirect))
-            && shape
-                .redirect_query
-                .as_ref()
-                .map_or_else(is_usual, |shown| body::is_query_alike(shown, &query))
+        self.reaches_page_of(shape)
+            && query.iter().all(|(name, said)| !wording::complains(&format!("{name} {said}")))
+    }
+
+    fn reaches_page_of(&self, shape: &RequestShape) -> bool {
+        shape
+            .redirect
+            .as_ref()
+            .zip(self.redirect)
+            .is_some_and(|(shown, to)| route::fits(shown, route::path_of(to)))
+    }
+
+    fn is_led_as(&self, shape: &RequestShape, values: &Values) -> bool {
+        match shape.redirect_query.as_ref().zip(self.query_kind(values)) {
+            Some((shown, now)) => self.reaches_page_of(shape) && body::is_query_alike(shown, &now),
+            None => self.is_led_on(shape, values),
+        }
     }
 
     /// What it says with no demonstration to compare it with, if it says no or says nothing.
