@@ -41,9 +41,19 @@ fn main() -> io::Result<()> {
         patterns.dedup();
         writeln!(code, "pub const {name}: Concept = Concept(&{patterns:?});").map_err(io::Error::other)?;
     }
-    let acts: Vec<&str> =
-        concepts.keys().map(String::as_str).filter(|name| name.starts_with("ACT_")).collect();
-    writeln!(code, "pub const ACTS: &[Concept] = &[DELETES, {}];", acts.join(", "))
-        .map_err(io::Error::other)?;
+    let family = |prefix: &str, member: fn(&str, &str) -> String| {
+        let members = concepts.keys().filter_map(|name| Some(member(name, name.strip_prefix(prefix)?)));
+        members.collect::<Vec<_>>().join(", ")
+    };
+    let (acts, akin) =
+        (family("ACT_", |name, _| name.to_owned()), family("AKIN_", |name, _| name.to_owned()));
+    let synonyms = family("SYNONYM_", |name, usual| format!("({:?}, {name})", usual.to_lowercase()));
+    writeln!(
+        code,
+        "pub const ACTS: &[Concept] = &[DELETES, {acts}];\n\
+         pub const AKIN: &[Concept] = &[{akin}];\n\
+         pub const SYNONYMS: &[(&str, Concept)] = &[{synonyms}];"
+    )
+    .map_err(io::Error::other)?;
     fs::write(Path::new(&env::var_os("OUT_DIR").expect("Cargo sets it")).join("lexicon.rs"), code)
 }

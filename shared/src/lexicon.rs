@@ -18,6 +18,13 @@ impl Concept {
             })
     }
 
+    /// Whether a word, as [`words`] gives it, is one of the entries.
+    pub fn has_word(self, word: &str) -> bool {
+        self.0
+            .iter()
+            .any(|pattern| pattern.strip_prefix(' ').and_then(|rest| rest.strip_suffix(' ')) == Some(word))
+    }
+
     /// Whether the text says this and nothing more.
     pub fn is_all_of(self, text: &str) -> bool {
         let words = words(text);

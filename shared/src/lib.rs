@@ -10,6 +10,7 @@ pub mod lexicon;
 pub mod near;
 pub mod number;
 pub mod output;
+pub mod pager;
 pub mod protocol;
 pub mod record;
 pub mod redact;

@@ -78,7 +78,7 @@ pub fn shape(element: &Element) -> Shape {
     Shape { tag: element.local_name(), classes: dom::classes(element), listed: is_listed(element) }
 }
 
-fn item(element: &Element) -> Item {
+pub fn item(element: &Element) -> Item {
     Item { shape: shape(element), fields: fields::of_item(element), references: references(element, "") }
 }
 
@@ -109,24 +109,6 @@ pub fn around(control: &Element) -> Vec<Item> {
         }
     }
     items
-}
-
-/// The last entry of the nearest list that the control is not part of.
-pub fn beside(control: &Element) -> Option<Item> {
-    let listed = format!("{ENTRIES},div[class]");
-    let is_entry = |entry: &Element| {
-        is_listed(entry)
-            && dom::visible(entry)
-            && !entry.contains(Some(control))
-            && dom::closest(entry, "nav,[class*=pagin]").is_none()
-    };
-    let outermost = |holder: Element| {
-        dom::all(&holder, &listed)
-            .take(2000)
-            .filter(is_entry)
-            .reduce(|last, next| if last.contains(Some(&next)) { last } else { next })
-    };
-    dom::lineage(control).skip(1).take(6).find_map(outermost).map(|entry| item(&entry))
 }
 
 /// The first entries of the page's lists, and the last, where a new one would be.

@@ -9,7 +9,7 @@ use web_sys::Element;
 
 use crate::{describe, dom, fields, handles, items, records, secrets, state};
 
-const ROWS: &str = "tr,[role=row]";
+pub const ROWS: &str = "tr,[role=row]";
 
 /// In the order in which they are drawn, which a list that recycles its rows doesn't keep in the page.
 pub fn top_to_bottom(entries: &mut [Element]) {
@@ -20,11 +20,16 @@ pub fn top_to_bottom(entries: &mut [Element]) {
     }
 }
 
-fn entry(element: &Element, cells: Vec<String>) -> Entry {
+/// Tells an entry from another that reads the same.
+pub fn mark(element: &Element) -> String {
     let ids = ["id", "data-id", "data-key", "data-index", "row-id", "aria-rowindex"]
         .map(|name| dom::attribute(element, name));
     let link = dom::first(element, "a[href]").map(|link| dom::attribute(&link, "href")).unwrap_or_default();
-    Entry { cells, mark: format!("{} {link} {}", ids.join(" "), dom::text(element)) }
+    format!("{} {link} {}", ids.join(" "), dom::text(element))
+}
+
+fn entry(element: &Element, cells: Vec<String>) -> Entry {
+    Entry { cells, mark: mark(element) }
 }
 
 /// What each of the key's fields holds in the element.
@@ -35,7 +40,7 @@ fn entry_by(element: &Element, key: &RecordKey) -> Entry {
     entry(element, key.fields.iter().map(cell).collect())
 }
 
-fn is_data(row: &Element) -> bool {
+pub fn is_data(row: &Element) -> bool {
     let spans_table = dom::is(row, "tr") && row.child_element_count() == 1 && dom::has(row, "[colspan]");
     dom::visible(row)
         && !spans_table

@@ -7,11 +7,12 @@ use mimic_shared::protocol::page::State;
 use mimic_shared::template::Values;
 use mimic_shared::text::clip;
 use mimic_shared::trace::{Gesture, References, Sighting};
-use mimic_shared::wording;
 use web_sys::Element;
 
 use crate::calendar::Calendar;
-use crate::{context, describe, dom, filled, frame, handles, items, locate, name, secrets, spots, state};
+use crate::{
+    context, describe, dom, filled, frame, handles, items, locate, name, pager, secrets, spots, state,
+};
 
 const MAX_UNTOUCHED: usize = 80;
 
@@ -60,7 +61,7 @@ pub fn of(element: &Element) -> Sighting {
             .filter(|_| sends || (form.is_some() && handles::was_entered(element)))
             .map(|sheet| untouched(&sheet))
             .unwrap_or_default(),
-        pages: wording::turns_page(&own_name).then(|| items::beside(element)).flatten(),
+        pages: pager::turned_by(element),
         overlay: overlay(element),
         in_calendar: Calendar::around(element).is_some_and(|calendar| {
             dom::all(&calendar.element, "input").all(|field| state::text(&field).len() <= 4)

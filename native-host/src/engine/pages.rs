@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use mimic_shared::protocol::list::Way;
 use mimic_shared::protocol::page::{
     Act, Aim, Entry, Handle, Landing, PageReply, PageRequest, Pager, Purpose,
 };
@@ -19,67 +20,122 @@ pub const MAX_PAGES: usize = 500;
 /// How long a list may take to notice that it was scrolled.
 const SCROLLED: Duration = Duration::from_millis(60);
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Turned {
+/// How an attempt to move through a list ended.
+#[derive(Clone, PartialEq)]
+pub enum Turn {
     Pressed,
     Scrolled,
+    /// Nothing shows that the list goes on.
+    Ended,
+    /// The list may go on. This says why, as a sentence.
+    Stuck(String),
+}
+
+impl Turn {
+    pub fn moved(&self) -> bool {
+        matches!(self, Self::Pressed | Self::Scrolled)
+    }
+
+    /// The list stayed as it was.
+    fn nowhere(sign: Option<String>) -> Self {
+        sign.map_or(Self::Ended, |sign| {
+            Self::Stuck(format!(
+                "The list seems to have other pages (it shows \"{sign}\"), but Mimic found no way to them."
+            ))
+        })
+    }
 }
 
 impl<B: Browser> Tab<B> {
     /// Presses something that no step names, such as a list's "Next".
     pub async fn press(&mut self, handle: Handle) -> Outcome<bool> {
+        self.operate(handle, Purpose::Click, &Act::Click).await
+    }
+
+    async fn operate(&mut self, handle: Handle, purpose: Purpose, act: &Act) -> Outcome<bool> {
         if let Some(why) = self.policy.blocks(&self.url) {
             return Err(self.stray(why));
         }
         self.heed_veto(Some(("press", &self.url.clone()))).await?;
-        let request =
-            PageRequest::Aim { handle, purpose: Purpose::Click, entered: Vec::new(), writes: false };
+        let request = PageRequest::Aim { handle, purpose, entered: Vec::new(), writes: false };
         let Some(PageReply::Aim(Aim::Ready { x, y })) = self.ask_this(request).await? else {
             return Ok(false);
         };
-        Ok(self.input(&Act::Click, (x, y), true, Vec::new()).await? == Landing::Arrived)
+        Ok(self.input(act, (x, y), true, Vec::new()).await? == Landing::Arrived)
     }
 
-    /// `None` if there was nowhere to go.
-    pub async fn turn(&mut self, target: &Target, forward: bool) -> Outcome<Option<Turned>> {
-        let target = Box::new(target.clone());
-        let PageReply::Pager(Some(Pager { handle, list })) =
-            self.ask(PageRequest::Pager { target: target.clone(), forward }).await?
-        else {
-            return Ok(None);
-        };
+    /// How the list leads on or back. A list that has no pager is scrolled by the asking.
+    pub async fn pager(&mut self, list: &Target, forward: bool) -> Outcome<Option<Pager>> {
+        let reply = self.ask(PageRequest::Pager { target: Box::new(list.clone()), forward }).await?;
+        Ok(if let PageReply::Pager(pager) = reply { pager } else { None })
+    }
+
+    pub async fn turn(&mut self, list: &Target, forward: bool) -> Outcome<Turn> {
+        let pager = self.pager(list, forward).await?;
+        self.follow(list, pager).await
+    }
+
+    pub async fn follow(&mut self, target: &Target, pager: Option<Pager>) -> Outcome<Turn> {
+        let Some(Pager { way, sign, list, .. }) = pager else { return Ok(Turn::Ended) };
+        let Some(way) = way else { return Ok(Turn::nowhere(sign)) };
         let latitude = std::mem::replace(&mut self.guard.latitude, Latitude::Undemonstrated);
-        let mut turned = match handle {
-            Some(handle) => self.press(handle).await?,
-            None => true,
+        let turn = self.take_way(target, way, &list, sign).await;
+        self.guard.latitude = latitude;
+        turn
+    }
+
+    /// Uses the pager, and waits until the list is no longer as it was `before`.
+    async fn take_way(
+        &mut self,
+        target: &Target,
+        way: Way,
+        before: &str,
+        sign: Option<String>,
+    ) -> Outcome<Turn> {
+        let (landed, turn, limit) = match way {
+            Way::Press(handle) => (self.press(handle).await?, Turn::Pressed, RECORD),
+            Way::Choose(handle, option) => {
+                let choice = Act::Choose { labels: vec![option] };
+                (self.operate(handle, Purpose::Press, &choice).await?, Turn::Pressed, RECORD)
+            }
+            Way::Scrolled => (true, Turn::Scrolled, SCROLLED),
         };
+        if !landed {
+            return Ok(Turn::Stuck("The list has a pager, but Mimic couldn't press it.".to_owned()));
+        }
         let mut patience = Patience::new();
-        while turned {
+        loop {
             self.heed_stop()?;
             let outlook = self.outlook().await?;
-            let PageReply::List(now) = self.ask(PageRequest::List { target: target.clone() }).await? else {
-                break;
-            };
-            if now != list && !now.is_empty() && !patience.is_busy(self, outlook.busy) {
-                break;
+            let request = PageRequest::List { target: Box::new(target.clone()) };
+            let now = if let PageReply::List(now) = self.ask(request).await? { now } else { String::new() };
+            if now != before && !now.is_empty() && !patience.is_busy(self, outlook.busy) {
+                return Ok(turn);
             }
-            if patience.quiet(self, outlook.busy) >= if handle.is_some() { RECORD } else { SCROLLED } {
-                turned = handle.is_none();
-                break;
+            if patience.quiet(self, outlook.busy) >= limit {
+                return Ok(match turn {
+                    Turn::Scrolled => turn,
+                    _ if now.is_empty() => {
+                        Turn::Stuck("The list was gone when Mimic turned its page.".to_owned())
+                    }
+                    // Some pagers never disable their "Next".
+                    _ => Turn::nowhere(sign),
+                });
             }
             self.change(outlook.at, 30).await?;
         }
-        self.guard.latitude = latitude;
-        Ok(turned.then_some(handle.map_or(Turned::Scrolled, |_| Turned::Pressed)))
     }
 
-    pub async fn rewind(&mut self, list: &Target) -> Outcome<()> {
+    /// Goes back to the start of the list. If earlier pages are out of reach, says why.
+    pub async fn rewind(&mut self, list: &Target) -> Outcome<Option<String>> {
         for _ in 0..MAX_PAGES {
-            if self.turn(list, false).await?.is_none() {
-                break;
+            match self.turn(list, false).await? {
+                Turn::Ended => return Ok(None),
+                Turn::Stuck(why) => return Ok(Some(why)),
+                Turn::Pressed | Turn::Scrolled => {}
             }
         }
-        Ok(())
+        Ok(Some(format!("The list has over {MAX_PAGES} pages. Filter it first.")))
     }
 
     /// Waits until the page has been at rest for so long.
@@ -100,11 +156,23 @@ impl<B: Browser> Tab<B> {
 pub struct Gathered {
     pub entries: Vec<Entry>,
     /// How many the last view had, and how it was left.
-    last: Option<(usize, Turned)>,
+    last: Option<(usize, Turn)>,
     pub pages: usize,
 }
 
+fn incomplete(why: &str) -> Halt {
+    Halt::new(
+        Reason::ControlMissing,
+        format!("{why} Nothing was kept, since it would be only a part of the list."),
+    )
+}
+
 impl Gathered {
+    /// Goes to the start of the list.
+    pub async fn begin<B: Browser>(tab: &mut Tab<B>, list: &Target) -> Outcome<Self> {
+        tab.rewind(list).await?.map_or_else(|| Ok(Self::default()), |why| Err(incomplete(&why)))
+    }
+
     /// Adds what is on show and moves on. Says whether there is more.
     pub async fn add<B: Browser>(
         &mut self,
@@ -115,7 +183,11 @@ impl Gathered {
         let count = shown.len();
         let known = self.known(&shown);
         self.entries.extend(shown.into_iter().skip(known));
-        self.last = tab.turn(list, true).await?.map(|turned| (count, turned));
+        self.last = match tab.turn(list, true).await? {
+            Turn::Stuck(why) => return Err(incomplete(&why)),
+            Turn::Ended => None,
+            turn => Some((count, turn)),
+        };
         self.pages += 1;
         if self.pages > MAX_PAGES {
             return Err(Halt::new(
@@ -142,7 +214,7 @@ impl Gathered {
         let overlaps = |count: &usize| shown.get(..*count).is_some_and(|start| self.entries.ends_with(start));
         match self.last {
             None => 0,
-            Some((before, Turned::Pressed)) => Some(before).filter(overlaps).unwrap_or_default(),
+            Some((before, Turn::Pressed)) => Some(before).filter(overlaps).unwrap_or_default(),
             Some(_)
                 if shown.iter().all(|entry| self.entries.contains(entry))
                     && !shown.iter().all(|entry| *entry == shown[0]) =>

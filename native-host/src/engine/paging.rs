@@ -1,12 +1,12 @@
 //! Makes sure of a record in a list that doesn't show all of itself at once.
 
 use super::seek::DRAWN;
-use mimic_shared::protocol::page::{Found, Look, PageRequest};
+use mimic_shared::protocol::page::{Found, Look, PageRequest, Pager};
 use mimic_shared::run::Reason;
 use mimic_shared::workflow::{Step, Target};
 
 use super::halt::{Halt, Outcome};
-use super::pages::{MAX_PAGES, Turned};
+use super::pages::{MAX_PAGES, Turn};
 use super::row::Replay;
 use crate::browser::Browser;
 
@@ -22,21 +22,71 @@ fn same_record(a: &Found, b: &Found) -> bool {
     a.record_text == b.record_text && ids(a) == ids(b)
 }
 
+/// How far the search for a record has come through its list.
+#[derive(Default)]
+pub struct Progress {
+    pub pages: usize,
+    /// The search began on a later page, and went back to the first.
+    rewound: bool,
+    /// Why a part of the list wasn't read.
+    pub unread: Option<String>,
+}
+
+fn unproven(why: &str) -> Halt {
+    Halt::new(
+        Reason::RecordAmbiguous,
+        format!(
+            "{why} Another record there may have the same name. Teach Mimic to search first, or add a column with an id or an e-mail address."
+        ),
+    )
+}
+
 impl<B: Browser> Replay<'_, B> {
     /// Turns or scrolls the list, and says whether there was anywhere to go.
     pub async fn turn(&mut self, target: &Target, forward: bool) -> Outcome<bool> {
+        let pager = self.tab.pager(target, forward).await?;
+        Ok(self.follow(target, pager).await?.moved())
+    }
+
+    async fn follow(&mut self, target: &Target, pager: Option<Pager>) -> Outcome<Turn> {
         let mark = self.tab.mark();
-        let turned = self.tab.turn(target, forward).await?;
-        if turned == Some(Turned::Pressed) {
+        let turn = self.tab.follow(target, pager).await?;
+        if turn == Turn::Pressed {
             self.mark = mark;
         }
-        Ok(turned.is_some())
+        Ok(turn)
+    }
+
+    /// Shows a part of the list that the search hasn't seen, and says whether there was one.
+    pub async fn search_on(&mut self, target: &Target, progress: &mut Progress) -> Outcome<bool> {
+        let pager = self.tab.pager(target, true).await?;
+        // A site may remember the page that the last row left it on.
+        if progress.pages == 0 && !progress.rewound && pager.as_ref().is_some_and(|pager| pager.is_later_page)
+        {
+            progress.rewound = true;
+            progress.unread = self.tab.rewind(target).await?;
+            return Ok(true);
+        }
+        let turn = self.follow(target, pager).await?;
+        progress.pages += usize::from(turn.moved());
+        if let Turn::Stuck(why) = &turn {
+            progress.unread = Some(why.clone());
+        } else if !progress.rewound {
+            progress.unread = None;
+        }
+        Ok(turn.moved())
     }
 
     /// A name can stand again on a later page, so the rest of the list is read before a match by name counts.
-    pub async fn rule_out_namesakes(&mut self, step: &Step, target: &Target, found: Found) -> Outcome<Found> {
+    pub async fn rule_out_namesakes(
+        &mut self,
+        step: &Step,
+        target: &Target,
+        found: Found,
+        progress: Progress,
+    ) -> Outcome<Found> {
         let (before, pressed) = (self.tab.mark(), self.tab.flights.prompted);
-        let outcome = self.read_on(step, target, found).await;
+        let outcome = self.read_on(step, target, found, progress).await;
         // A late answer to a search draws the same record anew, under other ids. Only a namesake is there twice again.
         let only_scrolled = self.tab.flights.prompted == pressed && self.tab.documents == before.documents;
         if !only_scrolled || !outcome.as_ref().is_err_and(|halt| halt.reason == Reason::RecordAmbiguous) {
@@ -46,7 +96,7 @@ impl<B: Browser> Replay<'_, B> {
         self.tab.rewind(target).await?;
         for _ in 0..MAX_PAGES {
             match self.look(target, &step.identity).await?.0 {
-                Look::Found(found) => return self.read_on(step, target, *found).await,
+                Look::Found(found) => return self.read_on(step, target, *found, Progress::default()).await,
                 Look::RecordMissing { .. } if self.turn(target, true).await? => {}
                 _ => break,
             }
@@ -60,7 +110,13 @@ impl<B: Browser> Replay<'_, B> {
             && target.key_inputs().next().is_some()
     }
 
-    async fn read_on(&mut self, step: &Step, target: &Target, found: Found) -> Outcome<Found> {
+    async fn read_on(
+        &mut self,
+        step: &Step,
+        target: &Target,
+        found: Found,
+        mut progress: Progress,
+    ) -> Outcome<Found> {
         if !self.goes_by_name(target) || self.sole.contains(&found.record_text) {
             return Ok(found);
         }
@@ -68,7 +124,7 @@ impl<B: Browser> Replay<'_, B> {
         let about = self.about_found(step).into_iter().map(|question| question.about(found.handle));
         self.tab.foresee(std::iter::once(way_on).chain(about).collect()).await?;
         let (mut pages, url) = (0, self.tab.loadable.clone());
-        while self.turn(target, true).await? {
+        while self.search_on(target, &mut progress).await? {
             pages += 1;
             match self.look(target, &step.identity).await?.0 {
                 Look::Found(other) if !same_record(&found, &other) => {
@@ -84,6 +140,9 @@ impl<B: Browser> Replay<'_, B> {
                 }
                 _ => {}
             }
+        }
+        if let Some(why) = progress.unread {
+            return Err(unproven(&why));
         }
         self.sole.push(found.record_text.clone());
         if pages == 0 {

@@ -14,6 +14,7 @@ use mimic_shared::workflow::{Condition, Line, Step, Target, Write};
 
 use super::halt::{Halt, Outcome};
 use super::pages::MAX_PAGES;
+use super::paging::Progress;
 use super::patience::Patience;
 use super::row::Replay;
 use crate::browser::Browser;
@@ -48,9 +49,9 @@ impl<B: Browser> Replay<'_, B> {
     }
 
     pub async fn find(&mut self, step: &Step, target: &Target) -> Outcome<Found> {
-        let mut search = Search::default();
+        let (mut search, mut progress) = (Search::default(), Progress::default());
         let found = loop {
-            let recovery = match self.await_control(step, target, &mut search).await? {
+            let recovery = match self.await_control(step, target, &mut search, &mut progress).await? {
                 Ok(found) => break found,
                 Err(Miss::Record { halt, is_unnamed }) => {
                     self.recover_record(step, target, &mut search, halt, is_unnamed).await?
@@ -65,7 +66,7 @@ impl<B: Browser> Replay<'_, B> {
         };
         self.keep_trail(step, target, &mut search);
         let now = if target.control.is_spot() { target.clone() } else { self.target_of(step, target) };
-        self.rule_out_namesakes(step, &now, found).await
+        self.rule_out_namesakes(step, &now, found, progress).await
     }
 
     async fn await_control(
@@ -73,9 +74,10 @@ impl<B: Browser> Replay<'_, B> {
         step: &Step,
         target: &Target,
         search: &mut Search,
+        progress: &mut Progress,
     ) -> Outcome<Result<Found, Miss>> {
         let mut patience = Patience::new();
-        let (mut pages, mut noted) = (0, None);
+        let (mut views, mut noted) = (0, None);
         let mut hovered = Vec::new();
         loop {
             self.tab.heed_stop()?;
@@ -87,7 +89,7 @@ impl<B: Browser> Replay<'_, B> {
             if matches!(look, Look::RecordMissing { record: 0 })
                 && !busy
                 && self.shared.is_attended()
-                && noted.replace(pages) != Some(pages)
+                && noted.replace(views) != Some(views)
             {
                 self.note_near(target, 0).await?;
             }
@@ -122,16 +124,16 @@ impl<B: Browser> Replay<'_, B> {
                     self.hover(handle).await?;
                 }
                 Look::RecordMissing { record: 0 }
-                    if !busy && pages < MAX_PAGES && self.turn(target, true).await? =>
+                    if !busy && progress.pages < MAX_PAGES && self.search_on(target, progress).await? =>
                 {
-                    pages += 1;
+                    views += 1;
                     patience = Patience::new();
                     continue;
                 }
                 Look::RecordMissing { record } if quiet >= RECORD => {
                     self.note_near(target, record).await?;
                     return Ok(Err(Miss::Record {
-                        halt: self.missing(target, record, pages),
+                        halt: self.missing(target, record, progress),
                         is_unnamed: false,
                     }));
                 }
@@ -271,8 +273,15 @@ impl<B: Browser> Replay<'_, B> {
         )
     }
 
-    fn missing(&self, target: &Target, record: usize, pages: usize) -> Halt {
-        let searched = match pages {
+    fn missing(&self, target: &Target, record: usize, progress: &Progress) -> Halt {
+        if let Some(why) = progress.unread.as_ref().filter(|_| record == 0) {
+            let message = format!(
+                "Mimic saw no record where {}, but it didn't see the whole list. {why} Teach it to search first.",
+                self.key(target, record)
+            );
+            return Halt::new(Reason::RecordMissing, message);
+        }
+        let searched = match progress.pages {
             0 => String::new(),
             MAX_PAGES => format!(" Mimic gave up after {MAX_PAGES} pages; teach it to search first."),
             _ => " Mimic went through the whole list.".to_owned(),

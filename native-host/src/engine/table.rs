@@ -57,8 +57,8 @@ pub async fn read_table(browser: impl Browser, wanted: &str) -> Result<(OpenTab,
 async fn gather<B: Browser>(tab: &mut Tab<B>, open: &OpenTab) -> Outcome<Option<Table>> {
     tab.watch(open.tab, open.url.clone()).await?;
     let PageReply::Table(Some(mut table)) = tab.ask(PageRequest::Table).await? else { return Ok(None) };
-    let (list, mut gathered) = (Target::list_of(&table.key), Gathered::default());
-    tab.rewind(&list).await?;
+    let list = Target::list_of(&table.key);
+    let mut gathered = Gathered::begin(tab, &list).await?;
     loop {
         let PageReply::Table(Some(page)) = tab.ask(PageRequest::Table).await? else { return Ok(None) };
         if page.columns != table.columns {

@@ -1,5 +1,9 @@
-//! How the new wording of a control relates to the old. The lists are English.
+//! How the new wording of a control relates to the old. The lists are in `lexicon/en-healing.txt`.
 
+use crate::lexicon::{
+    AKIN, LABEL_FILLERS, LABEL_MENU, LABEL_PARTIES, LABEL_PASSAGE, LABEL_QUALIFIERS, LABEL_SCALES,
+    LABEL_SETS_STATE, SYNONYMS,
+};
 use crate::text::{has_digit, same_label, words};
 use crate::wording;
 
@@ -17,49 +21,9 @@ pub enum Kinship {
     Same,
 }
 
-const FILLERS: &str = "the a an your my our please enter choose to of for this optional required here";
-const SYNONYMS: [&str; 12] = [
-    "phone telephone tel",
-    "zip postcode postal",
-    "company organisation organization",
-    "quantity qty",
-    "number no nr num",
-    "note remark comment",
-    "reference ref",
-    "next continue proceed",
-    "search find lookup",
-    "surname lastname familyname",
-    "firstname forename givenname",
-    "username login",
-];
-const AKIN: [&str; 9] = [
-    "save submit send confirm update apply post done finish ok",
-    "search go run submit",
-    "next submit",
-    "open view show detail",
-    "new add create start begin",
-    "edit change modify",
-    "year date",
-    "note message memo description body text",
-    "subject title",
-];
-/// Each picks one of a set, so a label that gains or loses one may be another's.
-const QUALIFIERS: &str = "billing shipping delivery start end from until first last middle old new previous current confirm \
-    repeat backup secondary alternate alternative second other additional manager emergency parent spouse referrer work home \
-    business personal mobile cc bcc internal external private public min max minimum maximum net gross plus pro premium \
-    due birth tax discount unit total and not usd eur gbp kg lb minute hour day week month";
-/// These do so in a field's label, but after a verb they only name what is acted on.
-const PARTIES: &str = "company customer supplier vendor sender recipient contact account user";
-/// With one of these, the same number means something else.
-const SCALES: &str = "thousand million cent pence increase decrease adjustment difference";
-
-fn lists(list: &str, word: &str) -> bool {
-    list.split_whitespace().any(|listed| listed == word)
-}
-
 /// The words that carry its meaning, each in one spelling.
 fn content(label: &str) -> Vec<String> {
-    spelled(label).into_iter().filter(|word| !lists(FILLERS, word)).collect()
+    spelled(label).into_iter().filter(|word| !LABEL_FILLERS.has_word(word)).collect()
 }
 
 fn spelled(label: &str) -> Vec<String> {
@@ -78,11 +42,7 @@ fn spelled(label: &str) -> Vec<String> {
     let plain = |word: &str| {
         let singular =
             word.strip_suffix('s').filter(|stem| stem.len() > 3 && !stem.ends_with('s')).unwrap_or(word);
-        match SYNONYMS
-            .iter()
-            .find(|class| lists(class, singular))
-            .and_then(|class| class.split(' ').next())
-            .unwrap_or(singular)
+        match SYNONYMS.iter().find(|(_, class)| class.has_word(singular)).map_or(singular, |(usual, _)| usual)
         {
             "surname" => vec!["last".to_owned(), "name".to_owned()],
             "firstname" => vec!["first".to_owned(), "name".to_owned()],
@@ -112,18 +72,18 @@ pub fn kinship(old: &str, new: &str) -> Kinship {
     }
     let is_same_act = was[0] == is[0] && wording::names_act(&was[0]);
     let qualifies = |words: &[String]| {
-        words
-            .iter()
-            .any(|word| lists(QUALIFIERS, word) || has_digit(word) || (!is_same_act && lists(PARTIES, word)))
+        words.iter().any(|word| {
+            LABEL_QUALIFIERS.has_word(word)
+                || has_digit(word)
+                || (!is_same_act && LABEL_PARTIES.has_word(word))
+        })
     };
-    let names_party = |words: &[String]| words.iter().any(|word| lists(PARTIES, word));
-    let rescales = lost.iter().chain(&gained).any(|word| lists(SCALES, word));
+    let names_party = |words: &[String]| words.iter().any(|word| LABEL_PARTIES.has_word(word));
+    let rescales = lost.iter().chain(&gained).any(|word| LABEL_SCALES.has_word(word));
     let shares = lost.len() < was.len();
     // "Mark as paid" and "Mark as sent" differ in all that matters.
-    let sets_state = was[0] == is[0]
-        && lists("mark set move assign convert", &was[0])
-        && !lost.is_empty()
-        && !gained.is_empty();
+    let sets_state =
+        was[0] == is[0] && LABEL_SETS_STATE.has_word(&was[0]) && !lost.is_empty() && !gained.is_empty();
     if shares
         && (sets_state
             || rescales
@@ -133,7 +93,7 @@ pub fn kinship(old: &str, new: &str) -> Kinship {
         return Kinship::Contrary;
     }
     let has_kin = |word: &String, among: &[String]| {
-        AKIN.iter().any(|class| lists(class, word) && among.iter().any(|other| lists(class, other)))
+        AKIN.iter().any(|class| class.has_word(word) && among.iter().any(|other| class.has_word(other)))
     };
     let strange = |own: &[String], other: &[String]| {
         own.iter().filter(|word| !has_kin(word, other)).cloned().collect::<Vec<_>>()
@@ -167,21 +127,13 @@ pub fn adds_act(old: &str, new: &str) -> bool {
 /// Worded as what only leads on, or brings something into view, and chooses nothing.
 pub fn leads_on(label: &str) -> bool {
     let said = content(label);
-    let is_passage = |word: &String| {
-        lists(
-            "next show expand open view edit more detail option advanced review preview start begin get \
-             started skip step go form field all menu action",
-            word,
-        )
-    };
+    let is_passage = |word: &String| LABEL_PASSAGE.has_word(word);
     !said.is_empty() && said.iter().all(is_passage)
 }
 
 /// Worded as a menu.
 pub fn names_menu(label: &str) -> bool {
     let said = content(label);
-    (!said.is_empty()
-        && said.iter().all(|word| lists("more action option menu show advanced expand other tool", word))
-        && said != ["other"])
+    (!said.is_empty() && said.iter().all(|word| LABEL_MENU.has_word(word)) && said != ["other"])
         || matches!(label.trim(), "…" | "..." | "⋯" | "⋮" | "☰" | "▾" | "▼")
 }

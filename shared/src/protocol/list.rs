@@ -8,10 +8,25 @@ use crate::record::RecordKey;
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(ts_rs::TS))]
 pub struct Pager {
-    /// The control to press. Without one the list has been scrolled.
-    pub handle: Option<Handle>,
+    pub way: Option<Way>,
+    /// What on the page shows that the list goes on, whether or not there is a way.
+    pub sign: Option<String>,
+    /// The page shows that others come before it.
+    pub is_later_page: bool,
     /// Changes when the list does.
     pub list: String,
+}
+
+/// How to get to the neighbouring part of a list.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS), ts(rename = "PagerWay"))]
+#[serde(rename_all = "snake_case")]
+pub enum Way {
+    Press(Handle),
+    /// A select, and the option to choose.
+    Choose(Handle, String),
+    /// The list has been scrolled already.
+    Scrolled,
 }
 
 /// An entry of a list, or a row of a table.

@@ -1,0 +1,88 @@
+// Pagers in a language that Mimic has no words for. `shared/src/pager/tests.rs` has many more, without a browser.
+
+import { doChore, outcomes, SAVE } from "../rig/chore.ts";
+import { expect, test } from "../rig/fixtures.ts";
+
+const NAMES = ["Aino", "Eero", "Ilmari", "Kaisa", "Lauri", "Minna", "Onni", "Eero", "Tuuli"];
+
+/** Three pages of three people. `pager` is a script's template, in which `at` is the page and `go` turns to one. */
+const people = (pager: string, around = "") => `<h1>Asiakkaat</h1>${around}
+  <table><thead><tr><th>Nimi<th></thead><tbody id="list"></table><div id="foot"></div>${SAVE}<script>
+  const names = ${JSON.stringify(NAMES)};
+  function go(at) {
+    list.innerHTML = names.map((name, id) => \`<tr><td>\${name}<td><button onclick="save({ id: '\${id + 700}' })">Muistuta</button>\`).slice(at * 3 - 3, at * 3).join("");
+    foot.innerHTML = \`${pager}\`;
+    sessionStorage.at = at;
+  }
+  go(Number(new URLSearchParams(location.search).get("sivu") ?? (foot.dataset.remembers && sessionStorage.at) ?? 1));</script>`;
+
+const each = (template: string) => `\${[1, 2, 3].map((n) => \`${template}\`).join(" ")}`;
+const NUMBERS = each(
+  `<button class="\${n === at ? "bg-blue" : "bg-white"}" onclick="go(\${n})">\${n}</button>`,
+);
+const PAGES = {
+  "links beside a counter": people(
+    `Sivu \${at} / 3 \${at < 3 ? \`<a href="/?sivu=\${at + 1}">Seuraava</a>\` : ""}`,
+  ),
+  "numbered buttons, on a site that remembers the page @long": people(NUMBERS).replace(
+    'id="foot"',
+    'id="foot" data-remembers="yes"',
+  ),
+  "a select of ranges @long": people(
+    `<select onchange="go(this.selectedIndex + 1)">${each(`<option \${n === at ? "selected" : ""}>\${n * 3 - 2}–\${n * 3}`)}</select>`,
+  ),
+  "buttons around a counter, under a carousel @long": people(
+    `<button \${at === 1 ? "disabled" : ""} onclick="go(\${at - 1})">Edellinen</button> \${at * 3 - 2}–\${at * 3} / 9
+     <button \${at === 3 ? "disabled" : ""} onclick="go(\${at + 1})">Seuraava</button>`,
+    `<div class="carousel"><button onclick="save({ slide: '2' })">Next</button></div>`,
+  ),
+};
+
+for (const [title, page] of Object.entries(PAGES)) {
+  test(`a record is sought on every page: ${title}`, async ({ home }) => {
+    const { run, sent } = await doChore(home, {
+      rows: ["Aino", "Tuuli", "Ilmari", "Eero", "Veikko"].map((Nimi) => ({ Nimi })),
+      routes: { "/": page },
+      async demonstrate(page) {
+        await page.getByRole("button", { name: "Muistuta" }).first().click();
+        await page.getByText("Saved").waitFor();
+      },
+    });
+    expect(outcomes(run)).toEqual([
+      "skipped",
+      "done",
+      "done",
+      "halted record_ambiguous",
+      "halted record_missing",
+    ]);
+    expect(sent).toEqual([{ id: "700" }, { id: "708" }, { id: "702" }]);
+  });
+}
+
+test("a page turn in the demonstration is no step", async ({ home }) => {
+  const { run, sent } = await doChore(home, {
+    rows: [{ Nimi: "Kaisa" }, { Nimi: "Aino" }],
+    routes: { "/": PAGES["links beside a counter"] },
+    async demonstrate(page) {
+      await page.getByRole("link", { name: "Seuraava" }).click();
+      await page.getByRole("row", { name: "Kaisa" }).getByRole("button").click();
+      await page.getByText("Saved").waitFor();
+    },
+  });
+  expect(outcomes(run)).toEqual(["skipped", "done"]);
+  expect(sent).toEqual([{ id: "703" }, { id: "700" }]);
+});
+
+test("a name isn't taken for unique while other pages are out of reach", async ({ home }) => {
+  const { run, sent } = await doChore(home, {
+    rows: ["Aino", "Eero", "Tuuli"].map((Nimi) => ({ Nimi })),
+    routes: { "/": people(`Sivu \${at} / 3 <button onclick="save({ all: 'yes' })">Hyväksy</button>`) },
+    async demonstrate(page) {
+      await page.getByRole("button", { name: "Muistuta" }).first().click();
+      await page.getByText("Saved").waitFor();
+    },
+  });
+  expect(outcomes(run)).toEqual(["skipped", "halted record_ambiguous", "halted record_missing"]);
+  expect(JSON.stringify(run.rows[2])).toContain("didn't see the whole list");
+  expect(sent).toEqual([{ id: "700" }]);
+});
