@@ -2,7 +2,7 @@
 
 use super::Direction;
 use super::cue::names_act;
-use crate::lexicon::{NOT_A_PAGE, PAGE, PAGE_PARAMETER, PAGE_SIZE};
+use crate::lexicon::{NOT_A_PAGE, PAGE, PAGE_CURSOR, PAGE_PARAMETER, PAGE_SIZE};
 use crate::request::{decode_segment, split_url};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -94,8 +94,16 @@ impl<'a> Address<'a> {
 }
 
 impl Change<'_> {
-    fn leads_away(&self) -> bool {
-        let changes_subject = !names_page(&self.name) && NOT_A_PAGE.is_in(&self.name);
+    /// In `?page=checkout`, a page is a screen.
+    fn turns_page(&self) -> bool {
+        let is_number = self.to.is_none_or(|to| to.parse::<usize>().is_ok());
+        PAGE_CURSOR.is_in(&self.name) || (names_page(&self.name) && is_number)
+    }
+
+    /// A link to another page may spell out filters that this page's address leaves unsaid.
+    fn leads_away(&self, with_page: bool) -> bool {
+        let is_subject = NOT_A_PAGE.is_in(&self.name) || names_page(&self.name);
+        let changes_subject = is_subject && !self.turns_page() && !(with_page && self.from.is_none());
         changes_subject || self.to.is_some_and(|to| names_act(&self.name) || names_act(to))
     }
 
@@ -125,18 +133,16 @@ pub fn lead(here: &str, link: &str, shown: usize) -> Lead {
     let (own, other) = (Address::parse(here), Address::parse(link));
     let (changes, same_path) = (own.changes(&other), own.path == other.path);
     let acts = other.path.iter().any(|segment| !own.path.contains(segment) && names_act(segment));
-    if own.origin != other.origin || acts || changes.iter().any(Change::leads_away) {
+    // The first page of another path is another list's.
+    let is_past_first = |change: &Change| change.to.is_some_and(|to| !matches!(to, "0" | "1"));
+    let pages = changes.iter().any(|change| change.turns_page() && (same_path || is_past_first(change)));
+    if own.origin != other.origin || acts || changes.iter().any(|change| change.leads_away(pages)) {
         return Lead::Away;
     }
     let step = if let [change] = &changes[..] { change.step(shown).filter(|_| same_path) } else { None };
     match step {
         Some(step) => step,
-        None if changes
-            .iter()
-            .any(|change| names_page(&change.name) && (same_path || change.to.is_some())) =>
-        {
-            Lead::Paging
-        }
+        None if pages => Lead::Paging,
         None if !same_path || changes.iter().any(|change| change.name == LAST_SEGMENT) => Lead::OtherPath,
         None if !changes.is_empty() => Lead::Variant,
         None if link.contains('#') && !link.contains("#/") => Lead::Unknown,

@@ -26,13 +26,15 @@ struct Candidate {
 pub fn toward(reading: &Reading, direction: Direction) -> Finding {
     let scene = reading.scene;
     // Of two arrows that point the same way, the outer one leads to the end.
-    let inner_first = |place: usize| if direction == Direction::On { place } else { usize::MAX - place };
+    let order = |found: &Candidate| match (found.clarity, direction) {
+        (Clarity::Partial | Clarity::Double, Direction::On) => found.place,
+        (Clarity::Partial | Clarity::Double, Direction::Back) => usize::MAX - found.place,
+        _ => scene.distance(found.place),
+    };
     let best = (0..scene.pieces.len())
         .filter_map(|place| weigh(reading, place))
         .filter(|candidate| candidate.direction == direction)
-        .min_by_key(|found| {
-            (found.trust, found.clarity, !scene.is_below(found.place), inner_first(found.place))
-        })
+        .min_by_key(|found| (found.trust, found.clarity, !scene.is_below(found.place), order(found)))
         .filter(|found| scene.pieces[found.place].button().is_some_and(|button| !button.disabled));
     let Some(best) = best else { return Finding::default() };
     // "Back" under a list mostly leaves it.
@@ -117,9 +119,12 @@ fn trust_cued(reading: &Reading, place: usize, lead: Lead, clarity: Clarity) -> 
     let is_lists = !piece.in_form && !steps_through_other(reading, place);
     let stands_alone = is_bare && scene.is_near(place) && is_lists;
     let presses = match lead {
-        Lead::Here | Lead::Away => return None,
+        Lead::Here => return None,
+        Lead::Away => return (piece.in_pager && is_bare).then_some(Trust::Doubt),
         Lead::Page(_) => true,
-        Lead::Paging => clarity != Clarity::Double || reading.run.is_none() && is_bare,
+        Lead::Paging if clarity == Clarity::Double => reading.run.is_none() && reading.counters.is_empty(),
+        Lead::Paging => is_vouched || is_bare || loads_more || scene.is_at_foot(place),
+        Lead::Unknown if !names_page && reading.may_turn_records(place) => false,
         Lead::Step(_) => is_vouched || names_page || scene.is_near(place),
         Lead::Count(..) | Lead::OtherPath => names_page || (piece.in_pager && is_bare),
         Lead::Unknown | Lead::Variant => is_vouched || names_page || (!posts && (loads_more || stands_alone)),

@@ -191,7 +191,10 @@ impl<'a> Reading<'a> {
             Some(control::toward(self, direction)),
             self.select.as_ref().map(|select| select.toward(direction)),
             counted.map(|counter| Finding {
-                way: counter.arrow(self.scene, direction).map(Way::Press),
+                way: counter
+                    .arrow(self.scene, direction)
+                    .filter(|place| !self.may_turn_records(*place))
+                    .map(Way::Press),
                 sign: Some(self.scene.quote(counter.place)),
             }),
         ];
@@ -218,6 +221,15 @@ impl<'a> Reading<'a> {
             || control::belongs(self, place)
             || is_arrow(Direction::On)
             || is_arrow(Direction::Back)
+    }
+
+    /// Above a form, "‹ 3 / 80 ›" leads to the next record, whose lines would pass for more of this one's.
+    fn may_turn_records(&self, place: usize) -> bool {
+        let counts_entries = self.counters.iter().any(|counter| counter.total().is_some());
+        self.scene.pieces[place].in_form
+            && !self.scene.is_below(place)
+            && self.run.is_none()
+            && !counts_entries
     }
 
     /// Whether the piece stands with page numbers or a counter.

@@ -81,9 +81,9 @@ impl Run {
             && !caption().any(|piece| piece.is_text() && NOT_A_PAGE.is_in(&piece.text));
         let is_run = first.value <= MAX_FIRST
             && numbers.iter().any(|number| number.is_pressable)
-            && numbers.windows(2).any(|two| two[1].value - two[0].value == 1)
-            && !leads(|lead| *lead == Lead::Away);
-        if !is_run || !(is_called_pager || is_placed) {
+            && numbers.windows(2).any(|two| two[1].value - two[0].value == 1);
+        let strays = leads(|lead| *lead == Lead::Away);
+        if !is_run || !(is_called_pager || (is_placed && !strays)) {
             return None;
         }
         let current = (buttons.iter().find(|(_, button, _)| button.current).map(|(value, ..)| *value))
@@ -92,7 +92,7 @@ impl Run {
             .or_else(|| odd_one_out(&buttons));
         // Numbered buttons with a form are its steps, or a rating.
         let has_links = leads(|lead| *lead != Lead::Unknown);
-        let is_trusted = is_called_pager || !buttons.iter().any(|(_, button, _)| button.posts);
+        let is_trusted = !strays && (is_called_pager || !buttons.iter().any(|(_, button, _)| button.posts));
         let is_forms = piece.in_form && !has_links && !is_called_pager;
         let is_unexplained = current.is_none() && !is_called_pager && !scene.is_at_foot(first.place);
         (!is_forms && !is_unexplained).then_some(Self { numbers, current, is_trusted })

@@ -123,6 +123,7 @@ fn follows_the_pagers_of_real_apps() {
             ("/list", "LIST; Page 1 of 2§; [Next >]^§", "Next >"),
             ("/list", "LIST; [Show 20 more]", "Show 20 more"),
             ("/list", "LIST; [次へ]", "次へ"),
+            ("/list", "LIST; [Older](?year=2024&cursor=x9)", "Older"),
         ],
     );
 }
@@ -142,6 +143,7 @@ fn a_list_that_may_go_on_is_never_whole() {
             ("/list", "LIST; [1]; [2]; [3]", "stuck"),
             ("/list", "LIST; {*1,2,3}", "stuck"),
             ("/list", "LIST; [Next]^", "stuck"),
+            ("/list", "[‹]~§; 3 / 80~§; [›]~§; LIST", "stuck"),
         ],
     );
 }
@@ -159,6 +161,8 @@ fn what_only_looks_like_a_pager_is_left_alone() {
             ("/customers/7", "[Next customer](/customers/8); LIST", "end"),
             ("/list", "LIST; [›](?action=delete&page=2)", "end"),
             ("/list", "LIST; [Checkout →]", "end"),
+            ("?page=cart", "LIST; [Next](?page=address)", "end"),
+            ("/list", "LIST; [Invoices →](/invoices?page=1)", "end"),
             ("/list", "LIST; Per page: 25; [50](?per_page=50); [100](?per_page=100)", "end"),
             ("/list", "LIST; 2023; [2024](?y=2024); [2025](?y=2025)", "end"),
             ("/list", "LIST; 1 of 25 selected; Updated 1/3/2024 at 10:30; 12.50", "end"),
