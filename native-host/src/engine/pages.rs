@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use mimic_shared::protocol::list::Way;
+use mimic_shared::protocol::list::{Way, has_grown};
 use mimic_shared::protocol::page::{
     Act, Aim, Entry, Handle, Landing, PageReply, PageRequest, Pager, Purpose,
 };
@@ -23,7 +23,10 @@ const SCROLLED: Duration = Duration::from_millis(60);
 /// How an attempt to move through a list ended.
 #[derive(Clone, PartialEq)]
 pub enum Turn {
-    Pressed,
+    /// Other entries have taken the place of those that were shown.
+    Paged,
+    /// More entries have joined them.
+    Grown,
     Scrolled,
     /// Nothing shows that the list goes on.
     Ended,
@@ -33,7 +36,7 @@ pub enum Turn {
 
 impl Turn {
     pub fn moved(&self) -> bool {
-        matches!(self, Self::Pressed | Self::Scrolled)
+        matches!(self, Self::Paged | Self::Grown | Self::Scrolled)
     }
 
     /// The list stayed as it was.
@@ -93,10 +96,10 @@ impl<B: Browser> Tab<B> {
         sign: Option<String>,
     ) -> Outcome<Turn> {
         let (landed, turn, limit) = match way {
-            Way::Press(handle) => (self.press(handle).await?, Turn::Pressed, RECORD),
+            Way::Press(handle) => (self.press(handle).await?, Turn::Paged, RECORD),
             Way::Choose(handle, option) => {
                 let choice = Act::Choose { labels: vec![option] };
-                (self.operate(handle, Purpose::Press, &choice).await?, Turn::Pressed, RECORD)
+                (self.operate(handle, Purpose::Press, &choice).await?, Turn::Paged, RECORD)
             }
             Way::Scrolled => (true, Turn::Scrolled, SCROLLED),
         };
@@ -110,7 +113,7 @@ impl<B: Browser> Tab<B> {
             let request = PageRequest::List { target: Box::new(target.clone()) };
             let now = if let PageReply::List(now) = self.ask(request).await? { now } else { String::new() };
             if now != before && !now.is_empty() && !patience.is_busy(self, outlook.busy) {
-                return Ok(turn);
+                return Ok(if turn == Turn::Paged && has_grown(before, &now) { Turn::Grown } else { turn });
             }
             if patience.quiet(self, outlook.busy) >= limit {
                 return Ok(match turn {
@@ -132,7 +135,7 @@ impl<B: Browser> Tab<B> {
             match self.turn(list, false).await? {
                 Turn::Ended => return Ok(None),
                 Turn::Stuck(why) => return Ok(Some(why)),
-                Turn::Pressed | Turn::Scrolled => {}
+                _ => {}
             }
         }
         Ok(Some(format!("The list has over {MAX_PAGES} pages. Filter it first.")))
@@ -214,7 +217,7 @@ impl Gathered {
         let overlaps = |count: &usize| shown.get(..*count).is_some_and(|start| self.entries.ends_with(start));
         match self.last {
             None => 0,
-            Some((before, Turn::Pressed)) => Some(before).filter(overlaps).unwrap_or_default(),
+            Some((before, Turn::Paged | Turn::Grown)) => Some(before).filter(overlaps).unwrap_or_default(),
             Some(_)
                 if shown.iter().all(|entry| self.entries.contains(entry))
                     && !shown.iter().all(|entry| *entry == shown[0]) =>

@@ -28,6 +28,8 @@ pub struct Progress {
     pub pages: usize,
     /// The search began on a later page, and went back to the first.
     rewound: bool,
+    /// The last move left none of the entries that were on show before it.
+    is_new_page: bool,
     /// Why a part of the list wasn't read.
     pub unread: Option<String>,
 }
@@ -51,7 +53,7 @@ impl<B: Browser> Replay<'_, B> {
     async fn follow(&mut self, target: &Target, pager: Option<Pager>) -> Outcome<Turn> {
         let mark = self.tab.mark();
         let turn = self.tab.follow(target, pager).await?;
-        if turn == Turn::Pressed {
+        if matches!(turn, Turn::Paged | Turn::Grown) {
             self.mark = mark;
         }
         Ok(turn)
@@ -63,11 +65,12 @@ impl<B: Browser> Replay<'_, B> {
         // A site may remember the page that the last row left it on.
         if progress.pages == 0 && !progress.rewound && pager.as_ref().is_some_and(|pager| pager.is_later_page)
         {
-            progress.rewound = true;
+            (progress.rewound, progress.is_new_page) = (true, true);
             progress.unread = self.tab.rewind(target).await?;
             return Ok(true);
         }
         let turn = self.follow(target, pager).await?;
+        progress.is_new_page = turn == Turn::Paged;
         progress.pages += usize::from(turn.moved());
         if let Turn::Stuck(why) = &turn {
             progress.unread = Some(why.clone());
@@ -124,14 +127,22 @@ impl<B: Browser> Replay<'_, B> {
         let about = self.about_found(step).into_iter().map(|question| question.about(found.handle));
         self.tab.foresee(std::iter::once(way_on).chain(about).collect()).await?;
         let (mut pages, url) = (0, self.tab.loadable.clone());
+        // Namesakes may read the same in everything, and differ only in the page that they are on.
+        let (mut pages_with_match, was_rewound) = (1, progress.rewound);
         while self.search_on(target, &mut progress).await? {
+            if pages == 0 && progress.rewound && !was_rewound {
+                pages_with_match = 0;
+            }
             pages += 1;
             match self.look(target, &step.identity).await?.0 {
-                Look::Found(other) if !same_record(&found, &other) => {
-                    return Err(self.ambiguous(target, 0, 2));
+                Look::Found(other) if progress.is_new_page || !same_record(&found, &other) => {
+                    pages_with_match += 1;
+                    if pages_with_match > 1 || !same_record(&found, &other) {
+                        return Err(self.ambiguous(target, 0, 2));
+                    }
                 }
                 Look::RecordAmbiguous { record, count } => return Err(self.ambiguous(target, record, count)),
-                _ if pages == MAX_PAGES => {
+                _ if pages >= MAX_PAGES => {
                     let message = format!(
                         "The list has over {MAX_PAGES} pages, too many to rule out a namesake. Teach Mimic \
                          to search first."

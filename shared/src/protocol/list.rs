@@ -17,6 +17,17 @@ pub struct Pager {
     pub list: String,
 }
 
+/// Something that changes when a list does, from its length and the marks of its first and last entries.
+pub fn list_mark(shown: usize, top: &str, bottom: &str) -> String {
+    format!("{shown}\n{top}\n{bottom}")
+}
+
+/// Whether, between two of its marks, a list has kept its start and got longer.
+pub fn has_grown(before: &str, now: &str) -> bool {
+    let shown = |mark: &str| mark.lines().next().and_then(|shown| shown.parse::<usize>().ok());
+    shown(now) > shown(before) && now.lines().nth(1) == before.lines().nth(1)
+}
+
 /// How to get to the neighbouring part of a list.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(ts_rs::TS), ts(rename = "PagerWay"))]

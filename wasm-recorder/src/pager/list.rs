@@ -1,5 +1,6 @@
 //! Finds the list whose pages are to be turned.
 
+use mimic_shared::protocol::list::list_mark;
 use mimic_shared::record::RecordKey;
 use mimic_shared::workflow::Target;
 use web_sys::Element;
@@ -96,7 +97,7 @@ impl List {
     fn new(mut entries: Vec<Element>, key: RecordKey) -> Option<Self> {
         lists::top_to_bottom(&mut entries);
         let (top, bottom, shown) = (entries.first()?.clone(), entries.last()?.clone(), entries.len());
-        let mark = format!("{shown} {} {}", lists::mark(&top), lists::mark(&bottom));
+        let mark = list_mark(shown, &lists::mark(&top), &lists::mark(&bottom));
         Some(Self { top, bottom, shown, mark, key })
     }
 

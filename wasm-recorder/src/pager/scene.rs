@@ -95,7 +95,8 @@ impl<'a> Side<'a> {
         }
         let forms = if self.pieces.len() > first { piece::forms_in(holder) } else { Vec::new() };
         for (piece, element) in self.pieces[first..].iter_mut().filter(|_| !forms.is_empty()) {
-            piece.in_form = forms.contains(&dom::closest(element, "form"));
+            let is_navigation = dom::closest(element, "nav,[role=navigation]").is_some();
+            piece.in_form = !is_navigation && forms.contains(&dom::closest(element, "form"));
         }
     }
 
