@@ -27,6 +27,12 @@ pub enum Command {
     Uninstall,
     /// Find what is wrong with the set-up, and say the fix
     Doctor(Json),
+    /// Copy what is readable of a damaged database to a new one, and say what was lost
+    Rescue {
+        /// Let this workflow run again: its sheets have no row that the site already has
+        #[arg(long, value_name = "NAME")]
+        checked: Option<String>,
+    },
     /// Teach, run, heal and refuse a lookalike on a practice site
     Demo {
         /// Open no window

@@ -26,10 +26,7 @@ pub async fn doctor(home: &Home, format: Json) -> Ending {
 fn database(home: &Home) -> Finding {
     match Store::open(home).and_then(|store| store.list()) {
         Ok(workflows) => Finding::ok(format!("The database holds {}.", counted(workflows.len(), "workflow"))),
-        Err(error) => Finding::problem(
-            format!("{error:#}"),
-            "If that can't be put right, move mimic.redb out of the home and import an export.",
-        ),
+        Err(error) => Finding::problem(format!("{error:#}"), "Then run `mimic doctor` again."),
     }
 }
 

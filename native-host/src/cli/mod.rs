@@ -18,6 +18,7 @@ mod progress;
 mod race;
 mod record;
 mod reports;
+mod rescue;
 mod run;
 mod schedule;
 mod shelf;
@@ -70,6 +71,8 @@ async fn carry_out(Arguments { browser, command }: Arguments) -> Result<Ending> 
     let choice = browser.map_or(Choice::FocusedLast, Choice::Id);
     match command {
         Command::Doctor(format) => return Ok(doctor::doctor(&home()?, format).await),
+        Command::Rescue { checked: None } => return rescue::rescue(&home()?),
+        Command::Rescue { checked: Some(name) } => rescue::mark_checked(&store()?, &name),
         Command::Demo { headless } => return demo::demo(headless).await,
         Command::Browser(arguments) => return browser::open(&home()?, arguments).await,
         Command::Run(arguments) => {

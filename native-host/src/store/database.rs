@@ -5,19 +5,20 @@ use std::collections::HashMap;
 use std::fmt::Write as _;
 use std::fs::{self, File};
 use std::marker::PhantomData;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use redb::{
-    ConcurrencyMode, Database, DatabaseError, ReadTransaction, ReadableDatabase, ReadableTable, StorageError,
+    Builder, ConcurrencyMode, Database, DatabaseError, ReadTransaction, ReadableDatabase, ReadableTable,
     TableDefinition, TableError, WriteTransaction,
 };
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use sha2::{Digest, Sha256};
 
-use super::lease::Leases;
+use super::damage::{Damaged, guarded};
+use super::lease::{Lease, Leases};
 use crate::home::Home;
 
 /// The newest layout that this release reads, and the one it writes.
@@ -30,10 +31,29 @@ pub(super) const META: Table<u64> = Table::new("meta");
 /// The database of one home.
 #[derive(Clone)]
 pub struct Store {
-    database: Arc<Database>,
+    file: Arc<Open>,
     pub(super) leases: Leases,
     /// Has a folder for each run that left pictures.
-    pub(super) evidence: std::path::PathBuf,
+    pub(super) evidence: PathBuf,
+}
+
+struct Open {
+    /// Absent only while it is being closed.
+    database: Option<Database>,
+    _user: Lease,
+}
+
+impl Open {
+    fn database(&self) -> &Database {
+        self.database.as_ref().expect("it is open until it is dropped")
+    }
+}
+
+impl Drop for Open {
+    /// Closing reads and writes too. Whoever opens the file next hears of any damage.
+    fn drop(&mut self) {
+        let _ = guarded(|| Ok(self.database.take().map(Database::close)));
+    }
 }
 
 impl std::fmt::Debug for Store {
@@ -45,11 +65,10 @@ impl std::fmt::Debug for Store {
 impl Store {
     /// Opens the home's database, creating it if need be.
     pub fn open(home: &Home) -> Result<Self> {
-        let path = home.path().join("mimic.redb");
-        let database =
-            open_file(&path).with_context(|| format!("Can't open Mimic's database {}", path.display()))?;
+        let path = path(home);
+        let file = open_file(&path).with_context(|| format!("Can't open {}", path.display()))?;
         let store = Self {
-            database: Arc::new(database),
+            file: Arc::new(file),
             leases: Leases::at(home.folder("leases")?),
             evidence: home.path().join("evidence"),
         };
@@ -59,14 +78,16 @@ impl Store {
 
     /// Runs `work` on a snapshot.
     pub(super) fn read<T>(&self, work: impl FnOnce(&Reader) -> Result<T>) -> Result<T> {
-        let reader = Reader(self.database.begin_read().context("Can't read Mimic's database")?);
-        check_format(&reader)?;
-        work(&reader)
+        guarded(|| {
+            let reader = Reader(self.file.database().begin_read().context("Can't read Mimic's database")?);
+            check_format(&reader)?;
+            work(&reader)
+        })
     }
 
     /// Runs `work` while no other thread or process writes. An error undoes all of it.
     pub(super) fn write<T>(&self, work: impl FnOnce(&Writer) -> Result<T>) -> Result<T> {
-        transact(&self.database, work)
+        guarded(|| transact(self.file.database(), work))
     }
 }
 
@@ -93,24 +114,63 @@ fn check_format(db: &impl Read) -> Result<()> {
     Ok(())
 }
 
-fn open_file(path: &Path) -> Result<Database> {
+pub(super) fn path(home: &Home) -> PathBuf {
+    home.path().join("mimic.redb")
+}
+
+pub(super) fn builder() -> Builder {
     let mut builder = Database::builder();
     builder.set_concurrency_mode(ConcurrencyMode::MultiWriter).set_cache_size(CACHE_BYTES);
-    // One opener at a time, and a new file gets its name only when whole: neither a race nor a kill can
-    // leave half a database behind.
+    builder
+}
+
+/// One opener at a time, for as long as the result is kept.
+pub(super) fn take_turn(path: &Path) -> Result<Lease> {
     let turn = File::create(path.with_extension("lock"))?;
     turn.lock()?;
+    Ok(Lease(turn))
+}
+
+/// Whoever has the database open shares a lock on this file.
+pub(super) fn users(path: &Path) -> Result<File> {
+    Ok(File::options()
+        .read(true)
+        .write(true)
+        .create(true)
+        .truncate(false)
+        .open(path.with_extension("users"))?)
+}
+
+/// Makes a new database beside `path`. It gets its name only when whole, so that neither a race nor a kill can
+/// leave half a database behind.
+pub(super) fn draft<T>(path: &Path, fill: impl FnOnce(&Writer) -> Result<T>) -> Result<T> {
+    let draft = path.with_extension("new");
+    File::create(&draft)?;
+    transact(&builder().create(&draft)?, |db| {
+        let value = fill(db)?;
+        check_format(db)?;
+        db.put(&META, "format", &FORMAT).map(|()| value)
+    })
+}
+
+pub(super) fn adopt_draft(path: &Path) -> Result<()> {
+    fs::rename(path.with_extension("new"), path)?;
+    #[cfg(unix)]
+    File::open(path.with_file_name(""))?.sync_all()?;
+    Ok(())
+}
+
+fn open_file(path: &Path) -> Result<Open> {
+    let _turn = take_turn(path)?;
     if !path.try_exists()? {
-        let draft = path.with_extension("new");
-        File::create(&draft)?;
-        transact(&builder.create(&draft).map_err(explain)?, |db| db.put(&META, "format", &FORMAT))?;
-        fs::rename(&draft, path)?;
-        #[cfg(unix)]
-        File::open(path.with_file_name(""))?.sync_all()?;
+        draft(path, |_| Ok(()))?;
+        adopt_draft(path)?;
     }
-    let database = builder.open(path).map_err(explain);
-    turn.unlock()?;
-    database
+    // Checksums are verified only here, and an altered ledger that is believed would repeat rows.
+    let database = guarded(|| builder().set_check_integrity_on_open(true).open(path).map_err(explain))?;
+    let users = users(path)?;
+    users.lock_shared()?;
+    Ok(Open { database: Some(database), _user: Lease(users) })
 }
 
 fn explain(error: DatabaseError) -> anyhow::Error {
@@ -118,24 +178,14 @@ fn explain(error: DatabaseError) -> anyhow::Error {
         DatabaseError::DatabaseAlreadyOpen | DatabaseError::LockProtocolMismatch => {
             anyhow!("Another release of Mimic has it open. Close the browsers that run Mimic and try again.")
         }
-        DatabaseError::Storage(StorageError::Io(error))
-            if !matches!(
-                error.kind(),
-                std::io::ErrorKind::InvalidData | std::io::ErrorKind::UnexpectedEof
-            ) =>
-        {
-            error.into()
-        }
-        error => anyhow!(
-            "It is damaged ({error}). Restore it from a backup, or move it away and import your workflows \
-             again; Mimic then no longer knows which rows are done."
-        ),
+        DatabaseError::Storage(_) => error.into(),
+        error => Damaged(error.to_string()).into(),
     }
 }
 
 /// A table of `T` by text key.
 pub(super) struct Table<T> {
-    name: &'static str,
+    pub name: &'static str,
     value: PhantomData<T>,
 }
 
@@ -143,10 +193,10 @@ impl<T> Table<T> {
     pub const fn new(name: &'static str) -> Self {
         Self { name, value: PhantomData }
     }
+}
 
-    fn definition(&self) -> TableDefinition<'static, &'static str, &'static [u8]> {
-        TableDefinition::new(self.name)
-    }
+pub(super) fn definition(name: &str) -> TableDefinition<'_, &'static str, &'static [u8]> {
+    TableDefinition::new(name)
 }
 
 pub(super) trait Read {
@@ -157,7 +207,7 @@ pub(super) trait Read {
 
     /// For a key that another entry names, whose absence means damage.
     fn require<T: DeserializeOwned>(&self, table: &Table<T>, key: &str) -> Result<T> {
-        self.get(table, key)?.with_context(|| damaged(table.name, key))
+        Ok(self.get(table, key)?.ok_or_else(|| damaged(table.name, key))?)
     }
 }
 
@@ -165,7 +215,7 @@ pub(super) struct Reader(ReadTransaction);
 
 impl Reader {
     fn open<T>(&self, table: &Table<T>) -> Result<Option<redb::ReadOnlyTable<&'static str, &'static [u8]>>> {
-        match self.0.open_table(table.definition()) {
+        match self.0.open_table(definition(table.name)) {
             Err(TableError::TableDoesNotExist(_)) => Ok(None),
             opened => Ok(Some(opened?)),
         }
@@ -194,7 +244,7 @@ impl<'t> Writer<'t> {
     fn open<T>(&self, table: &Table<T>) -> Result<RefMut<'_, OpenTable<'t>>> {
         let mut tables = self.tables.borrow_mut();
         if !tables.contains_key(table.name) {
-            tables.insert(table.name, self.transaction.open_table(table.definition())?);
+            tables.insert(table.name, self.transaction.open_table(definition(table.name))?);
         }
         Ok(RefMut::map(tables, |tables| tables.get_mut(table.name).expect("it was just opened")))
     }
@@ -202,6 +252,23 @@ impl<'t> Writer<'t> {
     pub fn put<T: Serialize>(&self, table: &Table<T>, key: &str, value: &T) -> Result<()> {
         self.open(table)?.insert(key, rmp_serde::to_vec_named(value)?.as_slice())?;
         Ok(())
+    }
+
+    /// Adds entries as they are.
+    pub fn put_raw(&self, name: &str, entries: &[(String, Vec<u8>)]) -> Result<()> {
+        // A table can be open only once.
+        self.tables.borrow_mut().remove(name);
+        let mut table = self.transaction.open_table(definition(name))?;
+        for (key, value) in entries {
+            table.insert(key.as_str(), value.as_slice())?;
+        }
+        Ok(())
+    }
+
+    /// Removes the entries that aren't a `T`, and gives the rest.
+    pub fn sift<T: DeserializeOwned>(&self, table: &Table<T>) -> Result<Vec<(String, T)>> {
+        self.open(table)?.retain(|_, bytes| rmp_serde::from_slice::<T>(bytes).is_ok())?;
+        self.scan(table, "")
     }
 
     pub fn remove_under<T>(&self, table: &Table<T>, prefix: &str) -> Result<()> {
@@ -250,11 +317,11 @@ fn scan<T: DeserializeOwned>(
 }
 
 fn decode<T: DeserializeOwned>(table: &Table<T>, key: &str, bytes: &[u8]) -> Result<T> {
-    rmp_serde::from_slice(bytes).with_context(|| damaged(table.name, key))
+    Ok(rmp_serde::from_slice(bytes).map_err(|_| damaged(table.name, key))?)
 }
 
-fn damaged(table: &str, key: &str) -> String {
-    format!("Mimic's database is damaged at {table}/{key}. Restore it from a backup")
+fn damaged(table: &str, key: &str) -> Damaged {
+    Damaged(format!("{table}/{key} can't be read"))
 }
 
 /// SHA-256 in hexadecimal.

@@ -14,7 +14,7 @@ use crate::engine::pilot::Path;
 use crate::model::Usage;
 
 /// Both by id, such as `d3`. A write is in doubt from before it leaves until the discovery has been saved with it.
-const DISCOVERIES: Table<Discovery> = Table::new("discoveries");
+pub(super) const DISCOVERIES: Table<Discovery> = Table::new("discoveries");
 const IN_DOUBT: Table<String> = Table::new("discovery_writes");
 /// By place.
 const TIPS: Table<Vec<String>> = Table::new("tips");

@@ -92,6 +92,24 @@ pub(super) struct Header {
 }
 
 impl Header {
+    /// Of a run that starts now.
+    pub fn new(id: RunId, job: &Job) -> Self {
+        Self {
+            id,
+            workflow_name: job.workflow_name.clone(),
+            workflow: job.workflow.clone(),
+            scope: super::ledger::scope(job),
+            started: now(),
+            rows: job.rows.len(),
+            dry_run: job.options.dry_run,
+            resumes: 0,
+            counts: Counts::default(),
+            in_flight: 0,
+            spend: Spend::default(),
+            pruned: false,
+        }
+    }
+
     pub fn find(db: &impl Read, id: &str) -> Result<Self> {
         let header = RunId::parse(id.trim()).map(|run| db.get(&RUNS, &run.key())).transpose()?.flatten();
         let header = header
@@ -133,6 +151,15 @@ impl Header {
             *count += 1;
         }
         db.put(&ATTEMPTS, &id.key(), &attempt)
+    }
+
+    pub fn recount<'a>(&mut self, attempts: impl Iterator<Item = &'a Attempt>) {
+        (self.counts, self.in_flight) = (Counts::default(), 0);
+        for attempt in attempts {
+            if let Some(count) = self.count_of(attempt) {
+                *count += 1;
+            }
+        }
     }
 
     fn count_of(&mut self, attempt: &Attempt) -> Option<&mut usize> {

@@ -13,8 +13,9 @@ use super::journal::RunId;
 #[derive(Clone)]
 pub(super) struct Leases(PathBuf);
 
+/// A file that is locked until this is dropped.
 #[derive(Debug)]
-pub(super) struct Lease(File);
+pub(super) struct Lease(pub File);
 
 impl Leases {
     pub fn at(folder: PathBuf) -> Self {

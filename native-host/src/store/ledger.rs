@@ -11,7 +11,7 @@ use super::job::Job;
 use super::journal::{Header, JOBS, RUNS, RowId, RunId, now};
 
 /// By scope and an id of the entry's own. A row that is done again keeps its entry.
-const LEDGER: Table<Entry> = Table::new("ledger");
+pub(super) const LEDGER: Table<Entry> = Table::new("ledger");
 /// By run: the rows it set out to do. They count only while it is alive.
 pub(super) const CLAIMS: Table<Vec<Claim>> = Table::new("claims");
 
@@ -55,7 +55,7 @@ pub(super) struct Claim {
 }
 
 impl Entry {
-    fn new(row: Fingerprint) -> Self {
+    pub fn new(row: Fingerprint) -> Self {
         Self { row, finish: None, doubt: None, claim: None }
     }
 

@@ -17,7 +17,7 @@ pub(super) const LONGEST_NAME: usize = 200;
 /// By workflow id.
 pub(super) const WORKFLOWS: Table<Item> = Table::new("workflows");
 /// By workflow id and version id.
-const VERSIONS: Table<Version> = Table::new("versions");
+pub(super) const VERSIONS: Table<Version> = Table::new("versions");
 
 /// A workflow at the version in use.
 #[derive(Debug, Clone, PartialEq)]

@@ -3,11 +3,13 @@
 //! Hosts and the command line open the same database at once. Every function here blocks, and every change
 //! is one transaction that is on disk when the function returns. `docs/storage.md` has the rules.
 
+mod damage;
 mod database;
 mod discoveries;
 mod drafts;
 mod evidence;
 mod export_file;
+mod gaps;
 mod habits;
 mod held;
 mod identity;
@@ -20,6 +22,7 @@ mod overtaking;
 mod plan;
 mod prune;
 mod report;
+mod rescue;
 mod run;
 mod schedules;
 mod settle;
@@ -41,7 +44,7 @@ pub(crate) use journal::RunId;
 pub use library::{Saved, check_name};
 pub use mimic_shared::protocol::library::{Counts, RunListing};
 pub use plan::{BY_TABLE, Standing};
-
+pub use rescue::Rescued;
 pub use run::Run;
 pub use schedules::Schedule;
 pub use shard::BY_SHARD;

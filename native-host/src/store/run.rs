@@ -2,17 +2,16 @@
 
 use super::evidence::{TRAILS, Trail};
 use anyhow::{Context, Result, bail, ensure};
-use mimic_shared::protocol::library::Counts;
 use mimic_shared::run::{Evidence, Plan, Reason, RowResult, Status};
 
 use super::database::{META, Read, Store, Writer};
 use super::identity::Fingerprint;
 use super::job::Job;
-use super::journal::{self, Attempt, Header, JOBS, LAST_RUN, RowId, RunId, Spend, now};
+use super::journal::{self, Attempt, Header, JOBS, LAST_RUN, RowId, RunId};
 use super::lease::Lease;
 use super::ledger::{self, BY_PERSON, CLAIMS, Claim, Entry};
 use super::plan::{self, Slot, Standing};
-use super::{habits, tally};
+use super::{gaps, habits, tally};
 
 /// Alive until it is dropped or its process ends. Rows count from 1.
 #[derive(Debug)]
@@ -35,20 +34,7 @@ impl Store {
             let aliased = habits::with_aliases(db, job)?;
             let job = &*aliased;
             let slots = plan::slots(job, &plan::rule(db, job)?, &self.entries_and_claims(db, job)?, None);
-            let header = Header {
-                id,
-                workflow_name: job.workflow_name.clone(),
-                workflow: job.workflow.clone(),
-                scope: ledger::scope(job),
-                started: now(),
-                rows: job.rows.len(),
-                dry_run: job.options.dry_run,
-                resumes: 0,
-                counts: Counts::default(),
-                in_flight: 0,
-                spend: Spend::default(),
-                pruned: false,
-            };
+            let header = Header::new(id, job);
             db.put(&META, "runs", &id.0)?;
             db.put(&JOBS, &id.key(), &job.withheld())?;
             self.launch(db, &header, job.clone(), slots)
@@ -103,6 +89,7 @@ impl Store {
     }
 
     fn launch(&self, db: &Writer, header: &Header, job: Job, slots: Vec<Slot>) -> Result<Run> {
+        gaps::refuse_if_touched(db, &job)?;
         let id = header.id;
         let rival = slots.iter().zip(&job.rows).find_map(|(slot, row)| {
             Some((slot.claim.filter(|_| !matches!(slot.standing, Standing::Done { .. }))?, row.line))

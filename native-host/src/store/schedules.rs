@@ -11,7 +11,7 @@ use super::database::{META, Read, Store, Table};
 use super::library::WORKFLOWS;
 use crate::timetable::Timetable;
 
-const SCHEDULES: Table<Schedule> = Table::new("schedules");
+pub(super) const SCHEDULES: Table<Schedule> = Table::new("schedules");
 /// How late a run may start.
 const GRACE_SECONDS: i64 = 10 * 60;
 const KEPT: usize = 20;
