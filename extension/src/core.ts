@@ -7,6 +7,7 @@ import type {
   PageReply,
   PageRequest,
   RawRequest,
+  Recognised,
   Request,
   TabEvent,
 } from "./protocol";
@@ -14,6 +15,7 @@ import type {
 export interface Filter {
   event(event: TabEvent): TabEvent | null;
   reply(reply: PageReply): PageReply;
+  recognise(texts: string[]): Recognised[];
   url(url: string): string;
   free(): void;
 }

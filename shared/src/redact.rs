@@ -1,20 +1,25 @@
 //! Keeps secrets inside the extension. Everything that a tab reports passes through here on its way to the
 //! host.
 
+mod disguise;
+mod entries;
+
+use std::collections::BTreeMap;
+
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 use serde_json::Value;
 
 use crate::control::Control;
-use crate::protocol::browser::TabEvent;
+use crate::protocol::browser::{Recognised, TabEvent};
 use crate::protocol::page::PageEvent;
 use crate::record::Field;
 use crate::request::{Request, decode_segment};
 use crate::template::Template;
-use crate::text::tidy;
-use crate::text::words;
+use crate::text::{tidy, without_digits, words};
 use crate::trace::{Gesture, Item, References, Sighting};
 use crate::wording::{asks_secret, names_secret};
+use entries::Entries;
 
 pub const HIDDEN: &str = "•••";
 /// A shorter secret turns up inside ordinary text by chance, so it is only removed where it stands alone.
@@ -32,14 +37,25 @@ pub struct Redactor {
     prompts_secret: bool,
     /// What was typed into ordinary fields, which the host has been told already.
     typed: Vec<String>,
+    entries: Entries,
 }
 
 impl Redactor {
+    pub fn knowing(secrets: Vec<String>) -> Self {
+        Self { secrets, ..Self::default() }
+    }
+
+    /// The gestures that typed one of `texts` into a secret field.
+    pub fn recognise(&self, texts: &[String]) -> Vec<Recognised> {
+        self.entries.recognise(texts)
+    }
+
     /// The event as the host may see it, if it may see it at all.
     pub fn pass(&mut self, mut event: TabEvent) -> Option<TabEvent> {
         match &mut event {
             TabEvent::Page { page: PageEvent::Secrets { values, present } } => {
                 let before = std::mem::replace(&mut self.current, std::mem::take(values));
+                self.entries.fields_changed(&before, &self.current);
                 let edited = |old: &String| {
                     let mut filled = self.current.iter().filter(|new| !new.is_empty());
                     filled.any(|new| new.starts_with(old) || old.starts_with(new))
@@ -123,12 +139,31 @@ impl Redactor {
         clean != text
     }
 
-    fn clean_request(&self, request: &mut Request) {
-        let typed = |value: &String| self.typed.contains(value);
+    /// Drops the values that could be a secret in another form. The values of one list stand or fall together,
+    /// because the host takes a list that it sees for whole.
+    fn drop_disguised(&self, request: &mut Request) {
+        let mut lists: BTreeMap<String, Vec<&str>> = BTreeMap::new();
+        for (name, value) in &request.fields {
+            if !self.typed.contains(value) && !self.holds_secret(value) {
+                lists.entry(without_digits(name)).or_default().push(value);
+            }
+        }
+        let secrets = || self.current.iter().filter(|secret| !secret.is_empty());
+        lists.retain(|_, values| secrets().any(|secret| disguise::could_carry(values, secret)));
+        let suspect: Vec<String> = lists.into_keys().collect();
+        // A field that is named like a credential is never compared, so nothing is missed in it.
+        request.fields.retain(|(name, _)| !names_secret(name));
         let before = request.fields.len();
+        request.fields.retain(|(name, value)| {
+            self.typed.contains(value)
+                || !(self.holds_secret(value) || suspect.contains(&without_digits(name)))
+        });
+        request.partial |= request.fields.len() < before;
+    }
+
+    fn clean_request(&self, request: &mut Request) {
         if self.exposed {
-            request.fields.retain(|(_, value)| typed(value));
-            request.partial |= request.fields.len() < before;
+            self.drop_disguised(request);
         }
         request
             .fields
@@ -170,8 +205,9 @@ impl Redactor {
 
     fn clean_page(&mut self, event: &mut PageEvent) {
         match event {
-            PageEvent::Acted { gesture, sighting, .. } => {
+            PageEvent::Acted { gesture, sighting, at } => {
                 match gesture {
+                    Gesture::TypeSecret => self.entries.began(*at),
                     Gesture::Type { value } => self.typed.push(value.clone()),
                     Gesture::Drag { onto, .. } => self.clean_sighting(onto),
                     Gesture::Read { text, before, after, .. } => {

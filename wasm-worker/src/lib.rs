@@ -61,6 +61,11 @@ impl Filter {
         Ok(to_js(&reply))
     }
 
+    /// The gestures that typed one of these texts into a secret field, as `Recognised`.
+    pub fn recognise(&self, texts: JsValue) -> Result<JsValue, JsValue> {
+        Ok(to_js(&self.0.recognise(&from_value::<Vec<String>>(texts)?)))
+    }
+
     pub fn url(&self, url: &str) -> String {
         self.0.clean_url(url)
     }

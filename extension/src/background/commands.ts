@@ -13,7 +13,7 @@ import { picture } from "./picture";
 import { profileId } from "./profile";
 import { block, openOwn, peek, release, watch } from "./session";
 import { switchTo } from "./sides";
-import { activeTab, CommandError, openTabs } from "./tabs";
+import { activeTab, CommandError, openTabs, watched } from "./tabs";
 
 async function carryOut(command: Command): Promise<Reply> {
   switch (command.command) {
@@ -35,6 +35,11 @@ async function carryOut(command: Command): Promise<Reply> {
       return {
         reply: "page",
         page: await withoutHighlight((): Promise<PageReply> => peek(command.tab, command.request)),
+      };
+    case "recognise":
+      return {
+        reply: "recognised",
+        gestures: watched.get(command.tab)?.filter.recognise(command.texts) ?? [],
       };
     case "switch":
       return { reply: "tab", ...(await switchTo(command.tab, command.side)) };

@@ -72,6 +72,11 @@ pub enum Command {
         tab: TabId,
         mode: Mode,
     },
+    /// → `recognised`: which of these texts the person has typed into a secret field of the recorded tab.
+    Recognise {
+        tab: TabId,
+        texts: Vec<String>,
+    },
     /// Undoes `watch`, `attach` and `block`.
     Release {
         tab: TabId,
@@ -167,6 +172,16 @@ pub enum Reply {
     Tabs { tabs: Vec<OpenTab> },
     File { base64: String },
     Fetched { status: u16, base64: String },
+    Recognised { gestures: Vec<Recognised> },
+}
+
+/// A gesture that typed a secret which the host has already.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+pub struct Recognised {
+    pub at: f64,
+    /// The secret's place among the texts that were asked about.
+    pub text: usize,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

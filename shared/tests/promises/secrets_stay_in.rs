@@ -3,7 +3,7 @@
 use mimic_shared::protocol::browser::{NavigationCause, TabEvent};
 use mimic_shared::protocol::page::PageEvent;
 use mimic_shared::redact::Redactor;
-use mimic_shared::trace::Sighting;
+use mimic_shared::trace::{Gesture, Sighting};
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
@@ -127,6 +127,65 @@ fn while_a_password_is_in_its_field_only_what_was_typed_openly_passes() {
         panic!("the request itself should pass");
     };
     assert_eq!((request.fields, request.partial), (vec![("u".into(), "jane".into())], true));
+}
+
+fn fields_passed(password: &str, body: &Value) -> (Value, Option<String>) {
+    let Some(TabEvent::Requested { request, .. }) = typing(password).pass(requested(&body.to_string()))
+    else {
+        panic!("the request itself should pass");
+    };
+    (request.fields.into_iter().collect(), request.operation)
+}
+
+#[test]
+fn ids_and_the_operation_pass_beside_a_password() {
+    let plain = json!({
+        "action": "resetLogin", "id": "7", "kunde": "K-1002", "post": "1790000000000000123", "slug": "anna-roth",
+        "owner": "anna@example.com", "uuid": "3f2b8c1e-9d4a-4f6b-8a7c-1e2d3c4b5a69", "_id": "507f1f77bcf86cd799439011",
+    });
+    let mut body = plain.clone();
+    body["salasana"] = "Apfel-Turm-8812".into();
+    assert_eq!(fields_passed("Apfel-Turm-8812", &body), (plain, Some("resetLogin".into())));
+}
+
+#[test]
+fn a_password_in_disguise_does_not_pass() {
+    let disguises = [
+        ("Apfel-Turm-8812", json!("5f4dcc3b5aa765d61d8327deb882cf99")),
+        ("Apfel-Turm-8812", json!("X03MOqdnWdYdgyfeuILPmQ")),
+        ("Apfel-Turm-8812", json!("Ncsry-Ghez-8812")),
+        ("Apfel-Turm-8812", json!("2188-mruT-lefpA")),
+        ("Apfel-Turm-8812", json!("APFELTURM8812")),
+        ("Apfel-Turm-8812", json!(["Apfel", "Turm", "8812"])),
+        ("Apfel-Turm-8812", json!(b"Apfel-Turm-8812")),
+        ("4711", json!("34373131")),
+        ("4711", json!("9022")),
+        ("4711", json!(["4", "7", "1", "1"])),
+    ];
+    for (password, disguise) in disguises {
+        let passed = fields_passed(password, &json!({ "id": "12", "x": disguise })).0;
+        assert_eq!(passed, json!({ "id": "12" }));
+    }
+}
+
+#[test]
+fn each_gesture_is_recognised_by_the_text_that_it_ended_on() {
+    let mut redactor = Redactor::default();
+    let mut held: Vec<&str> = Vec::new();
+    for (at, password) in [(1.0, "Anna-old"), (2.0, "Anna-new"), (3.0, "Anna-new"), (4.0, "in no cell")] {
+        for end in 1..=password.len() {
+            fields_hold(&mut redactor, &[&held[..], &[&password[..end]]].concat());
+            if end == 1 {
+                let page = PageEvent::Acted { gesture: Gesture::TypeSecret, sighting: Box::default(), at };
+                redactor.pass(TabEvent::Page { page });
+            }
+        }
+        held.push(password);
+    }
+    fields_hold(&mut redactor, &[]);
+    let found = redactor.recognise(&["Anna", "Anna-new", "Anna-old"].map(str::to_owned));
+    let found: Vec<_> = found.iter().map(|gesture| (gesture.at, gesture.text)).collect();
+    assert_eq!(found, [(1.0, 2), (2.0, 1), (3.0, 1)]);
 }
 
 #[test]
