@@ -21,6 +21,9 @@ pub const PICKERS: [&str; 7] = ["date", "time", "datetime-local", "month", "week
 pub const VALUE: &str = "value";
 pub const AREA: &str = "area";
 
+/// No page's own attribute. It marks a field that shows its text, and that Mimic treats as a secret one.
+pub const CONCEALED: &str = "mimic-concealed";
+
 /// Attributes that a site's developers choose and rarely change.
 pub const STABLE: [&str; 6] = ["data-testid", "data-test", "data-qa", "data-cy", "id", "name"];
 
@@ -65,6 +68,10 @@ pub enum Kind {
 }
 
 impl Control {
+    pub fn is_concealed(&self) -> bool {
+        self.attributes.contains_key(CONCEALED)
+    }
+
     pub fn kind(&self) -> Kind {
         match self.role.as_str() {
             _ if self.tag == "select" => Kind::Select,

@@ -77,6 +77,11 @@ pub fn names_secret(name: &str) -> bool {
     asks_secret(name) || list::NAMES_SECRET.is_in(name)
 }
 
+/// Whether a field with this label may want a token or a key, which sites seldom mask.
+pub fn names_token(label: &str) -> bool {
+    list::NAMES_TOKEN.is_in(label)
+}
+
 /// Whether a field or column with this name holds a credential or a number that identifies a person.
 pub fn names_private(name: &str) -> bool {
     asks_secret(name) || list::NAMES_PRIVATE.is_in(name)

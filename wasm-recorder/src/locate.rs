@@ -11,7 +11,7 @@ use web_sys::Element;
 
 use crate::dom::{self, Needle};
 use crate::handles::{self, Grounds};
-use crate::{describe, items, name, records, spots, watch};
+use crate::{describe, items, name, records, secrets, spots, watch};
 
 /// Above this many controls, one is only described if its text or attributes suggest the wanted one.
 const FEW: usize = 80;
@@ -20,6 +20,10 @@ pub fn look(target: &Target, identity: Vec<KeyField>, values: Values) -> PageRep
     if target.control.in_shadow {
         crate::shadow::enter();
     }
+    if target.control.kind() != Kind::Text {
+        // It may be the toggle that shows a password.
+        secrets::note_masked_fields();
+    }
     let at = dom::now();
     let mut grounds = Grounds::new(identity, values);
     let look = match enter_records(target, &mut grounds) {
@@ -27,6 +31,12 @@ pub fn look(target: &Target, identity: Vec<KeyField>, values: Values) -> PageRep
         Err(look) => look,
     };
     handles::note_look(if let Look::Found(found) = &look { Some(found.handle) } else { None });
+    if let Look::Found(found) = &look
+        && target.control.is_concealed()
+        && let Some((field, _)) = handles::get(found.handle)
+    {
+        secrets::mark(&field);
+    }
     let busy = match &look {
         Look::Found(_) if target.line.is_some() => watch::unanswered(),
         Look::Found(_) => {

@@ -14,21 +14,53 @@ const MANY_INPUTS: usize = 50;
 
 thread_local! {
     static SECRET: WeakSet = WeakSet::new();
+    /// Some toggles put another element in the masked one's place.
+    static MASKED: RefCell<Vec<Place>> = const { RefCell::new(Vec::new()) };
     static REPORTED: RefCell<Option<Vec<String>>> = const { RefCell::new(None) };
+}
+
+/// A page's address, and what a field is called there.
+#[derive(PartialEq)]
+struct Place(String, String);
+
+fn place(field: &Element) -> Option<Place> {
+    let called = [name::name(field), dom::attribute(field, "name"), field.id()];
+    Some(Place(field.owner_document()?.url().ok()?, called.into_iter().find(|name| !name.is_empty())?))
+}
+
+fn is_marked(element: &Element) -> bool {
+    SECRET.with(|secret| secret.has(element))
 }
 
 pub fn mark(element: &Element) {
     SECRET.with(|secret| secret.add(element));
 }
 
+/// A hidden one may only be there to mislead the browser's autofill, under an ordinary field's name.
+fn note_masked(field: &Element) {
+    mark(field);
+    if let Some(place) = dom::visible(field).then(|| place(field)).flatten() {
+        MASKED.with_borrow_mut(|masked| masked.extend((!masked.contains(&place)).then_some(place)));
+    }
+}
+
+pub fn note_masked_fields() {
+    password_fields().iter().for_each(note_masked);
+}
+
+fn replaces_masked(field: &Element) -> bool {
+    MASKED.with_borrow(|masked| !masked.is_empty() && place(field).is_some_and(|own| masked.contains(&own)))
+}
+
 pub fn is_secret(element: &Element) -> bool {
     const MARKED: &str = "[type=password],[autocomplete$=-password],[autocomplete=one-time-code],\
                           [autocomplete$=cc-number],[autocomplete$=cc-csc]";
-    let secret = SECRET.with(|secret| secret.has(element))
+    let secret = is_marked(element)
         || (element.local_name() == "input"
             && dom::is(element, describe::TYPEABLE)
             && (dom::is(element, MARKED)
                 || !matches!(dom::style(element, "-webkit-text-security").as_str(), "none" | "")
+                || replaces_masked(element)
                 || [dom::attribute(element, "name"), element.id(), name::name(element)]
                     .iter()
                     .any(|label| asks_secret(label))));
@@ -61,10 +93,10 @@ fn password_fields() -> Vec<Element> {
 
 /// Tells the service worker what to keep out of requests, whoever filled it in.
 pub fn report(acted_on: &Element) {
-    let marked = |field: &Element| SECRET.with(|secret| secret.has(field));
     let mut fields: Vec<Element> = password_fields();
-    fields.iter().for_each(mark);
+    fields.iter().for_each(note_masked);
     if let Some(form) = describe::form_of(acted_on) {
+        let marked = |field: &Element| is_marked(field) || replaces_masked(field);
         fields.extend(inputs(&form).take(100).filter(|field| !dom::is(field, PASSWORD) && marked(field)));
     }
     if !fields.contains(acted_on) && is_secret(acted_on) {

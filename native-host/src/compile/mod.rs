@@ -14,6 +14,7 @@ mod merge;
 mod pages;
 mod repeats;
 mod reread;
+pub mod secrets;
 mod shape;
 mod shown;
 mod spelling;
@@ -91,6 +92,8 @@ pub struct Setting<'a> {
     pub from_page: bool,
     /// The sites of the workflow that it is going to join.
     pub origins: &'a [String],
+    /// The sheet's cells that were typed into secret fields.
+    pub secret_cells: &'a [secrets::SecretCell],
 }
 
 pub fn compile(trace: &Trace, sheet: Option<&Sheet>) -> Result<Compiled> {
@@ -125,7 +128,9 @@ fn task(mut moments: Vec<Moment>) -> Result<(Vec<Moment>, String, Range<usize>)>
     Ok((moments, start, sign_in))
 }
 
-pub fn compile_in(trace: &Trace, &Setting { sheet, from_page, origins }: &Setting) -> Result<Compiled> {
+pub fn compile_in(trace: &Trace, setting: &Setting) -> Result<Compiled> {
+    let &Setting { sheet, from_page, origins, secret_cells } = setting;
+    let trace = &secrets::conceal(trace, sheet);
     let (moments, idle) = moments(trace);
     let mut messages = Vec::new();
     if moments.iter().any(|moment| matches!(moment.deed, Deed::Outside)) {
@@ -133,8 +138,10 @@ pub fn compile_in(trace: &Trace, &Setting { sheet, from_page, origins }: &Settin
             .push("What you did on the browser's own pages can't be recorded, and is left out.".to_owned());
     }
     let (mut moments, start, mut sign_in) = task(moments)?;
-    let found =
-        sheet.and_then(|sheet| Some((sheet, which_row::in_sheet(sheet, &moments, &start, &trace.end)?.0)));
+    let found = sheet.and_then(|sheet| {
+        let shown = which_row::in_sheet(sheet, &moments, &start, &trace.end).map(|(index, _)| index);
+        Some((sheet, shown.or_else(|| secrets::row_of(sheet, secret_cells))?))
+    });
     let mut seed = Workflow { origins: origins.to_vec(), ..Workflow::default() };
     let mut lines = Vec::new();
     let (row, values, invented) = if let Some((sheet, index)) = found {
@@ -161,7 +168,9 @@ pub fn compile_in(trace: &Trace, &Setting { sheet, from_page, origins }: &Settin
         if from_page {
             seed.finished = table::without_marks(&mut row, &moments, &trace.end);
         }
-        (row, which_row::row_at(sheet, index).values(), None)
+        let mut values = which_row::row_at(sheet, index).values();
+        seed.notes = secrets::add_cells(&mut row, &mut values, &moments);
+        (row, values, None)
     } else {
         let (row, typed) = which_row::invent(&moments, trace.today, |index| sign_in.contains(&index));
         (row.clone(), row.values(), Some(typed))
@@ -212,8 +221,11 @@ pub fn compile_in(trace: &Trace, &Setting { sheet, from_page, origins }: &Settin
     } else if let Some(at) = last_write {
         messages.extend(doubtful_answer(&moments[..=at], &traffic[at]));
     }
+    secrets::name_fixed(&mut draft.workflow);
+    secrets::bind_columns(&mut draft, &moments, secret_cells);
     let mut workflow = finish(&draft)?;
     workflow.notes.extend(doubts);
+    secrets::mark_private(&mut workflow, &draft.row.values(), &values, &moments);
     if sheet.is_some() && found.is_none() {
         let message = "No row of the sheet fits what you did, so the workflow was saved as if there were no \
                        sheet. Teach it again with the values of one row.";

@@ -14,6 +14,7 @@ use super::patience::Patience;
 use super::row::Replay;
 use super::seek::{DRAWN, RECORD};
 use crate::browser::Browser;
+use crate::host::secrets;
 
 impl<B: Browser> Replay<'_, B> {
     /// The row's own account, if rows have them.
@@ -49,14 +50,7 @@ impl<B: Browser> Replay<'_, B> {
                      the account. Correct the password, then run the remaining rows.",
                 ));
             }
-            let variable = crate::host::secrets::variable(name);
-            return Err(Halt::new(
-                Reason::NeedsPerson,
-                format!(
-                    "The site asks for {}. Sign in yourself and run the remaining rows, or set {variable}.",
-                    found.control.label()
-                ),
-            ));
+            return Err(self.lacks_secret(name, &found.control.label()));
         };
         let sites = self
             .workflow
@@ -78,6 +72,28 @@ impl<B: Browser> Replay<'_, B> {
                 found.control
             ),
         ))
+    }
+
+    fn lacks_secret(&self, name: &str, label: &str) -> Halt {
+        let variable = secrets::variable(name);
+        if secrets::signs_in(&self.workflow, name) {
+            Halt::new(
+                Reason::NeedsPerson,
+                format!(
+                    "The site asks for {label}. Sign in yourself and run the remaining rows, or set {variable}."
+                ),
+            )
+        } else if self.shared.run.job().rows[self.number - 1].secrets.0.contains_key(name) {
+            Halt::new(Reason::InvalidInput, format!("This row has nothing for {label}. Fill in its cell."))
+        } else {
+            Halt::new(
+                Reason::NeedsPerson,
+                format!(
+                    "The site asks for {label}, which Mimic doesn't store. Give it in the side panel, with \
+                     `mimic secret set`, in {variable}, or in a column called \"{label}\"."
+                ),
+            )
+        }
     }
 
     /// Before any write, the page must name the account that the user marked.

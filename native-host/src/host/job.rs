@@ -83,6 +83,9 @@ pub(super) fn of_sheet(
         );
     }
     let groups = group(workflow, &mut rows)?;
+    secrets::check_lines(&rows, &groups)?;
+    let marked = workflow.inputs.iter().filter(|input| input.private).map(|input| &input.name);
+    let private = marked.chain(secrets::suspect_columns(workflow, &rows)).cloned().collect();
     let mut job = Job {
         workflow: saved.id.clone(),
         workflow_name: saved.name.clone(),
@@ -104,12 +107,7 @@ pub(super) fn of_sheet(
             .chunk_by(|one, other| one.1 == other.1)
             .map(|same| (sheet.columns[same[0].1].clone(), same[0].0.clone()))
             .collect(),
-        private: workflow
-            .inputs
-            .iter()
-            .filter(|input| input.private)
-            .map(|input| input.name.clone())
-            .collect(),
+        private,
         has_secrets: !secret_columns.is_empty(),
         source: None,
         notes: opened.notes.clone(),

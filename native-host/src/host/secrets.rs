@@ -1,8 +1,9 @@
 //! Secret inputs, which come from a sheet, from `MIMIC_SECRET_<NAME>` or from the keychain, and are never stored.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, Result, bail, ensure};
+use mimic_shared::control::Control;
 use mimic_shared::protocol::library::ReviewSecret;
 use mimic_shared::template::Values;
 use mimic_shared::text::same_label;
@@ -12,9 +13,10 @@ use secrecy::{ExposeSecret, SecretString};
 use serde::{Deserialize, Serialize};
 
 use super::job::quoted;
+use crate::compile::secrets::column_alias;
 use crate::home::Home;
 use crate::keychain;
-use crate::store::{Habits, Saved, Store};
+use crate::store::{Habits, JobRow, Saved, Store};
 
 const PREFIX: &str = "MIMIC_SECRET_";
 
@@ -61,7 +63,9 @@ impl Secrets {
         let (mut secrets, mut warnings) = (BTreeMap::new(), Vec::new());
         for ReviewSecret { name, sites, kept, withheld } in review(&saved.version.workflow, &habits) {
             let (given, standing) = (self.0.get(&variable(&name)), ambient.0.get(&variable(&name)));
-            let is_held_back = withheld && (given.is_none() || is_meant_elsewhere(store, &name, &sites)?);
+            let is_shown = fields_of(&saved.version.workflow, &name).any(Control::is_concealed);
+            let is_held_back =
+                withheld && (given.is_none() || is_shown || is_meant_elsewhere(store, &name, &sites)?);
             let is_in_place = !withheld && sites.iter().all(|site| !origins.contains_key(site));
             let stored = || {
                 standing.cloned().or_else(|| {
@@ -164,42 +168,116 @@ pub fn keep(
     Ok(secret.clone())
 }
 
-/// The secret that a column may hold: the one of its name, or the password of a sheet of accounts.
-fn named_by<'a>(workflow: &'a Workflow, column: &str) -> Option<&'a str> {
-    let secrets = || workflow.inputs.iter().filter(|input| input.secret).map(|input| input.name.as_str());
-    let of_account =
-        || secrets().next().filter(|_| !workflow.account_inputs().is_empty() && wording::asks_secret(column));
-    secrets()
-        .find(|name| same_label(name, column))
-        .or_else(of_account)
-        .filter(|_| !workflow.columns().any(|input| input == column))
+/// The fields that a secret is typed into.
+fn fields_of<'a>(workflow: &'a Workflow, name: &'a str) -> impl Iterator<Item = &'a Control> {
+    workflow.steps.iter().filter_map(move |step| match &step.action {
+        Action::TypeSecret { secret, target } if secret == name => Some(&target.control),
+        _ => None,
+    })
 }
 
+/// Whether the secret is typed to sign in.
+pub fn signs_in(workflow: &Workflow, name: &str) -> bool {
+    workflow.steps.iter().any(|step| {
+        step.signs_in() && matches!(&step.action, Action::TypeSecret { secret, .. } if secret == name)
+    })
+}
+
+/// What says that a column holds a secret, surest first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Sign {
+    /// The demonstration took it from there, and the column's own name was taken.
+    Alias,
+    Name,
+    FieldLabel,
+    /// A sheet of accounts has a column that is named like a password.
+    Wording,
+}
+
+fn sign(workflow: &Workflow, secret: &str, column: &str) -> Option<Sign> {
+    let secrets = || workflow.inputs.iter().filter(|input| input.secret).map(|input| input.name.as_str());
+    let alias = column_alias(column);
+    if same_label(secret, &alias) {
+        Some(Sign::Alias)
+    } else if secrets().any(|other| same_label(other, &alias))
+        || workflow.columns().any(|input| input == column)
+    {
+        None
+    } else if same_label(secret, column) {
+        Some(Sign::Name)
+    } else if fields_of(workflow, secret).any(|field| same_label(&field.label(), column)) {
+        Some(Sign::FieldLabel)
+    } else {
+        let opens_account = secrets().next() == Some(secret) && !workflow.account_inputs().is_empty();
+        (opens_account && wording::asks_secret(column)).then_some(Sign::Wording)
+    }
+}
+
+/// Whether the column holds a secret and nothing else. One that an ordinary field gets too is a private input.
 pub fn is_secret_column(workflow: &Workflow, column: &str) -> bool {
-    named_by(workflow, column).is_some()
+    !workflow.columns().any(|input| input == column)
+        && workflow.inputs.iter().any(|input| input.secret && sign(workflow, &input.name, column).is_some())
 }
 
 /// The secrets that a sheet gives, each with its column's place. One that signs in comes from a sheet only if the account does.
 pub fn in_sheet(workflow: &Workflow, columns: &[String]) -> Result<Vec<(String, usize)>> {
-    let signs_in = |name: &str| {
-        workflow.steps.iter().any(|step| {
-            step.signs_in() && matches!(&step.action, Action::TypeSecret { secret, .. } if secret == name)
-        })
-    };
     let mut found = Vec::new();
-    for Input { name, .. } in workflow
-        .inputs
-        .iter()
-        .filter(|input| input.secret && !(signs_in(&input.name) && workflow.account_inputs().is_empty()))
-    {
-        let fitting: Vec<usize> =
-            (0..columns.len()).filter(|at| named_by(workflow, &columns[*at]) == Some(name)).collect();
-        let named = fitting.iter().find(|at| same_label(&columns[**at], name));
+    for Input { name, .. } in workflow.inputs.iter().filter(|input| {
+        input.secret && !(signs_in(workflow, &input.name) && workflow.account_inputs().is_empty())
+    }) {
+        let fits = |(at, column): (usize, &String)| Some((sign(workflow, name, column)?, at));
+        let mut fitting: Vec<(Sign, usize)> = columns.iter().enumerate().filter_map(fits).collect();
+        fitting.sort();
         ensure!(
-            named.is_some() || fitting.len() < 2,
+            !matches!(fitting[..], [(Sign::Wording, _), _, ..]),
             "Several columns could hold the secret \"{name}\". Give the right one that name."
         );
-        found.extend(named.or(fitting.first()).map(|at| (name.clone(), *at)));
+        found.extend(fitting.first().map(|(_, at)| (name.clone(), *at)));
     }
     Ok(found)
+}
+
+/// The other columns that may hold a secret: one that repeats a row's own, as a password's confirmation does, and
+/// every unused one if the sheet has no column for a secret field, since that may only have been renamed.
+pub fn suspect_columns<'a>(workflow: &Workflow, rows: &'a [JobRow]) -> BTreeSet<&'a String> {
+    const DISTINCTIVE: usize = 6;
+    let mut columns = BTreeSet::new();
+    let Some(first) = rows.first() else { return columns };
+    let is_unfed = |Input { name, secret, .. }: &Input| {
+        *secret
+            && !first.secrets.0.contains_key(name)
+            && (!signs_in(workflow, name) || !workflow.account_inputs().is_empty())
+            && !fields_of(workflow, name).any(Control::is_concealed)
+    };
+    if workflow.inputs.iter().any(is_unfed) {
+        columns.extend(
+            first.values.keys().filter(|column| workflow.inputs.iter().all(|input| input.name != **column)),
+        );
+    }
+    for row in rows {
+        for secret in row.secrets.0.values().map(|secret| secret.expose_secret().trim()) {
+            let repeats =
+                |(_, cell): &(&String, &String)| secret.len() >= DISTINCTIVE && cell.trim() == secret;
+            columns.extend(row.values.iter().filter(repeats).map(|(column, _)| column));
+        }
+    }
+    columns
+}
+
+/// A record is given its first line's secrets, which would be wrong for a line that has others.
+pub fn check_lines(rows: &[JobRow], groups: &[Vec<usize>]) -> Result<()> {
+    for group in groups {
+        let first = &rows[group[0] - 1];
+        for line in group.iter().map(|row| &rows[row - 1]) {
+            for ((name, own), taken) in line.secrets.0.iter().zip(first.secrets.0.values()) {
+                ensure!(
+                    ["", taken.expose_secret()].contains(&own.expose_secret()),
+                    "Lines {} and {} are one record, which can have only one \"{name}\".",
+                    first.line,
+                    line.line
+                );
+            }
+        }
+    }
+    Ok(())
 }

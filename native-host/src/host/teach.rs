@@ -11,6 +11,7 @@ use mimic_shared::workflow::{Note, NoteKind, Workflow};
 use super::job::{self, inputs, quoted, start_origin};
 use super::{Host, columns, edit, review, secrets, source};
 use crate::compile::branch::{self, Decider};
+use crate::compile::secrets::SecretCell;
 use crate::compile::{self, Compiled, Setting, Trace};
 use crate::model::{Client, Usage};
 use crate::prompts::{self, Annotated};
@@ -21,6 +22,7 @@ use crate::store::{Saved, Store, check_name};
 pub struct Lesson {
     name: String,
     sheet: Option<(Opened, Upload)>,
+    secret_cells: Vec<SecretCell>,
     branch: Option<Branch>,
     /// Whether the recording shows how to check what the named workflow saved.
     check: bool,
@@ -40,6 +42,8 @@ pub struct Taught {
     lines: Vec<Values>,
     wrote: bool,
     messages: Vec<String>,
+    /// Another column may repeat one.
+    secret_cells: Vec<SecretCell>,
     model: Option<Client>,
 }
 
@@ -67,7 +71,8 @@ impl Lesson {
                 quoted(&sheet.columns)
             );
         }
-        Ok(Self { name: name.to_owned(), sheet, branch, check, replace: None, model, unproven: None })
+        let (name, secret_cells) = (name.to_owned(), Vec::new());
+        Ok(Self { name, sheet, secret_cells, branch, check, replace: None, model, unproven: None })
     }
 
     pub fn in_place_of(self, replace: Option<usize>) -> Self {
@@ -78,12 +83,23 @@ impl Lesson {
         Self { unproven: Some(reason), ..self }
     }
 
-    fn sheet(&self) -> Option<&Sheet> {
+    pub fn with_secrets(self, secret_cells: Vec<SecretCell>) -> Self {
+        Self { secret_cells, ..self }
+    }
+
+    pub fn sheet(&self) -> Option<&Sheet> {
         self.sheet.as_ref().map(|(opened, _)| &opened.sheet)
     }
 
     /// After an error nothing has been saved.
     pub fn teach(self, store: &Store, trace: &Trace) -> Result<Taught> {
+        if self.check || self.replace.is_some() {
+            ensure!(
+                !compile::secrets::types_fixed(trace, self.sheet()),
+                "What you typed looks like a token or an account number, which Mimic doesn't store. Teach the \
+                 whole task again with this in it, and it becomes a secret."
+            );
+        }
         if self.check {
             return self.add_check(store, trace);
         }
@@ -101,6 +117,7 @@ impl Lesson {
                 lines: Vec::new(),
                 wrote: false,
                 messages: vec![format!("Step {number} is recorded again. Versions has the earlier one.")],
+                secret_cells: Vec::new(),
                 model: None,
             });
         }
@@ -108,8 +125,10 @@ impl Lesson {
         let base = earlier.as_ref().zip(self.branch.as_ref());
         let origins = base.map_or(&[][..], |(base, _)| &base.version.workflow.origins);
         let from_page = self.sheet.as_ref().is_some_and(|(_, file)| file.page.is_some());
-        let Compiled { mut workflow, mut values, mut lines, wrote, mut messages } =
-            compile::compile_in(trace, &Setting { sheet: self.sheet(), from_page, origins })?;
+        let Compiled { mut workflow, mut values, mut lines, wrote, mut messages } = compile::compile_in(
+            trace,
+            &Setting { sheet: self.sheet(), from_page, origins, secret_cells: &self.secret_cells },
+        )?;
         if self
             .sheet
             .as_ref()
@@ -142,7 +161,16 @@ impl Lesson {
             store.teach_by(&self.name, workflow, self.unproven)?
         };
         let earlier = earlier.map(|saved| saved.version.workflow);
-        let mut taught = Taught { saved, earlier, values, lines, wrote, messages, model: self.model };
+        let mut taught = Taught {
+            saved,
+            earlier,
+            values,
+            lines,
+            wrote,
+            messages,
+            secret_cells: self.secret_cells,
+            model: self.model,
+        };
         taught.mark_row(store);
         Ok(taught)
     }
@@ -187,6 +215,7 @@ impl Lesson {
             lines: Vec::new(),
             wrote: false,
             messages,
+            secret_cells: Vec::new(),
             model: None,
         })
     }
@@ -231,6 +260,7 @@ impl Taught {
             .map(|input| input.name.clone())
             .collect();
         let cells = private.iter().filter_map(|name| Some(values.get(name)?.as_str()));
+        let cells = cells.chain(self.secret_cells.iter().map(|cell| cell.text.as_str()));
         let model = model.redacting(Arc::new(crate::redactor::Redactor::new(cells, private.clone())));
         // In a task of its own, so that not even a panic can make a saved recording look lost.
         let asked = tokio::spawn(async move {

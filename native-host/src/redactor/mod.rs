@@ -1,7 +1,9 @@
 //! The one redactor. Whatever goes into the journal, a report, a picture, a log, a prompt or Sentry passes here.
 
+mod iban;
 pub mod log;
 mod patterns;
+mod tokens;
 
 use std::ops::Range;
 
@@ -15,6 +17,7 @@ use mimic_shared::wording;
 use serde_json::Value;
 
 use crate::route;
+pub use tokens::tokens;
 
 /// A shorter value turns up inside other words by chance, so it only counts where it stands alone.
 const DISTINCTIVE: usize = 6;

@@ -60,6 +60,7 @@ pub fn shaped(text: &str) -> Vec<Range<usize>> {
         );
     }
     if text.bytes().filter(u8::is_ascii_digit).count() >= 6 {
+        spans.extend(super::iban::spans(text));
         spans.extend(NATIONAL_IDS.find_iter(text).map(|found| found.range()));
         let starts = text.char_indices().filter(|(at, c)| {
             c.is_ascii_digit() && text.len() - at >= 14 && !text[..*at].ends_with(char::is_alphanumeric)

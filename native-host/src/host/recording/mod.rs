@@ -1,6 +1,7 @@
 //! A recording in progress: one task that collects a tab's events until it is told to save or cancel.
 
 mod pause;
+mod secret_cells;
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -20,6 +21,7 @@ use super::link::{BROWSER_GONE, Claim, Connection};
 use super::teach::Lesson;
 use super::{Host, blocking};
 use crate::browser::{Browser, Incoming};
+use crate::compile::secrets::SecretCell;
 use crate::compile::{self, Trace};
 use crate::{dates, engine, sentence};
 
@@ -264,7 +266,9 @@ impl Recording {
         let end = Some(self.snapshot().await).filter(|_| !self.paused).unwrap_or_default();
         ensure!(!self.is_full(), too_long());
         Arc::make_mut(&mut self.trace).end = end;
-        let trace = Arc::clone(&self.trace);
+        let secret_cells = self.secret_cells(lesson.sheet()).await?;
+        log(&self.trace, &secret_cells);
+        let (lesson, trace) = (lesson.with_secrets(secret_cells), Arc::clone(&self.trace));
         host.with_store(move |store| lesson.teach(store, &trace)).await
     }
 
@@ -330,7 +334,6 @@ impl Recording {
         if self.is_full() {
             return;
         }
-        tracing::trace!(?event);
         self.track(&event);
         if let TabEvent::Navigated { url, .. } | TabEvent::Switched { url, .. } = &event {
             self.url.clone_from(url);
@@ -406,6 +409,18 @@ impl Recording {
                 });
             }
             Err(error) => tracing::error!("Can't list the steps so far: {error:#}"),
+        }
+    }
+}
+
+/// Only a whole recording is logged, because nobody can tell a token by its first few keys.
+fn log(trace: &Trace, cells: &[SecretCell]) {
+    if tracing::enabled!(tracing::Level::TRACE) {
+        let redactor = compile::secrets::redactor_for(trace, cells);
+        let is_keystroke =
+            |event: &&TabEvent| matches!(event, TabEvent::Page { page: PageEvent::Retyped { .. } });
+        for event in trace.events.iter().filter(|event| !is_keystroke(event)) {
+            tracing::trace!(event = %redactor.text(&format!("{event:?}")));
         }
     }
 }
