@@ -16,6 +16,7 @@ mod pages;
 mod repeats;
 mod reread;
 mod saves;
+pub mod secrets;
 mod shape;
 mod shown;
 mod spelling;
@@ -94,6 +95,8 @@ pub struct Setting<'a> {
     pub from_page: bool,
     /// The sites of the workflow that it is going to join.
     pub origins: &'a [String],
+    /// The sheet's cells that were typed into secret fields.
+    pub secret_cells: &'a [secrets::SecretCell],
 }
 
 pub fn compile(trace: &Trace, sheet: Option<&Sheet>) -> Result<Compiled> {
@@ -128,7 +131,9 @@ fn task(mut moments: Vec<Moment>) -> Result<(Vec<Moment>, String, Range<usize>)>
     Ok((moments, start, sign_in))
 }
 
-pub fn compile_in(trace: &Trace, &Setting { sheet, from_page, origins }: &Setting) -> Result<Compiled> {
+pub fn compile_in(trace: &Trace, setting: &Setting) -> Result<Compiled> {
+    let &Setting { sheet, from_page, origins, secret_cells } = setting;
+    let trace = &secrets::conceal(trace, sheet);
     let (moments, idle) = moments(trace);
     let mut messages = Vec::new();
     if moments.iter().any(|moment| matches!(moment.deed, Deed::Outside)) {
@@ -136,8 +141,10 @@ pub fn compile_in(trace: &Trace, &Setting { sheet, from_page, origins }: &Settin
             .push("What you did on the browser's own pages can't be recorded, and is left out.".to_owned());
     }
     let (mut moments, start, mut sign_in) = task(moments)?;
-    let found =
-        sheet.and_then(|sheet| Some((sheet, which_row::in_sheet(sheet, &moments, &start, &trace.end)?.0)));
+    let found = sheet.and_then(|sheet| {
+        let shown = which_row::in_sheet(sheet, &moments, &start, &trace.end).map(|(index, _)| index);
+        Some((sheet, shown.or_else(|| secrets::row_of(sheet, secret_cells))?))
+    });
     let mut seed = Workflow { origins: origins.to_vec(), ..Workflow::default() };
     let mut lines = Vec::new();
     let (row, values, invented) = if let Some((sheet, index)) = found {
@@ -164,7 +171,9 @@ pub fn compile_in(trace: &Trace, &Setting { sheet, from_page, origins }: &Settin
         if from_page {
             seed.finished = table::without_marks(&mut row, &moments, &trace.end);
         }
-        (row, which_row::row_at(sheet, index).values(), None)
+        let mut values = which_row::row_at(sheet, index).values();
+        seed.notes = secrets::add_cells(&mut row, &mut values, &moments);
+        (row, values, None)
     } else {
         let (row, typed) = which_row::invent(&moments, trace.today, |index| sign_in.contains(&index));
         (row.clone(), row.values(), Some(typed))
@@ -220,8 +229,11 @@ pub fn compile_in(trace: &Trace, &Setting { sheet, from_page, origins }: &Settin
     } else if let Some(Verdict::Uncertain(doubt)) = verdicts.last().filter(|_| !is_seen) {
         draft.workflow.notes.push(unconfirmed(doubt));
     }
+    secrets::name_fixed(&mut draft.workflow);
+    secrets::bind_columns(&mut draft, &moments, secret_cells);
     let mut workflow = finish(&draft)?;
     workflow.notes.extend(doubts);
+    secrets::mark_private(&mut workflow, &draft.row.values(), &values, &moments);
     if sheet.is_some() && found.is_none() {
         let message = "No row of the sheet fits what you did, so the workflow was saved as if there were no \
                        sheet. Teach it again with the values of one row.";
