@@ -6,7 +6,7 @@ use mimic_shared::record::{KeyField, RecordKey};
 use mimic_shared::template::{Part, Template, Values};
 use mimic_shared::text::as_tick;
 use mimic_shared::trace::Pointing;
-use mimic_shared::workflow::{Action, Address, Check, Condition, Each, Step, Target, Workflow};
+use mimic_shared::workflow::{Action, Address, Check, Condition, Each, Edge, Step, Target, Workflow};
 
 /// What a step does. An address whose site isn't among `origins` is given by its path alone.
 pub fn of(action: &Action, origins: &[String]) -> Template {
@@ -23,8 +23,12 @@ pub fn of(action: &Action, origins: &[String]) -> Template {
         Action::Upload { target, file } => {
             start.text("attach the file ").value(file).text(" to ").control(target)
         }
-        Action::Type { target, text } if text.is_empty() => start.text("clear ").control(target),
-        Action::Type { target, text } => {
+        Action::Type { target, text, adds: Some(edge) } => {
+            let place = if *edge == Edge::Start { "\" at the start of " } else { "\" at the end of " };
+            start.text("add \"").value(text).text(place).control(target)
+        }
+        Action::Type { target, text, .. } if text.is_empty() => start.text("clear ").control(target),
+        Action::Type { target, text, .. } => {
             let quote = if text.as_input().is_some() { "" } else { "\"" };
             start.text("type ").text(quote).value(text).text(quote).text(" into ").control(target)
         }
@@ -86,6 +90,9 @@ pub fn for_row(action: &Action, origins: &[String], values: &Values) -> String {
     match action {
         Action::Tick { target, state } if state.is_bound() => {
             of(&Action::Tick { target: target.clone(), state: state.show(values).as_str().into() }, origins)
+        }
+        Action::Type { target, text, adds: None } if text.show(values).is_empty() => {
+            of(&Action::Type { target: target.clone(), text: Template::default(), adds: None }, origins)
         }
         other => of(other, origins),
     }

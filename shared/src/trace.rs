@@ -8,8 +8,9 @@ use serde::{Deserialize, Serialize};
 use crate::control::Control;
 use crate::output::Kind;
 use crate::protocol::browser::FrameAddress;
-use crate::protocol::page::Handle;
+use crate::protocol::page::{Handle, State};
 use crate::record::{Field, RecordKey, Shape};
+use crate::workflow::Loading;
 
 /// What a page reports when a frame takes the focus. It is a gap unless that frame reports what happened in it.
 pub const UNSEEN_FRAME: &str = "work inside a frame that is closed to it";
@@ -106,6 +107,11 @@ pub struct Sighting {
     /// How many fields of its form the site had filled in.
     #[serde(default)]
     pub filled: usize,
+    #[serde(default)]
+    pub loading: Option<Loading>,
+    /// For an entry, what the field held before it.
+    #[serde(default)]
+    pub held: Option<Held>,
     /// For a control worded as turning a page, an entry of the list beside it.
     #[serde(default)]
     pub pages: Option<Item>,
@@ -120,6 +126,14 @@ pub struct Sighting {
     pub searches: bool,
     /// The name of the button that Enter would press.
     pub default_button: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+pub struct Held {
+    pub state: State,
+    /// Whether the person typed over all of it, or deleted it.
+    pub replaced: bool,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

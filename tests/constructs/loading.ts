@@ -116,7 +116,6 @@ export const LOADING: Construct[] = [
     },
     ...EDITS,
     writes: KEPT.map((fields, row) => (row === 0 ? fields : { ...fields, phone: "" })),
-    check: (run) => expect(run.rows[1].message).toContain("nearly blank"),
   },
   {
     name: "tick-undone-at-once",

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use mimic_shared::protocol::page::{Aim, DISABLED, Entered, Handle, Landing, Purpose};
 use mimic_shared::text::clip;
 use mimic_shared::trace::Pointing;
+use mimic_shared::workflow::Edge;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, Event, HtmlElement, ScrollBehavior, ScrollIntoViewOptions, ScrollLogicalPosition};
 
@@ -37,6 +38,10 @@ pub fn aimed() -> Option<Aimed> {
 
 pub fn aim(handle: Handle, purpose: Purpose, entered: &[Entered], writes: bool) -> Aim {
     AIMED.take();
+    let (purpose, edge) = match purpose {
+        Purpose::Add(edge) => (Purpose::Type, Some(edge)),
+        other => (other, None),
+    };
     let Some((control, grounds)) = handles::get(handle).filter(|(control, grounds)| grounds.hold(control))
     else {
         return Aim::Stale;
@@ -73,9 +78,12 @@ pub fn aim(handle: Handle, purpose: Purpose, entered: &[Entered], writes: bool) 
         Purpose::Type if is_veiled(&control) => {
             return Aim::Blocked { why: reach(&control).err().unwrap_or_else(|| "is covered".to_owned()) };
         }
-        Purpose::Type | Purpose::Press => {
-            if !focus(&control, purpose == Purpose::Type) {
+        Purpose::Type | Purpose::Add(_) | Purpose::Press => {
+            if !focus(&control, purpose == Purpose::Type && edge.is_none()) {
                 return Aim::Blocked { why: "can't be reached behind what is open on the page".to_owned() };
+            }
+            if let Some(edge) = edge {
+                place_caret(&control, edge);
             }
             (control.clone(), (0.0, 0.0))
         }
@@ -120,7 +128,7 @@ fn is_veiled(control: &Element) -> bool {
 fn focus(control: &Element, select_all: bool) -> bool {
     let _ = control.dyn_ref::<HtmlElement>().map(HtmlElement::focus);
     if select_all && editor::around(control).is_some() {
-        perform::select_all(control);
+        perform::shortcut(control, ["Control+a", "Meta+a"]);
     } else if select_all && !slider::is_drawn(control) {
         if let Ok(select) = dom::property(control, "select").dyn_into::<js_sys::Function>() {
             let _ = select.call0(control);
@@ -132,6 +140,19 @@ fn focus(control: &Element, select_all: bool) -> bool {
         || shadow::focused().is_some_and(|active| {
             dom::contains(&active, control) && !dom::is(&active, "body") || control.contains(Some(&active))
         })
+}
+
+/// Moving the selection works in every kind of field, which `setSelectionRange` doesn't.
+fn place_caret(field: &Element, edge: Edge) {
+    let (direction, keys) = match edge {
+        Edge::Start => ("backward", ["Control+Home", "Meta+ArrowUp"]),
+        Edge::End => ("forward", ["Control+End", "Meta+ArrowDown"]),
+    };
+    if editor::around(field).is_some() {
+        perform::shortcut(field, keys);
+    } else if let Ok(Some(selection)) = dom::window().get_selection() {
+        let _ = selection.modify("move", direction, "documentboundary");
+    }
 }
 
 /// A point at which a click would land on the control and on nothing inside it that acts by itself.

@@ -5,13 +5,14 @@ use std::rc::Rc;
 
 use mimic_shared::control::PICKERS;
 use mimic_shared::protocol::page::{Handle, PageEvent, State};
-use mimic_shared::trace::{Gesture, Sighting, UNSEEN_FRAME};
+use mimic_shared::text::tidy;
+use mimic_shared::trace::{Gesture, Held, Sighting, UNSEEN_FRAME};
 use wasm_bindgen::JsCast;
 use web_sys::{Element, Event, KeyboardEvent, MouseEvent};
 
 use crate::{
-    abridged, describe, dom, editor, emit, filled, handles, hover, keep, name, presence, press, secrets,
-    shadow, sighting, state, watch,
+    abridged, arrivals, describe, dom, editor, emit, filled, handles, hover, keep, name, presence, press,
+    secrets, shadow, sighting, state, watch,
 };
 
 /// The option that the arrow keys have reached, in lists that don't say so by `aria-activedescendant`.
@@ -26,6 +27,8 @@ struct Capture {
     after_arrow: bool,
     /// The field whose value from the site is being typed over.
     overwritten: Option<Element>,
+    /// The field that is about to change, and what it holds until then.
+    held: Option<(Element, Held)>,
 }
 
 thread_local! {
@@ -71,6 +74,12 @@ pub fn observe(event: &Event) {
     if kind != "pointerover" && shadow::holds(&target) {
         shadow::enter();
     }
+    arrivals::note_input(event, &target);
+    if matches!(&*kind, "pointerdown" | "keydown")
+        && let Some(select) = dom::closest(&target, "select")
+    {
+        note_held(&select);
+    }
     match kind.as_str() {
         "pointerover" => hover::moved_over(&target, at),
         "dblclick" => press::double_click(&target, at),
@@ -103,11 +112,35 @@ pub fn unrecordable(happened: bool, what: &str, at: f64) {
 fn watch_value(field: &Element, at: f64) {
     if let Some(field) = dom::closest(field, describe::TYPEABLE) {
         let before = state::of(&field);
+        note_held(&field);
         if !handles::was_entered(&field) && filled::has_value(&field) {
             CAPTURE.with_borrow_mut(|capture| capture.overwritten = Some(field.clone()));
         }
         dom::after(0, move || changed_since(&field, &before, at));
     }
+}
+
+fn note_held(field: &Element) {
+    let is_noted = |capture: &Capture| {
+        capture.held.as_ref().is_some_and(|(other, _)| other == field)
+            || capture.typing.as_ref().is_some_and(|(other, ..)| other == field)
+    };
+    if CAPTURE.with_borrow(is_noted) || secrets::is_secret(field) {
+        return;
+    }
+    let selected = dom::window().get_selection().ok().flatten().map(|all| String::from(all.to_string()));
+    let replaced = selected.is_some_and(|selected| tidy(&selected) == tidy(&state::text(field)));
+    let held = Held { state: state::of(field), replaced };
+    CAPTURE.with_borrow_mut(|capture| capture.held = Some((field.clone(), held)));
+}
+
+/// What the field held before the gesture.
+fn held(field: &Element, gesture: &Gesture) -> Option<Held> {
+    if let Gesture::Tick { on } = gesture {
+        return Some(Held { state: State::Ticked(!on), replaced: true });
+    }
+    let (other, held) = CAPTURE.with_borrow_mut(|capture| capture.held.take())?;
+    (other == *field).then_some(held)
 }
 
 pub fn changed_since(field: &Element, before: &State, at: f64) {
@@ -121,6 +154,7 @@ pub fn changed_since(field: &Element, before: &State, at: f64) {
 }
 
 pub fn act(control: &Element, gesture: Gesture, sighting: Sighting, at: f64) {
+    let sighting = Sighting { held: held(control, &gesture), ..sighting };
     // A switch that the page draws itself announces no input.
     if let Gesture::Tick { on } = gesture {
         remember_as(control, sighting.element, State::Ticked(on));
@@ -302,5 +336,6 @@ pub fn sight(element: &Element, interactive: bool) -> Sighting {
     let was_filled = CAPTURE.with_borrow(|capture| capture.overwritten.as_ref() == Some(element));
     let sighting = abridged::during(|| sighting::of(element));
     let filled = sighting.filled + usize::from(was_filled && handles::was_entered(element));
-    Sighting { holding, filled, interactive, ..sighting }
+    let loading = Some(arrivals::loading(element));
+    Sighting { holding, filled, loading, interactive, ..sighting }
 }

@@ -3,6 +3,7 @@
 
 mod abridged;
 mod aim;
+mod arrivals;
 mod calendar;
 mod capture;
 mod context;
@@ -101,6 +102,8 @@ pub fn ready() {
     emit(&PageEvent::Ready);
     if MODE.get() == Some(Mode::Run) {
         site_worker::look_out();
+    } else {
+        arrivals::start();
     }
 }
 
@@ -112,6 +115,7 @@ pub fn stop() {
     pointing::outline(None);
     watch::stop();
     aim::landing();
+    arrivals::forget();
     capture::forget();
     keep::expect(None);
     hover::forget();
@@ -174,12 +178,9 @@ fn answer(request: PageRequest) -> PageReply {
         }
         PageRequest::Landing => PageReply::Landing(aim::landing()),
         PageRequest::Read { handle } => state::read(handle),
-        PageRequest::Filled { handle } => {
-            handles::get(handle).filter(|(control, _)| control.is_connected()).map_or(
-                PageReply::Done,
-                |(control, _)| PageReply::Count { count: filled::count(&control), at: dom::now() },
-            )
-        }
+        PageRequest::Filled { handle } => handles::get(handle)
+            .filter(|(control, _)| control.is_connected())
+            .map_or(PageReply::Done, |(control, _)| PageReply::Filling(filled::filling(&control))),
         PageRequest::ReadFound => handles::latest().map_or(PageReply::Done, state::read),
         PageRequest::AimFound { purpose } => handles::latest()
             .map_or(PageReply::Done, |handle| PageReply::Aim(aim::aim(handle, purpose, &[], false))),

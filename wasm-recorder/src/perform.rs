@@ -114,9 +114,9 @@ fn pointer(surface: &Element, (x, y): (f64, f64), events: &[&[&str]]) {
 }
 
 /// An editor keeps its own selection. Each system has its own shortcut, and ignores the other.
-pub fn select_all(field: &Element) {
-    if key_event(field, "keydown", "Control+a") {
-        key_event(field, "keydown", "Meta+a");
+pub fn shortcut(field: &Element, [usual, on_a_mac]: [&str; 2]) {
+    if key_event(field, "keydown", usual) {
+        key_event(field, "keydown", on_a_mac);
     }
 }
 

@@ -151,6 +151,10 @@ fn messages_in(root: &Element) -> Vec<Text> {
     messages.iter().filter(innermost).filter_map(message).take(6).collect()
 }
 
+pub fn count_messages() -> usize {
+    messages_in(&dom::body()).len()
+}
+
 /// The elements that a mutation brought into view.
 fn revealed(record: &MutationRecord) -> Vec<Element> {
     let element = |node: web_sys::Node| node.clone().dyn_into().ok().or_else(|| node.parent_element());

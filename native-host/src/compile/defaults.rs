@@ -79,7 +79,12 @@ pub fn fill_in(moments: Vec<Moment>, mut unused: Row, sends: impl Fn(usize) -> b
                 else {
                     continue;
                 };
-                let field = Sighting { filled: sighting.filled, holding: sighting.holding.clone(), ..field };
+                let field = Sighting {
+                    filled: sighting.filled,
+                    loading: sighting.loading.clone(),
+                    holding: sighting.holding.clone(),
+                    ..field
+                };
                 sighting.holding.push(field.element);
                 let implied = Some(unused.cells.remove(place).column);
                 all.push(Moment {

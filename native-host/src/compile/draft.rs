@@ -6,15 +6,16 @@ use std::ops::Range;
 use mimic_shared::control::Kind;
 use mimic_shared::date::Date;
 use mimic_shared::protocol::browser::FrameAddress;
+use mimic_shared::protocol::page::State;
 use mimic_shared::record::{Field, KeyField};
 use mimic_shared::request::{Request, split_url};
 use mimic_shared::template::{Part, Template};
 use mimic_shared::text::{clip, has_digit};
-use mimic_shared::trace::{Gesture, Sighting};
+use mimic_shared::trace::{Gesture, Held, Sighting};
 use mimic_shared::wording;
 use mimic_shared::workflow::Frame;
 use mimic_shared::workflow::{
-    Action, Address, Condition, Input, Note, NoteKind, Route, Step, StepId, Target, Workflow,
+    Action, Address, Condition, Input, Loading, Note, NoteKind, Route, Step, StepId, Target, Workflow,
 };
 
 use super::bind::Row;
@@ -173,21 +174,18 @@ impl Draft {
             Deed::Back => Action::Back,
             Deed::Forward => Action::Forward,
             Deed::Reload => Action::Reload,
-            Deed::Unrecordable(what) => {
-                self.note(
-                    NoteKind::Unrecordable,
-                    format!(
-                        "Mimic can't repeat {what}, so no row will run. Teach the task again without it."
-                    ),
-                );
-                Action::Person { task: what.clone() }
-            }
+            Deed::Unrecordable(what) => self.unrecordable(what),
             Deed::Gesture(gesture, sighting) => {
                 self.origin(split_url(&moment.url).0);
                 let target = self.target(sighting, index, &moments[index..]);
                 let mut action = self.action(gesture, sighting, target, moments, index);
                 if let Some(column) = &moment.implied {
                     self.imply(&mut action, column);
+                } else if self.only_restores(gesture, sighting, &action) {
+                    self.unconfirmed = confirms;
+                    return self.leave_out(sighting);
+                } else if self.edits_inside(gesture, sighting, &action) {
+                    action = self.unrecordable("changing a part of the text that a field already held");
                 }
                 action
             }
@@ -197,8 +195,9 @@ impl Draft {
         let each = moment.repeat.as_ref().map(|repeat| repeat.each.clone());
         let begins_form =
             (moment.enters() || traffic.is_write) && each.is_none() && !self.sign_in.contains(&index);
-        let prefilled = if begins_form { self.prefilled(moment, &action) } else { 0 };
-        self.workflow.steps.push(Step { when, each, identity, prefilled, ..Step::new(id, action) });
+        let (prefilled, loading) =
+            if begins_form { self.site_values(&moments[..=index], &action) } else { (0, None) };
+        self.workflow.steps.push(Step { when, each, identity, prefilled, loading, ..Step::new(id, action) });
         let expect = self.expect(moment, traffic);
         let write = traffic.is_write.then(|| self.write(moment, traffic));
         if let Some(step) = self.workflow.steps.last_mut() {
@@ -207,15 +206,61 @@ impl Draft {
         self.note_pages(moment);
     }
 
-    /// Once something has been entered, other fields may have been filled in because of that.
-    fn prefilled(&self, moment: &Moment, action: &Action) -> usize {
-        let is_first = |sighting: &&Sighting| {
-            let mut others = sighting.holding.iter().filter(|element| **element != sighting.element);
-            !sighting.searches
-                && action.target().is_some_and(|target| target.records.is_empty())
-                && !others.any(|element| self.steps_by_element.contains_key(element))
+    fn unrecordable(&mut self, what: &str) -> Action {
+        let id = self.next_id();
+        self.workflow.notes.retain(|note| note.step != Some(id));
+        self.note(
+            NoteKind::Unrecordable,
+            format!("Mimic can't repeat {what}, so no row will run. Teach the task again without it."),
+        );
+        Action::Person { task: what.to_owned() }
+    }
+
+    /// Takes back what was gathered for an entry that turns out to be no step.
+    fn leave_out(&mut self, field: &Sighting) {
+        let (id, label) = (self.next_id(), field.control.label());
+        self.steps_by_element.remove(&field.element);
+        self.provenance.sources.retain(|source| source.step != id);
+        if matches!(field.held, Some(Held { state: State::Text(_), .. })) {
+            self.provenance.entries.pop();
+        }
+        self.workflow.notes.retain(|note| note.step != Some(id));
+        let message = format!(
+            "You gave \"{label}\" the value that it had, so each record keeps its own. To set it, teach \
+             the task on a record that has another."
+        );
+        self.workflow.notes.push(Note { kind: NoteKind::Ambiguous, step: None, message });
+    }
+
+    /// How many fields the site had filled in by the last of these moments, and how. Once something has been
+    /// entered, other fields may have been filled in because of that.
+    fn site_values(&self, moments: &[Moment], action: &Action) -> (usize, Option<Loading>) {
+        let is_in_form = |sighting: &&Sighting| {
+            !sighting.searches && action.target().is_some_and(|target| target.records.is_empty())
         };
-        moment.sighting().filter(is_first).map_or(0, |sighting| sighting.filled)
+        let Some(sighting) = moments.last().and_then(Moment::sighting).filter(is_in_form) else {
+            return (0, None);
+        };
+        let mut others = sighting.holding.iter().filter(|element| **element != sighting.element);
+        let is_first = !others.any(|element| self.steps_by_element.contains_key(element));
+        let prefilled = if is_first { sighting.filled } else { 0 };
+        let loading = sighting.loading.clone().map(|mut loading| {
+            // On the page where the recording began, values that a script set may have taken any time.
+            let was_watched = moments.iter().rev().skip(1).any(|moment| moment.effects.changed);
+            loading.at_once &= was_watched || loading.arrivals.is_empty();
+            let awaited = || {
+                self.workflow
+                    .steps
+                    .iter()
+                    .flat_map(|step| &step.loading)
+                    .flat_map(|earlier| &earlier.arrivals)
+            };
+            loading
+                .arrivals
+                .retain(|arrival| is_first || awaited().all(|earlier| earlier.after_ms != arrival.after_ms));
+            loading
+        });
+        (prefilled, loading.filter(|loading| prefilled > 0 || !loading.arrivals.is_empty()))
     }
 
     fn conditions(
@@ -411,7 +456,11 @@ impl Draft {
             }
             Gesture::Type { value } => {
                 let value = &self.completed(value, &moments[index..]);
-                let mut text = self.typed(value, &control.label(), &called, index);
+                let added = self.added(value, sighting, index);
+                let mut text = match added {
+                    Some((_, added)) => self.typed_addition(added, &control.label(), &called, index),
+                    None => self.typed(value, &control.label(), &called, index),
+                };
                 if control.attribute("type") == "date" {
                     text = self.as_date(text);
                 }
@@ -424,7 +473,7 @@ impl Draft {
                         called,
                     });
                 }
-                Action::Type { target, text }
+                Action::Type { target, text, adds: added.map(|(edge, _)| edge) }
             }
             Gesture::Choose { labels } => Action::Choose {
                 target,

@@ -4,9 +4,10 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use mimic_shared::control::Kind;
-use mimic_shared::trace::{Gesture, Item, Pointing, UNSEEN_FRAME};
+use mimic_shared::trace::{Gesture, Held, Item, Pointing, UNSEEN_FRAME};
 use mimic_shared::wording;
 
+use super::own_text;
 use super::timeline::{Deed, Moment, OTHER_TAB};
 use crate::remarks;
 use crate::route::{self, Nature};
@@ -66,12 +67,30 @@ pub fn merge(moments: Vec<Moment>) -> Vec<Moment> {
         let corrected = (kept.len() - entries..kept.len()).find(|&index| same_field(&kept[index], &moment));
         if let Some(index) = corrected.filter(|_| moment.enters()) {
             let mut earlier = kept.remove(index);
+            continue_entry(&earlier, &mut moment);
             earlier.effects.absorb(moment.effects);
             moment.effects = earlier.effects;
         }
         kept.push(moment);
     }
-    kept
+    kept.into_iter().flat_map(own_text::one_edge_each).collect()
+}
+
+/// An entry that corrects an earlier one began where that one did.
+fn continue_entry(earlier: &Moment, later: &mut Moment) {
+    let (Deed::Gesture(gesture, first), Deed::Gesture(_, last)) = (&earlier.deed, &mut later.deed) else {
+        return;
+    };
+    // Another radio button of the group says nothing of what this one held.
+    if first.element != last.element && matches!(gesture, Gesture::Tick { .. }) {
+        return;
+    }
+    let was_replaced = matches!(gesture, Gesture::Type { value } if value.trim().is_empty())
+        || last.held.as_ref().is_some_and(|held| held.replaced);
+    last.held = first.held.clone().map(|held| Held { replaced: held.replaced || was_replaced, ..held });
+    if last.holding.iter().all(|element| *element == last.element) {
+        last.filled = last.filled.max(first.filled);
+    }
 }
 
 /// Each row turns a calendar to its own month.

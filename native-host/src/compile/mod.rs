@@ -11,6 +11,7 @@ mod effects;
 mod headings;
 mod lines;
 mod merge;
+mod own_text;
 mod pages;
 mod repeats;
 mod reread;

@@ -281,6 +281,9 @@ pub fn read(trace: &Trace) -> Timeline {
                     if let Deed::Gesture(Gesture::Type { value }, sighting) = &mut moment.deed
                         && sighting.element == *element
                     {
+                        if let Some(held) = &mut sighting.held {
+                            held.replaced |= value.trim().is_empty();
+                        }
                         value.clone_from(latest);
                         moment.until = at;
                         break;

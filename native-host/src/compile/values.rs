@@ -5,7 +5,7 @@ use super::which_row::is_part_of;
 use mimic_shared::format::Format;
 use mimic_shared::template::Template;
 use mimic_shared::text::{as_tick, clip, has_digit, overlap, same_label};
-use mimic_shared::workflow::{NoteKind, Target};
+use mimic_shared::workflow::{NoteKind, Target, is_clear};
 
 use super::bind::Row;
 
@@ -72,6 +72,17 @@ impl Draft {
         cell.map_or(typed, |cell| &cell.text).to_owned()
     }
 
+    /// The text with the row's cells and the calendar's days in it.
+    pub fn bound(&mut self, text: &str, label: &str, called: &str) -> Template {
+        let clearing = self.row.cells.iter().filter(|cell| text.is_empty() && is_clear(&cell.text));
+        let likeness = |cell: &&Cell| overlap(&cell.column, called);
+        if let Some(cell) = clearing.max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
+            return Template::input(&cell.column, Format::Text);
+        }
+        let template = self.whole(text, label, called).unwrap_or_else(|| self.row.within(text, called));
+        self.dated(&template)
+    }
+
     pub fn typed(&mut self, text: &str, label: &str, called: &str, index: usize) -> Template {
         if let Some(name) = self.invented.as_ref().and_then(|invented| invented.get(&index)) {
             return Template::input(name, Format::Text);
@@ -95,8 +106,7 @@ impl Draft {
             });
             return account.map_or_else(|| text.into(), |cell| Template::input(&cell.column, Format::Text));
         }
-        let template = self.whole(text, label, called).unwrap_or_else(|| self.row.within(text, called));
-        let template = self.dated(&template);
+        let template = self.bound(text, label, called);
         if template.is_bound() || self.invented.is_some() {
             return template;
         }
@@ -229,7 +239,7 @@ impl Draft {
         match action {
             Action::Type { text: value, .. } | Action::Tick { state: value, .. }
                 if value.as_input() == Some(column) => {}
-            Action::Type { text, target } => {
+            Action::Type { text, target, .. } => {
                 *text = Template::input(column, Format::Text);
                 if target.control.attribute("type") == "date" {
                     *text = self.as_date(text.clone());

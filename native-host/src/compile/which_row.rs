@@ -5,8 +5,10 @@ use std::collections::HashMap;
 use mimic_shared::date::Date;
 use mimic_shared::text::{as_tick, clip, file_name, same_label, split_list, tidy};
 use mimic_shared::trace::{Gesture, Snapshot};
+use mimic_shared::workflow::is_clear;
 
 use super::bind::Row;
+use super::own_text;
 use super::spelling::Cell;
 use super::target;
 use super::timeline::{Deed, Moment};
@@ -41,6 +43,8 @@ fn clues(moments: &[Moment], start: &str, end: &Snapshot) -> Clues {
                 match gesture {
                     Gesture::Type { value } | Gesture::PickDate { date: value, .. } => {
                         clues.typed.push(value.clone());
+                        let added = own_text::addition(value, sighting);
+                        clues.typed.extend(added.map(|(_, added)| added.trim().to_owned()));
                     }
                     Gesture::Drag { onto, .. } => clues.chosen.push(onto.control.name.to_string()),
                     Gesture::Choose { labels } => clues.chosen.extend(labels.iter().cloned()),
@@ -158,6 +162,7 @@ pub fn in_sheet(sheet: &Sheet, moments: &[Moment], start: &str, end: &Snapshot) 
     let contradicts = |moment: &Moment| match moment.gesture() {
         Some(Gesture::Type { value }) => row.cells.iter().any(|cell| {
             same_label(&cell.column, &moment.wording())
+                && !is_clear(&cell.text)
                 && !row.within(value, "").is_bound()
                 && cell.spelled_as(value).is_none()
                 && !is_part_of(value, &cell.text)
@@ -211,7 +216,10 @@ pub fn invent(
                     |next: &&Moment| next.sighting().is_some_and(|next| next.control.role == "option");
                 let option = moments.get(index + 1).filter(is_option).map(Moment::wording);
                 let whole = option.filter(|option| is_part_of(value, option));
-                row.cells.push(Cell::new(&name, whole.as_ref().unwrap_or(value)));
+                let keeps_own = sighting.held.as_ref().is_some_and(|held| !held.replaced);
+                let added = own_text::addition(value, sighting).filter(|_| keeps_own);
+                let text = added.map_or(whole.as_ref().unwrap_or(value).as_str(), |(_, added)| added);
+                row.cells.push(Cell::new(&name, text));
                 typed.insert(index, name);
             }
             Gesture::Upload { name } => {

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use mimic_shared::date::{Date, ISO};
 use mimic_shared::run::Reason;
 use mimic_shared::template::{Template, Values};
-use mimic_shared::workflow::{Action, Input, InputKind, Workflow};
+use mimic_shared::workflow::{Action, Input, InputKind, Workflow, is_clear};
 use std::sync::Arc;
 
 use super::cells;
@@ -92,11 +92,12 @@ impl<'a> Inspection<'a> {
         {
             line.values.get(input).map_or(Ok(()), |cell| cells::check_kind(input, cell.trim(), *kind))?;
         }
-        let record = course::record(
+        let cells = course::record(
             workflow,
             &lines,
             job.options.today.as_ref().and_then(|today| Date::parse(today, ISO)),
         )?;
+        let record = course::as_entered(cells.clone());
         cells::check_needed(&workflow.start.path, &record, "which page to open")?;
         for address in workflow.steps.iter().filter_map(|step| step.action.address()).chain([&workflow.start])
         {
@@ -107,7 +108,7 @@ impl<'a> Inspection<'a> {
                 &record,
             )?;
         }
-        let turns = course::turns(workflow, &record, &lines);
+        let turns = course::turns(workflow, &cells, &lines);
         for turn in &turns {
             let (step, values) = (&workflow.steps[turn.index], with_own(&record, turn));
             cells::check_step(step, &self.rules.demanding[turn.index], &values)?;
@@ -115,6 +116,7 @@ impl<'a> Inspection<'a> {
                 matches!(input.kind, Some(InputKind::Number | InputKind::Money | InputKind::Date))
                     && step.action.inputs().any(|used| used == input.name)
                     && values.get(&input.name).is_some_and(|cell| cell.trim().is_empty())
+                    && !cells.get(&input.name).is_some_and(|cell| is_clear(cell))
             };
             if let Some(input) = workflow.inputs.iter().find(is_blank) {
                 return Err(Halt::new(

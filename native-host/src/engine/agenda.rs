@@ -34,7 +34,7 @@ impl<B: Browser> Replay<'_, B> {
     /// What is asked about the control once it is found. A write is aimed by itself, last of all.
     pub fn about_found(&self, step: &Step) -> Vec<PageRequest> {
         let purpose = match step.action {
-            Action::Type { .. } => Some(Purpose::Type),
+            Action::Type { adds, .. } => Some(Purpose::typing(adds)),
             Action::Click { .. } | Action::Tick { .. } => Some(Purpose::Click),
             Action::Press { .. } | Action::Choose { .. } => Some(Purpose::Press),
             _ => None,

@@ -7,7 +7,7 @@ use mimic_shared::request::split_url;
 use mimic_shared::run::Reason;
 use mimic_shared::template::{Part, Template, Values};
 use mimic_shared::text::as_tick;
-use mimic_shared::workflow::{Action, InputKind, Step};
+use mimic_shared::workflow::{Action, InputKind, Step, is_clear};
 
 use super::halt::{Halt, Outcome};
 
@@ -45,7 +45,7 @@ pub fn check_intact(input: &str, cell: &str) -> Outcome<()> {
     }
 }
 
-/// An empty cell is of every kind.
+/// An empty cell is of every kind, and so is `[clear]`.
 pub fn check_kind(input: &str, cell: &str, kind: InputKind) -> Outcome<()> {
     let mut numbers = ['.', ','].into_iter().filter_map(|point| Number::parse(cell, point));
     let (fits, wanted) = match kind {
@@ -63,7 +63,7 @@ pub fn check_kind(input: &str, cell: &str, kind: InputKind) -> Outcome<()> {
         InputKind::YesNo => (as_tick(cell).is_some(), "yes or no"),
         _ => (true, ""),
     };
-    if fits || cell.is_empty() {
+    if fits || cell.is_empty() || is_clear(cell) {
         Ok(())
     } else {
         invalid(format!("{input} is \"{cell}\", but it must be {wanted}."))
@@ -114,6 +114,8 @@ pub fn check_step(step: &Step, demanding: &[Template], values: &Values) -> Outco
         needed(&address.path, "which page to open")?;
     }
     match &step.action {
+        Action::Type { text, adds: Some(_), .. } => needed(text, "what to add")?,
+        Action::PickDate { date, .. } => needed(date, "which day to pick")?,
         Action::Type { text, .. } if text.as_input().is_none() => {
             needed(
                 text,

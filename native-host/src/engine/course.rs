@@ -4,7 +4,7 @@ use mimic_shared::date::{Date, ISO, MONTH_LAYOUTS};
 use mimic_shared::run::Reason;
 use mimic_shared::template::Values;
 use mimic_shared::text::{as_tick, split_list, tidy};
-use mimic_shared::workflow::{Condition, Each, Source, Step, Workflow};
+use mimic_shared::workflow::{Condition, Each, Source, Step, Workflow, is_clear};
 
 use super::halt::{Halt, Outcome};
 use crate::store::JobRow;
@@ -45,7 +45,11 @@ pub fn record(workflow: &Workflow, lines: &[&JobRow], today: Option<Date>) -> Ou
                 other.line
             ));
         }
-        if !input.choices.is_empty() && !input.choices.iter().any(|choice| same_cell(&own, choice)) {
+        let is_cleared = input.kind.is_some() && is_clear(&own);
+        if !is_cleared
+            && !input.choices.is_empty()
+            && !input.choices.iter().any(|choice| same_cell(&own, choice))
+        {
             if input.kind.is_some() {
                 return invalid(format!(", but it must be one of {}.", input.choices.join(", ")));
             }
@@ -64,6 +68,12 @@ pub fn record(workflow: &Workflow, lines: &[&JobRow], today: Option<Date>) -> Ou
         values.insert(name.clone(), own);
     }
     Ok(values)
+}
+
+/// The cells as their fields get them. `[clear]` has done its work once it has kept its steps in the course.
+pub fn as_entered(mut values: Values) -> Values {
+    values.values_mut().filter(|cell| is_clear(cell)).for_each(String::clear);
+    values
 }
 
 pub fn turns(workflow: &Workflow, record: &Values, lines: &[&JobRow]) -> Vec<Turn> {
@@ -86,9 +96,10 @@ pub fn turns(workflow: &Workflow, record: &Values, lines: &[&JobRow]) -> Vec<Tur
         };
         for (pass, own) in passes.iter().enumerate() {
             let values: Values = record.clone().into_iter().chain(own.clone()).collect();
-            let taken =
-                (start..).zip(block).filter(|(_, step)| is_taken(step, &values, pass + 1 == passes.len()));
-            turns.extend(taken.map(|(index, _)| Turn { index, pass, own: own.clone() }));
+            let taken = (start..).zip(block).filter(|(index, step)| {
+                is_taken(step, &values, pass + 1 == passes.len()) && !workflow.spares(*index, &values)
+            });
+            turns.extend(taken.map(|(index, _)| Turn { index, pass, own: as_entered(own.clone()) }));
         }
         start += block.len();
     }

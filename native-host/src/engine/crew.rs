@@ -11,6 +11,7 @@ use mimic_shared::run::{RunEvent, Summary};
 use mimic_shared::workflow::{Condition, Meaning, RequestField, RequestShape, Workflow};
 
 use super::Shared;
+use super::overlap::{self, Remainder};
 use super::tab::Tab;
 use crate::browser::Browser;
 use crate::evidence::sentry::Sentry;
@@ -102,9 +103,33 @@ fn deal(job: &Job, keys: &[String], rows: VecDeque<usize>, tabs: usize) -> Vec<V
     hands
 }
 
+/// Takes the rows that must go alone, and gives the number of tabs that the rest can use. Where no column says
+/// which record a row saves, two rows show whether each makes its own.
+pub(super) async fn lead<B: Browser>(
+    first: &mut Shared,
+    tab: &mut Tab<B>,
+    rows: &mut VecDeque<usize>,
+    tabs: usize,
+) -> usize {
+    first.rows(tab, rows, tabs > 1).await;
+    let workflow = first.workflow.clone();
+    if rows.len() < 2 || !workflow.writes() || !overlap::record_keys(&workflow).is_empty() {
+        return tabs;
+    }
+    if !overlap::updates_one_record(&workflow) {
+        let sent = Remainder::of(tab, &workflow);
+        first.rows(tab, rows, true).await;
+        if rows.is_empty() || (sent.is_some() && sent == Remainder::of(tab, &workflow)) {
+            return tabs;
+        }
+    }
+    first.warn_once("These rows may all change the same record, so they run one after another in one tab.");
+    1
+}
+
 pub(super) async fn work<B: Browser>(mut tabs: Vec<(Tab<B>, Shared)>, rows: VecDeque<usize>) {
     let job = tabs[0].1.run.job();
-    let hands = deal(job, &finding_keys(&tabs[0].1.workflow, &job.keys), rows, tabs.len());
+    let hands = deal(job, &overlap::record_keys(&tabs[0].1.workflow), rows, tabs.len());
     join_all(
         tabs.iter_mut()
             .zip(hands)

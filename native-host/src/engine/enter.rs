@@ -6,10 +6,11 @@ use mimic_shared::protocol::page::{Act, Entered, Found, Look, PageReply, PageReq
 use mimic_shared::run::Reason;
 use mimic_shared::template::Template;
 use mimic_shared::text::{as_tick, clip, same_label, split_list};
-use mimic_shared::workflow::{Action, Step, StepId};
+use mimic_shared::workflow::{Action, Edge, Step, StepId, is_clear};
 
 use tokio::time::Instant;
 
+use super::additions::Addition;
 use super::halt::{Halt, Outcome};
 use super::patience::Patience;
 use super::permit::{Attempt, is_picked};
@@ -38,12 +39,15 @@ fn may_stand(step: &Step) -> bool {
 impl<B: Browser> Replay<'_, B> {
     /// Whether it matters what the step's field holds beforehand.
     pub fn reads_first(&self, step: &Step) -> bool {
-        may_stand(step) || self.workflow.check.is_some()
+        may_stand(step) || step.action.adds().is_some() || self.workflow.check.is_some()
     }
 
     /// Carries out a step on the control that was found for it.
     pub async fn perform(&mut self, step: &Step, found: &Found) -> Outcome<Attempt> {
         let (act, wanted) = match &step.action {
+            Action::Type { text, adds: Some(edge), .. } => {
+                return self.add_text(step, found, &text.show(&self.values), *edge).await;
+            }
             Action::Type { text, .. } => {
                 let text = text.show(&self.values);
                 self.tab.guard.typed.push(text.clone());
@@ -86,10 +90,7 @@ impl<B: Browser> Replay<'_, B> {
             self.unchanged.extend(step.action.values().iter().flat_map(Template::inputs).map(str::to_owned));
         }
         if may_stand(step) && before.as_ref() == Some(&wanted) {
-            self.mark = self.tab.mark();
-            self.entered.insert(step.id, Entered { handle: found.handle, state: wanted });
-            self.untouched = true;
-            return Ok(Attempt::Made);
+            return Ok(self.let_stand(step, found, wanted));
         }
         if let (Act::Choose { labels }, true) = (&act, step.write.is_some() || step.expect.loads_page) {
             self.foresee_options(step, found, labels).await?;
@@ -102,6 +103,45 @@ impl<B: Browser> Replay<'_, B> {
             self.read_back(step, found, &act, wanted).await?;
         }
         Ok(attempt)
+    }
+
+    fn let_stand(&mut self, step: &Step, found: &Found, state: State) -> Attempt {
+        self.mark = self.tab.mark();
+        self.entered.insert(step.id, Entered { handle: found.handle, state });
+        self.untouched = true;
+        Attempt::Made
+    }
+
+    /// Types at the caret and never over the field, which keeps the formatting of a rich text.
+    async fn add_text(&mut self, step: &Step, found: &Found, text: &str, edge: Edge) -> Outcome<Attempt> {
+        let Some(State::Text(own)) = self.read(step, found).await? else { return Ok(Attempt::Stale) };
+        let turn = (step.id, self.passes.get(&step.id).copied().unwrap_or_default());
+        let Addition { typed, whole } = self.additions.plan(turn, &own, text, edge);
+        let Some(text) = typed else { return Ok(self.let_stand(step, found, State::Text(whole))) };
+        self.tab.guard.typed.push(text.clone());
+        let act = Act::Type { text };
+        let mut attempt = self.act_on(step, found, &act).await?;
+        let (own, whole) = (State::Text(own), State::Text(whole));
+        // Trusted text can be lost on its way. It is typed again only if none of it has come.
+        if matches!(attempt, Attempt::Made) && step.write.is_none() && self.stays(step, found, &own).await? {
+            attempt = self.act_on(step, found, &act).await?;
+        }
+        if matches!(attempt, Attempt::Made) {
+            self.read_back(step, found, &act, whole).await?;
+        }
+        Ok(attempt)
+    }
+
+    /// Whether the field still holds `state` once it has had the time to show an entry.
+    async fn stays(&mut self, step: &Step, found: &Found, state: &State) -> Outcome<bool> {
+        let began = Instant::now();
+        while self.read(step, found).await?.as_ref() == Some(state) {
+            if began.elapsed() > ECHO {
+                return Ok(true);
+            }
+            self.tab.change(f64::MAX, 50).await?;
+        }
+        Ok(false)
     }
 
     pub async fn read(&mut self, step: &Step, found: &Found) -> Outcome<Option<State>> {
@@ -131,7 +171,8 @@ impl<B: Browser> Replay<'_, B> {
 
     async fn read_back(&mut self, step: &Step, found: &Found, act: &Act, wanted: State) -> Outcome<()> {
         let mut began = Instant::now();
-        let mut typed_again = step.write.is_some() || !matches!(act, Act::Type { .. });
+        let mut typed_again =
+            step.write.is_some() || step.action.adds().is_some() || !matches!(act, Act::Type { .. });
         let mut spelling = match act {
             Act::Type { text }
                 if !typed_again
@@ -154,7 +195,9 @@ impl<B: Browser> Replay<'_, B> {
                         continue;
                     }
                     // Text has been typed again by now, but a second click could undo a first that was slow.
-                    if step.write.is_none() && !matches!(act, Act::Type { .. }) {
+                    if step.write.is_none()
+                        && (step.action.adds().is_some() || !matches!(act, Act::Type { .. }))
+                    {
                         self.slow_down(step);
                     }
                     let instead = match now {
@@ -188,7 +231,10 @@ impl<B: Browser> Replay<'_, B> {
         let mut patience = Patience::new();
         loop {
             let reply = self.tab.ask_this(PageRequest::Read { handle: found.handle }).await?;
-            let Some(PageReply::State { state: Some(_), options, .. }) = reply else { return Ok(None) };
+            let Some(PageReply::State { state: Some(state), options, .. }) = reply else { return Ok(None) };
+            if let Some(labels) = self.for_no_value(step, state, &options) {
+                return Ok(Some(labels));
+            }
             let options: Vec<String> = options.into_iter().map(|(label, _)| label).collect();
             let labels: Outcome<Vec<String>> = self
                 .listed(found, self.as_repaired(step).action.values(), &options)
@@ -210,6 +256,19 @@ impl<B: Browser> Replay<'_, B> {
                 labels => return labels.map(Some),
             }
         }
+    }
+
+    /// What a select gets from a cell that has no value, if that isn't left to the options' wording. `[clear]`
+    /// takes the option that sends nothing. An empty cell keeps what the record has chosen.
+    fn for_no_value(&self, step: &Step, now: State, options: &[(String, String)]) -> Option<Vec<String>> {
+        let ([value], State::Chosen(chosen)) = (step.action.values(), now) else { return None };
+        let input = value.as_input().filter(|input| self.values.get(*input).is_some_and(String::is_empty))?;
+        let row = &self.shared.run.job().rows[self.number - 1];
+        if row.values.get(input).is_some_and(|cell| is_clear(cell)) {
+            return options.iter().find(|(_, value)| value.is_empty()).map(|(label, _)| vec![label.clone()]);
+        }
+        let is_stored = chosen.iter().any(|label| options.first().is_some_and(|(first, _)| first != label));
+        (is_stored && self.workflow.updates(self.place(step).checked_sub(1)?)).then_some(chosen)
     }
 
     /// A cell gives a list box several options, unless all of it is one.

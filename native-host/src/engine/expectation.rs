@@ -10,6 +10,7 @@ use mimic_shared::trace::References;
 use mimic_shared::wording;
 use mimic_shared::workflow::{Action, Meaning, RequestField, RequestShape, Step, StepId, Workflow};
 
+use super::additions::Additions;
 use crate::route;
 
 /// What a row has put into the page. A step that is repeated stands there once for each turn.
@@ -18,6 +19,7 @@ pub struct Given<'a> {
     pub taken: Vec<(StepId, &'a Values)>,
     pub references: Vec<(StepId, &'a References)>,
     pub boxes: &'a BTreeMap<StepId, String>,
+    pub additions: &'a Additions,
     /// The steps whose controls are stand-ins that nothing has vouched for yet.
     pub doubted: Vec<StepId>,
 }
@@ -115,6 +117,13 @@ impl Expectation {
                         .any(|target| target.control.attribute("type") == "number")
                     {
                         numbers.push(field.name.clone());
+                    }
+                    // A field that was added to must be sent with its own text too.
+                    let adding = steps.iter().filter(|step| step.action.values().contains(value));
+                    if let Some(whole) = adding.filter_map(|step| given.additions.whole(step.id)).next_back()
+                    {
+                        inputs.push((field.name.clone(), whole.to_owned()));
+                        continue;
                     }
                     let turns = |id| {
                         given.taken.iter().filter(move |(taken, _)| *taken == id).map(|(_, values)| *values)

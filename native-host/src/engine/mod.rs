@@ -1,6 +1,7 @@
 //! Runs a workflow over rows. It knows the browser only as a [`Browser`], and the clock only as Tokio's.
 
 mod account;
+mod additions;
 mod admission;
 mod agenda;
 mod agent;
@@ -19,6 +20,7 @@ mod ending;
 mod enter;
 mod expectation;
 mod files;
+mod filling;
 mod flights;
 mod folder;
 mod gestures;
@@ -30,6 +32,7 @@ mod heal;
 mod input;
 mod missed;
 mod outcomes;
+mod overlap;
 mod pacing;
 mod pages;
 mod paging;
@@ -77,7 +80,7 @@ use crate::redactor::Redactor;
 use crate::store::Trail;
 use crate::store::{BY_SHARD, BY_TABLE, Run, Saved, Standing, Store};
 pub use admission::Inspection;
-pub use course::same_cell;
+pub use course::{as_entered, same_cell};
 pub use folder::safe_name;
 use guard::Guard;
 use halt::{Halt, Outcome};
@@ -207,7 +210,7 @@ pub async fn run(browser: impl Browser, batch: Batch, mut emit: impl FnMut(RunEv
     let tabs = options.tabs.filter(|_| check_tabs(&workflow, options).is_ok()).unwrap_or(1);
     let mut tab = first.tab(browser);
     let mut rows: VecDeque<usize> = (1..=run.job().rows.len()).collect();
-    first.rows(&mut tab, &mut rows, tabs > 1).await;
+    let tabs = crew::lead(&mut first, &mut tab, &mut rows, tabs).await;
     let others = (1..tabs.min(rows.len())).filter_map(|_| {
         let other = hand(Command::Open { beside: Some(tab.id) }).after(&first);
         Some((other.tab(tab.another_line()?), other))

@@ -98,7 +98,7 @@ impl<B: Browser> Replay<'_, B> {
             Act::Click => Purpose::Click,
             Act::Point { how } => Purpose::Point(*how),
             Act::Upload { .. } => Purpose::Upload,
-            Act::Type { .. } | Act::Spell { .. } => Purpose::Type,
+            Act::Type { .. } | Act::Spell { .. } => Purpose::typing(step.action.adds()),
             Act::Drag { .. } => Purpose::Drag,
             _ => Purpose::Press,
         };
@@ -159,6 +159,7 @@ impl<B: Browser> Replay<'_, B> {
             taken,
             references: references.collect(),
             boxes: &self.boxes,
+            additions: &self.additions,
             doubted: self.doubted(),
         }
     }

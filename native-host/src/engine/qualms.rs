@@ -16,8 +16,6 @@ pub struct Qualms {
     /// Where the tab stood at the first entry on its page. What the page said before is no complaint.
     first_entry: Option<Mark>,
     said: Vec<String>,
-    /// Whether a form never got the values that it had in the demonstration.
-    pub was_blank: bool,
 }
 
 impl Qualms {
@@ -55,24 +53,13 @@ impl<B: Browser> Replay<'_, B> {
 
     /// The message of a row that is done.
     pub fn voice_qualms(&mut self) -> String {
-        let mut qualms = Vec::new();
-        if self.qualms.was_blank && !self.written.is_empty() {
-            self.shared.warn_once(
-                "A form had far fewer values than in the demonstration, even after a wait, and was saved so. \
-                 The results say which rows.",
-            );
-            qualms.push(
-                "Its form was nearly blank. If the record had other values, check that it still does."
-                    .to_owned(),
-            );
+        if self.qualms.said.is_empty() {
+            return String::new();
         }
-        if !self.qualms.said.is_empty() {
-            self.shared.warn_once(
-                "The page complained about an entry, and the site saved it all the same. The results quote \
-                 it for each such row.",
-            );
-            qualms.push(format!("It was saved, although the page said: {}", self.qualms.said.join(" ")));
-        }
-        qualms.join(" ")
+        self.shared.warn_once(
+            "The page complained about an entry, and the site saved it all the same. The results quote it \
+             for each such row.",
+        );
+        format!("It was saved, although the page said: {}", self.qualms.said.join(" "))
     }
 }

@@ -4,19 +4,21 @@
 use std::collections::HashSet;
 use std::time::Duration;
 
-use mimic_shared::protocol::page::{Found, Look, PageReply, PageRequest};
+use mimic_shared::protocol::page::{Filling, Found, Look, PageReply, PageRequest};
 use mimic_shared::request::{Channel, Request};
 use mimic_shared::run::Reason;
 use mimic_shared::text::has_digit;
-use mimic_shared::workflow::{Step, StepId, Target};
+use mimic_shared::workflow::{Loading, Step, StepId, Target};
 use tokio::time::Instant;
 
 use super::agenda::is_field;
+use super::filling::{Demonstrated, Lack};
 use super::flights::Flight;
 use super::guard::Guard;
 use super::halt::{Halt, Outcome};
 use super::patience::Patience;
 use super::row::Replay;
+use super::tab::LIMIT;
 use crate::browser::Browser;
 use crate::route::{self, Nature};
 
@@ -28,14 +30,6 @@ const BUSY: Duration = Duration::from_secs(10);
 const FILLING: Duration = Duration::from_secs(3);
 /// After this many forms have stayed short of values, records are taken to differ in that.
 const SHORTFALLS: usize = 2;
-const EXCUSES: [&str; 6] = [
-    "could not load",
-    "couldn't load",
-    "could not be loaded",
-    "failed to load",
-    "unable to load",
-    "error loading",
-];
 
 /// What the run has waited for in vain.
 #[derive(Default, Clone)]
@@ -46,6 +40,8 @@ pub struct Endless {
     /// How many forms have stayed short of values, and whether any has got them after a wait.
     shortfalls: usize,
     fills_late: bool,
+    /// The steps whose forms have been seen complete at first sight, on pages that had fetched nothing.
+    at_once: HashSet<StepId>,
 }
 
 fn may_bring_values(request: &Request, guard: &Guard) -> bool {
@@ -61,11 +57,21 @@ impl<B: Browser> Replay<'_, B> {
         if !is_field(step) && step.write.is_none() {
             return Ok(false);
         }
+        let shown = self.demonstrated(step);
+        let first = if shown.had_values() { self.filling_around(found).await? } else { None };
         let has_read = self.await_reads().await?;
         let was_busy = self.await_idle(step, target, found).await?;
-        let was_blank = self.await_values(step, target, found).await?;
         self.lost_record(step).map_or(Ok(()), Err)?;
-        Ok(has_read || was_busy || was_blank)
+        let is_complete = |form: &Filling| shown.lack(form, form, Duration::ZERO) == Lack::Nothing;
+        if !has_read && !was_busy && first.as_ref().is_some_and(is_complete) {
+            self.note_complete(step);
+            return Ok(false);
+        }
+        if shown.had_values() {
+            self.await_values(step, target, &shown, first).await?;
+            self.lost_record(step).map_or(Ok(()), Err)?;
+        }
+        Ok(has_read || was_busy || shown.had_values())
     }
 
     fn open_reads(&self) -> impl Iterator<Item = &Flight> {
@@ -116,55 +122,93 @@ impl<B: Browser> Replay<'_, B> {
         Ok(true)
     }
 
-    /// A step takes over the count of the entries just before it that the row has left out.
-    fn prefilled(&self, step: &Step) -> usize {
-        let is_left_out =
-            |other: &&Step| is_field(other) && self.taken.iter().all(|(taken, _)| *taken != other.id);
+    /// A step takes over the form of the entries just before it that the row has left out.
+    fn demonstrated(&self, step: &Step) -> Demonstrated {
+        let is_left_out = |other: &&Step| {
+            other.action.inputs().next().is_some() && self.taken.iter().all(|(taken, _)| *taken != other.id)
+        };
         let before = self.workflow.steps[..self.place(step).saturating_sub(1)].iter().rev();
-        before.take_while(is_left_out).map(|other| other.prefilled).fold(step.prefilled, usize::max)
+        let steps = || std::iter::once(step).chain(before.clone().take_while(is_left_out));
+        let loading = steps().filter_map(|step| step.loading.clone()).reduce(|mut all, earlier| {
+            all.at_once &= earlier.at_once;
+            all.arrivals.extend(earlier.arrivals);
+            all
+        });
+        let learned = self.shared.endless.at_once.contains(&step.id);
+        Demonstrated {
+            count: steps().map(|step| step.prefilled).max().unwrap_or_default(),
+            loading: loading.or_else(|| learned.then(|| Loading { at_once: true, ..Loading::default() })),
+        }
     }
 
-    /// How many fields the site has filled in, if the control is there.
-    async fn count_filled(&mut self, step: &Step, target: &Target) -> Outcome<Option<usize>> {
+    /// A workflow that doesn't say how its form loads learns it from the run.
+    fn note_complete(&mut self, step: &Step) {
+        if self.tab.flights.since(0).iter().all(|flight| flight.request.channel != Channel::Script) {
+            self.shared.endless.at_once.insert(step.id);
+        }
+    }
+
+    /// `None` while the control isn't there.
+    async fn filling(&mut self, step: &Step, target: &Target) -> Outcome<Option<Filling>> {
         let (Look::Found(found), ..) = self.look(target, &step.identity).await? else { return Ok(None) };
-        self.filled_around(&found).await
+        self.filling_around(&found).await
     }
 
-    async fn filled_around(&mut self, found: &Found) -> Outcome<Option<usize>> {
+    async fn filling_around(&mut self, found: &Found) -> Outcome<Option<Filling>> {
         let reply = self.tab.ask_this(PageRequest::Filled { handle: found.handle }).await?;
-        Ok(if let Some(PageReply::Count { count, .. }) = reply { Some(count) } else { None })
+        Ok(if let Some(PageReply::Filling(filling)) = reply { Some(filling) } else { None })
     }
 
-    async fn await_values(&mut self, step: &Step, target: &Target, found: &Found) -> Outcome<bool> {
-        let demonstrated = self.prefilled(step);
-        if demonstrated == 0 {
-            return Ok(false);
-        }
-        let at_hand = self.filled_around(found).await?;
-        let first = if at_hand.is_some() { at_hand } else { self.count_filled(step, target).await? };
-        let first = first.unwrap_or_default();
-        if first >= demonstrated {
-            return Ok(at_hand.is_none());
-        }
-        let is_blank = first * 2 < demonstrated;
-        let may_come =
-            is_blank || self.shared.endless.fills_late || self.shared.endless.shortfalls < SHORTFALLS;
-        let mut patience = Patience::new();
-        while patience.is_busy(self.tab, false) || (may_come && patience.quiet(self.tab, false) < FILLING) {
+    async fn await_values(
+        &mut self,
+        step: &Step,
+        target: &Target,
+        shown: &Demonstrated,
+        mut first: Option<Filling>,
+    ) -> Outcome<()> {
+        let (began, mut patience, mut last_count) = (Instant::now(), Patience::new(), None);
+        loop {
+            let now = self.filling(step, target).await?.unwrap_or_default();
+            let lack = shown.lack(first.get_or_insert_with(|| now.clone()), &now, began.elapsed());
+            if last_count.replace(now.count).is_some_and(|count| now.count > count) {
+                self.shared.endless.fills_late = true;
+                patience = Patience::new();
+            }
+            if lack == Lack::Nothing {
+                return self.await_reads().await.map(drop);
+            }
+            let quiet = patience.quiet(self.tab, false);
+            let is_over =
+                !patience.is_busy(self.tab, false) && quiet >= self.time_for(shown, &now, lack).min(LIMIT);
+            if (is_over || quiet >= shown.time_limit() / 2)
+                && let Some(why) = self.failure(shown, &now, lack)
+            {
+                return Err(unloaded(&why));
+            }
+            match lack {
+                Lack::TheRecord if is_over => {
+                    return Err(unloaded("The values that it had in the demonstration didn't arrive."));
+                }
+                _ if is_over => {
+                    self.shared.endless.shortfalls += 1;
+                    return Ok(());
+                }
+                _ => {}
+            }
             self.tab.heed_stop()?;
             self.tab.change(f64::MAX, 50).await?;
-            if self.count_filled(step, target).await?.is_some_and(|count| count > first) {
-                self.shared.endless.fills_late = true;
-                self.await_reads().await?;
-                return Ok(true);
-            }
         }
-        self.shared.endless.shortfalls += 1;
-        if is_blank {
-            self.excuse().await?.map_or(Ok(()), Err)?;
-            self.qualms.was_blank = true;
+    }
+
+    /// How long a page at rest is given to make up for what its form lacks.
+    fn time_for(&self, shown: &Demonstrated, form: &Filling, lack: Lack) -> Duration {
+        let Endless { shortfalls, fills_late, .. } = self.shared.endless;
+        let may_come = fills_late || shortfalls < SHORTFALLS;
+        match () {
+            () if lack == Lack::TheRecord || (may_come && shown.is_mostly_empty(form)) => shown.time_limit(),
+            () if may_come || (shown.is_mostly_empty(form) && !shown.came_at_once()) => FILLING,
+            () => Duration::ZERO,
         }
-        Ok(true)
     }
 
     fn failed_reads(&self) -> impl Iterator<Item = &Flight> {
@@ -194,18 +238,23 @@ impl<B: Browser> Replay<'_, B> {
         Some(unloaded(&format!("{} failed.", route::name_of(&flight.request))))
     }
 
-    /// Any sign of why a form is blank. A 404 for something other than the record may only mean that there is none.
-    async fn excuse(&mut self) -> Outcome<Option<Halt>> {
-        let tells = |flight: &&Flight| flight.status != Some(404) || self.names_record(&flight.request);
-        if let Some(flight) = self.failed_reads().find(tells) {
-            return Ok(Some(unloaded(&format!("{} failed.", route::name_of(&flight.request)))));
-        }
-        for text in EXCUSES {
-            if self.tab.says(text).await? {
-                return Ok(Some(unloaded(&format!("The page says \"{text}\"."))));
+    /// Any sign of why a form is short of values. A 404 for something other than the record may only mean that
+    /// there is none.
+    fn failure(&self, shown: &Demonstrated, form: &Filling, lack: Lack) -> Option<String> {
+        let lacks_much = lack == Lack::TheRecord || shown.is_mostly_empty(form);
+        let tells = |flight: &&Flight| {
+            let is_about_record = self.names_record(&flight.request);
+            if flight.status == Some(404) {
+                lacks_much && is_about_record
+            } else {
+                lacks_much || is_about_record
             }
-        }
-        Ok(None)
+        };
+        let failed = self.failed_reads().filter(|flight| !self.tab.flights.was_made_good(flight)).find(tells);
+        failed.map(|flight| format!("{} failed.", route::name_of(&flight.request))).or_else(|| {
+            let message = "The page shows a message that it didn't show in the demonstration.";
+            shown.has_new_message(form).then(|| message.to_owned())
+        })
     }
 }
 

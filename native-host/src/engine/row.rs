@@ -13,6 +13,7 @@ use mimic_shared::workflow::{Address, Condition, Step, StepId, Workflow};
 use tokio::time::Instant;
 
 use super::Shared;
+use super::additions::Additions;
 use super::halt::{Halt, Outcome};
 use super::handover::Return;
 use super::haste::Restraint;
@@ -54,6 +55,7 @@ pub struct Replay<'a, B> {
     /// Why there was nothing to do.
     pub needless: Option<&'static str>,
     pub entered: BTreeMap<StepId, Entered>,
+    pub additions: Additions,
     pub references: BTreeMap<StepId, References>,
     /// The names under which a form would send the boxes that the steps have set.
     pub boxes: BTreeMap<StepId, String>,
@@ -113,6 +115,7 @@ impl<'a, B: Browser> Replay<'a, B> {
             outputs: Outputs::new(),
             needless: None,
             entered: BTreeMap::new(),
+            additions: Additions::default(),
             references: BTreeMap::new(),
             boxes: BTreeMap::new(),
             mending: Mending::default(),

@@ -30,10 +30,21 @@ pub struct Portable<'a> {
     pub notes: Vec<String>,
 }
 
-/// Whether a row takes the step.
-pub fn takes(step: &Step, row: &Values) -> bool {
-    !step.when.contains(&Condition::Filled)
-        || step.action.inputs().all(|input| row.get(input).is_some_and(|cell| !cell.trim().is_empty()))
+impl Portable<'_> {
+    fn place(&self, step: &Step) -> usize {
+        self.workflow.steps.iter().take_while(|other| other.id != step.id).count()
+    }
+
+    /// Whether the step depends on its cells being filled in.
+    pub fn may_leave_out(&self, step: &Step) -> bool {
+        step.when.contains(&Condition::Filled) || !self.workflow.sparing_inputs(self.place(step)).is_empty()
+    }
+
+    pub fn takes(&self, step: &Step, row: &Values) -> bool {
+        let is_filled = |input| row.get(input).is_some_and(|cell| !cell.is_empty());
+        (!step.when.contains(&Condition::Filled) || step.action.inputs().all(is_filled))
+            && !self.workflow.spares(self.place(step), row)
+    }
 }
 
 /// For a text that is only looked at. Mimic compares a number by its value, which a selector can't.

@@ -7,16 +7,23 @@ use mimic_shared::format::Format;
 use mimic_shared::template::{Part, Template};
 use mimic_shared::text::as_tick;
 use mimic_shared::trace::Pointing;
-use mimic_shared::workflow::{Action, Address, Condition, Step, Target};
+use mimic_shared::workflow::{Action, Address, Edge, Step, Target};
 use serde_json::{Value, json};
 
 use super::portable::{Portable, loosely};
+use crate::engine::as_entered;
 use crate::host::secrets;
 
 const HELPERS: &str = r#"/** All of a text, with anything between its pieces. */
 function whole(...pieces: string[]): RegExp {
   const escaped = pieces.map((piece) => piece.replace(/[\\^$.*+?()[\]{}|/"']/g, "\\$&").replace(/\s+/g, "\\s*"));
   return new RegExp(`^\\s*${escaped.join(".*")}\\s*$`, "i");
+}
+
+async function add(field: Locator, edge: "backward" | "forward", text: string): Promise<void> {
+  await field.focus();
+  await field.evaluate((_, edge) => getSelection()?.modify("move", edge, "documentboundary"), edge);
+  await field.page().keyboard.insertText(text);
 }
 
 async function choose(list: Locator, ...wanted: RegExp[]): Promise<void> {
@@ -138,6 +145,10 @@ impl Columns {
     fn act(&mut self, step: &Step, target: &Target) -> String {
         let control = self.locator(target);
         match &step.action {
+            Action::Type { text, adds: Some(edge), .. } => {
+                let edge = if *edge == Edge::Start { "backward" } else { "forward" };
+                format!("await add({control}, {}, {});", quoted(edge), self.join(text.parts(), false))
+            }
             Action::Type { text, .. } => format!("await {control}.fill({});", self.join(text.parts(), false)),
             Action::TypeSecret { secret, .. } => {
                 format!("await {control}.fill(process.env[{}] ?? \"\");", quoted(&secrets::variable(secret)))
@@ -213,24 +224,29 @@ impl Columns {
         lines.extend(
             step.write.iter().filter_map(|write| write.confirmations.first()).map(|said| seen(self, said)),
         );
-        if step.when.contains(&Condition::Filled) {
-            let cells: Vec<String> =
-                step.action.inputs().map(|input| self.cell(input, &Format::Text)).collect();
-            lines = [
-                vec![format!("if ([{}].every(Boolean)) {{", cells.join(", "))],
-                lines.iter().map(|line| format!("  {line}")).collect(),
-                vec!["}".to_owned()],
-            ]
-            .concat();
-        }
         lines
     }
+}
+
+/// The column that says whether a row takes the step.
+fn switch_of(step: &Step) -> String {
+    format!("takes step {}", step.id)
 }
 
 pub fn write(portable: &Portable) -> String {
     let (mut columns, origins) = (Columns::default(), &portable.workflow.origins);
     let mut body = vec![columns.open(&portable.workflow.start, origins)];
-    body.extend(portable.steps.iter().flat_map(|step| columns.lines(step, origins)));
+    let optional = || portable.steps.iter().filter(|step| portable.may_leave_out(step));
+    for step in &portable.steps {
+        let lines = columns.lines(step, origins);
+        if portable.may_leave_out(step) {
+            body.push(format!("if (row[{}] !== \"no\") {{", quoted(&switch_of(step))));
+            body.extend(lines.iter().map(|line| format!("  {line}")));
+            body.push("}".to_owned());
+        } else {
+            body.extend(lines);
+        }
+    }
     let cell = |name: &String, text: String| {
         if name.ends_with(" is ticked") {
             if as_tick(&text) == Some(true) { "yes" } else { "no" }.to_owned()
@@ -238,17 +254,12 @@ pub fn write(portable: &Portable) -> String {
             text
         }
     };
-    let rows = portable.rows.iter().map(|row| {
-        format!(
-            "  {},",
-            json!(
-                columns
-                    .0
-                    .iter()
-                    .map(|(name, form)| (name, cell(name, form.show(row))))
-                    .collect::<BTreeMap<_, _>>()
-            )
-        )
+    let rows = portable.rows.iter().map(|cells| {
+        let row = as_entered(cells.clone());
+        let values = columns.0.iter().map(|(name, form)| (name.clone(), cell(name, form.show(&row))));
+        let left_out = optional().filter(|step| !portable.takes(step, cells));
+        let switches = left_out.map(|step| (switch_of(step), "no".to_owned()));
+        format!("  {},", json!(values.chain(switches).collect::<BTreeMap<_, _>>()))
     });
     let notes = portable.notes.iter().map(|note| {
         format!("// {}", note.replace(|c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}'), " "))

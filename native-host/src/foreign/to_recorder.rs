@@ -5,11 +5,12 @@ use mimic_shared::control::{Control, Kind, STABLE};
 use mimic_shared::template::{Part, Template, Values};
 use mimic_shared::text::{as_tick, tidy};
 use mimic_shared::trace::Pointing;
-use mimic_shared::workflow::{Action, Address, Step, Target};
+use mimic_shared::workflow::{Action, Address, Edge, Step, Target};
 use serde_json::{Value, json};
 
-use super::portable::{Portable, loosely, takes};
+use super::portable::{Portable, loosely};
 use super::quoting::xpath;
+use crate::engine::as_entered;
 use crate::route;
 
 /// The filled text between the parts that vary.
@@ -110,6 +111,15 @@ fn gestures(step: &Step, path: &str, row: &Values) -> Vec<Value> {
         step
     };
     match &step.action {
+        Action::Type { text, adds: Some(edge), .. } => vec![script(
+            path,
+            &format!(
+                "field.focus(); getSelection().modify('move', '{}', 'documentboundary'); \
+                 document.execCommand('insertText', false, {}); return true;",
+                if *edge == Edge::Start { "backward" } else { "forward" },
+                json!(text.show(row))
+            ),
+        )],
         Action::Type { text, .. } => vec![
             json!({ "type": "change", "selectors": [[format!("xpath/{path}")]], "value": text.show(row) }),
         ],
@@ -152,11 +162,12 @@ pub fn write(portable: &Portable) -> Result<String> {
     let loads = || json!([{ "type": "navigation" }]);
     let exactly_one = |path: &str| json!({ "type": "waitForElement", "selectors": [[format!("xpath/{path}")]], "count": 1, "operator": "==" });
     let mut all = Vec::new();
-    for row in &portable.rows {
+    for cells in &portable.rows {
+        let row = &as_entered(cells.clone());
         let open = |address: &Address| json!({ "type": "navigate", "url": format!("{}{}", portable.workflow.origins[address.origin], address.path.fill_escaped(row, route::escape).unwrap_or_default()), "assertedEvents": loads() });
         let on_page = |text: &Template| exactly_one(&format!("/html[{}]", shows(&loosely(text), row)));
         all.push(open(&portable.workflow.start));
-        for step in portable.steps.iter().filter(|step| takes(step, row)) {
+        for step in portable.steps.iter().filter(|step| portable.takes(step, cells)) {
             all.extend(step.action.address().map(open));
             let Some(target) = step.action.target() else { continue };
             let path = path(target, row);

@@ -1,6 +1,8 @@
 //! What the host asks of the content script, and what the content script sees. Everything that comes back
 //! is data about that page: none of it can start a run, read a secret or name a file.
 
+use std::collections::BTreeMap;
+
 pub use super::list::{Entry, Pager, Table};
 use super::outline::{Outline, Query, Seen};
 use super::survey::{Glimpse, Loan, Pointed, Survey};
@@ -14,7 +16,7 @@ use crate::record::{KeyField, RecordKey};
 use crate::template::Values;
 use crate::text::tidy;
 use crate::trace::{Gesture, Keep, Pointing, References, Sighting, Snapshot, Text};
-use crate::workflow::{Check, Statement, Target};
+use crate::workflow::{Check, Edge, Fingerprint, Statement, Target};
 
 /// Why a control is blocked when nothing covers it.
 pub const DISABLED: &str = "is disabled";
@@ -39,7 +41,7 @@ pub enum PageRequest {
     Perform { act: Act },
     /// → `state`
     Read { handle: Handle },
-    /// → `count`: how many fields of the element's form the site has filled in.
+    /// → `filling`, of the element's form.
     Filled { handle: Handle },
     /// → `state`, of what the last `look` found.
     ReadFound,
@@ -113,6 +115,8 @@ pub enum Purpose {
     Upload,
     /// Focuses the field and selects what it holds.
     Type,
+    /// Focuses the field and puts the caret at that edge of what it holds.
+    Add(Edge),
     /// Focuses the element.
     Press,
 }
@@ -200,6 +204,7 @@ pub enum PageReply {
         count: usize,
         at: f64,
     },
+    Filling(Filling),
     Entries(Vec<Entry>),
     Table(Option<Table>),
     Calendar(Option<CalendarMove>),
@@ -302,6 +307,19 @@ pub struct CalendarMove {
     pub leaves: Option<String>,
 }
 
+/// What the site has put into a form.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+pub struct Filling {
+    /// How many of its fields have a value, and whether any of those is a text field.
+    pub count: usize,
+    pub has_text: bool,
+    /// How many notices and errors the page shows.
+    pub messages: usize,
+    /// The page's fields that Mimic hasn't entered.
+    pub fields: BTreeMap<String, Fingerprint>,
+}
+
 /// The page at a glance.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(ts_rs::TS))]
@@ -369,6 +387,12 @@ pub enum PageEvent {
     },
 }
 
+impl Purpose {
+    pub fn typing(adds: Option<Edge>) -> Self {
+        adds.map_or(Self::Type, Self::Add)
+    }
+}
+
 impl State {
     /// Whether a field that was given this value still holds it. A page may trim it, change its case or
     /// write a number its own way once the field is left.
@@ -393,6 +417,8 @@ pub fn key_code(name: &str) -> u32 {
     match name {
         "Enter" => 13,
         "Escape" => 27,
+        "End" => 35,
+        "Home" => 36,
         "ArrowLeft" => 37,
         "ArrowUp" => 38,
         "ArrowRight" => 39,

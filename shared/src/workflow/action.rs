@@ -37,6 +37,9 @@ pub enum Action {
     Type {
         target: Target,
         text: Template,
+        /// Where it joins the text that the field holds. Without this, it replaces that text.
+        #[serde(default, skip_serializing_if = "is_default")]
+        adds: Option<Edge>,
     },
     TypeSecret {
         target: Target,
@@ -88,6 +91,14 @@ pub enum Action {
     Person {
         task: String,
     },
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema, ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum Edge {
+    Start,
+    End,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -170,6 +181,11 @@ impl Action {
         }
     }
 
+    /// Where it adds to its field's own text, if it does.
+    pub fn adds(&self) -> Option<Edge> {
+        if let Self::Type { adds, .. } = self { *adds } else { None }
+    }
+
     /// The page that it loads.
     pub fn address(&self) -> Option<&Address> {
         match self {
@@ -213,7 +229,7 @@ impl Action {
             Self::Open { address } | Self::Switch { address: Some(address), .. } => {
                 (None, std::slice::from_mut(&mut address.path))
             }
-            Self::Type { target, text: value }
+            Self::Type { target, text: value, .. }
             | Self::PickDate { target, date: value, .. }
             | Self::Upload { target, file: value }
             | Self::Tick { target, state: value } => (Some(target), std::slice::from_mut(value)),

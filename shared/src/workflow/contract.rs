@@ -68,7 +68,7 @@ impl Workflow {
             Action::Choose { options, .. } if options.iter().any(|option| option.inputs().next() == name) => {
                 Some(InputKind::Choice)
             }
-            Action::Type { target, text }
+            Action::Type { target, text, .. }
                 if text.as_input() == name && target.control.attribute("type") == "number" =>
             {
                 Some(InputKind::Number)

@@ -4,6 +4,8 @@ mod action;
 mod contract;
 mod course;
 mod cue;
+mod loading;
+mod update;
 mod validate;
 mod write;
 
@@ -15,10 +17,12 @@ use crate::date::Day;
 use crate::is_default;
 use crate::record::{KeyField, RecordKey};
 use crate::template::Template;
-pub use action::{Action, Frame, Target};
+pub use action::{Action, Edge, Frame, Target};
 pub use contract::{InputKind, NamedOutcome, Page, Statement};
 pub use course::{Condition, Each, Finished, Line, SavedFile};
 pub use cue::{Cue, Cued, Locator};
+pub use loading::{Arrival, EMPTY, Fingerprint, Loading};
+pub use update::is_clear;
 pub use write::{HiddenIds, Meaning, RequestField, RequestShape, Route, Write};
 
 /// Stays the same through heals and edits.
@@ -138,6 +142,9 @@ pub struct Step {
     /// On a form's first step, how many of its fields the site had filled in. A blanker form is waited for.
     #[serde(default, skip_serializing_if = "is_default")]
     pub prefilled: usize,
+    /// How those values got there.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub loading: Option<Loading>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub expect: Expect,
     /// Present when the step changes something on the site.
@@ -264,6 +271,7 @@ impl Step {
             each: None,
             identity: Vec::new(),
             prefilled: 0,
+            loading: None,
             expect: Expect::default(),
             write: None,
         }

@@ -54,6 +54,7 @@ pub fn delete(workflow: &mut Workflow, place: usize) -> Result<()> {
         workflow.steps.get_mut(place).filter(|_| step.write.is_none() && !step.expect.loads_page)
     {
         next.prefilled = next.prefilled.max(step.prefilled);
+        next.loading = step.loading.or(next.loading.take());
     }
     for write in workflow.steps.iter_mut().filter_map(|other| other.write.as_mut()) {
         write.holds.retain(|id| *id != step.id);
@@ -86,12 +87,13 @@ pub fn swap(workflow: &mut Workflow, place: usize, later: bool) -> Result<()> {
         !feeds(first, second) && !is_asked_about(first, second),
         "{which}, since the second depends on the first."
     );
-    let counts = (first.prefilled, second.prefilled);
     let are_entries = !first.action.values().is_empty() && !second.action.values().is_empty();
     workflow.steps.swap(upper, upper + 1);
     // Whichever entry comes first waits for the form.
     if are_entries {
-        (workflow.steps[upper].prefilled, workflow.steps[upper + 1].prefilled) = counts;
+        let (above, below) = workflow.steps.split_at_mut(upper + 1);
+        std::mem::swap(&mut above[upper].prefilled, &mut below[0].prefilled);
+        std::mem::swap(&mut above[upper].loading, &mut below[0].loading);
     }
     Ok(())
 }

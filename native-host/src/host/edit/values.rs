@@ -156,7 +156,9 @@ pub(super) fn renote(workflow: &mut Workflow, place: usize) {
             || !matches!(note.kind, NoteKind::Constant | NoteKind::Pinned | NoteKind::Ambiguous)
     });
     let note = constant_of(step).zip(step.action.target()).map(|(constant, target)| {
-        let message = if value_mut(&mut step.action.clone()).is_some() {
+        let message = if step.action.adds().is_some() {
+            format!("Every row adds \"{}\" to \"{}\".", clip(constant.trim(), 80), target.control.label())
+        } else if value_mut(&mut step.action.clone()).is_some() {
             format!("Every row gets \"{}\" in \"{}\".", clip(&constant, 80), target.control.label())
         } else {
             format!("Every row picks \"{}\", because no column says which.", clip(&constant, 80))
@@ -204,7 +206,11 @@ pub fn bind(workflow: &mut Workflow, place: usize, column: &str, history: &Histo
     let label = if has_digit(&constant) { Format::Text } else { Format::Name };
     if value_mut(action).is_some_and(|value| !value.is_bound()) {
         let format = if matches!(action, Action::Choose { .. }) { label } else { Format::Text };
-        return enter(workflow, place, &Template::input(&input, format), history);
+        // The space that parts an addition from the field's own text stays.
+        let spaces = constant.split_once(constant.trim()).filter(|_| action.adds().is_some());
+        let (before, after) = spaces.unwrap_or_default();
+        let parts = [Part::Text(before.into()), Part::Input { input, format }, Part::Text(after.into())];
+        return enter(workflow, place, &parts.into_iter().collect(), history);
     }
     let target = action.target_mut().context("That step picks nothing.")?;
     if let Some(pick) = pick_mut(target) {
