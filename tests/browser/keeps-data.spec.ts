@@ -62,11 +62,11 @@ const CASES: Construct[] = [
   },
   {
     name: "a save that drops the text that was added to is stopped",
-    routes: records(titled, "{ title: subject.value.replace('Scanner is slow', '') }"),
+    routes: records(titled, "{ title: subject.value.replace('Lamp flickers', '') }"),
     rows: ORDER_ROWS,
     demonstrate: editing((page) => typeAt(page, "End", ` ${ORDERS[0]}`)),
-    outcomes: ["skipped", "halted guard_mismatch", "done"],
-    writes: TITLES.map((title, row) => (row === 1 ? null : { title: `${title} ${ORDERS[row]}` })),
+    outcomes: ["skipped", "done", "halted guard_mismatch"],
+    writes: TITLES.map((title, row) => (row === 2 ? null : { title: `${title} ${ORDERS[row]}` })),
   },
   {
     name: "a change inside a record's own text is not repeated on others",

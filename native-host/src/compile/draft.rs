@@ -8,7 +8,7 @@ use mimic_shared::date::Date;
 use mimic_shared::protocol::browser::FrameAddress;
 use mimic_shared::protocol::page::State;
 use mimic_shared::record::{Field, KeyField};
-use mimic_shared::request::{Request, split_url};
+use mimic_shared::request::{Channel, Request, split_url};
 use mimic_shared::template::{Part, Template};
 use mimic_shared::text::{clip, has_digit};
 use mimic_shared::trace::{Gesture, Held, Sighting};
@@ -45,6 +45,15 @@ pub struct Draft {
     pub steps_by_element: HashMap<u32, StepId>,
     /// Whether the last step led to a record that no page has confirmed yet.
     unconfirmed: bool,
+}
+
+/// Whether the page of the last of these moments had fetched anything by script. The page's own list of its
+/// fetches lacks those whose answers it never read.
+fn has_fetched(moments: &[Moment]) -> bool {
+    let earlier = &moments[..moments.len().saturating_sub(1)];
+    let loaded = earlier.iter().rposition(|moment| moment.effects.loads_page).unwrap_or_default();
+    let exchanges = earlier[loaded..].iter().flat_map(|moment| &moment.effects.exchanges);
+    exchanges.map(|exchange| exchange.request.channel).any(|channel| channel == Channel::Script)
 }
 
 impl Draft {
@@ -247,7 +256,7 @@ impl Draft {
         let loading = sighting.loading.clone().map(|mut loading| {
             // On the page where the recording began, values that a script set may have taken any time.
             let was_watched = moments.iter().rev().skip(1).any(|moment| moment.effects.changed);
-            loading.at_once &= was_watched || loading.arrivals.is_empty();
+            loading.at_once &= (was_watched || loading.arrivals.is_empty()) && !has_fetched(moments);
             let awaited = || {
                 self.workflow
                     .steps

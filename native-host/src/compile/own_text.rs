@@ -7,7 +7,7 @@ use mimic_shared::protocol::page::State;
 use mimic_shared::template::{Part, Template};
 use mimic_shared::text::{clip, tidy};
 use mimic_shared::trace::{Gesture, Held, Sighting};
-use mimic_shared::workflow::{Action, Edge, NoteKind};
+use mimic_shared::workflow::{Action, Edge, NoteKind, Step};
 
 use super::draft::Draft;
 use super::timeline::{Deed, Moment};
@@ -66,7 +66,9 @@ fn common_edge<'a>(own: &'a str, value: &str) -> &'a str {
 impl Draft {
     /// Whether the steps so far, or this one, pick one record out of many.
     fn is_in_record(&self, action: &Action) -> bool {
-        !self.keys().cells.is_empty() || action.targets().any(|target| target.key_inputs().next().is_some())
+        let mut workflow = self.workflow.clone();
+        workflow.steps.push(Step::new(self.next_id(), action.clone()));
+        !self.keys().cells.is_empty() || workflow.updates(workflow.steps.len() - 1)
     }
 
     /// Whether the row's cells make up all of the text, but for punctuation.

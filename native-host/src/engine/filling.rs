@@ -56,7 +56,8 @@ impl Demonstrated {
     }
 
     pub fn has_new_message(&self, form: &Filling) -> bool {
-        self.loading.as_ref().is_some_and(|loading| !loading.at_once && form.messages > loading.messages)
+        let may_tell = !self.came_at_once() || self.is_blank(form);
+        may_tell && self.loading.as_ref().is_some_and(|loading| form.messages > loading.messages)
     }
 
     /// `first` is the form as it was `waited` ago.
