@@ -23,7 +23,6 @@ pub mod policy;
 mod print;
 pub mod prompts;
 pub mod redactor;
-
 pub mod schema;
 pub mod sentence;
 pub mod settings;

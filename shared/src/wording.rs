@@ -168,17 +168,6 @@ pub fn names_id(name: &str) -> bool {
     list::NAMES_ID.is_in(name)
 }
 
-/// Worded as turning the page of a list.
-pub fn turns_page(text: &str) -> bool {
-    let words = words(text);
-    let known = |word: &String| word.parse::<u32>().is_ok() || list::TURNS_PAGE.is_in(word);
-    !text.is_empty()
-        && words.iter().all(known)
-        && words != ["go"]
-        && words != ["show"]
-        && (!words.is_empty() || text.contains(['›', '»', '>', '→']))
-}
-
 /// Worded as something that may be meant twice running, such as "Add a line".
 pub fn adds(text: &str) -> bool {
     list::ADDS.is_in(text)

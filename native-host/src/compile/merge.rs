@@ -8,9 +8,10 @@ use mimic_judge::messages::Messages;
 use mimic_judge::verdict::is_refused;
 use mimic_shared::control::Kind;
 use mimic_shared::request::Channel;
-use mimic_shared::trace::{Gesture, Item, Pointing, UNSEEN_FRAME};
+use mimic_shared::trace::{Gesture, Held, Item, Pointing, UNSEEN_FRAME};
 use mimic_shared::wording;
 
+use super::own_text;
 use super::timeline::{Deed, Exchange, Moment, OTHER_TAB};
 use crate::route;
 
@@ -25,9 +26,13 @@ pub fn merge(moments: Vec<Moment>) -> Vec<Moment> {
     let needless: Vec<bool> = (0..moments.len())
         .map(|index| is_needless(&moments[index..]) || (sees_into_frames && enters_frame(&moments[index])))
         .collect();
-    let mut kept: Vec<Moment> = Vec::new();
+    let (mut kept, mut first_page) = (Vec::<Moment>::new(), None);
     for (mut moment, needless) in moments.into_iter().zip(needless) {
         if needless {
+            if kept.is_empty() && moment.sighting().is_some_and(|sighting| sighting.pages.is_some()) {
+                first_page.get_or_insert(moment.url.clone());
+            }
+
             if let Some(last) = kept.last_mut().filter(|_| {
                 !was_refused(&moment) && moment.sighting().is_none_or(|sighting| sighting.pages.is_none())
             }) {
@@ -35,6 +40,8 @@ pub fn merge(moments: Vec<Moment>) -> Vec<Moment> {
             }
             continue;
         }
+        // Rows start on the list's first page, and not on the one that the person turned to.
+        moment.url = first_page.take().unwrap_or(moment.url);
         if matches!(moment.deed, Deed::Forward)
             && kept.pop_if(|last| matches!(last.deed, Deed::Back)).is_some()
         {
@@ -69,12 +76,30 @@ pub fn merge(moments: Vec<Moment>) -> Vec<Moment> {
         let corrected = (kept.len() - entries..kept.len()).find(|&index| same_field(&kept[index], &moment));
         if let Some(index) = corrected.filter(|_| moment.enters()) {
             let mut earlier = kept.remove(index);
+            continue_entry(&earlier, &mut moment);
             earlier.effects.absorb(moment.effects);
             moment.effects = earlier.effects;
         }
         kept.push(moment);
     }
-    kept
+    kept.into_iter().flat_map(own_text::one_edge_each).collect()
+}
+
+/// An entry that corrects an earlier one began where that one did.
+fn continue_entry(earlier: &Moment, later: &mut Moment) {
+    let (Deed::Gesture(gesture, first), Deed::Gesture(_, last)) = (&earlier.deed, &mut later.deed) else {
+        return;
+    };
+    // Another radio button of the group says nothing of what this one held.
+    if first.element != last.element && matches!(gesture, Gesture::Tick { .. }) {
+        return;
+    }
+    let was_replaced = matches!(gesture, Gesture::Type { value } if value.trim().is_empty())
+        || last.held.as_ref().is_some_and(|held| held.replaced);
+    last.held = first.held.clone().map(|held| Held { replaced: held.replaced || was_replaced, ..held });
+    if last.holding.iter().all(|element| *element == last.element) {
+        last.filled = last.filled.max(first.filled);
+    }
 }
 
 /// Each row turns a calendar to its own month.
@@ -180,6 +205,7 @@ fn is_needless(moments: &[Moment]) -> bool {
         Gesture::Read { keep: None, text, .. } => !later.iter().any(|next| next.types(text)),
         // The first clicks of a double or triple one, which selected what is then copied.
         Gesture::Click | Gesture::Point { .. } if !had_effect && selects => true,
+        Gesture::Choose { .. } if finds_record => true,
         Gesture::Click if finds_record || is_half_of_double || opens_chooser => true,
         Gesture::Point { how: Pointing::DoubleClick } => !had_effect && !sighting.interactive,
         Gesture::Click if control.kind() == Kind::Text => {

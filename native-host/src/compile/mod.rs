@@ -12,6 +12,7 @@ mod headings;
 mod last_act;
 mod lines;
 mod merge;
+mod own_text;
 mod pages;
 mod repeats;
 mod reread;

@@ -18,6 +18,8 @@ pub struct Given<'a> {
     pub taken: Vec<(StepId, &'a Values)>,
     pub references: Vec<(StepId, &'a References)>,
     pub boxes: &'a BTreeMap<StepId, String>,
+    /// All that a field should hold which a step has added to.
+    pub added_to: BTreeMap<StepId, &'a str>,
     /// The steps whose controls are stand-ins that nothing has vouched for yet.
     pub doubted: Vec<StepId>,
 }
@@ -123,6 +125,14 @@ impl Expectation {
                         .any(|target| target.control.attribute("type") == "number")
                     {
                         numbers.push(field.name.clone());
+                    }
+                    // A field that was added to must be sent with its own text too.
+                    let adding = steps.iter().filter(|step| step.action.values().contains(value));
+                    if let Some(whole) =
+                        adding.filter_map(|step| given.added_to.get(&step.id).copied()).next_back()
+                    {
+                        inputs.push((field.name.clone(), whole.to_owned()));
+                        continue;
                     }
                     let turns = |id| {
                         given.taken.iter().filter(move |(taken, _)| *taken == id).map(|(_, values)| *values)

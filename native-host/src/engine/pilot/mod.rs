@@ -2,7 +2,6 @@
 //! would. Whoever chooses the actions, a model or an imported file, is not trusted: each passes policy here.
 
 mod act;
-
 mod moves;
 mod oversight;
 mod path;
