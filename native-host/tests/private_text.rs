@@ -28,7 +28,7 @@ fn a_token_is_told_from_words_and_reference_numbers() {
         "7K2M-Q9X4-B8T3-W5N6",
         "3f2b8c1e-9d4a-4f6b-8a7c-1e2d3c4b5a69",
     ] {
-        assert_eq!(Vec::from_iter(tokens(&format!("Use {token}."))), [token]);
+        assert_eq!(tokens(&format!("Use {token}.")).collect::<Vec<_>>(), [token]);
     }
     let ordinary = "Donaudampfschifffahrtsgesellschaft CustomerAccountSettings2024 report_2027_q1_v2_final.pdf \
                     1HGCM82633A004352 1Z999AA10123456784 INV-2027-000123 2027-01-31T10:15:00Z \

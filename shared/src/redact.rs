@@ -12,7 +12,7 @@ use serde_json::Value;
 
 use crate::control::Control;
 use crate::protocol::browser::{Recognised, TabEvent};
-use crate::protocol::page::PageEvent;
+use crate::protocol::page::{PageEvent, State};
 use crate::record::Field;
 use crate::request::{Request, decode_segment};
 use crate::template::Template;
@@ -240,6 +240,7 @@ impl Redactor {
         self.clean_view(&mut sighting.context, &mut sighting.items);
         self.clean_references(&mut sighting.references);
         self.clean_control(&mut sighting.control);
+        sighting.held.take_if(|held| matches!(&held.state, State::Text(text) if self.holds_secret(text)));
         if let Some(frame) = sighting.frame.as_mut().filter(|frame| frame.url.starts_with("http")) {
             frame.url = self.clean_url(&frame.url);
         }

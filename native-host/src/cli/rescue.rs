@@ -16,7 +16,9 @@ pub fn rescue(home: &Home) -> Result<Ending> {
     if lost.is_empty() {
         say!("Nothing was lost.");
     }
-    lost.iter().for_each(|sentence| print::line(sentence));
+    for sentence in &lost {
+        print::line(sentence);
+    }
     for name in on_hold {
         say!(
             "Mimic may have forgotten finished rows of \"{name}\", so it won't run for now. Take the rows that the \

@@ -178,8 +178,9 @@ impl Draft {
         let whole = self.of_record().only(|cell| used.cells.iter().any(|own| own.column == cell.column));
         let of_record: Vec<&str> = self.picked.iter().map(|field| field.text.as_str()).collect();
         let said = if accepted { &moment.effects.texts[..] } else { &[] };
+        let draws_page = traffic.writes.iter().all(|write| write.answer().draws_page());
         let (confirmations, besides) =
-            saves::messages(said, &saves::texts_before(moments, index), &whole, &of_record);
+            saves::messages(said, &saves::texts_before(moments, index), &whole, &of_record, draws_page);
         Write {
             requests,
             holds,

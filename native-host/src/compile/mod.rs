@@ -36,7 +36,7 @@ mod which_row;
 use std::ops::Range;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use mimic_judge::verdict::{Doubt, Verdict};
+use mimic_judge::verdict::Verdict;
 use mimic_shared::date::Date;
 use mimic_shared::protocol::browser::TabEvent;
 
@@ -132,6 +132,20 @@ fn task(mut moments: Vec<Moment>) -> Result<(Vec<Moment>, String, Range<usize>)>
     Ok((moments, start, sign_in))
 }
 
+/// For each moment, whether it sends a form of the task.
+fn sends(moments: &[Moment], traffic: &[Traffic], sign_in: &Range<usize>) -> Vec<bool> {
+    moments
+        .iter()
+        .zip(traffic)
+        .enumerate()
+        .map(|(index, (moment, traffic))| {
+            moment.presses()
+                && index >= sign_in.end
+                && (traffic.is_write || wording::continues(&moment.wording()))
+        })
+        .collect()
+}
+
 pub fn compile_in(trace: &Trace, setting: &Setting) -> Result<Compiled> {
     let &Setting { sheet, from_page, origins, secret_cells } = setting;
     let trace = &secrets::conceal(trace, sheet);
@@ -195,16 +209,7 @@ pub fn compile_in(trace: &Trace, setting: &Setting) -> Result<Compiled> {
         let draft = draw_up(&moments, &traffic);
         let spare = defaults::spare(&draft);
         doubts = defaults::doubtful_keys(&draft, &moments);
-        let sends: Vec<bool> = moments
-            .iter()
-            .zip(&traffic)
-            .enumerate()
-            .map(|(index, (moment, traffic))| {
-                moment.presses()
-                    && index >= sign_in.end
-                    && (traffic.is_write || wording::continues(&moment.wording()))
-            })
-            .collect();
+        let sends = sends(&moments, &traffic, &sign_in);
         moments = defaults::fill_in(moments, spare, |index| sends[index]);
     }
     let traffic = traffic::classify(&moments, &idle, &sign_in);
@@ -215,21 +220,13 @@ pub fn compile_in(trace: &Trace, setting: &Setting) -> Result<Compiled> {
             reread::check(&draft, &trace.end).map(|check| Check { remembered: !surely, ..check });
     }
     saves::note_hazards(&mut draft.workflow, &moments, &traffic, &trace.end);
-    let verdicts: Vec<Verdict> = (0..moments.len())
-        .filter(|index| traffic[*index].is_write)
-        .map(|index| saves::verdict(&moments, index, &traffic[index], &idle, &row.values()))
-        .collect();
-    let refused = verdicts.iter().any(|verdict| matches!(verdict, Verdict::Refused(_)));
     let is_seen = draft.workflow.check.as_ref().is_some_and(|check| !check.remembered);
-    if refused {
-        messages.push(
-            "The site seems to have refused your demonstration, so its row doesn't count as done. Teach it \
-             again with a row that the site accepts."
-                .to_owned(),
-        );
-    } else if let Some(Verdict::Uncertain(doubt)) = verdicts.last().filter(|_| !is_seen) {
-        draft.workflow.notes.push(unconfirmed(doubt));
-    }
+    let verdict = saves::verdict(&moments, &traffic, &idle, &row.values());
+    let refused = matches!(verdict, Some(Verdict::Refused(_)));
+    draft
+        .workflow
+        .notes
+        .extend(verdict.filter(|_| refused || !is_seen).as_ref().and_then(saves::open_question));
     secrets::name_fixed(&mut draft.workflow);
     secrets::bind_columns(&mut draft, &moments, secret_cells);
     let mut workflow = finish(&draft)?;
@@ -248,21 +245,6 @@ pub fn compile_in(trace: &Trace, setting: &Setting) -> Result<Compiled> {
         .filter(|(column, _)| values.contains_key(column) && lines.is_empty());
     let values = values.clone().into_iter().chain(retyped).collect();
     Ok(Compiled { workflow, values, lines, wrote: last_write.is_some() && !refused, messages })
-}
-
-/// Only the person can tell whether the site's answer to the demonstration was a refusal.
-fn unconfirmed(doubt: &Doubt) -> Note {
-    let answer = match doubt {
-        Doubt::Unvouched(Some(words)) | Doubt::Partial(Some(words)) | Doubt::OtherAnswer(Some(words)) => {
-            format!("said \"{words}\"")
-        }
-        _ => "gave no clear answer".to_owned(),
-    };
-    let message = format!(
-        "After your save the site {answer}. Was your row stored? If it was, mark that row as done. If not, teach \
-         the task again with a row that the site accepts."
-    );
-    Note { kind: NoteKind::Unconfirmed, step: None, message }
 }
 
 /// The steps of an unfinished recording, with nothing bound.

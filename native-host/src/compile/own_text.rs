@@ -36,7 +36,8 @@ pub fn addition<'a>(value: &'a str, sighting: &Sighting) -> Option<(Edge, &'a st
     let (left, right) = if edge == Edge::End { (own, added) } else { (added, own) };
     // Somebody who types "Anna" over "Ann" hasn't added to it.
     let splits_word = left.ends_with(char::is_alphanumeric) && right.starts_with(char::is_alphanumeric);
-    (!added.trim().is_empty() && !(replaced && splits_word)).then_some((edge, added))
+    let is_edit = added.trim().is_empty() || (replaced && splits_word);
+    (!is_edit).then_some((edge, added))
 }
 
 /// Typing at both edges of a field is two additions.

@@ -2,14 +2,14 @@
 
 use mimic_judge::expectation::fixed_value;
 use mimic_judge::messages::{Messages, is_passing, says_success};
-use mimic_judge::verdict::{Verdict, first_verdict};
+use mimic_judge::verdict::{Doubt, Verdict, first_verdict};
 use mimic_judge::{body, hazard, route};
 use mimic_shared::request::{Channel, Request};
 use mimic_shared::template::{Part, Template, Values, Varies};
 use mimic_shared::text::{as_tick, has_digit, same_label, without_digits};
 use mimic_shared::trace::{Gesture, Snapshot, Text, Tone};
 use mimic_shared::wording;
-use mimic_shared::workflow::{Hazard, Meaning, RequestShape, SocketState, Workflow};
+use mimic_shared::workflow::{Hazard, Meaning, Note, NoteKind, RequestShape, SocketState, Workflow};
 
 use super::bind::Row;
 use super::timeline::{Effects, Exchange, Moment};
@@ -27,21 +27,41 @@ pub fn texts_before(moments: &[Moment], index: usize) -> Vec<Text> {
     moments[..index].iter().flat_map(|moment| moment.effects.texts.clone()).collect()
 }
 
-/// What became of the save at `index`.
-pub fn verdict(
-    moments: &[Moment],
-    index: usize,
-    traffic: &Traffic,
-    idle: &Effects,
-    cells: &Values,
-) -> Verdict {
-    let effects = &moments[index].effects;
-    let before = [texts_before(moments, index), idle.texts.clone()].concat();
-    // The recording may have been stopped before a script's answer came.
-    let answered = traffic.writes.iter().filter(|write| write.status.is_some());
-    let answers: Vec<_> = answered.map(|write| write.answer()).collect();
-    let messages = Messages { before: &before, since: &effects.texts };
-    first_verdict(&answers, messages, cells, effects.cleared || effects.loads_page)
+/// What became of the demonstration: any refusal of one of its saves, or else the verdict on the last.
+pub fn verdict(moments: &[Moment], traffic: &[Traffic], idle: &Effects, cells: &Values) -> Option<Verdict> {
+    let judge = |index: usize| {
+        let effects = &moments[index].effects;
+        let before = [texts_before(moments, index), idle.texts.clone()].concat();
+        // The recording may have been stopped before a script's answer came.
+        let answered = traffic[index].writes.iter().filter(|write| write.status.is_some());
+        let answers: Vec<_> = answered.map(|write| write.answer()).collect();
+        let messages = Messages { before: &before, since: &effects.texts };
+        first_verdict(&answers, messages, cells, effects.cleared || effects.loads_page)
+    };
+    let saves = (0..moments.len()).filter(|index| traffic[*index].is_write);
+    saves.map(judge).max_by_key(|verdict| matches!(verdict, Verdict::Refused(_)))
+}
+
+/// The note for a demonstration that didn't show what success looks like.
+pub fn open_question(verdict: &Verdict) -> Option<Note> {
+    const TEACH_AGAIN: &str = "teach the task again with a row that the site accepts";
+    let answer = match verdict {
+        Verdict::Accepted(_) => return None,
+        Verdict::Uncertain(Doubt::Unvouched(Some(words)) | Doubt::Partial(Some(words))) => {
+            format!("said \"{words}\"")
+        }
+        _ => "gave no clear answer".to_owned(),
+    };
+    let message = if let Verdict::Refused(_) = verdict {
+        format!(
+            "The site seems to have refused your demonstration, so its row doesn't count as done. Please {TEACH_AGAIN}."
+        )
+    } else {
+        format!(
+            "After your save the site {answer}. Was your row stored? If it was, mark that row as done. If not, {TEACH_AGAIN}."
+        )
+    };
+    Some(Note { kind: NoteKind::Unconfirmed, step: None, message })
 }
 
 /// Notes how the site answered a request that it accepted.
@@ -96,12 +116,14 @@ fn for_every_row(text: &str, row: &Row, of_record: &[&str]) -> Template {
     pieces.join(&Part::Varies { varies: Varies::Anything }).into_iter().collect()
 }
 
-/// The messages that confirmed the save, and whatever else appeared.
+/// The messages that confirmed the save, and the others that appeared. Ordinary text is mostly the record's own,
+/// so it is kept only where `is_all_to_go_by`, as on a page that is the answer itself.
 pub fn messages(
     since: &[Text],
     before: &[Text],
     row: &Row,
     of_record: &[&str],
+    is_all_to_go_by: bool,
 ) -> (Vec<Template>, Vec<Template>) {
     let is_new = |text: &Text| !before.contains(text) || says_success(&text.text);
     let rank = |text: &Text| match (text.tone, says_success(&text.text)) {
@@ -114,6 +136,7 @@ pub fn messages(
     let said = since
         .iter()
         .filter(|text| !is_passing(&text.text))
+        .filter(|text| is_all_to_go_by || text.tone != Tone::Plain || rank(text).is_some())
         .map(|text| (rank(text), for_every_row(&text.text, row, of_record)));
     // What only repeats the row says nothing about the outcome.
     let said: Vec<_> =
@@ -126,7 +149,7 @@ pub fn messages(
         }
         if rank.is_some() && rank == best && confirmations.len() < MAX_CONFIRMATIONS {
             confirmations.push(message);
-        } else if besides.len() < MAX_BESIDES {
+        } else if besides.len() < MAX_BESIDES && (is_all_to_go_by || rank != Some(2)) {
             besides.push(message);
         }
     }

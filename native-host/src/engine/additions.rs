@@ -19,7 +19,7 @@ pub struct Addition {
 impl Additions {
     pub fn plan(&mut self, turn: (StepId, usize), own: &str, text: &str, edge: Edge) -> Addition {
         let is_held = |whole: &&String| State::Text((*whole).clone()).survives_as(&State::Text(own.into()));
-        if self.0.get(&turn).filter(is_held).is_some() {
+        if self.0.get(&turn).as_ref().is_some_and(is_held) {
             return Addition { typed: None, whole: own.to_owned() };
         }
         let separates = |c: char| c.is_whitespace() || ",;|".contains(c);

@@ -19,7 +19,10 @@ pub fn record_keys(workflow: &Workflow) -> Vec<String> {
         let mut finding = workflow.finding_inputs(place);
         // A list with fields in its rows and one button below them is saved as a whole.
         let is_in_list = |step: &Step| {
-            step.action.targets().flat_map(|target| target.key_inputs()).any(|key| finding.contains(&key))
+            step.action
+                .targets()
+                .flat_map(mimic_shared::workflow::Target::key_inputs)
+                .any(|key| finding.contains(&key))
         };
         let holds = |step: &&Step| save.write.iter().any(|write| write.holds.contains(&step.id));
         let saves_list = !is_in_list(save) && workflow.steps.iter().filter(holds).any(is_in_list);

@@ -124,7 +124,7 @@ impl<B: Browser> Replay<'_, B> {
     async fn entries(&mut self, step: &Step, target: &Target, key: &RecordKey) -> Outcome<Vec<String>> {
         let list = Target { frame: target.frame.clone(), ..Target::list_of(key) };
         self.tab.settle(DRAWN / 8).await?;
-        let mut gathered = Gathered::begin(&mut self.tab, &list).await?;
+        let mut gathered = Gathered::begin(self.tab, &list).await?;
         loop {
             let handle = self.find(step, target).await?.handle;
             let PageReply::Entries(entries) =

@@ -156,7 +156,7 @@ impl<B: Browser> Replay<'_, B> {
                 self.in_doubt.extend(self.in_doubt.is_empty().then(|| self.sentence(step)));
             }
             Verdict::Uncertain(doubt @ Doubt::BetterAnswer) => {
-                self.last_straw = Some(Halt::from(doubt).message)
+                self.last_straw = Some(Halt::from(doubt).message);
             }
             Verdict::Refused(Refusal::NothingSent(_)) if self.doubted().contains(&step.id) => {
                 return Ok(Fate::NotSaved(Halt::new(Reason::GuardMismatch, "The page sent nothing.")));

@@ -83,7 +83,8 @@ impl<B: Browser> Replay<'_, B> {
     /// A field that held its value already, or that was emptied, would look the same after a lost write.
     fn could_tell(&self, set: &BTreeMap<StepId, Entered>) -> bool {
         let is_changed = |step: &Step| {
-            let mut inputs = step.action.values().iter().flat_map(|value| value.inputs()).peekable();
+            let mut inputs =
+                step.action.values().iter().flat_map(mimic_shared::template::Template::inputs).peekable();
             let is_known_to_differ =
                 inputs.peek().is_some() && inputs.any(|input| !self.unchanged.iter().any(|old| old == input));
             is_known_to_differ

@@ -33,7 +33,7 @@ fn sequence(scene: &Scene) -> Vec<Option<Number>> {
         sequence.extend((place == scene.above).then_some(None));
         match &piece.kind {
             Kind::Text => {
-                sequence.extend(piece.text.split(' ').filter(counts).map(|word| number(word, false)))
+                sequence.extend(piece.text.split(' ').filter(counts).map(|word| number(word, false)));
             }
             Kind::Button(_) if !counts(&piece.text.as_str()) => {}
             Kind::Button(button) => sequence.push(number(&piece.text, !button.disabled)),

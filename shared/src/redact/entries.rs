@@ -17,7 +17,9 @@ pub struct Entries {
 /// The values of `all` that `others` doesn't have as often.
 fn beyond(all: &[String], others: &[String]) -> Vec<String> {
     let mut rest = all.to_vec();
-    others.iter().for_each(|other| remove_last(&mut rest, other));
+    for other in others {
+        remove_last(&mut rest, other);
+    }
     rest
 }
 
@@ -38,7 +40,9 @@ impl Entries {
         self.added = beyond(now, before);
         // A value that goes with nothing in its place was sent or hidden, and not corrected.
         if let Some((_, values)) = self.gestures.last_mut().filter(|_| !self.added.is_empty()) {
-            beyond(before, now).iter().for_each(|replaced| remove_last(values, replaced));
+            for replaced in &beyond(before, now) {
+                remove_last(values, replaced);
+            }
             values.extend(self.added.iter().cloned());
         }
     }
@@ -46,7 +50,9 @@ impl Entries {
     pub fn began(&mut self, at: f64) {
         let own = std::mem::take(&mut self.added);
         if let Some((_, earlier)) = self.gestures.last_mut() {
-            own.iter().for_each(|value| remove_last(earlier, value));
+            for value in &own {
+                remove_last(earlier, value);
+            }
         }
         self.gestures.push((at, own));
     }

@@ -83,7 +83,8 @@ fn carriers(password: &str) -> Vec<TabEvent> {
             at: 0.0,
         },
         TabEvent::Dialog { kind: "alert".into(), message: echo.clone() },
-        TabEvent::Declined { message: echo, partly: false },
+        answer(&json!({ "error": { "message": echo } }).to_string()),
+        answer(&echo),
         TabEvent::Page { page: serde_json::from_value(texts).unwrap() },
         acted(&json!("click"), &sighting),
     ]
@@ -112,10 +113,18 @@ fn a_password_is_remembered_when_the_next_page_asks_for_another() {
     let mut redactor = typing("Zq7Xw-first");
     redactor.pass(navigated(SITE.into()));
     fields_hold(&mut redactor, &["Z"]);
-    assert!(
-        !passed(&mut redactor, TabEvent::Declined { message: "Zq7Xw-first".into(), partly: false })
-            .contains(MARK)
-    );
+    assert!(!passed(&mut redactor, answer("Zq7Xw-first")).contains(MARK));
+}
+
+fn answer(body: &str) -> TabEvent {
+    TabEvent::Body { request: mimic_shared::request::Request::default(), text: body.to_owned(), at: 0.0 }
+}
+
+#[test]
+fn a_credential_in_an_answer_stays_in() {
+    for body in [r#"{"data":{"access_token":"Zq7Xw","expires":900}}"#, "<input name=csrf value=Zq7Xw>"] {
+        assert!(!passed(&mut Redactor::default(), answer(body)).contains("Zq7Xw"), "{body}");
+    }
 }
 
 #[test]

@@ -153,7 +153,9 @@ impl<'a> Side<'a> {
                 nodes.reverse();
             }
             self.is_line_open &= is_inline;
-            nodes.iter().for_each(|node| self.read_node(node, element, in_pager));
+            for node in &nodes {
+                self.read_node(node, element, in_pager);
+            }
             self.is_line_open &= is_inline;
         }
     }

@@ -262,7 +262,7 @@ impl<B: Browser> Pilot<'_, B> {
         };
         // A link or a socket can write with nothing for the guard to see.
         let is_unseen = writer.1 && step.presses(seen).is_some();
-        let write = self.journal(permit, is_unseen.then(|| step.sentence(seen)).as_deref())?;
+        let journalled = self.journal(permit, is_unseen.then(|| step.sentence(seen)).as_deref())?;
         self.gather();
         let mark = self.tab.mark();
         self.is_acting = true;
@@ -285,10 +285,10 @@ impl<B: Browser> Pilot<'_, B> {
             self.secret_in = Some(self.tab.documents);
         }
         let trusted = !is_secret && !crate::engine::permit::is_picked(&seen.control);
-        let (sent, landing) =
-            write.send(self.tab, Input { act: &act, point, trusted, then: Vec::new() }).await;
+        let (in_flight, landing) =
+            journalled.send(self.tab, Input { act: &act, point, trusted, then: Vec::new() }).await;
         let rested = self.rest().await;
-        let tried = sent.judge_first(self.tab);
+        let tried = in_flight.judge_first(self.tab);
         self.tab.guard.activity = Activity::default();
         let stopped = self.held(&tried.stopped);
         let is_lost = matches!(act, Act::Click | Act::Press { .. })

@@ -34,8 +34,8 @@ pub struct Held {
 
 fn describe(request: &Request) -> String {
     let fields = request.fields.iter().filter(|(_, value)| !value.is_empty()).take(20);
-    route::name_of(request)
-        + &fields.map(|(name, value)| format!(" {name}={:?}", clip(value, 200))).collect::<String>()
+    let fields = fields.map(|(name, value)| format!("{name}={:?}", clip(value, 200)));
+    std::iter::once(route::name_of(request)).chain(fields).collect::<Vec<_>>().join(" ")
 }
 
 impl<B: Browser> Pilot<'_, B> {

@@ -68,7 +68,7 @@ impl<B: Browser> Tab<B> {
                 self.flights.begin(id, request, chatter);
             }
             TabEvent::Answered { id, status, redirect, .. } => {
-                self.flights.note_status(&id, status, redirect)
+                self.flights.note_status(&id, status, redirect);
             }
             TabEvent::Finished { id, error, at } => self.flights.end(&id, error, at),
             TabEvent::Held { hold, request, page } => self.rule(&hold, &request, page),

@@ -310,9 +310,11 @@ impl Guard {
             .filter(|_| !is_shown && self.activity.occasion != Occasion::SignOut);
         let is_approved = hazard.is_none() || self.approved;
         match (class, self.window.as_ref().map(|window| (&window.permit, &window.released))) {
-            (RequestClass::Read, _) if is_approved => Ruling::Pass,
             (RequestClass::Helper | RequestClass::Housekeeping, _) if self.is_rehearsal => Ruling::Abort,
-            (RequestClass::Helper | RequestClass::Housekeeping, _) if is_approved => Ruling::Pass,
+            (RequestClass::Read | RequestClass::Helper | RequestClass::Housekeeping, _) if is_approved => {
+                Ruling::Pass
+            }
+            // A page that submits twice made one write.
             (_, Some((_, released))) if released.contains(request) => Ruling::Abort,
             (_, Some((Permit::Demonstrated(expected), _))) if expected.is_empty() && is_approved => {
                 Ruling::Write

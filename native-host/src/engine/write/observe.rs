@@ -199,6 +199,14 @@ async fn form<B: Browser>(
     Ok((is_back, is_back && complains && holds_row(tab, shown).await?))
 }
 
+/// `None` if the page that the write led to didn't load.
+async fn outlook<B: Browser>(tab: &mut Tab<B>) -> Outcome<Option<Outlook>> {
+    match tab.outlook().await {
+        Err(halt) if matches!(halt.reason, Reason::Unreachable | Reason::GuardMismatch) => Ok(None),
+        outlook => outlook.map(Some),
+    }
+}
+
 pub async fn until_judged<B: Browser>(
     sent: &Write<Sent>,
     tab: &mut Tab<B>,
@@ -206,17 +214,17 @@ pub async fn until_judged<B: Browser>(
 ) -> Outcome<Verdict> {
     let mark = sent.0.mark;
     await_requests(sent, tab, shown).await?;
-    if tab.guard.expected().iter().any(|expected| has_gone_out(sent, tab, expected)) {
+    let has_sent = tab.guard.expected().iter().any(|expected| has_gone_out(sent, tab, expected));
+    if has_sent {
         await_page(tab, mark, shown).await?;
     } else {
         tab.until(ABORTING, |tab| tab.aborting.is_empty()).await?;
     }
+    // A form that was stopped may leave an error page, which answers nothing.
+    let page_matters = has_sent || shown.write.requests.is_empty();
     let mut patience = Patience::new();
     loop {
-        let outlook = match tab.outlook().await {
-            Err(halt) if matches!(halt.reason, Reason::Unreachable | Reason::GuardMismatch) => None,
-            outlook => Some(outlook?),
-        };
+        let outlook = if page_matters { outlook(tab).await? } else { None };
         let (form_is_back, holds_row) = match &outlook {
             Some(outlook) => form(tab, mark, shown, outlook).await?,
             None => (false, false),

@@ -30,7 +30,7 @@ pub fn first_verdict(answers: &[Answer], messages: Messages, cells: &Values, was
         (Some(Reading::Envelope(said)), _) if messages.announce_success() => {
             return Verdict::Uncertain(Doubt::Unvouched(Some(said)));
         }
-        (Some(Reading::Envelope(said)), _) | (_, Some(said)) | (Some(Reading::Status(_, Some(said))), _) => {
+        (Some(Reading::Envelope(said) | Reading::Status(_, Some(said))), _) | (_, Some(said)) => {
             return Verdict::Refused(Refusal::Said(said));
         }
         (Some(Reading::Status(status, _)), _) => return Verdict::Refused(Refusal::Status(status)),
