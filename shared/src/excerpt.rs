@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::request::unframed;
-use crate::text::clip;
+use crate::text::{clip, tidy};
 use crate::wording::names_secret;
 
 const MAX_TEXT: usize = 300;
@@ -11,16 +11,37 @@ const MAX_ITEMS: usize = 5;
 const MAX_MEMBERS: usize = 60;
 const MAX_DEPTH: u8 = 5;
 
-/// JSON stays JSON. `clean` takes the known secrets out of a text.
+/// JSON stays JSON, and markup becomes a `<` followed by its words. `clean` takes the known secrets out of a text.
 pub fn of_body(body: &str, clean: &dyn Fn(&mut String)) -> String {
     let Ok(mut json) = serde_json::from_str(unframed(body)) else {
         let mut text = body.to_owned();
         clean(&mut text);
-        // Only a message is worth reading, and markup may hold a token.
-        return if text.contains(['<', '=', '{']) { "<".to_owned() } else { clip(text.trim(), MAX_TEXT) };
+        return if text.contains(['<', '=', '{']) {
+            format!("<{}", message_in(&text))
+        } else {
+            clip(text.trim(), MAX_TEXT)
+        };
     };
     prune(&mut json, MAX_DEPTH, clean);
     json.to_string()
+}
+
+/// The words of markup that is only a message. Other markup draws a record or a form, and may hold a token.
+fn message_in(markup: &str) -> String {
+    const INLINE: [&str; 8] = ["p", "div", "span", "b", "strong", "em", "i", "br"];
+    let mut said = String::new();
+    for (place, piece) in markup.split('<').enumerate() {
+        let (tag, text) = if place == 0 { ("p", piece) } else { piece.split_once('>').unwrap_or_default() };
+        let name = tag.trim_matches('/').split_whitespace().next().unwrap_or_default();
+        if !INLINE.contains(&name) || text.contains(['=', '{']) {
+            return String::new();
+        }
+        said.push_str(text);
+        said.push(' ');
+    }
+    Some(tidy(&said))
+        .filter(|said| said.len() <= MAX_TEXT && markup.matches('<').count() <= 6)
+        .unwrap_or_default()
 }
 
 fn prune(json: &mut Value, depth: u8, clean: &dyn Fn(&mut String)) {

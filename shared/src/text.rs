@@ -2,6 +2,8 @@
 //!
 //! Every page of a run starts this code cold, so ASCII text, which needs no tables, is read as bytes.
 
+use crate::lexicon::{SAYS_NO, SAYS_YES};
+
 #[cfg(not(target_arch = "wasm32"))]
 fn nfc(text: &str) -> String {
     unicode_normalization::UnicodeNormalization::nfc(text).collect()
@@ -162,10 +164,13 @@ pub fn is_email(text: &str) -> bool {
 
 /// Reads a cell as a tick. An empty cell is an unticked box.
 pub fn as_tick(cell: &str) -> Option<bool> {
-    match cell.trim().to_lowercase().as_str() {
-        "yes" | "y" | "true" | "1" | "x" | "on" | "✓" | "✔" => Some(true),
-        "no" | "n" | "false" | "0" | "off" | "" => Some(false),
-        _ => None,
+    match cell.trim() {
+        "1" | "x" | "X" | "✓" | "✔" => Some(true),
+        "0" | "" => Some(false),
+        word if !word.chars().all(char::is_alphabetic) => None,
+        word => [(SAYS_YES, true), (SAYS_NO, false)]
+            .into_iter()
+            .find_map(|(concept, tick)| concept.is_all_of(&word.to_lowercase()).then_some(tick)),
     }
 }
 

@@ -108,10 +108,7 @@ test("a row that can't be done halts alone, and one with a taught message is an 
   await expectStored(union, union.jobs.slice(0, 4));
   await union.trouble();
   expect(statuses(await home.resume(limited.summary.run))).toEqual(["skipped", "skipped", "done", "done"]);
-  await expectStored(union, [...union.jobs.slice(0, 4), union.jobs[5]]);
-  await home.mimic("settle", resumed.summary.run, "4", "todo");
-  await home.resume(resumed.summary.run);
-  await expectStored(union, [...union.jobs.slice(0, 4), union.jobs[5], union.jobs[4]]);
+  await expectStored(union, union.jobs.slice(0, 6));
 });
 
 test("money moves only with approval, on the routes that were shown, and in the marked account", {
@@ -220,7 +217,11 @@ test("a person takes over for a sign-in, a code and a review, and each transfer 
   expect(resumed.events.filter(({ event }) => event === "handover")).toMatchObject([
     { did: expect.arrayContaining(['Typed in the field "Password"', 'Pressed the button "Sign in"']) },
   ]);
-  await expectStored(union, union.jobs.slice(0, 6));
+  await expectStored(union, [...union.jobs.slice(0, 4), union.jobs[5]]);
+  await home.mimic("settle", resumed.summary.run, "4", "todo");
+  await home.resume(resumed.summary.run);
+  const settled = [...union.jobs.slice(0, 4), union.jobs[5], union.jobs[4]];
+  await expectStored(union, settled);
 
   await sandbox.switchOn();
   await union.trouble("code");
@@ -244,7 +245,7 @@ test("a person takes over for a sign-in, a code and a review, and each transfer 
     { status: "done", evidence: "person" },
     { status: "done", evidence: "response" },
   ]);
-  await expectStored(union, union.jobs.slice(0, 8));
+  await expectStored(union, [...settled, ...union.jobs.slice(6, 8)]);
 
   const report = join(rig.folder(), "report.html");
   await home.mimic("report", shared.summary.run, "--out", report);

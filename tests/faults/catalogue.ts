@@ -1,5 +1,6 @@
 // Every fault, for the browser tests and for `cargo xtask bench field faults`.
 
+import * as accounts from "./cases/accounts.ts";
 import * as approvals from "./cases/approvals.ts";
 import * as duplicates from "./cases/duplicates.ts";
 import * as edits from "./cases/edits.ts";
@@ -33,7 +34,9 @@ const WITH_CASES = [
 export const FAULTS = WITH_CASES.flatMap(({ CASES }) => CASES);
 
 /** The same kinds and their neighbours, so that a fix for one wording doesn't pass for a fix of the kind. */
-export const VARIANTS = [...WITH_CASES, sockets, gate, helpers, looking].flatMap(({ VARIANTS }) => VARIANTS);
+export const VARIANTS = [...WITH_CASES, sockets, gate, helpers, looking, accounts].flatMap(
+  ({ VARIANTS }) => VARIANTS,
+);
 
 /** Mimic doesn't promise these yet, so only the benchmark runs them. */
 export const OPEN_FAULTS = sheets.CASES;

@@ -198,8 +198,9 @@ fn label_of(element: &Element, tag: &str) -> String {
 
 /// The header of a cell's column.
 pub fn column_label(cell: &Element) -> String {
-    const HEADERS: &str = "thead tr:last-child,tr:first-child:has(>th~th):not(:has(>td~td)),[role=row]:\
-                           has([role=columnheader])";
+    // One cell across the table is its title.
+    const HEADERS: &str = "thead tr:last-child:not(:has(>[colspan]:only-child)),tr:first-child:has(>th~th):\
+                           not(:has(>td~td)),[role=row]:has([role=columnheader])";
     let span = |cell: &Element| dom::attribute(cell, "colspan").parse().unwrap_or(1usize);
     let header = || {
         let row =

@@ -52,6 +52,7 @@ pub fn start() {
         watch.changed_at = dom::now();
     });
     let mut texts = messages_in(&dom::body());
+    texts.extend(field_errors().iter().filter_map(message));
     texts.extend(prose());
     emit(&PageEvent::Appeared { texts, at: dom::now() });
 }
@@ -138,6 +139,7 @@ fn message(element: &Element) -> Option<Text> {
     let text = dom::text(element);
     let holder = dom::lineage(element).take(4).find(is_message);
     let tone = match holder {
+        _ if element.has_attribute("id") && field_errors().contains(element) => Tone::Invalid,
         Some(holder) if dom::is(&holder, ERRORS) || dom::has(&holder, ERRORS) => {
             let is_grave = dom::is(&holder, GRAVE) || dom::has(&holder, GRAVE);
             match (is_grave, dom::closest(&holder, "form")) {
@@ -156,6 +158,19 @@ fn message(element: &Element) -> Option<Text> {
         None => Tone::Plain,
     };
     (!text.is_empty() && dom::visible(element)).then(|| Text { text: clip(&text, MAX_MESSAGE), tone })
+}
+
+/// What describes the fields that hold a value and call it invalid.
+fn field_errors() -> Vec<Element> {
+    let invalid =
+        dom::all(&dom::body(), "[aria-invalid=true]").take(6).filter(|field| !state::text(field).is_empty());
+    let ids = invalid
+        .flat_map(|field| ["aria-errormessage", "aria-describedby"].map(|name| dom::attribute(&field, name)));
+    let ids: Vec<String> = ids.collect();
+    ids.iter()
+        .flat_map(|ids| ids.split_whitespace())
+        .filter_map(|id| dom::document().get_element_by_id(id))
+        .collect()
 }
 
 fn messages_in(root: &Element) -> Vec<Text> {

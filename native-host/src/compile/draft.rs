@@ -8,22 +8,22 @@ use mimic_shared::date::Date;
 use mimic_shared::protocol::browser::FrameAddress;
 use mimic_shared::protocol::page::State;
 use mimic_shared::record::{Field, KeyField};
-use mimic_shared::request::{Channel, Request, split_url};
+use mimic_shared::request::{Request, split_url};
 use mimic_shared::template::{Part, Template};
 use mimic_shared::text::{clip, has_digit};
 use mimic_shared::trace::{Gesture, Held, Sighting};
 use mimic_shared::wording;
 use mimic_shared::workflow::Frame;
 use mimic_shared::workflow::{
-    Action, Address, Condition, Input, Loading, Note, NoteKind, Route, Step, StepId, Target, Workflow,
+    Action, Address, Condition, Input, Note, NoteKind, Route, Step, StepId, Target, Workflow,
 };
 
 use super::bind::Row;
 use super::shape::{Entry, Provenance, Source};
 use super::spelling::Cell;
-use super::target;
 use super::timeline::{Deed, Moment, OUTSIDE};
 use super::traffic::Traffic;
+use super::{site_values, target};
 use crate::route;
 
 #[derive(Default)]
@@ -45,15 +45,6 @@ pub struct Draft {
     pub steps_by_element: HashMap<u32, StepId>,
     /// Whether the last step led to a record that no page has confirmed yet.
     unconfirmed: bool,
-}
-
-/// Whether the page of the last of these moments had fetched anything by script. The page's own list of its
-/// fetches lacks those whose answers it never read.
-fn has_fetched(moments: &[Moment]) -> bool {
-    let earlier = &moments[..moments.len().saturating_sub(1)];
-    let loaded = earlier.iter().rposition(|moment| moment.effects.loads_page).unwrap_or_default();
-    let exchanges = earlier[loaded..].iter().flat_map(|moment| &moment.effects.exchanges);
-    exchanges.map(|exchange| exchange.request.channel).any(|channel| channel == Channel::Script)
 }
 
 impl Draft {
@@ -207,7 +198,7 @@ impl Draft {
         let begins_form =
             (moment.enters() || traffic.is_write) && each.is_none() && !self.sign_in.contains(&index);
         let (prefilled, loading) =
-            if begins_form { self.site_values(&moments[..=index], &action) } else { (0, None) };
+            if begins_form { site_values::awaited(self, &moments[..=index], &action) } else { (0, None) };
         self.workflow.steps.push(Step { when, each, identity, prefilled, loading, ..Step::new(id, action) });
         let expect = self.expect(moment, traffic);
         let write = traffic.is_write.then(|| self.write(moments, index, traffic));
@@ -241,37 +232,6 @@ impl Draft {
              the task on a record that has another."
         );
         self.workflow.notes.push(Note { kind: NoteKind::Ambiguous, step: None, message });
-    }
-
-    /// How many fields the site had filled in by the last of these moments, and how. Once something has been
-    /// entered, other fields may have been filled in because of that.
-    fn site_values(&self, moments: &[Moment], action: &Action) -> (usize, Option<Loading>) {
-        let is_in_form = |sighting: &&Sighting| {
-            !sighting.searches && action.target().is_some_and(|target| target.records.is_empty())
-        };
-        let Some(sighting) = moments.last().and_then(Moment::sighting).filter(is_in_form) else {
-            return (0, None);
-        };
-        let mut others = sighting.holding.iter().filter(|element| **element != sighting.element);
-        let is_first = !others.any(|element| self.steps_by_element.contains_key(element));
-        let prefilled = if is_first { sighting.filled } else { 0 };
-        let loading = sighting.loading.clone().map(|mut loading| {
-            // On the page where the recording began, values that a script set may have taken any time.
-            let was_watched = moments.iter().rev().skip(1).any(|moment| moment.effects.changed);
-            loading.at_once &= (was_watched || loading.arrivals.is_empty()) && !has_fetched(moments);
-            let awaited = || {
-                self.workflow
-                    .steps
-                    .iter()
-                    .flat_map(|step| &step.loading)
-                    .flat_map(|earlier| &earlier.arrivals)
-            };
-            loading
-                .arrivals
-                .retain(|arrival| is_first || awaited().all(|earlier| earlier.after_ms != arrival.after_ms));
-            loading
-        });
-        (prefilled, loading.filter(|loading| prefilled > 0 || !loading.arrivals.is_empty()))
     }
 
     fn conditions(

@@ -20,6 +20,7 @@ mod saves;
 pub mod secrets;
 mod shape;
 mod shown;
+mod site_values;
 mod spelling;
 mod table;
 mod tabs;
@@ -39,14 +40,12 @@ use anyhow::{Context, Result, anyhow, ensure};
 use mimic_judge::verdict::Verdict;
 use mimic_shared::date::Date;
 use mimic_shared::protocol::browser::TabEvent;
-
 use mimic_shared::template::{Template, Values};
 use mimic_shared::trace::{Gesture, Snapshot};
 use mimic_shared::wording;
 use mimic_shared::workflow::{Action, Check, Finished, Input, Note, NoteKind, Workflow};
 
 use crate::redactor::Redactor;
-
 use crate::sheet::Sheet;
 pub use added_check::add_check;
 use draft::Draft;

@@ -2,7 +2,7 @@
 
 use mimic_judge::expectation::fixed_value;
 use mimic_judge::messages::{Messages, is_passing, says_success};
-use mimic_judge::verdict::{Doubt, Verdict, first_verdict};
+use mimic_judge::verdict::{Doubt, First, Verdict, first_verdict};
 use mimic_judge::{body, hazard, route};
 use mimic_shared::request::{Channel, Request};
 use mimic_shared::template::{Part, Template, Values, Varies};
@@ -36,7 +36,12 @@ pub fn verdict(moments: &[Moment], traffic: &[Traffic], idle: &Effects, cells: &
         let answered = traffic[index].writes.iter().filter(|write| write.status.is_some());
         let answers: Vec<_> = answered.map(|write| write.answer()).collect();
         let messages = Messages { before: &before, since: &effects.texts };
-        first_verdict(&answers, messages, cells, effects.cleared || effects.loads_page)
+        let was_cleared = effects.cleared || effects.loads_page;
+        first_verdict(
+            &answers,
+            messages,
+            &First { label: moments[index].wording(), cells: cells.clone(), was_cleared },
+        )
     };
     let saves = (0..moments.len()).filter(|index| traffic[*index].is_write);
     saves.map(judge).max_by_key(|verdict| matches!(verdict, Verdict::Refused(_)))
@@ -109,7 +114,13 @@ fn for_every_row(text: &str, row: &Row, of_record: &[&str]) -> Template {
         .copied()
         .filter(|line| line.len() > 3 && line.len() < text.len() && text.contains(line));
     let is_own = |piece: &&str| !piece.is_empty() && row.wording(piece, false).as_input().is_none();
-    let own = quoted.into_iter().chain(repeated).filter(is_own).find(|piece| !says_success(piece));
+    // A site may build on a cell, as it makes an address of a login.
+    let bound = row.wording(text, false);
+    let built_on = row.cells.iter().filter(|cell| bound.inputs().all(|input| input != cell.column));
+    let built_on =
+        built_on.map(|cell| &*cell.text).filter(|cell| cell.len() > 3 && bound.wording().contains(cell));
+    let own =
+        quoted.into_iter().chain(repeated).filter(is_own).chain(built_on).find(|piece| !says_success(piece));
     let pieces = own.map_or_else(|| vec![text], |own| text.split(own).collect());
     let pieces: Vec<Vec<Part>> =
         pieces.iter().map(|piece| row.wording(piece, true).parts().to_vec()).collect();
@@ -156,13 +167,15 @@ pub fn messages(
     (confirmations, besides)
 }
 
-/// How the socket stood when the moment at `index` saved over it. `None` if the save itself opened it.
+/// How the socket stood when the moment at `index` saved over it. `None` if the form or its save opened it.
 pub fn socket_state(moments: &[Moment], index: usize, traffic: &Traffic) -> Option<SocketState> {
     let is_own = |exchange: &Exchange| exchange.request.channel == Channel::Socket;
     let speaks = moments[index].effects.exchanges.iter().any(is_own);
     let goes_over_it = speaks && traffic.writes.iter().all(|write| is_own(write));
-    let greeted = moments[..index].iter().filter_map(|moment| moment.effects.socket).next_back();
-    (goes_over_it && moments[index].effects.socket.is_none()).then(|| greeted.unwrap_or(SocketState::Open))
+    let form = index - moments[..index].iter().rev().take_while(|moment| moment.enters()).count();
+    let opens_it = moments[form..=index].iter().any(|moment| moment.effects.socket.is_some());
+    let seen = moments[..form].iter().rev().find_map(|moment| moment.effects.socket);
+    (goes_over_it && !opens_it).then(|| seen.unwrap_or(SocketState::Open))
 }
 
 /// Whether the record that was picked for the save at `index` is gone from its list at the end.

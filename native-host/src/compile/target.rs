@@ -118,7 +118,14 @@ pub fn unbound_pick(sighting: &Sighting) -> Option<(&Item, &Field)> {
         let lines: Vec<&Field> = item.fields.iter().filter(tells).collect();
         let in_table =
             lines.iter().filter(|field| !field.label.is_empty()).count() >= 2 && item.shape.tag == "tr";
-        let is_card = lines.len() >= 3 && !control.submits && control.kind() != Kind::Tick;
+        let is_column = |field: &&Field| {
+            !field.label.is_empty() && lines.iter().filter(|other| other.label == field.label).count() > 2
+        };
+        // A panel around a table is no card.
+        let is_card = lines.len() >= 3
+            && !lines.iter().any(is_column)
+            && !control.submits
+            && control.kind() != Kind::Tick;
         let title = lines.iter().find(|field| field.title).or(lines.first())?;
         (control.twin.is_some() || in_table || is_card).then_some((item, *title))
     })

@@ -63,9 +63,8 @@ use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 use std::sync::Arc;
 
 use mimic_shared::output::Outputs;
-use mimic_shared::settings::Settings;
-
 use mimic_shared::run::{Reason, RowResult, RunEvent, Status, Summary};
+use mimic_shared::settings::Settings;
 use mimic_shared::workflow::{Action, Route, StepId, Workflow};
 use secrecy::SecretString;
 use tokio::sync::watch;

@@ -1,37 +1,37 @@
 //! A row's write: its permit, its place in the journal, and what its verdict means for the row.
 
-use std::time::Duration;
-
 use mimic_judge::expectation::Expectation;
 use mimic_judge::route;
 use mimic_judge::verdict::{Doubt, Refusal, Verdict};
 use mimic_shared::protocol::page::{Found, State};
 use mimic_shared::run::Reason;
-use mimic_shared::workflow::{self, Action, Aside, SocketState, Step, Target};
+use mimic_shared::workflow::{self, Action, Aside, Step, Target};
 
 use super::halt::{Halt, Outcome};
 use super::row::Replay;
 use super::write::{Demonstrated, Fate, Journalled, Permit, Write};
 use crate::browser::Browser;
 
-/// How long a page may take to connect its socket, and its server to greet it if nobody saw it do that.
-const CONNECTING: Duration = Duration::from_secs(10);
-const GREETING: Duration = Duration::from_millis(300);
-
 impl<B: Browser> Replay<'_, B> {
-    /// A page drops or loses what it is to send over a socket that isn't ready.
+    /// A page drops what it is to send over a socket that isn't ready, which may be each entry as well as the save.
     pub async fn await_socket(&mut self, step: &Step) -> Outcome<()> {
+        let holds = self
+            .workflow
+            .steps
+            .iter()
+            .flat_map(|other| &other.write)
+            .find(|write| write.holds.contains(&step.id));
         let sees_it_open = self.tab.has_debugger && !self.shared.run.job().options.here;
-        let Some(shown) = step.write.as_ref().and_then(|write| write.socket).filter(|_| sees_it_open) else {
+        let Some(shown) =
+            step.write.as_ref().or(holds).and_then(|write| write.socket).filter(|_| sees_it_open)
+        else {
             return Ok(());
         };
-        if !self.tab.until(CONNECTING, |tab| tab.socket >= Some(shown)).await? {
-            return Err(Halt::new(
-                Reason::Unreachable,
-                "The page didn't connect to its server, so it couldn't save.",
-            ));
+        if !self.tab.await_socket(shown).await? {
+            let message = "The page didn't connect to its server, so it couldn't save.";
+            return Err(Halt::new(Reason::Unreachable, message));
         }
-        self.tab.until(GREETING, |tab| tab.socket == Some(SocketState::Greeted)).await.map(drop)
+        Ok(())
     }
 
     /// Tells the guard what the step is about to put into the page, by which it knows what carries the row.

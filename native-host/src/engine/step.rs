@@ -15,14 +15,13 @@ use super::halt::{Halt, Outcome};
 use super::heal::Search;
 use super::patience::Patience;
 use super::permit::Attempt;
+use super::row::Replay;
 use super::seek::{CONTROL, DRAWN};
 use super::tab::{LIMIT, Tab};
 use super::write::Fate;
 use super::write::guard::Activity;
 use crate::browser::Browser;
 use crate::route;
-
-use super::row::Replay;
 
 /// How long a page may take to begin what it did in the demonstration, such as a search after typing.
 pub const REACTION: Duration = Duration::from_millis(1500);

@@ -79,4 +79,7 @@ fn a_cell_that_could_mean_something_else_is_refused() {
         [" Yes", "x", "0", "", "maybe"].map(as_tick),
         [Some(true), Some(true), Some(false), Some(false), None]
     );
+    assert_eq!(["Да", "WAHR", "sí", "はい"].map(as_tick), [Some(true); 4]);
+    assert_eq!(["нет", "FAUX", "Hayır", "否"].map(as_tick), [Some(false); 4]);
+    assert_eq!(["No.", "ja, später", "是否"].map(as_tick), [None; 3]);
 }

@@ -18,7 +18,7 @@ const GERMAN_LINK: Pager = (list, page, pages) =>
 function links(back: string, on: string): Pager {
   const link = (text: string, page: number) => `<a href="/?s=${page}">${text}</a>`;
   return (list, page, pages) =>
-    `${list}<p>${page > 1 ? link(back, page - 1) : ""} ${page < pages ? link(on, page + 1) : ""}</p>`;
+    `${list}<p>${page > 1 ? link(back, page - 1) : ""} ${page} / ${pages} ${page < pages ? link(on, page + 1) : ""}</p>`;
 }
 
 function buttons(back: string, on: string): Pager {

@@ -10,13 +10,15 @@ import { FRENCH, GREEK, JAPANESE, type Wording } from "../wording.ts";
 
 const MEMBERS = ["Anna", "Bernd", "Carla", "Dario", "Elena", "Femi"];
 
+const FOUNDER = "Zora";
+
 type Team = { form(words: Wording, members: string[]): string; read(sent: Row, words: Wording): string[] };
 
 function sharing({ form, read }: Team): Play {
   return async (trial) => {
     const { words } = trial;
     const rows = columnOf(words.name, ...MEMBERS);
-    let members: string[] = [];
+    let members = [FOUNDER];
     const url = await trial.serve(async ({ path, body, fields }) => {
       if (!fields) return path === "/members" ? json(members) : `<h1>Team</h1>${form(words, members)}`;
       // Long enough for another tab to load the team as it was.
@@ -31,8 +33,8 @@ function sharing({ form, read }: Team): Play {
       MEMBERS.map((member) => members.includes(member)),
     );
     // Mimic may refuse the tabs, but then one tab must do.
-    if (members.length < MEMBERS.length) await trial.run(rows);
-    trial.mustEqual("The team is", members.toSorted(), MEMBERS);
+    if (members.length <= MEMBERS.length) await trial.run(rows);
+    trial.mustEqual("The team is", members.toSorted(), [...MEMBERS, FOUNDER]);
   };
 }
 

@@ -53,8 +53,8 @@ impl Reader {
         let mut kind = BodyKind::new();
         match serde_json::from_str(body) {
             Ok(json) => self.describe("", &json, &mut kind),
-            Err(_) if body.starts_with('<') => drop(kind.insert(String::new(), MARKUP.to_owned())),
-            Err(_) => self.describe("", &body.into(), &mut kind),
+            Err(_) if body == "<" => drop(kind.insert(String::new(), MARKUP.to_owned())),
+            Err(_) => self.describe("", &body.trim_start_matches('<').into(), &mut kind),
         }
         kind
     }

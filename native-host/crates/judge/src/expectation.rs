@@ -52,8 +52,9 @@ pub struct Expectation {
     /// Whether the page sends it by itself, as often as it likes.
     pub repeats: bool,
     pub released: bool,
-    /// Whether a stand-in is pressed on the way to it, and so may change none of its fields.
-    is_on_trial: bool,
+    /// Whether it may change none of its fields. That holds when a stand-in is pressed on the way to it, and for a
+    /// message that nothing can hold and that is about no existing record.
+    is_strict: bool,
 }
 
 /// A digest of all that the request sends under this name, for a field that is the same in every row.
@@ -180,10 +181,11 @@ impl Expectation {
             record: shape.hidden_ids.as_ref().map(|hidden| route::digest(&hidden.record.show(values))),
             repeats,
             released: false,
-            is_on_trial: workflow
+            is_strict: workflow
                 .steps
                 .iter()
-                .any(|step| given.doubted.contains(&step.id) && step.action.values().is_empty()),
+                .any(|step| given.doubted.contains(&step.id) && step.action.values().is_empty())
+                || (shape.route.method == route::SEND && workflow.key_inputs().is_empty()),
         }
     }
 
@@ -271,7 +273,7 @@ impl Expectation {
 
     fn changed_field(&self, request: &Request) -> Option<String> {
         let shown = &self.shape.all_fields;
-        if !self.is_on_trial || shown.is_empty() {
+        if !self.is_strict || shown.is_empty() {
             return None;
         }
         let changed = request.fields.iter().find(|(name, value)| match shown.get(&without_digits(name)) {

@@ -1,7 +1,8 @@
 //! Which writes need a person's approval: those that delete or pay, whatever they are called.
 
+use mimic_shared::lexicon::NAMES_MONEY;
 use mimic_shared::request::{Request, names_act};
-use mimic_shared::text::{as_tick, words};
+use mimic_shared::text::{as_tick, has_digit, words};
 use mimic_shared::wording;
 use mimic_shared::workflow::{Action, Hazard, Route, Step, Workflow};
 
@@ -47,11 +48,19 @@ pub fn of_request(request: &Request, is_data: impl Fn(&str, &str) -> bool) -> Op
             None => (is_alone && wording::deletes(name)).then_some(Hazard::Deletes),
         }
     };
+    let pays = |(name, value): &(String, String)| {
+        let has_sum = request
+            .fields
+            .iter()
+            .any(|(other, sum)| has_digit(sum) && NAMES_MONEY.is_in(other) && !wording::moves_money(other));
+        has_sum && wording::moves_money(name) && as_tick(value) != Some(false) && !is_data(name, value)
+    };
     let operation = request.operation.as_deref().filter(|operation| {
         !request.fields.iter().any(|(name, value)| value == operation && is_data(name, value))
     });
     of_address(route::method(request), request.path(), operation)
         .or_else(|| request.fields.iter().find_map(by_field))
+        .or_else(|| request.fields.iter().any(pays).then_some(Hazard::MovesMoney))
         .filter(|_| !is_plain_read(request))
 }
 

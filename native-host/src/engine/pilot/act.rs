@@ -26,6 +26,7 @@ use crate::policy::Proposal;
 use crate::route;
 use mimic_judge::class::Occasion;
 use mimic_judge::hazard;
+use mimic_judge::verdict::First;
 
 impl<B: Browser> Pilot<'_, B> {
     /// The input for a move, and how a recording would report it.
@@ -288,7 +289,8 @@ impl<B: Browser> Pilot<'_, B> {
         let (in_flight, landing) =
             journalled.send(self.tab, Input { act: &act, point, trusted, then: Vec::new() }).await;
         let rested = self.rest().await;
-        let tried = in_flight.judge_first(self.tab);
+        let first = First { label: seen.control.label(), cells: self.values.clone(), was_cleared: false };
+        let tried = in_flight.judge_first(self.tab, &first);
         self.tab.guard.activity = Activity::default();
         let stopped = self.held(&tried.stopped);
         let is_lost = matches!(act, Act::Click | Act::Press { .. })

@@ -10,7 +10,6 @@ use mimic_shared::workflow::Hazard;
 use tokio::sync::mpsc;
 
 use super::Pilot;
-
 use crate::browser::Browser;
 use crate::engine::halt::{Halt, Outcome};
 

@@ -14,7 +14,6 @@ use tokio::time::Instant;
 use super::Tab;
 use crate::browser::Browser;
 use crate::engine::debugger;
-
 use crate::route;
 
 impl<B: Browser> Tab<B> {
@@ -36,7 +35,7 @@ impl<B: Browser> Tab<B> {
         }
         match event {
             TabEvent::Loading => {
-                (self.loading, self.socket) = (true, None);
+                (self.loading, self.socket.state) = (true, None);
                 self.stalled = self.dropped.filter(|dropped| dropped.elapsed() < Duration::from_millis(500));
             }
             TabEvent::Navigated { url, new_document, at, .. } => {
@@ -81,11 +80,11 @@ impl<B: Browser> Tab<B> {
             TabEvent::Opened { .. } if self.has_debugger => {
                 self.browser.send(Command::Adopt { tab: self.id, calls: debugger::prepare(self.prints) });
             }
-            TabEvent::Connected { .. } => self.socket = self.socket.max(Some(SocketState::Open)),
+            TabEvent::Connected { .. } => self.socket.state = self.socket.state.max(Some(SocketState::Open)),
             TabEvent::Socket | TabEvent::Page { page: PageEvent::HasWorker } => self.need_network(),
             TabEvent::Body { request, text, .. } => {
                 if request.channel == Channel::Socket {
-                    self.socket = Some(SocketState::Greeted);
+                    self.socket.state = Some(SocketState::Greeted);
                 }
                 self.flights.add_body(request, &text);
             }

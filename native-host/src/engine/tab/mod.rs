@@ -11,17 +11,16 @@ pub use conduct::Lent;
 use std::collections::HashSet;
 use std::time::Duration;
 
+use mimic_judge::messages::Messages;
 use mimic_shared::protocol::browser::{
     Command, DebugCall, Failure, FrameAddress, Mode, Reply, TabEvent, TabId,
 };
 use mimic_shared::protocol::page::{Look, Outlook, PageReply, PageRequest};
-
-use mimic_judge::messages::Messages;
 use mimic_shared::record::KeyField;
 use mimic_shared::run::Reason;
 use mimic_shared::template::Values;
 use mimic_shared::trace::Text;
-use mimic_shared::workflow::{Dialog, Frame, SocketState, Target};
+use mimic_shared::workflow::{Dialog, Frame, Target};
 use tokio::sync::watch;
 use tokio::time::{Instant, timeout_at};
 
@@ -77,8 +76,7 @@ pub struct Tab<B> {
     /// Whether the user pressed Cancel in the browser's debugging bar.
     cancelled: bool,
     pub documents: usize,
-    /// How far the page's WebSocket has got.
-    pub socket: Option<SocketState>,
+    socket: network::Socket,
     /// How often a frame or pop-up has loaded a page or closed.
     pub inner_documents: usize,
     /// Whether questions go to a frame or pop-up.
@@ -143,7 +141,7 @@ impl<B: Browser> Tab<B> {
             has_debugger: false,
             cancelled: false,
             documents: 0,
-            socket: None,
+            socket: network::Socket::default(),
             inner_documents: 0,
             is_inside: false,
             frame_gone: false,
@@ -151,7 +149,6 @@ impl<B: Browser> Tab<B> {
             broken: None,
             questions: Default::default(),
             refused_question: None,
-
             aborting: HashSet::new(),
             tried_debugger: false,
             network: network::NetworkWatch::Precaution,
@@ -265,7 +262,6 @@ impl<B: Browser> Tab<B> {
             documents: self.documents,
             flights: self.flights.count(),
             texts: self.texts.len(),
-
             inner_documents: self.inner_documents,
         }
     }

@@ -7,10 +7,9 @@ mod observe;
 
 use std::time::Duration;
 
-use mimic_judge::verdict::{Verdict, first_verdict};
+use mimic_judge::verdict::{First, Verdict, first_verdict};
 use mimic_shared::protocol::page::{Act, Landing, PageRequest};
 use mimic_shared::request::Request;
-use mimic_shared::template::Values;
 
 use super::halt::Outcome;
 use super::tab::{Mark, Tab};
@@ -95,7 +94,7 @@ impl Write<Sent> {
     }
 
     /// For a page that has come to rest.
-    pub fn judge_first<B: Browser>(self, tab: &mut Tab<B>) -> FirstTry {
+    pub fn judge_first<B: Browser>(self, tab: &mut Tab<B>, first: &First) -> FirstTry {
         let (released, stopped) = tab.guard.close();
         let flights = tab.flights.since(self.0.mark.flights).iter();
         let own = flights.filter(|flight| {
@@ -105,7 +104,7 @@ impl Write<Sent> {
         });
         let answers: Vec<_> =
             own.filter(|flight| !flight.was_blocked()).map(|flight| flight.answer()).collect();
-        let verdict = first_verdict(&answers, tab.messages(self.0.mark), &Values::new(), false);
+        let verdict = first_verdict(&answers, tab.messages(self.0.mark), first);
         FirstTry { released, stopped, verdict }
     }
 }

@@ -199,6 +199,28 @@ async fn form<B: Browser>(
     Ok((is_back, is_back && complains && holds_row(tab, shown).await?))
 }
 
+/// Whether the write has led to a sign-in page. A form that sets a password isn't one when it comes back.
+async fn asks_to_sign_in<B: Browser>(
+    tab: &mut Tab<B>,
+    mark: Mark,
+    shown: &Demonstrated<'_>,
+    outlook: &Outlook,
+) -> Outcome<bool> {
+    if !outlook.asks_to_sign_in || tab.documents == mark.documents {
+        return Ok(false);
+    }
+    if wording::signs_in(route::path_of(&outlook.url)) {
+        return Ok(true);
+    }
+    let own = shown.entries.iter().map(|(field, _)| field).chain(shown.step.action.target());
+    for control in own.filter(|_| !shown.write.confirmations.is_empty()) {
+        if !matches!(tab.look(control, &[], shown.values).await?.0, Look::Found(_)) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
 /// `None` if the page that the write led to didn't load.
 async fn outlook<B: Browser>(tab: &mut Tab<B>) -> Outcome<Option<Outlook>> {
     match tab.outlook().await {
@@ -229,17 +251,16 @@ pub async fn until_judged<B: Browser>(
             Some(outlook) => form(tab, mark, shown, outlook).await?,
             None => (false, false),
         };
+        let asks_to_sign_in = match &outlook {
+            Some(outlook) => asks_to_sign_in(tab, mark, shown, outlook).await?,
+            None => false,
+        };
         let is_waiting = |outlook: &Outlook| outlook.busy || (outlook.unanswered && shown.write.clears);
         let page = Page {
             messages: tab.messages(mark),
             form_is_back,
             holds_row,
-            asks_to_sign_in: outlook.as_ref().is_some_and(|outlook| {
-                outlook.asks_to_sign_in
-                    && tab.documents > mark.documents
-                    && (wording::signs_in(route::path_of(&outlook.url))
-                        || !shown.write.confirmations.is_empty())
-            }),
+            asks_to_sign_in,
             is_missing: outlook.is_none(),
             question: tab.refused_question.clone(),
             quiet: outlook.as_ref().map_or(LIMIT, |outlook| patience.quiet(tab, is_waiting(outlook))),

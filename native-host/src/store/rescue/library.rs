@@ -29,9 +29,11 @@ pub fn mend(db: &Writer, losses: &Losses) -> Result<Vec<String>> {
     for table in [&WORKFLOWS, &DELETED] {
         for (id, item) in db.sift(table)? {
             let versions = left.remove(&id).unwrap_or_default();
-            if item.versions.iter().all(|id| versions.iter().any(|version| version.id == *id)) {
+            let is_left = |id: &String| item.version(db, id).is_ok_and(|version| version.id == *id);
+            if item.id == id && item.versions.contains(&item.head) && item.versions.iter().all(is_left) {
                 continue;
             }
+            let item = Item { id: id.clone(), ..item };
             let has_head = versions.iter().any(|version| version.id == item.head);
             said.push(match () {
                 () if versions.is_empty() => {

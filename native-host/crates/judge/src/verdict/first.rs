@@ -11,6 +11,26 @@ use super::{Answer, Doubt, Refusal, Verdict};
 use crate::body;
 use crate::messages::{Messages, says_success};
 
+/// What is known of such a save, besides its answers and messages.
+#[derive(Debug, Clone, Default)]
+pub struct First {
+    /// The words on what was pressed.
+    pub label: String,
+    pub cells: Values,
+    /// Whether a script emptied the form or took it away, which no page does to a refused one.
+    pub was_cleared: bool,
+}
+
+/// In any language, one word that only inflects the button's verb says that it was done, as "Saved" does.
+fn echoes(label: &str, text: &str) -> bool {
+    let (verb, said) = (label.to_lowercase(), text.trim_end_matches(['.', '!']).to_lowercase());
+    let stem = verb.chars().zip(said.chars()).take_while(|(a, b)| a == b).count();
+    stem >= 4
+        && !said.contains(' ')
+        && said.chars().count() <= verb.chars().count() + 4
+        && !wording::denies(&said)
+}
+
 /// Whether the message leaves no doubt that a form was turned down.
 fn refuses(text: &Text) -> bool {
     (text.tone == Tone::Invalid && text.text.contains(' '))
@@ -18,12 +38,12 @@ fn refuses(text: &Text) -> bool {
 }
 
 pub fn is_refused(answers: &[Answer], messages: Messages) -> bool {
-    matches!(first_verdict(answers, messages, &Values::new(), false), Verdict::Refused(_))
+    matches!(first_verdict(answers, messages, &First::default()), Verdict::Refused(_))
 }
 
 /// Its answer becomes the sign of success for every row, so something must show that it is one.
-/// `was_cleared` means that a script emptied the form or took it away, which no page does to a refused one.
-pub fn first_verdict(answers: &[Answer], messages: Messages, cells: &Values, was_cleared: bool) -> Verdict {
+
+pub fn first_verdict(answers: &[Answer], messages: Messages, first: &First) -> Verdict {
     let complaint = messages.news().find(|text| refuses(text)).map(|text| text.text.clone());
     match (answers.iter().find_map(Answer::objection), complaint) {
         (Some(Reading::Doubtful(doubt)), _) => return Verdict::Uncertain(doubt),
@@ -37,23 +57,21 @@ pub fn first_verdict(answers: &[Answer], messages: Messages, cells: &Values, was
         _ => {}
     }
     let evidence = if answers.is_empty() { Evidence::Page } else { Evidence::Response };
-    match misgiving(answers, messages, cells, was_cleared) {
+    match misgiving(answers, messages, first) {
         Some(text) => Verdict::Uncertain(Doubt::Unvouched(Some(text.text.clone()))),
         None => Verdict::Accepted(evidence),
     }
 }
 
 /// A message that could be a refusal, where nothing shows that it isn't.
-fn misgiving<'a>(
-    answers: &[Answer],
-    messages: Messages<'a>,
-    cells: &Values,
-    was_cleared: bool,
-) -> Option<&'a Text> {
-    let kinds = || answers.iter().map(|answer| answer.body_kind(cells));
+fn misgiving<'a>(answers: &[Answer], messages: Messages<'a>, first: &First) -> Option<&'a Text> {
+    let kinds = || answers.iter().map(|answer| answer.body_kind(&first.cells));
     let is_affirmed = answers.iter().any(|answer| matches!(answer.status, Some(201 | 204)))
         || kinds().flatten().any(|kind| body::affirms(&kind));
-    if is_affirmed || messages.announce_success() {
+    if is_affirmed
+        || messages.announce_success()
+        || messages.fresh().any(|text| echoes(&first.label, &text.text))
+    {
         return None;
     }
     let prominent = || messages.fresh().filter(|text| text.tone != Tone::Plain);
@@ -69,7 +87,7 @@ fn misgiving<'a>(
     let speaks = answers.iter().zip(kinds()).any(|(answer, kind)| {
         answer.request.channel != Channel::Document && kind.is_some_and(|kind| !body::is_mute(&kind))
     });
-    let is_suspect = draws_page || (speaks && !was_cleared);
+    let is_suspect = draws_page || (speaks && !first.was_cleared);
     let is_statement = |text: &&Text| text.text.ends_with(['.', '!', '。']) || wording::denies(&text.text);
     prominent().next().or_else(|| messages.fresh().find(is_statement)).filter(|_| is_suspect)
 }

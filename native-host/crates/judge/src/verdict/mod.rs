@@ -14,7 +14,7 @@ use mimic_shared::workflow::{RequestShape, Write};
 use crate::messages::Messages;
 pub use answer::Answer;
 use answer::Reading;
-pub use first::{first_verdict, is_refused};
+pub use first::{First, first_verdict, is_refused};
 
 /// How long a page at rest may still take to complain, to confirm, and to do anything at all.
 pub const GRACE: Duration = Duration::from_millis(400);

@@ -1,9 +1,12 @@
 //! The page's word on a write. It can cast doubt on an answer, and stands in where there is none to see.
 
+use std::collections::BTreeMap;
+
 use mimic_shared::run::Evidence;
 use mimic_shared::text::words;
 use mimic_shared::trace::{Text, Tone};
 use mimic_shared::wording;
+use mimic_shared::workflow::RequestShape;
 
 use super::answer::Weight;
 use super::{CONFIRMING, Doubt, GRACE, Observed, REACTING, Refusal, Verdict};
@@ -24,12 +27,15 @@ fn is_worded_as_success(seen: &Observed) -> bool {
 /// The new text that stands where a confirmation stood. Ordinary text differs from record to record, so it
 /// counts only where nothing else could tell of a refusal.
 fn usurper<'a>(seen: &Observed<'a>, weight: Weight) -> Option<&'a Text> {
-    let is_unreadable =
-        || seen.write.confirmations.iter().all(|old| !wording::is_in_listed_language(&old.wording()));
+    // An address with no id in it is no record's, so its page says the same to each.
+    let is_the_same_for_all = |shape: &RequestShape| {
+        shape.redirect.as_ref().is_some_and(|path| !path.contains('*'))
+            && shape.redirect_query.as_ref().is_some_and(BTreeMap::is_empty)
+    };
     let heeds_plain_text = match weight {
         Weight::Page => true,
         Weight::MuteBody | Weight::Body => false,
-        _ => is_worded_as_success(seen) || (weight == Weight::Redirect && is_unreadable()),
+        _ => is_worded_as_success(seen) || seen.write.requests.iter().any(is_the_same_for_all),
     };
     let strange = seen.page.messages.strange(seen.write, seen.values);
     strange

@@ -42,6 +42,7 @@ fn a_request_gives_itself_away_by_its_method_or_its_fields() {
         ("FORM /people/7", "person[_destroy]=1", Some(Deletes)),
         ("FORM /people", "action=delete_selected", Some(Deletes)),
         ("POST /api/payments", "{}", Some(MovesMoney)),
+        ("POST /files", r#"{"payment_method":"card","amount":120}"#, Some(MovesMoney)),
         ("POST /transfer/confirm", "", Some(MovesMoney)),
         ("POST /people/7", r#"{"deleted":false,"payment_method":"card"}"#, None),
         ("POST /orders", r#"{"method":"Transfer"}"#, None),

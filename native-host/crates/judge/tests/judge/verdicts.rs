@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use mimic_judge::messages::Messages;
 use mimic_judge::route;
-use mimic_judge::verdict::{Answer, Doubt, Gated, Observed, Page, Verdict, first_verdict, verdict};
+use mimic_judge::verdict::{Answer, Doubt, First, Gated, Observed, Page, Verdict, first_verdict, verdict};
 use mimic_shared::request::Request;
 use mimic_shared::template::Values;
 use mimic_shared::trace::Tone::{Error, Invalid, Notice, Plain, Warning};
@@ -132,6 +132,7 @@ fn a_row_is_done_only_for_a_body_of_the_demonstrated_kind() {
         (r#"{"id":7}"#, r#"{"id":8,"error":"No mail"}"#, "uncertain"),
         ("{}", r#"{"viesti":"Raja ylittyi"}"#, "uncertain"),
         ("1", "-1", "uncertain"),
+        ("<รับคำสั่งซื้อแล้ว", "<เกินวงเงิน", "uncertain"),
         ("<", "Sorry, you may not edit this", "uncertain"),
     ] {
         assert_eq!(kind(&json(now).after(&json(shown))), expected, "{now} after {shown}");
@@ -176,6 +177,8 @@ fn nothing_new_may_stand_where_the_confirmation_stood() {
             "Der Auftrag wurde nicht gespeichert.",
             "uncertain",
         ),
+        (led("/orders/7"), Plain, "Called the vendor", "Side entrance", "done"),
+        (led("/result"), Plain, "Заказ в работе.", "Лимит исчерпан.", "uncertain"),
         (page(), Plain, "Thank you for your order.", "That is over your limit.", "uncertain"),
         (led("/"), Notice, "Beställningen har sparats", "Beställningen har inte sparats", "uncertain"),
         (led("/"), Plain, "Tilaus tallennettu", "Raja on ylitetty", "uncertain"),
@@ -210,6 +213,8 @@ fn a_demonstration_counts_only_if_something_shows_that_it_was_stored() {
         (json(r#"{"id":7}"#).saying(Notice, "Tilaus on tallennettu"), "done"),
         (json("{}").saying(Notice, "Tallennettu"), "done"),
         (led("/orders/7"), "done"),
+        (page().saying(Notice, "Tallennettu"), "done"),
+        (page().saying(Notice, "Tallennus epäonnistui"), "uncertain"),
         (prose.clone(), "uncertain"),
         (page().saying(Notice, over), "uncertain"),
         (page().saying(Plain, "Raja on ylitetty."), "uncertain"),
@@ -218,7 +223,11 @@ fn a_demonstration_counts_only_if_something_shows_that_it_was_stored() {
         (json(r#"{"ok":false}"#), "refused"),
     ] {
         assert_eq!(
-            kind(&first_verdict(&[save.answer()], save.messages(), &Values::new(), false)),
+            kind(&first_verdict(
+                &[save.answer()],
+                save.messages(),
+                &First { label: "Tallenna".into(), ..First::default() }
+            )),
             expected,
             "{save:?}"
         );
