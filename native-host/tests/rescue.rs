@@ -74,7 +74,10 @@ fn fate(damaged: &[u8], job: &Job) -> Fate {
     store.runs().unwrap();
     let says = |what: &str| rescued.iter().flat_map(|rescued| &rescued.lost).any(|line| line.contains(what));
     let Some(saved) = store.find(&job.workflow).unwrap() else {
-        assert!(says("is lost") || says("Nothing could be read"), "{rescued:?}");
+        assert!(
+            ["is lost", "workflows' names", "Nothing could be read"].into_iter().any(says),
+            "{rescued:?}"
+        );
         return Fate::Lost;
     };
     if rescued.iter().any(|rescued| rescued.on_hold.contains(&saved.name)) {

@@ -10,6 +10,8 @@ use web_sys::Element;
 use crate::{context, describe, dom, handles, secrets, state, watch};
 
 const MAX_FIELDS: usize = 300;
+/// A field in a table's rows, or the box in its head or foot that ticks them all.
+const OF_A_LIST: &str = ":is(thead~tbody *,:is(thead,tfoot) [type=checkbox])";
 /// A field whose value came from the person or the browser, perhaps before the recording began.
 const NOT_THE_SITES: &str = ":is(:autofill,:user-valid,:user-invalid)";
 
@@ -30,7 +32,7 @@ pub fn sheet_of(control: &Element) -> Option<Element> {
 
 /// Whether the field could show a value of the form's record.
 pub fn is_of_record(field: &Element) -> bool {
-    !dom::is(field, "thead~tbody *")
+    !dom::is(field, OF_A_LIST)
         && !secrets::is_secret(field)
         && !context::searches(field)
         && describe::is_shown(field)
@@ -89,7 +91,7 @@ pub fn keyed() -> Vec<(String, Element)> {
         (format!("{name}#{place}"), field)
     };
     let fields = dom::all(&dom::body(), &selector()).take(MAX_FIELDS * 4);
-    fields.filter(|field| !dom::is(field, "thead~tbody *")).take(MAX_FIELDS).map(with_key).collect()
+    fields.filter(|field| !dom::is(field, OF_A_LIST)).take(MAX_FIELDS).map(with_key).collect()
 }
 
 /// It is taken often, so it reads nothing that would make the browser lay out the page.

@@ -39,7 +39,10 @@ pub fn of(element: &Element) -> State {
     if element.local_name() == "select" {
         State::Chosen(chosen(element).map(|option| tidy(&option.label())).collect())
     } else if dom::is(element, describe::TICKABLE) {
-        State::Ticked(dom::is(element, "input:checked,[aria-checked=true]:not(input)"))
+        State::Ticked(dom::is(
+            element,
+            "input:checked,:is([aria-checked=true],[aria-pressed=true]):not(input)",
+        ))
     } else if dom::is(element, "input[type=file]") {
         State::Text(text(element).rsplit('\\').next().unwrap_or_default().to_owned())
     } else if secrets::is_secret(element) {

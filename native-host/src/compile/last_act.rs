@@ -7,7 +7,7 @@ use mimic_shared::wording;
 use super::timeline::{Exchange, Moment};
 use super::traffic::{Demonstration, Traffic};
 
-fn is_link(moment: &Moment) -> bool {
+pub fn is_link(moment: &Moment) -> bool {
     moment
         .sighting()
         .is_some_and(|sighting| matches!(sighting.control.role.as_str(), "link" | "tab" | "option"))

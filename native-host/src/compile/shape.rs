@@ -150,15 +150,15 @@ impl Provenance {
     /// Equal values are told apart by their names. Where that fails, a short one stays unexplained.
     fn entered(&self, name: &str, value: &str, sent: &[(String, String)]) -> Option<Meaning> {
         let fitting: Vec<&Entry> = self.entries.iter().filter(|entry| same(&entry.text, value)).collect();
-        let named = fitting
-            .iter()
-            .map(|entry| (overlap(&entry.called, name), entry))
-            .filter(|(likeness, _)| *likeness > 0.0);
+        let rivals = || sent.iter().filter(|(other, sent)| other != name && same(value, sent));
+        let named =
+            fitting.iter().map(|entry| (overlap(&entry.called, name), entry)).filter(|(likeness, entry)| {
+                *likeness > 0.0 && rivals().all(|(other, _)| overlap(&entry.called, other) <= *likeness)
+            });
         let alone = || {
-            let rivals = sent.iter().filter(|(other, sent)| other != name && same(value, sent)).count();
             fitting.first().filter(|first| {
                 fitting.iter().all(|entry| entry.template == first.template)
-                    && (rivals == 0 || value.len() > 6)
+                    && (rivals().count() == 0 || value.len() > 6)
             })
         };
         let entry = named.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, entry)| entry).or_else(alone)?;

@@ -155,11 +155,26 @@ impl<'a, 'b> Demonstration<'a, 'b> {
             || (alike().count() >= 4 && moments.len() > 1)
     }
 
+    /// Whether it was sent on arriving where a link led, as "Add new" leads to a form in which the task goes on.
+    fn starts_page(&self, at: usize, exchange: &Exchange) -> bool {
+        let effects = &self.moments[at].effects;
+        let mut earlier = effects.exchanges.iter().filter(|own| own.at < exchange.at);
+        let has_arrived = match earlier.rfind(|own| own.request.channel == Channel::Document) {
+            Some(page) => is_plain_read(&page.request) && exchange.status != Some(201),
+            // Within one document, the request may be what made the record whose page is then shown.
+            None => !effects.pages.is_empty() && reply(exchange) != Reply::NewRecord,
+        };
+        has_arrived
+            && last_act::is_link(&self.moments[at])
+            && self.moments.get(at + 1).is_some_and(Moment::enters)
+    }
+
     /// Whether the page sent the like, with nothing of the row, when the person only went somewhere.
     fn is_sent_on_navigation(&self, exchange: &Exchange) -> bool {
         self.exchanges().any(|(at, other)| {
             same_kind(&other.request, &exchange.request)
-                && matches!(self.occasions[at], Occasion::Navigation | Occasion::Search)
+                && (matches!(self.occasions[at], Occasion::Navigation | Occasion::Search)
+                    || self.starts_page(at, other))
                 && self.inputs[at].carried_by(&other.request) <= Carries::SearchTerm
                 && !self.is_announced(at)
         })
@@ -178,6 +193,7 @@ impl<'a, 'b> Demonstration<'a, 'b> {
             && wording::commits(&self.moments[at].wording())
             && exchange.request.operation.is_none()
             && !self.is_late(at, exchange)
+            && !self.starts_page(at, exchange)
             && own.all(is_habit);
         is_habit(exchange) && !may_be_save
     }

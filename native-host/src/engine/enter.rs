@@ -54,7 +54,6 @@ impl<B: Browser> Replay<'_, B> {
             }
             Action::Type { text, .. } => {
                 let text = text.show(&self.values);
-
                 (Act::Type { text: text.clone() }, State::Text(text))
             }
             Action::TypeSecret { secret, .. } => {

@@ -91,7 +91,11 @@ impl<B: Browser> Replay<'_, B> {
         loop {
             self.tab.heed_stop()?;
             let outlook = self.tab.outlook().await?;
-            let Some(State::Text(line)) = self.read(step, found).await? else { return Ok(None) };
+            let line = match self.read(step, found).await? {
+                Some(State::Text(line)) => line,
+                Some(State::Chosen(labels)) => labels.join("; "),
+                _ => return Ok(None),
+            };
             let waits = outlook.busy
                 || outlook.unanswered
                 || line.trim_end().ends_with(['…'])

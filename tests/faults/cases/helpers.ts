@@ -103,12 +103,52 @@ function columnSentAs(key: string, column: string, ...cells: string[]): Play {
   };
 }
 
+/** In the demonstration, a list's code happens to be the number that is typed into another field. */
+const codeEqualsAmount: Play = async (trial) => {
+  const { words } = trial;
+  const rows = rowsOf([words.city, words.amount], ["Lyon", "3"], ["Graz", "1.5"], ["Bari", "8"]);
+  const options = rows.map((row, place) => `<option value="${3 + place}">${row[words.city]}`).join("");
+  const fields = `<p><label for="c">${words.city}</label> <select id="c" name="order[city_id]"><option>${options}</select>
+    <p><label>${words.amount} <input name="order[amount]"></label>`;
+  const { url, stored } = await serveCreating(trial, scriptedForm(words, fields));
+  await trial.teach(url, rows, async (hands) => {
+    await hands.field(words.city).focus();
+    await hands.page.keyboard.press("L");
+    await hands.submit({ [words.amount]: "3" }, words.save);
+  });
+  trial.mustFinish(await trial.run(rows), 2, 3);
+  mustStore(trial, stored, rowsOf(["City", "Amount"], ["3", "3"], ["4", "1.5"], ["5", "8"]));
+};
+
+/** The link to the form is worded as a save, and the form's page stores a preference the first time only. */
+const startsUp: Play = async (trial) => {
+  const { words } = trial;
+  const orders = usualOrders(words);
+  const stored: Row[] = [];
+  let isKnown = false;
+  const url = await trial.serve(({ path, fields }) => {
+    if (path === "/") return `<a href="/order">Add New</a>`;
+    if (path === "/me") isKnown = true;
+    else if (fields) stored.push(fields);
+    const start = isKnown ? "" : `<script>post("/me", { sidebar: "open" })</script>`;
+    return fields ? json({}) : scriptedForm(words, orderFields(words)) + start;
+  });
+  await trial.teach(url, [orders[0]], async (hands) => {
+    await hands.press("Add New", "link");
+    await hands.submit(orders[0], words.save);
+  });
+  trial.mustFinish(await trial.run(orders), 2, 3);
+  mustStore(trial, stored, orders);
+};
+
 export const VARIANTS = [
+  ...variants("equal by chance", ["a list's code and an amount", ENGLISH, codeEqualsAmount]),
   ...variants(
     "helper",
     ["a form redraw", FRENCH, helped(redraw, { body: "<em>Vendu par boîtes</em>" })],
     ["a validation call", JAPANESE, helped(validation, json({ valid: true }))],
     ["saved preferences", DUTCH, helped(preferences, json({}))],
+    ["a page that starts up", ENGLISH, startsUp],
   ),
   ...variants(
     "JSON-RPC id",

@@ -232,6 +232,8 @@ impl Expectation {
             let same = |value: &String| {
                 State::Text(wanted.clone()).survives_as(&State::Text(value.clone()))
                     || (numeric.is_some() && numeric == value.parse().ok())
+                    // An option's code may be its label with no spaces.
+                    || (wanted.contains(' ') && *value == wanted.replace(' ', "_"))
             };
             let of_line = self.of_lines.contains(name);
             let lines = if of_line && !wanted.is_empty() {

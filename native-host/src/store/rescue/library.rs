@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use anyhow::Result;
+use jiff::Timestamp;
 use mimic_shared::export::{Cause, Version};
 
 use super::copy::Losses;
@@ -17,6 +18,10 @@ use crate::store::trust;
 pub fn mend(db: &Writer, losses: &Losses) -> Result<Vec<String>> {
     let mut left: BTreeMap<String, Vec<Version>> = BTreeMap::new();
     for (key, version) in db.sift(&VERSIONS)? {
+        if version.created.parse::<Timestamp>().is_err() || version.workflow.validate().is_err() {
+            db.remove(&VERSIONS, &key)?;
+            continue;
+        }
         left.entry(key.split('/').next().unwrap_or_default().to_owned()).or_default().push(version);
     }
     for (id, versions) in &left {

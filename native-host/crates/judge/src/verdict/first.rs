@@ -42,7 +42,6 @@ pub fn is_refused(answers: &[Answer], messages: Messages) -> bool {
 }
 
 /// Its answer becomes the sign of success for every row, so something must show that it is one.
-
 pub fn first_verdict(answers: &[Answer], messages: Messages, first: &First) -> Verdict {
     let complaint = messages.news().find(|text| refuses(text)).map(|text| text.text.clone());
     match (answers.iter().find_map(Answer::objection), complaint) {

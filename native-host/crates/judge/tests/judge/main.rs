@@ -2,6 +2,7 @@
 
 mod classes;
 mod envelopes;
+mod expectations;
 mod hazards;
 mod verdicts;
 
