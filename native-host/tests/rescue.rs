@@ -64,8 +64,14 @@ fn fate(damaged: &[u8], job: &Job) -> Fate {
     let (_folder, home) = home_with(damaged);
     let rescued = Store::open(&home).err().map(|error| {
         assert_refused(Err::<(), _>(error), "Run `mimic rescue`");
-        Store::rescue(&home).unwrap().unwrap()
+        Store::rescue(&home).map(Option::unwrap)
     });
+    // An altered format number can't be told from a later release's, whose data is left alone.
+    if let Some(Err(error)) = rescued {
+        assert_refused(Err::<(), _>(error), "A newer Mimic");
+        return Fate::Lost;
+    }
+    let rescued = rescued.map(Result::unwrap);
     assert!(rescued.iter().all(|rescued| fs::read(&rescued.kept).unwrap()[PAGE..] == damaged[PAGE..]));
     let store = Store::open(&home).unwrap();
     for listing in store.list().unwrap() {

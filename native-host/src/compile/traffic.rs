@@ -8,7 +8,7 @@ use mimic_judge::messages::says_success;
 use mimic_judge::route::{self, same_kind};
 use mimic_shared::control::Kind;
 use mimic_shared::request::{Channel, split_url};
-use mimic_shared::text::has_digit;
+use mimic_shared::text::{has_digit, same_label};
 use mimic_shared::trace::{Gesture, Tone};
 use mimic_shared::wording;
 
@@ -72,10 +72,19 @@ fn submits_search(moments: &[Moment], index: usize) -> bool {
             && (is_search || wording::searches(&label) || (finds && wording::agrees("search", &label))))
 }
 
+/// Whether `next` picks an option, or what has just been typed from a list that the typing brought up.
+fn takes_suggestion(moment: &Moment, next: &Moment) -> bool {
+    let repeats_typing = moment.effects.changed
+        && next.gesture() == Some(&Gesture::Click)
+        && matches!(moment.gesture(), Some(Gesture::Type { value }) if same_label(value, &next.wording()));
+    next.sighting()
+        .is_some_and(|own| own.control.role == "option" || (repeats_typing && !own.control.submits))
+}
+
 fn occasion(moments: &[Moment], index: usize, sign_in: &Range<usize>) -> Occasion {
     let (moment, next) = (&moments[index], moments.get(index + 1));
     let Some(sighting) = moment.sighting() else { return Occasion::Navigation };
-    let offers = next.and_then(Moment::sighting).is_some_and(|next| next.control.role == "option");
+    let offers = next.is_some_and(|next| takes_suggestion(moment, next));
     let label = moment.wording();
     let is_passage =
         matches!(sighting.control.role.as_str(), "link" | "tab" | "option" | "combobox" | "treeitem")
