@@ -114,14 +114,15 @@ fn for_every_row(text: &str, row: &Row, of_record: &[&str]) -> Template {
         .copied()
         .filter(|line| line.len() > 3 && line.len() < text.len() && text.contains(line));
     let is_own = |piece: &&str| !piece.is_empty() && row.wording(piece, false).as_input().is_none();
+    let own = quoted.into_iter().chain(repeated).filter(is_own).find(|piece| !says_success(piece));
+    let mut pieces = own.map_or_else(|| vec![text], |own| text.split(own).collect());
     // A site may build on a cell, as it makes an address of a login.
-    let bound = row.wording(text, false);
-    let built_on = row.cells.iter().filter(|cell| bound.inputs().all(|input| input != cell.column));
-    let built_on =
-        built_on.map(|cell| &*cell.text).filter(|cell| cell.len() > 3 && bound.wording().contains(cell));
-    let own =
-        quoted.into_iter().chain(repeated).filter(is_own).chain(built_on).find(|piece| !says_success(piece));
-    let pieces = own.map_or_else(|| vec![text], |own| text.split(own).collect());
+    for cell in row.cells.iter().map(|cell| &*cell.text).filter(|cell| cell.len() > 3 && !says_success(cell))
+    {
+        if pieces.iter().any(|piece| row.wording(piece, false).wording().contains(cell)) {
+            pieces = pieces.iter().flat_map(|piece| piece.split(cell)).collect();
+        }
+    }
     let pieces: Vec<Vec<Part>> =
         pieces.iter().map(|piece| row.wording(piece, true).parts().to_vec()).collect();
     pieces.join(&Part::Varies { varies: Varies::Anything }).into_iter().collect()

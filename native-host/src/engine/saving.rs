@@ -110,12 +110,26 @@ impl<B: Browser> Replay<'_, B> {
         self.in_doubt.clear();
     }
 
-    /// The fields of the write's form with what the row has entered, less what a site never shows again.
+    /// The fields of the write's form with what the row has entered.
     fn form_entries(&self, write: &workflow::Write) -> Vec<(Target, State)> {
-        let steps = self.workflow.steps.iter().filter(|step| {
+        self.entries_of(self.workflow.steps.iter().filter(|step| {
             write.holds.contains(&step.id)
                 && matches!(step.action, Action::Type { .. } | Action::Choose { .. })
-        });
+        }))
+    }
+
+    /// What was typed into the form whose review the write confirms.
+    fn reviewed_entries(&self, write: &Step) -> Vec<(Target, State)> {
+        let keys = self.workflow.key_inputs();
+        let earlier = self.workflow.steps.iter().take_while(|step| step.id != write.id).collect::<Vec<_>>();
+        self.entries_of(earlier.into_iter().rev().take_while(|step| step.write.is_none()).filter(|step| {
+            matches!(step.action, Action::Type { .. })
+                && step.action.inputs().any(|input| !keys.contains(input))
+        }))
+    }
+
+    /// Less what a site never shows again.
+    fn entries_of<'s>(&self, steps: impl Iterator<Item = &'s Step>) -> Vec<(Target, State)> {
         let entry = |step: &Step| {
             Some((self.target_of(step, step.action.target()?), self.entered.get(&step.id)?.state.clone()))
         };
@@ -130,6 +144,7 @@ impl<B: Browser> Replay<'_, B> {
             write,
             values: &values,
             entries: self.form_entries(write),
+            reviewed: self.reviewed_entries(step),
             questions: self.after_write(step),
             is_unvouched: self.workflow.is_unconfirmed(),
         };

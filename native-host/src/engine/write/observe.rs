@@ -32,6 +32,8 @@ pub struct Demonstrated<'a> {
     pub values: &'a Values,
     /// The form's fields, and what the row has entered in them.
     pub entries: Vec<(Target, State)>,
+    /// The same for a form that came before a page of review, and that a refusal may lead back to.
+    pub reviewed: Vec<(Target, State)>,
     /// What will be asked of the page that the write leads to.
     pub questions: Vec<PageRequest>,
     pub is_unvouched: bool,
@@ -168,9 +170,13 @@ fn gated<B>(sent: &Write<Sent>, tab: &Tab<B>, shown: &Demonstrated<'_>) -> Gated
 }
 
 /// Whether the form still holds any of what the row entered. A site may clear a field that it objects to.
-async fn holds_row<B: Browser>(tab: &mut Tab<B>, shown: &Demonstrated<'_>) -> Outcome<bool> {
-    for (target, entered) in &shown.entries {
-        if let (Look::Found(found), ..) = tab.look(target, &[], shown.values).await?
+async fn holds_any<B: Browser>(
+    tab: &mut Tab<B>,
+    entries: &[(Target, State)],
+    values: &Values,
+) -> Outcome<bool> {
+    for (target, entered) in entries {
+        if let (Look::Found(found), ..) = tab.look(target, &[], values).await?
             && let Some(PageReply::State { state: Some(now), .. }) =
                 tab.ask_this(PageRequest::Read { handle: found.handle }).await?
             && entered.survives_as(&now)
@@ -178,7 +184,7 @@ async fn holds_row<B: Browser>(tab: &mut Tab<B>, shown: &Demonstrated<'_>) -> Ou
             return Ok(true);
         }
     }
-    Ok(shown.entries.is_empty())
+    Ok(false)
 }
 
 /// Whether the form is back, and whether it holds the row.
@@ -196,7 +202,15 @@ async fn form<B: Browser>(
         }
         _ => !outlook.cleared,
     };
-    Ok((is_back, is_back && complains && holds_row(tab, shown).await?))
+    if !complains {
+        return Ok((is_back, false));
+    }
+    if is_back {
+        return Ok((true, shown.entries.is_empty() || holds_any(tab, &shown.entries, shown.values).await?));
+    }
+    let is_led_back =
+        is_redrawn && shown.entries.is_empty() && holds_any(tab, &shown.reviewed, shown.values).await?;
+    Ok((is_led_back, is_led_back))
 }
 
 /// Whether the write has led to a sign-in page. A form that sets a password isn't one when it comes back.
