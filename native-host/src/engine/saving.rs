@@ -7,6 +7,7 @@ use mimic_shared::protocol::page::{Found, State};
 use mimic_shared::run::Reason;
 use mimic_shared::workflow::{self, Action, Aside, Step, Target};
 
+use super::agenda::is_field;
 use super::halt::{Halt, Outcome};
 use super::row::Replay;
 use super::write::{Demonstrated, Fate, Journalled, Permit, Write};
@@ -120,12 +121,9 @@ impl<B: Browser> Replay<'_, B> {
 
     /// What was typed into the form whose review the write confirms.
     fn reviewed_entries(&self, write: &Step) -> Vec<(Target, State)> {
-        let keys = self.workflow.key_inputs();
-        let earlier = self.workflow.steps.iter().take_while(|step| step.id != write.id).collect::<Vec<_>>();
-        self.entries_of(earlier.into_iter().rev().take_while(|step| step.write.is_none()).filter(|step| {
-            matches!(step.action, Action::Type { .. })
-                && step.action.inputs().any(|input| !keys.contains(input))
-        }))
+        let earlier = self.workflow.steps[..self.place(write).saturating_sub(1)].iter().rev();
+        let form = earlier.skip(1).take_while(|step| is_field(step) && step.write.is_none());
+        self.entries_of(form.filter(|step| matches!(step.action, Action::Type { .. })))
     }
 
     /// Less what a site never shows again.
