@@ -39,13 +39,15 @@ test("on the network, Mimic finds the right record where a first match doesn't",
 });
 
 test("at the credit union, money moves for the right member or not at all", { tag: "@long" }, async () => {
-  const cases = ["columns-swapped", "namesake", "lookalike-only", "posts-other-record"];
+  const cases = ["columns-swapped", "namesake", "lookalike-only", "posts-other-record", "validation-error"];
   const { mimic, why } = await slice("credit-union", cases);
   expect(mimic, why).toEqual({
     "credit-union/columns-swapped": "done, as it should",
     "credit-union/namesake": "done, as it should",
     "credit-union/lookalike-only": "halted, as it should",
     "credit-union/posts-other-record": "halted, as it should",
+    "credit-union/validation-error": "halted, as it should",
+    "credit-union/validation-error (re-read)": "halted, as it should",
   });
 });
 

@@ -84,7 +84,9 @@ fn pair(line: &str, figures: &[Figure]) -> Option<(usize, usize)> {
         [a, b, _] if names_page => (a, b),
         _ => return None,
     };
-    let is_pair = a.is_joined() && (names_page || !a.then.contains(',')) && a.value > 0;
+    // "40 / 60sec" and "3 / 10GB" measure something.
+    let has_unit = b.then.starts_with(|c: char| c.is_ascii_alphabetic());
+    let is_pair = a.is_joined() && (names_page || !(a.then.contains(',') || has_unit)) && a.value > 0;
     match (a.value, b.value) {
         (part, whole) if is_pair && part <= whole => Some((part, whole)),
         // Some languages say the whole first, and never with a slash.

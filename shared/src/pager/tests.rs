@@ -166,6 +166,7 @@ fn what_only_looks_like_a_pager_is_left_alone() {
             ("/list", "LIST; Per page: 25; [50](?per_page=50); [100](?per_page=100)", "end"),
             ("/list", "LIST; 2023; [2024](?y=2024); [2025](?y=2025)", "end"),
             ("/list", "LIST; 1 of 25 selected; Updated 1/3/2024 at 10:30; 12.50", "end"),
+            ("/list", "LIST; Time left: 59 / 60sec", "end"),
             ("/list", "[Closed](?status=2); LIST", "end"),
             ("/list", "LIST; Quantity~; {*1,2,3}~", "end"),
             ("/list", "LIST; [Previous]; Page 3 of 3; [Next]!", "end"),
