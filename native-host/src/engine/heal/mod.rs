@@ -107,7 +107,6 @@ impl<B: Browser> Replay<'_, B> {
             self.may_try(step, target, &candidate.found)
                 && !self.is_another_steps(step, target, &candidate.found)
         });
-        tracing::trace!(?survey);
         Ok(survey)
     }
 

@@ -18,7 +18,10 @@ use crate::route;
 
 impl<B: Browser> Tab<B> {
     pub(super) fn notice(&mut self, event: TabEvent) {
-        tracing::trace!(?event);
+        // A page may show a secret that was typed into it.
+        if !matches!(event, TabEvent::Page { .. }) {
+            tracing::trace!(?event);
+        }
         if let Some(witnessed) = self.witnessed.as_mut().filter(|witnessed| witnessed.len() < 10_000) {
             witnessed.push(event.clone());
         }
