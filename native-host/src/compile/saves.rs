@@ -7,7 +7,7 @@ use mimic_judge::{body, hazard, route};
 use mimic_shared::request::{Channel, Request};
 use mimic_shared::template::{Part, Template, Values, Varies};
 use mimic_shared::text::{as_tick, has_digit, same_label, without_digits};
-use mimic_shared::trace::{Gesture, Snapshot, Text, Tone};
+use mimic_shared::trace::{Gesture, Item, Snapshot, Text, Tone};
 use mimic_shared::wording;
 use mimic_shared::workflow::{Hazard, Meaning, Note, NoteKind, RequestShape, SocketState, Workflow};
 
@@ -196,12 +196,13 @@ fn has_vanished(moments: &[Moment], index: usize, end: &Snapshot) -> bool {
         *last == moment.url || (!searched && route::path_of(last) == route::path_of(&moment.url));
     let others: Vec<_> =
         end.items.iter().filter(|item| item.shape.tag == record.shape.tag && item.shape.listed).collect();
-    let is_still_there = |item: &&mimic_shared::trace::Item| {
+    let is_still_there = |item: &&Item| {
         let kept = record.fields.iter().filter(|field| item.fields.iter().any(|now| now.text == field.text));
         let is_own = |text: &String| {
             others.iter().filter(|other| other.fields.iter().any(|now| now.text == *text)).count() == 1
         };
-        kept.into_iter().any(|field| is_own(&field.text) && (others.len() > 1 || field.title))
+        kept.clone().count() == record.fields.len()
+            || kept.into_iter().any(|field| is_own(&field.text) && (others.len() > 1 || field.title))
     };
     is_same_list
         && !moments[..=index].iter().any(is_chosen)
