@@ -51,10 +51,12 @@ thread_local! {
 }
 
 impl History {
-    /// A text field that differs from its markup was filled in before it could be watched.
+    /// A text field that differs from its markup was filled in before it could be watched: by the site, unless
+    /// the person is in it.
     fn begin(field: &Element, at: f64) -> Self {
         let now = filled::fingerprint(field);
-        let markup = filled::markup_fingerprint(field).filter(|markup| *markup != now);
+        let markup =
+            filled::markup_fingerprint(field).filter(|markup| *markup != now && !dom::is(field, ":focus"));
         Self { since: at, now, earlier: Vec::from_iter(markup), last_change: Change::default() }
     }
 
