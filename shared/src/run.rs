@@ -6,7 +6,8 @@ use crate::export::Healer;
 use crate::is_default;
 use crate::near::Near;
 use crate::output::Outputs;
-use crate::template::Values;
+use crate::template::{Template, Values};
+use crate::workflow::StepId;
 
 /// Rows and steps count from 1.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -143,6 +144,9 @@ pub struct RowResult {
     /// For an uncertain row, the writes that went out. For a rehearsal, the one that would.
     #[serde(default, skip_serializing_if = "is_default")]
     pub writes: Vec<String>,
+    /// For an uncertain row, what the site said in place of its confirmation.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub confirmation: Option<NewConfirmation>,
     /// For a missing record, the cells that named it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub wanted: Values,
@@ -152,6 +156,14 @@ pub struct RowResult {
     #[serde(default)]
     pub outputs: Outputs,
     pub ms: u32,
+}
+
+/// Words that count as a step's confirmation once their row is known to be stored.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+pub struct NewConfirmation {
+    pub step: StepId,
+    pub message: Template,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -243,6 +255,7 @@ impl RowResult {
             message: String::new(),
             writes: Vec::new(),
             near: Vec::new(),
+            confirmation: None,
             wanted: Values::new(),
             outputs: Outputs::new(),
             ms: 0,

@@ -62,6 +62,38 @@ test("a redirect that leads to no confirmation is neither done nor sent again", 
   ]);
 });
 
+test("another banner is doubted whatever it says, until the person confirms it", async ({ home, rig }) => {
+  let banner = (card: string) => `Loan ${card} was extended`;
+  const site = await serveSite(rig, {
+    "/": ({ url = "" }, _, response) =>
+      response.end(
+        `<h1>Loans</h1>${url === "/" ? "" : `<p role="status">${banner(url.slice(7))}</p>`}${FORM}`,
+      ),
+    "POST /loans": (_, body, response) =>
+      response.writeHead(303, { location: `/?card=${new URLSearchParams(body).get("card")}` }).end(),
+  });
+  const rows = ["K-1041", "K-2077", "K-3190"].map((Card) => ({ Card }));
+  await (await home.startBrowser()).visit(async ({ page }) => {
+    await page.goto(site.url);
+    await home.teach("Extend", rig.sheet(rows), async () => {
+      await type(page.getByLabel("Card"), rows[0].Card);
+      await page.getByRole("button").click();
+      await page.getByRole("status").waitFor();
+    });
+  });
+  banner = (card) => `Saved ${card} successfully`;
+
+  const doubted = await home.run("Extend", "--rows", rig.sheet(rows.slice(0, 2)));
+  expect(doubted.rows).toMatchObject([{ status: "skipped" }, { status: "uncertain" }]);
+  await home.mimic("settle", doubted.summary.run, "2", "done");
+  expect(statuses(await home.run("Extend", "--rows", rig.sheet(rows)))).toEqual([
+    "skipped",
+    "skipped",
+    "done",
+  ]);
+  expect(site.writes.map(({ fields }) => fields.card)).toEqual(rows.map(({ Card }) => Card));
+});
+
 test("a demonstration that may have been refused says so, and one that was confirmed doesn't", async ({
   home,
   rig,

@@ -16,7 +16,7 @@ import { Django } from "../rig/django.ts";
 import { expect, test } from "../rig/fixtures.ts";
 import { statuses } from "../rig/home.ts";
 import { cellsOf, notesTo } from "../rig/sandbox.ts";
-import { serveSite } from "../rig/site.ts";
+import { type Handler, serveSite } from "../rig/site.ts";
 
 const GOAL = "Send this person a note about their post";
 const done = (count: number) => Array(count).fill("done");
@@ -131,6 +131,33 @@ test("a write waits for approval, the discovery resumes, and its detour is left 
   expect(await home.list()).toMatchObject([{ unproven: false }]);
   expect(await model.requests()).toEqual([]);
   expect(await home.json("discover", "--list")).toEqual([]);
+});
+
+test("a heartbeat is no write of a discovery's, and a save's late answer is waited for", async ({
+  home,
+  rig,
+  model,
+}) => {
+  const answerIn =
+    (ms: number): Handler =>
+    (_request, _body, response) =>
+      void setTimeout(() => response.end("{}"), ms);
+  const site = await serveSite(rig, {
+    "/": `<h1>Notes</h1><label>Note <input></label><button onclick="send('/track', { note: this.previousSibling.lastChild.value }); this.after('Noted')">Save</button>
+      <script>const send = (to, body) => fetch(to, { method: "POST", body: JSON.stringify(body) });
+      const beat = () => send("/presence", { at: Date.now() }); beat(); setInterval(beat, 150)</script>`,
+    "POST /presence": answerIn(300),
+    "POST /track": answerIn(1500),
+  });
+  await script(model, (page) =>
+    page.turn.history.length < 2
+      ? (page.fill('"Note"', "{Note}") ?? page.on("click", ['"Save"']))
+      : { action: "finish", text: "Noted" },
+  );
+  home.useModel(model);
+  await home.startBrowser();
+  const found = await discover(home, "Save a note", "--url", site.url, "--yes", "--set", "Note=Call back");
+  expect(found).toMatchObject({ message: "", status: 0, writes: ['POST /track note="Call back"'] });
 });
 
 test("looping, lying, garbage and page-injected answers stop with no write", async ({

@@ -43,7 +43,7 @@ pub fn has_value(field: &Element) -> bool {
     let is_set = if field.local_name() == "select" {
         dom::property(field, "selectedIndex").as_f64().is_some_and(|index| index > 0.0)
     } else if dom::is(field, describe::TICKABLE) {
-        dom::is(field, "[type=checkbox]:checked,[aria-checked=true]:not([role*=radio])")
+        state::is_ticked(field) && !dom::is(field, "[type=radio],[role*=radio]")
     } else {
         !dom::is(field, "[type=range],[type=color],[role=slider]") && !state::text(field).trim().is_empty()
     };
@@ -97,7 +97,7 @@ pub fn keyed() -> Vec<(String, Element)> {
 /// It is taken often, so it reads nothing that would make the browser lay out the page.
 pub fn fingerprint(field: &Element) -> Fingerprint {
     if dom::is(field, describe::TICKABLE) {
-        return Fingerprint::from(dom::is(field, ":checked,[aria-checked=true]"));
+        return Fingerprint::from(state::is_ticked(field));
     }
     hash(&dom::property(field, "value").as_string().or_else(|| field.text_content()).unwrap_or_default())
 }

@@ -133,7 +133,7 @@ fn acts(column: &[Element]) -> &'static str {
 /// A cell as a spreadsheet would have it.
 fn content(cell: &Element, acts: &str) -> String {
     if let Some(tick) = dom::first(cell, describe::TICKABLE) {
-        return if dom::is(&tick, ":checked,[aria-checked=true]") { "yes" } else { "no" }.to_owned();
+        return if state::is_ticked(&tick) { "yes" } else { "no" }.to_owned();
     }
     match dom::first(cell, "select,textarea,input:not([type=hidden],[type=submit],[type=button])") {
         Some(field) if secrets::is_secret(&field) => String::new(),

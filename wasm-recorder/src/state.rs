@@ -35,14 +35,15 @@ pub fn chosen(select: &Element) -> impl Iterator<Item = HtmlOptionElement> + use
     dom::all(select, "option:checked").map(JsCast::unchecked_into)
 }
 
+pub fn is_ticked(tick: &Element) -> bool {
+    dom::is(tick, "input:checked,:is([aria-checked=true],[aria-pressed=true]):not(input)")
+}
+
 pub fn of(element: &Element) -> State {
     if element.local_name() == "select" {
         State::Chosen(chosen(element).map(|option| tidy(&option.label())).collect())
     } else if dom::is(element, describe::TICKABLE) {
-        State::Ticked(dom::is(
-            element,
-            "input:checked,:is([aria-checked=true],[aria-pressed=true]):not(input)",
-        ))
+        State::Ticked(is_ticked(element))
     } else if dom::is(element, "input[type=file]") {
         State::Text(text(element).rsplit('\\').next().unwrap_or_default().to_owned())
     } else if secrets::is_secret(element) {

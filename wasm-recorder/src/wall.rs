@@ -23,7 +23,7 @@ fn is_unsolved_captcha() -> bool {
         .take(30)
         .find(|tick| describe::is_shown(tick) && wording::challenges(&called(tick)));
     if let Some(tick) = tick {
-        return !dom::is(&tick, ":checked,[aria-checked=true]");
+        return !state::is_ticked(&tick);
     }
     // One that judges unseen shows only a badge, and asks for nothing.
     let asks = |part: &Element| {

@@ -127,7 +127,12 @@ impl<B: Browser> Replay<'_, B> {
             }
         }
         let result = match halt.reason {
-            _ if !writes.is_empty() => RowResult { writes, outputs, ..blank(Status::Uncertain) },
+            _ if !writes.is_empty() => RowResult {
+                writes,
+                outputs,
+                confirmation: halt.confirmation.map(|new| *new),
+                ..blank(Status::Uncertain)
+            },
             Reason::RecordMissing => {
                 let Missed { wanted, near } = std::mem::take(&mut self.missed);
                 RowResult { wanted, near, ..blank(Status::Halted) }

@@ -1,20 +1,22 @@
 //! Why a row can't go on.
 
 use mimic_shared::request::Request;
-use mimic_shared::run::{Need, Reason};
+use mimic_shared::run::{Need, NewConfirmation, Reason};
 use mimic_shared::text::clip;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Halt {
     pub reason: Reason,
     pub message: String,
+    /// What the site said in place of its confirmation.
+    pub confirmation: Option<Box<NewConfirmation>>,
 }
 
 pub type Outcome<T> = Result<T, Halt>;
 
 impl Halt {
     pub fn new(reason: Reason, message: impl Into<String>) -> Self {
-        Self { reason, message: message.into() }
+        Self { reason, message: message.into(), confirmation: None }
     }
 
     pub fn stopped() -> Self {

@@ -1,17 +1,21 @@
 //! A row's write: its permit, its place in the journal, and what its verdict means for the row.
 
 use mimic_judge::expectation::Expectation;
+use mimic_judge::messages::says_success;
 use mimic_judge::route;
 use mimic_judge::verdict::{Doubt, Refusal, Verdict};
 use mimic_shared::protocol::page::{Found, State};
-use mimic_shared::run::Reason;
+use mimic_shared::run::{NewConfirmation, Reason};
+use mimic_shared::trace::Tone;
+use mimic_shared::wording;
 use mimic_shared::workflow::{self, Action, Aside, Step, Target};
 
 use super::agenda::is_field;
 use super::halt::{Halt, Outcome};
 use super::row::Replay;
-use super::write::{Demonstrated, Fate, Journalled, Permit, Write};
+use super::write::{Expected, Fate, Journalled, Permit, Write};
 use crate::browser::Browser;
+use crate::compile;
 
 impl<B: Browser> Replay<'_, B> {
     /// A page drops what it is to send over a socket that isn't ready, which may be each entry as well as the save.
@@ -37,16 +41,13 @@ impl<B: Browser> Replay<'_, B> {
 
     /// Tells the guard what the step is about to put into the page, by which it knows what carries the row.
     pub fn note_inputs(&mut self, step: &Step, found: &Found) {
-        let is_saved = |write: &Step| {
-            write.id == step.id || write.write.iter().any(|write| write.holds.contains(&step.id))
-        };
-        let keys = self.workflow.key_inputs();
-        let finds_record = step.action.inputs().next().is_some()
-            && step.action.inputs().all(|input| keys.contains(input))
-            && !self.workflow.steps.iter().filter(|step| step.write.is_some()).any(is_saved);
         let inputs = &mut self.tab.guard.inputs;
         inputs.record_ids.extend(found.references.values().cloned());
         if let Action::Type { text, .. } = &step.action {
+            let keys = self.workflow.key_inputs();
+            let finds_record = text.is_bound()
+                && step.action.inputs().all(|input| keys.contains(input))
+                && !self.workflow.steps.iter().any(|write| write.saves(step));
             if finds_record { &mut inputs.search_terms } else { &mut inputs.entries }
                 .push(text.show(&self.values));
         }
@@ -137,7 +138,7 @@ impl<B: Browser> Replay<'_, B> {
     pub async fn judge(&mut self, step: &Step, write: &workflow::Write) -> Outcome<Fate> {
         let Some(sent) = self.sent.take() else { return Ok(Fate::Unknown((&Doubt::Unseen).into())) };
         let (repaired, values) = (self.as_repaired(step), self.values.clone());
-        let shown = Demonstrated {
+        let shown = Expected {
             step: &repaired,
             write,
             values: &values,
@@ -176,6 +177,25 @@ impl<B: Browser> Replay<'_, B> {
             }
             _ => {}
         }
-        self.with_outcome(step, write, Fate::from(&verdict)).await
+        let mut fate = Fate::from(&verdict);
+        if let (Verdict::Uncertain(Doubt::Unconfirmed(_)), Fate::Unknown(doubt)) = (&verdict, &mut fate) {
+            doubt.confirmation = self.new_confirmation(step, write).map(Box::new);
+        }
+        self.with_outcome(step, write, fate).await
+    }
+
+    /// The message that stands where the confirmation stood, unless it sounds like trouble.
+    fn new_confirmation(&self, step: &Step, write: &workflow::Write) -> Option<NewConfirmation> {
+        let strange = self.tab.messages(self.mark).strange(write, &self.values);
+        let harmless = strange.filter(|text| match text.tone {
+            Tone::Notice => !wording::denies(&text.text),
+            Tone::Plain => says_success(&text.text),
+            _ => false,
+        });
+        let banner = self.shared.redactor.text(&harmless.min_by_key(|text| text.tone == Tone::Plain)?.text);
+        Some(NewConfirmation {
+            step: step.id,
+            message: compile::wording_for_every_row(&banner, &self.record, true),
+        })
     }
 }

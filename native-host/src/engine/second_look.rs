@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use mimic_shared::export::Healer;
 use mimic_shared::protocol::page::{Entered, State};
-use mimic_shared::run::{Evidence, Reason};
-use mimic_shared::trace::Tone;
-use mimic_shared::workflow::{Action, Step, StepId, Workflow};
+use mimic_shared::run::{Evidence, NewConfirmation, Reason};
+use mimic_shared::template::Template;
+use mimic_shared::workflow::{Action, Step, StepId, Target, Workflow};
 
 use super::attempt::Progress;
 use super::course::Turn;
@@ -14,18 +14,16 @@ use super::halt::{Halt, Outcome};
 use super::heal::Change;
 use super::row::Replay;
 use crate::browser::Browser;
-use crate::compile;
 
 /// Whether the step sets a field that the write saves, and doesn't say which record is meant.
 fn sets_field(step: &Step, write: &Step) -> bool {
-    let is_saved = step.id == write.id || write.write.iter().any(|write| write.holds.contains(&step.id));
     let is_field = matches!(step.action, Action::Type { .. } | Action::Choose { .. } | Action::Tick { .. });
-    let picks = |target: &mimic_shared::workflow::Target| {
+    let picks = |target: &Target| {
         matches!(step.action, Action::Tick { .. })
             && target.key_inputs().next().is_some()
             && step.id != write.id
     };
-    is_saved && is_field && step.each.is_none() && !step.action.target().is_some_and(picks)
+    write.saves(step) && is_field && step.each.is_none() && !step.action.target().is_some_and(picks)
 }
 
 /// Whether the task has one write, which sets fields of a record that can be found again.
@@ -58,7 +56,7 @@ impl<B: Browser> Replay<'_, B> {
         {
             return Err(doubt);
         }
-        let new_banner = self.new_banner(write);
+
         let kept = (self.written.split_off(0), self.in_doubt.split_off(0), self.outputs.clone());
         let shows_row = self.read_fields(&turns[..=write_at], &set).await;
         (self.written, self.in_doubt, self.outputs) = kept;
@@ -68,14 +66,14 @@ impl<B: Browser> Replay<'_, B> {
             _ => return Err(doubt),
         }
         self.evidence = Some(Evidence::Reread);
-        if let Some(banner) = new_banner.filter(|_| doubt.reason == Reason::Unconfirmed) {
+        if let Some(NewConfirmation { message, .. }) = doubt.confirmation.map(|new| *new) {
+            let banner = message.wording();
             let said = [
                 "the confirmation".to_owned(),
                 format!("also \"{banner}\""),
                 format!("The site said \"{banner}\", and the record showed the row."),
             ];
-            let change = Change::Confirmation(compile::wording_for_every_row(&banner, &self.record, true));
-            self.note(write, (Healer::Local, 1.0), said, change, false);
+            self.note(write, (Healer::Local, 1.0), said, Change::Confirmation(message), false);
         }
         Ok(())
     }
@@ -83,23 +81,13 @@ impl<B: Browser> Replay<'_, B> {
     /// A field that held its value already, or that was emptied, would look the same after a lost write.
     fn could_tell(&self, set: &BTreeMap<StepId, Entered>) -> bool {
         let is_changed = |step: &Step| {
-            let mut inputs =
-                step.action.values().iter().flat_map(mimic_shared::template::Template::inputs).peekable();
+            let mut inputs = step.action.values().iter().flat_map(Template::inputs).peekable();
             let is_known_to_differ =
                 inputs.peek().is_some() && inputs.any(|input| !self.unchanged.iter().any(|old| old == input));
             is_known_to_differ
                 && set.get(&step.id).is_some_and(|entered| entered.state != State::Text(String::new()))
         };
         self.workflow.steps.iter().any(is_changed)
-    }
-
-    /// The message that stands where the confirmation stood, unless it sounds like trouble.
-    fn new_banner(&self, step: &Step) -> Option<String> {
-        let write = step.write.as_ref().filter(|write| !write.confirmations.is_empty())?;
-        let mut strange = self.tab.messages(self.mark).strange(write, &self.values);
-        let banner =
-            strange.find(|text| text.tone == Tone::Notice && !mimic_shared::wording::denies(&text.text));
-        banner.map(|text| text.text.clone())
     }
 
     /// Takes the row's steps once more, but reads each field in place of setting it.

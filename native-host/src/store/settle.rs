@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail, ensure};
 use mimic_shared::export::Cause;
-use mimic_shared::run::{Evidence, Reason, RowResult, Status};
+use mimic_shared::run::{Evidence, NewConfirmation, Reason, RowResult, Status};
 use mimic_shared::template::Values;
 use mimic_shared::workflow::NoteKind;
 
@@ -17,7 +17,7 @@ use super::run::still_going;
 impl Store {
     /// Records what really became of a row: it is done, or still to do.
     pub fn settle(&self, run: &str, row: usize, done: bool) -> Result<()> {
-        let vouched_for = self.write(|db| {
+        let (job, confirmed) = self.write(|db| {
             let header = Header::find(db, run)?;
             let id = header.id.row(row);
             ensure!(
@@ -30,14 +30,27 @@ impl Store {
             let job = db.require(&JOBS, &id.run.key())?;
 
             let result = Attempt::load(db, id)?.result.filter(|result| result.status == Status::Uncertain);
-            let vouches = done && job.is_demonstration && result.is_some();
             job.lines(row).into_iter().try_for_each(|line| self.settle_line(db, id.run.row(line), done))?;
-            Ok(vouches.then_some(job.workflow))
+            Ok((job, result.filter(|_| done)))
         })?;
-        if let Some(workflow) = vouched_for {
+        confirmed.map_or(Ok(()), |result| self.learn_from(&job, &result))
+    }
+
+    /// A doubtful row that was stored after all shows what the site's answer means.
+    fn learn_from(&self, job: &Job, result: &RowResult) -> Result<()> {
+        if job.is_demonstration {
             let reason = "You confirmed that the demonstration was stored.";
-            self.revise(&workflow, Cause::Edited, reason, Vec::new(), |workflow| {
+            self.revise(&job.workflow, Cause::Edited, reason, Vec::new(), |workflow| {
                 workflow.notes.retain(|note| note.kind != NoteKind::Unconfirmed);
+            })?;
+        } else if let Some(NewConfirmation { step, message }) = &result.confirmation
+            && let Ok(saved) = self.get(&job.workflow)
+            && saved.version.workflow.steps.iter().any(|own| own.id == *step && !own.is_confirmed_by(message))
+        {
+            let reason = format!("You confirmed that \"{}\" means saved.", message.wording());
+            self.revise(&job.workflow, Cause::Edited, &reason, Vec::new(), |workflow| {
+                let own = workflow.steps.iter_mut().filter(|own| own.id == *step);
+                own.for_each(|own| own.learn_confirmation(message));
             })?;
         }
         Ok(())

@@ -281,6 +281,24 @@ impl Step {
         }
     }
 
+    /// Whether this step's write saves what `other` enters.
+    pub fn saves(&self, other: &Self) -> bool {
+        self.write.as_ref().is_some_and(|write| self.id == other.id || write.holds.contains(&other.id))
+    }
+
+    pub fn is_confirmed_by(&self, message: &Template) -> bool {
+        self.write.as_ref().is_some_and(|write| write.confirmations.contains(message))
+    }
+
+    /// Takes `message` too as a sign that this step has saved.
+    pub fn learn_confirmation(&mut self, message: &Template) {
+        const MAX_CONFIRMATIONS: usize = 5;
+        if let Some(write) = self.write.as_mut().filter(|write| !write.confirmations.contains(message)) {
+            write.confirmations.insert(0, message.clone());
+            write.confirmations.truncate(MAX_CONFIRMATIONS);
+        }
+    }
+
     pub fn signs_in(&self) -> bool {
         self.when.contains(&Condition::SignedOut)
     }

@@ -40,6 +40,8 @@ pub struct Expectation {
     inputs: Vec<(String, String)>,
     /// The names of those that come from a number field.
     numbers: Vec<String>,
+    /// The names of those that come from a list of options, whose codes may spell their labels another way.
+    options: Vec<String>,
     /// The names of those that each line has, under a number of its own.
     of_lines: Vec<String>,
     /// The fields that must be there under their own names, because a stand-in fills them.
@@ -67,6 +69,12 @@ pub fn fixed_value(request: &Request, name: &str) -> String {
 pub fn supplies(step: &Step, value: &Template) -> bool {
     step.action.values().contains(value)
         || value.as_input().is_some_and(|input| step.action.inputs().any(|used| used == input))
+}
+
+/// Whether `code` has the label's words, as `former_customer` has those of "Former customer".
+fn is_code_of(code: &str, label: &str) -> bool {
+    let words = |text: &str| text.to_lowercase().replace(['_', '-'], " ");
+    label.contains(' ') && words(code) == words(label)
 }
 
 /// Whether the field is filled by a step that is in doubt.
@@ -109,7 +117,8 @@ fn ids_at(carried: &References, places: &[String]) -> Option<Vec<String>> {
 
 impl Expectation {
     pub fn new(shape: &RequestShape, workflow: &Workflow, given: &Given, repeats: bool) -> Self {
-        let (mut inputs, mut numbers, mut of_lines) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut inputs, mut numbers, mut options, mut of_lines) =
+            (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         let mut ids: BTreeMap<String, (Vec<String>, usize)> = BTreeMap::new();
         for field in &shape.fields {
             let mut allow = |allowed: Vec<String>| {
@@ -126,6 +135,12 @@ impl Expectation {
                         .any(|target| target.control.attribute("type") == "number")
                     {
                         numbers.push(field.name.clone());
+                    }
+                    if steps
+                        .iter()
+                        .any(|step| matches!(step.action, Action::Choose { .. } | Action::Click { .. }))
+                    {
+                        options.push(field.name.clone());
                     }
                     // A field that was added to must be sent with its own text too.
                     let adding = steps.iter().filter(|step| step.action.values().contains(value));
@@ -175,6 +190,7 @@ impl Expectation {
             shape: shape.clone(),
             inputs,
             numbers,
+            options,
             of_lines,
             ticks: shape.fields.iter().filter_map(|field| tick_of(field, workflow, given)).collect(),
             ids,
@@ -232,8 +248,7 @@ impl Expectation {
             let same = |value: &String| {
                 State::Text(wanted.clone()).survives_as(&State::Text(value.clone()))
                     || (numeric.is_some() && numeric == value.parse().ok())
-                    // An option's code may be its label with no spaces.
-                    || (wanted.contains(' ') && *value == wanted.replace(' ', "_"))
+                    || (self.options.contains(name) && is_code_of(value, wanted))
             };
             let of_line = self.of_lines.contains(name);
             let lines = if of_line && !wanted.is_empty() {

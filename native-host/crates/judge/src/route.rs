@@ -2,7 +2,7 @@
 
 pub use mimic_shared::request::fits;
 use mimic_shared::request::{Channel, Request, decode_segment, split_url};
-use mimic_shared::text::{as_tick, has_digit, tidy};
+use mimic_shared::text::{as_tick, has_digit, tidy, without_digits};
 use mimic_shared::trace::References;
 use mimic_shared::wording;
 use mimic_shared::workflow::Route;
@@ -91,6 +91,12 @@ pub fn operation(route: &Route) -> Option<&str> {
 pub fn same_kind(a: &Request, b: &Request) -> bool {
     let path = |request: &Request| pattern(request.path(), |_| false);
     a.method == b.method && a.origin() == b.origin() && a.operation == b.operation && path(a) == path(b)
+}
+
+/// Whether two requests say the same, but for a time or a counter.
+pub fn same_but_for_numbers(a: &Request, b: &Request) -> bool {
+    let said = |(name, value): &(String, String)| (name.clone(), without_digits(value));
+    same_kind(a, b) && a.fields.iter().map(said).eq(b.fields.iter().map(said))
 }
 
 /// Whether two origins belong to one organisation, as `app.example.com` and `api.example.com` do.

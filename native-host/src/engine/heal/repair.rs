@@ -72,12 +72,7 @@ impl Repair {
             (Change::Option { old, new }, Action::Choose { options, .. }) if is_own => {
                 options.iter_mut().filter(|option| *option == old).for_each(|option| *option = new.clone());
             }
-            (Change::Confirmation(message), _) if is_own => {
-                for write in step.write.iter_mut().filter(|write| !write.confirmations.contains(message)) {
-                    write.confirmations.insert(0, message.clone());
-                    write.confirmations.truncate(MAX_ALTERNATIVES + 1);
-                }
-            }
+            (Change::Confirmation(message), _) if is_own => step.learn_confirmation(message),
             (Change::Move { identity: Some(identity), .. }, _) => {
                 if is_own {
                     step.identity.clone_from(identity);

@@ -290,7 +290,7 @@ impl<B: Browser> Pilot<'_, B> {
             journalled.send(self.tab, Input { act: &act, point, trusted, then: Vec::new() }).await;
         let rested = self.rest().await;
         let first = First { label: seen.control.label(), cells: self.values.clone(), was_cleared: false };
-        let tried = in_flight.judge_first(self.tab, &first);
+        let tried = in_flight.judge_first(self.tab, &first).await?;
         self.tab.guard.activity = Activity::default();
         let stopped = self.held(&tried.stopped);
         let is_lost = matches!(act, Act::Click | Act::Press { .. })

@@ -9,7 +9,7 @@ use mimic_judge::{hazard, route};
 use mimic_shared::heal::notice;
 use mimic_shared::request::{Channel, Request};
 use mimic_shared::text::words;
-use mimic_shared::wording;
+
 use mimic_shared::workflow::{Aside, Hazard, Route, StepId, Workflow};
 
 /// Records that a write is about to leave, and says whether it may.
@@ -85,6 +85,8 @@ pub struct Guard {
     repeating: Vec<Expectation>,
     /// The record that each set of hidden ids has been sent for, as digests.
     owners: HashMap<String, String>,
+    /// What the page has sent in this row before it had any input, such as a heartbeat.
+    unprompted: Vec<Request>,
     /// Saves that were stopped outside a window.
     pub unasked: Vec<Request>,
     /// The step in hand, and the one during which the demonstrated write tried to leave too early.
@@ -130,6 +132,7 @@ impl Guard {
         (self.window, self.activity, self.touched) = Default::default();
         self.left_behind = std::mem::take(&mut self.inputs);
         self.repeating.clear();
+        self.unprompted.clear();
         self.unasked.clear();
         (self.premature, self.answers_notices) = (None, false);
     }
@@ -175,6 +178,10 @@ impl Guard {
         self.window.as_ref()?.mismatch.as_ref()
     }
 
+    pub(super) fn released(&self) -> &[Request] {
+        self.window.as_ref().map_or(&[], |window| &window.released)
+    }
+
     pub(super) fn stopped(&self) -> &[Stopped] {
         self.window.as_ref().map_or(&[], |window| &window.stopped)
     }
@@ -211,15 +218,19 @@ impl Guard {
                 .or_else(|| known(&self.reads)),
             is_foreign: request.channel != Channel::Document && !self.is_own_site(request),
             is_habit: is_bare
-                && (self.touched != Touched::Yes || self.has_sibling(request, Some(Aside::Housekeeping))),
+                && (self.touched != Touched::Yes
+                    || self.repeats_unprompted(request)
+                    || self.has_sibling(request, Some(Aside::Housekeeping))),
             feeds_next_step: self.activity.occasion == Occasion::Search
                 || (starts_page && is_bare)
-                || self.has_sibling(request, None)
-                || (wording::reads(verb)
-                    && (carries == Carries::SearchTerm || self.activity.occasion == Occasion::Navigation)),
+                || self.has_sibling(request, None),
             ..Evidence::default()
         };
         classify(request, &evidence).class
+    }
+
+    fn repeats_unprompted(&self, request: &Request) -> bool {
+        self.unprompted.iter().any(|earlier| route::same_but_for_numbers(earlier, request))
     }
 
     /// Whether a demonstrated request is about the same resource, or is the same call for another type of record.
@@ -230,8 +241,7 @@ impl Guard {
         let is_sibling = |route: &&Route| match (route::operation(route), &request.operation) {
             (Some(shown), Some(_)) => {
                 route::shares_address(route, request, &self.origins)
-                    && (words(shown).last() == words(verb).last()
-                        || (aside.is_none() && wording::reads(verb)))
+                    && words(shown).last() == words(verb).last()
             }
             (None, None) => {
                 let own = route::pattern(request.path(), |_| false);
@@ -244,6 +254,9 @@ impl Guard {
 
     pub fn rule(&mut self, request: &Request) -> Ruling {
         let ruling = self.rule_on_write(request).unwrap_or_else(|| self.rule_on_other(request));
+        if ruling == Ruling::Pass && self.touched != Touched::Yes && !self.repeats_unprompted(request) {
+            self.unprompted.push(request.clone());
+        }
         if let Some(window) = &mut self.window {
             window.interfered |= ruling == Ruling::Abort;
             window.released.extend((ruling == Ruling::Write).then(|| request.clone()));

@@ -7,16 +7,17 @@ mod observe;
 
 use std::time::Duration;
 
-use mimic_judge::verdict::{First, Verdict, first_verdict};
+use mimic_judge::verdict::{Doubt, First, Verdict, first_verdict};
 use mimic_shared::protocol::page::{Act, Landing, PageRequest};
 use mimic_shared::request::Request;
 
+use super::flights::Flight;
 use super::halt::Outcome;
-use super::tab::{Mark, Tab};
+use super::tab::{LIMIT, Mark, Tab};
 use crate::browser::Browser;
 pub use fate::Fate;
 pub use guard::{Permit, Stopped};
-pub use observe::Demonstrated;
+pub use observe::Expected;
 
 /// How long a request may take to begin after input that seemed not to arrive.
 const STRAGGLING: Duration = Duration::from_millis(200);
@@ -87,24 +88,37 @@ impl Write<Sent> {
         Ok(!has_sent && (landing != Landing::Nothing || is_comparable))
     }
 
-    pub async fn judge<B: Browser>(self, tab: &mut Tab<B>, shown: &Demonstrated<'_>) -> Outcome<Verdict> {
+    pub async fn judge<B: Browser>(self, tab: &mut Tab<B>, shown: &Expected<'_>) -> Outcome<Verdict> {
         let verdict = observe::until_judged(&self, tab, shown).await?;
         tab.guard.close();
         Ok(verdict)
     }
 
-    /// For a page that has come to rest.
-    pub fn judge_first<B: Browser>(self, tab: &mut Tab<B>, first: &First) -> FirstTry {
+    /// For a page that has come to rest. That is no sign of an answer, since a page doesn't wait for every request.
+    pub async fn judge_first<B: Browser>(self, tab: &mut Tab<B>, first: &First) -> Outcome<FirstTry> {
+        let mark = self.0.mark;
+        let is_answered = |tab: &Tab<B>| {
+            let released = tab.guard.released();
+            flights_of(tab, mark, released).filter(|flight| flight.is_over()).count() >= released.len()
+        };
+        let waited = tab.until(LIMIT, is_answered).await;
         let (released, stopped) = tab.guard.close();
-        let flights = tab.flights.since(self.0.mark.flights).iter();
-        let own = flights.filter(|flight| {
-            released.iter().any(|request| {
-                (&request.method, &request.url) == (&flight.request.method, &flight.request.url)
-            })
-        });
-        let answers: Vec<_> =
-            own.filter(|flight| !flight.was_blocked()).map(|flight| flight.answer()).collect();
-        let verdict = first_verdict(&answers, tab.messages(self.0.mark), first);
-        FirstTry { released, stopped, verdict }
+        let verdict = if waited? {
+            let answers: Vec<_> = flights_of(tab, mark, &released).map(Flight::answer).collect();
+            first_verdict(&answers, tab.messages(mark), first)
+        } else {
+            Verdict::Uncertain(Doubt::NoAnswer)
+        };
+        Ok(FirstTry { released, stopped, verdict })
     }
+}
+
+/// What the browser has reported of the requests that were released.
+fn flights_of<'a, B>(
+    tab: &'a Tab<B>,
+    mark: Mark,
+    released: &'a [Request],
+) -> impl Iterator<Item = &'a Flight> {
+    let is_own = |flight: &&Flight| released.iter().any(|request| flight.request.may_be(request));
+    tab.flights.since(mark.flights).iter().filter(is_own).filter(|flight| !flight.was_blocked())
 }

@@ -26,7 +26,7 @@ use crate::engine::tab::{LIMIT, Mark, Tab};
 const ABORTING: Duration = Duration::from_secs(2);
 
 /// What a row's write is compared with.
-pub struct Demonstrated<'a> {
+pub struct Expected<'a> {
     pub step: &'a Step,
     pub write: &'a workflow::Write,
     pub values: &'a Values,
@@ -62,7 +62,7 @@ fn has_gone_out<B>(sent: &Write<Sent>, tab: &Tab<B>, expected: &Expectation) -> 
 async fn await_requests<B: Browser>(
     sent: &Write<Sent>,
     tab: &mut Tab<B>,
-    shown: &Demonstrated<'_>,
+    shown: &Expected<'_>,
 ) -> Outcome<()> {
     let (mark, mut patience, mut troubled) = (sent.0.mark, Patience::new(), None::<Instant>);
     while !tab.guard.expected().iter().all(|expected| has_gone_out(sent, tab, expected)) {
@@ -97,7 +97,7 @@ async fn await_requests<B: Browser>(
 }
 
 /// Waits for the page that an answer leads to, in the tab or in the form's own frame.
-async fn await_page<B: Browser>(tab: &mut Tab<B>, mark: Mark, shown: &Demonstrated<'_>) -> Outcome<()> {
+async fn await_page<B: Browser>(tab: &mut Tab<B>, mark: Mark, shown: &Expected<'_>) -> Outcome<()> {
     let flights = || tab.flights.since(mark.flights).iter();
     let loads = flights().any(|flight| flight.request.channel == Channel::Document);
     if shown.step.expect.loads_page && (loads || !flights().any(Flight::has_failed)) {
@@ -151,7 +151,7 @@ fn may_be_save<B>(tab: &Tab<B>, stopped: &Stopped, has_saved: bool) -> bool {
     !is_aside && (!has_saved || goes_on || wording::commits(verb))
 }
 
-fn gated<B>(sent: &Write<Sent>, tab: &Tab<B>, shown: &Demonstrated<'_>) -> Gated {
+fn gated<B>(sent: &Write<Sent>, tab: &Tab<B>, shown: &Expected<'_>) -> Gated {
     let has_saved = tab.guard.expected().iter().any(|expected| has_gone_out(sent, tab, expected))
         || shown.write.requests.is_empty();
     let could_write = |flight: &Flight| {
@@ -191,7 +191,7 @@ async fn holds_any<B: Browser>(
 async fn form<B: Browser>(
     tab: &mut Tab<B>,
     mark: Mark,
-    shown: &Demonstrated<'_>,
+    shown: &Expected<'_>,
     outlook: &Outlook,
 ) -> Outcome<(bool, bool)> {
     let complains = tab.messages(mark).complaint(shown.write, shown.values).is_some();
@@ -217,7 +217,7 @@ async fn form<B: Browser>(
 async fn asks_to_sign_in<B: Browser>(
     tab: &mut Tab<B>,
     mark: Mark,
-    shown: &Demonstrated<'_>,
+    shown: &Expected<'_>,
     outlook: &Outlook,
 ) -> Outcome<bool> {
     if !outlook.asks_to_sign_in || tab.documents == mark.documents {
@@ -246,7 +246,7 @@ async fn outlook<B: Browser>(tab: &mut Tab<B>) -> Outcome<Option<Outlook>> {
 pub async fn until_judged<B: Browser>(
     sent: &Write<Sent>,
     tab: &mut Tab<B>,
-    shown: &Demonstrated<'_>,
+    shown: &Expected<'_>,
 ) -> Outcome<Verdict> {
     let mark = sent.0.mark;
     await_requests(sent, tab, shown).await?;
@@ -291,7 +291,7 @@ pub async fn until_judged<B: Browser>(
 fn observed<'a, B>(
     sent: &Write<Sent>,
     tab: &'a Tab<B>,
-    shown: &'a Demonstrated<'a>,
+    shown: &'a Expected<'a>,
     page: Page<'a>,
 ) -> Observed<'a> {
     let (mark, all) = (sent.0.mark, tab.guard.expected());

@@ -10,7 +10,7 @@ use mimic_shared::workflow::RequestShape;
 
 use super::answer::Weight;
 use super::{CONFIRMING, Doubt, GRACE, Observed, REACTING, Refusal, Verdict};
-use crate::messages::{is_shown_as, says_success};
+use crate::messages::is_shown_as;
 
 /// The complaint of a form that has come back unconfirmed, with the row's values and an error. An error that
 /// isn't in the form counts only where the server has also stopped leading on from it.
@@ -50,8 +50,7 @@ fn is_confirmed(seen: &Observed, weight: Weight) -> bool {
     let is_prominent = text.tone != Tone::Plain;
     let is_rival = |other: &Text| other.tone != Tone::Plain || !is_prominent;
     (is_prominent || seen.complaint().is_none())
-        && ((is_prominent && says_success(&text.text))
-            || seen.write.confirmations.iter().all(is_there)
+        && (seen.write.confirmations.iter().all(is_there)
             || (seen.page.quiet >= GRACE && !usurper(seen, weight).is_some_and(is_rival)))
 }
 
@@ -93,10 +92,7 @@ pub fn after_answer(seen: &Observed, weight: Weight) -> Option<Verdict> {
 
 /// The page said nothing in the demonstration, so it must say nothing against the save now.
 fn without_confirmation(seen: &Observed, weight: Weight) -> Option<bool> {
-    let objects = |text: &Text| {
-        let is_only_word = weight <= Weight::Page && !says_success(&text.text);
-        is_only_word || (text.tone != Tone::Plain && wording::denies(&text.text))
-    };
+    let objects = |text: &Text| weight <= Weight::Page || wording::denies(&text.text);
     let heard = |text: &&Text| text.tone != Tone::Plain || weight == Weight::Page;
     if seen.page.messages.strange(seen.write, seen.values).filter(heard).any(objects) {
         return Some(false);
@@ -109,7 +105,7 @@ fn without_confirmation(seen: &Observed, weight: Weight) -> Option<bool> {
     }
 }
 
-/// A confirmation may be dropped or reworded, but only an answer that says enough by itself can make up for it.
+/// An answer that says enough by itself makes up for a confirmation that is gone, but not for another in its place.
 fn with_confirmation_missing(seen: &Observed, weight: Weight) -> Option<bool> {
     let (quiet, has_moved_on) = (seen.page.quiet, !seen.write.clears || !seen.page.form_is_back);
     let Some(usurper) = usurper(seen, weight) else {
@@ -117,9 +113,8 @@ fn with_confirmation_missing(seen: &Observed, weight: Weight) -> Option<bool> {
         let is_accepted = may_stand && has_moved_on;
         return (quiet >= if is_accepted { GRACE } else { CONFIRMING }).then_some(is_accepted);
     };
-    let is_reworded =
-        weight >= Weight::Redirect && usurper.tone == Tone::Notice && says_success(&usurper.text);
-    (quiet >= if usurper.tone == Tone::Plain { CONFIRMING } else { GRACE }).then_some(is_reworded)
+
+    (quiet >= if usurper.tone == Tone::Plain { CONFIRMING } else { GRACE }).then_some(false)
 }
 
 /// The demonstration sent nothing that could be compared, so only the page can tell.

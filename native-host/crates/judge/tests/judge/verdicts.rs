@@ -168,7 +168,7 @@ fn a_refusal_needs_proof() {
 fn nothing_new_may_stand_where_the_confirmation_stood() {
     for (answer, tone, shown, now, expected) in [
         (page(), Notice, "Der Auftrag wurde gespeichert.", "Der Auftrag wurde gespeichert.", "done"),
-        (led("/"), Notice, "Message sent", "Your message is on its way", "done"),
+        (led("/"), Notice, "Message sent", "Message sent to the moderators", "uncertain"),
         (json(r#"{"ok":true}"#), Plain, "Ada Byron, Leeds", "Mary Ward, York", "done"),
         (
             page(),
@@ -268,6 +268,15 @@ proptest! {
         let verdict = shown.clone().with_status(status).after(&shown);
         let is_proof = status < 500 && ![401, 408].contains(&status);
         prop_assert_eq!(kind(&verdict), if is_proof { "refused" } else { "uncertain" });
+    }
+
+    #[test]
+    fn no_other_banner_is_taken_for_the_confirmation(
+        now in "(Saved|Sent|Success|Gespeichert|Enregistré|保存しました)( [a-z]{3,8}){0,3}",
+        answer in prop_oneof![Just(led("/")), Just(page()), Just(json(r#"{"ok":true}"#))],
+    ) {
+        let shown = answer.clone().saying(Notice, "Order placed");
+        prop_assert_eq!(kind(&answer.saying(Notice, &now).after(&shown)), "uncertain");
     }
 
     #[test]
