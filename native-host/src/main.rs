@@ -2,15 +2,16 @@
 
 use std::process::ExitCode;
 
-use mimic::home::Home;
-use mimic::{cli, host};
+use mimic::cli;
+use mimic::host;
+use mimic_store::home::Home;
 use tracing::Level;
 
 fn main() -> ExitCode {
     // Standard output belongs to the browser's frames, or to a script.
     let level = std::env::var("MIMIC_LOG").ok().and_then(|level| level.parse().ok()).unwrap_or(Level::WARN);
     tracing_subscriber::fmt()
-        .with_writer(|| mimic::redactor::log::Log)
+        .with_writer(|| mimic_redact::log::Log)
         .log_internal_errors(false)
         .with_max_level(level)
         .init();

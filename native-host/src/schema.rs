@@ -4,8 +4,6 @@ use mimic_shared::output::Notation;
 use mimic_shared::workflow::{Action, Input, InputKind, Source, Step, Workflow};
 use serde_json::{Map, Value, json};
 
-use crate::host::secrets;
-
 fn input(workflow: &Workflow, input: &Input) -> Value {
     let mut schema = match workflow.kind_of(input) {
         InputKind::Text => json!({ "type": "string" }),
@@ -21,7 +19,7 @@ fn input(workflow: &Workflow, input: &Input) -> Value {
         InputKind::YesNo => json!({ "type": "boolean" }),
         InputKind::File => json!({ "type": "string", "description": "The path of a file." }),
         InputKind::Secret => {
-            json!({ "type": "string", "writeOnly": true, "description": format!("A secret, from the keychain, {} or a sheet.", secrets::variable(&input.name)) })
+            json!({ "type": "string", "writeOnly": true, "description": format!("A secret, from the keychain, {} or a sheet.", mimic_shared::secret::variable(&input.name)) })
         }
     };
     if input.private {

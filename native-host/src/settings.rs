@@ -6,8 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 use mimic_shared::settings::{Model, Settings};
 use serde_json::Value;
 
-use crate::home::Home;
-use crate::model;
+use mimic_store::home::Home;
 
 const FILE: &str = "settings.json";
 
@@ -31,18 +30,22 @@ pub fn save(home: &Home, settings: &Settings) -> Result<()> {
 }
 
 /// Prunes the runs that the settings no longer keep, and gives their ids.
-pub fn prune(store: &crate::store::Store, settings: &Settings) -> Result<Vec<String>> {
+pub fn prune(store: &mimic_store::Store, settings: &Settings) -> Result<Vec<String>> {
     if settings.keep_days == 0 {
         Ok(Vec::new())
     } else {
-        store.prune(std::time::Duration::from_secs(u64::from(settings.keep_days) * 86_400))
+        store.runs().prune(std::time::Duration::from_secs(u64::from(settings.keep_days) * 86_400))
     }
 }
 
 fn check(settings: &Settings) -> Result<()> {
-    settings.allow.iter().chain(&settings.block).try_for_each(|place| crate::policy::check_pattern(place))?;
+    settings
+        .allow
+        .iter()
+        .chain(&settings.block)
+        .try_for_each(|place| mimic_engine::policy::check_pattern(place))?;
     ensure!(
-        settings.endpoint.is_empty() || model::is_endpoint(&settings.endpoint),
+        settings.endpoint.is_empty() || mimic_model::is_endpoint(&settings.endpoint),
         "The endpoint must be an http or https address without a password or a query, such as https://api.openai.com/v1."
     );
     let is_word = |text: &str| text.len() <= 200 && text.bytes().all(|byte| byte.is_ascii_graphic());

@@ -7,8 +7,9 @@ use mimic_shared::workflow::InputKind;
 use serde_json::{Map, Value, json};
 
 use crate::host::job::quoted;
-use crate::store::{Saved, Store};
-use crate::{schema, sentence};
+use crate::schema;
+use mimic_compile::sentence;
+use mimic_store::{Saved, Store};
 
 pub struct Tool {
     pub name: String,
@@ -43,11 +44,11 @@ fn check(saved: &Saved) -> Result<()> {
 }
 
 pub fn offer(store: &Store, workflow: &str, offered: bool) -> Result<Saved> {
-    let saved = store.get(workflow)?;
+    let saved = store.library().get(workflow)?;
     if offered {
         check(&saved)?;
     }
-    store.change_habits(&saved.id, |habits| habits.offered = offered).map(|()| saved)
+    store.preferences().change(&saved.id, |habits| habits.offered = offered).map(|()| saved)
 }
 
 fn tool(saved: Saved, name: String) -> Tool {
@@ -92,9 +93,9 @@ fn tool(saved: Saved, name: String) -> Tool {
 
 pub fn offered(store: &Store) -> Result<Vec<Tool>> {
     let mut all = Vec::new();
-    for listing in store.list()? {
-        if store.habits(&listing.id)?.offered {
-            all.extend(Some(store.get(&listing.id)?).filter(|saved| check(saved).is_ok()));
+    for listing in store.library().list()? {
+        if store.preferences().get(&listing.id)?.offered {
+            all.extend(Some(store.library().get(&listing.id)?).filter(|saved| check(saved).is_ok()));
         }
     }
     let names: Vec<String> = all.iter().map(|saved| identifier(&saved.name, "workflow", |_| false)).collect();

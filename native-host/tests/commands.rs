@@ -70,7 +70,7 @@ fn mistakes_are_refused_with_the_reason_and_start_no_run() {
 fn a_report_says_how_to_settle_and_keeps_control_characters_off_the_terminal() {
     let machine = Machine::taught();
     let home = machine.folder.path();
-    let run = machine.start_run(&machine.sheet("Invoice INV-1\u{1b}[2J\u{9b} INV-2")).unwrap();
+    let run = machine.runs().start(&machine.sheet("Invoice INV-1\u{1b}[2J\u{9b} INV-2")).unwrap();
     run.finish(&RowResult::new(1, Status::Halted).because(Reason::Rejected, "No\r\u{1b}]0;x\u{7}")).unwrap();
     run.intend(2, "Press Pay").unwrap();
     drop(run);
@@ -91,7 +91,7 @@ fn a_setting_keeps_what_it_doesnt_name() {
     let home = machine.folder.path();
     printed(home, &["set", NAME, "--once-per", "Email", "Month"]);
     printed(home, &["set", NAME, "--due-after", "2w"]);
-    let repeat = machine.repeat(NAME).unwrap();
+    let repeat = machine.ledger().repeat(NAME).unwrap();
     assert_eq!((repeat.once_per.len(), repeat.due_after), (2, Some(Duration::from_secs(14 * 86_400))));
     assert!(printed(home, &["set", NAME, "--reset"]).contains("stays done"));
 }

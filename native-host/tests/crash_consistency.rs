@@ -8,11 +8,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::{Arc, mpsc};
 
-use mimic::engine::{self, Batch};
-use mimic::home::Home;
-use mimic::store::{Job, JobRow, Run, Saved, Store};
+use mimic_engine::Batch;
 use mimic_shared::run::{Reason, RowResult, RunEvent, Status};
 use mimic_shared::workflow::Workflow;
+use mimic_store::home::Home;
+use mimic_store::{Job, JobRow, Run, Saved, Store};
 use redb::{ConcurrencyMode, Database, TableDefinition};
 use serde_json::json;
 use simulation::{CONFIRMATION, CONTROLS, Crashed, Fault, History, ORIGIN, Post, Simulation};
@@ -66,8 +66,8 @@ impl Bench {
         // Thousands of commits would mostly wait for the disk, and no fault here loses power.
         let folder = TempDir::new_in("/dev/shm").or_else(|_| TempDir::new()).unwrap();
         let store = Store::open(&Home::at(folder.path()).unwrap()).unwrap();
-        store.teach(NAME, workflow(buttons)).unwrap();
-        Self { saved: store.get(NAME).unwrap(), store, buttons, folder }
+        store.library().teach(NAME, workflow(buttons)).unwrap();
+        Self { saved: store.library().get(NAME).unwrap(), store, buttons, folder }
     }
 
     /// Finished rows are kept per origin, so trials with different names can share the store.
@@ -87,7 +87,7 @@ impl Bench {
             rows: INVOICES.into_iter().zip(2..).map(row).collect(),
             ..Job::default()
         };
-        self.store.start_run(&job).unwrap()
+        self.store.runs().start(&job).unwrap()
     }
 
     /// Runs the engine until it ends or crashes, and gives the results that it announced.
@@ -114,8 +114,9 @@ impl Bench {
         };
         let runtime =
             tokio::runtime::Builder::new_current_thread().enable_time().start_paused(true).build().unwrap();
-        let ended =
-            catch_unwind(AssertUnwindSafe(|| runtime.block_on(engine::run(browser.clone(), batch, emit))));
+        let ended = catch_unwind(AssertUnwindSafe(|| {
+            runtime.block_on(mimic_engine::run(browser.clone(), batch, emit))
+        }));
         let results: Vec<RowResult> = results.try_iter().collect();
         match ended {
             Ok(()) => assert_has_every_row(&results, "the events"),
@@ -126,7 +127,8 @@ impl Bench {
     }
 
     fn report(&self, run: &str, when: &str) -> Vec<RowResult> {
-        let rows: Vec<_> = self.store.report(run).unwrap().rows.into_iter().map(|row| row.result).collect();
+        let rows: Vec<_> =
+            self.store.runs().report(run).unwrap().rows.into_iter().map(|row| row.result).collect();
         assert_has_every_row(&rows, when);
         rows
     }
@@ -163,7 +165,7 @@ impl Bench {
             self.assert_honest(&reported, &history.stored, &when);
 
             let when = format!("{when}, resumed");
-            let (resumed, later) = self.drive(self.store.resume_run(&id).unwrap(), &Simulation::default());
+            let (resumed, later) = self.drive(self.store.runs().resume(&id).unwrap(), &Simulation::default());
             let stored = [history.stored.clone(), later.stored].concat();
             let last = self.report(&id, &when);
             self.assert_honest(&resumed, &stored, &when);

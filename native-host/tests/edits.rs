@@ -5,12 +5,12 @@ mod invoices;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use invoices::{Machine, NAME, ORIGIN, assert_refused};
-use mimic::dates;
 use mimic::host::{edit, job, source};
-use mimic::store::Job;
+use mimic_compile::dates;
 use mimic_shared::date::DateOrder::{self, DayFirst, MonthFirst};
 use mimic_shared::protocol::panel::{Amendment, Edit, Rows, RunOptions, Upload};
 use mimic_shared::workflow::{Pace, Workflow};
+use mimic_store::Job;
 use serde_json::{Value, json};
 
 fn field(name: &str) -> Value {
@@ -45,7 +45,7 @@ fn taught(cell: &str, others: &[&str]) -> Machine {
         cell,
         &others.iter().map(|&other| other.to_owned()).collect::<Vec<_>>(),
     );
-    machine.teach(NAME, workflow).unwrap();
+    machine.library().teach(NAME, workflow).unwrap();
     machine
 }
 
@@ -56,12 +56,12 @@ fn job_of(machine: &Machine, cells: &[&str], told: Option<DateOrder>) -> anyhow:
         dates: told.map(|order| ("Due".to_owned(), order)).into_iter().collect(),
         ..RunOptions::default()
     };
-    job::build(&machine.get(NAME)?, &Rows::File { file }, &options)
+    job::build(&machine.library().get(NAME)?, &Rows::File { file }, &options)
 }
 
 /// What the site's field gets.
 fn typed(machine: &Machine, cells: &[&str], told: Option<DateOrder>) -> Vec<String> {
-    let text = machine.get(NAME).unwrap().version.workflow.steps[2].action.values()[0].clone();
+    let text = machine.library().get(NAME).unwrap().version.workflow.steps[2].action.values()[0].clone();
     job_of(machine, cells, told).unwrap().rows.iter().map(|row| text.fill(&row.values).unwrap()).collect()
 }
 
@@ -117,7 +117,7 @@ fn a_finished_row_stays_finished_however_its_date_is_written() {
     assert_eq!(standings(&["2027-04-03", "2027-03-04"]), "done changed");
     machine.complete(&job_of(&machine, &["25/12/2027"], None).unwrap());
     assert_eq!(standings(&["2027-12-25", "2027-04-03"]), "done done");
-    machine.rollback(NAME, "1").unwrap();
+    machine.library().rollback(NAME, "1").unwrap();
     assert_eq!(standings(&["03/04/2027", "25/12/2027"]), "done done");
 }
 
@@ -156,7 +156,7 @@ fn a_workbooks_date_is_the_day_that_it_holds() {
         ..Upload::default()
     };
     let job = job::build(
-        &taught("2027-01-01", &[]).get(NAME).unwrap(),
+        &taught("2027-01-01", &[]).library().get(NAME).unwrap(),
         &Rows::File { file },
         &RunOptions::default(),
     )
@@ -169,7 +169,7 @@ fn a_workbooks_date_is_the_day_that_it_holds() {
 fn edited(step: usize, edit: &Edit) -> anyhow::Result<Value> {
     let machine = taught("soon", &[]);
     edit::steps(&machine, NAME, step, step, edit)?;
-    Ok(serde_json::to_value(machine.get(NAME)?.version.workflow)?)
+    Ok(serde_json::to_value(machine.library().get(NAME)?.version.workflow)?)
 }
 
 #[test]
@@ -202,8 +202,8 @@ fn a_check_that_has_lost_its_value_is_dropped_and_said_to_be() {
 fn the_pace_outlasts_rollback_and_teaching() {
     let machine = taught("soon", &[]);
     edit::amend(&machine, NAME, &Amendment::Pace { pace: Pace::GENTLE }).unwrap();
-    assert_eq!(machine.rollback(NAME, "1").unwrap().version.workflow.pace, Some(Pace::GENTLE));
-    assert_eq!(machine.teach(NAME, billing()).unwrap().version.workflow.pace, Some(Pace::GENTLE));
+    assert_eq!(machine.library().rollback(NAME, "1").unwrap().version.workflow.pace, Some(Pace::GENTLE));
+    assert_eq!(machine.library().teach(NAME, billing()).unwrap().version.workflow.pace, Some(Pace::GENTLE));
     assert_refused(
         edit::amend(&machine, NAME, &Amendment::Pace { pace: Pace { seconds: 99_999, daily_cap: None } }),
         "3600 seconds at most",
@@ -213,21 +213,21 @@ fn the_pace_outlasts_rollback_and_teaching() {
 #[test]
 fn a_deleted_workflow_comes_back_with_its_versions_and_finished_rows() {
     let machine = Machine::taught();
-    let older = machine.export(&[]).unwrap();
+    let older = machine.transfer().export(&[]).unwrap();
     machine.describe("Newer");
     let job = machine.sheet("Invoice 1");
     machine.complete(&job);
-    let id = machine.delete(NAME).unwrap().id;
-    assert!(machine.list().unwrap().is_empty());
-    machine.teach(NAME, billing()).unwrap();
-    assert!(machine.inspect(older.as_bytes()).unwrap()[0].effect.contains("it comes back"));
-    machine.import(older.as_bytes()).unwrap();
+    let id = machine.library().delete(NAME).unwrap().id;
+    assert!(machine.library().list().unwrap().is_empty());
+    machine.library().teach(NAME, billing()).unwrap();
+    assert!(machine.transfer().inspect(older.as_bytes()).unwrap()[0].effect.contains("it comes back"));
+    machine.transfer().import(older.as_bytes()).unwrap();
     assert_eq!(
-        (machine.get(&id).unwrap().name, machine.history(&id).unwrap().versions.len()),
+        (machine.library().get(&id).unwrap().name, machine.library().history(&id).unwrap().versions.len()),
         (format!("{NAME} (2)"), 2)
     );
     assert_eq!(machine.standings(&job), "done");
-    assert_refused(machine.rename(&id, NAME), "Another workflow is named");
+    assert_refused(machine.library().rename(&id, NAME), "Another workflow is named");
 }
 
 #[test]

@@ -8,14 +8,14 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use fastrand::Rng;
 use invoices::{Machine, NAME, assert_refused};
-use mimic::compile::{self, Trace};
-use mimic::engine::Inspection;
 use mimic::host::{edit, review};
-use mimic::redactor::Redactor;
-use mimic::sheet::Sheet;
+use mimic_compile::Trace;
+use mimic_engine::Inspection;
+use mimic_redact::Redactor;
 use mimic_shared::protocol::panel::{Amendment, Edit};
 use mimic_shared::template::Template;
 use mimic_shared::workflow::Workflow;
+use mimic_sheet::Sheet;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
@@ -133,7 +133,7 @@ fn compiled(events: Value, with_sheet: bool) -> Option<Workflow> {
         ..Trace::default()
     };
     let sheet = Sheet::single([("Invoice", "INV-1"), ("Amount", "1250")]);
-    compile::compile(&trace, with_sheet.then_some(&sheet)).ok().map(|compiled| compiled.workflow)
+    mimic_compile::compile(&trace, with_sheet.then_some(&sheet)).ok().map(|compiled| compiled.workflow)
 }
 
 #[test]
@@ -162,8 +162,8 @@ fn export(mut workflows: Value) -> Vec<u8> {
 
 fn histories() -> Value {
     let machine = Machine::new();
-    machine.teach(NAME, compiled(events(), true).unwrap()).unwrap();
-    serde_json::from_str::<Value>(&machine.export(&[]).unwrap()).unwrap()["workflows"].take()
+    machine.library().teach(NAME, compiled(events(), true).unwrap()).unwrap();
+    serde_json::from_str::<Value>(&machine.transfer().export(&[]).unwrap()).unwrap()["workflows"].take()
 }
 
 #[test]
@@ -179,15 +179,15 @@ fn any_export_is_refused_or_can_be_used() {
             let at = rng.usize(..bytes.len());
             bytes[at] = rng.u8(..);
         }
-        if machine.inspect(&bytes).is_ok()
-            && machine.import(&bytes).is_ok()
-            && let Ok(saved) = machine.get(&id)
+        if machine.transfer().inspect(&bytes).is_ok()
+            && machine.transfer().import(&bytes).is_ok()
+            && let Ok(saved) = machine.library().get(&id)
         {
             let workflow = &saved.version.workflow;
             assert_eq!(review::of(&machine, &id).unwrap().steps.len(), workflow.steps.len());
             assert!(Inspection::new(workflow, &job).sentences(1).len() <= workflow.steps.len());
             assert!(mimic::schema::of(&saved.name, workflow).is_object());
-            machine.delete(&id).unwrap();
+            machine.library().delete(&id).unwrap();
             accepted += 1;
         }
     });
@@ -208,13 +208,13 @@ fn any_recording_is_refused_or_can_be_shown() {
     let machine = Machine::new();
     rounds(|rng| {
         let file = mutated(&seeds[rng.usize(..seeds.len())], rng).to_string();
-        let inspected = mimic::foreign::inspect(&machine.store, file.as_bytes());
-        if mimic::foreign::import(&machine.store, file.as_bytes()).is_ok() {
+        let inspected = mimic::import_export::inspect(&machine.store, file.as_bytes());
+        if mimic::import_export::import(&machine.store, file.as_bytes()).is_ok() {
             inspected.unwrap();
         }
-        for listing in machine.store.list().unwrap() {
+        for listing in machine.store.library().list().unwrap() {
             review::of(&machine.store, &listing.id).unwrap();
-            machine.store.delete(&listing.id).unwrap();
+            machine.store.library().delete(&listing.id).unwrap();
         }
     });
 }
@@ -242,7 +242,7 @@ fn any_template_is_refused_or_reads_back() {
             );
         }
         if edit::amend(&machine, NAME, &Amendment::Account { says: Some(typed) }).is_ok() {
-            assert!(machine.get(NAME).unwrap().version.workflow.account.is_some());
+            assert!(machine.library().get(NAME).unwrap().version.workflow.account.is_some());
         }
     });
 }
@@ -256,10 +256,12 @@ fn what_is_past_a_limit_is_refused_with_that_limit() {
         export(workflows)
     };
     assert_refused(
-        machine.import(&with("/steps", vec![json!({ "id": 1, "action": { "kind": "back" } }); 2001].into())),
+        machine
+            .transfer()
+            .import(&with("/steps", vec![json!({ "id": 1, "action": { "kind": "back" } }); 2001].into())),
         "2000 is the limit",
     );
-    assert_refused(machine.import(&with("/start/path", "/".repeat(1_000_001).into())), "1 MB");
-    assert_refused(machine.import("[".repeat(100_000).as_bytes()), "recursion limit");
-    assert_refused(machine.import(&vec![b' '; (64 << 20) + 1]), "64 MB");
+    assert_refused(machine.transfer().import(&with("/start/path", "/".repeat(1_000_001).into())), "1 MB");
+    assert_refused(machine.transfer().import("[".repeat(100_000).as_bytes()), "recursion limit");
+    assert_refused(machine.transfer().import(&vec![b' '; (64 << 20) + 1]), "64 MB");
 }

@@ -6,10 +6,10 @@ mod program;
 use std::time::Duration;
 
 use invoices::{Machine, NAME, ORIGIN, assert_refused, workflow};
-use mimic::engine::Inspection;
-use mimic::policy::{self, Policy, Ruling};
-use mimic::redactor::Redactor;
+use mimic_engine::Inspection;
+use mimic_engine::policy::{self, Policy, Ruling};
 use mimic_judge::hazard;
+use mimic_redact::Redactor;
 use mimic_shared::run::{RowResult, Status};
 use mimic_shared::settings::Settings;
 use mimic_shared::workflow::Hazard;
@@ -122,16 +122,16 @@ fn an_import_that_types_a_secret_somewhere_new_must_be_trusted_again() {
     let withheld = |machine: &Machine, name: &str| {
         program::json(machine.folder.path(), &["show", name])["secrets"][0]["withheld"] == true
     };
-    let sync = || there.import(here.export(&[]).unwrap().as_bytes()).unwrap();
-    here.teach(NAME, signing("Password")).unwrap();
+    let sync = || there.transfer().import(here.transfer().export(&[]).unwrap().as_bytes()).unwrap();
+    here.library().teach(NAME, signing("Password")).unwrap();
     sync();
     assert!(!withheld(&here, NAME) && withheld(&there, NAME));
-    assert!(withheld(&there, &there.duplicate(NAME).unwrap().name));
+    assert!(withheld(&there, &there.library().duplicate(NAME).unwrap().name));
     program::printed(there.folder.path(), &["trust", NAME]);
     here.describe("Other words");
     sync();
     assert!(!withheld(&there, NAME));
-    here.teach(NAME, signing("Comment")).unwrap();
+    here.library().teach(NAME, signing("Comment")).unwrap();
     sync();
     assert!(withheld(&there, NAME));
     assert!(
@@ -151,8 +151,9 @@ fn a_declared_kind_is_checked_and_stands_in_the_schema() {
         (&["--choices", "Red", "Blue"], "blue", "Green", "string"),
     ] {
         program::printed(home, &[&["input", NAME, "invoice"], flags].concat());
-        machine.teach(NAME, workflow()).unwrap();
-        let (saved, job) = (machine.get(NAME).unwrap(), machine.sheet(&format!("Invoice {good} {bad}")));
+        machine.library().teach(NAME, workflow()).unwrap();
+        let (saved, job) =
+            (machine.library().get(NAME).unwrap(), machine.sheet(&format!("Invoice {good} {bad}")));
         let inspection = Inspection::new(&saved.version.workflow, &job);
         assert_eq!(inspection.problem(1), None);
         assert!(inspection.problem(2).is_some_and(|problem| problem.contains("but it must be")), "{bad}");
@@ -199,19 +200,22 @@ fn the_redactor_goes_into_addresses_and_nested_data() {
 fn a_private_cell_is_not_stored_and_its_row_is_still_known() {
     let machine = Machine::taught();
     let job = machine.sheet("Invoice,SSN INV-1,078051120 INV-2,219099999");
-    let run = machine.start_run(&job).unwrap().id().to_owned();
+    let run = machine.runs().start(&job).unwrap().id().to_owned();
     assert!(
         !String::from_utf8_lossy(&std::fs::read(machine.folder.path().join("mimic.redb")).unwrap())
             .contains("078051120")
     );
-    machine.settle(&run, 1, true).unwrap();
+    machine.ledger().settle(&run, 1, true).unwrap();
     assert_eq!(machine.standings(&job), "done new");
-    assert_refused(machine.resume_run(&run), "can't read its sheet again");
+    assert_refused(machine.runs().resume(&run), "can't read its sheet again");
     assert_refused(
-        machine.resume_with(&run, Some(&machine.sheet("Invoice,SSN INV-1,078051120 INV-2,219099998"))),
+        machine.runs().resume_with(&run, Some(&machine.sheet("Invoice,SSN INV-1,078051120 INV-2,219099998"))),
         "has changed since",
     );
-    assert_eq!(machine.resume_with(&run, Some(&job)).unwrap().job().rows[1].values["SSN"], "219099999");
+    assert_eq!(
+        machine.runs().resume_with(&run, Some(&job)).unwrap().job().rows[1].values["SSN"],
+        "219099999"
+    );
 }
 
 #[test]
@@ -219,12 +223,12 @@ fn pruning_forgets_runs_and_never_what_was_written() {
     let machine = Machine::taught();
     let (job, other) = (machine.sheet("Invoice INV-1 INV-2"), machine.sheet("Invoice INV-3"));
     let (finished, doubted) = (machine.complete(&job), machine.crash(&other, 1));
-    let folder = machine.evidence_folder(&finished).unwrap();
-    assert_eq!(machine.prune(Duration::from_secs(60)).unwrap(), [""; 0]);
-    assert_eq!(machine.prune(Duration::ZERO).unwrap(), [&*finished]);
+    let folder = machine.runs().evidence_folder(&finished).unwrap();
+    assert_eq!(machine.runs().prune(Duration::from_secs(60)).unwrap(), [""; 0]);
+    assert_eq!(machine.runs().prune(Duration::ZERO).unwrap(), [&*finished]);
     assert!(!folder.exists());
-    assert_refused(machine.report(&finished), "was pruned");
-    assert_eq!(machine.runs().unwrap().iter().map(|run| &run.id).collect::<Vec<_>>(), [&doubted]);
+    assert_refused(machine.runs().report(&finished), "was pruned");
+    assert_eq!(machine.runs().list().unwrap().iter().map(|run| &run.id).collect::<Vec<_>>(), [&doubted]);
     assert_eq!((&*machine.standings(&job), &*machine.standings(&other)), ("done done", "uncertain"));
 }
 
@@ -232,7 +236,7 @@ fn pruning_forgets_runs_and_never_what_was_written() {
 fn a_report_keeps_text_as_text_and_an_outcome_that_stops_leaves_its_row_to_do() {
     let machine = Machine::taught();
     let job = machine.sheet("Invoice <script>1</script> INV-2");
-    let run = machine.start_run(&job).unwrap();
+    let run = machine.runs().start(&job).unwrap();
     for (row, to_do) in [(1, false), (2, true)] {
         run.intend(row, "POST /pay").unwrap();
         run.finish(&RowResult {

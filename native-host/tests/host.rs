@@ -120,7 +120,7 @@ fn a_long_answer_comes_in_chunks_that_each_fit_a_frame() {
         }
     }
     let whole: Value = serde_json::from_str(&text).unwrap();
-    assert!(whole["answer"]["text"] == machine.export(&[]).unwrap());
+    assert!(whole["answer"]["text"] == machine.transfer().export(&[]).unwrap());
 }
 
 #[test]

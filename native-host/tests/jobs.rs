@@ -6,15 +6,15 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use invoices::{Machine, NAME, ORIGIN};
 use mimic::host::job;
-use mimic::store::Saved;
 use mimic_shared::protocol::panel::{Rows, RunOptions, Upload};
 use mimic_shared::template::Values;
 use mimic_shared::workflow::Input;
+use mimic_store::Saved;
 
 fn saved() -> Saved {
     let mut workflow = invoices::workflow();
     workflow.inputs.push(Input { name: "password".to_owned(), secret: true, ..Input::default() });
-    Machine::new().teach(NAME, workflow).unwrap()
+    Machine::new().library().teach(NAME, workflow).unwrap()
 }
 
 fn file(text: &str) -> Rows {

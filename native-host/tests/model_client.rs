@@ -2,8 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use mimic::home::Home;
-use mimic::model::{Access, Answer, Client, ForwardedAccess, Keys, ModelError, Purpose, Question, Usage};
+use mimic_model::{Access, Answer, Client, ForwardedAccess, Keys, ModelError, Purpose, Question, Usage};
+use mimic_store::home::Home;
 use scripted_model::{Reply, ScriptedModel};
 use secrecy::ExposeSecret;
 use serde::Deserialize;

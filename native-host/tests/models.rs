@@ -6,7 +6,7 @@ use std::io::Write;
 use std::path::Path;
 use std::process::Stdio;
 
-use mimic::evaluation;
+use mimic_model::evaluation;
 use program::{json, mimic, printed, refusal};
 use scripted_model::{Reply, ScriptedModel};
 use serde_json::{Value, json};

@@ -1,6 +1,6 @@
 //! What counts as an account number or a token by its look alone.
 
-use mimic::redactor::{Redactor, tokens};
+use mimic_redact::{Redactor, tokens};
 
 #[test]
 fn an_iban_is_hidden_if_its_check_digits_are_right() {

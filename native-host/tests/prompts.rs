@@ -1,8 +1,8 @@
 //! The two prompts against the strict scripted server. Every answer is scripted, so these tests show what
 //! Mimic sends and accepts, and nothing about how well a model answers.
 
-use mimic::model::{Access, Client, ModelError};
-use mimic::prompts::{self, Annotated, Pick};
+use mimic_model::prompts::{self, Annotated, Pick};
+use mimic_model::{Access, Client, ModelError};
 use mimic_shared::control::Control;
 use mimic_shared::template::Values;
 use mimic_shared::workflow::{Action, Meaning, NoteKind, Workflow};

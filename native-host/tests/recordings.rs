@@ -2,8 +2,8 @@
 
 mod program;
 
-use mimic::foreign::quoting;
 use mimic_shared::format::Format;
+use mimic_shared::quoting;
 use mimic_shared::template::{Part, Template};
 use program::{json, printed, refusal};
 use serde_json::{Value, json};

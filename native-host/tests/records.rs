@@ -6,15 +6,15 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use invoices::{Machine, NAME};
 use mimic::host::job;
-use mimic::store::Job;
 use mimic_shared::protocol::panel::{Rows, RunOptions, Upload};
 use mimic_shared::run::Status::{Done, Halted, Uncertain};
 use mimic_shared::workflow::{Each, Finished, Input, Step, Workflow};
+use mimic_store::Job;
 
 fn machine(change: impl FnOnce(&mut Workflow)) -> Machine {
     let (machine, mut workflow) = (Machine::new(), invoices::workflow());
     change(&mut workflow);
-    machine.teach(NAME, workflow).unwrap();
+    machine.library().teach(NAME, workflow).unwrap();
     machine
 }
 
@@ -34,7 +34,7 @@ fn sheet(machine: &Machine, text: &str) -> Job {
         base64: STANDARD.encode(text.replace(' ', "\n")),
         ..Upload::default()
     };
-    job::build(&machine.get(NAME).unwrap(), &Rows::File { file }, &RunOptions::default()).unwrap()
+    job::build(&machine.library().get(NAME).unwrap(), &Rows::File { file }, &RunOptions::default()).unwrap()
 }
 
 #[test]
@@ -43,7 +43,7 @@ fn a_crash_leaves_every_line_uncertain_and_settling_one_settles_all() {
     let job = sheet(&m, "Invoice,Item A-1,bolt B-2,nut A-1,nail");
     let run = m.crash(&job, 1);
     assert_eq!(m.statuses(&run), [Uncertain, Halted, Uncertain]);
-    m.settle(&run, 3, true).unwrap();
+    m.ledger().settle(&run, 3, true).unwrap();
     assert_eq!(m.statuses(&run), [Done, Halted, Done]);
     assert_eq!(m.standings(&job), "done new done");
 }
@@ -51,7 +51,7 @@ fn a_crash_leaves_every_line_uncertain_and_settling_one_settles_all() {
 #[test]
 fn a_record_is_the_same_with_blank_keys_and_changes_as_a_whole() {
     let m = grouped();
-    m.settle(&m.crash(&sheet(&m, "Invoice,Item A-1,bolt A-1,nail"), 1), 1, true).unwrap();
+    m.ledger().settle(&m.crash(&sheet(&m, "Invoice,Item A-1,bolt A-1,nail"), 1), 1, true).unwrap();
     assert_eq!(m.standings(&sheet(&m, "Invoice,Item B-2,nut A-1,bolt ,nail")), "new done done");
     assert_eq!(m.standings(&sheet(&m, "Invoice,Item A-1,bolt A-1,screw")), "changed changed");
     assert_eq!(m.standings(&sheet(&m, "Invoice,Item A-1,bolt A-1,nail A-1,nut")), "changed changed changed");

@@ -58,9 +58,13 @@ fn every_released_database_and_export_opens_whole() {
             assert_keeps(&program::json(old, &arguments), &command["printed"], &arguments.join(" "));
         }
 
-        let store = mimic::store::Store::open(&mimic::home::Home::at(old).unwrap()).unwrap();
+        let store = mimic_store::Store::open(&mimic_store::home::Home::at(old).unwrap()).unwrap();
         for (run, plan) in expected["plans"].as_object().unwrap() {
-            assert_keeps(&serde_json::json!(store.plan(&store.job(run).unwrap()).unwrap()), plan, run);
+            assert_keeps(
+                &serde_json::json!(store.ledger().plan(&store.runs().job(run).unwrap()).unwrap()),
+                plan,
+                run,
+            );
         }
 
         let export = old.join("export.json");

@@ -7,9 +7,9 @@ mod program;
 use std::fs;
 
 use invoices::{Machine, NAME, assert_refused, standings, workflow};
-use mimic::home::Home;
-use mimic::store::{Job, Store};
 use mimic_shared::run::{RowResult, Status};
+use mimic_store::home::Home;
+use mimic_store::{Job, Store};
 use tempfile::TempDir;
 
 const PAGE: usize = 4096;
@@ -19,7 +19,7 @@ const ROWS: usize = 60;
 fn used_database() -> (Vec<u8>, Job) {
     let machine = Machine::taught();
     for other in 1..6 {
-        machine.teach(&format!("Other {other}"), workflow()).unwrap();
+        machine.library().teach(&format!("Other {other}"), workflow()).unwrap();
         machine.describe(&"Pays each invoice. ".repeat(other * 100));
     }
     let sheet = |rows: usize| {
@@ -27,7 +27,7 @@ fn used_database() -> (Vec<u8>, Job) {
         machine.sheet(&["Invoice,Amount".to_owned()].into_iter().chain(lines).collect::<Vec<_>>().join(" "))
     };
     let job = sheet(ROWS);
-    machine.demonstrated(&job.workflow, &job.origin, &job.rows[0].values, &job.inputs).unwrap();
+    machine.ledger().demonstrated(&job.workflow, &job.origin, &job.rows[0].values, &job.inputs).unwrap();
     machine.complete(&sheet(ROWS - 1));
     machine.crash(&job, ROWS);
     let Machine { store, folder } = machine;
@@ -74,12 +74,12 @@ fn fate(damaged: &[u8], job: &Job) -> Fate {
     let rescued = rescued.map(Result::unwrap);
     assert!(rescued.iter().all(|rescued| fs::read(&rescued.kept).unwrap()[PAGE..] == damaged[PAGE..]));
     let store = Store::open(&home).unwrap();
-    for listing in store.list().unwrap() {
-        store.history_entries(&listing.id).unwrap();
+    for listing in store.library().list().unwrap() {
+        store.library().history_entries(&listing.id).unwrap();
     }
-    store.runs().unwrap();
+    store.runs().list().unwrap();
     let says = |what: &str| rescued.iter().flat_map(|rescued| &rescued.lost).any(|line| line.contains(what));
-    let Some(saved) = store.find(&job.workflow).unwrap() else {
+    let Some(saved) = store.library().find(&job.workflow).unwrap() else {
         assert!(
             ["is lost", "workflows' names", "Nothing could be read"].into_iter().any(says),
             "{rescued:?}"
@@ -87,18 +87,18 @@ fn fate(damaged: &[u8], job: &Job) -> Fate {
         return Fate::Lost;
     };
     if rescued.iter().any(|rescued| rescued.on_hold.contains(&saved.name)) {
-        assert_refused(store.start_run(job), "could do them twice");
+        assert_refused(store.runs().start(job), "could do them twice");
         store.mark_checked(&saved.id).unwrap();
-        store.start_run(job).unwrap();
+        store.runs().start(job).unwrap();
         return Fate::OnHold;
     }
-    let run = store.start_run(job).unwrap();
+    let run = store.runs().start(job).unwrap();
     assert_eq!(standings(&run), "done ".repeat(ROWS - 1) + "uncertain");
     run.finish(&RowResult::new(ROWS, Status::Uncertain)).unwrap();
     let id = run.id().to_owned();
     drop(run);
-    store.settle(&id, ROWS, true).unwrap();
-    assert_eq!(store.plan(job).unwrap().done, ROWS);
+    store.ledger().settle(&id, ROWS, true).unwrap();
+    assert_eq!(store.ledger().plan(job).unwrap().done, ROWS);
     if rescued.is_some() { Fate::Rescued } else { Fate::Unharmed }
 }
 
@@ -128,7 +128,11 @@ fn damage_to_an_open_database_is_an_error_and_no_panic() {
         let now = fs::read(&path).unwrap();
         fs::write(&path, zeroed(&now, page.min(now.len() - PAGE))).unwrap();
         let is_damaged = Store::open(&home).is_err();
-        let attempts = [store.list().map(drop), store.start_run(&job).map(drop), store.runs().map(drop)];
+        let attempts = [
+            store.library().list().map(drop),
+            store.runs().start(&job).map(drop),
+            store.runs().list().map(drop),
+        ];
         for error in attempts.into_iter().filter_map(Result::err) {
             assert!(is_damaged);
             assert_refused(Err::<(), _>(error), "Run `mimic rescue`");

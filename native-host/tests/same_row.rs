@@ -5,15 +5,15 @@ mod invoices;
 use std::time::Duration;
 
 use invoices::{Machine, NAME, ORIGIN, again, assert_refused, done_by, standings, write};
-use mimic::store::{Job, Repeat};
 use mimic_shared::run::Status;
+use mimic_store::{Job, Repeat};
 
 fn using(inputs: &[&str], job: &Job) -> Job {
     Job { inputs: inputs.iter().map(|&input| input.to_owned()).collect(), ..job.clone() }
 }
 
 fn once_per(machine: &Machine, column: &str) {
-    machine.set_repeat(NAME, Repeat { once_per: vec![column.to_owned()], due_after: None }).unwrap();
+    machine.ledger().set_repeat(NAME, Repeat { once_per: vec![column.to_owned()], due_after: None }).unwrap();
 }
 
 #[test]
@@ -47,7 +47,7 @@ fn another_origin_or_workflow_is_another_row() {
     m.complete(&job);
     assert_eq!(m.standings(&Job { origin: "https://staging.example".to_owned(), ..job.clone() }), "new");
     assert_eq!(m.standings(&Job { workflow: "other".to_owned(), ..job.clone() }), "new");
-    m.teach(NAME, invoices::workflow()).unwrap();
+    m.library().teach(NAME, invoices::workflow()).unwrap();
     assert_eq!(m.standings(&m.sheet("Invoice 1")), "done");
 }
 
@@ -55,7 +55,7 @@ fn another_origin_or_workflow_is_another_row() {
 fn identical_rows_are_told_apart_by_occurrence() {
     let m = Machine::taught();
     let job = m.sheet("Invoice 1 1 1");
-    write(&m.start_run(&job).unwrap(), 2, Status::Done);
+    write(&m.runs().start(&job).unwrap(), 2, Status::Done);
     assert_eq!(m.standings(&job), "new done new");
     m.complete(&job);
     m.complete(&again(&job));
@@ -66,7 +66,7 @@ fn identical_rows_are_told_apart_by_occurrence() {
 fn re_teaching_with_fewer_columns_repeats_nothing() {
     let m = Machine::taught();
     let both = m.sheet("Name,Note Ann,a Ann,b Ann,c Bob,a");
-    let run = m.start_run(&both).unwrap();
+    let run = m.runs().start(&both).unwrap();
     write(&run, 2, Status::Done);
     write(&run, 3, Status::Uncertain);
     write(&run, 4, Status::Done);
@@ -77,7 +77,7 @@ fn re_teaching_with_fewer_columns_repeats_nothing() {
     m.complete(&again(&fewer));
     assert_eq!(m.standings(&fewer), "done done uncertain done");
     assert_eq!(m.standings(&both), "done done uncertain done");
-    assert_eq!(m.plan(&m.sheet("Name Ann Ann Ann Ann")).unwrap().new, 1);
+    assert_eq!(m.ledger().plan(&m.sheet("Name Ann Ann Ann Ann")).unwrap().new, 1);
     assert_eq!(m.standings(&m.sheet("Name Ann")), "uncertain");
 }
 
@@ -103,13 +103,13 @@ fn the_demonstration_did_its_row() {
     let m = Machine::taught();
     let job = m.sheet("Invoice 1 2 2");
     for _ in 0..2 {
-        m.demonstrated(&job.workflow, ORIGIN, &job.rows[1].values, &job.inputs).unwrap();
+        m.ledger().demonstrated(&job.workflow, ORIGIN, &job.rows[1].values, &job.inputs).unwrap();
     }
-    let run = m.start_run(&job).unwrap();
+    let run = m.runs().start(&job).unwrap();
     assert_eq!(standings(&run), "new done new");
     assert_eq!(run.standing(2), done_by("the demonstration"));
 
-    m.demonstrated(&job.workflow, ORIGIN, &job.rows[0].values, &job.inputs).unwrap();
+    m.ledger().demonstrated(&job.workflow, ORIGIN, &job.rows[0].values, &job.inputs).unwrap();
     assert_refused(run.intend(1, "POST /pay"), "already done");
 }
 
@@ -130,10 +130,10 @@ fn once_per_columns_replace_the_inputs() {
     let m = Machine::taught();
     m.complete(&m.sheet("Email,Text a@x,hi"));
     once_per(&m, "Email");
-    assert_eq!(m.repeat(NAME).unwrap().once_per, ["Email"]);
-    assert!(!m.export(&[]).unwrap().contains("Email"));
+    assert_eq!(m.ledger().repeat(NAME).unwrap().once_per, ["Email"]);
+    assert!(!m.transfer().export(&[]).unwrap().contains("Email"));
     let job = m.sheet("Email,Text a@x,bye b@x,hi b@x,bye ,one ,two");
-    let run = m.start_run(&job).unwrap();
+    let run = m.runs().start(&job).unwrap();
     assert_eq!(standings(&run), "done new done new new");
     assert_eq!((run.standing(1), run.standing(3)), (done_by("run r1"), done_by("row 3")));
     run.intend(2, "POST /send").unwrap();
@@ -141,7 +141,7 @@ fn once_per_columns_replace_the_inputs() {
     drop(run);
     assert_eq!(m.standings(&again(&job)), "new uncertain uncertain new new");
     assert_eq!(m.standings(&job), "done uncertain uncertain done new");
-    assert_refused(m.plan(&m.sheet("Text hi")), "no column \"Email\"");
+    assert_refused(m.ledger().plan(&m.sheet("Text hi")), "no column \"Email\"");
     assert_eq!(m.standings(&Job { from_sheet: false, ..m.sheet("Text one") }), "new");
 }
 
@@ -158,21 +158,22 @@ fn once_per_may_name_a_column_that_the_workflow_does_not_use() {
 fn finished_rows_fall_due_again_and_uncertain_ones_never() {
     let m = Machine::taught();
     let job = m.sheet("Invoice 1 2");
-    let run = m.start_run(&job).unwrap();
+    let run = m.runs().start(&job).unwrap();
     write(&run, 1, Status::Done);
     write(&run, 2, Status::Uncertain);
     drop(run);
-    let due_after = |period| m.set_repeat(NAME, Repeat { once_per: Vec::new(), due_after: Some(period) });
+    let due_after =
+        |period| m.ledger().set_repeat(NAME, Repeat { once_per: Vec::new(), due_after: Some(period) });
     due_after(Duration::from_secs(3600)).unwrap();
     assert_eq!(m.standings(&job), "done uncertain");
     due_after(Duration::from_nanos(1)).unwrap();
     assert_eq!(m.standings(&job), "new uncertain");
-    assert_eq!(standings(&m.resume_run("r1").unwrap()), "done uncertain");
+    assert_eq!(standings(&m.runs().resume("r1").unwrap()), "done uncertain");
 }
 
 /// Who overtakes each row of the sheet, or a dash.
 fn overtakers(machine: &Machine, sheet: &str) -> Vec<String> {
-    let run = machine.start_run(&machine.sheet(sheet)).unwrap();
+    let run = machine.runs().start(&machine.sheet(sheet)).unwrap();
     (1..=run.job().rows.len()).map(|row| run.overtaken_by(row).unwrap_or("-").to_owned()).collect()
 }
 

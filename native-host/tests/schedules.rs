@@ -5,9 +5,9 @@ mod invoices;
 use invoices::{Machine, NAME};
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
-use mimic::store::Schedule;
-use mimic::timetable::Timetable;
 use mimic_shared::protocol::panel::{Rows, RunOptions, RunRequest};
+use mimic_store::Schedule;
+use mimic_store::timetable::Timetable;
 
 fn at(time: &str) -> Timestamp {
     time.parse().unwrap()
@@ -80,7 +80,7 @@ fn a_change_of_the_clocks_neither_loses_nor_doubles_a_run() {
 
 fn schedule(machine: &Machine, when: &str) -> Schedule {
     let request = RunRequest {
-        workflow: machine.get(NAME).unwrap().id,
+        workflow: machine.library().get(NAME).unwrap().id,
         rows: Rows::Typed { values: [].into() },
         options: RunOptions::default(),
     };
@@ -98,29 +98,29 @@ fn schedule(machine: &Machine, when: &str) -> Schedule {
 #[test]
 fn a_schedule_that_is_added_again_runs_once_each_time() {
     let machine = Machine::taught();
-    let first = machine.add_schedule(schedule(&machine, "every 15 minutes")).unwrap();
-    assert!(machine.take_due(first, at("2027-01-04T09:16Z")).unwrap());
+    let first = machine.schedules().add(schedule(&machine, "every 15 minutes")).unwrap();
+    assert!(machine.schedules().take_due(first, at("2027-01-04T09:16Z")).unwrap());
     let mut approved = schedule(&machine, "*/15 * * * *");
     approved.request.options.yes = true;
     let elsewhere = Schedule { profile: "other".to_owned(), ..approved.clone() };
     let ids =
-        [approved, elsewhere, schedule(&machine, "hourly")].map(|new| machine.add_schedule(new).unwrap());
+        [approved, elsewhere, schedule(&machine, "hourly")].map(|new| machine.schedules().add(new).unwrap());
 
     let kept: Vec<Schedule> =
-        machine.schedules().unwrap().into_iter().map(|(schedule, _)| schedule).collect();
+        machine.schedules().all().unwrap().into_iter().map(|(schedule, _)| schedule).collect();
     assert_eq!(kept.iter().map(|schedule| schedule.id).collect::<Vec<_>>(), ids);
     assert!(kept[0].request.options.yes);
     assert_eq!(kept[0].past.len(), 1);
-    assert!(!machine.take_due(ids[0], at("2027-01-04T09:17Z")).unwrap());
+    assert!(!machine.schedules().take_due(ids[0], at("2027-01-04T09:17Z")).unwrap());
 }
 
 #[test]
 fn each_time_is_run_once_or_shown_as_missed() {
     let machine = Machine::taught();
-    let id = machine.add_schedule(schedule(&machine, "every 15 minutes")).unwrap();
-    let taken = |now| machine.take_due(id, at(now)).unwrap();
+    let id = machine.schedules().add(schedule(&machine, "every 15 minutes")).unwrap();
+    let taken = |now| machine.schedules().take_due(id, at(now)).unwrap();
     let missed = |now| {
-        machine.schedule_listings(at(now)).unwrap()[0]
+        machine.schedules().listings(at(now)).unwrap()[0]
             .past
             .iter()
             .map(|occasion| occasion.missed)

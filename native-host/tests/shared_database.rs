@@ -9,10 +9,10 @@ use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
 use invoices::{Machine, NAME, assert_refused, sheet, workflow};
-use mimic::home::Home;
-use mimic::store::{Job, Store};
 use mimic_shared::export::Cause;
 use mimic_shared::run::{RowResult, Status};
+use mimic_store::home::Home;
+use mimic_store::{Job, Store};
 use tempfile::TempDir;
 
 const ROWS: usize = 150;
@@ -60,18 +60,20 @@ fn worker() {
     let folder = Path::new(&folder);
     let store = open(folder).unwrap();
     if role == "teach" {
-        store.teach(NAME, workflow()).unwrap();
+        store.library().teach(NAME, workflow()).unwrap();
         return;
     }
     if role == "edit" {
         for _ in 0..EDITS {
             store
+                .library()
                 .revise(NAME, Cause::Edited, "", Vec::new(), |workflow| workflow.description.push('x'))
                 .unwrap();
         }
         return;
     }
-    let started = if role == "resume" { store.resume_run("r1") } else { store.start_run(&invoices(&store)) };
+    let started =
+        if role == "resume" { store.runs().resume("r1") } else { store.runs().start(&invoices(&store)) };
     let Ok(run) = started else { return assert_refused(started, "still going") };
     let mut site = fs::File::options().append(true).create(true).open(folder.join("site")).unwrap();
     println!("started");
@@ -87,7 +89,7 @@ fn processes_may_race_to_create_the_database() {
     for _ in 0..3 {
         let folder = TempDir::new().unwrap();
         run_together(6, "teach", folder.path());
-        let listings = open(folder.path()).unwrap().list().unwrap();
+        let listings = open(folder.path()).unwrap().library().list().unwrap();
         assert_eq!((listings.len(), listings[0].versions), (1, 6));
     }
 }
@@ -96,7 +98,7 @@ fn processes_may_race_to_create_the_database() {
 fn no_edit_is_lost_to_another_process() {
     let machine = Machine::taught();
     run_together(4, "edit", machine.folder.path());
-    assert_eq!(machine.get(NAME).unwrap().version.workflow.description.len(), 4 * EDITS);
+    assert_eq!(machine.library().get(NAME).unwrap().version.workflow.description.len(), 4 * EDITS);
 }
 
 #[test]
@@ -110,7 +112,7 @@ fn processes_that_start_the_same_sheet_write_each_row_once() {
 fn a_kill_in_mid_write_loses_no_row_and_repeats_none() {
     let Machine { store, folder } = Machine::taught();
     let folder = folder.path();
-    drop(store.start_run(&invoices(&store)).unwrap());
+    drop(store.runs().start(&invoices(&store)).unwrap());
     let mut bystander = Some(store);
     let mut random = fastrand::Rng::with_seed(7);
     for kill in 0..24 {
@@ -124,12 +126,12 @@ fn a_kill_in_mid_write_loses_no_row_and_repeats_none() {
         std::thread::sleep(Duration::from_micros(random.u64(..15_000)));
         worker.kill().unwrap();
         worker.wait().unwrap();
-        let report = bystander.clone().unwrap_or_else(|| open(folder).unwrap()).report("r1").unwrap();
+        let report = bystander.clone().unwrap_or_else(|| open(folder).unwrap()).runs().report("r1").unwrap();
         assert_eq!((report.running, report.rows.len()), (false, ROWS));
     }
     run_together(1, "resume", folder);
 
-    let (report, received) = (open(folder).unwrap().report("r1").unwrap(), received(folder));
+    let (report, received) = (open(folder).unwrap().runs().report("r1").unwrap(), received(folder));
     for row in report.rows.iter().map(|row| &row.result) {
         let times = received.iter().filter(|written| **written == row.row).count();
         assert!(matches!((row.status, times), (Status::Done, 1) | (Status::Uncertain, 0 | 1)), "{row:?}");
@@ -149,7 +151,7 @@ fn a_newer_database_is_refused_even_by_a_process_that_has_it_open() {
     transaction.open_table(meta).unwrap().insert("format", &*rmp_serde::to_vec(&2).unwrap()).unwrap();
     transaction.commit().unwrap();
     assert_refused(open(machine.folder.path()), "it has format 2");
-    assert_refused(machine.teach(NAME, workflow()), "Update Mimic");
+    assert_refused(machine.library().teach(NAME, workflow()), "Update Mimic");
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::fs;
 
 use encoding_rs::{EUC_KR, GBK, MACINTOSH, SHIFT_JIS, WINDOWS_1250, WINDOWS_1251, WINDOWS_1252};
-use mimic::sheet::{self, Row, Sheet};
+use mimic_sheet::{Row, Sheet};
 
 const LEADS: &str = "Name,Invoice,Note\nZoë Müller,01234,NA\nJosé García,77,\"Hi, \"\"Pepe\"\"\"\n";
 
@@ -156,11 +156,11 @@ fn what_could_be_misread_is_refused_with_its_line() {
 
 #[test]
 fn oversized_sheets_are_refused() {
-    assert!(refusal("a\n".repeat(sheet::MAX_ROWS + 2)).contains("million rows"));
-    assert!(refusal("a,".repeat(sheet::MAX_COLUMNS + 1)).contains("columns"));
+    assert!(refusal("a\n".repeat(mimic_sheet::MAX_ROWS + 2)).contains("million rows"));
+    assert!(refusal("a,".repeat(mimic_sheet::MAX_COLUMNS + 1)).contains("columns"));
     assert!(refusal(format!("{}\n{}", "a,".repeat(10_000), "b\n".repeat(3000))).contains("million cells"));
     let file = tempfile::NamedTempFile::new().unwrap();
-    file.as_file().set_len(sheet::MAX_BYTES as u64 + 1).unwrap();
+    file.as_file().set_len(mimic_sheet::MAX_BYTES as u64 + 1).unwrap();
     assert!(Sheet::read(file.path()).unwrap_err().to_string().contains("100 MB"));
 }
 
@@ -184,7 +184,8 @@ fn json_lines_keep_the_column_order() {
 #[test]
 fn results_add_columns_and_hold_no_formulas() {
     let sheet = parse("Status,=Sum\n=1+1,-3.20\n @x,-1+1\n+44 20,01234\n");
-    let csv = sheet::results_csv(&sheet, &strings(&["status", "reason"]), &[strings(&["done", "\t=A1"])]);
+    let csv =
+        mimic_sheet::results_csv(&sheet, &strings(&["status", "reason"]), &[strings(&["done", "\t=A1"])]);
     let expected =
         "\u{FEFF}Status,'=Sum,status (2),reason\n'=1+1,-3.20,done,'\t=A1\n' @x,'-1+1,,\n'+44 20,01234,,\n";
     assert_eq!(csv, expected.replace('\n', "\r\n"));
@@ -205,7 +206,7 @@ fn json_rows_keep_their_numbers_as_written() {
 fn copied_results_line_up_with_the_sheet() {
     let sheet = parse("Title\n\nName,Id\nAnn,1\n\nBo,2\n");
     let cells = [strings(&["done", "=A1"]), strings(&["halted", "\"two\nlines\t"])];
-    let (text, top) = sheet::results_cells(&sheet, &strings(&["status", "message"]), &cells);
+    let (text, top) = mimic_sheet::results_cells(&sheet, &strings(&["status", "message"]), &cells);
     assert_eq!((text.as_str(), top), ("status\tmessage\ndone\t'=A1\n\t\nhalted\t'\"two lines ", 3));
 }
 
@@ -216,13 +217,13 @@ fn results_replace_a_file_whole_or_not_at_all() {
     let columns = strings(&["status"]);
     for path in [&csv, &xlsx] {
         fs::write(path, "old").unwrap();
-        sheet::write_results(path, &parse(LEADS), &columns, &[strings(&["done"])]).unwrap();
+        mimic_sheet::write_results(path, &parse(LEADS), &columns, &[strings(&["done"])]).unwrap();
     }
     assert_eq!(grid(fs::read(&csv).unwrap())[1], "Zoë Müller/01234/NA/done");
     let workbook = fs::read(&xlsx).unwrap();
     assert!(workbook.starts_with(b"PK"));
     let error =
-        sheet::write_results(&xlsx, &parse(LEADS), &columns, &[vec!["x".repeat(40_000)]]).unwrap_err();
+        mimic_sheet::write_results(&xlsx, &parse(LEADS), &columns, &[vec!["x".repeat(40_000)]]).unwrap_err();
     assert!(error.to_string().contains(".csv"));
     assert_eq!(fs::read(&xlsx).unwrap(), workbook);
     assert_eq!(folder.path().read_dir().unwrap().count(), 2);
@@ -234,8 +235,9 @@ fn a_bad_output_path_is_found_before_the_run() {
     let at = |name| folder.path().join(name);
     fs::write(at("leads.csv"), LEADS).unwrap();
     fs::create_dir(at("folder.csv")).unwrap();
-    let check =
-        |name| sheet::check_output(&at(name), Some(&at("leads.csv"))).map_err(|error| error.to_string());
+    let check = |name| {
+        mimic_sheet::check_output(&at(name), Some(&at("leads.csv"))).map_err(|error| error.to_string())
+    };
     check("out.xlsx").unwrap();
     assert_eq!(folder.path().read_dir().unwrap().count(), 2);
     for (name, expected) in [

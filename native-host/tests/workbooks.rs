@@ -1,6 +1,6 @@
 //! Workbooks are read as their user sees them. The files in `tests/sheets` were saved by `LibreOffice`.
 
-use mimic::sheet::{Opened, Sheet};
+use mimic_sheet::{Opened, Sheet};
 use rust_xlsxwriter::{Format, Workbook, Worksheet};
 
 fn grid(sheet: &Sheet) -> Vec<String> {

@@ -13,10 +13,12 @@ pub mod number;
 pub mod output;
 pub mod pager;
 pub mod protocol;
+pub mod quoting;
 pub mod record;
 pub mod redact;
 pub mod request;
 pub mod run;
+pub mod secret;
 pub mod settings;
 pub mod template;
 pub mod text;
@@ -27,4 +29,9 @@ pub mod workflow;
 /// Keeps defaults out of serialized data, so that exports stay readable.
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
+}
+
+/// A status, reason or the like as events spell it. Empty for `None`.
+pub fn wire_name(value: impl serde::Serialize) -> String {
+    serde_json::to_value(value).ok().and_then(|json| json.as_str().map(str::to_owned)).unwrap_or_default()
 }

@@ -1,52 +1,14 @@
 //! The content script. It describes what the person does, and finds, checks, acts on and reads elements for
 //! the host. It never decides what happens next, and keeps nothing that must outlive the page.
 
-mod abridged;
-mod aim;
-mod arrivals;
-mod calendar;
-mod capture;
-mod context;
-mod describe;
+mod act;
 mod dom;
-mod drag;
-mod editor;
-mod fields;
-mod filled;
-mod frame;
-mod glimpse;
-mod handles;
-mod highlight;
-mod hover;
-mod items;
-mod keep;
-mod lists;
-mod loan;
-mod locate;
-mod name;
-mod near;
-mod obstacle;
-mod openers;
-mod outline;
-mod pager;
-mod perform;
-mod pointing;
-mod presence;
-mod press;
-mod records;
-mod secrets;
-mod select;
-mod shadow;
-mod sighting;
-mod site_worker;
-mod slider;
-mod spots;
-mod state;
-mod statements;
-mod surroundings;
-mod survey;
-mod wall;
-mod watch;
+mod find;
+mod heal;
+mod page;
+mod person;
+mod record;
+mod widgets;
 
 use std::cell::{Cell, RefCell};
 
@@ -56,7 +18,18 @@ use mimic_shared::trace::Snapshot;
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
-use handles::Grounds;
+use crate::dom::handles::Grounds;
+
+use crate::act::{aim, dom_events};
+use crate::dom::{frame, handles};
+use crate::find::{lists, locate, near_matches, pager, records, selectors};
+use crate::heal::candidates;
+use crate::page::{
+    barriers, changes, context, filled, items, masking, outline, secrets, service_worker, state, statements,
+};
+use crate::person::{handover, highlight, own_input, pointing};
+use crate::record::{capture, hover, kept_values, late_values};
+use crate::widgets::calendar;
 
 /// The standard one is a single large function, which the browser would optimize anew in every page.
 #[cfg(target_arch = "wasm32")]
@@ -81,7 +54,7 @@ fn emit(event: &PageEvent) {
 }
 
 fn recording() -> bool {
-    MODE.get() == Some(Mode::Record) || loan::is_showing()
+    MODE.get() == Some(Mode::Record) || handover::is_showing()
 }
 
 /// Begins a recording or a run in this document. `on_event` receives each `PageEvent`. Gives the
@@ -98,12 +71,12 @@ pub fn start(mode: JsValue, popup: bool, on_event: js_sys::Function) -> Result<S
 /// Called once the document has loaded.
 #[wasm_bindgen]
 pub fn ready() {
-    watch::start();
+    changes::start();
     emit(&PageEvent::Ready);
     if MODE.get() == Some(Mode::Run) {
-        site_worker::look_out();
+        service_worker::look_out();
     } else {
-        arrivals::start();
+        late_values::start();
     }
 }
 
@@ -111,13 +84,13 @@ pub fn ready() {
 pub fn stop() {
     MODE.set(None);
     EMIT.set(None);
-    loan::lend(None);
+    handover::lend(None);
     pointing::outline(None);
-    watch::stop();
+    changes::stop();
     aim::landing();
-    arrivals::forget();
+    late_values::forget();
     capture::forget();
-    keep::expect(None);
+    kept_values::expect(None);
     hover::forget();
     handles::forget();
 }
@@ -126,12 +99,12 @@ pub fn stop() {
 #[wasm_bindgen]
 pub fn observe(event: &web_sys::Event) {
     if event.type_() == "invalid" {
-        watch::report_invalid(event);
+        changes::report_invalid(event);
         return;
     }
     match MODE.get() {
         Some(Mode::Record) => capture::observe(event),
-        Some(Mode::Run) if !loan::intercepts(event) && !presence::intrudes(event) => aim::observe(event),
+        Some(Mode::Run) if !handover::intercepts(event) && !own_input::intrudes(event) => aim::observe(event),
         _ => {}
     }
 }
@@ -146,11 +119,11 @@ pub async fn handle(requests: JsValue) -> Result<JsValue, JsValue> {
         }
         replies.push(match request {
             PageRequest::Wait { since, ms } => {
-                watch::change(since, ms).await;
+                changes::change(since, ms).await;
                 PageReply::Done
             }
             PageRequest::Perform { act } => {
-                perform::perform(&act).await;
+                dom_events::perform(&act).await;
                 PageReply::Done
             }
             PageRequest::Pager { target, forward } => PageReply::Pager(pager::find(&target, forward).await),
@@ -198,20 +171,20 @@ fn answer(request: PageRequest) -> PageReply {
             PageReply::Count { count: usize::from(context::says(&text)), at: dom::now() }
         }
         PageRequest::Keep { keep } => {
-            keep::expect(keep);
+            kept_values::expect(keep);
             PageReply::Done
         }
         PageRequest::Survey { target, identity, values, covered } => {
-            PageReply::Survey(survey::survey(&target, Grounds::new(identity, values), covered))
+            PageReply::Survey(candidates::survey(&target, Grounds::new(identity, values), covered))
         }
         PageRequest::Lend { loan } => {
-            loan::lend(loan);
+            handover::lend(loan);
             PageReply::Done
         }
         PageRequest::Pointed { target, identity, values } => {
-            PageReply::Pointed(loan::pointed(&target, Grounds::new(identity, values)))
+            PageReply::Pointed(handover::pointed(&target, Grounds::new(identity, values)))
         }
-        PageRequest::Near { target, values } => PageReply::Near(near::find(&target, values)),
+        PageRequest::Near { target, values } => PageReply::Near(near_matches::find(&target, values)),
         PageRequest::Highlight { target } => {
             PageReply::Count { count: usize::from(highlight::show(&target)), at: dom::now() }
         }
@@ -219,19 +192,21 @@ fn answer(request: PageRequest) -> PageReply {
             statements.iter().map(|statement| statements::stated(statement, &values)).collect(),
         ),
         PageRequest::Outline { part } => PageReply::Outline(outline::read(part)),
-        PageRequest::Select { queries, as_value } => PageReply::Selected(select::select(&queries, as_value)),
+        PageRequest::Select { queries, as_value } => {
+            PageReply::Selected(selectors::select(&queries, as_value))
+        }
         PageRequest::Witness { handle, gesture } => {
             capture::witness(handle, gesture);
             PageReply::Done
         }
-        PageRequest::Wall => PageReply::Wall(wall::find()),
-        PageRequest::Glimpse => PageReply::Glimpse(glimpse::take()),
+        PageRequest::Wall => PageReply::Wall(barriers::find()),
+        PageRequest::Glimpse => PageReply::Glimpse(masking::take()),
         PageRequest::Outlook => PageReply::Outlook(Outlook {
             url: dom::window().location().href().unwrap_or_default(),
             asks_to_sign_in: secrets::asks_for_password(),
-            cleared: watch::cleared(),
-            busy: watch::busy(),
-            unanswered: watch::unanswered(),
+            cleared: changes::cleared(),
+            busy: changes::busy(),
+            unanswered: changes::unanswered(),
             at: dom::now(),
         }),
         PageRequest::Snapshot => {

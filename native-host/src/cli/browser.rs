@@ -11,9 +11,9 @@ use super::Ending;
 use super::arguments::{self, Browser, Json};
 use super::hosts::{self, Choice};
 use super::signals::Interruptions;
-use crate::home::Home;
 use crate::print::{self, say};
 use crate::setup::{Launch, Launched, has_display};
+use mimic_store::home::Home;
 
 const READY_LIMIT: Duration = Duration::from_secs(60);
 

@@ -9,12 +9,12 @@ use mimic_shared::protocol::panel::{Amendment, Answer, Call, Meant, Review};
 use mimic_shared::workflow::InputKind;
 
 use super::hosts::Choice;
-use crate::home::Home;
-use crate::host::results::word;
 use crate::host::wire::Response;
 use crate::host::{edit, secrets};
 use crate::print::say;
-use crate::store::Store;
+use mimic_shared::wire_name;
+use mimic_store::Store;
+use mimic_store::home::Home;
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -117,7 +117,7 @@ pub async fn carry_out(home: &Home, choice: &Choice, command: Command) -> Result
         }
         Command::Trust { workflow } => edit::amend(&store, &workflow, &Amendment::Trust)?,
         Command::Secret(Secret::Set { workflow, name }) => {
-            store.get(&workflow)?;
+            store.library().get(&workflow)?;
             let kept = secrets::keep(home, &store, &workflow, name.as_deref(), Some(&read_secret()?.into()))?;
             say!("The keychain has \"{}\", for {}.", kept.name, kept.sites.join(" and "));
             return Ok(());
@@ -160,7 +160,7 @@ pub fn print(review: &Review) {
         .filter(|input| input.source.is_none())
         .map(|input| {
             let kind = if input.choices.is_empty() {
-                word(input.kind).replace('_', "/")
+                wire_name(input.kind).replace('_', "/")
             } else {
                 input.choices.join(" | ")
             };
@@ -169,7 +169,7 @@ pub fn print(review: &Review) {
         .collect();
     say!("Inputs: {}", if inputs.is_empty() { "none".to_owned() } else { inputs.join(", ") });
     for ReviewSecret { name, sites, kept, withheld } in &review.secrets {
-        let source = if *kept { "the keychain".to_owned() } else { secrets::variable(name) };
+        let source = if *kept { "the keychain".to_owned() } else { mimic_shared::secret::variable(name) };
         say!(
             "Secret: {name}, from {source}, only on {}{}",
             sites.join(" and "),

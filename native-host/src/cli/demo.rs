@@ -12,11 +12,11 @@ use super::hosts::Choice;
 use super::run::Follower;
 use super::signals::Interruptions;
 use super::{Ending, browser, files, record};
-use crate::home::Home;
 use crate::host::job;
 use crate::print::{self, counted, say};
 use crate::setup::{EXTENSION_ID, Launch, Launched, has_display};
-use crate::store::Store;
+use mimic_store::Store;
+use mimic_store::home::Home;
 
 /// For someone who is watching: the pause before each of the person's actions, and before each act.
 const PACE: Duration = Duration::from_millis(500);
@@ -136,7 +136,7 @@ impl Demo {
             options: RunOptions::default(),
         };
         let store = Store::open(&self.home)?;
-        let job = job::build(&store.get(&request.workflow)?, &request.rows, &request.options)?;
+        let job = job::build(&store.library().get(&request.workflow)?, &request.rows, &request.options)?;
         let host = choice.connect(&self.home).await?;
         let run = Follower::new(&store, &job, false).follow(host, Call::Run { request }).await?;
         let expected: &[Status] =

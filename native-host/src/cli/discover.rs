@@ -14,12 +14,12 @@ use super::arguments::pair;
 use super::hosts::Choice;
 use super::signals::Interruptions;
 use super::{Ending, files, library, run};
-use crate::home::Home;
 use crate::host::review;
 use crate::host::wire::Response;
-use crate::policy;
 use crate::print::{self, counted, say};
-use crate::store::Store;
+use mimic_engine::policy;
+use mimic_store::Store;
+use mimic_store::home::Home;
 
 #[derive(Args, Clone, Copy)]
 #[group(skip)]
@@ -138,7 +138,7 @@ pub async fn discover(home: &Home, choice: &Choice, arguments: Arguments) -> Res
         supervision,
     } = arguments;
     if list {
-        let all = Store::open(home)?.unfinished()?;
+        let all = Store::open(home)?.discoveries().unfinished()?;
         if supervision.json {
             print::json(&all);
         } else {
@@ -174,7 +174,7 @@ pub async fn first_run(
     FirstRun { name, rows, set, leave_out, supervision }: FirstRun,
 ) -> Result<Ending> {
     let call = Call::FirstRun {
-        workflow: Store::open(home)?.get(&name)?.id,
+        workflow: Store::open(home)?.library().get(&name)?.id,
         rows: files::rows(rows.as_deref(), &set)?,
         leave: supervision.leave(),
         leave_out,
@@ -185,9 +185,9 @@ pub async fn first_run(
 pub fn tip(store: &Store, Tip { place, text, .. }: &Tip) -> Result<()> {
     if let Some(place) = place {
         policy::check_pattern(place)?;
-        store.set_tip(place, text.as_deref())?;
+        store.discoveries().set_tip(place, text.as_deref())?;
     }
-    for (place, tips) in store.tips()? {
+    for (place, tips) in store.discoveries().tips()? {
         for tip in tips {
             say!("{place}: {tip}");
         }

@@ -2,11 +2,11 @@
 
 use super::arguments::Json;
 use super::{Ending, hosts};
-use crate::home::Home;
-use crate::model::Access;
 use crate::print::{self, counted};
 use crate::setup::{self, Finding};
-use crate::store::Store;
+use mimic_model::Access;
+use mimic_store::Store;
+use mimic_store::home::Home;
 
 pub async fn doctor(home: &Home, format: Json) -> Ending {
     let mut findings = setup::doctor(home);
@@ -24,7 +24,7 @@ pub async fn doctor(home: &Home, format: Json) -> Ending {
 }
 
 fn database(home: &Home) -> Finding {
-    match Store::open(home).and_then(|store| store.list()) {
+    match Store::open(home).and_then(|store| store.library().list()) {
         Ok(workflows) => Finding::ok(format!("The database holds {}.", counted(workflows.len(), "workflow"))),
         Err(error) => Finding::problem(format!("{error:#}"), "Then run `mimic doctor` again."),
     }

@@ -11,17 +11,17 @@ use base64::engine::general_purpose::STANDARD;
 use mimic_shared::protocol::panel::{Answer, Call, Dialect, Rows, Upload};
 
 use super::arguments::{self, Export};
-use crate::foreign;
 use crate::host::source;
+use crate::import_export;
 use crate::print::{self, counted, say};
-use crate::sheet::{self, Opened};
-use crate::store::{IMPORT_LIMIT, Store};
+use mimic_sheet::Opened;
+use mimic_store::{IMPORT_LIMIT, Store};
 
 /// A sheet for the host. It is read once, since it may be a pipe.
 pub fn sheet(path: &Path, worksheet: Option<String>) -> Result<Upload> {
     let file = Upload {
         name: path.display().to_string(),
-        base64: STANDARD.encode(sheet::read_file(path)?),
+        base64: STANDARD.encode(mimic_sheet::read_file(path)?),
         worksheet,
         ..Upload::default()
     };
@@ -64,15 +64,16 @@ pub fn rows(path: Option<&Path>, set: &[(String, String)]) -> Result<Rows> {
 }
 
 pub fn export(store: &Store, Export { names, out, dialect, rows: sheet, set }: &Export) -> Result<()> {
-    let count = if names.is_empty() { store.list()?.len() } else { names.len() };
+    let count = if names.is_empty() { store.library().list()?.len() } else { names.len() };
     let text = match (dialect, &names[..]) {
-        (None, _) => store.export(names)?,
+        (None, _) => store.transfer().export(names)?,
         (Some(dialect), [name]) => {
             let into = match dialect {
                 arguments::Dialect::Recorder => Dialect::Recorder,
                 arguments::Dialect::Playwright => Dialect::Playwright,
             };
-            let translation = foreign::translate(&store.get(name)?, into, &rows(sheet.as_deref(), set)?)?;
+            let translation =
+                import_export::translate(&store.library().get(name)?, into, &rows(sheet.as_deref(), set)?)?;
             print::aside(&translation.notes.join("\n"));
             translation.text
         }
@@ -87,7 +88,7 @@ pub fn export(store: &Store, Export { names, out, dialect, rows: sheet, set }: &
 }
 
 pub fn import(store: &Store, path: &Path) -> Result<()> {
-    for message in foreign::import(store, &read(path, IMPORT_LIMIT)?)? {
+    for message in import_export::import(store, &read(path, IMPORT_LIMIT)?)? {
         print::line(&message);
     }
     Ok(())

@@ -6,11 +6,11 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail};
 use mimic_shared::protocol::panel::{Activity, Answer, Call};
 
-use crate::home::Home;
 use crate::host::secrets::Secrets;
 use crate::host::socket;
 use crate::host::wire::{self, Greeting, Reader, Request, Response, Writer};
-use crate::model::Access;
+use mimic_model::Access;
+use mimic_store::home::Home;
 
 /// The extension starts a new host when one dies, and a command shouldn't fail in the gap.
 const RESTART_LIMIT: Duration = Duration::from_secs(3);
@@ -119,7 +119,7 @@ impl Host {
             call,
             access: access.filter(|_| asks_model).map(Into::into),
             secrets: if runs { Secrets::from_env() } else { Secrets::default() },
-            sentry: crate::evidence::sentry::dsn_from_env().filter(|_| runs),
+            sentry: mimic_engine::sentry::dsn_from_env().filter(|_| runs),
         };
         self.writer.write(&request).await.ok().context(HOST_GONE)
     }

@@ -5,9 +5,9 @@ use std::io::{IsTerminal, Read};
 use anyhow::{Context, Result, ensure};
 
 use super::arguments::Key;
-use crate::home::Home;
-use crate::model::{Access, Kept, Keys};
 use crate::print::say;
+use mimic_model::{Access, Kept, Keys};
+use mimic_store::home::Home;
 
 const LONGEST_KEY: usize = 4096;
 

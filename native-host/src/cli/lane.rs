@@ -10,13 +10,13 @@ use mimic_shared::settings::Settings;
 
 use super::browser;
 use super::hosts::Choice;
-use crate::home::Home;
 use crate::host::wire::Response;
-use crate::model::{Access, Usage};
 use crate::settings;
 use crate::setup::{Launch, Launched};
-use crate::store::Store;
-use crate::store::spending::{this_month, total};
+use mimic_model::{Access, Usage};
+use mimic_store::Store;
+use mimic_store::home::Home;
+use mimic_store::spending::{this_month, total};
 
 pub struct Lane {
     pub sandbox: Sandbox,
@@ -31,7 +31,7 @@ pub struct Lane {
 /// The user's model settings, with one of so many `shares` of what is left of the month's cap.
 pub fn settings_for(home: &Home, shares: u32) -> Result<Settings> {
     let own = settings::load(home)?;
-    let left = (own.month_cap - total(&Store::open(home)?.spending(&this_month())?)).max(0.0);
+    let left = (own.month_cap - total(&Store::open(home)?.spending().calls(&this_month())?)).max(0.0);
     Ok(Settings {
         month_cap: left / f64::from(shares),
         hold_heals: false,
@@ -87,7 +87,7 @@ impl Lane {
     /// By the API's own counts.
     pub fn usage(&self) -> Usage {
         let mut all = Usage::default();
-        for call in self.store.spending("").unwrap_or_default() {
+        for call in self.store.spending().calls("").unwrap_or_default() {
             all += Usage {
                 calls: 1,
                 input_tokens: call.input_tokens,
@@ -101,9 +101,9 @@ impl Lane {
     /// Enters what it has spent in the user's own ledger.
     pub async fn close(mut self, ledger: &Store, purpose: &str) -> Result<()> {
         let closed = self.browser.close().await;
-        for mut call in self.store.spending("")? {
+        for mut call in self.store.spending().calls("")? {
             (call.purpose, call.run) = (purpose.to_owned(), None);
-            ledger.begin_call(&mut call)?;
+            ledger.spending().begin_call(&mut call)?;
         }
         closed
     }

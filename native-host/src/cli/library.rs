@@ -6,13 +6,13 @@ use mimic_shared::protocol::panel::{Amendment, Difference, Edit, HeldRepairs, Li
 use mimic_shared::workflow::{NoteKind, Pace};
 
 use super::arguments::{Json, Named, Set, Step, StepChange};
-use crate::host::results::word;
 use crate::host::{edit, review};
 use crate::print::{self, say};
-use crate::store::{Repeat, Store};
+use mimic_shared::wire_name;
+use mimic_store::{Repeat, Store};
 
 pub fn list(store: &Store, format: Json) -> Result<()> {
-    let workflows = store.list()?;
+    let workflows = store.library().list()?;
     if format.json {
         print::json(&workflows);
     } else if workflows.is_empty() {
@@ -45,7 +45,7 @@ pub fn show(store: &Store, workflow: &Named) -> Result<()> {
 }
 
 pub fn schema(store: &Store, name: &str) -> Result<()> {
-    let saved = store.get(name)?;
+    let saved = store.library().get(name)?;
     print::json_text(&serde_json::to_string_pretty(&crate::schema::of(
         &saved.name,
         &saved.version.workflow,
@@ -136,24 +136,30 @@ pub fn print_review(review: &Review) {
 }
 
 pub fn history(store: &Store, workflow: &Named) -> Result<()> {
-    let entries = store.history_entries(&workflow.name)?;
+    let entries = store.library().history_entries(&workflow.name)?;
     if workflow.json {
         print::json(&entries);
         return Ok(());
     }
     for entry in entries {
-        let (time, cause) = (print::local_time(&entry.created), word(entry.cause));
+        let (time, cause) = (print::local_time(&entry.created), wire_name(entry.cause));
         let in_use = if entry.current { "  [in use]" } else { "" };
         say!("{:3}  {}  {time}  {cause:9}  {}{in_use}", entry.version, entry.id, entry.reason);
         print_repairs(&entry.heals, &entry.diff);
     }
-    print_held(store.held(&workflow.name)?.as_ref());
+    print_held(store.library().held(&workflow.name)?.as_ref());
     Ok(())
 }
 
 fn print_repairs(heals: &[Heal], diff: &[Difference]) {
     for heal in heals {
-        say!("     {} → {} ({}, {:.0}% sure)", heal.from, heal.to, word(heal.by), heal.confidence * 100.0);
+        say!(
+            "     {} → {} ({}, {:.0}% sure)",
+            heal.from,
+            heal.to,
+            wire_name(heal.by),
+            heal.confidence * 100.0
+        );
     }
     for Difference { before, after } in diff {
         for (sign, step) in [("-", before), ("+", after)] {
@@ -172,7 +178,7 @@ fn print_held(held: Option<&HeldRepairs>) {
 }
 
 pub fn decide(store: &Store, workflow: &Named, approve: bool) -> Result<()> {
-    let saved = store.decide(&workflow.name, approve)?;
+    let saved = store.library().decide(&workflow.name, approve)?;
     let review = review::of(store, &workflow.name)?;
     match saved {
         _ if workflow.json => print::json(&review),
@@ -190,7 +196,7 @@ pub fn decide(store: &Store, workflow: &Named, approve: bool) -> Result<()> {
 }
 
 pub fn rollback(store: &Store, workflow: &Named, version: &str) -> Result<()> {
-    let saved = store.rollback(&workflow.name, version)?;
+    let saved = store.library().rollback(&workflow.name, version)?;
     let review = review::of(store, &saved.id)?;
     if workflow.json {
         print::json(&review);
@@ -216,14 +222,14 @@ pub fn set(
         };
         review = edit::amend(store, &name, &Amendment::Pace { pace })?;
     }
-    let known = store.repeat(&name)?;
+    let known = store.ledger().repeat(&name)?;
     let mut repeat = if reset { Repeat::default() } else { known.clone() };
     if !once_per.is_empty() {
         repeat.once_per = once_per;
     }
     repeat.due_after = due_after.or(repeat.due_after);
     if repeat != known {
-        store.set_repeat(&name, repeat.clone())?;
+        store.ledger().set_repeat(&name, repeat.clone())?;
     }
     if repeat.once_per.is_empty() {
         say!("A row is done once for each set of values of the workflow's inputs.");

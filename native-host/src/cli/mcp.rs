@@ -15,12 +15,12 @@ use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use serde_json::json;
 
 use super::hosts::Choice;
-use crate::home::Home;
 use crate::host::wire::Response;
-use crate::model::Access;
 use crate::print::{self, say};
-use crate::store::Store;
 use crate::tools;
+use mimic_model::Access;
+use mimic_store::Store;
+use mimic_store::home::Home;
 
 #[derive(Args)]
 #[command(args_conflicts_with_subcommands = true)]

@@ -31,12 +31,12 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{CommandFactory, Parser};
 
-use crate::home::Home;
 use crate::print;
 use crate::setup;
-use crate::store::Store;
 use arguments::{Arguments, Command, Eval};
 use hosts::Choice;
+use mimic_store::Store;
+use mimic_store::home::Home;
 
 /// How a command ended that was not refused.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

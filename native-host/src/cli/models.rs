@@ -6,14 +6,14 @@ use serde_json::{Value, json};
 
 use super::Ending;
 use super::arguments::Json;
-use crate::evaluation::{self, Verdict};
-use crate::home::Home;
-use crate::host::results::word;
-use crate::model::{Client, Meter, Usage};
 use crate::print::{self, counted, say};
 use crate::settings;
-use crate::store::Store;
-use crate::store::spending::{Spend, this_month, total};
+use mimic_model::evaluation::{self, Verdict};
+use mimic_model::{Client, Meter, Usage};
+use mimic_shared::wire_name;
+use mimic_store::Store;
+use mimic_store::home::Home;
+use mimic_store::spending::{Spend, this_month, total};
 
 pub fn settings(home: &Home, changes: &[(String, String)], reset: bool, format: Json) -> Result<()> {
     let now = settings::with(&if reset { Settings::default() } else { settings::load(home)? }, changes)?;
@@ -47,8 +47,8 @@ pub fn settings(home: &Home, changes: &[(String, String)], reset: bool, format: 
 
 pub fn spending(home: &Home, all: bool, format: Json) -> Result<()> {
     let store = Store::open(home)?;
-    let of_month = store.spending(&this_month())?;
-    let calls = if all { store.spending("")? } else { of_month.clone() };
+    let of_month = store.spending().calls(&this_month())?;
+    let calls = if all { store.spending().calls("")? } else { of_month.clone() };
     if format.json {
         print::json(&calls);
         return Ok(());
@@ -95,7 +95,7 @@ pub async fn evaluate(home: &Home, format: Json) -> Result<Ending> {
                     say!(
                         "{:26} {:17} {}",
                         outcome.page,
-                        word(outcome.verdict),
+                        wire_name(outcome.verdict),
                         outcome.picked.as_ref().unwrap_or(&outcome.said)
                     );
                 }

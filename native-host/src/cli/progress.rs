@@ -5,8 +5,8 @@ use mimic_shared::protocol::panel::ReportRow;
 use mimic_shared::run::{Handover, Plan, Question, Reason, RowResult, Status, Summary};
 use mimic_shared::text::clip;
 
-use crate::host::results::word;
 use crate::print::{counted, say};
+use mimic_shared::wire_name;
 
 /// How many uncertain rows get their commands spelled out.
 const ADVISED: usize = 10;
@@ -23,16 +23,16 @@ pub fn plan(run: &str, workflow: &str, plan: &Plan, elsewhere: usize) {
 
 /// Rows go by the sheet's line numbers here, and "line" keeps those apart from what `mimic settle` takes.
 pub fn row(ReportRow { result, line, label }: &ReportRow) {
-    let status = if is_rehearsed(result) { "rehearsed".to_owned() } else { word(result.status) };
+    let status = if is_rehearsed(result) { "rehearsed".to_owned() } else { wire_name(result.status) };
     let detail = match (result.status, result.reason) {
-        (Status::Done, _) if result.ms > 0 => format!("({}, {} ms)", word(result.evidence), result.ms),
+        (Status::Done, _) if result.ms > 0 => format!("({}, {} ms)", wire_name(result.evidence), result.ms),
         (Status::Outcome, _) => format!(
             "({}{})",
             result.outcome.as_deref().unwrap_or_default(),
             if result.to_do { ", still to do" } else { "" }
         ),
         (Status::Halted | Status::Uncertain, Some(reason)) if result.is_trouble() => {
-            format!("({})", word(reason))
+            format!("({})", wire_name(reason))
         }
         _ => String::new(),
     };
@@ -53,7 +53,7 @@ pub fn row(ReportRow { result, line, label }: &ReportRow) {
 }
 
 pub fn heal(line: usize, step: usize, by: Healer, from: &str, to: &str) {
-    say!("line {line:<4} {:9}  Step {step}: {from} → {to} ({})", "healing", word(by));
+    say!("line {line:<4} {:9}  Step {step}: {from} → {to} ({})", "healing", wire_name(by));
 }
 
 pub fn question(line: usize, Question { step, message, candidate, answers, .. }: &Question) {
@@ -65,7 +65,7 @@ pub fn question(line: usize, Question { step, message, candidate, answers, .. }:
     say!(
         "{:21}Answer in the side panel, or with `mimic answer {}`.",
         "",
-        answers.iter().copied().map(word).collect::<Vec<_>>().join("|")
+        answers.iter().copied().map(wire_name).collect::<Vec<_>>().join("|")
     );
 }
 
@@ -73,7 +73,7 @@ pub fn handover(line: usize, Handover { step, cause, did, .. }: &Handover) {
     say!(
         "line {line:<4} {:9}  Step {step}: you had the tab {}. {}",
         "back",
-        crate::evidence::report::why(*cause),
+        crate::report::why(*cause),
         did.join(". ")
     );
 }

@@ -9,8 +9,8 @@ use serde_json::json;
 use super::arguments::{Kind, Record};
 use super::hosts::Choice;
 use super::{files, library};
-use crate::home::Home;
 use crate::print::{self, say};
+use mimic_store::home::Home;
 
 pub async fn record(home: &Home, choice: &Choice, action: Record) -> Result<()> {
     let recorder = || choice.connect_preferring(home, |now| matches!(now, Activity::Recording { .. }));

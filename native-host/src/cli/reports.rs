@@ -3,19 +3,19 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::home::Home;
 use crate::print::{self, say};
 use crate::settings;
 use anyhow::{Context, Result};
+use mimic_store::home::Home;
 
 use super::arguments::{Json, Output, Verdict};
 use super::progress;
 use crate::host::results::Results;
-use crate::sheet::check_output;
-use crate::store::{RunListing, Store};
+use mimic_sheet::check_output;
+use mimic_store::{RunListing, Store};
 
 pub fn runs(store: &Store, format: Json) -> Result<()> {
-    let runs = store.runs()?;
+    let runs = store.runs().list()?;
     if format.json {
         print::json(&runs);
     } else if runs.is_empty() {
@@ -49,7 +49,7 @@ pub fn runs(store: &Store, format: Json) -> Result<()> {
 }
 
 pub fn report(store: &Store, run: &str, output: &Output) -> Result<()> {
-    let report = store.report(run)?;
+    let report = store.runs().report(run)?;
     let is_page = |out: &PathBuf| {
         out.extension()
             .is_some_and(|kind| kind.eq_ignore_ascii_case("html") || kind.eq_ignore_ascii_case("htm"))
@@ -62,10 +62,10 @@ pub fn report(store: &Store, run: &str, output: &Output) -> Result<()> {
             None
         }
         None if output.json => None,
-        None => Some(store.evidence_folder(&report.summary.run)?.join("report.html")),
+        None => Some(store.runs().evidence_folder(&report.summary.run)?.join("report.html")),
     };
     if let Some(page) = &page {
-        std::fs::write(page, crate::evidence::report::page(store, run)?)
+        std::fs::write(page, crate::report::page(store, run)?)
             .with_context(|| format!("Can't save {}", page.display()))?;
     }
     if output.json {
@@ -89,7 +89,7 @@ pub fn report(store: &Store, run: &str, output: &Output) -> Result<()> {
 pub fn prune(home: &Home, older_than: Option<Duration>) -> Result<()> {
     let store = Store::open(home)?;
     let pruned = match older_than {
-        Some(age) => store.prune(age)?,
+        Some(age) => store.runs().prune(age)?,
         None => settings::prune(&store, &settings::load(home)?)?,
     };
     say!(
@@ -101,8 +101,8 @@ pub fn prune(home: &Home, older_than: Option<Duration>) -> Result<()> {
 
 /// Prints the row, so that a wrong number shows at once.
 pub fn settle(store: &Store, run: &str, row: usize, verdict: Verdict) -> Result<()> {
-    store.settle(run, row, verdict == Verdict::Done)?;
-    store.report(run)?.rows.iter().filter(|settled| settled.result.row == row).for_each(progress::row);
+    store.ledger().settle(run, row, verdict == Verdict::Done)?;
+    store.runs().report(run)?.rows.iter().filter(|settled| settled.result.row == row).for_each(progress::row);
     if verdict == Verdict::Todo {
         say!("That row is still to do. `mimic resume {run}` takes it up.");
     }

@@ -3,9 +3,9 @@
 use anyhow::Result;
 
 use super::Ending;
-use crate::home::Home;
 use crate::print::{self, say};
-use crate::store::{Rescued, Store};
+use mimic_store::home::Home;
+use mimic_store::{Rescued, Store};
 
 pub fn rescue(home: &Home) -> Result<Ending> {
     let Some(Rescued { kept, lost, on_hold }) = Store::rescue(home)? else {

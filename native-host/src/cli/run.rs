@@ -16,13 +16,13 @@ use super::bar::Bar;
 use super::hosts::{Choice, Host};
 use super::signals::Interruptions;
 use super::{Ending, files, progress};
-use crate::home::Home;
 use crate::host::results::{self, Results};
 use crate::host::wire::Response;
 use crate::host::{job, source};
 use crate::print::{self, say};
-use crate::sheet::check_output;
-use crate::store::{Job, Store};
+use mimic_sheet::check_output;
+use mimic_store::home::Home;
+use mimic_store::{Job, Store};
 
 /// A dying host's socket can close a moment before its lease on the run does.
 const LEASE_LIMIT: Duration = Duration::from_secs(5);
@@ -48,7 +48,7 @@ pub async fn run(home: &Home, choice: &Choice, arguments: &RunArguments) -> Resu
         (None, None) => Rows::Typed { values: distinct("--set", set)? },
     };
     let store = Store::open(home)?;
-    let saved = store.get(name)?;
+    let saved = store.library().get(name)?;
     let options = options(arguments, &saved.version.workflow)?;
     // The host checks this too. Here a mistake shows before the wait for a browser.
     let job = job::build(&saved, &rows, &options)?;
@@ -97,7 +97,7 @@ pub async fn resume(home: &Home, choice: &Choice, run: String, output: &Output) 
         check_output(out, None)?;
     }
     let store = Store::open(home)?;
-    let job = store.job(&run)?;
+    let job = store.runs().job(&run)?;
     let host = choice.connect(home).await?;
     Ok(Follower::new(&store, &job, output.json).follow(host, Call::Resume { run }).await?.end(output))
 }
@@ -228,7 +228,7 @@ impl<'a> Follower<'a> {
     async fn complete_from_journal(&mut self, run: &str) -> Result<()> {
         let began = Instant::now();
         let Report { rows, summary, .. } = loop {
-            let report = self.store.report(run)?;
+            let report = self.store.runs().report(run)?;
             if !report.running {
                 break report;
             }

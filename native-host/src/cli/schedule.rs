@@ -12,11 +12,11 @@ use mimic_shared::template::Values;
 use super::arguments::{Json, Terms, Worksheet};
 use super::hosts::Choice;
 use super::run::options_of;
-use crate::home::Home;
 use crate::host::source;
 use crate::print::{self, local_time, say};
-use crate::store::Store;
-use crate::timetable::Timetable;
+use mimic_store::Store;
+use mimic_store::home::Home;
+use mimic_store::timetable::Timetable;
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -59,7 +59,7 @@ pub async fn carry_out(home: &Home, choice: &Choice, command: Command) -> Result
             }
         }
         Command::List(format) => {
-            let schedules = store.schedule_listings(Timestamp::now())?;
+            let schedules = store.schedules().listings(Timestamp::now())?;
             if format.json {
                 print::json(&schedules);
             } else if schedules.is_empty() {
@@ -69,7 +69,7 @@ pub async fn carry_out(home: &Home, choice: &Choice, command: Command) -> Result
             }
         }
         Command::Remove { id } => {
-            store.remove_schedule(id)?;
+            store.schedules().remove(id)?;
             say!("Removed schedule {id}.");
         }
     }
@@ -77,7 +77,7 @@ pub async fn carry_out(home: &Home, choice: &Choice, command: Command) -> Result
 }
 
 fn request(store: &Store, addition: &Addition) -> Result<RunRequest> {
-    let saved = store.get(&addition.name)?;
+    let saved = store.library().get(&addition.name)?;
     ensure!(
         addition.rows.is_some() || saved.version.workflow.columns().next().is_none(),
         "\"{}\" takes values, so its schedule needs a sheet: add --rows FILE.",

@@ -3,10 +3,10 @@
 use anyhow::Result;
 
 use crate::print::say;
-use crate::store::Store;
+use mimic_store::Store;
 
 pub fn rename(store: &Store, name: &str, new_name: &str) -> Result<()> {
-    store.rename(name, new_name)?;
+    store.library().rename(name, new_name)?;
     say!("It is now \"{}\".", new_name.trim());
     Ok(())
 }
@@ -14,18 +14,18 @@ pub fn rename(store: &Store, name: &str, new_name: &str) -> Result<()> {
 pub fn duplicate(store: &Store, name: &str) -> Result<()> {
     say!(
         "The copy is \"{}\". It doesn't know which rows the original has done.",
-        store.duplicate(name)?.name
+        store.library().duplicate(name)?.name
     );
     Ok(())
 }
 
 pub fn delete(store: &Store, name: &str) -> Result<()> {
-    let saved = store.delete(name)?;
+    let saved = store.library().delete(name)?;
     say!("Deleted \"{}\". `mimic restore {}` brings it back.", saved.name, saved.id);
     Ok(())
 }
 
 pub fn restore(store: &Store, name: &str) -> Result<()> {
-    say!("\"{}\" is back.", store.restore(name)?.name);
+    say!("\"{}\" is back.", store.library().restore(name)?.name);
     Ok(())
 }

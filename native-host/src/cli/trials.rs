@@ -12,11 +12,11 @@ use super::Ending;
 use super::arguments::Json;
 use super::lane::{self, Lane};
 use super::signals::Interruptions;
-use crate::home::Home;
-use crate::model::Access;
 use crate::print::{self, say};
 use crate::setup::Launch;
-use crate::store::Store;
+use mimic_model::Access;
+use mimic_store::Store;
+use mimic_store::home::Home;
 
 #[derive(Serialize)]
 struct Judged {
@@ -39,7 +39,7 @@ async fn put(lane: &Lane, trial: &Trial) -> Result<Judged> {
     let ended = lane.discover(goal).await?;
     if let Some((workflow, lead)) = ended.workflow.zip(trial.replayed) {
         let mut values = contest::cells_of(lead);
-        let saved = lane.store.get(&workflow)?;
+        let saved = lane.store.library().get(&workflow)?;
         values.retain(|name, _| saved.version.workflow.columns().any(|column| column == name));
         lane.run(
             RunRequest {
@@ -51,7 +51,7 @@ async fn put(lane: &Lane, trial: &Trial) -> Result<Judged> {
         )
         .await?;
         // It would be a hint to the next trial.
-        lane.store.delete(&saved.id)?;
+        lane.store.library().delete(&saved.id)?;
     }
     let due: Vec<_> =
         trial.replayed.into_iter().flat_map(|other| [trial.lead.clone(), other.clone()]).collect();

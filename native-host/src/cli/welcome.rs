@@ -11,9 +11,9 @@ use axum::{Router, routing::get};
 use tokio::sync::watch;
 
 use super::hosts;
-use crate::home::Home;
 use crate::print::{self, say};
 use crate::setup::{self, guide};
+use mimic_store::home::Home;
 
 const PATIENCE: Duration = Duration::from_secs(60 * 60);
 /// Long enough for a page in a background tab to ask once more.

@@ -17,15 +17,15 @@ use super::{
     CRASHED, Host, blocking, edit, forecast, highlight, job, practice, recording, review, runs, savings,
     source, table,
 };
-use crate::foreign;
-use crate::home::Home;
-use crate::store::Store;
+use crate::import_export;
+use mimic_store::Store;
+use mimic_store::home::Home;
 
-use crate::model::{Access, Client, Keys, Meter};
 use crate::settings;
 use crate::setup::extension_version;
-use crate::sheet::Opened;
-use crate::store::spending::{this_month, total};
+use mimic_model::{Access, Client, Keys, Meter};
+use mimic_sheet::Opened;
+use mimic_store::spending::{this_month, total};
 
 /// How many of a sheet's rows the panel previews.
 const PREVIEW_ROWS: usize = 20;
@@ -112,14 +112,16 @@ fn from_store(home: &Home, store: &Store, call: Call) -> Result<Answer> {
     let show = |workflow: &str| Ok(Answer::Workflow { workflow: review::of(store, workflow)? });
     Ok(match call {
         Call::Show { workflow } => return show(&workflow),
-        Call::Rollback { workflow, version } => return show(&store.rollback(&workflow, &version)?.id),
-        Call::Duplicate { workflow } => return show(&store.duplicate(&workflow)?.id),
-        Call::Restore { workflow } => return show(&store.restore(&workflow)?.id),
+        Call::Rollback { workflow, version } => {
+            return show(&store.library().rollback(&workflow, &version)?.id);
+        }
+        Call::Duplicate { workflow } => return show(&store.library().duplicate(&workflow)?.id),
+        Call::Restore { workflow } => return show(&store.library().restore(&workflow)?.id),
         Call::Decide { workflow, approve } => {
-            return store.decide(&workflow, approve).and_then(|_| show(&workflow));
+            return store.library().decide(&workflow, approve).and_then(|_| show(&workflow));
         }
         Call::ForgetAlias { workflow, row } => {
-            store.change_habits(&store.get(&workflow)?.id, |habits| {
+            store.preferences().change(&store.library().get(&workflow)?.id, |habits| {
                 habits.aliases.retain(|alias| alias.row != row);
             })?;
             return show(&workflow);
@@ -134,25 +136,28 @@ fn from_store(home: &Home, store: &Store, call: Call) -> Result<Answer> {
             super::secrets::keep(home, store, &workflow, Some(&name), value.map(Into::into).as_ref())?;
             return show(&workflow);
         }
-        Call::ReportPage { run } => Answer::File {
-            name: format!("mimic-{run}-report.html"),
-            text: crate::evidence::report::page(store, &run)?,
-        },
-        Call::Delete { workflow } => store.delete(&workflow).map(|_| Answer::Done)?,
-        Call::Alias { run, row, site } => store.alias(&run, row, &site).map(|()| Answer::Done)?,
+        Call::ReportPage { run } => {
+            Answer::File { name: format!("mimic-{run}-report.html"), text: crate::report::page(store, &run)? }
+        }
+        Call::Delete { workflow } => store.library().delete(&workflow).map(|_| Answer::Done)?,
+        Call::Alias { run, row, site } => {
+            store.preferences().alias(&run, row, &site).map(|()| Answer::Done)?
+        }
         Call::Plan { request } => Answer::Plan {
-            plan: store.plan(&job::build(
-                &store.get(&request.workflow)?,
+            plan: store.ledger().plan(&job::build(
+                &store.library().get(&request.workflow)?,
                 &request.rows,
                 &request.options,
             )?)?,
         },
         Call::Forecast { request } => Answer::Forecast { forecast: forecast::of(store, &request)? },
         Call::Runs { workflow } => {
-            let id = workflow.map(|workflow| store.get(&workflow)).transpose()?.map(|saved| saved.id);
+            let id =
+                workflow.map(|workflow| store.library().get(&workflow)).transpose()?.map(|saved| saved.id);
             Answer::Runs {
                 runs: store
-                    .runs()?
+                    .runs()
+                    .list()?
                     .into_iter()
                     .rev()
                     .filter(|run| id.as_ref().is_none_or(|id| *id == run.workflow_id))
@@ -163,11 +168,13 @@ fn from_store(home: &Home, store: &Store, call: Call) -> Result<Answer> {
             Answer::Savings { savings: savings::of(store, &workflow, &settings::load(home)?.heal)? }
         }
         Call::Schedules => super::scheduler::list(store)?,
-        Call::Unschedule { id } => store.remove_schedule(id).and_then(|()| super::scheduler::list(store))?,
-        Call::Report { run } => Answer::Report { report: store.report(&run)? },
-        Call::Settle { run, row, done } => {
-            Answer::Report { report: store.settle(&run, row, done).and_then(|()| store.report(&run))? }
+        Call::Unschedule { id } => {
+            store.schedules().remove(id).and_then(|()| super::scheduler::list(store))?
         }
+        Call::Report { run } => Answer::Report { report: store.runs().report(&run)? },
+        Call::Settle { run, row, done } => Answer::Report {
+            report: store.ledger().settle(&run, row, done).and_then(|()| store.runs().report(&run))?,
+        },
         Call::Results { run } => Answer::File {
             name: format!("mimic-{run}-results.csv"),
             text: Results::of_run(store, &run)?.csv(),
@@ -189,18 +196,19 @@ fn from_store(home: &Home, store: &Store, call: Call) -> Result<Answer> {
 /// The calls that bring workflows in or hand them on.
 fn exchange(store: &Store, call: Call) -> Result<Answer> {
     Ok(match call {
-        Call::Export { workflows } => {
-            Answer::File { name: "mimic-workflows.json".to_owned(), text: store.export(&workflows)? }
-        }
+        Call::Export { workflows } => Answer::File {
+            name: "mimic-workflows.json".to_owned(),
+            text: store.transfer().export(&workflows)?,
+        },
         Call::Inspect { file } => {
-            Answer::Arrivals { arrivals: foreign::inspect(store, &source::bytes(&file)?)? }
+            Answer::Arrivals { arrivals: import_export::inspect(store, &source::bytes(&file)?)? }
         }
         Call::Import { file } => {
-            Answer::Imported { messages: foreign::import(store, &source::bytes(&file)?)? }
+            Answer::Imported { messages: import_export::import(store, &source::bytes(&file)?)? }
         }
         Call::Translate { workflow, into, rows } => {
-            let foreign::Translation { name, text, notes } =
-                foreign::translate(&store.get(&workflow)?, into, &rows)?;
+            let import_export::Translation { name, text, notes } =
+                import_export::translate(&store.library().get(&workflow)?, into, &rows)?;
             Answer::Translated { name, text, notes }
         }
         Call::Offer { workflow, offered } => {
@@ -208,8 +216,8 @@ fn exchange(store: &Store, call: Call) -> Result<Answer> {
             Answer::Workflow { workflow: review::of(store, &workflow)? }
         }
         Call::Unfinished { forget } => {
-            forget.iter().try_for_each(|id| store.forget_discovery(id))?;
-            Answer::Unfinished { discoveries: store.unfinished()? }
+            forget.iter().try_for_each(|id| store.discoveries().forget(id))?;
+            Answer::Unfinished { discoveries: store.discoveries().unfinished()? }
         }
         _ => bail!(CRASHED),
     })
@@ -218,7 +226,7 @@ fn exchange(store: &Store, call: Call) -> Result<Answer> {
 fn outline(Opened { sheet, worksheets, worksheet, notes, .. }: Opened) -> Answer {
     let shown = |(cell, column): (&String, &String)| {
         if mimic_shared::wording::asks_secret(column) && !cell.is_empty() {
-            crate::redactor::HIDDEN.to_owned()
+            mimic_redact::HIDDEN.to_owned()
         } else {
             cell.clone()
         }
@@ -243,7 +251,7 @@ fn outline(Opened { sheet, worksheets, worksheet, notes, .. }: Opened) -> Answer
 async fn overview(host: &Arc<Host>, count: usize) -> Result<Answer> {
     let has_endpoint = settings::load(&host.home).is_ok_and(|settings| !settings.endpoint.is_empty());
     Ok(Answer::Overview {
-        workflows: host.with_store(move |store| store.list_first(count)).await?,
+        workflows: host.with_store(move |store| store.library().list_first(count)).await?,
         version: extension_version().unwrap_or_default(),
         has_key: has_endpoint || Access::from_env().is_some() || Keys::of(&host.home, "").kept().is_some(),
         activity: host.link.activity(),
@@ -257,7 +265,7 @@ async fn settings_of(host: &Arc<Host>, new: Option<Box<Settings>>) -> Result<Ans
             // Only the command line names a program to run.
             settings::save(&home, &Settings { veto: settings::load(&home)?.veto, ..*new })?;
         }
-        let calls = store.spending(&this_month())?;
+        let calls = store.spending().calls(&this_month())?;
         Ok(Answer::Settings {
             settings: Box::new(settings::load(&home)?),
             spent: total(&calls),

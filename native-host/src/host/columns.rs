@@ -12,8 +12,8 @@ use mimic_shared::workflow::Workflow;
 
 use super::job::quoted;
 use super::secrets::is_secret_column;
-use crate::dates;
-use crate::sheet::{Opened, Row, Sheet};
+use mimic_compile::dates;
+use mimic_sheet::{Opened, Row, Sheet};
 
 /// The column that the user chose, or else the one with the input's name.
 pub fn place(workflow: &Workflow, sheet: &Sheet, chosen: &Values, input: &str) -> Option<usize> {

@@ -15,13 +15,27 @@ use secrecy::ExposeSecret;
 
 use super::calls::Caller;
 use super::teach::Lesson;
-use super::{Host, secrets, sitting};
-use crate::engine::discovery::{self, Brief, Guide, Memory, Sitting};
-use crate::engine::pilot::{Path, called_for};
-use crate::model::{Access, Client, Meter, Usage};
-use crate::redactor::Redactor;
-use crate::store::{Discovery, Store, check_name};
-use crate::{policy, sentence, settings};
+use super::{Host, sitting};
+use crate::settings;
+use mimic_compile::sentence;
+use mimic_engine::discovery::{self, Brief, Guide, Memory, Sitting};
+use mimic_engine::pilot::{Path, called_for};
+use mimic_engine::policy;
+use mimic_model::{Access, Client, Meter, Usage};
+use mimic_redact::Redactor;
+use mimic_store::{Store, check_name};
+use serde::{Deserialize, Serialize};
+
+/// What is kept of a discovery between its sittings.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+struct Discovery {
+    goal: Goal,
+    path: Path,
+    memory: Memory,
+    usage: Usage,
+    started: i64,
+}
 
 const USUAL_STEPS: usize = 40;
 const MOST_STEPS: usize = 500;
@@ -53,7 +67,7 @@ fn check(goal: &Goal, leave: Leave, caller: &Caller) -> Result<()> {
         bail!(
             "\"{name}\" is a secret, so it can't be given like other values. Put it in the environment \
              variable {}.",
-            secrets::variable(name)
+            mimic_shared::secret::variable(name)
         );
     }
     let is_written_out = |secret: &str| {
@@ -92,13 +106,13 @@ async fn start_of(host: &Host, goal: &Goal) -> Result<String> {
 pub async fn start(host: &Arc<Host>, mut goal: Goal, leave: Leave, caller: Caller) -> Result<Answer> {
     check(&goal, leave, &caller)?;
     goal.url = Some(start_of(host, &goal).await?);
-    Box::pin(sit(host, leave, caller, move |store| store.begin_discovery(goal))).await
+    Box::pin(sit(host, leave, caller, move |store| store.discoveries().begin(goal))).await
 }
 
 pub async fn resume(host: &Arc<Host>, id: String, leave: Leave, caller: Caller) -> Result<Answer> {
     let find = move |store: &Store| {
-        store.discovery(&id)?;
-        if let Some(write) = store.discovery_in_doubt(&id)? {
+        store.discoveries().get::<Discovery>(&id)?;
+        if let Some(write) = store.discoveries().in_doubt(&id)? {
             bail!(
                 "Discovery {id} broke off at a write that the site may have saved: {write}. Look at the \
                  site, and discover the task anew with other values."
@@ -111,7 +125,7 @@ pub async fn resume(host: &Arc<Host>, id: String, leave: Leave, caller: Caller) 
 
 /// The site's workflows that are likest to the goal, in words.
 fn hints(store: &Store, goal: &Goal, origin: &str) -> Result<Vec<String>> {
-    let mut known = store.list()?;
+    let mut known = store.library().list()?;
     known.retain(|listing| listing.site == origin && listing.steps > 0);
     let likeness = |listing: &mimic_shared::protocol::panel::Listing| {
         overlap(&format!("{} {}", listing.name, listing.description), &goal.text)
@@ -121,7 +135,7 @@ fn hints(store: &Store, goal: &Goal, origin: &str) -> Result<Vec<String>> {
         .iter()
         .take(MOST_HINTS)
         .map(|listing| {
-            let workflow = store.get(&listing.id)?.version.workflow;
+            let workflow = store.library().get(&listing.id)?.version.workflow;
             Ok(format!("{}: {}", listing.name, mimic_shared::text::clip(&sentence::of_task(&workflow), 1500)))
         })
         .collect()
@@ -160,11 +174,11 @@ fn prepare(
     let id = open(store)?;
     let lock = File::create(host.home.folder("leases")?.join(&id))?;
     lock.try_lock().ok().with_context(|| format!("Discovery {id} is going on in another browser."))?;
-    let known = store.discovery(&id)?;
+    let known = store.discoveries().get::<Discovery>(&id)?;
     let (goal, start) = (known.goal.clone(), known.goal.url.clone().unwrap_or_default());
     let name = match &goal.name {
         Some(name) => name.clone(),
-        None => store.free_name(
+        None => store.library().free_name(
             &tidy(&goal.text.replace(char::is_control, " "))
                 .split(' ')
                 .take(6)
@@ -178,6 +192,7 @@ fn prepare(
     let lesson = Lesson::new(store, &name, sitting::sheet_of(&goal.values)?, false, None, None)?
         .undemonstrated("A model worked this out.");
     let tips = store
+        .discoveries()
         .tips()?
         .into_iter()
         .filter(|(place, _)| policy::covers(place, &start))
@@ -216,7 +231,7 @@ async fn sit(
     let redactor = Redactor::new(secrets.values().map(ExposeSecret::expose_secret), Vec::new());
     let (ledger, key) = (store.clone(), id.clone());
     let journal =
-        Arc::new(move |write: &str| ledger.intend_in_discovery(&key, &redactor.text(write)).is_ok());
+        Arc::new(move |write: &str| ledger.discoveries().intend(&key, &redactor.text(write)).is_ok());
     let start = DiscoveryEvent::Start { discovery: Some(id.clone()), goal: goal.text.clone() };
     let sitting = Sitting {
         name: id.clone(),
@@ -229,7 +244,7 @@ async fn sit(
         path: known.path,
     };
     let save = |path: &Path, memory: &Memory, usage: Usage| {
-        store.save_discovery(
+        store.discoveries().save(
             &id,
             &Discovery {
                 goal: goal.clone(),
@@ -256,11 +271,11 @@ async fn sit(
     let mut answer = Box::pin(sitting::conclude(host, explored, lesson)).await;
     if let Answer::Discovered { ended, id: workflow, .. } = &mut answer {
         workflow.iter().try_for_each(|workflow| {
-            store.add_teaching(workflow, usage.input_tokens + usage.output_tokens, usage.cost_usd)
+            store.tally().add_teaching(workflow, usage.input_tokens + usage.output_tokens, usage.cost_usd)
         })?;
         if ended.done || !has_begun {
-            store.forget_discovery(&id)?;
-        } else if store.discovery_in_doubt(&id)?.is_none() {
+            store.discoveries().forget(&id)?;
+        } else if store.discoveries().in_doubt(&id)?.is_none() {
             ended.resume = Some(id);
         }
     }

@@ -12,12 +12,13 @@ use mimic_shared::workflow::{Cued, Workflow};
 use super::calls::Caller;
 use super::job::quoted;
 use super::teach::Lesson;
-use super::{Host, secrets, sitting, source};
-use crate::engine::discovery::{self, Guide, Sitting};
-use crate::engine::pilot::Path;
-use crate::sheet::{Row, Sheet};
-use crate::store::Store;
-use crate::{route, settings};
+use super::{Host, sitting, source};
+use crate::settings;
+use mimic_engine::discovery::{self, Guide, Sitting};
+use mimic_engine::pilot::Path;
+use mimic_judge::route;
+use mimic_sheet::{Row, Sheet};
+use mimic_store::Store;
 
 /// A recording with variables takes the first row. Any other takes the first that has the most of what it enters.
 fn row_for<'a>(draft: &Workflow, sheet: &'a Sheet) -> Option<&'a Row> {
@@ -53,7 +54,10 @@ fn values(draft: &Workflow, rows: Rows) -> Result<(Values, Option<Upload>)> {
     if let Some(name) =
         sheet.columns.iter().find(|name| file.is_none() && mimic_shared::wording::asks_secret(name))
     {
-        bail!("\"{name}\" is a secret. Put it in the environment variable {}.", secrets::variable(name));
+        bail!(
+            "\"{name}\" is a secret. Put it in the environment variable {}.",
+            mimic_shared::secret::variable(name)
+        );
     }
     let row = row_for(draft, &sheet).context("The sheet has no rows.")?;
     let mut values = Values::new();
@@ -94,7 +98,7 @@ pub async fn start(
     let (_claim, browser) = sitting::claim(host, &caller)?;
     let (home, given) = (host.home.clone(), caller.secrets.clone());
     let prepare = move |store: &Store| {
-        let saved = store.get(&workflow)?;
+        let saved = store.library().get(&workflow)?;
         let draft = &saved.version.workflow;
         ensure!(!draft.cues.is_empty(), "\"{}\" needs no first run. Use `mimic run`.", saved.name);
         let unsupported: Vec<&String> =
@@ -110,8 +114,8 @@ pub async fn start(
             .undemonstrated("This was learned from an imported recording.");
         // The last attempt's write stands in the way once, so that it is looked at before another is sent.
         let key = format!("{}/{}", saved.id, route::digest(&format!("{values:?}")));
-        if let Some(write) = store.discovery_in_doubt(&key)? {
-            store.forget_discovery(&key)?;
+        if let Some(write) = store.discoveries().in_doubt(&key)? {
+            store.discoveries().forget(&key)?;
             bail!(
                 "The last first run broke off after sending {write}. Look at the site. Starting it again \
                  with the same values sends that again."
@@ -132,11 +136,10 @@ pub async fn start(
     let draft = &saved.version.workflow;
     secrets.retain(|name, _| draft.inputs.iter().any(|input| input.name == *name));
     let (ledger, id) = (store.clone(), key.clone());
-    let redactor = crate::redactor::Redactor::new(
-        secrets.values().map(secrecy::ExposeSecret::expose_secret),
-        Vec::new(),
-    );
-    let journal = Arc::new(move |write: &str| ledger.intend_in_discovery(&id, &redactor.text(write)).is_ok());
+    let redactor =
+        mimic_redact::Redactor::new(secrets.values().map(secrecy::ExposeSecret::expose_secret), Vec::new());
+    let journal =
+        Arc::new(move |write: &str| ledger.discoveries().intend(&id, &redactor.text(write)).is_ok());
     let began = DiscoveryEvent::Start { discovery: None, goal: format!("The first run of {}", saved.name) };
     // Whoever recorded it meant whatever it does.
     let mut oversight =
@@ -163,7 +166,7 @@ pub async fn start(
     let answer = Box::pin(sitting::conclude(host, explored, Some(lesson))).await;
     if matches!(&answer, Answer::Discovered { ended, .. } if ended.workflow.is_some() || (ended.writes.is_empty() && ended.reason != Some(mimic_shared::run::Reason::Interrupted)))
     {
-        store.forget_discovery(&key)?;
+        store.discoveries().forget(&key)?;
     }
     Ok(answer)
 }

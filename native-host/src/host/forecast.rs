@@ -8,24 +8,28 @@ use mimic_shared::protocol::panel::{Rows, RunOptions, RunRequest};
 use mimic_shared::text::{clip, tidy};
 
 use super::{columns, job, source};
-use crate::dates;
-use crate::engine::Inspection;
-use crate::store::{Job, Store};
+use mimic_compile::dates;
+use mimic_engine::Inspection;
+use mimic_store::{Job, Store};
 
 const PROBLEMS: usize = 50;
 const PREVIEWED: usize = 3;
 
 pub fn of(store: &Store, RunRequest { workflow, rows, options }: &RunRequest) -> Result<Forecast> {
-    let saved = store.get(workflow)?;
+    let saved = store.library().get(workflow)?;
     let workflow = &saved.version.workflow;
     let mut forecast = Forecast { questions: dates::questions(workflow), ..Forecast::default() };
     if let Some(cap) = workflow.pace.and_then(|pace| pace.daily_cap) {
-        forecast.left_today = Some(cap.saturating_sub(store.rows_today(&saved.id)?));
+        forecast.left_today = Some(cap.saturating_sub(store.tally().rows_today(&saved.id)?));
     }
     let job = if let Rows::File { file } = rows {
         let opened = source::open(file)?;
-        forecast.mapping =
-            columns::propose(workflow, &opened.sheet, &options.columns, &store.habits(&saved.id)?.columns);
+        forecast.mapping = columns::propose(
+            workflow,
+            &opened.sheet,
+            &options.columns,
+            &store.preferences().get(&saved.id)?.columns,
+        );
         let chosen =
             forecast.mapping.iter().map(|mapped| Some((mapped.input.clone(), mapped.column.clone()?)));
         let Some(columns) = chosen.collect() else { return Ok(forecast) };
@@ -49,8 +53,8 @@ pub fn of(store: &Store, RunRequest { workflow, rows, options }: &RunRequest) ->
     } else {
         job::build(&saved, rows, options)?
     };
-    let job = store.aliased(&job)?;
-    let (plan, standings) = store.survey(&job)?;
+    let job = store.preferences().aliased(&job)?;
+    let (plan, standings) = store.ledger().survey(&job)?;
     let inspection = Inspection::new(workflow, &job);
     let mut seen = HashMap::new();
     for ((row, standing), number) in job.rows.iter().zip(&standings).zip(1..) {

@@ -14,7 +14,7 @@ use super::Host;
 pub async fn show(host: &Arc<Host>, workflow: String, step: Option<u32>) -> Result<bool> {
     let mut request = None;
     if let Some(id) = step.filter(|_| host.link.activity() == Activity::Idle) {
-        let workflow = host.with_store(move |store| store.get(&workflow)).await?.version.workflow;
+        let workflow = host.with_store(move |store| store.library().get(&workflow)).await?.version.workflow;
         let target = workflow
             .steps
             .iter()

@@ -11,9 +11,9 @@ use mimic_shared::text::clip;
 use mimic_shared::workflow::{Source, Workflow};
 
 use super::{columns, secrets, source};
-use crate::sheet::{self, Opened, Sheet};
-use crate::store::{Job, JobRow, Saved};
-use crate::{dates, engine};
+use mimic_compile::dates;
+use mimic_sheet::{Opened, Sheet};
+use mimic_store::{Job, JobRow, Saved};
 
 const MAX_LINES: usize = 500;
 
@@ -59,7 +59,7 @@ pub(super) fn of_sheet(
     from_sheet: bool,
 ) -> Result<Job> {
     let (workflow, sheet) = (&saved.version.workflow, &opened.sheet);
-    engine::check_tabs(workflow, options)?;
+    mimic_engine::check_tabs(workflow, options)?;
     ensure!(
         options.shard.is_none_or(|(own, of)| (1..=of).contains(&own)),
         "A shard is written I/N, with I from 1 to N."
@@ -68,7 +68,7 @@ pub(super) fn of_sheet(
     columns::require_answers(&saved.name, &questions)?;
     let origins = origins(workflow, &options.origins)?;
     let start = start_origin(workflow);
-    let today = options.today.clone().unwrap_or_else(dates::today);
+    let today = options.today.clone().unwrap_or_else(mimic_store::today);
     ensure!(
         Date::parse(&today, ISO).is_some(),
         "\"{}\" is not a date written as YYYY-MM-DD.",
@@ -124,7 +124,7 @@ pub(super) fn of_sheet(
             "Shard {own}/{of} has {count} of the {} rows. The others are skipped.",
             job.rows.len()
         ));
-        if let Some((one, other)) = job.parted_by_shard(&engine::finding_keys(workflow, &job.keys)) {
+        if let Some((one, other)) = job.parted_by_shard(&mimic_engine::finding_keys(workflow, &job.keys)) {
             job.notes.push(format!(
                 "Lines {one} and {other} may be about one record, but fall to different shards, so either \
                  could be saved last. If their order matters, run the sheet without --shard."
@@ -149,13 +149,13 @@ fn downloads(saved: &Saved, options: &RunOptions) -> Result<Option<String>> {
     let user = directories::UserDirs::new()
         .context("This account has no folder for downloads. Name one with --downloads.")?;
     let folder = user.download_dir().map_or_else(|| user.home_dir().join("Downloads"), Into::into);
-    Ok(Some(folder.join("Mimic").join(engine::safe_name(&saved.name)).display().to_string()))
+    Ok(Some(folder.join("Mimic").join(mimic_engine::safe_name(&saved.name)).display().to_string()))
 }
 
 /// Ties together the rows that are one record.
 fn group(workflow: &Workflow, rows: &mut [JobRow]) -> Result<Vec<Vec<usize>>> {
     let Some(column) = &workflow.group_by else { return Ok(Vec::new()) };
-    let mut groups = sheet::group(rows.iter().map(|row| row.values[column].as_str()));
+    let mut groups = mimic_sheet::group(rows.iter().map(|row| row.values[column].as_str()));
     groups.retain(|group| group.len() > 1);
     for (place, group) in groups.iter_mut().enumerate() {
         ensure!(
@@ -246,7 +246,7 @@ fn typed(saved: &Saved, values: &Values) -> Result<Sheet> {
             !secrets::is_secret_column(workflow, key),
             "\"{key}\" is a secret, so it can't be given like other values. Put it in the environment \
              variable {}.",
-            secrets::variable(key)
+            mimic_shared::secret::variable(key)
         );
         if inputs.is_empty() && days(workflow).next().is_none() {
             bail!("\"{name}\" takes no values, but was given \"{key}\".");
@@ -319,11 +319,11 @@ fn job_rows(
             if value.is_empty() {
                 cells[at].contains(char::is_alphanumeric)
             } else {
-                engine::same_cell(&cells[at], value)
+                mimic_engine::same_cell(&cells[at], value)
             }
         })
     };
-    let job_row = |row: &sheet::Row| {
+    let job_row = |row: &mimic_sheet::Row| {
         let mut values: Values =
             names.iter().map(|(name, at)| (name.clone(), row.cells[*at].clone())).collect();
         let standardise = |(input, order): (&String, &DateOrder)| {

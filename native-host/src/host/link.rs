@@ -12,7 +12,7 @@ use mimic_shared::run::{Question, RunEvent};
 use tokio::sync::{mpsc, oneshot};
 
 use super::frames::Outbox;
-use crate::browser::{Browser, Incoming};
+use mimic_engine::browser::{Browser, Incoming};
 
 pub const BROWSER_GONE: &str = "The browser has closed, or Mimic's extension was reloaded.";
 

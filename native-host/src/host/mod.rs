@@ -41,11 +41,11 @@ use mimic_shared::run::Advice;
 use tokio::sync::{mpsc, watch};
 use tokio::task::JoinSet;
 
-use crate::home::Home;
-use crate::store::Store;
 use calls::Caller;
 use frames::{Unreadable, Writer};
 use link::Link;
+use mimic_store::Store;
+use mimic_store::home::Home;
 
 /// The browser kills a host about two seconds after the extension has gone.
 const LAST_WORDS: Duration = Duration::from_millis(1500);

@@ -17,7 +17,7 @@ use super::calls::Caller;
 use super::link::{BROWSER_GONE, Connection};
 use super::wire::Response;
 use super::{Host, edit};
-use crate::browser::{Browser, Incoming};
+use mimic_engine::browser::{Browser, Incoming};
 
 const PATIENCE: Duration = Duration::from_secs(120);
 
@@ -71,7 +71,7 @@ async fn words(browser: &mut Connection, caller: &Caller) -> Result<(String, Sha
 }
 
 pub async fn point(host: &Arc<Host>, workflow: String, meant: Meant, caller: Caller) -> Result<Review> {
-    let saved = host.with_store(move |store| store.get(&workflow)).await?;
+    let saved = host.with_store(move |store| store.library().get(&workflow)).await?;
     let (claim, mut browser) = host.link.claim()?;
     host.state().stop = Some(caller.stop.clone());
     let mut stop = caller.stop.subscribe();

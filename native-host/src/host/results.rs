@@ -1,14 +1,14 @@
 //! A run's rows with what became of each.
 
+use mimic_shared::wire_name;
 use std::collections::BTreeSet;
 use std::path::Path;
 
 use anyhow::Result;
 use mimic_shared::run::RowResult;
-use serde::Serialize;
 
-use crate::sheet::{Row, Sheet, results_cells, results_csv, results_workbook, write_results};
-use crate::store::{Job, JobRow, Store};
+use mimic_sheet::{Row, Sheet, results_cells, results_csv, results_workbook, write_results};
+use mimic_store::{Job, JobRow, Store};
 
 pub struct Results {
     sheet: Sheet,
@@ -26,9 +26,9 @@ impl Results {
         for result in results {
             if let Some(cells) = result.row.checked_sub(1).and_then(|index| cells.get_mut(index)) {
                 *cells = vec![
-                    word(result.status),
-                    result.outcome.clone().unwrap_or_else(|| word(result.reason)),
-                    word(result.evidence),
+                    wire_name(result.status),
+                    result.outcome.clone().unwrap_or_else(|| wire_name(result.reason)),
+                    wire_name(result.evidence),
                 ];
                 cells.push(result.message.clone());
                 cells.extend(
@@ -42,8 +42,8 @@ impl Results {
     }
 
     pub fn of_run(store: &Store, run: &str) -> Result<Self> {
-        let results: Vec<_> = store.report(run)?.rows.into_iter().map(|row| row.result).collect();
-        Ok(Self::new(sheet_of(&store.job(run)?), &results))
+        let results: Vec<_> = store.runs().report(run)?.rows.into_iter().map(|row| row.result).collect();
+        Ok(Self::new(sheet_of(&store.runs().job(run)?), &results))
     }
 
     pub fn csv(&self) -> String {
@@ -83,9 +83,4 @@ pub fn sheet_of(job: &Job) -> Sheet {
         cells: names.iter().map(|name| row.written(name).cloned().unwrap_or_default()).collect(),
     };
     Sheet { columns, rows: job.rows.iter().map(row).collect() }
-}
-
-/// A status, reason or the like as events spell it. Empty for `None`.
-pub fn word(value: impl Serialize) -> String {
-    serde_json::to_value(value).ok().and_then(|json| json.as_str().map(str::to_owned)).unwrap_or_default()
 }

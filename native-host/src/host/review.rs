@@ -7,11 +7,12 @@ use mimic_shared::protocol::panel::{Review, ReviewStep};
 use mimic_shared::workflow::{Cued, Input, NamedOutcome, Pace, Step};
 
 use super::edit;
-use crate::store::{Saved, Store};
-use crate::{compile, dates, sentence};
+use mimic_compile::dates;
+use mimic_compile::sentence;
+use mimic_store::{Saved, Store};
 
 pub fn of(store: &Store, name_or_id: &str) -> Result<Review> {
-    let Saved { id, name, version } = store.get(name_or_id)?;
+    let Saved { id, name, version } = store.library().get(name_or_id)?;
     let mut workflow = version.workflow;
     for note in &mut workflow.notes {
         if workflow.steps.iter().any(|step| Some(step.id) == note.step && !step.when.is_empty()) {
@@ -32,7 +33,7 @@ pub fn of(store: &Store, name_or_id: &str) -> Result<Review> {
         shows: edit::syntax::write(&step.expect.shows),
     };
     let steps = workflow.steps.iter().map(step).collect();
-    let habits = store.habits(&id)?;
+    let habits = store.preferences().get(&id)?;
     let inputs = workflow
         .inputs
         .iter()
@@ -56,7 +57,12 @@ pub fn of(store: &Store, name_or_id: &str) -> Result<Review> {
         pace: workflow.pace,
         proposed_pace: if workflow.writes() { Pace::GENTLE } else { Pace::default() },
         questions: dates::questions(&workflow),
-        unused_columns: workflow.notes.iter().filter_map(compile::unused_in).map(str::to_owned).collect(),
+        unused_columns: workflow
+            .notes
+            .iter()
+            .filter_map(mimic_compile::unused_in)
+            .map(str::to_owned)
+            .collect(),
         link: habits.link,
         offered: habits.offered,
         cues: workflow
@@ -65,8 +71,8 @@ pub fn of(store: &Store, name_or_id: &str) -> Result<Review> {
             .map(|cue| ReviewCue { says: cue.says.clone(), supported: cue.act != Cued::Unsupported })
             .collect(),
         aliases: habits.aliases,
-        history: store.history_entries(&id)?,
-        held: store.held(&id)?.map(Box::new),
+        history: store.library().history_entries(&id)?,
+        held: store.library().held(&id)?.map(Box::new),
         id,
         name,
         description: workflow.description,

@@ -12,11 +12,11 @@ use tokio::sync::{mpsc, watch};
 use super::calls::Caller;
 use super::wire::Response;
 use super::{Host, blocking, job, notification, source};
-use crate::engine::{self, Batch, Desk};
-use crate::evidence::sentry::{self, Sentry};
-use crate::model::{Client, Meter};
 use crate::settings;
-use crate::store::{Job, Run, RunId, Saved, Store};
+use mimic_engine::sentry::{self, Sentry};
+use mimic_engine::{Batch, Desk};
+use mimic_model::{Client, Meter};
+use mimic_store::{Job, Run, RunId, Saved, Store};
 
 pub async fn start(host: &Arc<Host>, mut request: RunRequest, caller: Caller) -> Result<()> {
     if let Rows::File { file } = &mut request.rows
@@ -27,15 +27,15 @@ pub async fn start(host: &Arc<Host>, mut request: RunRequest, caller: Caller) ->
     }
     let (is_from_panel, keeper) = (caller.events.is_none(), Arc::clone(host));
     let open = move |store: &Store| {
-        let saved = store.get(&request.workflow)?;
-        let run = store.start_run(&job::build(&saved, &request.rows, &request.options)?)?;
+        let saved = store.library().get(&request.workflow)?;
+        let run = store.runs().start(&job::build(&saved, &request.rows, &request.options)?)?;
         let job = run.job();
-        let is_incomplete = job.has_secrets || store.job(run.id())?.needs_sheet();
+        let is_incomplete = job.has_secrets || store.runs().job(run.id())?.needs_sheet();
         keeper.state().sheet = is_incomplete.then(|| (run.id().to_owned(), request.rows.clone()));
         if let Rows::File { file } = request.rows
             && is_from_panel
         {
-            store.change_habits(&saved.id, |habits| {
+            store.preferences().change(&saved.id, |habits| {
                 habits.link = file.link.map(|address| Link { address, worksheet: file.worksheet });
                 habits.columns = request.options.columns;
             })?;
@@ -57,16 +57,16 @@ async fn rows_again(host: &Arc<Host>, run: &str, job: &Job) -> Option<Rows> {
 
 pub async fn resume(host: &Arc<Host>, run: String, caller: Caller) -> Result<()> {
     let id = run.clone();
-    let job = host.with_store(move |store| store.job(&id)).await?;
+    let job = host.with_store(move |store| store.runs().job(&id)).await?;
     let rows = if job.needs_sheet() { rows_again(host, &run, &job).await } else { None };
     let open = move |store: &Store| {
-        let saved = store.get(&job.workflow)?;
+        let saved = store.library().get(&job.workflow)?;
         job::check_resumable(&job, &saved)?;
         let again = rows
             .map(|rows| job::build(&saved, &rows, &job.options))
             .transpose()?
             .map(|again| Job { private: job.private.clone(), ..again });
-        Ok((saved, store.resume_with(&run, again.as_ref())?))
+        Ok((saved, store.runs().resume_with(&run, again.as_ref())?))
     };
     drive(host, caller, open).await
 }
@@ -84,7 +84,7 @@ pub fn advise(host: &Host, advice: Advice) -> Result<()> {
         Activity::Discovering { question: Some(_), .. } => vec![Advice::Accept, Advice::Skip],
         _ => bail!("No run is waiting for an answer."),
     };
-    let open: Vec<String> = answers.iter().copied().map(super::results::word).collect();
+    let open: Vec<String> = answers.iter().copied().map(mimic_shared::wire_name).collect();
     ensure!(answers.contains(&advice), "The question takes one of these answers: {}.", open.join(", "));
     // The run may have ended this moment.
     let _ = host.state().advice.as_ref().map(|answers| answers.send(advice));
@@ -168,7 +168,7 @@ async fn drive(
         warnings.drain(..).for_each(|message| pass_on(RunEvent::Warning { message }));
     };
     let ended = blocking(move || {
-        Handle::current().block_on(engine::run(browser, batch, emit));
+        Handle::current().block_on(mimic_engine::run(browser, batch, emit));
         Ok(())
     })
     .await;
@@ -176,7 +176,7 @@ async fn drive(
         Ok(()) => Ok(()),
         Err(crash) => {
             // The command line completes a broken run by itself, but the panel would wait for ever.
-            let summary = host.with_store(move |store| Ok(store.report(&id)?.summary)).await?;
+            let summary = host.with_store(move |store| Ok(store.runs().report(&id)?.summary)).await?;
             host.link.report(RunEvent::Summary(summary));
             Err(crash)
         }

@@ -4,7 +4,7 @@ use anyhow::Result;
 use mimic_shared::protocol::library::{CostPoint, Estimate, Savings};
 use mimic_shared::settings::Model;
 
-use crate::store::Store;
+use mimic_store::Store;
 
 /// What the estimate assumes of one step: a page's outline in, and one action out.
 const TOKENS_IN: u32 = 3000;
@@ -15,10 +15,10 @@ fn real(count: usize) -> f64 {
 }
 
 pub fn of(store: &Store, name: &str, model: &Model) -> Result<Savings> {
-    let saved = store.get(name)?;
-    let (mut tokens, mut cost_usd) = store.teaching(&saved.id)?;
+    let saved = store.library().get(name)?;
+    let (mut tokens, mut cost_usd) = store.tally().teaching(&saved.id)?;
     let (mut rows, mut points) = (0, Vec::new());
-    for run in store.all_runs()?.into_iter().filter(|run| run.workflow_id == saved.id) {
+    for run in store.runs().all()?.into_iter().filter(|run| run.workflow_id == saved.id) {
         let done = run.counts.done + run.counts.outcome;
         (rows, tokens, cost_usd) = (rows + done, tokens.saturating_add(run.tokens), cost_usd + run.cost_usd);
         points.extend((done > 0).then(|| CostPoint {

@@ -15,16 +15,16 @@ use tokio::sync::mpsc;
 use super::calls::Caller;
 use super::wire::Response;
 use super::{Host, job, notification, runs, source};
-use crate::sentence;
-use crate::store::{Schedule, Store};
-use crate::timetable::Timetable;
+use mimic_compile::sentence;
+use mimic_store::timetable::Timetable;
+use mimic_store::{Schedule, Store};
 
 /// The wall clock is read this often, because timers stand still while the computer sleeps.
 const GLANCE: Duration = Duration::from_secs(15);
 const SHORTEST_REST: Duration = Duration::from_secs(1);
 
 pub fn list(store: &Store) -> Result<Answer> {
-    Ok(Answer::Schedules { schedules: store.schedule_listings(Timestamp::now())? })
+    Ok(Answer::Schedules { schedules: store.schedules().listings(Timestamp::now())? })
 }
 
 fn held_steps(workflow: &Workflow) -> Vec<String> {
@@ -58,8 +58,8 @@ pub async fn add(host: &Arc<Host>, when: String, mut request: RunRequest) -> Res
     let profile = profile(host).await?;
     let answer = host
         .with_store(move |store| {
-            let saved = store.get(&request.workflow)?;
-            store.plan(&job::build(&saved, &request.rows, &request.options)?)?;
+            let saved = store.library().get(&request.workflow)?;
+            store.ledger().plan(&job::build(&saved, &request.rows, &request.options)?)?;
             let approved = held_steps(&saved.version.workflow);
             ensure!(
                 request.options.yes || approved.is_empty(),
@@ -74,7 +74,7 @@ pub async fn add(host: &Arc<Host>, when: String, mut request: RunRequest) -> Res
                 }
             }
             request.workflow = saved.id;
-            store.add_schedule(Schedule {
+            store.schedules().add(Schedule {
                 id: 0,
                 profile,
                 when: when.trim().to_owned(),
@@ -107,7 +107,7 @@ pub async fn keep_time(host: Arc<Host>) {
 
 /// Runs the schedule that has waited longest, and gives the time to look again.
 async fn run_due(host: &Arc<Host>) -> Result<Option<Timestamp>> {
-    let all = host.with_store(Store::schedules).await?;
+    let all = host.with_store(|store| store.schedules().all()).await?;
     if all.is_empty() {
         return Ok(None);
     }
@@ -121,7 +121,7 @@ async fn run_due(host: &Arc<Host>) -> Result<Option<Timestamp>> {
     let id = schedule.id;
     if next <= Timestamp::now()
         && host.link.is_free()
-        && host.with_store(move |store| store.take_due(id, Timestamp::now())).await?
+        && host.with_store(move |store| store.schedules().take_due(id, Timestamp::now())).await?
     {
         let (trouble, message) = match run(host, schedule).await {
             Ok(summary) => (summary.halted + summary.uncertain > 0, notification::counts(&summary)),
@@ -131,7 +131,9 @@ async fn run_due(host: &Arc<Host>) -> Result<Option<Timestamp>> {
             host.link.tell(notification::about(&name, "needs a look", &message));
         }
         host.with_store(move |store| {
-            store.note_occasion(id, |occasion| (occasion.trouble, occasion.message) = (trouble, message))
+            store
+                .schedules()
+                .note_occasion(id, |occasion| (occasion.trouble, occasion.message) = (trouble, message))
         })
         .await?;
         host.link.announce();
@@ -141,7 +143,9 @@ async fn run_due(host: &Arc<Host>) -> Result<Option<Timestamp>> {
 
 async fn run(host: &Arc<Host>, Schedule { id, mut request, approved, .. }: Schedule) -> Result<Summary> {
     let workflow = request.workflow.clone();
-    let held = host.with_store(move |store| Ok(held_steps(&store.get(&workflow)?.version.workflow))).await?;
+    let held = host
+        .with_store(move |store| Ok(held_steps(&store.library().get(&workflow)?.version.workflow)))
+        .await?;
     ensure!(
         held.iter().all(|step| approved.contains(step)),
         "The steps that delete or pay have changed since you approved them. Add the schedule again."
@@ -154,7 +158,7 @@ async fn run(host: &Arc<Host>, Schedule { id, mut request, approved, .. }: Sched
             match response {
                 Response::Began(run) => drop(
                     host.with_store(move |store| {
-                        store.note_occasion(id, |occasion| occasion.run = Some(run))
+                        store.schedules().note_occasion(id, |occasion| occasion.run = Some(run))
                     })
                     .await,
                 ),

@@ -1,5 +1,6 @@
 //! Secret inputs, which come from a sheet, from `MIMIC_SECRET_<NAME>` or from the keychain, and are never stored.
 
+use mimic_shared::secret::{PREFIX, signs_in, variable};
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -13,22 +14,14 @@ use secrecy::{ExposeSecret, SecretString};
 use serde::{Deserialize, Serialize};
 
 use super::job::quoted;
-use crate::compile::secrets::column_alias;
-use crate::home::Home;
-use crate::keychain;
-use crate::store::{Habits, JobRow, Saved, Store};
-
-const PREFIX: &str = "MIMIC_SECRET_";
+use mimic_compile::secrets::column_alias;
+use mimic_store::home::Home;
+use mimic_store::keychain;
+use mimic_store::{Habits, JobRow, Saved, Store};
 
 /// Values by variable. It serializes them in clear, for the local socket and nothing else.
 #[derive(Default, Clone, Serialize, Deserialize)]
 pub struct Secrets(BTreeMap<String, String>);
-
-/// The variable that supplies a secret input: `MIMIC_SECRET_API_TOKEN` for "API token".
-pub fn variable(name: &str) -> String {
-    let name: String = name.chars().map(|c| if c.is_alphanumeric() { c } else { '_' }).collect();
-    format!("{PREFIX}{}", name.to_uppercase())
-}
 
 impl Secrets {
     /// An empty variable counts as unset.
@@ -59,7 +52,7 @@ impl Secrets {
         saved: &Saved,
         origins: &Values,
     ) -> Result<(BTreeMap<String, SecretString>, Vec<String>)> {
-        let (ambient, habits) = (Self::from_env(), store.habits(&saved.id)?);
+        let (ambient, habits) = (Self::from_env(), store.preferences().get(&saved.id)?);
         let (mut secrets, mut warnings) = (BTreeMap::new(), Vec::new());
         for ReviewSecret { name, sites, kept, withheld } in review(&saved.version.workflow, &habits) {
             let (given, standing) = (self.0.get(&variable(&name)), ambient.0.get(&variable(&name)));
@@ -91,8 +84,11 @@ impl Secrets {
 
 /// Whether a workflow that is trusted types a secret of this name on some other site.
 fn is_meant_elsewhere(store: &Store, name: &str, sites: &[String]) -> Result<bool> {
-    for listing in store.list()? {
-        let known = review(&store.get(&listing.id)?.version.workflow, &store.habits(&listing.id)?);
+    for listing in store.library().list()? {
+        let known = review(
+            &store.library().get(&listing.id)?.version.workflow,
+            &store.preferences().get(&listing.id)?,
+        );
         if known
             .iter()
             .any(|other| variable(&other.name) == variable(name) && !other.withheld && other.sites != sites)
@@ -130,8 +126,8 @@ pub fn keep(
     name: Option<&str>,
     value: Option<&SecretString>,
 ) -> Result<ReviewSecret> {
-    let saved = store.get(workflow)?;
-    let mut all = review(&saved.version.workflow, &store.habits(&saved.id)?);
+    let saved = store.library().get(workflow)?;
+    let mut all = review(&saved.version.workflow, &store.preferences().get(&saved.id)?);
     let names = quoted(&all.iter().map(|secret| secret.name.clone()).collect::<Vec<_>>());
     ensure!(
         !all.is_empty(),
@@ -158,7 +154,7 @@ pub fn keep(
     } else if secret.kept {
         keychain::forget(&account).context("Can't take the secret out of the keychain")?;
     }
-    store.change_habits(&saved.id, |habits| {
+    store.preferences().change(&saved.id, |habits| {
         if value.is_some() {
             habits.kept.insert(pair);
         } else {
@@ -173,13 +169,6 @@ fn fields_of<'a>(workflow: &'a Workflow, name: &'a str) -> impl Iterator<Item = 
     workflow.steps.iter().filter_map(move |step| match &step.action {
         Action::TypeSecret { secret, target } if secret == name => Some(&target.control),
         _ => None,
-    })
-}
-
-/// Whether the secret is typed to sign in.
-pub fn signs_in(workflow: &Workflow, name: &str) -> bool {
-    workflow.steps.iter().any(|step| {
-        step.signs_in() && matches!(&step.action, Action::TypeSecret { secret, .. } if secret == name)
     })
 }
 

@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use interprocess::local_socket::tokio::{self as local, Stream};
 use interprocess::local_socket::traits::tokio::Listener as _;
 
-use crate::home::Home;
+use mimic_store::home::Home;
 
 const FOLDER: &str = "hosts";
 

@@ -12,7 +12,7 @@ use mimic_shared::request::decode_segment;
 use url::Url;
 
 use super::{Host, blocking};
-use crate::sheet::{self, Opened};
+use mimic_sheet::Opened;
 
 /// The browser drops a message over 64 MiB, and base64 adds a third.
 const MAX_FETCHED: usize = 45_000_000;
@@ -127,7 +127,7 @@ pub(super) async fn read_link(host: &Arc<Host>, link: &str) -> Result<Upload> {
         blocking(move || {
             Ok((
                 path.file_name().unwrap_or_default().display().to_string(),
-                STANDARD.encode(sheet::read_file(&path)?),
+                STANDARD.encode(mimic_sheet::read_file(&path)?),
             ))
         })
         .await?

@@ -10,14 +10,13 @@ use mimic_shared::protocol::page::Table;
 use mimic_shared::protocol::panel::Upload;
 
 use super::{Host, recording};
-use crate::engine;
 
 pub async fn read(host: &Arc<Host>, wanted: String) -> Result<Upload> {
     let (tab, table) = if let Ok(recording) = recording::remote(host) {
         recording.table(wanted).await?
     } else {
         let (_claim, browser) = host.link.claim()?;
-        engine::read_table(browser, &wanted).await?
+        mimic_engine::read_table(browser, &wanted).await?
     };
     upload(tab, &table)
 }

@@ -10,13 +10,13 @@ use mimic_shared::workflow::{Note, NoteKind, Workflow};
 
 use super::job::{self, inputs, quoted, start_origin};
 use super::{Host, columns, edit, review, secrets, source};
-use crate::compile::branch::{self, Decider};
-use crate::compile::secrets::SecretCell;
-use crate::compile::{self, Compiled, Setting, Trace};
-use crate::model::{Client, Usage};
-use crate::prompts::{self, Annotated};
-use crate::sheet::{Opened, Sheet};
-use crate::store::{Saved, Store, check_name};
+use mimic_compile::branch::{self, Decider};
+use mimic_compile::secrets::SecretCell;
+use mimic_compile::{Compiled, Setting, Trace};
+use mimic_model::prompts::{self, Annotated};
+use mimic_model::{Client, Usage};
+use mimic_sheet::{Opened, Sheet};
+use mimic_store::{Saved, Store, check_name};
 
 /// What the user wants made of a recording.
 pub struct Lesson {
@@ -59,7 +59,7 @@ impl Lesson {
     ) -> Result<Self> {
         check_name(name)?;
         if check || branch.is_some() {
-            store.get(name)?;
+            store.library().get(name)?;
         }
         let sheet = sheet.map(|file| source::open(&file).map(|opened| (opened, file))).transpose()?;
         if let Some(Branch::Column { column }) = &branch {
@@ -95,7 +95,7 @@ impl Lesson {
     pub fn teach(self, store: &Store, trace: &Trace) -> Result<Taught> {
         if self.check || self.replace.is_some() {
             ensure!(
-                !compile::secrets::types_fixed(trace, self.sheet()),
+                !mimic_compile::secrets::types_fixed(trace, self.sheet()),
                 "What you typed looks like a token or an account number, which Mimic doesn't store. Teach the \
                  whole task again with this in it, and it becomes a secret."
             );
@@ -104,9 +104,9 @@ impl Lesson {
             return self.add_check(store, trace);
         }
         if let Some(number) = self.replace {
-            let base = store.get(&self.name)?;
+            let base = store.library().get(&self.name)?;
             edit::check_replaceable(&base.version.workflow, number)?;
-            let shown = compile::instead(trace, &base.version.workflow, number - 1, self.sheet())?;
+            let shown = mimic_compile::instead(trace, &base.version.workflow, number - 1, self.sheet())?;
             let saved = edit::revise(store, &base, &format!("Recorded step {number} again."), |workflow| {
                 edit::replace(workflow, number, shown)
             })?;
@@ -121,20 +121,21 @@ impl Lesson {
                 model: None,
             });
         }
-        let earlier = store.find(&self.name)?;
+        let earlier = store.library().find(&self.name)?;
         let base = earlier.as_ref().zip(self.branch.as_ref());
         let origins = base.map_or(&[][..], |(base, _)| &base.version.workflow.origins);
         let from_page = self.sheet.as_ref().is_some_and(|(_, file)| file.page.is_some());
-        let Compiled { mut workflow, mut values, mut lines, wrote, mut messages } = compile::compile_in(
-            trace,
-            &Setting { sheet: self.sheet(), from_page, origins, secret_cells: &self.secret_cells },
-        )?;
+        let Compiled { mut workflow, mut values, mut lines, wrote, mut messages } =
+            mimic_compile::compile_in(
+                trace,
+                &Setting { sheet: self.sheet(), from_page, origins, secret_cells: &self.secret_cells },
+            )?;
         if self
             .sheet
             .as_ref()
             .is_some_and(|(_, file)| self.unproven.is_some() && file.name == super::sitting::VALUES)
         {
-            messages.retain(|message| !message.starts_with(compile::WHICH_ROW));
+            messages.retain(|message| !message.starts_with(mimic_compile::WHICH_ROW));
         }
         if let Some((opened, _)) = &self.sheet {
             columns::decide_dates(&mut workflow, opened);
@@ -145,6 +146,7 @@ impl Lesson {
         let saved = if let Some((base, branch)) = base {
             let joined = self.join(store, base, branch, workflow, &values, &mut messages)?;
             store
+                .library()
                 .revise(&base.id, Cause::Edited, "Added another way through the task.", Vec::new(), |head| {
                     *head = joined;
                 })?
@@ -158,7 +160,7 @@ impl Lesson {
                      first."
                 ),
             }));
-            store.teach_by(&self.name, workflow, self.unproven)?
+            store.library().teach_by(&self.name, workflow, self.unproven)?
         };
         let earlier = earlier.map(|saved| saved.version.workflow);
         let mut taught = Taught {
@@ -193,7 +195,7 @@ impl Lesson {
             "No row of the sheet fits what you did. Discard the recording, and do one of its rows.",
         )?;
         let job = job::build(base, &Rows::File { file: file.clone() }, &RunOptions::default())?;
-        let first = store.demonstrated_row(&job)?.map(|row| sheet.rows[row - 1].cells[place].trim());
+        let first = store.ledger().demonstrated_row(&job)?.map(|row| sheet.rows[row - 1].cells[place].trim());
         let joined = branch::join(&base.version.workflow, other, &Decider::Cell { column, value, first })?;
         if joined.inputs.iter().any(|input| input.name == *column && input.choices.is_empty()) {
             messages.push(format!("Rows with any other {column} take the first way."));
@@ -202,11 +204,12 @@ impl Lesson {
     }
 
     fn add_check(self, store: &Store, trace: &Trace) -> Result<Taught> {
-        let base = store.get(&self.name)?;
+        let base = store.library().get(&self.name)?;
         let Compiled { workflow, values, messages, .. } =
-            compile::add_check(trace, &base.version.workflow, self.sheet())?;
+            mimic_compile::add_check(trace, &base.version.workflow, self.sheet())?;
         let reason = "Added a check of the saved record.";
-        let revised = store.revise(&base.id, Cause::Edited, reason, Vec::new(), |head| *head = workflow)?;
+        let revised =
+            store.library().revise(&base.id, Cause::Edited, reason, Vec::new(), |head| *head = workflow)?;
         let earlier = Some(base.version.workflow.clone());
         Ok(Taught {
             saved: revised.unwrap_or(base),
@@ -227,7 +230,7 @@ impl Taught {
         let (annotated, usage) = self.ask_model().await;
         host.with_store(move |store| {
             if usage.input_tokens > 0 {
-                store.add_teaching(
+                store.tally().add_teaching(
                     &self.saved.id,
                     usage.input_tokens + usage.output_tokens,
                     usage.cost_usd,
@@ -261,7 +264,7 @@ impl Taught {
             .collect();
         let cells = private.iter().filter_map(|name| Some(values.get(name)?.as_str()));
         let cells = cells.chain(self.secret_cells.iter().map(|cell| cell.text.as_str()));
-        let model = model.redacting(Arc::new(crate::redactor::Redactor::new(cells, private.clone())));
+        let model = model.redacting(Arc::new(mimic_redact::Redactor::new(cells, private.clone())));
         // In a task of its own, so that not even a panic can make a saved recording look lost.
         let asked = tokio::spawn(async move {
             prompts::annotate(&model, &saved.name, &saved.version.workflow, &values).await
@@ -283,13 +286,18 @@ impl Taught {
     /// Whether the model's answer made a new version.
     fn adopt(&mut self, store: &Store, Annotated { workflow, renamed, .. }: Annotated) -> Result<bool> {
         let taught = &self.saved.version.workflow;
-        let revised =
-            store.revise(&self.saved.id, Cause::Annotated, "Described by Claude.", Vec::new(), |head| {
+        let revised = store.library().revise(
+            &self.saved.id,
+            Cause::Annotated,
+            "Described by Claude.",
+            Vec::new(),
+            |head| {
                 // Another process may have moved on while the model was thinking.
                 if head == taught {
                     *head = workflow;
                 }
-            })?;
+            },
+        )?;
         let Some(revised) = revised else { return Ok(false) };
         let same_inputs = inputs(taught) == inputs(&revised.version.workflow);
         self.saved = revised;
@@ -311,8 +319,12 @@ impl Taught {
         let workflow = &self.saved.version.workflow;
         let lines = if self.lines.is_empty() { std::slice::from_ref(&self.values) } else { &self.lines };
         if self.wrote
-            && let Err(error) =
-                store.demonstrated_lines(&self.saved.id, start_origin(workflow), lines, &inputs(workflow))
+            && let Err(error) = store.ledger().demonstrated_lines(
+                &self.saved.id,
+                start_origin(workflow),
+                lines,
+                &inputs(workflow),
+            )
         {
             self.messages.push(format!(
                 "Mimic couldn't note that the demonstrated row is done ({error:#}). Take that row out of the \

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader, Lines, ReadHalf, Take, WriteHalf};
 
 use super::secrets::Secrets;
-use crate::model::ForwardedAccess;
+use mimic_model::ForwardedAccess;
 
 const MISUNDERSTOOD: &str =
     "This mimic and the one that the browser started don't understand each other. Restart the browser.";

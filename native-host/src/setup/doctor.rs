@@ -10,7 +10,7 @@ use super::extension::{self, Extension};
 use super::install::{CONFINED, GET_A_BROWSER, is_this_program};
 use super::launcher;
 use super::registration::require_program;
-use crate::home::Home;
+use mimic_store::home::Home;
 
 /// The result of one check.
 #[derive(Debug, Clone, Serialize)]

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::{remove, write_atomically};
-use crate::home::Home;
+use mimic_store::home::Home;
 
 const MANIFEST: &str = "manifest.json";
 

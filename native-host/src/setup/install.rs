@@ -7,8 +7,8 @@ use super::browsers::{Account, BROWSERS};
 use super::extension::{self, Extension};
 use super::registration::Registration;
 use super::{launcher, remove, this_program, write_atomically};
-use crate::home::Home;
 use crate::print::{self, say};
+use mimic_store::home::Home;
 
 pub const CONFINED: &str = "can't start Mimic's host from inside its package";
 pub const GET_A_BROWSER: &str = "Install Chrome, Chromium, Edge or Brave (not as a Snap or Flatpak), start \

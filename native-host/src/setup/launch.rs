@@ -10,7 +10,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use super::browsers::System;
 use super::process::ProcessTree;
 use super::{LAUNCH_VARIABLE, chromium, profile, unpack_extension};
-use crate::home::Home;
+use mimic_store::home::Home;
 
 const FLAGS: [&str; 5] = [
     "--no-first-run",

@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 
 use super::browsers::System;
 use super::{LAUNCH_VARIABLE, write_atomically};
-use crate::home::Home;
+use mimic_store::home::Home;
 
 pub fn folder(home: &Home) -> PathBuf {
     home.path().join("launcher")

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use super::browsers::{Account, CHROME, CHROMIUM, System};
 use super::registration::Registration;
 use super::{extension_version, remove, this_program, write_atomically};
-use crate::home::{Home, create_private_folder};
+use mimic_store::home::{Home, create_private_folder};
 
 /// Returns a lock to hold for as long as the browser runs.
 pub fn prepare(home: &Home, profile: &Path) -> Result<File> {

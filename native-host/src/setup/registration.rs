@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::{HOST_NAME, extension_origin, launcher, remove, write_atomically};
-use crate::home::Home;
+use mimic_store::home::Home;
 
 #[derive(Serialize, Deserialize)]
 struct Manifest {

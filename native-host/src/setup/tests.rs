@@ -5,7 +5,7 @@ use sha2::{Digest, Sha256};
 
 use super::extension::Extension;
 use super::*;
-use crate::home::Home;
+use mimic_store::home::Home;
 
 const OLD: Extension = Extension(&[("manifest.json", b"1"), ("icons/16.png", b"icon"), ("old.js", b"old")]);
 const NEW: Extension = Extension(&[("manifest.json", b"2"), ("icons/16.png", b"icon"), ("new.js", b"new")]);

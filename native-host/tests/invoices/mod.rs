@@ -3,11 +3,11 @@
 
 use std::fmt::Debug;
 
-use mimic::home::Home;
-use mimic::store::{Job, JobRow, Run, Saved, Standing, Store};
 use mimic_shared::export::Cause;
 use mimic_shared::run::{RowResult, Status};
 use mimic_shared::workflow::Workflow;
+use mimic_store::home::Home;
+use mimic_store::{Job, JobRow, Run, Saved, Standing, Store};
 use serde_json::json;
 use tempfile::TempDir;
 
@@ -43,13 +43,13 @@ impl Machine {
 
     pub fn taught() -> Self {
         let machine = Self::new();
-        machine.teach(NAME, workflow()).unwrap();
+        machine.library().teach(NAME, workflow()).unwrap();
         machine
     }
 
     pub fn describe(&self, text: &str) -> Saved {
         let edit = |workflow: &mut Workflow| text.clone_into(&mut workflow.description);
-        self.revise(NAME, Cause::Edited, "Described.", Vec::new(), edit).unwrap().unwrap()
+        self.library().revise(NAME, Cause::Edited, "Described.", Vec::new(), edit).unwrap().unwrap()
     }
 
     /// A job over a sheet written as `Invoice,Amount INV-1,10 INV-2,20`. It uses every column, and the first
@@ -60,7 +60,7 @@ impl Machine {
 
     /// Does every pending row.
     pub fn complete(&self, job: &Job) -> String {
-        let run = self.start_run(job).unwrap();
+        let run = self.store.runs().start(job).unwrap();
         for row in 1..=job.rows.len() {
             match run.standing(row) {
                 Standing::New | Standing::Changed => write(&run, row, Status::Done),
@@ -73,20 +73,20 @@ impl Machine {
 
     /// Starts the job, and dies while writing `row`.
     pub fn crash(&self, job: &Job, row: usize) -> String {
-        let run = self.start_run(job).unwrap();
+        let run = self.store.runs().start(job).unwrap();
         run.intend(row, "POST /pay").unwrap();
         run.id().to_owned()
     }
 
     /// How a run of the job would find its rows.
     pub fn standings(&self, job: &Job) -> String {
-        let run = self.start_run(job).unwrap();
-        assert_eq!(run.plan(), self.plan(job).unwrap());
+        let run = self.store.runs().start(job).unwrap();
+        assert_eq!(run.plan(), self.ledger().plan(job).unwrap());
         standings(&run)
     }
 
     pub fn statuses(&self, run: &str) -> Vec<Status> {
-        self.report(run).unwrap().rows.iter().map(|row| row.result.status).collect()
+        self.runs().report(run).unwrap().rows.iter().map(|row| row.result.status).collect()
     }
 }
 
@@ -107,7 +107,7 @@ pub fn sheet(store: &Store, text: &str) -> Job {
         ..JobRow::default()
     };
     Job {
-        workflow: store.get(NAME).unwrap().id,
+        workflow: store.library().get(NAME).unwrap().id,
         workflow_name: NAME.to_owned(),
         origin: ORIGIN.to_owned(),
         writes: true,

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
-use mimic::browser::{Browser, Incoming};
+use mimic_engine::browser::{Browser, Incoming};
 use mimic_shared::protocol::browser::{Command, DebugCall, Failure, Reply};
 use mimic_shared::protocol::page::{Act, Outlook, PageRequest};
 use serde::de::DeserializeOwned;

@@ -19,14 +19,14 @@ use serde_json::json;
 use super::lane::{self, Lane};
 use super::signals::Interruptions;
 use super::{Ending, files};
-use crate::home::Home;
 use crate::host::job;
-use crate::model::Access;
 use crate::print::{self, say};
-use crate::sentence;
 use crate::setup::{Launch, has_display};
-use crate::store::{Saved, Store};
 use board::{Board, Meter, Standings};
+use mimic_compile::sentence;
+use mimic_model::Access;
+use mimic_store::home::Home;
+use mimic_store::{Saved, Store};
 
 const LANES: [&str; 3] = ["agent", "mimic", "no_heal"];
 const AGENT: usize = 0;
@@ -67,8 +67,9 @@ struct Race<'a> {
 
 /// Its first version, at full speed.
 fn entrant(store: &Store, name: &str) -> Result<Saved> {
-    let saved = store.get(name)?;
+    let saved = store.library().get(name)?;
     let mut version = store
+        .library()
         .history(&saved.id)?
         .versions
         .into_iter()
@@ -104,7 +105,7 @@ pub async fn race(home: &Home, arguments: &Arguments) -> Result<Ending> {
     let board = Board::new(Standings { rows: rows.len(), renamed: false, lanes: lanes.into() });
     let race = Race {
         arguments,
-        teaching: store.teaching(&saved.id)?,
+        teaching: store.tally().teaching(&saved.id)?,
         workflow: saved.version.workflow,
         sheet,
         rows,
@@ -223,7 +224,7 @@ impl Race<'_> {
                 workflow
                     .start
                     .path
-                    .fill_escaped(row, crate::route::escape)
+                    .fill_escaped(row, mimic_judge::route::escape)
                     .ok()
                     .context("A row has no address.")?
             ));
@@ -247,7 +248,7 @@ impl Race<'_> {
     async fn replay(&self, place: usize, lane: &Lane, workflow: Workflow, began: Instant) -> Result<()> {
         let options = RunOptions { no_heal: LANES[place] == "no_heal", ..RunOptions::default() };
         let request = RunRequest {
-            workflow: lane.store.teach("Race", workflow)?.id,
+            workflow: lane.store.library().teach("Race", workflow)?.id,
             rows: self.sheet.clone(),
             options,
         };

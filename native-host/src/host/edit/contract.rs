@@ -9,11 +9,10 @@ use mimic_shared::text::{same_label, tidy};
 use mimic_shared::workflow::{Condition, InputKind, NamedOutcome, Statement, Workflow};
 
 use super::{revise, syntax};
-use crate::compile;
 use crate::host::job::quoted;
 use crate::host::review;
-use crate::redactor::Redactor;
-use crate::store::{Saved, Store};
+use mimic_redact::Redactor;
+use mimic_store::{Saved, Store};
 
 pub fn declare(
     workflow: &mut Workflow,
@@ -131,9 +130,10 @@ fn rows_tried(store: &Store, saved: &Saved) -> Result<Vec<Values>> {
             .map(|input| (input.name.clone(), input.example.clone()))
             .collect(),
     ];
-    if let Some(run) = store.runs()?.into_iter().rfind(|run| run.workflow_id == saved.id) {
-        let job = store.job(&run.id)?;
+    if let Some(run) = store.runs().list()?.into_iter().rfind(|run| run.workflow_id == saved.id) {
+        let job = store.runs().job(&run.id)?;
         let mut results: Vec<_> = store
+            .runs()
             .report(&run.id)?
             .rows
             .into_iter()
@@ -157,7 +157,7 @@ pub fn pointed(store: &Store, saved: &Saved, meant: &Meant, text: &str, shape: S
         workflow.columns().filter(|_| is_outcome || !workflow.account_inputs().is_empty()).collect();
     let worded = |mut cells: Values| {
         cells.retain(|name, _| usable.contains(&name.as_str()));
-        compile::wording_for_every_row(&text, &cells, is_outcome)
+        mimic_compile::wording_for_every_row(&text, &cells, is_outcome)
     };
     let template = rows_tried(store, saved)?
         .into_iter()

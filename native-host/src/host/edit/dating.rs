@@ -7,7 +7,7 @@ use mimic_shared::format::Format;
 use mimic_shared::template::{Part, Template};
 use mimic_shared::workflow::{Action, Step, Workflow};
 
-use crate::dates;
+use mimic_compile::dates;
 
 /// The layout in which `step` has entered `input` before or, if that is to be its whole value, any date.
 fn layout(step: &Step, input: &str, is_whole: bool, history: &History) -> Option<String> {

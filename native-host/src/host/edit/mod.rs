@@ -18,8 +18,8 @@ pub use replace::{check_replaceable, replace};
 pub use values::{constant_of, text_of};
 
 use super::review;
-use crate::dates;
-use crate::store::{Saved, Store};
+use mimic_compile::dates;
+use mimic_store::{Saved, Store};
 
 /// Saves what `change` makes of the version in `saved`, unless that is no longer the one in use.
 pub fn revise(
@@ -32,7 +32,7 @@ pub fn revise(
     change(&mut workflow)?;
     workflow.validate().map_err(|problem| anyhow::anyhow!("That can't be saved, because {problem}."))?;
     let mut overtaken = false;
-    let revised = store.revise(&saved.id, Cause::Edited, reason, Vec::new(), |head| {
+    let revised = store.library().revise(&saved.id, Cause::Edited, reason, Vec::new(), |head| {
         overtaken = *head != saved.version.workflow;
         if !overtaken {
             *head = workflow;
@@ -44,7 +44,7 @@ pub fn revise(
 
 /// Steps count from 1, and `last` is included.
 pub fn steps(store: &Store, name: &str, first: usize, last: usize, edit: &Edit) -> Result<Review> {
-    let saved = store.get(name)?;
+    let saved = store.library().get(name)?;
     let count = saved.version.workflow.steps.len();
     ensure!(1 <= first && first <= last && last <= count, "\"{}\" has the steps 1 to {count}.", saved.name);
     let reason = match edit {
@@ -54,7 +54,7 @@ pub fn steps(store: &Store, name: &str, first: usize, last: usize, edit: &Edit) 
         Edit::Describe { .. } => format!("Renamed step {first}."),
         _ => format!("Edited step {first}."),
     };
-    let (place, history) = (first - 1, store.history(&saved.id)?);
+    let (place, history) = (first - 1, store.library().history(&saved.id)?);
     revise(store, &saved, &reason, |workflow| match edit {
         _ if first < last => course::apply(workflow, place..last, edit),
         Edit::Describe { text } => {
@@ -78,9 +78,9 @@ pub fn steps(store: &Store, name: &str, first: usize, last: usize, edit: &Edit) 
 }
 
 pub fn amend(store: &Store, name: &str, amendment: &Amendment) -> Result<Review> {
-    let saved = store.get(name)?;
+    let saved = store.library().get(name)?;
     match amendment {
-        Amendment::Trust => store.change_habits(&saved.id, |habits| habits.withheld.clear())?,
+        Amendment::Trust => store.preferences().change(&saved.id, |habits| habits.withheld.clear())?,
         Amendment::Input { input, kind, choices, private } => {
             drop(revise(store, &saved, &format!("Declared the input {input}."), |workflow| {
                 contract::declare(workflow, input, *kind, choices, *private)
@@ -102,7 +102,7 @@ pub fn amend(store: &Store, name: &str, amendment: &Amendment) -> Result<Review>
             if says.is_some() { "Marked the account." } else { "Unmarked the account." },
             |workflow| contract::account(workflow, says.as_deref()),
         )?),
-        Amendment::Rename { name } => store.rename(&saved.id, name)?,
+        Amendment::Rename { name } => store.library().rename(&saved.id, name)?,
         Amendment::Pace { pace } => drop(revise(store, &saved, "Set the pace.", |workflow| {
             workflow.pace = Some(*pace);
             Ok(())

@@ -7,7 +7,7 @@ use mimic_shared::workflow::{Action, Condition, Workflow};
 
 use super::syntax;
 use super::values::{follow, renote, tidy_up, value_mut};
-use crate::compile::Shown;
+use mimic_compile::Shown;
 
 /// `number` counts from 1.
 pub fn check_replaceable(workflow: &Workflow, number: usize) -> Result<()> {

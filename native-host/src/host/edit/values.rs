@@ -10,7 +10,6 @@ use mimic_shared::wording;
 use mimic_shared::workflow::{Action, Condition, Each, Meaning, Note, NoteKind, Step, Target, Workflow};
 
 use super::{dating, syntax};
-use crate::compile;
 
 const MAX_TEXT: usize = 100_000;
 
@@ -136,7 +135,7 @@ pub(super) fn tidy_up(workflow: &mut Workflow) {
     workflow.notes.extend(unused.map(|input| Note {
         kind: NoteKind::UnusedColumn,
         step: None,
-        message: compile::unused(&input.name),
+        message: mimic_compile::unused(&input.name),
     }));
     if !workflow.writes() {
         workflow.check = None;
@@ -145,7 +144,7 @@ pub(super) fn tidy_up(workflow: &mut Workflow) {
     workflow.notes.retain(|note| {
         note.kind != NoteKind::NoCheck && note.step.is_none_or(|id| steps.iter().any(|step| step.id == id))
     });
-    workflow.notes.extend(compile::no_check(workflow));
+    workflow.notes.extend(mimic_compile::no_check(workflow));
 }
 
 /// Says again whether every row gets the same from the step.
@@ -184,7 +183,7 @@ fn enter(workflow: &mut Workflow, place: usize, new: &Template, history: &Histor
         renote(workflow, place);
     }
     if let Some((input, constant)) = fresh.zip(old.as_text()) {
-        crate::dates::learn(workflow, input, constant, &[]);
+        mimic_compile::dates::learn(workflow, input, constant, &[]);
     }
     tidy_up(workflow);
     Ok(())
@@ -268,10 +267,10 @@ pub fn fix(workflow: &mut Workflow, input: &str, text: &str) -> Result<()> {
         *template = template.parts().iter().map(part).collect::<Result<_>>()?;
         Ok(())
     };
-    fill(&mut workflow.start.path, crate::route::escape)?;
+    fill(&mut workflow.start.path, mimic_judge::route::escape)?;
     for step in &mut workflow.steps {
         if let Action::Open { address } | Action::Switch { address: Some(address), .. } = &mut step.action {
-            fill(&mut address.path, crate::route::escape)?;
+            fill(&mut address.path, mimic_judge::route::escape)?;
         }
     }
     workflow.templates_mut().into_iter().try_for_each(|template| fill(template, str::to_owned))?;

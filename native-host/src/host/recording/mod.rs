@@ -20,10 +20,10 @@ use tokio::time::{Instant, sleep_until, timeout_at};
 use super::link::{BROWSER_GONE, Claim, Connection};
 use super::teach::Lesson;
 use super::{Host, blocking};
-use crate::browser::{Browser, Incoming};
-use crate::compile::secrets::SecretCell;
-use crate::compile::{self, Trace};
-use crate::{dates, engine, sentence};
+use mimic_compile::Trace;
+use mimic_compile::secrets::SecretCell;
+use mimic_compile::sentence;
+use mimic_engine::browser::{Browser, Incoming};
 
 const MAX_EVENTS: usize = 50_000;
 const MAX_MEGABYTES: usize = 64;
@@ -165,7 +165,7 @@ impl Recording {
         (self.tab, self.url, Arc::make_mut(&mut self.trace).url) = (tab, url.clone(), url);
         let watched = self.ask(Command::Watch { tab, mode: Mode::Record }, WATCH_LIMIT).await;
         watched.context("Mimic can't record in this tab")?;
-        Arc::make_mut(&mut self.trace).today = Date::parse(&dates::today(), ISO);
+        Arc::make_mut(&mut self.trace).today = Date::parse(&mimic_store::today(), ISO);
         self.first_table = self.shown_table(&self.trace.url.clone()).await.ok();
         self.attach().await;
         Ok(())
@@ -175,7 +175,7 @@ impl Recording {
         let Reply::Tabs { tabs } = self.ask(Command::Tabs, REPLY_LIMIT).await? else {
             bail!("The browser didn't list its tabs.")
         };
-        let open = engine::choose_tab(tabs, wanted)?;
+        let open = mimic_engine::choose_tab(tabs, wanted)?;
         match self.ask(Command::Peek { tab: open.tab, request: PageRequest::Table }, REPLY_LIMIT).await? {
             Reply::Page { page: PageReply::Table(Some(table)) } => Ok((open, table)),
             _ => bail!("Mimic sees no table or list in \"{}\".", open.title),
@@ -183,8 +183,10 @@ impl Recording {
     }
 
     async fn table(&mut self, wanted: &str) -> Result<(OpenTab, Table)> {
-        let first =
-            self.first_table.clone().filter(|(tab, _)| engine::choose_tab(vec![tab.clone()], wanted).is_ok());
+        let first = self
+            .first_table
+            .clone()
+            .filter(|(tab, _)| mimic_engine::choose_tab(vec![tab.clone()], wanted).is_ok());
         match (self.shown_table(wanted).await, first) {
             (Ok(now), Some(first)) if now.1.columns != first.1.columns => Ok(first),
             (Err(_), Some(first)) => Ok(first),
@@ -204,7 +206,7 @@ impl Recording {
     async fn attach(&mut self) {
         let tab = self.tab;
         if self.ask(Command::Attach { tab }, REPLY_LIMIT).await.is_ok() {
-            self.ask(Command::Debug { tab, calls: engine::listen() }, REPLY_LIMIT).await.ok();
+            self.ask(Command::Debug { tab, calls: mimic_engine::listen() }, REPLY_LIMIT).await.ok();
         }
     }
 
@@ -397,7 +399,7 @@ impl Recording {
     async fn show_steps(&mut self) {
         self.redraw = None;
         let trace = Arc::clone(&self.trace);
-        match blocking(move || Ok(compile::so_far(&trace))).await {
+        match blocking(move || Ok(mimic_compile::so_far(&trace))).await {
             Ok(actions) => {
                 let steps = actions.iter().map(|action| sentence::of(action, &[]).to_string());
                 let steps = steps.chain(self.is_full().then(too_long)).collect();
@@ -416,7 +418,7 @@ impl Recording {
 /// Only a whole recording is logged, because nobody can tell a token by its first few keys.
 fn log(trace: &Trace, cells: &[SecretCell]) {
     if tracing::enabled!(tracing::Level::TRACE) {
-        let redactor = compile::secrets::redactor_for(trace, cells);
+        let redactor = mimic_compile::secrets::redactor_for(trace, cells);
         let is_keystroke =
             |event: &&TabEvent| matches!(event, TabEvent::Page { page: PageEvent::Retyped { .. } });
         for event in trace.events.iter().filter(|event| !is_keystroke(event)) {

@@ -5,12 +5,11 @@ use std::sync::Arc;
 use mimic_shared::protocol::browser::{NavigationCause, TabEvent};
 
 use super::Recording;
-use crate::compile;
 
 impl Recording {
     /// Where the steps so far lead, if the tab has been taken elsewhere during a pause.
     pub(super) fn left(&self) -> Option<String> {
-        Some(compile::address_reached(&self.trace))
+        Some(mimic_compile::address_reached(&self.trace))
             .filter(|reached| self.paused && *reached != self.url)
             .map(str::to_owned)
     }
@@ -30,7 +29,7 @@ impl Recording {
         self.draw_line().await;
         if !paused && self.left().is_some() {
             let (trace, url) = (Arc::make_mut(&mut self.trace), self.url.clone());
-            if compile::so_far(trace).is_empty()
+            if mimic_compile::so_far(trace).is_empty()
                 && !trace.events.iter().any(|event| matches!(event, TabEvent::Switched { .. }))
             {
                 (trace.url, trace.events) = (url, Vec::new());
@@ -52,8 +51,8 @@ impl Recording {
     /// If the step led to another page, the recording pauses, so that going back is no step.
     pub(super) async fn undo(&mut self) {
         self.draw_line().await;
-        compile::undo(Arc::make_mut(&mut self.trace));
-        self.paused |= compile::address_reached(&self.trace) != self.url;
+        mimic_compile::undo(Arc::make_mut(&mut self.trace));
+        self.paused |= mimic_compile::address_reached(&self.trace) != self.url;
         self.show_steps().await;
     }
 }

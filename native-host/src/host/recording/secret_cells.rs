@@ -8,8 +8,8 @@ use mimic_shared::protocol::page::PageEvent;
 use mimic_shared::trace::Gesture;
 
 use super::{REPLY_LIMIT, Recording};
-use crate::compile::secrets::SecretCell;
-use crate::sheet::Sheet;
+use mimic_compile::secrets::SecretCell;
+use mimic_sheet::Sheet;
 
 const CELLS_AT_ONCE: usize = 20_000;
 const LONGEST_SECRET: usize = 4096;

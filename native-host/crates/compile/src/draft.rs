@@ -1,0 +1,474 @@
+//! Builds a workflow's steps from the merged moments, one after another.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use mimic_shared::control::Kind;
+use mimic_shared::date::Date;
+use mimic_shared::protocol::browser::FrameAddress;
+use mimic_shared::protocol::page::State;
+use mimic_shared::record::{Field, KeyField};
+use mimic_shared::request::{Request, split_url};
+use mimic_shared::template::{Part, Template};
+use mimic_shared::text::{clip, has_digit};
+use mimic_shared::trace::{Gesture, Held, Sighting};
+use mimic_shared::wording;
+use mimic_shared::workflow::Frame;
+use mimic_shared::workflow::{
+    Action, Address, Condition, Input, Note, NoteKind, Route, Step, StepId, Target, Workflow,
+};
+
+use super::bind::Row;
+use super::shape::{Entry, Provenance, Source};
+use super::spelling::Cell;
+use super::timeline::{Deed, Moment, OUTSIDE};
+use super::traffic::Traffic;
+use super::{site_values, target};
+use mimic_judge::route;
+
+#[derive(Default)]
+pub struct Draft {
+    pub workflow: Workflow,
+    pub row: Row,
+    /// With no sheet, the input that each typing moment stands for.
+    pub invented: Option<HashMap<usize, String>>,
+    pub sign_in: Range<usize>,
+    /// The day of the demonstration.
+    pub today: Option<Date>,
+    pub provenance: Provenance,
+    /// The fields of the records picked so far.
+    pub picked: Vec<Field>,
+    /// The columns that were searched for.
+    searched: Vec<String>,
+    /// The columns that were entered whole, with the element that got each.
+    pub entered: Vec<(String, u32)>,
+    pub steps_by_element: HashMap<u32, StepId>,
+    /// Whether the last step led to a record that no page has confirmed yet.
+    unconfirmed: bool,
+}
+
+impl Draft {
+    pub fn new(
+        workflow: Workflow,
+        row: Row,
+        invented: Option<HashMap<usize, String>>,
+        sign_in: Range<usize>,
+    ) -> Self {
+        Self { workflow, row, invented, sign_in, ..Self::default() }
+    }
+
+    pub fn next_id(&self) -> StepId {
+        self.workflow.steps.iter().map(|step| step.id).max().unwrap_or_default() + 1
+    }
+
+    pub fn note(&mut self, kind: NoteKind, message: String) {
+        self.workflow.notes.push(Note { kind, step: Some(self.next_id()), message });
+    }
+
+    pub fn origin(&mut self, origin: &str) -> usize {
+        let origins = &mut self.workflow.origins;
+        origins.iter().position(|known| known == origin).unwrap_or_else(|| {
+            origins.push(origin.to_owned());
+            origins.len() - 1
+        })
+    }
+
+    /// `from` is the page that the steps so far had led to.
+    pub fn address(&mut self, url: &str, from: Option<&str>) -> Address {
+        let (origin, path) = split_url(url);
+        let telling = self.row.only(|cell| {
+            cell.text.len() > 2
+                || path.contains(&format!("/{}", cell.text))
+                || wording::names_id(&cell.column)
+        });
+        let template = self.row.link(url).unwrap_or_else(|| telling.address(path));
+        let template = self.dated(&template);
+        let template = self.with_ids(&template, from);
+        if template
+            .wording()
+            .split(['?', '/', '=', '&', ' '])
+            .any(|piece| has_digit(piece) && route::pattern(piece, |_| false) == "*")
+        {
+            self.note(
+                NoteKind::Pinned,
+                format!(
+                    "Every row opens {origin}{template}. If that address is one record's own, begin from a \
+                     page that leads to any of them."
+                ),
+            );
+        }
+        self.unconfirmed |= template.is_bound();
+        for part in template.parts().iter().filter(|part| matches!(part, Part::Input { .. })) {
+            let cell: Template = [part.clone()].into_iter().collect();
+            self.provenance.addressed.extend(
+                Some((cell.clone(), cell.show(&self.row.values()))).filter(|(_, text)| !text.is_empty()),
+            );
+        }
+        Address { origin: self.origin(origin), path: template }
+    }
+
+    fn frame(&mut self, frame: &FrameAddress) -> Frame {
+        let (origin, path) = split_url(&frame.url);
+        let (origin, path) = if origin.starts_with("http") {
+            (
+                Some(self.origin(origin)),
+                route::pattern(path, |segment| self.provenance.is_reference(segment, &self.row)),
+            )
+        } else {
+            (None, frame.url.clone())
+        };
+        Frame { origin, path, name: frame.name.clone(), popup: frame.popup }
+    }
+
+    pub fn route(&mut self, request: &Request) -> Route {
+        let path = route::pattern(request.path(), |segment| self.provenance.is_reference(segment, &self.row));
+        Route {
+            method: request.method.clone(),
+            origin: self.origin(request.origin()),
+            path,
+            operation: self.provenance.operation_of(request),
+            aside: None,
+        }
+    }
+
+    /// The columns that the steps so far use.
+    pub fn used(&self) -> Vec<String> {
+        self.workflow
+            .clone()
+            .templates_mut()
+            .iter()
+            .flat_map(|template| template.inputs())
+            .map(str::to_owned)
+            .collect()
+    }
+
+    /// The columns that say which record the steps so far are about.
+    pub fn keys(&self) -> Row {
+        let keys = self.workflow.key_inputs();
+        self.of_record().only(|cell| keys.contains(&*cell.column) || self.searched.contains(&cell.column))
+    }
+
+    /// The cells that hold for the whole record, unlike those of one line or one value of several.
+    pub fn of_record(&self) -> Row {
+        let repeated = self
+            .workflow
+            .steps
+            .iter()
+            .filter(|step| step.each.is_some())
+            .flat_map(|step| step.action.inputs());
+        let repeated: Vec<&str> =
+            repeated.filter(|input| Some(*input) != self.workflow.group_by.as_deref()).collect();
+        self.row.only(|cell| !repeated.contains(&&*cell.column))
+    }
+
+    pub fn add(&mut self, moments: &[Moment], index: usize, traffic: &Traffic) {
+        let moment = &moments[index];
+        let id = self.next_id();
+        self.provenance.note_form(moment);
+        let confirms = std::mem::take(&mut self.unconfirmed);
+        let action = match &moment.deed {
+            Deed::Open(url) => Action::Open { address: self.address(url, Some(&moment.url)) },
+            Deed::Switch(tab, url) => {
+                let from = moments[..index].last().map(|last| last.url.as_str());
+                Action::Switch { tab: *tab, address: url.as_ref().map(|url| self.address(url, from)) }
+            }
+            Deed::Outside => Action::Person { task: OUTSIDE.to_owned() },
+            Deed::Back => Action::Back,
+            Deed::Forward => Action::Forward,
+            Deed::Reload => Action::Reload,
+            Deed::Unrecordable(what) => self.unrecordable(what),
+            Deed::Gesture(gesture, sighting) => {
+                self.origin(split_url(&moment.url).0);
+                let target = self.target(sighting, index, &moments[index..]);
+                let mut action = self.action(gesture, sighting, target, moments, index);
+                if let Some(column) = &moment.implied {
+                    self.imply(&mut action, column);
+                } else if self.only_restores(gesture, sighting, &action) {
+                    self.unconfirmed = confirms;
+                    return self.leave_out(sighting);
+                } else if self.edits_inside(gesture, sighting, &action) {
+                    action = self.unrecordable("changing a part of the text that a field already held");
+                }
+                action
+            }
+        };
+        let identity = self.identity(moment, &action, traffic.is_write, confirms);
+        let when = self.conditions(moments, index, &action, traffic.is_write);
+        let each = moment.repeat.as_ref().map(|repeat| repeat.each.clone());
+        let begins_form =
+            (moment.enters() || traffic.is_write) && each.is_none() && !self.sign_in.contains(&index);
+        let (prefilled, loading) =
+            if begins_form { site_values::awaited(self, &moments[..=index], &action) } else { (0, None) };
+        self.workflow.steps.push(Step { when, each, identity, prefilled, loading, ..Step::new(id, action) });
+        let expect = self.expect(moment, traffic);
+        let write = traffic.is_write.then(|| self.write(moments, index, traffic));
+        if let Some(step) = self.workflow.steps.last_mut() {
+            (step.expect, step.write) = (expect, write);
+        }
+        self.note_pages(moment);
+    }
+
+    fn unrecordable(&mut self, what: &str) -> Action {
+        let id = self.next_id();
+        self.workflow.notes.retain(|note| note.step != Some(id));
+        self.note(
+            NoteKind::Unrecordable,
+            format!("Mimic can't repeat {what}, so no row will run. Teach the task again without it."),
+        );
+        Action::Person { task: what.to_owned() }
+    }
+
+    /// Takes back what was gathered for an entry that turns out to be no step.
+    fn leave_out(&mut self, field: &Sighting) {
+        let (id, label) = (self.next_id(), field.control.label());
+        self.steps_by_element.remove(&field.element);
+        self.provenance.sources.retain(|source| source.step != id);
+        if matches!(field.held, Some(Held { state: State::Text(_), .. })) {
+            self.provenance.entries.pop();
+        }
+        self.workflow.notes.retain(|note| note.step != Some(id));
+        let message = format!(
+            "You gave \"{label}\" the value that it had, so each record keeps its own. To set it, teach \
+             the task on a record that has another."
+        );
+        self.workflow.notes.push(Note { kind: NoteKind::Ambiguous, step: None, message });
+    }
+
+    fn conditions(
+        &mut self,
+        moments: &[Moment],
+        index: usize,
+        action: &Action,
+        writes: bool,
+    ) -> Vec<Condition> {
+        let moment = &moments[index];
+        let ticks = matches!(action, Action::Tick { state, .. } if state.is_bound());
+        let fills = (moment.implied.is_some() && !ticks) || matches!(action, Action::Upload { .. });
+        let date = if let Action::PickDate { date, .. } = action { date.as_input() } else { None };
+        let date = date.filter(|input| self.row.cells.iter().any(|cell| cell.column == *input));
+        // A calendar that no date is picked from would stay open.
+        let element = |moment: &Moment| moment.sighting().map(|sighting| sighting.element);
+        if let (Some(input), Some(opener)) = (date, self.workflow.steps.last_mut())
+            && element(&moments[index - 1]) == element(moment)
+        {
+            opener.when.push(Condition::Cell { input: input.to_owned(), is: None, not: false });
+        }
+        let all = [
+            (self.sign_in.contains(&index), Condition::SignedOut),
+            (fills || date.is_some(), Condition::Filled),
+            (moment.repeat.as_ref().is_some_and(|repeat| repeat.between), Condition::Between),
+            (moment.dismisses() && !writes, Condition::Offered { step: self.next_id(), not: false }),
+        ];
+        all.into_iter().filter(|(holds, _)| *holds).map(|(_, condition)| condition).collect()
+    }
+
+    /// What the page must show for the step to be about the row's record. `confirms` means that it is the first there.
+    fn identity(&mut self, moment: &Moment, action: &Action, writes: bool, confirms: bool) -> Vec<KeyField> {
+        // A banner is about no record, so the next step confirms it.
+        self.unconfirmed |= confirms && moment.dismisses();
+        let in_record = action.target().is_some_and(|target| !target.records.is_empty());
+        let counts =
+            writes || moment.reads() || moment.effects.file.is_some() || (confirms && !moment.dismisses());
+        match moment.sighting() {
+            Some(sighting) if counts && moment.implied.is_none() && !in_record && !sighting.searches => {
+                let keys = self.keys();
+                // A value that has left its field and stands on the page is being shown for confirmation.
+                let shown_back = |column: &str| {
+                    self.entered.iter().any(|(entered, element)| {
+                        entered == column
+                            && *element != sighting.element
+                            && !sighting.holding.contains(element)
+                    })
+                };
+                let typed_here = |column: &str| {
+                    self.entered.iter().any(|(entered, _)| entered == column) && !shown_back(column)
+                };
+                let is_heading = |cell: &Cell| {
+                    let own = Row { cells: vec![cell.clone()] };
+                    cell.text.len() > 3
+                        && sighting
+                            .context
+                            .iter()
+                            .any(|field| field.title && own.line(&field.text, "").is_some())
+                };
+                let row = self.of_record().only(|cell| {
+                    let is_key = keys.cells.iter().any(|key| key.column == cell.column);
+                    is_key
+                        || (!typed_here(&cell.column)
+                            && self.invented.is_none()
+                            && (cell.is_distinctive() || is_heading(cell)))
+                        || (writes && shown_back(&cell.column))
+                });
+                target::identity(&sighting.context, &row)
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    fn target(&mut self, sighting: &Sighting, index: usize, from_here: &[Moment]) -> Target {
+        let saved_later = |moment: &Moment| match moment.gesture() {
+            Some(Gesture::Type { value }) if !moment.searches() => vec![value.clone()],
+            Some(Gesture::Choose { labels }) => labels.clone(),
+            _ => Vec::new(),
+        };
+        let later: Vec<String> = from_here.iter().flat_map(saved_later).collect();
+        let changed = self.row.only(|cell| {
+            !self.searched.contains(&cell.column)
+                && later.iter().any(|text| cell.spelled_as(text).is_some_and(|s| s.is_whole()))
+        });
+        let changed: Vec<String> = changed.cells.into_iter().map(|cell| cell.column).collect();
+        let about: Vec<String> =
+            self.picked.iter().filter(|field| field.title).map(|field| field.text.clone()).collect();
+        let row = if self.sign_in.contains(&index) { &Row::default() } else { &self.row };
+        let mut target = target::target(sighting, row, &changed, &about);
+        target.frame = sighting.frame.as_ref().map(|frame| self.frame(frame));
+        target.line = from_here[0].repeat.as_ref().and_then(|repeat| repeat.line);
+        if target.line.is_some() {
+            target.records.clear();
+        }
+        if target.key_inputs().next().is_none() && !sighting.control.is_spot() {
+            self.date_pick(&mut target);
+        }
+
+        let item = target
+            .records
+            .last()
+            .and_then(|record| sighting.items.iter().find(|item| item.shape == record.shape));
+        let mut references = item.map(|item| item.references.clone()).unwrap_or_default();
+        references.extend(sighting.references.clone());
+        let control = &sighting.control;
+        let chooses = control.kind() == Kind::Select || control.role == "radio" || control.role == "option";
+        let picks = item.is_some() || chooses || target.control.name.is_bound();
+        self.provenance.sources.push(Source {
+            step: self.next_id(),
+            references,
+            picks,
+            field: control.attribute("name").to_owned(),
+            pressed: if control.is_pressed() { control.name.to_string() } else { String::new() },
+        });
+        self.picked.extend(item.iter().flat_map(|item| item.fields.iter().cloned()));
+        let bound = target.key_inputs().next().is_some();
+        self.unconfirmed |= bound && control.kind() != Kind::Text && from_here[0].repeat.is_none();
+        if !bound && (item.is_some() || matches!(control.role.as_str(), "option" | "radio")) {
+            let pick = target
+                .records
+                .last()
+                .map_or_else(|| control.label(), |record| record.fields[0].value.to_string());
+            let kind = if item.is_some() { NoteKind::Pinned } else { NoteKind::Constant };
+            self.note(
+                kind,
+                format!("Every row picks \"{}\", because no column says which.", clip(&pick, 80)),
+            );
+        }
+        target
+    }
+
+    /// A pick that no column explains may be of a month or a day.
+    fn date_pick(&mut self, target: &mut Target) {
+        for field in target.records.iter_mut().flat_map(|record| &mut record.fields) {
+            field.value = self.dated(&field.value);
+        }
+        if target.records.is_empty() && !matches!(target.control.kind(), Kind::Text | Kind::Select) {
+            target.control.name = self.dated(&target.control.name);
+        }
+    }
+
+    fn dragged(&mut self, target: Target, onto: &Sighting, native: bool) -> Action {
+        let area = Target { frame: target.frame.clone(), ..target::target(onto, &self.row, &[], &[]) };
+        self.entered.extend(area.key_inputs().map(|column| (column.to_owned(), onto.element)));
+        if let Some(source) = self.provenance.sources.last_mut() {
+            source.references.extend(onto.references.clone());
+            source.picks = true;
+        }
+        Action::Drag { target, onto: Box::new(area), native }
+    }
+
+    fn action(
+        &mut self,
+        gesture: &Gesture,
+        sighting: &Sighting,
+        target: Target,
+        moments: &[Moment],
+        index: usize,
+    ) -> Action {
+        let control = &sighting.control;
+        let called = format!("{} {}", control.label(), control.attribute("name"));
+        if !sighting.searches && moments[index].enters() {
+            self.steps_by_element.insert(sighting.element, self.next_id());
+        }
+        let action = match gesture {
+            Gesture::Click => Action::Click { target },
+            Gesture::Print if target.frame.is_some() => {
+                Action::Person { task: "printing from a frame or pop-up".to_owned() }
+            }
+            Gesture::Read { .. } | Gesture::Print => self.read(gesture, target, &moments[index + 1..]),
+            Gesture::PickDate { date, shown } => self.picked_date(target, date, shown, index),
+            Gesture::Drag { onto, native } => self.dragged(target, onto, *native),
+            Gesture::Point { how } => {
+                // It moves the chosen option elsewhere, so the list no longer holds it.
+                self.steps_by_element.remove(&sighting.element);
+                Action::Point { target, how: *how }
+            }
+            Gesture::Upload { name } => self.uploaded(name, target),
+            Gesture::Press { key } => Action::Press { target, key: key.clone() },
+            Gesture::TypeSecret => {
+                let count = self.workflow.inputs.iter().filter(|input| input.secret).count();
+                let secret =
+                    if count == 0 { "password".to_owned() } else { format!("password_{}", count + 1) };
+                let framed = target.frame.as_ref().and_then(|frame| frame.origin);
+                let origin = Some(framed.unwrap_or_else(|| self.origin(split_url(&moments[index].url).0)));
+                self.workflow.inputs.push(Input {
+                    name: secret.clone(),
+                    secret: true,
+                    origin,
+                    ..Input::default()
+                });
+                Action::TypeSecret { target, secret }
+            }
+            Gesture::Type { value } => {
+                let value = &self.completed(value, &moments[index..]);
+                let added = self.added(value, sighting, index);
+                let mut text = match added {
+                    Some((_, added)) => self.typed_addition(added, &control.label(), &called, index),
+                    None => self.typed(value, &control.label(), &called, index),
+                };
+                if control.attribute("type") == "date" {
+                    text = self.as_date(text);
+                }
+                if sighting.searches {
+                    self.searched.extend(text.inputs().map(str::to_owned));
+                } else if !self.sign_in.contains(&index) {
+                    self.provenance.entries.push(Entry {
+                        text: value.clone(),
+                        template: text.clone(),
+                        called,
+                    });
+                }
+                Action::Type { target, text, adds: added.map(|(edge, _)| edge) }
+            }
+            Gesture::Choose { labels } => Action::Choose {
+                target,
+                options: self.several(labels).unwrap_or_else(|| {
+                    labels.iter().map(|option| self.chosen(option, &control.label())).collect()
+                }),
+            },
+            Gesture::Tick { on } => {
+                let state = self.ticked(*on, &target, &called);
+                if let Some(source) = self.provenance.sources.last_mut().filter(|_| state.is_bound()) {
+                    source.picks = false;
+                }
+                Action::Tick { target, state }
+            }
+        };
+        if !sighting.searches && !matches!(gesture, Gesture::Tick { .. }) {
+            self.entered.extend(
+                action
+                    .values()
+                    .iter()
+                    .filter_map(Template::as_input)
+                    .map(|column| (column.to_owned(), sighting.element)),
+            );
+        }
+        action
+    }
+}

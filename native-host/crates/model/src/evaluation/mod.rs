@@ -1,0 +1,71 @@
+//! Measures a model on pages whose control has changed or gone. Each page is given as the content script would describe it.
+
+use anyhow::{Result, bail};
+use mimic_shared::control::Control;
+use mimic_shared::template::Values;
+use serde::{Deserialize, Serialize};
+
+use crate::prompts;
+use crate::{Client, ModelError, Usage};
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Page {
+    pub name: String,
+    pub step: String,
+    pub wanted: Control,
+    pub candidates: Vec<Control>,
+    /// A place among the candidates. Absent where the control is gone.
+    pub right: Option<usize>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Verdict {
+    Right,
+    RightlyDeclined,
+    /// It declined, or wasn't sure, where there was an answer.
+    Missed,
+    Wrong,
+    NoAnswer,
+}
+
+#[derive(Serialize)]
+pub struct Outcome {
+    pub page: String,
+    pub has_answer: bool,
+    pub verdict: Verdict,
+    pub picked: Option<String>,
+    pub said: String,
+}
+
+pub fn pages() -> Vec<Page> {
+    serde_json::from_str(include_str!("pages.json")).expect("a test reads the bundled pages")
+}
+
+/// An error is one that every further page would meet too.
+pub async fn put(client: &Client, page: &Page, usage: &mut Usage) -> Result<Outcome> {
+    let answer = prompts::pick(client, &page.step, &page.wanted, &page.candidates, &Values::new()).await;
+    *usage += answer.usage;
+    let (verdict, picked, said) = match answer.result {
+        Ok(pick) => {
+            let verdict = match (pick.confident(), page.right) {
+                (None, None) => Verdict::RightlyDeclined,
+                (None, Some(_)) => Verdict::Missed,
+                (picked, right) if picked == right => Verdict::Right,
+                _ => Verdict::Wrong,
+            };
+            (verdict, pick.confident().map(|place| page.candidates[place].to_string()), pick.summary)
+        }
+        Err(
+            error @ (ModelError::WrongForm
+            | ModelError::AnswerTooLong
+            | ModelError::Refused(_)
+            | ModelError::Deadline(_)
+            | ModelError::Garbled
+            | ModelError::UnexpectedStop(_)),
+        ) => (Verdict::NoAnswer, None, error.to_string()),
+        Err(error) => bail!(error),
+    };
+    Ok(Outcome { page: page.name.clone(), has_answer: page.right.is_some(), verdict, picked, said })
+}

@@ -1,0 +1,105 @@
+//! Everything Mimic remembers: workflows and their versions, runs, and which rows are done.
+//!
+//! Hosts and the command line open the same database at once. Every function here blocks, and every change
+//! is one transaction that is on disk when the function returns. `docs/storage.md` has the rules.
+
+mod damage;
+mod database;
+mod discoveries;
+mod drafts;
+mod evidence;
+mod export_file;
+mod gaps;
+mod habits;
+mod held;
+pub mod home;
+mod identity;
+mod job;
+mod journal;
+pub mod keychain;
+mod lease;
+mod ledger;
+mod library;
+mod overtaking;
+mod plan;
+mod prune;
+mod report;
+mod rescue;
+mod run;
+mod schedules;
+mod settle;
+mod shard;
+mod shelf;
+pub mod spending;
+mod sync;
+mod tally;
+pub mod timetable;
+mod trust;
+mod withheld;
+
+pub use database::Store;
+pub use discoveries::Discoveries;
+pub use habits::Preferences;
+pub use ledger::Ledger;
+pub use library::Library;
+pub use run::Runs;
+pub use schedules::Schedules;
+pub use spending::Spending;
+pub use sync::Transfer;
+pub use tally::Tally;
+
+pub use evidence::{Timing, Trail};
+pub use export_file::IMPORT_LIMIT;
+pub use habits::Habits;
+pub use job::{Job, JobRow, Repeat, RowSecrets};
+pub use journal::RunId;
+pub use library::{Saved, check_name};
+pub use mimic_shared::protocol::library::{Counts, RunListing};
+pub use plan::{BY_TABLE, Standing};
+pub use rescue::Rescued;
+pub use run::Run;
+pub use schedules::Schedule;
+pub use shard::BY_SHARD;
+
+/// By the user's clock, as `YYYY-MM-DD`.
+pub fn today() -> String {
+    jiff::Timestamp::now().to_zoned_datetime(jiff::tz::TimeZone::system()).date().to_string()
+}
+
+impl Store {
+    pub fn library(&self) -> Library<'_> {
+        Library { store: self }
+    }
+
+    pub fn transfer(&self) -> Transfer<'_> {
+        Transfer { store: self }
+    }
+
+    pub fn runs(&self) -> Runs<'_> {
+        Runs { store: self }
+    }
+
+    pub fn ledger(&self) -> Ledger<'_> {
+        Ledger { store: self }
+    }
+
+    pub fn schedules(&self) -> Schedules<'_> {
+        Schedules { store: self }
+    }
+
+    pub fn discoveries(&self) -> Discoveries<'_> {
+        Discoveries { store: self }
+    }
+
+    pub fn spending(&self) -> Spending<'_> {
+        Spending { store: self }
+    }
+
+    pub fn tally(&self) -> Tally<'_> {
+        Tally { store: self }
+    }
+
+    pub fn preferences(&self) -> Preferences<'_> {
+        Preferences { store: self }
+    }
+}

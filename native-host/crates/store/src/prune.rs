@@ -1,0 +1,46 @@
+//! Forgetting old runs. The ledger is never touched, so a row that was written stays written.
+
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::database::Read;
+use super::evidence::TRAILS;
+use super::journal::{ATTEMPTS, Header, JOBS, LAST_RUN, RUNS, now};
+use super::run::Runs;
+
+impl Runs<'_> {
+    /// Removes the cells, results and pictures of the runs that began over `age` ago, and gives their ids.
+    /// A run with a row to settle stays.
+    pub fn prune(&self, age: Duration) -> Result<Vec<String>> {
+        let before = now().saturating_sub(i64::try_from(age.as_nanos()).unwrap_or(i64::MAX));
+        let is_due = |header: &Header| {
+            !header.pruned && header.started < before && header.counts.uncertain + header.in_flight == 0
+        };
+        self.store.discoveries().prune(age)?;
+        let mut pruned = Vec::new();
+        for (key, _) in
+            self.store.read(|db| db.scan(&RUNS, ""))?.into_iter().filter(|(_, header)| is_due(header))
+        {
+            pruned.extend(self.store.write(|db| {
+                let header = db.require(&RUNS, &key)?;
+                if !is_due(&header) || self.store.leases.is_live(header.id)? {
+                    return Ok(None);
+                }
+                let folder = self.store.evidence.join(header.id.to_string());
+                if folder.exists() {
+                    std::fs::remove_dir_all(folder)?;
+                }
+                db.remove(&JOBS, &key)?;
+                db.remove_under(&ATTEMPTS, &format!("{key}/"))?;
+                db.remove_under(&TRAILS, &format!("{key}/"))?;
+                if db.get(&LAST_RUN, &header.workflow)? == Some(header.id) {
+                    db.remove(&LAST_RUN, &header.workflow)?;
+                }
+                let id = header.id.to_string();
+                Header { pruned: true, ..header }.save(db).map(|()| Some(id))
+            })?);
+        }
+        Ok(pruned)
+    }
+}

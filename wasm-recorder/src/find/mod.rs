@@ -1,0 +1,9 @@
+//! Finds again what a step is about.
+
+pub mod lists;
+pub mod locate;
+pub mod near_matches;
+pub mod pager;
+pub mod records;
+pub mod selectors;
+pub mod text_targets;

@@ -1,0 +1,16 @@
+//! What a page shows: its controls, records, forms and messages.
+
+pub mod barriers;
+pub mod changes;
+pub mod context;
+pub mod describe;
+pub mod fields;
+pub mod filled;
+pub mod items;
+pub mod masking;
+pub mod names;
+pub mod outline;
+pub mod secrets;
+pub mod service_worker;
+pub mod state;
+pub mod statements;
