@@ -18,8 +18,8 @@ use super::teach::Lesson;
 use super::{Host, sitting};
 use crate::settings;
 use mimic_compile::sentence;
-use mimic_engine::discovery::{self, Brief, Guide, Memory, Sitting};
-use mimic_engine::pilot::{Path, called_for};
+use mimic_engine::discover::{self, Brief, DiscoverySession, Guide, Memory};
+use mimic_engine::discover::{Path, called_for};
 use mimic_engine::policy;
 use mimic_model::{Access, Client, Meter, Usage};
 use mimic_redact::Redactor;
@@ -233,7 +233,7 @@ async fn sit(
     let journal =
         Arc::new(move |write: &str| ledger.discoveries().intend(&key, &redactor.text(write)).is_ok());
     let start = DiscoveryEvent::Start { discovery: Some(id.clone()), goal: goal.text.clone() };
-    let sitting = Sitting {
+    let sitting = DiscoverySession {
         name: id.clone(),
         start: goal.url.clone().unwrap_or_default(),
         values: goal.values.clone(),
@@ -255,7 +255,7 @@ async fn sit(
             },
         )
     };
-    let explored = Box::pin(discovery::explore(
+    let explored = Box::pin(discover::explore(
         browser,
         sitting,
         Guide::Model {

@@ -14,8 +14,8 @@ use super::job::quoted;
 use super::teach::Lesson;
 use super::{Host, sitting, source};
 use crate::settings;
-use mimic_engine::discovery::{self, Guide, Sitting};
-use mimic_engine::pilot::Path;
+use mimic_engine::discover::Path;
+use mimic_engine::discover::{self, DiscoverySession, Guide};
 use mimic_judge::route;
 use mimic_sheet::{Row, Sheet};
 use mimic_store::Store;
@@ -152,7 +152,7 @@ pub async fn start(
         draft.origins[draft.start.origin],
         draft.start.path.fill_escaped(&values, route::escape).unwrap_or_default()
     );
-    let sitting = Sitting {
+    let sitting = DiscoverySession {
         name: saved.name.clone(),
         start,
         values,
@@ -162,7 +162,7 @@ pub async fn start(
         oversight,
         path: Path::default(),
     };
-    let explored = Box::pin(discovery::explore(browser, sitting, Guide::Recording(draft))).await;
+    let explored = Box::pin(discover::explore(browser, sitting, Guide::Recording(draft))).await;
     let answer = Box::pin(sitting::conclude(host, explored, Some(lesson))).await;
     if matches!(&answer, Answer::Discovered { ended, .. } if ended.workflow.is_some() || (ended.writes.is_empty() && ended.reason != Some(mimic_shared::run::Reason::Interrupted)))
     {

@@ -17,8 +17,8 @@ use super::calls::Caller;
 use super::link::{Claim, Connection};
 use super::teach::Lesson;
 use super::wire::Response;
-use mimic_engine::discovery::Explored;
-use mimic_engine::pilot::{Journal, Oversight};
+use mimic_engine::discover::Explored;
+use mimic_engine::discover::{Journal, Oversight};
 
 /// What the sheet is called that stands for typed values.
 pub const VALUES: &str = "values.json";

@@ -18,9 +18,6 @@ use crate::text::tidy;
 use crate::trace::{Gesture, Keep, Pointing, References, Sighting, Snapshot, Text};
 use crate::workflow::{Check, Edge, Fingerprint, Statement, Target};
 
-/// Why a control is blocked when nothing covers it.
-pub const DISABLED: &str = "is disabled";
-
 /// An element that the page has found. It means nothing to the next document.
 pub type Handle = u32;
 
@@ -94,6 +91,14 @@ pub enum PageRequest {
 }
 
 impl PageRequest {
+    pub fn look(target: &Target, identity: &[KeyField], values: &Values) -> Self {
+        Self::Look { target: Box::new(target.clone()), identity: identity.to_vec(), values: values.clone() }
+    }
+
+    pub fn wait(since: f64, limit: std::time::Duration) -> Self {
+        Self::Wait { since, ms: limit.as_millis().try_into().unwrap_or(u32::MAX) }
+    }
+
     /// The same question, once it is known what was found.
     pub fn about(self, handle: Handle) -> Self {
         match self {
@@ -280,13 +285,37 @@ pub enum Aim {
     /// The element left the page or its record changed. Look again.
     Stale,
     Blocked {
-        why: String,
+        why: Hindrance,
     },
     /// `entered` is a place in the request's list.
     ValueChanged {
         entered: usize,
         now: Option<State>,
     },
+}
+
+/// Why a control can't be used just now. It reads on from the control's name.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum Hindrance {
+    Disabled,
+    /// With the words on what covers it, which may be none.
+    Covered(String),
+    Inert,
+    SendsFromOtherTab,
+}
+
+impl std::fmt::Display for Hindrance {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(match self {
+            Self::Disabled => "is disabled",
+            Self::Covered(text) if !text.is_empty() => return write!(f, "is covered by \"{text}\""),
+            Self::Covered(_) => "is covered by something else on the page",
+            Self::Inert => "can't be reached behind what is open on the page",
+            Self::SendsFromOtherTab => "would send its form from another tab, where Mimic can't check it",
+        })
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

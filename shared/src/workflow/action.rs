@@ -246,6 +246,12 @@ impl Action {
 }
 
 impl Target {
+    /// Whether nothing in its key sets the record apart from a namesake.
+    pub fn goes_by_name(&self, values: &crate::template::Values) -> bool {
+        self.records.first().is_some_and(|key| !key.is_distinctive(values))
+            && self.key_inputs().next().is_some()
+    }
+
     /// Any entry of a list of such records, for going through that list.
     pub fn list_of(key: &RecordKey) -> Self {
         Self {

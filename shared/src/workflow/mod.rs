@@ -281,6 +281,20 @@ impl Step {
         }
     }
 
+    /// Whether it gives a field a value.
+    pub fn is_field(&self) -> bool {
+        !self.action.values().is_empty()
+    }
+
+    /// Whether the row's cells say which record its control is in.
+    pub fn picks_record(&self) -> bool {
+        self.action.targets().any(|target| target.key_inputs().next().is_some())
+    }
+
+    pub fn keeps_value(&self) -> bool {
+        matches!(&self.action, Action::Read { reading, .. } if reading.keep)
+    }
+
     /// Whether this step's write saves what `other` enters.
     pub fn saves(&self, other: &Self) -> bool {
         self.write.as_ref().is_some_and(|write| self.id == other.id || write.holds.contains(&other.id))

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use mimic_shared::protocol::page::{Aim, DISABLED, Entered, Handle, Landing, Purpose};
+use mimic_shared::protocol::page::{Aim, Entered, Handle, Hindrance, Landing, Purpose};
 use mimic_shared::text::clip;
 use mimic_shared::trace::Pointing;
 use mimic_shared::workflow::Edge;
@@ -62,15 +62,13 @@ pub fn aim(handle: Handle, purpose: Purpose, entered: &[Entered], writes: bool) 
     if dom::is(&control, ":disabled,[aria-disabled=true]")
         || (purpose == Purpose::Type && control.has_attribute("readonly"))
     {
-        return Aim::Blocked { why: DISABLED.to_owned() };
+        return Aim::Blocked { why: Hindrance::Disabled };
     }
     let form = describe::form_of(&control)
         .filter(|_| writes && (purpose == Purpose::Press || dom::is(&control, describe::SUBMITS)));
     if form.is_some_and(|form| dom::is(&form, "[target=_blank]") || dom::is(&control, "[formtarget=_blank]"))
     {
-        return Aim::Blocked {
-            why: "would send its form from another tab, where Mimic can't check it".to_owned(),
-        };
+        return Aim::Blocked { why: Hindrance::SendsFromOtherTab };
     }
     let (surface, point) = match purpose {
         Purpose::Upload => (control.clone(), (0.0, 0.0)),
@@ -79,11 +77,11 @@ pub fn aim(handle: Handle, purpose: Purpose, entered: &[Entered], writes: bool) 
             Err(why) => return Aim::Blocked { why },
         },
         Purpose::Type if is_veiled(&control) => {
-            return Aim::Blocked { why: reach(&control).err().unwrap_or_else(|| "is covered".to_owned()) };
+            return Aim::Blocked { why: reach(&control).err().unwrap_or(Hindrance::Covered(String::new())) };
         }
         Purpose::Type | Purpose::Add(_) | Purpose::Press => {
             if !focus(&control, purpose == Purpose::Type && edge.is_none()) {
-                return Aim::Blocked { why: "can't be reached behind what is open on the page".to_owned() };
+                return Aim::Blocked { why: Hindrance::Inert };
             }
             if let Some(edge) = edge {
                 place_caret(&control, edge);
@@ -159,7 +157,7 @@ fn place_caret(field: &Element, edge: Edge) {
 }
 
 /// A point at which a click would land on the control and on nothing inside it that acts by itself.
-fn reach(control: &Element) -> Result<(Element, (f64, f64)), String> {
+fn reach(control: &Element) -> Result<(Element, (f64, f64)), Hindrance> {
     let mut surfaces = vec![control.clone()];
     if dom::is(control, describe::TICKABLE) {
         surfaces.extend(names::labels(control));
@@ -204,10 +202,7 @@ fn reach(control: &Element) -> Result<(Element, (f64, f64)), String> {
             .find(|e| dom::is(e, describe::DIALOGS) || dom::style(e, "position") == "fixed");
         clip(&names::content(&fixed.unwrap_or(cover)), 80)
     });
-    Err(match overlay {
-        Some(text) if !text.is_empty() => format!("is covered by \"{text}\""),
-        _ => "is covered by something else on the page".to_owned(),
-    })
+    Err(Hindrance::Covered(overlay.unwrap_or_default()))
 }
 
 /// Stops watching, and says what became of the input.

@@ -1,318 +1,300 @@
 //! What a row does when a step can't go on: the rungs of healing, cheapest first. Records are never healed.
 
-mod consult;
-mod detour;
-mod explore;
-mod gates;
+pub mod adopt;
+pub mod detour;
 mod learn;
-mod order;
+mod model;
+pub mod order;
 mod person;
-mod repair;
+mod stand_in;
 
-use std::collections::{HashMap, HashSet};
-use std::time::Duration;
+use std::collections::HashSet;
 
 use mimic_shared::control::Control;
 use mimic_shared::export::Healer;
 use mimic_shared::heal::choice::{self, Choice};
 use mimic_shared::heal::meaning::Kinship;
-use mimic_shared::protocol::page::{Found, Handle, Look, PageReply, PageRequest};
+use mimic_shared::protocol::page::{Found, Look};
 use mimic_shared::protocol::survey::{Candidate, Survey};
-use mimic_shared::run::Reason;
 use mimic_shared::wording;
 use mimic_shared::workflow::{Step, StepId, Target};
 
-use super::halt::{Halt, Outcome};
-use super::row::Replay;
 use crate::browser::Browser;
-pub use repair::Change;
-use repair::Repair;
+use crate::handover::{Person, Until, approval};
+use crate::policy::Ruling;
+use crate::row::turns::Turn;
+use crate::row::{Row, policy};
+use crate::stop::{ControlMissing, NeedsPerson, Result, RetryAction, Stop};
+use detour::Detours;
+use learn::Learning;
+use model::ModelHelp;
+use order::Reordering;
+use stand_in::StandIns;
 
-/// What a run has found out, so that no row pays for it again.
-#[derive(Default)]
-pub struct Memory {
-    consulted: HashMap<StepId, Result<consult::Pick, String>>,
-    /// Steps whose stand-in the guard turned down.
-    refuted: HashSet<StepId>,
-    /// Steps that the model has looked for a way to.
-    explored: HashSet<StepId>,
-    /// Steps that were looked for elsewhere in the task, in vain.
-    unmovable: HashSet<StepId>,
-    /// Steps that the person had no answer for.
-    pub declined: HashSet<StepId>,
-    /// What a person has shown in a row that then failed for a reason of its own.
-    advised: Vec<Repair>,
-    /// The person's word on held repairs, by what they say.
-    approved: HashMap<String, bool>,
-}
-
-/// A row's repairs, and what they mean for its course.
-#[derive(Default)]
-pub struct Mending {
-    repairs: Vec<Repair>,
-    /// Steps that may have moved, and those of them that this attempt takes wherever their controls turn up.
-    suspected: HashSet<StepId>,
-    astray: HashSet<StepId>,
-    /// Set together with an error, which then doesn't end the row.
-    pub turnabout: Option<Turnabout>,
-    announced: Vec<(StepId, String)>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Turnabout {
-    LeaveOut,
-    Rearrange,
-    Restart,
-}
-
-/// One search for a step's control.
-#[derive(Default)]
-pub struct Search {
-    /// The learned steps that have been taken.
-    taken: Vec<StepId>,
-    tried: Vec<Handle>,
-    /// What has been pressed, and would be learned if the control turned up.
-    trail: Vec<detour::Press>,
-    /// Whether the page has been given its time already.
-    hurried: bool,
-}
-
-impl Search {
-    pub fn patience(&self, usual: Duration) -> Duration {
-        if self.hurried { super::seek::DRAWN } else { usual }
-    }
+/// A step and the control that it is looking for.
+#[derive(Clone, Copy)]
+pub struct Sought<'a> {
+    pub step: &'a Step,
+    pub target: &'a Target,
 }
 
 pub enum Recovery {
     Found(Box<Found>),
     LookAgain,
+    Retry(RetryAction),
 }
 
-impl<B: Browser> Replay<'_, B> {
-    fn heals(&self) -> bool {
-        !self.shared.run.job().options.no_heal
-    }
+/// What one tab's healing has found out, so that no row pays for it again.
+#[derive(Default)]
+pub struct Healing {
+    pub reordering: Reordering,
+    pub learning: Learning,
+    pub model: ModelHelp,
+    /// Steps whose stand-in the request gate turned down.
+    refuted: HashSet<StepId>,
+}
 
-    pub async fn survey(&mut self, step: &Step, target: &Target, covered: Option<Handle>) -> Outcome<Survey> {
-        let request = PageRequest::Survey {
-            target: Box::new(target.clone()),
-            identity: step.identity.clone(),
-            values: self.values.clone(),
-            covered,
-        };
-        let PageReply::Survey(mut survey) = self.tab.ask(request).await? else {
-            return Ok(Survey::default());
-        };
-        survey.candidates.retain(|candidate| {
-            self.may_try(step, target, &candidate.found)
-                && !self.is_another_steps(step, target, &candidate.found)
-        });
-        Ok(survey)
+impl Healing {
+    /// The first rung: a control that kept its name or a stable attribute, and stands where it stood.
+    pub fn is_plainly<B>(&self, row: &Row<'_, B>, sought: Sought<'_>, found: &Found) -> bool {
+        found.control.in_dialog == sought.target.control.in_dialog
+            && is_known_again(row, &self.refuted, sought, found)
     }
 
     /// The page shows no record, or another. The record is never healed, but a notice in its place can be got
     /// past, and the step may have become needless or have moved. `is_unnamed` means that the control is there,
     /// with nothing where the record's key should be.
-    pub async fn recover_record(
+    pub async fn recover_record<B: Browser>(
         &mut self,
-        step: &Step,
-        target: &Target,
-        search: &mut Search,
-        halt: Halt,
+        row: &mut Row<'_, B>,
+        person: &mut Person,
+        sought @ Sought { step, target }: Sought<'_>,
+        detours: &mut Detours,
+        stop: Stop,
         is_unnamed: bool,
-    ) -> Outcome<Recovery> {
-        if !self.heals() {
-            return Err(halt);
+    ) -> Result<Recovery> {
+        if !row.run.heals() {
+            return Err(stop);
         }
-        let obstacle = self
-            .survey(step, target, None)
-            .await?
-            .obstacle
-            .filter(|obstacle| !self.is_the_tasks(obstacle) && !wording::finds_nothing(&obstacle.text));
+        let obstacle = row.survey(step, target, None).await?.obstacle;
+        let obstacle = obstacle.filter(|obstacle| {
+            !detour::is_the_tasks(&row.plan, obstacle) && !wording::finds_nothing(&obstacle.text)
+        });
         let Some(obstacle) = obstacle else {
             // A link may now lead straight to the page that this step led to.
-            if halt.reason == Reason::RecordMismatch
+            if matches!(stop, Stop::RecordMismatch(_))
                 && step.expect.loads_page
-                && matches!(self.look(target, &[]).await?.0, Look::ControlMissing { changed: None, .. })
-                && self.has_vanished(step, target).await?
+                && matches!(row.look(target, &[]).await?.look, Look::ControlMissing { changed: None, .. })
+                && order::has_vanished(row, &self.refuted, sought).await?
             {
-                return Err(halt);
+                return Err(stop.or_retry(Some(RetryAction::LeaveStepOut)));
             }
             // A field that has left its dialog is no longer under the record's name.
-            if is_unnamed
-                && step.action.target().is_some_and(|target| target.control.in_dialog)
-                && !step.action.values().is_empty()
-            {
-                self.suspect_order(step);
-            }
-            return Err(halt);
+            let has_left_dialog = is_unnamed
+                && step.is_field()
+                && step.action.target().is_some_and(|target| target.control.in_dialog);
+            return Err(stop.or_retry(has_left_dialog.then(|| self.suspect_order(row, step)).flatten()));
         };
-        if self.get_past(&obstacle, search).await? {
+        if detours.get_past(row, &obstacle).await? {
             return Ok(Recovery::LookAgain);
         }
-        let halt =
-            Halt::new(Reason::NeedsPerson, format!("{} {}", halt.message, detour::unanswerable(&obstacle)));
-        self.ask_for_steps(step, target, None, halt).await
+        let stop = NeedsPerson::Notice { stop: Box::new(stop), notice: obstacle.text };
+        person::ask_for_steps(row, person, step, Until::Found(target), stop.into()).await
     }
 
-    pub async fn recover_control(
+    /// The control stays covered or disabled.
+    pub async fn recover_blocked<B: Browser>(
         &mut self,
-        step: &Step,
-        target: &Target,
+        row: &mut Row<'_, B>,
+        person: &mut Person,
+        Sought { step, target }: Sought<'_>,
+        found: &Found,
+        stop: Stop,
+    ) -> Result<()> {
+        if !row.run.heals() {
+            return Err(stop);
+        }
+        if row.survey(step, target, Some(found.handle)).await?.obstacle.is_none() {
+            return Err(stop.or_retry(self.suspect_order(row, step)));
+        }
+        person::ask_for_steps(row, person, step, Until::Uncovered(target, found.handle), stop).await.map(drop)
+    }
+
+    /// `changed` is a control that has kept something of the missing one.
+    pub async fn recover_control<B: Browser>(
+        &mut self,
+        row: &mut Row<'_, B>,
+        person: &mut Person,
+        sought @ Sought { step, target }: Sought<'_>,
         changed: Option<Found>,
-        search: &mut Search,
-    ) -> Outcome<Recovery> {
+        detours: &mut Detours,
+    ) -> Result<Recovery> {
         let control = Control {
-            name: target.control.name.show(&self.values).as_str().into(),
+            name: target.control.name.show(row.plan.values()).as_str().into(),
             ..target.control.clone()
         };
-        let says = self.page_says();
-        let missing = |more: &str| {
-            Halt::new(Reason::ControlMissing, format!("The page has no {control}. {more}{says}").trim_end())
+        let says = row.page_says();
+        let missing = |advice: &str| -> Stop {
+            ControlMissing::Control {
+                control: control.to_string(),
+                advice: advice.to_owned(),
+                says: says.clone(),
+            }
+            .into()
         };
         // On a page that the workflow wasn't shown, only a notice may be got past.
-        if self.page_ruling() != crate::policy::Ruling::Safe {
-            let obstacle = if self.heals() { self.survey(step, target, None).await?.obstacle } else { None };
-            if let Some(obstacle) = obstacle
-                && self.get_past(&obstacle, search).await?
+        if policy::page_ruling(row) != Ruling::Safe {
+            if row.run.heals()
+                && let Some(obstacle) = row.survey(step, target, None).await?.obstacle
+                && detours.get_past(row, &obstacle).await?
             {
                 return Ok(Recovery::LookAgain);
             }
-            self.clear_page(step).await?;
+            approval::check_page(row, person, step).await?;
         }
-        let moved = changed.filter(|found| {
+        let has_moved = |found: &Found| {
             step.write.is_none()
-                && found.control.same_name(&target.control, &self.values)
-                && self.is_known_again(step, target, found)
-        });
-        if let Some(found) = moved {
-            return Ok(Recovery::Found(Box::new(self.adopt_plainly(step, target, found))));
+                && found.control.same_name(&target.control, row.plan.values())
+                && is_known_again(row, &self.refuted, sought, found)
+        };
+        if let Some(found) = changed.filter(has_moved) {
+            adopt::plainly(row, sought, &found);
+            return Ok(Recovery::Found(Box::new(found)));
         }
-        if !self.heals() {
+        if !row.run.heals() {
             return Err(missing("Teach the task again if the site has changed."));
         }
-        if self.lost_confirmation() {
-            return Err(missing(""));
+        if order::lost_confirmation(row) {
+            return Err(missing("").or_retry(Some(RetryAction::Restart)));
         }
 
-        let survey = self.survey(step, target, None).await?;
-        let mut more = String::new();
-        if !self.shared.memory.refuted.contains(&step.id) {
-            if let Some(recovery) = self.unaided(step, target, &survey, search).await? {
-                return Ok(recovery);
-            }
-            if self.mending.turnabout.is_some() {
-                return Err(missing(""));
-            }
-            match self.consult(step, target, &survey).await? {
-                Ok((candidate, choice, why)) => {
-                    if let Some(recovery) =
-                        self.reach(step, target, &candidate, &choice, &why, search).await?
-                    {
-                        return Ok(recovery);
+        let survey = stand_in::survey(row, sought).await?;
+        let mut advice = String::new();
+        if !self.refuted.contains(&step.id) {
+            let mut recovery = self.unaided(row, sought, &survey, detours).await?;
+            if recovery.is_none() {
+                match self.model.consult(row, sought, &survey).await? {
+                    Ok((candidate, choice, why)) => {
+                        recovery = reach(row, sought, &candidate, &choice, &why, detours).await?
                     }
+                    Err(why) => advice = why,
                 }
-                Err(why) => more = why,
+            }
+            match recovery {
+                Some(Recovery::Retry(action)) => return Err(missing("").or_retry(Some(action))),
+                Some(recovery) => return Ok(recovery),
+                None => {}
             }
         }
-        if self.explore_way(step, target).await? {
-            search.trail.clear();
+        detours.forget_way();
+        if self.model.explore(row, sought).await? {
             return Ok(Recovery::LookAgain);
         }
         if let Some(obstacle) = &survey.obstacle {
-            more = detour::unanswerable(obstacle);
+            advice = NeedsPerson::unanswered(&obstacle.text);
         }
         let best = survey.candidates.into_iter().find(|candidate| candidate.behind.is_none());
-        search.trail.clear();
-        self.ask_for_control(step, target, best, missing(""), missing(&more)).await
+        person::ask_for_control(row, person, sought, best, missing("").to_string(), missing(&advice)).await
     }
 
-    /// All that needs neither a model nor a person. What the words support comes before what only the guard can vouch for.
-    async fn unaided(
+    /// All that needs neither a model nor a person. What the words support comes before what only the request gate
+    /// can vouch for.
+    async fn unaided<B: Browser>(
         &mut self,
-        step: &Step,
-        target: &Target,
+        row: &mut Row<'_, B>,
+        sought @ Sought { step, target }: Sought<'_>,
         survey: &Survey,
-        search: &mut Search,
-    ) -> Outcome<Option<Recovery>> {
-        let choice = choice::choose(target, &survey.candidates, self.stakes(step), &self.values)
-            .filter(|_| self.may_stand_in(step, target));
+        detours: &mut Detours,
+    ) -> Result<Option<Recovery>> {
+        let stand_ins = StandIns::of(row, step);
+        let choice = choice::choose(target, &survey.candidates, stand_ins.stakes(), row.plan.values())
+            .filter(|_| stand_ins.are_allowed(target));
         let worded = choice.as_ref().filter(|choice| choice.kinship >= Kinship::Akin);
+        let leave_out = Ok(Some(Recovery::Retry(RetryAction::LeaveStepOut)));
         // Words that are merely akin count for less than a step's having become needless.
         let is_merely_akin = worded.is_some_and(|choice| choice.kinship == Kinship::Akin);
-        if is_merely_akin && self.has_vanished(step, target).await? {
-            return Ok(None);
+        if is_merely_akin && order::has_vanished(row, &self.refuted, sought).await? {
+            return leave_out;
         }
         if let Some(choice) = worded
             && let Some(recovery) =
-                self.reach(step, target, &survey.candidates[choice.place], choice, choice.why, search).await?
+                reach(row, sought, &survey.candidates[choice.place], choice, choice.why, detours).await?
         {
             return Ok(Some(recovery));
         }
         let unworded = choice.filter(|choice| choice.kinship < Kinship::Akin);
-        if let Some(obstacle) = &survey.obstacle
-            && !self.is_the_tasks(obstacle)
+        if let Some(obstacle) =
+            survey.obstacle.as_ref().filter(|obstacle| !detour::is_the_tasks(&row.plan, obstacle))
         {
-            return Ok(self.get_past(obstacle, search).await?.then_some(Recovery::LookAgain));
+            return Ok(detours.get_past(row, obstacle).await?.then_some(Recovery::LookAgain));
         }
-        if !is_merely_akin && self.has_vanished(step, target).await? {
-            return Ok(None);
+        if !is_merely_akin && order::has_vanished(row, &self.refuted, sought).await? {
+            return leave_out;
         }
         // What a menu has just brought into view may be the control under another name.
-        let is_revealed = search.trail.iter().any(detour::Press::opens);
-        if !(is_revealed && unworded.is_some()) && self.explore(target, &survey.openers, search).await? {
+        let is_revealed = detours.has_opened();
+        if !(is_revealed && unworded.is_some()) && detours.explore(row, target, &survey.openers).await? {
             return Ok(Some(Recovery::LookAgain));
         }
-        if let Some(choice) =
-            unworded.filter(|choice| step.write.is_some() || !is_revealed || choice.by == Healer::Local)
-        {
-            return self
-                .reach(step, target, &survey.candidates[choice.place], &choice, choice.why, search)
-                .await;
+        match unworded.filter(|choice| step.write.is_some() || !is_revealed || choice.by == Healer::Local) {
+            Some(choice) => {
+                reach(row, sought, &survey.candidates[choice.place], &choice, choice.why, detours).await
+            }
+            None => Ok(self.suspect_order(row, step).map(Recovery::Retry)),
         }
-        self.suspect_order(step);
-        Ok(None)
     }
 
-    /// Takes the candidate, or the next step towards it.
-    async fn reach(
+    fn suspect_order<B>(&mut self, row: &Row<'_, B>, step: &Step) -> Option<RetryAction> {
+        (!self.refuted.contains(&step.id)).then(|| self.reordering.suspect(row, step))?
+    }
+
+    pub async fn arrange<B: Browser>(
         &mut self,
-        step: &Step,
-        target: &Target,
-        candidate: &Candidate,
-        choice: &Choice,
-        why: &str,
-        search: &mut Search,
-    ) -> Outcome<Option<Recovery>> {
-        if let Some(opener) = &candidate.behind {
-            return Ok(self.open_up(opener, search).await?.then_some(Recovery::LookAgain));
-        }
-        self.adopt(
-            step,
-            target,
-            &candidate.found,
-            Some(&candidate.surroundings),
-            (choice.by, choice.confidence),
-            why,
-        );
-        Ok(Some(Recovery::Found(Box::new(candidate.found.clone()))))
+        row: &mut Row<'_, B>,
+        turns: &mut [Turn],
+        at: usize,
+    ) -> Result<()> {
+        self.reordering.arrange(row, &self.refuted, turns, at).await
     }
 
-    /// Whether the row should start over, after an attempt that wrote nothing.
-    pub fn has_second_thoughts(&mut self, halt: &mut Halt) -> bool {
-        if self.lost_confirmation() || self.mending.turnabout == Some(Turnabout::Restart) {
-            self.mending.turnabout = None;
-            return true;
+    /// After an attempt that wrote nothing, gives the stop back unless the row should start over.
+    pub fn reconsider<B>(&mut self, row: &mut Row<'_, B>, person: &Person, stop: Stop) -> Result<()> {
+        if order::lost_confirmation(row) || matches!(stop, Stop::Retry(RetryAction::Restart, _)) {
+            return Ok(());
         }
-        if halt.reason != Reason::GuardMismatch {
-            return false;
+        if !matches!(stop, Stop::Stray(_)) {
+            return Err(stop);
         }
-        let Some(refuted) = self.refute() else { return false };
-        halt.message = format!("{} {refuted}", halt.message);
-        self.may_restart() && self.shared.is_attended()
+        let doubted = row.repairs.take_doubted();
+        self.refuted.extend(doubted.iter().map(|repair| repair.heal.step));
+        self.learning.forget_advice();
+        self.reordering.forget_suspects();
+        if doubted.is_empty() {
+            Err(stop)
+        } else if row.may_restart() && person.is_attending() {
+            Ok(())
+        } else {
+            let tried = doubted.iter().map(|repair| format!("{} for {}", repair.heal.to, repair.heal.from));
+            Err(Stop::AfterTrying(Box::new(stop), tried.collect()))
+        }
     }
+}
 
-    pub fn may_restart(&self) -> bool {
-        !self.shared.run.job().options.here && self.written.is_empty() && self.in_doubt.is_empty()
+fn is_known_again<B>(row: &Row<'_, B>, refuted: &HashSet<StepId>, sought: Sought<'_>, found: &Found) -> bool {
+    !refuted.contains(&sought.step.id) && StandIns::of(row, sought.step).is_same_control(sought.target, found)
+}
+
+/// Takes the candidate, or the next step towards it.
+async fn reach<B: Browser>(
+    row: &mut Row<'_, B>,
+    sought: Sought<'_>,
+    candidate: &Candidate,
+    choice: &Choice,
+    why: &str,
+    detours: &mut Detours,
+) -> Result<Option<Recovery>> {
+    if let Some(opener) = &candidate.behind {
+        return Ok(detours.open_up(row, opener).await?.then_some(Recovery::LookAgain));
     }
+    Ok(Some(adopt::candidate(row, sought, candidate, (choice.by, choice.confidence), why)))
 }

@@ -1,217 +1,174 @@
 //! The fifth rung: a person accepts a candidate, points at another, or shows the missing steps.
 
-use std::time::Duration;
-
+use mimic_compile::{Trace, sentence};
+use mimic_judge::route;
 use mimic_shared::control::Control;
 use mimic_shared::export::Healer;
-use mimic_shared::protocol::page::Handle;
 use mimic_shared::protocol::survey::{Candidate, Loan, Pointed};
-use mimic_shared::run::{Advice, Need, Question, Reason};
+use mimic_shared::run::{Advice, Need};
 use mimic_shared::wording;
-use mimic_shared::workflow::{Step, Target};
+use mimic_shared::workflow::Step;
 
-use super::Recovery;
-use super::repair::Change;
+use super::stand_in::StandIns;
+use super::{Recovery, Sought, adopt};
 use crate::browser::Browser;
-use crate::halt::{Halt, Outcome};
-use crate::handover::{Heard, Watch};
-use crate::row::Replay;
-use mimic_compile::Trace;
-use mimic_compile::sentence;
+use crate::handover::{Ask, Heard, Person, Until};
+use crate::page::wait;
+use crate::row::Row;
+use crate::row::repairs::{Change, Repair};
+use crate::stop::{NeedsPerson, Result, Stop};
+use crate::timeouts;
 
-const GLANCE: Duration = Duration::from_millis(150);
+const BY_PERSON: (Healer, f64) = (Healer::Person, 1.0);
 
-fn unfit(step: &Step, target: &Target, candidate: &Candidate) -> Option<String> {
-    let (wanted, other) = (&target.control, &candidate.found.control);
+/// Why what they have pointed at can't be the step's control.
+fn objection<B>(
+    row: &Row<'_, B>,
+    Sought { step, target }: Sought<'_>,
+    pointed: &Candidate,
+) -> Option<String> {
+    let (wanted, other) = (&target.control, &pointed.found.control);
     let is_secret = |control: &Control| control.attribute("type") == "password";
-    if !(wanted.kind() == other.kind() || (wanted.is_pressed() && other.is_pressed()))
-        || is_secret(wanted) != is_secret(other)
-    {
-        return Some(format!("That is the {other}, which can't be used like the {wanted}."));
-    }
+    let is_alike = wanted.kind() == other.kind() || (wanted.is_pressed() && other.is_pressed());
     let is_worse = wording::destroys(&other.label()) && !wording::destroys(&wanted.label());
-    let stands_for_row =
-        wanted.name.is_bound() && target.records.is_empty() && step.action.values().is_empty();
-    (is_worse || stands_for_row)
-        .then(|| format!("The {other} does something else. If that is meant, teach the task again."))
+    let stands_for_row = wanted.name.is_bound() && target.records.is_empty() && !step.is_field();
+    if !is_alike || is_secret(wanted) != is_secret(other) {
+        Some(format!("That is the {other}, which can't be used like the {wanted}."))
+    } else if is_worse || stands_for_row {
+        Some(format!("The {other} does something else. If that is meant, teach the task again."))
+    } else {
+        row.form.is_taken(step, pointed.found.handle).then(|| "Another step has filled that in.".to_owned())
+    }
 }
 
-impl<B: Browser> Replay<'_, B> {
-    /// Steps can be shown only while the guard keeps the person from saving the row unseen.
-    pub(super) fn may_show(&self, step: &Step) -> bool {
-        let is_unheld =
-            self.ahead(step).iter().flat_map(|step| &step.write).any(|write| write.requests.is_empty());
-        self.tab.has_debugger && !is_unheld && step.each.is_none()
+/// `stop` is what becomes of the row without an answer.
+pub async fn ask_for_control<B: Browser>(
+    row: &mut Row<'_, B>,
+    person: &mut Person,
+    sought @ Sought { step, target }: Sought<'_>,
+    best: Option<Candidate>,
+    problem: String,
+    stop: Stop,
+) -> Result<Recovery> {
+    if target.control.is_spot() || !person.will_ask(step) {
+        return Err(stop);
     }
-
-    /// `halt` is what becomes of the row without an answer.
-    pub(super) async fn ask_for_control(
-        &mut self,
-        step: &Step,
-        target: &Target,
-        best: Option<Candidate>,
-        problem: Halt,
-        halt: Halt,
-    ) -> Outcome<Recovery> {
-        if !self.may_ask(step) || target.control.is_spot() {
-            return Err(halt);
-        }
-        self.questions += 1;
-        let (may_point, may_show) = (self.may_stand_in(step, target), self.may_show(step));
-        let best = best.filter(|_| may_point);
-        let first = self.question(
-            step,
+    let rules = StandIns::of(row, step);
+    let (point, show) =
+        (rules.are_allowed(target).then_some(Advice::Point), rules.may_be_shown().then_some(Advice::Show));
+    let best = best.filter(|_| point.is_some());
+    let first = Ask {
+        candidate: best.as_ref().map(|best| best.found.control.to_string()),
+        loan: best.as_ref().map_or(Loan::Whole, |best| Loan::Highlight { handle: best.found.handle }),
+        until: Until::Found(target),
+        ..Ask::new(
             Need::Repair,
-            problem.message,
-            &[(Advice::Accept, best.is_some()), (Advice::Point, may_point), (Advice::Show, may_show)],
-        );
-        let first = Question { candidate: best.as_ref().map(|best| best.found.control.to_string()), ..first };
-        let highlight = best.as_ref().map(|best| Loan::Highlight { handle: best.found.handle });
-        let mut heard = self.hear_out(step, first, highlight, Watch::Way(target, None)).await?;
-        loop {
-            let complaint = match (heard, &best) {
-                (Heard::WayClear, _) => return Ok(Recovery::LookAgain),
-                (Heard::Advice(Advice::Accept), Some(best)) => {
-                    return Ok(self.take_advice(step, target, best, "You accepted it."));
-                }
-                (Heard::Advice(Advice::Point), _) => String::new(),
-                (Heard::Advice(Advice::Show), _) => return self.watch_steps(step, halt).await,
-                (Heard::Advice(_), _) => {
-                    self.shared.memory.declined.insert(step.id);
-                    return Err(halt);
-                }
-                (Heard::Pointed(Pointed::Unfit(why)), _) => why,
-                (Heard::Pointed(Pointed::Control(pointed)), _) => match unfit(step, target, &pointed) {
-                    Some(why) => why,
-                    None if self.is_taken(step, &pointed.found) => {
-                        "Another step has filled that in.".to_owned()
-                    }
-                    None => return Ok(self.take_advice(step, target, &pointed, "You pointed at it.")),
-                },
-            };
-            let message = format!(
-                "{complaint} Click what the {} has become. That click won't reach the site.",
-                target.control
-            );
-            let question =
-                self.question(step, Need::Repair, message.trim().to_owned(), &[(Advice::Show, may_show)]);
-            heard = self.hear_out(step, question, Some(Loan::Point), Watch::Pointing(target)).await?;
-        }
-    }
-
-    fn take_advice(&mut self, step: &Step, target: &Target, candidate: &Candidate, why: &str) -> Recovery {
-        self.adopt(step, target, &candidate.found, Some(&candidate.surroundings), (Healer::Person, 1.0), why);
-        Recovery::Found(Box::new(candidate.found.clone()))
-    }
-
-    pub(super) async fn ask_for_steps(
-        &mut self,
-        step: &Step,
-        target: &Target,
-        covered: Option<Handle>,
-        halt: Halt,
-    ) -> Outcome<Recovery> {
-        if !self.may_ask(step) {
-            return Err(halt);
-        }
-        self.questions += 1;
-        let question =
-            self.question(step, Need::Repair, halt.message.clone(), &[(Advice::Show, self.may_show(step))]);
-        match self.hear_out(step, question, None, Watch::Way(target, covered)).await? {
-            Heard::WayClear => Ok(Recovery::LookAgain),
-            Heard::Advice(Advice::Show) => self.watch_steps(step, halt).await,
-            _ => {
-                self.shared.memory.declined.insert(step.id);
-                Err(halt)
+            problem,
+            [best.as_ref().map(|_| Advice::Accept), point, show].into_iter().flatten(),
+        )
+    };
+    let mut heard = person.ask(row, step, first).await?;
+    loop {
+        let complaint = match (heard, &best) {
+            (Heard::WayClear, _) => return Ok(Recovery::LookAgain),
+            (Heard::Advice(Advice::Accept), Some(best)) => {
+                return Ok(adopt::candidate(row, sought, best, BY_PERSON, "You accepted it."));
             }
-        }
-    }
-
-    async fn watch_steps(&mut self, step: &Step, halt: Halt) -> Outcome<Recovery> {
+            (Heard::Advice(Advice::Point), _) => String::new(),
+            (Heard::Advice(Advice::Show), _) => return watch_steps(row, person, step, stop).await,
+            (Heard::Advice(_), _) => {
+                person.decline(step);
+                return Err(stop);
+            }
+            (Heard::Pointed(Pointed::Unfit(why)), _) => why,
+            (Heard::Pointed(Pointed::Control(pointed)), _) => match objection(row, sought, &pointed) {
+                Some(why) => why,
+                None => return Ok(adopt::candidate(row, sought, &pointed, BY_PERSON, "You pointed at it.")),
+            },
+        };
         let message = format!(
-            "Do the missing steps in the page, for this row. Stop before this one: {}.",
-            self.sentence(step)
+            "{complaint} Click what the {} has become. That click won't reach the site.",
+            target.control
         );
-        let question = self.question(step, Need::Repair, message, &[(Advice::Done, true)]);
-        let url = self.tab.url.clone();
-        (self.tab.witnessed, self.tab.guard.answers_notices) = (Some(Vec::new()), true);
-        self.tab.guard.unasked.clear();
-        let heard = self.hear_out(step, question, Some(Loan::Show), Watch::Nothing).await;
-        self.tab.until(GLANCE, |_| false).await?;
-        let trace = Trace { url, events: self.tab.witnessed.take().unwrap_or_default(), ..Trace::default() };
-        if !matches!(heard?, Heard::Advice(Advice::Done)) {
-            self.shared.memory.declined.insert(step.id);
-            return Err(halt);
-        }
-        let refused =
-            |why: String| Halt::new(Reason::NeedsPerson, format!("{why} Teach the task again instead."));
-        if let Some(request) = self.tab.guard.unasked.first().map(mimic_judge::route::name_of) {
-            return Err(refused(format!("Those steps tried to send {request}, which Mimic stopped.")));
-        }
-        self.insert_shown(step, &trace, (Healer::Person, 1.0), "You showed")
-            .map_err(|error| refused(error.to_string()))?;
-        Ok(Recovery::LookAgain)
+        let ask = Ask::new(Need::Repair, message.trim().to_owned(), show);
+        heard =
+            person.ask(row, step, Ask { loan: Loan::Point, until: Until::Pointed(target), ..ask }).await?;
     }
+}
 
-    /// Makes what was done in `trace` a repair that comes before the step. `who` begins its reason.
-    pub(super) fn insert_shown(
-        &mut self,
-        step: &Step,
-        trace: &Trace,
-        author: (Healer, f64),
-        who: &str,
-    ) -> anyhow::Result<()> {
-        let mut cells = self.shared.run.job().rows[self.number - 1].values.clone();
-        cells.extend(self.values.clone());
-        let shown = mimic_compile::shown(trace, &self.workflow, &self.tab.guard.origins, &cells)?;
-        if shown.steps.is_empty() {
-            return Ok(());
-        }
-        shown.notes.iter().for_each(|note| self.shared.warn_once(&note.message));
-        let to = shown
-            .steps
-            .iter()
-            .map(|step| sentence::of(&step.action, &[]).to_string())
-            .collect::<Vec<_>>()
-            .join("; ");
-        let reason = format!("{who} what now comes before step {}.", self.place(step));
-        self.note(
-            step,
-            author,
-            [format!("nothing before step {}", self.place(step)), to, reason],
-            Change::Insert(shown),
-            false,
-        );
-        self.mark = self.tab.mark();
-        Ok(())
+pub async fn ask_for_steps<B: Browser>(
+    row: &mut Row<'_, B>,
+    person: &mut Person,
+    step: &Step,
+    until: Until<'_>,
+    stop: Stop,
+) -> Result<Recovery> {
+    if !person.will_ask(step) {
+        return Err(stop);
     }
+    let show = StandIns::of(row, step).may_be_shown().then_some(Advice::Show);
+    match person.ask(row, step, Ask { until, ..Ask::new(Need::Repair, stop.to_string(), show) }).await? {
+        Heard::WayClear => Ok(Recovery::LookAgain),
+        Heard::Advice(Advice::Show) => watch_steps(row, person, step, stop).await,
+        _ => {
+            person.decline(step);
+            Err(stop)
+        }
+    }
+}
 
-    /// With the setting that holds heals, no write goes out on a repair that nobody has approved.
-    pub async fn await_approval(&mut self, step: &Step) -> Outcome<()> {
-        let Some(reason) = self.unapproved() else { return Ok(()) };
-        if self.shared.is_attended() && !self.shared.memory.approved.contains_key(&reason) {
-            let question = self.question(
-                step,
-                Need::Repair,
-                format!("{reason} Save the row with this repair?"),
-                &[(Advice::Accept, true)],
-            );
-            let heard = self.hear_out(step, question, None, Watch::Nothing).await?;
-            self.shared.memory.approved.insert(reason, matches!(heard, Heard::Advice(Advice::Accept)));
-            self.heed_meddling()?;
-        }
-        if self.unapproved().is_some() {
-            self.questions = usize::MAX;
-        }
-        let name = &self.shared.run.job().workflow_name;
-        self.unapproved().map_or(Ok(()), |reason| {
-            Err(Halt::new(
-                Reason::NeedsPerson,
-                format!(
-                    "{reason} That repair waits for your approval: see \"{name}\" in the side panel, or run \
-                     `mimic approve`."
-                ),
-            ))
-        })
+async fn watch_steps<B: Browser>(
+    row: &mut Row<'_, B>,
+    person: &mut Person,
+    step: &Step,
+    stop: Stop,
+) -> Result<Recovery> {
+    let message = format!(
+        "Do the missing steps in the page, for this row. Stop before this one: {}.",
+        row.sentence(step)
+    );
+    let url = row.tab.url().to_owned();
+    (row.tab.witnessed, row.tab.gate.answers_notices) = (Some(Vec::new()), true);
+    row.tab.gate.unasked.clear();
+    let heard = person
+        .ask(row, step, Ask { loan: Loan::Show, ..Ask::new(Need::Repair, message, [Advice::Done]) })
+        .await;
+    wait::sleep(row.tab, timeouts::LAST_GESTURE).await?;
+    let trace = Trace { url, events: row.tab.witnessed.take().unwrap_or_default(), ..Trace::default() };
+    if !matches!(heard?, Heard::Advice(Advice::Done)) {
+        person.decline(step);
+        return Err(stop);
     }
+    if let Some(request) = row.tab.gate.unasked.first() {
+        return Err(NeedsPerson::ShownStepsWrite(route::name_of(request)).into());
+    }
+    insert_shown(row, step, &trace, BY_PERSON, "You showed")
+        .map_err(|error| NeedsPerson::ShownStepsUnusable(error.to_string()))?;
+    Ok(Recovery::LookAgain)
+}
+
+/// Makes what was done in `trace` a repair that comes before the step. `who` begins its reason.
+pub fn insert_shown<B>(
+    row: &mut Row<'_, B>,
+    step: &Step,
+    trace: &Trace,
+    author: (Healer, f64),
+    who: &str,
+) -> anyhow::Result<()> {
+    let shown = mimic_compile::shown(trace, row.plan.workflow(), row.tab.origins(), &row.all_cells())?;
+    if shown.steps.is_empty() {
+        return Ok(());
+    }
+    shown.notes.iter().for_each(|note| row.events.warn_once(&note.message));
+    let sentences: Vec<String> =
+        shown.steps.iter().map(|step| sentence::of(&step.action, &[]).to_string()).collect();
+    let place = row.plan.place_of(step.id);
+    let said = [
+        format!("nothing before step {place}"),
+        sentences.join("; "),
+        format!("{who} what now comes before step {place}."),
+    ];
+    row.repair(Repair::new(step, author, said, Change::Insert(shown)));
+    row.set_mark(row.tab.mark());
+    Ok(())
 }

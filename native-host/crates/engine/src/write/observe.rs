@@ -1,6 +1,4 @@
-//! Gathers what the server, the guard and the page make of a write, until the judge has enough.
-
-use std::time::Duration;
+//! Gathers what the server, the request gate and the page make of a write, until the judge has enough.
 
 use mimic_judge::class::{Carries, RequestClass};
 use mimic_judge::expectation::Expectation;
@@ -8,7 +6,6 @@ use mimic_judge::route;
 use mimic_judge::verdict::{Doubt, GRACE, Gated, Observed, Page, Verdict, verdict};
 use mimic_shared::protocol::page::{Look, Outlook, PageReply, PageRequest, State};
 use mimic_shared::request::Channel;
-use mimic_shared::run::Reason;
 use mimic_shared::template::Values;
 use mimic_shared::wording;
 use mimic_shared::workflow::{self, Step, Target};
@@ -16,14 +13,11 @@ use tokio::time::Instant;
 
 use super::{Sent, Stopped, Write};
 use crate::browser::Browser;
-use crate::flights::Flight;
-use crate::halt::Outcome;
-use crate::patience::Patience;
-use crate::seek::{CONTROL, RECORD};
-use crate::tab::{LIMIT, Mark, Tab};
-
-/// How long the browser may take to confirm that it has stopped a request.
-const ABORTING: Duration = Duration::from_secs(2);
+use crate::page::network_log::Exchange;
+use crate::page::wait::{self, Wait, Wake};
+use crate::page::{Mark, Tab};
+use crate::stop::{Result, Stop};
+use crate::timeouts;
 
 /// What a row's write is compared with.
 pub struct Expected<'a> {
@@ -40,102 +34,101 @@ pub struct Expected<'a> {
 }
 
 /// The requests since the write's input that left the browser for this expectation.
-fn flights_of<'a, B>(
+fn exchanges_of<'a, B>(
     tab: &'a Tab<B>,
     mark: Mark,
     expected: &'a Expectation,
-) -> impl Iterator<Item = &'a Flight> {
-    tab.flights.since(mark.flights).iter().filter(move |flight| {
-        route::matches(&expected.shape.route, &flight.request, &tab.guard.origins)
-            && !flight.was_blocked()
+) -> impl Iterator<Item = &'a Exchange> {
+    tab.requests(mark).filter(move |exchange| {
+        route::matches(&expected.shape.route, &exchange.request, tab.origins())
+            && !exchange.was_blocked()
             // A socket's other messages go to the same address.
-            && (flight.request.channel != Channel::Socket || expected.difference(&flight.request).is_none())
+            && (exchange.request.channel != Channel::Socket || expected.difference(&exchange.request).is_none())
     })
 }
 
-/// Whether the request has been released, or has been seen to leave past the guard.
+/// Whether the request has been released, or has been seen to leave past the request gate.
 fn has_gone_out<B>(sent: &Write<Sent>, tab: &Tab<B>, expected: &Expectation) -> bool {
-    let has_left = |flight: &Flight| !sent.held_all(tab) || flight.status.is_some() || flight.ended.is_some();
-    expected.released || flights_of(tab, sent.0.mark, expected).any(has_left)
+    let has_left =
+        |exchange: &Exchange| !sent.held_all(tab) || exchange.status.is_some() || exchange.ended.is_some();
+    expected.released || exchanges_of(tab, sent.0.mark, expected).any(has_left)
 }
 
 async fn await_requests<B: Browser>(
     sent: &Write<Sent>,
     tab: &mut Tab<B>,
     shown: &Expected<'_>,
-) -> Outcome<()> {
-    let (mark, mut patience, mut troubled) = (sent.0.mark, Patience::new(), None::<Instant>);
-    while !tab.guard.expected().iter().all(|expected| has_gone_out(sent, tab, expected)) {
+) -> Result<()> {
+    let (mark, mut wait, mut troubled) = (sent.0.mark, Wait::unstoppable(), None::<Instant>);
+    while !tab.gate.expected().iter().all(|expected| has_gone_out(sent, tab, expected)) {
         // After a refusal the page won't send the rest.
         let is_refused = tab
-            .guard
+            .gate
             .expected()
             .iter()
-            .flat_map(|expected| flights_of(tab, mark, expected))
-            .any(Flight::has_failed);
-        let has_trouble = tab.guard.mismatch().is_some()
+            .flat_map(|expected| exchanges_of(tab, mark, expected))
+            .any(Exchange::has_failed);
+        let has_trouble = tab.gate.mismatch().is_some()
             || tab.messages(mark).complaint(shown.write, shown.values).is_some()
-            || tab.refused_question.is_some()
-            || tab.broken.is_some();
+            || tab.dialogs.refused.is_some()
+            || tab.shows_error_page();
         troubled = troubled.or(has_trouble.then(Instant::now));
         if is_refused
             || troubled.is_some_and(|since| since.elapsed() > GRACE)
-            || patience.quiet(tab, false) > CONTROL
+            || wait.quiet(tab, false) > timeouts::FIND_CONTROL
         {
             break;
         }
-        tab.hear(Instant::now() + Duration::from_millis(50)).await?;
+        wait.pause(tab, Wake::Event).await?;
     }
     let is_answered = |tab: &Tab<B>| {
-        let gone_out = || tab.guard.expected().iter().filter(|expected| has_gone_out(sent, tab, expected));
+        let gone_out = || tab.gate.expected().iter().filter(|expected| has_gone_out(sent, tab, expected));
         gone_out().all(|expected| {
-            let answered = flights_of(tab, mark, expected).filter(|flight| flight.is_over());
+            let answered = exchanges_of(tab, mark, expected).filter(|exchange| exchange.is_over());
             answered.count() >= gone_out().filter(|other| other.shape.route == expected.shape.route).count()
         })
     };
-    tab.until(LIMIT, is_answered).await.map(drop)
+    wait::until(tab, timeouts::PAGE, is_answered).await.map(drop)
 }
 
 /// Waits for the page that an answer leads to, in the tab or in the form's own frame.
-async fn await_page<B: Browser>(tab: &mut Tab<B>, mark: Mark, shown: &Expected<'_>) -> Outcome<()> {
-    let flights = || tab.flights.since(mark.flights).iter();
-    let loads = flights().any(|flight| flight.request.channel == Channel::Document);
-    if shown.step.expect.loads_page && (loads || !flights().any(Flight::has_failed)) {
-        tab.until(RECORD, |tab| tab.loading || tab.documents > mark.documents).await?;
+async fn await_page<B: Browser>(tab: &mut Tab<B>, mark: Mark, shown: &Expected<'_>) -> Result<()> {
+    let exchanges = || tab.requests(mark);
+    let loads = exchanges().any(|exchange| exchange.request.channel == Channel::Document);
+    if shown.step.expect.loads_page && (loads || !exchanges().any(Exchange::has_failed)) {
+        wait::until(tab, timeouts::FIND_RECORD, |tab| tab.is_loading() || tab.has_loaded_since(mark)).await?;
     }
-    if tab.is_inside && loads {
-        tab.until(RECORD, |tab| tab.inner_documents > mark.inner_documents || tab.documents > mark.documents)
-            .await?;
+    if tab.is_in_frame() && loads {
+        wait::until(tab, timeouts::FIND_RECORD, |tab| tab.has_any_loaded_since(mark)).await?;
     }
     if shown.questions.len() > 1 {
-        tab.until(RECORD, |tab| !tab.loading).await?;
-        tab.foresee(shown.questions.clone()).await?;
+        wait::until(tab, timeouts::FIND_RECORD, |tab| !tab.is_loading()).await?;
+        tab.prefetch(shown.questions.clone()).await?;
     }
     Ok(())
 }
 
-/// What the guard couldn't hold is compared afterwards.
+/// What the request gate couldn't hold is compared afterwards.
 fn escaped<B>(tab: &Tab<B>, mark: Mark, step: &Step) -> Option<Doubt> {
-    let all = tab.guard.expected();
-    let differs = |flight: &&Flight, expected: &Expectation| {
+    let all = tab.gate.expected();
+    let differs = |exchange: &&Exchange, expected: &Expectation| {
         let alike = all.iter().filter(|other| other.shape.route == expected.shape.route);
-        alike.map(|other| other.difference(&flight.request)).collect::<Option<Vec<_>>>()?.pop()
+        alike.map(|other| other.difference(&exchange.request)).collect::<Option<Vec<_>>>()?.pop()
     };
     let of = |expected: &Expectation| {
-        let left: Vec<&Flight> = flights_of(tab, mark, expected)
-            .filter(|flight| flight.status.is_some() || !expected.released)
+        let left: Vec<&Exchange> = exchanges_of(tab, mark, expected)
+            .filter(|exchange| exchange.status.is_some() || !expected.released)
             .collect();
         let allowed = all.iter().filter(|other| other.shape.route == expected.shape.route).count();
         if expected.shape.route.method == route::SEND {
-            let messages =
-                tab.flights.since(mark.flights).iter().filter(|flight| expected.resembles(&flight.request));
+            let messages = tab.requests(mark).filter(|exchange| expected.resembles(&exchange.request));
             let mut messages = messages.filter(|_| left.is_empty());
-            return messages.find_map(|flight| differs(&flight, expected)).map(Doubt::SentOther);
+            return messages.find_map(|exchange| differs(&exchange, expected)).map(Doubt::SentOther);
         }
         if !step.action.values().is_empty() || (expected.released && left.len() <= allowed) {
             return None;
         }
-        let other = left.iter().find_map(|flight| differs(flight, expected));
+        let other = left.iter().find_map(|exchange| differs(exchange, expected));
         other.map(Doubt::SentOther).or((left.len() > allowed).then_some(Doubt::SentTwice))
     };
     all.iter().find_map(of)
@@ -147,25 +140,25 @@ fn may_be_save<B>(tab: &Tab<B>, stopped: &Stopped, has_saved: bool) -> bool {
     let is_aside =
         stopped.request.channel == Channel::Beacon || wording::is_draft(verb) || wording::is_chatter(verb);
     let goes_on =
-        stopped.follows_save && stopped.carries >= Carries::Record && tab.guard.is_own_site(&stopped.request);
+        stopped.follows_save && stopped.carries >= Carries::Record && tab.gate.is_own_site(&stopped.request);
     !is_aside && (!has_saved || goes_on || wording::commits(verb))
 }
 
 fn gated<B>(sent: &Write<Sent>, tab: &Tab<B>, shown: &Expected<'_>) -> Gated {
-    let has_saved = tab.guard.expected().iter().any(|expected| has_gone_out(sent, tab, expected))
+    let has_saved = tab.gate.expected().iter().any(|expected| has_gone_out(sent, tab, expected))
         || shown.write.requests.is_empty();
-    let could_write = |flight: &Flight| {
-        let follows_link = flight.request.channel == Channel::Document && shown.write.requests.is_empty();
-        !flight.was_blocked() && (follows_link || tab.guard.class(&flight.request) == RequestClass::Save)
+    let could_write = |exchange: &Exchange| {
+        let follows_link = exchange.request.channel == Channel::Document && shown.write.requests.is_empty();
+        !exchange.was_blocked() && (follows_link || tab.gate.class(&exchange.request) == RequestClass::Save)
     };
-    let stray = tab.guard.stopped().iter().find(|stopped| may_be_save(tab, stopped, has_saved));
+    let stray = tab.gate.stopped().iter().find(|stopped| may_be_save(tab, stopped, has_saved));
     Gated {
-        held_all: sent.held_all(tab) && tab.aborting.is_empty(),
-        mismatch: tab.guard.mismatch().cloned(),
+        held_all: sent.held_all(tab) && !tab.is_aborting(),
+        mismatch: tab.gate.mismatch().cloned(),
         stray: stray.map(|stopped| route::name_of(&stopped.request)),
-        interfered: tab.guard.has_interfered(),
+        interfered: tab.gate.has_interfered(),
         escaped: escaped(tab, sent.0.mark, shown.step),
-        sent_other: tab.flights.since(sent.0.mark.flights).iter().any(could_write),
+        sent_other: tab.requests(sent.0.mark).any(could_write),
     }
 }
 
@@ -174,9 +167,9 @@ async fn holds_any<B: Browser>(
     tab: &mut Tab<B>,
     entries: &[(Target, State)],
     values: &Values,
-) -> Outcome<bool> {
+) -> Result<bool> {
     for (target, entered) in entries {
-        if let (Look::Found(found), ..) = tab.look(target, &[], values).await?
+        if let Look::Found(found) = tab.look(target, &[], values).await?.look
             && let Some(PageReply::State { state: Some(now), .. }) =
                 tab.ask_this(PageRequest::Read { handle: found.handle }).await?
             && entered.survives_as(&now)
@@ -192,15 +185,15 @@ async fn form<B: Browser>(
     tab: &mut Tab<B>,
     mark: Mark,
     shown: &Expected<'_>,
-    outlook: &Outlook,
-) -> Outcome<(bool, bool)> {
+    status: &Outlook,
+) -> Result<(bool, bool)> {
     let complains = tab.messages(mark).complaint(shown.write, shown.values).is_some();
-    let is_redrawn = tab.documents > mark.documents || tab.inner_documents > mark.inner_documents;
+    let is_redrawn = tab.has_any_loaded_since(mark);
     let is_back = match shown.step.action.target() {
         Some(target) if is_redrawn && complains => {
-            matches!(tab.look(target, &[], shown.values).await?.0, Look::Found(_))
+            matches!(tab.look(target, &[], shown.values).await?.look, Look::Found(_))
         }
-        _ => !outlook.cleared,
+        _ => !status.cleared,
     };
     if !complains {
         return Ok((is_back, false));
@@ -218,17 +211,17 @@ async fn asks_to_sign_in<B: Browser>(
     tab: &mut Tab<B>,
     mark: Mark,
     shown: &Expected<'_>,
-    outlook: &Outlook,
-) -> Outcome<bool> {
-    if !outlook.asks_to_sign_in || tab.documents == mark.documents {
+    status: &Outlook,
+) -> Result<bool> {
+    if !status.asks_to_sign_in || !tab.has_loaded_since(mark) {
         return Ok(false);
     }
-    if wording::signs_in(route::path_of(&outlook.url)) {
+    if wording::signs_in(route::path_of(&status.url)) {
         return Ok(true);
     }
     let own = shown.entries.iter().map(|(field, _)| field).chain(shown.step.action.target());
     for control in own.filter(|_| !shown.write.confirmations.is_empty()) {
-        if !matches!(tab.look(control, &[], shown.values).await?.0, Look::Found(_)) {
+        if !matches!(tab.look(control, &[], shown.values).await?.look, Look::Found(_)) {
             return Ok(true);
         }
     }
@@ -236,10 +229,10 @@ async fn asks_to_sign_in<B: Browser>(
 }
 
 /// `None` if the page that the write led to didn't load.
-async fn outlook<B: Browser>(tab: &mut Tab<B>) -> Outcome<Option<Outlook>> {
-    match tab.outlook().await {
-        Err(halt) if matches!(halt.reason, Reason::Unreachable | Reason::GuardMismatch) => Ok(None),
-        outlook => outlook.map(Some),
+async fn status<B: Browser>(tab: &mut Tab<B>) -> Result<Option<Outlook>> {
+    match tab.status().await {
+        Err(Stop::Unreachable(_) | Stop::Stray(_)) => Ok(None),
+        status => status.map(Some),
     }
 }
 
@@ -247,44 +240,47 @@ pub async fn until_judged<B: Browser>(
     sent: &Write<Sent>,
     tab: &mut Tab<B>,
     shown: &Expected<'_>,
-) -> Outcome<Verdict> {
+) -> Result<Verdict> {
     let mark = sent.0.mark;
     await_requests(sent, tab, shown).await?;
-    let has_sent = tab.guard.expected().iter().any(|expected| has_gone_out(sent, tab, expected));
+    let has_sent = tab.gate.expected().iter().any(|expected| has_gone_out(sent, tab, expected));
     if has_sent {
         await_page(tab, mark, shown).await?;
     } else {
-        tab.until(ABORTING, |tab| tab.aborting.is_empty()).await?;
+        wait::until(tab, timeouts::ABORT, |tab| !tab.is_aborting()).await?;
     }
     // A form that was stopped may leave an error page, which answers nothing.
     let page_matters = has_sent || shown.write.requests.is_empty();
-    let mut patience = Patience::new();
+    let mut wait = Wait::unstoppable();
     loop {
-        let outlook = if page_matters { outlook(tab).await? } else { None };
-        let (form_is_back, holds_row) = match &outlook {
-            Some(outlook) => form(tab, mark, shown, outlook).await?,
+        let status = if page_matters { status(tab).await? } else { None };
+        let (form_is_back, holds_row) = match &status {
+            Some(status) => form(tab, mark, shown, status).await?,
             None => (false, false),
         };
-        let asks_to_sign_in = match &outlook {
-            Some(outlook) => asks_to_sign_in(tab, mark, shown, outlook).await?,
+        let asks_to_sign_in = match &status {
+            Some(status) => asks_to_sign_in(tab, mark, shown, status).await?,
             None => false,
         };
-        let is_waiting = |outlook: &Outlook| outlook.busy || (outlook.unanswered && shown.write.clears);
+        let is_waiting = |status: &Outlook| status.busy || (status.unanswered && shown.write.clears);
         let page = Page {
             messages: tab.messages(mark),
             form_is_back,
             holds_row,
             asks_to_sign_in,
-            is_missing: outlook.is_none(),
-            question: tab.refused_question.clone(),
-            quiet: outlook.as_ref().map_or(LIMIT, |outlook| patience.quiet(tab, is_waiting(outlook))),
+            is_missing: status.is_none(),
+            question: tab.dialogs.refused.clone(),
+            quiet: status.as_ref().map_or(timeouts::PAGE, |status| wait.quiet(tab, is_waiting(status))),
         };
-        let is_fetching = shown.write.requests.is_empty() && page.quiet.is_zero() && tab.flights.pending();
+        let is_fetching = shown.write.requests.is_empty() && page.quiet.is_zero() && tab.network.is_pending();
         if let Some(verdict) = verdict(&observed(sent, tab, shown, page)).filter(|_| !is_fetching) {
-            tab.refused_question.take_if(|_| !matches!(verdict, Verdict::Accepted(_)));
+            tab.dialogs.refused.take_if(|_| !matches!(verdict, Verdict::Accepted(_)));
             return Ok(verdict);
         }
-        tab.await_outlook(outlook.map_or(f64::MAX, |outlook| outlook.at), 50).await?;
+        // The status is what will be asked next, so it comes with the end of the pause.
+        let since = status.map_or(f64::MAX, |status| status.at);
+        tab.prefetch(vec![PageRequest::wait(since, timeouts::VERDICT_POLL), PageRequest::Outlook]).await?;
+        tab.await_change(since, timeouts::VERDICT_POLL).await?;
     }
 }
 
@@ -294,20 +290,21 @@ fn observed<'a, B>(
     shown: &'a Expected<'a>,
     page: Page<'a>,
 ) -> Observed<'a> {
-    let (mark, all) = (sent.0.mark, tab.guard.expected());
+    let (mark, all) = (sent.0.mark, tab.gate.expected());
     let answer = |(place, expected): (usize, &'a Expectation)| {
         let turn = all[..place].iter().filter(|other| other.shape.route == expected.shape.route).count();
-        let own = || flights_of(tab, mark, expected);
+        let own = || exchanges_of(tab, mark, expected);
         // Of the saves that a field makes as it is typed in, the last one counts unless another has failed.
-        let flight = if expected.repeats {
-            own().find(|flight| flight.has_failed()).or_else(|| own().last())
+        let exchange = if expected.repeats {
+            own().find(|exchange| exchange.has_failed()).or_else(|| own().last())
         } else {
             own().nth(turn)
         };
-        Some((&expected.shape, flight?.answer()))
+        Some((&expected.shape, exchange?.answer()))
     };
-    let set_off = tab.flights.since(mark.flights).iter().filter(|flight| {
-        flight.request.channel == Channel::Document || tab.guard.class(&flight.request) == RequestClass::Save
+    let set_off = tab.requests(mark).filter(|exchange| {
+        exchange.request.channel == Channel::Document
+            || tab.gate.class(&exchange.request) == RequestClass::Save
     });
     let answers: Vec<_> = all
         .iter()
@@ -322,7 +319,7 @@ fn observed<'a, B>(
         write: shown.write,
         values: shown.values,
         answers,
-        other_status: set_off.filter_map(|flight| flight.status).max(),
+        other_status: set_off.filter_map(|exchange| exchange.status).max(),
         gated,
         page,
         is_unvouched: shown.is_unvouched,

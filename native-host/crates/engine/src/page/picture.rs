@@ -1,0 +1,86 @@
+//! A masked picture of the page, for the report of a failed row or for a model.
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use mimic_shared::protocol::browser::{Command, Reply};
+use mimic_shared::protocol::page::{PageReply, PageRequest};
+use mimic_shared::protocol::survey::{Glimpse, Piece};
+
+use mimic_redact::{HIDDEN, Redactor};
+
+use super::{Tab, debugger};
+use crate::browser::Browser;
+use crate::timeouts;
+
+/// A value may be drawn in several pieces, with or without space between them.
+fn masks(pieces: &[Piece], redactor: &Redactor) -> Vec<[f64; 4]> {
+    let mut hidden: Vec<bool> = pieces
+        .iter()
+        .map(|piece| {
+            piece.text.as_ref().is_none_or(|text| text.contains(HIDDEN) || !redactor.spans(text).is_empty())
+                || redactor.hides_field(&piece.label)
+        })
+        .collect();
+    for gap in [" ", ""] {
+        let (mut all, mut places) = (String::new(), Vec::new());
+        for text in pieces.iter().map(|piece| piece.text.as_deref().unwrap_or_default()) {
+            places.push(all.len()..all.len() + text.len());
+            all.extend([text, gap]);
+        }
+        for span in redactor.spans(&all) {
+            for (place, hidden) in places.iter().zip(&mut hidden) {
+                *hidden |= place.start < span.end && span.start < place.end;
+            }
+        }
+    }
+    // "Date of birth:" says what the rest of its line, or the next piece, is.
+    for (place, piece) in pieces.iter().enumerate() {
+        if let Some((_, rest)) = piece
+            .text
+            .as_ref()
+            .and_then(|text| text.split_once(':'))
+            .filter(|(label, _)| redactor.hides_field(label))
+        {
+            hidden[(place + usize::from(rest.is_empty())).min(pieces.len() - 1)] = true;
+        }
+    }
+    pieces.iter().zip(hidden).filter(|(_, hidden)| *hidden).map(|(piece, _)| piece.area).collect()
+}
+
+/// `None` unless the masks stood in the same places before and after.
+pub async fn take<B: Browser>(tab: &mut Tab<B>, redactor: &Redactor) -> Option<Vec<u8>> {
+    tab.enter(None).await.ok()?;
+    // The debugger shows no page while the next is awaited.
+    if tab.is_loading() {
+        tab.debug(debugger::stop_loading()).await.ok()?;
+    }
+    let mut before = measure(tab, redactor).await?;
+    for _ in 0..2 {
+        let command = Command::Picture { tab: tab.id(), width: before.0, masks: before.1.clone() };
+        let Ok(Ok(Reply::File { base64 })) = tab.call_within(timeouts::PICTURE, command).await else {
+            return None;
+        };
+        let after = measure(tab, redactor).await?;
+        if std::mem::replace(&mut before, after) == before {
+            return STANDARD.decode(base64).ok();
+        }
+    }
+    None
+}
+
+/// The window's width, and what must be masked in it.
+async fn measure<B: Browser>(tab: &mut Tab<B>, redactor: &Redactor) -> Option<(f64, Vec<[f64; 4]>)> {
+    // The browser's own error page shows nothing of the site but its address.
+    if tab.shows_error_page() {
+        return redactor.spans(tab.requested_url()).is_empty().then(|| (1.0, Vec::new()));
+    }
+    match tab
+        .call_within(timeouts::PICTURE, Command::Page { tab: tab.id(), request: PageRequest::Glimpse })
+        .await
+    {
+        Ok(Ok(Reply::Page { page: PageReply::Glimpse(Glimpse { width, pieces }) })) => {
+            Some((width, masks(&pieces, redactor)))
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,164 @@
+//! Checks a row before anything is touched.
+
+use std::borrow::Cow;
+
+use mimic_shared::date::{Date, ISO};
+use mimic_shared::template::{Template, Values};
+use mimic_shared::workflow::{Action, Input, InputKind, Step, Workflow, is_clear};
+use std::sync::Arc;
+
+use mimic_compile::sentence;
+use mimic_store::Job;
+
+use super::cells;
+use super::turns::{self, Turn};
+use crate::step::upload;
+use crate::stop::{InvalidInput, NeedsPerson, Result};
+
+/// What can be told of a job's rows from their cells alone.
+pub struct Inspection<'a> {
+    workflow: &'a Workflow,
+    job: &'a Job,
+    rules: Arc<Rules>,
+}
+
+/// What a workflow asks of every row's cells.
+#[derive(Default)]
+struct Rules {
+    /// By step.
+    demanding: Vec<Vec<Template>>,
+    kinds: Vec<(String, InputKind)>,
+}
+
+impl Rules {
+    fn of(workflow: &Workflow) -> Self {
+        // Any other kind that the steps show is checked by the step that shows it.
+        let kind = |input: &Input| {
+            Some((
+                input.name.clone(),
+                input.kind.or(Some(workflow.kind_of(input)).filter(|kind| *kind == InputKind::Money))?,
+            ))
+        };
+        Self {
+            demanding: workflow.steps.iter().map(cells::demanding).collect(),
+            kinds: workflow.inputs.iter().filter_map(kind).collect(),
+        }
+    }
+}
+
+fn with_own<'a>(record: &'a Values, turn: &Turn) -> Cow<'a, Values> {
+    if turn.own.is_empty() {
+        Cow::Borrowed(record)
+    } else {
+        Cow::Owned(record.clone().into_iter().chain(turn.own.clone()).collect())
+    }
+}
+
+impl<'a> Inspection<'a> {
+    pub fn new(workflow: &'a Workflow, job: &'a Job) -> Self {
+        Self { workflow, job, rules: Arc::new(Rules::of(workflow)) }
+    }
+
+    /// Why the row would halt before it begins.
+    pub fn problem(&self, row: usize) -> Option<String> {
+        self.check(row).err().map(|stop| stop.to_string())
+    }
+
+    /// The row's steps in words, with its cells in them.
+    pub fn sentences(&self, row: usize) -> Vec<String> {
+        let (record, turns) = self.check(row).unwrap_or_default();
+        let mut shown: Values = self
+            .workflow
+            .inputs
+            .iter()
+            .map(|input| (input.name.clone(), format!("[{}]", input.name)))
+            .collect();
+        shown.extend(record);
+        let sentence = |turn: &Turn| {
+            let step = Some(&self.workflow.steps[turn.index]).filter(|step| !step.signs_in())?;
+            Some(sentence::for_row(&step.action, &self.workflow.origins, &with_own(&shown, turn)))
+        };
+        turns.iter().filter_map(sentence).collect()
+    }
+
+    fn check(&self, row: usize) -> Result<(Values, Vec<Turn>)> {
+        let Self { workflow, job, .. } = self;
+        let lines: Vec<_> = job.lines(row).into_iter().map(|row| &job.rows[row - 1]).collect();
+        for (line, input) in lines.iter().flat_map(|line| job.inputs.iter().map(move |input| (line, input))) {
+            line.values.get(input).map_or(Ok(()), |cell| cells::check_intact(input, cell.trim()))?;
+        }
+        for (line, (input, kind)) in
+            lines.iter().flat_map(|line| self.rules.kinds.iter().map(move |kind| (line, kind)))
+        {
+            line.values.get(input).map_or(Ok(()), |cell| cells::check_kind(input, cell.trim(), *kind))?;
+        }
+        let cells = turns::record(
+            workflow,
+            &lines,
+            job.options.today.as_ref().and_then(|today| Date::parse(today, ISO)),
+        )?;
+        let record = turns::as_entered(cells.clone());
+        cells::check_needed(&workflow.start.path, &record, "which page to open")?;
+        for address in workflow.steps.iter().filter_map(|step| step.action.address()).chain([&workflow.start])
+        {
+            let site = &workflow.origins[address.origin];
+            cells::check_links(
+                &address.path,
+                [site, job.options.origins.get(site).unwrap_or(site)],
+                &record,
+            )?;
+        }
+        let turns = turns::turns(workflow, &cells, &lines);
+        for turn in &turns {
+            let (step, values) = (&workflow.steps[turn.index], with_own(&record, turn));
+            cells::check_step(step, &self.rules.demanding[turn.index], &values)?;
+            let is_blank = |input: &&Input| {
+                matches!(input.kind, Some(InputKind::Number | InputKind::Money | InputKind::Date))
+                    && step.action.inputs().any(|used| used == input.name)
+                    && values.get(&input.name).is_some_and(|cell| cell.trim().is_empty())
+                    && !cells.get(&input.name).is_some_and(|cell| is_clear(cell))
+            };
+            if let Some(input) = workflow.inputs.iter().find(is_blank) {
+                return Err(InvalidInput::Required {
+                    input: input.name.clone(),
+                    needs: "it needs a value".to_owned(),
+                }
+                .into());
+            }
+            if let Action::Upload { file, .. } = &step.action {
+                upload::locate(&file.show(&values), job.options.folder.as_deref().unwrap_or_default())?;
+            }
+            if let Action::Person { task } = &step.action {
+                return Err(NeedsPerson::UnrepeatableStep(task.clone()).into());
+            }
+        }
+        Ok((record, turns))
+    }
+}
+
+/// Checks the rows of a run, by rules that it works out anew whenever the workflow has been repaired.
+#[derive(Default)]
+pub struct Validator {
+    workflow: Arc<Workflow>,
+    rules: Arc<Rules>,
+}
+
+impl Validator {
+    /// Gives the record's values, and its turns.
+    pub fn check_row(
+        &mut self,
+        workflow: &Arc<Workflow>,
+        job: &Job,
+        row: usize,
+    ) -> Result<(Values, Vec<Turn>)> {
+        if !Arc::ptr_eq(&self.workflow, workflow) {
+            *self = Self { workflow: workflow.clone(), rules: Arc::new(Rules::of(workflow)) };
+        }
+        Inspection { workflow, job, rules: self.rules.clone() }.check(row)
+    }
+
+    /// Once more as the step is taken, with the values that have been read from pages since.
+    pub fn check_step(&self, step: &Step, turn: &Turn, values: &Values) -> Result<()> {
+        cells::check_step(step, &self.rules.demanding[turn.index], values)
+    }
+}

@@ -1,0 +1,86 @@
+//! Waits for what a step set off in the demonstration, so that the next one doesn't read a stale page.
+
+use std::collections::{HashMap, HashSet};
+
+use mimic_judge::class::is_plain_read;
+use mimic_judge::route;
+use mimic_shared::request::{Channel, Request};
+use mimic_shared::workflow::{Route, Step, StepId};
+
+use crate::browser::Browser;
+use crate::page::Tab;
+use crate::page::network_log::Exchange;
+use crate::page::wait::{self, Wait, Wake};
+use crate::row::Row;
+use crate::stop::Result;
+use crate::timeouts;
+
+/// How the site differs from the demonstration, as earlier rows have shown.
+#[derive(Default, Clone)]
+pub struct Effects {
+    /// Steps after which the page didn't do what it did then, and is hardly waited for again.
+    unanswered: HashSet<StepId>,
+    /// What steps fetch in place of what they did then.
+    rerouted: HashMap<StepId, Vec<Route>>,
+}
+
+impl Effects {
+    pub async fn await_all<B: Browser>(&mut self, row: &mut Row<'_, B>, step: &Step) -> Result<()> {
+        let mark = row.mark();
+        let limit = timeouts::REACT / if self.unanswered.contains(&step.id) { 10 } else { 1 };
+        let fetches = self.rerouted.get(&step.id).unwrap_or(&step.expect.fetches).clone();
+        let have_begun = |tab: &Tab<B>| {
+            (!step.expect.loads_page || tab.has_loaded_since(mark))
+                && fetches.iter().all(|route| tab.requests(mark).any(|exchange| tab.is_on(route, exchange)))
+        };
+        let mut wait = Wait::unstoppable();
+        while !have_begun(row.tab) && !row.tab.shows_error_page() && row.tab.dialogs.refused.is_none() {
+            if wait.quiet(row.tab, false) >= limit {
+                self.note_silence(row, step);
+                break;
+            }
+            wait.pause(row.tab, Wake::Event).await?;
+        }
+        if step.expect.fetches.is_empty() {
+            return Ok(());
+        }
+        wait::until(row.tab, timeouts::PAGE, |tab| !tab.network.is_pending()).await?;
+        let is_expected = |exchange: &&Exchange| {
+            exchange.request.channel == Channel::Script
+                && step.expect.fetches.iter().any(|route| row.tab.is_on(route, exchange))
+        };
+        let expected: Vec<&Exchange> = row.tab.requests(mark).filter(is_expected).collect();
+        let last_end = expected.iter().filter_map(|exchange| exchange.ended).reduce(f64::max);
+        if row.form.references(step.id).is_some() {
+            row.form.add_references(
+                step.id,
+                route::fetched_ids(expected.iter().map(|exchange| &exchange.request)),
+            );
+        }
+        match last_end {
+            // The browser's clock and the page's differ by their rounding.
+            Some(ended) => row.tab.await_change(ended.floor() - 2.0, timeouts::DRAW_ANSWER).await,
+            None => Ok(()),
+        }
+    }
+
+    /// The step didn't set off what it did in the demonstration. Later rows wait for what it fetched instead, or
+    /// for nothing.
+    fn note_silence<B>(&mut self, row: &Row<'_, B>, step: &Step) {
+        let requests = row.tab.requests(row.mark()).map(|exchange| &exchange.request);
+        let reads = requests.filter(|request| request.channel == Channel::Script && is_plain_read(request));
+        let route = |request: &Request| {
+            Some(Route {
+                method: request.method.clone(),
+                origin: row.tab.origins().iter().position(|origin| origin == request.origin())?,
+                path: route::pattern(request.path(), |_| false),
+                operation: request.operation.clone(),
+                aside: None,
+            })
+        };
+        let instead: Vec<Route> = reads.filter_map(route).take(step.expect.fetches.len()).collect();
+        if instead.is_empty() || self.rerouted.insert(step.id, instead).is_some() {
+            self.unanswered.insert(step.id);
+        }
+    }
+}

@@ -1,0 +1,176 @@
+//! Gives fields their values, and reads them back.
+
+use mimic_shared::protocol::page::{Act, Found, State};
+use mimic_shared::text::as_tick;
+use mimic_shared::workflow::{Action, Edge, Step, Workflow};
+
+use super::act::{Actor, Performed};
+use super::{options, upload};
+use crate::browser::Browser;
+use crate::page::is_picked;
+use crate::page::wait::{Wait, Wake};
+use crate::replay::can_look_again;
+use crate::row::Addition;
+use crate::session::Secrets;
+use crate::stop::{Result, ValueMismatch};
+use crate::timeouts;
+
+/// Longer text is never typed key by key.
+const MAX_SPELLED: usize = 100;
+
+/// A box that is right already must not be clicked, and a field that saves itself would send nothing.
+fn may_stand(step: &Step) -> bool {
+    !matches!(step.action, Action::Type { .. } | Action::TypeSecret { .. }) || step.write.is_some()
+}
+
+/// Whether it matters what the step's field holds beforehand.
+pub fn reads_first(workflow: &Workflow, step: &Step) -> bool {
+    may_stand(step) || step.action.adds().is_some() || workflow.check.is_some() || can_look_again(workflow)
+}
+
+impl<B: Browser> Actor<'_, '_, B> {
+    /// Carries out the step on the control that was found for it.
+    pub async fn perform(&mut self, found: &Found, secrets: &Secrets) -> Result<Performed> {
+        let (step, values) = (self.step, self.row.plan.values());
+        let (act, wanted) = match &step.action {
+            Action::Type { text, adds: Some(edge), .. } => {
+                return self.add_text(found, &text.show(values), *edge).await;
+            }
+            Action::Type { text, .. } => {
+                (Act::Type { text: text.show(values) }, State::Text(text.show(values)))
+            }
+            Action::TypeSecret { secret, .. } => {
+                let Some(text) = secrets.for_field(self.row, secret, found).await? else {
+                    return Ok(Performed::Stale);
+                };
+                let masked = State::Text("•".repeat(text.chars().count()));
+                (Act::Type { text }, masked)
+            }
+            Action::Choose { .. } => {
+                let Some(labels) = options::to_choose(self.row, step, found).await? else {
+                    return Ok(Performed::Stale);
+                };
+                (Act::Choose { labels: labels.clone() }, State::Chosen(labels))
+            }
+            Action::Tick { state, .. } => {
+                self.row.form.name_box(step.id, found.control.attribute("name"));
+                (Act::Click, State::Ticked(as_tick(&state.show(values)) == Some(true)))
+            }
+            Action::Upload { file, .. } => {
+                let (act, name) = upload::read(
+                    &file.show(values),
+                    self.row.run.options().folder.as_deref().unwrap_or_default(),
+                )?;
+                (act, State::Text(name))
+            }
+            Action::PickDate { date, layout, .. } => {
+                return self.pick_date(found, &date.show(values), layout).await;
+            }
+            Action::Print { .. } => return Ok(Performed::Done),
+            Action::Point { how, .. } => return self.act(found, &Act::Point { how: *how }).await,
+            Action::Press { key, .. } => return self.act(found, &Act::Press { key: key.clone() }).await,
+            _ => return self.act(found, &Act::Click).await,
+        };
+        self.set(found, &act, wanted).await
+    }
+
+    async fn set(&mut self, found: &Found, act: &Act, wanted: State) -> Result<Performed> {
+        let step = self.step;
+        let before = if reads_first(self.row.plan.workflow(), step) {
+            self.row.read(step, found).await?
+        } else {
+            None
+        };
+        if before.as_ref().is_some_and(|before| wanted.survives_as(before)) {
+            self.row.form.note_unchanged(step);
+        }
+        if may_stand(step) && before.as_ref() == Some(&wanted) {
+            return Ok(self.let_stand(found, wanted));
+        }
+        if let (Act::Choose { labels }, true) = (act, step.write.is_some() || step.expect.loads_page) {
+            options::note_values(self.row, step, found, labels).await?;
+        }
+        let performed = self.act(found, act).await?;
+        if performed == Performed::Done {
+            // A page that takes a file for itself often empties the field.
+            if !matches!(act, Act::Upload { .. }) {
+                self.read_back(found, act, &wanted).await?;
+            }
+            self.row.form.enter(step.id, found.handle, wanted);
+        }
+        Ok(performed)
+    }
+
+    fn let_stand(&mut self, found: &Found, state: State) -> Performed {
+        self.row.set_mark(self.row.tab.mark());
+        self.row.form.enter(self.step.id, found.handle, state);
+        Performed::Untouched
+    }
+
+    /// Types at the caret and never over the field, which keeps the formatting of a rich text.
+    async fn add_text(&mut self, found: &Found, text: &str, edge: Edge) -> Result<Performed> {
+        let step = self.step;
+        let Some(State::Text(own)) = self.row.read(step, found).await? else { return Ok(Performed::Stale) };
+        let turn = (step.id, self.row.plan.pass_of(step.id).unwrap_or_default());
+        let Addition { typed, whole } = self.row.form.additions.plan(turn, &own, text, edge);
+        let (own, whole) = (State::Text(own), State::Text(whole));
+        let Some(act) = typed.map(|text| Act::Type { text }) else { return Ok(self.let_stand(found, whole)) };
+
+        let mut performed = self.act(found, &act).await?;
+        // Trusted text can be lost on its way. It is typed again only if none of it has come.
+        if performed == Performed::Done && step.write.is_none() && self.stays(found, &own).await? {
+            performed = self.act(found, &act).await?;
+        }
+        if performed == Performed::Done {
+            self.read_back(found, &act, &whole).await?;
+            self.row.form.enter(step.id, found.handle, whole);
+        }
+        Ok(performed)
+    }
+
+    /// Whether the field still holds `state` once it has had the time to show an entry.
+    async fn stays(&mut self, found: &Found, state: &State) -> Result<bool> {
+        let wait = Wait::new();
+        while self.row.read(self.step, found).await?.as_ref() == Some(state) {
+            if wait.elapsed() > timeouts::ECHO {
+                return Ok(true);
+            }
+            wait.pause(self.row.tab, Wake::Never).await?;
+        }
+        Ok(false)
+    }
+
+    /// A field that the page has replaced passes. It is found and read again before the write.
+    async fn read_back(&mut self, found: &Found, act: &Act, wanted: &State) -> Result<()> {
+        let (step, mut wait) = (self.step, Wait::unstoppable());
+        // A second click could undo a first that was slow, and a second addition would double the first.
+        let is_repeatable = step.action.adds().is_none() && matches!(act, Act::Type { .. });
+        let mut retyping = (is_repeatable && step.write.is_none()).then_some(act);
+        let mut spelling = match retyping {
+            Some(Act::Type { text })
+                if !is_picked(&found.control) && text.len() <= MAX_SPELLED && !text.contains('\n') =>
+            {
+                Some(Act::Spell { text: text.clone() })
+            }
+            _ => None,
+        };
+        while let Some(now) = self.row.read(step, found).await?.filter(|now| !wanted.survives_as(now)) {
+            if wait.elapsed() <= timeouts::ECHO {
+                // Trusted text is lost without a word when the debugger drops or the page takes the focus away.
+                if let Some(act) = retyping.take() {
+                    self.act(found, act).await?;
+                }
+                wait.pause(self.row.tab, Wake::Never).await?;
+            } else if let Some(spelled) = spelling.take() {
+                // A mask may take nothing but single keys.
+                self.act(found, &spelled).await?;
+                wait.restart();
+            } else {
+                let (control, wanted) = (found.control.to_string(), wanted.clone());
+                let overwritten = (step.write.is_none() && !is_repeatable).then_some(step.id);
+                return Err(ValueMismatch::NotKept { control, now, wanted, overwritten }.into());
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,92 @@
+//! A workflow's check: a look at the saved record, on the page where the demonstration ended.
+
+use mimic_shared::protocol::page::{PageReply, PageRequest};
+use mimic_shared::record::{KeyField, RecordKey};
+use mimic_shared::template::Template;
+use mimic_shared::workflow::{Check, Step, Target};
+use mimic_store::Standing;
+
+use crate::browser::Browser;
+use crate::page::list::{self, MAX_PAGES};
+use crate::page::wait::{Wait, Wake};
+use crate::row::{Plan, Row};
+use crate::stop::{CheckFailed, Result, Stop};
+use crate::timeouts;
+
+fn fields(check: &Check) -> impl Iterator<Item = &KeyField> {
+    check.item.iter().flat_map(|item| &item.fields).chain(&check.fields)
+}
+
+/// The check without what only the steps that were left out would have entered.
+pub fn for_row(plan: &Plan) -> Option<Check> {
+    let mut check = plan.workflow().check.clone()?;
+    let is_left_out = |input: &str| {
+        let enters =
+            |step: &&Step| step.action.values().iter().flat_map(Template::inputs).any(|used| used == input);
+        let mut entering = plan.steps().iter().filter(enters).peekable();
+        entering.peek().is_some() && entering.all(|step| !plan.has_taken(step.id))
+    };
+    for fields in check.item.iter_mut().map(|item| &mut item.fields).chain([&mut check.fields]) {
+        fields.retain(|field| !field.value.inputs().any(is_left_out));
+    }
+    Some(check).filter(|check| !check.item.as_ref().map_or(&check.fields, |item| &item.fields).is_empty())
+}
+
+/// Whether the check looks at anything that the row changed, and so could tell a lost write.
+pub fn can_tell<B>(row: &Row<'_, B>) -> bool {
+    let Some(check) = &for_row(&row.plan) else { return false };
+    let targets = || row.plan.steps().iter().filter_map(|step| step.action.target());
+    let is_old = |input: &str| {
+        row.form.is_unchanged(input)
+            || row.plan.values().get(input).is_none_or(String::is_empty)
+            || targets()
+                .any(|target| !target.records.is_empty() && target.key_inputs().any(|key| key == input))
+    };
+    !check.remembered
+        && fields(check).any(|field| !field.value.is_bound() || !field.value.inputs().all(is_old))
+}
+
+/// Whether nothing but this row can have left the entry that the check looks for.
+pub fn is_first_time<B>(row: &Row<'_, B>) -> bool {
+    let Some(check) = &row.plan.workflow().check else { return false };
+    let (job, own) = (row.run.job(), &row.sheet_row().values);
+    let shown = || fields(check).flat_map(|field| field.value.inputs());
+    let is_repeated = job.rows[..row.number - 1]
+        .iter()
+        .any(|other| shown().all(|input| other.values.get(input) == own.get(input)));
+    job.from_sheet
+        && !job.options.again
+        && !check.repeats
+        && !is_repeated
+        && row.run.journal.standing(row.number) == Standing::New
+}
+
+/// Gives the stop if the record isn't seen.
+pub async fn look<B: Browser>(row: &mut Row<'_, B>, check: &Check) -> Result<Option<Stop>> {
+    let (list, is_first_time) = (check.item.as_ref().map(Target::list_of), is_first_time(row));
+    row.tab.enter(None).await?;
+    let (mut wait, mut pages) = (Wait::unstoppable(), 0);
+    loop {
+        let request =
+            PageRequest::Check { check: Box::new(check.clone()), values: row.plan.values().clone() };
+        row.tab.prefetch(vec![PageRequest::Outlook, request.clone()]).await?;
+        let status = row.tab.status().await?;
+        let count = if let PageReply::Count { count, .. } = row.tab.ask(request).await? { count } else { 0 };
+        let is_busy = wait.is_busy(row.tab, status.busy);
+        match (count, &list) {
+            (2.., _) if is_first_time => return Err(CheckFailed::SavedTwice(count).into()),
+            (1.., _) if !row.tab.network.is_pending() || !is_busy => return Ok(None),
+            (0, Some(list))
+                if !is_busy && pages < MAX_PAGES && list::turn(row.tab, list, true).await?.moved() =>
+            {
+                pages += 1;
+                wait.restart();
+            }
+            _ if wait.quiet(row.tab, status.busy || status.unanswered) >= timeouts::FIND_RECORD => {
+                let key = RecordKey { fields: fields(check).cloned().collect(), ..RecordKey::default() };
+                return Ok(Some(CheckFailed::NotSeen(key.describe(row.plan.values())).into()));
+            }
+            _ => wait.pause(row.tab, Wake::Change(status.at)).await?,
+        }
+    }
+}
