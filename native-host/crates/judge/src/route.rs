@@ -1,5 +1,7 @@
 //! Kinds of request: what stays the same about one from row to row.
 
+use std::net::Ipv4Addr;
+
 pub use mimic_shared::request::fits;
 use mimic_shared::request::{Channel, Request, decode_segment, split_url};
 use mimic_shared::text::{as_tick, has_digit, tidy, without_digits};
@@ -99,13 +101,19 @@ pub fn same_but_for_numbers(a: &Request, b: &Request) -> bool {
     same_kind(a, b) && a.fields.iter().map(said).eq(b.fields.iter().map(said))
 }
 
-/// Whether two origins belong to one organisation, as `app.example.com` and `api.example.com` do.
+/// Whether two origins belong to one organisation, as `app.example.co.uk` and `api.example.co.uk` do.
 pub fn same_site(a: &str, b: &str) -> bool {
-    let site = |origin: &str| {
-        let host = origin.split_once("://").map_or(origin, |(_, host)| host);
-        host.split(':').next().unwrap_or_default().rsplit('.').take(2).collect::<Vec<_>>().join(".")
-    };
     site(a) == site(b)
+}
+
+/// The domain that the origin's owner registered. An IP address or a name like `localhost` is a site by itself.
+fn site(origin: &str) -> &str {
+    let address = origin.split_once("://").map_or(origin, |(_, address)| address);
+    if let Some((ipv6, _)) = address.split_once(']') {
+        return ipv6;
+    }
+    let host = address.split_once(':').map_or(address, |(host, _)| host).trim_end_matches('.');
+    if host.parse::<Ipv4Addr>().is_ok() { host } else { psl::domain_str(host).unwrap_or(host) }
 }
 
 /// [`describe`] for a request as it was sent.

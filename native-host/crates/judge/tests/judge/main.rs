@@ -4,6 +4,7 @@ mod classes;
 mod envelopes;
 mod expectations;
 mod hazards;
+mod sites;
 mod verdicts;
 
 use mimic_shared::request::{Channel, RawRequest, Request};
