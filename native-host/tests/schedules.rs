@@ -43,6 +43,23 @@ fn words_mean_what_cron_does() {
 }
 
 #[test]
+fn steps_and_names_stand_for_their_numbers() {
+    for (short, long) in [
+        ("5/20 9 * * *", "5,25,45 9 * * *"),
+        ("0 8-17/4 * jan-mar,dec *", "0 8,12,16 * 1,2,3,12 *"),
+        ("0 9 * * mon/2", "0 9 * * 1,3,5,0"),
+        ("0 9 * * 0-sun", "0 9 * * 7"),
+        ("every 60 minutes", "@hourly"),
+        ("every 24 hours", "@midnight"),
+        ("@annually", "0 0 1 1 *"),
+    ] {
+        assert_eq!(short.parse::<Timetable>().unwrap(), long.parse().unwrap(), "{short}");
+    }
+    // A day field that starts with a star narrows the other, where two lists would add up.
+    assert_eq!(next("0 9 */2 * fri", "2027-01-05T00:00Z"), "01-15T14:00 01-29T14:00 02-05T14:00");
+}
+
+#[test]
 fn what_is_unclear_or_never_comes_is_refused() {
     for when in [
         "",
@@ -63,6 +80,10 @@ fn what_is_unclear_or_never_comes_is_refused() {
         "5-1 * * * *",
         "0 0 30 2 *",
         "* * * *",
+        "0 9 1,L * *",
+        "0 9 * * 1,5#2",
+        "0 9 ? * mon",
+        "@reboot",
     ] {
         assert!(when.parse::<Timetable>().is_err(), "{when}");
     }

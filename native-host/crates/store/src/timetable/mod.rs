@@ -35,10 +35,13 @@ impl FromStr for Timetable {
     fn from_str(text: &str) -> Result<Self> {
         ensure!(text.len() <= LONGEST, "A schedule's times can have at most {LONGEST} characters.");
         let lower = text.trim().to_lowercase();
-        let lower = cron::expand(&lower);
-        let is_cron = lower.split_whitespace().count() == 5
-            && lower.split_whitespace().take(2).all(|field| !field.contains(char::is_alphabetic));
-        let timetable = if is_cron { cron::parse(lower) } else { plain::parse(lower) }.map_err(|why| {
+        let fields: Vec<&str> = lower.split_whitespace().collect();
+        let is_cron = match fields[..] {
+            [nickname] => nickname.starts_with('@'),
+            [minute, hour, _, _, _] => ![minute, hour].concat().contains(char::is_alphabetic),
+            _ => false,
+        };
+        let timetable = if is_cron { cron::parse(&lower) } else { plain::parse(&lower) }.map_err(|why| {
             anyhow!(
                 "Can't tell when \"{}\" is: {why}. Write it like \"weekdays at 9\", \"mondays and thursdays \
                  at 2:30pm\", \"the 1st at 8\", \"every 15 minutes\", or as cron's five fields.",
