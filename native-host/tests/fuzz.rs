@@ -3,10 +3,9 @@
 
 mod invoices;
 
+use std::cell::Cell;
 use std::fmt::Write;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use fastrand::Rng;
 use invoices::{Machine, NAME, assert_refused};
 use mimic::host::{edit, review};
 use mimic_compile::Trace;
@@ -16,6 +15,10 @@ use mimic_shared::protocol::panel::{Amendment, Edit};
 use mimic_shared::template::Template;
 use mimic_shared::workflow::Workflow;
 use mimic_sheet::Sheet;
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+use proptest::test_runner::{Config, RngSeed, TestRunner};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
@@ -52,19 +55,24 @@ const PIECES: [&str; 30] = [
     "4111 1111 1111 1111",
 ];
 
-fn rounds(mut round: impl FnMut(&mut Rng)) {
+/// The same cases on every run. A failure is shrunk to the fewest mutations that cause it.
+fn check<S: Strategy>(inputs: &S, promise: impl Fn(S::Value)) {
     let setting = |name, usual| std::env::var(name).map_or(usual, |text: String| text.parse().unwrap());
-    let first: u64 = setting("MIMIC_FUZZ_SEED", 0);
-    for seed in first..first + setting("MIMIC_FUZZ_ROUNDS", 150) {
-        assert!(
-            catch_unwind(AssertUnwindSafe(|| round(&mut Rng::with_seed(seed)))).is_ok(),
-            "with the seed {seed}"
-        );
-    }
+    let config = Config {
+        cases: setting("MIMIC_FUZZ_ROUNDS", 150),
+        rng_seed: RngSeed::Fixed(setting("MIMIC_FUZZ_SEED", 0).into()),
+        failure_persistence: None,
+        ..Config::default()
+    };
+    let outcome = TestRunner::new(config).run(inputs, |input| {
+        promise(input);
+        Ok(())
+    });
+    outcome.unwrap_or_else(|failure| panic!("{failure}"));
 }
 
-fn text(rng: &mut Rng) -> String {
-    (0..rng.usize(..6)).map(|_| rng.choice(PIECES).unwrap()).collect()
+fn text() -> impl Strategy<Value = String> {
+    vec(select(&PIECES[..]), 0..6).prop_map(|pieces| pieces.concat())
 }
 
 fn pointers(json: &Value, own: String, all: &mut Vec<String>) {
@@ -77,33 +85,61 @@ fn pointers(json: &Value, own: String, all: &mut Vec<String>) {
     all.push(own);
 }
 
-/// Mostly keeps each value's type, so that the result gets past the parser.
-fn mutated(seed: &Value, rng: &mut Rng) -> Value {
-    let mut json = seed.clone();
-    for _ in 0..rng.usize(1..4) {
-        let mut all = Vec::new();
-        pointers(&json, String::new(), &mut all);
-        let [place, other] = [(); 2].map(|()| rng.choice(&all).unwrap());
-        let other = json.pointer(other).unwrap().clone();
-        match json.pointer_mut(place).unwrap() {
-            any if rng.u8(..12) == 0 => *any = other,
-            Value::String(own) if rng.bool() => own.push_str(&text(rng)),
-            Value::String(own) => *own = other.as_str().map_or_else(|| text(rng), str::to_owned),
-            Value::Bool(own) => *own = !*own,
-            number @ Value::Number(_) => *number = rng.choice([0, 1, 2, 9, 255, 4_294_967_295_u64]).into(),
-            Value::Array(items) if !items.is_empty() => {
-                let (from, to) = (rng.usize(..items.len()), rng.usize(..items.len()));
-                match rng.u8(..3) {
-                    0 => drop(items.remove(from)),
-                    1 => items.insert(to, items[from].clone()),
-                    _ => items.swap(from, to),
-                }
+/// Mostly keeps the value's type, so that the result gets past the parser. An object loses a member.
+#[derive(Debug, Clone)]
+enum Change {
+    /// The value at another place, of whatever type.
+    Replace,
+    /// More text, or a repeated item.
+    Extend,
+    /// The text of another place, or swapped items.
+    Exchange,
+    /// New text instead of the old, or a missing item.
+    Remove,
+}
+
+fn mutate(json: &mut Value, change: &Change, [place, from, to]: [Index; 3], text: String) {
+    let mut all = Vec::new();
+    pointers(json, String::new(), &mut all);
+    let other = json.pointer(from.get::<String>(&all)).unwrap().clone();
+    match (json.pointer_mut(place.get::<String>(&all)).unwrap(), change) {
+        (any, Change::Replace) => *any = other,
+        (Value::String(own), Change::Extend) => own.push_str(&text),
+        (Value::String(own), Change::Exchange) => *own = other.as_str().map_or(text, str::to_owned),
+        (Value::String(own), Change::Remove) => *own = text,
+        (Value::Bool(own), _) => *own = !*own,
+        (number @ Value::Number(_), _) => *number = json!(to.get(&[0, 1, 2, 9, 255, u32::MAX])),
+        (Value::Array(items), _) if !items.is_empty() => {
+            let (from, to) = (from.index(items.len()), to.index(items.len()));
+            match change {
+                Change::Extend => items.insert(to, items[from].clone()),
+                Change::Exchange => items.swap(from, to),
+                _ => drop(items.remove(from)),
             }
-            Value::Object(members) => members.retain(|_, _| rng.u8(..8) > 0),
-            _ => {}
         }
+        (Value::Object(members), _) if !members.is_empty() => {
+            let name = members.keys().nth(to.index(members.len())).unwrap().clone();
+            members.remove(&name);
+        }
+        _ => {}
     }
-    json
+}
+
+/// `seed` after one to three changes.
+fn mutated(seed: Value) -> impl Strategy<Value = Value> {
+    let change = prop_oneof![
+        4 => Just(Change::Extend),
+        4 => Just(Change::Exchange),
+        3 => Just(Change::Remove),
+        1 => Just(Change::Replace),
+    ];
+    vec((change, any::<[Index; 3]>(), text()), 1..4).prop_map(move |mutations| {
+        let mut json = seed.clone();
+        for (change, places, text) in mutations {
+            mutate(&mut json, &change, places, text);
+        }
+        json
+    })
 }
 
 /// Signs in, picks a record, types and saves.
@@ -138,14 +174,14 @@ fn compiled(events: Value, with_sheet: bool) -> Option<Workflow> {
 
 #[test]
 fn any_trace_is_refused_or_gives_a_valid_workflow() {
-    let (seed, mut accepted) = (events(), 0);
-    rounds(|rng| {
-        if let Some(workflow) = compiled(mutated(&seed, rng), rng.bool()) {
+    let accepted = Cell::new(0);
+    check(&(mutated(events()), any::<bool>()), |(events, with_sheet)| {
+        if let Some(workflow) = compiled(events, with_sheet) {
             assert_eq!(workflow.validate(), Ok(()));
-            accepted += 1;
+            accepted.set(accepted.get() + 1);
         }
     });
-    assert!(accepted > 50, "{accepted}");
+    assert!(accepted.get() > 50, "{accepted:?}");
 }
 
 /// An export of these workflows, with the checksum that anyone can compute.
@@ -168,16 +204,15 @@ fn histories() -> Value {
 
 #[test]
 fn any_export_is_refused_or_can_be_used() {
-    let (seed, machine, mut accepted) = (histories(), Machine::taught(), 0);
+    let (machine, accepted) = (Machine::taught(), Cell::new(0));
     let job = machine.sheet("Invoice,Amount INV-2,7");
-    rounds(|rng| {
-        let mut workflows = mutated(&seed, rng);
-        let id = format!("00000000-0000-4000-8000-{:012x}", rng.u64(..1 << 48));
+    let damage = proptest::option::weighted(0.1, any::<(Index, u8)>());
+    check(&(mutated(histories()), 0..1_u64 << 48, damage), |(mut workflows, id, damage)| {
+        let id = format!("00000000-0000-4000-8000-{id:012x}");
         workflows.pointer_mut("/0/id").into_iter().for_each(|own| *own = id.as_str().into());
         let mut bytes = export(workflows);
-        if rng.u8(..10) == 0 {
-            let at = rng.usize(..bytes.len());
-            bytes[at] = rng.u8(..);
+        if let Some((at, byte)) = damage {
+            *at.get_mut(&mut bytes) = byte;
         }
         if machine.transfer().inspect(&bytes).is_ok()
             && machine.transfer().import(&bytes).is_ok()
@@ -188,10 +223,10 @@ fn any_export_is_refused_or_can_be_used() {
             assert!(Inspection::new(workflow, &job).sentences(1).len() <= workflow.steps.len());
             assert!(mimic::schema::of(&saved.name, workflow).is_object());
             machine.library().delete(&id).unwrap();
-            accepted += 1;
+            accepted.set(accepted.get() + 1);
         }
     });
-    assert!(accepted > 30, "{accepted}");
+    assert!(accepted.get() > 30, "{accepted:?}");
 }
 
 #[test]
@@ -201,13 +236,13 @@ fn any_recording_is_refused_or_can_be_shown() {
         [("open", "/${a}"), ("sendKeys", "id=a"), ("select", "//b"), ("storeText", "css=c"), ("run", "A")]
             .map(|(name, target)| command(name, target));
     let steps = json!([{ "type": "navigate", "url": "https://a.example/b?c" }, { "type": "change", "selectors": [["aria/A[role=\"b\"]"], "#password"], "value": "x" }, { "type": "keyDown", "key": "Enter" }]);
-    let seeds = [
-        json!({ "url": "https://a.example", "tests": [{ "name": "A", "commands": commands }] }),
-        json!({ "title": "B", "steps": steps }),
+    let recordings = prop_oneof![
+        mutated(json!({ "url": "https://a.example", "tests": [{ "name": "A", "commands": commands }] })),
+        mutated(json!({ "title": "B", "steps": steps })),
     ];
     let machine = Machine::new();
-    rounds(|rng| {
-        let file = mutated(&seeds[rng.usize(..seeds.len())], rng).to_string();
+    check(&recordings, |recording| {
+        let file = recording.to_string();
         let inspected = mimic::import_export::inspect(&machine.store, file.as_bytes());
         if mimic::import_export::import(&machine.store, file.as_bytes()).is_ok() {
             inspected.unwrap();
@@ -221,19 +256,21 @@ fn any_recording_is_refused_or_can_be_shown() {
 
 #[test]
 fn any_template_is_refused_or_reads_back() {
-    let machine = Machine::taught();
+    let machine = Machine::new();
     let seed = json!(["Due ", { "input": "a", "format": { "as": "date", "from": "DD/MM/YYYY", "to": "MMMM D, YYYY" } }, " · ", { "varies": "phrase" }, { "input": "b", "format": { "as": "number", "cell_point": ".", "point": ",", "group": ".", "decimals": 2 } }, { "input": "b", "format": { "as": "link" } }]);
-    rounds(|rng| {
-        let (typed, values) = (text(rng), [("a".to_owned(), text(rng)), ("b".to_owned(), text(rng))].into());
-        if let Ok(template) = serde_json::from_value::<Template>(mutated(&seed, rng)) {
+    check(&(mutated(seed), [text(), text(), text(), text()]), |(template, [typed, a, b, secret])| {
+        let values = [("a".to_owned(), a), ("b".to_owned(), b)].into();
+        if let Ok(template) = serde_json::from_value::<Template>(template) {
             assert_eq!(serde_json::from_value::<Template>(json!(template)).unwrap(), template);
             std::hint::black_box((template.matches(&template.show(&values), &values), template.fits(&typed)));
         }
         assert!(
-            !Redactor::new([&*text(rng)], Vec::new())
+            !Redactor::new([&*secret], Vec::new())
                 .document(&format!("{typed} 4111 1111 1111 1111"))
                 .ends_with("1111 1111")
         );
+        // Taught afresh, since an edit reads the whole history, and a case must shrink by itself.
+        let id = machine.library().teach(NAME, invoices::workflow()).unwrap().id;
         if let Ok(first) = edit::steps(&machine, NAME, 1, 1, &Edit::Expect { text: typed.clone() }) {
             let text = first.steps[0].shows.clone();
             assert_eq!(
@@ -244,14 +281,15 @@ fn any_template_is_refused_or_reads_back() {
         if edit::amend(&machine, NAME, &Amendment::Account { says: Some(typed) }).is_ok() {
             assert!(machine.library().get(NAME).unwrap().version.workflow.account.is_some());
         }
+        machine.library().delete(&id).unwrap();
     });
 }
 
 #[test]
 fn what_is_past_a_limit_is_refused_with_that_limit() {
-    let machine = Machine::new();
+    let (machine, histories) = (Machine::new(), histories());
     let with = |path: &str, value: Value| {
-        let mut workflows = histories();
+        let mut workflows = histories.clone();
         *workflows.pointer_mut(&format!("/0/versions/0/workflow{path}")).unwrap() = value;
         export(workflows)
     };
