@@ -93,8 +93,10 @@ fn the_open_table_is_read_and_never_notes_or_a_hidden_worksheet() {
 
 #[test]
 fn xlsx_and_ods_give_the_same_sheet() {
-    let files: [&[u8]; 2] =
-        [include_bytes!("../../tests/sheets/firms.xlsx"), include_bytes!("../../tests/sheets/firms.ods")];
+    let files: [&[u8]; 2] = [
+        include_bytes!("../../../../../tests/sheets/firms.xlsx"),
+        include_bytes!("../../../../../tests/sheets/firms.ods"),
+    ];
     for bytes in files {
         let opened = Opened::parse("firms", bytes, Some("To bill")).unwrap();
         assert_eq!(
@@ -117,7 +119,7 @@ fn xlsx_and_ods_give_the_same_sheet() {
 
 #[test]
 fn a_damaged_workbook_is_refused_or_read_whole() {
-    let bytes = include_bytes!("../../tests/sheets/firms.xlsx");
+    let bytes = include_bytes!("../../../../../tests/sheets/firms.xlsx");
     let whole = Opened::parse("a.xlsx", bytes, Some("To bill")).unwrap().sheet;
     let mut random = fastrand::Rng::with_seed(6);
     for _ in 0..150 {
