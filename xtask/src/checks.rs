@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use crate::build::Profile;
-use crate::command::{Run, announce, cargo, npm_tool};
+use crate::command::{Run, alongside, announce, cargo, npm_tool};
 use crate::{extension, prerequisites, wasm, wasm_toolchain};
 
 /// Building and testing select the same packages, so that they share one build of the dependencies.
@@ -64,11 +64,4 @@ pub fn test(args: &[&str]) -> Result<()> {
         .env("MIMIC_BROWSER", &browser)
         .without_api_key()
         .run()
-}
-
-/// Does both at once, and waits for both even if one fails.
-fn alongside<T: 'static>(first: fn() -> Result<T>, second: fn() -> Result<()>) -> Result<()> {
-    let first = std::thread::spawn(move || first().map(drop));
-    let second = second();
-    first.join().expect("a build step panicked").and(second)
 }

@@ -1,6 +1,7 @@
 //! Starting other programs, with errors that say which one failed.
 
 use std::ffi::OsStr;
+use std::io::{self, IsTerminal};
 use std::path::Path;
 use std::process::{Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
@@ -39,7 +40,22 @@ fn remove_variables(command: &mut Command, prefix: &str) {
 }
 
 pub fn announce(step: &str) {
-    eprintln!("==> {step}");
+    // A build that runs alongside may have its progress bar on this line.
+    let clear_line = if cfg!(unix) && io::stderr().is_terminal() { "\r\x1b[K" } else { "" };
+    eprintln!("{clear_line}==> {step}");
+}
+
+/// Does both at once, and waits for both even if one fails.
+pub fn alongside<T: Send>(
+    first: impl FnOnce() -> Result<T> + Send,
+    second: impl FnOnce() -> Result<()>,
+) -> Result<T> {
+    std::thread::scope(|scope| {
+        let first = scope.spawn(first);
+        let second = second();
+        let first = first.join().expect("a build step panicked")?;
+        second.map(|()| first)
+    })
 }
 
 pub trait Run {

@@ -1,7 +1,7 @@
 //! Assembling the unpacked extension in `target/extension`.
 
 use std::fs::{self, File};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use serde_json::Value;
@@ -19,13 +19,38 @@ const ENTRY_POINTS: [&str; 5] = [
     "panel=extension/src/panel/index.tsx",
 ];
 
+/// A finished extension, not yet where `mimic`'s build looks for it.
+pub struct Bundle {
+    folder: PathBuf,
+    _lock: File,
+}
+
+impl Bundle {
+    /// `mimic` must not be building meanwhile, or it could embed half of the files.
+    pub fn publish(self) -> Result<()> {
+        let published = target().join("extension");
+        copy_folder(&self.folder, &published)?;
+        for file in files_under(&published)? {
+            if !self.folder.join(file.strip_prefix(&published)?).exists() {
+                fs::remove_file(file)?;
+            }
+        }
+        Ok(())
+    }
+}
+
 pub fn build() -> Result<()> {
+    generate_types()?;
+    bundle()?.publish()
+}
+
+/// Needs no generated types, because esbuild drops them unread.
+pub fn bundle() -> Result<Bundle> {
     // Two builds at once would share their intermediate files.
     let lock = File::create(scratch("locks")?.join("extension"))?;
     lock.lock()?;
 
     prerequisites::npm_packages()?;
-    generate_types()?;
     let core = wasm::build()?;
 
     announce("Bundling the extension");
@@ -42,7 +67,7 @@ pub fn build() -> Result<()> {
     copy_folder(&core, &staged)?;
     copy_folder(&root().join("extension/icons"), &staged.join("icons"))?;
     write_manifest(&staged)?;
-    publish(&staged, &target().join("extension"))
+    Ok(Bundle { folder: staged, _lock: lock })
 }
 
 /// Writes the extension's TypeScript types and the export schema from the Rust types.
@@ -71,16 +96,6 @@ fn write_manifest(staged: &Path) -> Result<()> {
     fs::write(staged.join(&worker), "importScripts(\"background.js\");\n")?;
     manifest["background"]["service_worker"] = worker.into();
     Ok(fs::write(staged.join("manifest.json"), serde_json::to_string_pretty(&manifest)?)?)
-}
-
-fn publish(staged: &Path, published: &Path) -> Result<()> {
-    copy_folder(staged, published)?;
-    for file in files_under(published)? {
-        if !staged.join(file.strip_prefix(published)?).exists() {
-            fs::remove_file(file)?;
-        }
-    }
-    Ok(())
 }
 
 fn copy_folder(from: &Path, to: &Path) -> Result<()> {

@@ -6,6 +6,7 @@ mod checks;
 #[path = "../../native-host/src/setup/chromium.rs"]
 mod chromium;
 mod command;
+mod demo;
 mod dist;
 mod extension;
 mod prerequisites;
@@ -28,7 +29,7 @@ Usage: cargo xtask COMMAND
                        --dev builds it, the sandbox and the scripted model in target/debug
   extension            Build only the extension, into target/extension
   dist                 Pack the program and a store's zip of the extension into target/dist
-  demo [ARGS]          Build, then run `mimic demo ARGS`
+  demo [ARGS]          Build quickly, in target/debug, then run `mimic demo ARGS`
   test [--all] [ARGS]  Run the checks and tests. --all adds the long browser tests.
                        ARGS go to Playwright
   lint                 Run only rustfmt, Clippy, Biome and tsc
@@ -49,7 +50,7 @@ fn run(args: &[&str]) -> Result<ExitCode> {
         ["build", "--dev"] => build::with_test_servers(Profile::Dev)?,
         ["dist"] => dist::build()?,
         ["extension"] => extension::build()?,
-        ["demo", args @ ..] => return demo(args),
+        ["demo", args @ ..] => return demo::run(args),
         ["test", args @ ..] => checks::test(args)?,
         ["lint"] => checks::lint()?,
         ["bench", args @ ..] => bench::run(args)?,
@@ -57,18 +58,6 @@ fn run(args: &[&str]) -> Result<ExitCode> {
         _ => bail!("`{}` is not a command.\n\n{USAGE}", args.join(" ")),
     }
     Ok(ExitCode::SUCCESS)
-}
-
-fn demo(args: &[&str]) -> Result<ExitCode> {
-    let browser = prerequisites::browser()?;
-    build::product()?;
-    let status = std::process::Command::new(Profile::Release.folder().join("mimic"))
-        .arg("demo")
-        .args(args)
-        .env("MIMIC_BROWSER", browser)
-        .status()
-        .context("Can't start `mimic demo`")?;
-    Ok(status.code().and_then(|code| u8::try_from(code).ok()).map_or(ExitCode::FAILURE, ExitCode::from))
 }
 
 /// The root of the checkout.

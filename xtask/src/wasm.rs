@@ -31,7 +31,11 @@ const SMALL_FUNCTIONS: &str = "--one-caller-inline-max-function-size=100";
 /// Returns the folder that holds `core-wasm.js` and `core-js.js` for pages, and `core-worker.js`.
 pub fn build() -> Result<PathBuf> {
     announce("Building the content script");
-    wasm_toolchain::cargo("build")?.args(["--package=mimic-recorder", "--package=mimic-worker"]).run()?;
+    wasm_toolchain::cargo("build")?
+        .args(["--package=mimic-recorder", "--package=mimic-worker"])
+        // This often runs alongside a longer build, and two progress bars would share one line.
+        .env("CARGO_TERM_PROGRESS_WHEN", "never")
+        .run()?;
     let built = wasm_toolchain::build_folder().join(wasm_toolchain::TARGET).join("wasm");
     let scripts = scratch("core")?;
     for (name, is_for_pages, outputs) in
