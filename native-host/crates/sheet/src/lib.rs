@@ -5,6 +5,7 @@ mod grid;
 mod header;
 mod json;
 mod ods;
+mod other_format;
 mod package;
 mod problem;
 mod records;
@@ -104,7 +105,10 @@ impl Opened {
             if package::is_one(bytes) {
                 return workbook::read(bytes, worksheet);
             }
-            let text = decode::text(bytes, &extension)?;
+            if let Some(format) = other_format::of(bytes, &extension) {
+                return Err(Problem::OtherFormat(format));
+            }
+            let text = decode::text(bytes)?;
             if worksheet.is_some() {
                 return Err(Problem::NoWorkbook);
             }

@@ -44,10 +44,14 @@ pub(super) enum Problem {
     #[error("Line {line} gives \"{key}\" twice. Keep one.")]
     RepeatedKey { line: usize, key: String },
     #[error(
-        "Line {line} holds binary data, not text. Open the file in a spreadsheet program and save as CSV."
+        "Line {line} holds binary data, or UTF-16 text without a byte-order mark. Open the file in a \
+         spreadsheet program and save as xlsx or \"CSV UTF-8\"."
     )]
     Binary { line: usize },
-    #[error("Line {line} is damaged or in another encoding than the rest. Correct it and save as CSV UTF-8.")]
+    #[error(
+        "Line {line} is damaged or in an older encoding than UTF-8, so its letters could be misread. Open the \
+         file in a spreadsheet program and save as xlsx or \"CSV UTF-8\"."
+    )]
     BrokenText { line: usize },
     #[error("The quote (\") that opens on line {line} is never closed. Close it or remove it.")]
     UnclosedQuote { line: usize },

@@ -56,15 +56,15 @@ fn every_way_of_saving_gives_the_same_cells() {
     ] {
         assert_eq!(grid(&variant), expected, "{variant:?}");
     }
-    for text in [LEADS.to_owned(), format!("\u{FEFF}{LEADS}")] {
-        for to_bytes in [u16::to_le_bytes, u16::to_be_bytes] {
-            assert_eq!(grid(text.encode_utf16().flat_map(to_bytes).collect::<Vec<_>>()), expected);
-        }
+    for to_bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+        let utf16 = |text: &str| text.encode_utf16().flat_map(to_bytes).collect::<Vec<_>>();
+        assert_eq!(grid(utf16(&format!("\u{FEFF}{LEADS}"))), expected);
+        assert!(refusal(utf16(LEADS)).contains("UTF-16 text without a byte-order mark"));
     }
 }
 
 #[test]
-fn legacy_encodings_are_recognised() {
+fn a_legacy_encoding_is_refused_with_its_line_and_the_fix() {
     for (encoding, name) in [
         (WINDOWS_1252, "Zoë Müller"),
         (WINDOWS_1252, "O’Brien – £5"),
@@ -78,7 +78,10 @@ fn legacy_encodings_are_recognised() {
         (EUC_KR, "서울특별시 김민준"),
     ] {
         let text = format!("Id;Name\n1;{name}\n");
-        assert_eq!(parse(encoding.encode(&text).0).rows[0].cells[1], name, "{}", encoding.name());
+        let message = refusal(encoding.encode(&text).0);
+        for expected in ["Line 2", "older encoding", "CSV UTF-8"] {
+            assert!(message.contains(expected), "{}: {message}", encoding.name());
+        }
     }
 }
 
@@ -144,6 +147,7 @@ fn what_could_be_misread_is_refused_with_its_line() {
         (b"PK\x03\x04\x14\0", "The workbook is damaged"),
         (b"\xD0\xCF\x11\xE0", "save as xlsx or CSV"),
         (b"<!DOCTYPE html><title>Sign in</title>", "a web page"),
+        (b"<html>Anmeldung f\xFCr Kunden", "a web page"),
         (b"{\"Id\":1}\n\n[2]\n", "Line 3 is not a JSON object"),
         (b"{\"Id\":1,\"Id\":2}", "twice"),
         (b" \n,,\n", "empty"),
