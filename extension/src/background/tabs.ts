@@ -15,7 +15,7 @@ export function core(): WorkerCore {
   return loaded;
 }
 
-export interface Watched {
+interface Watched {
   mode: Mode;
   filter: Filter;
   /** The tab that the person is looking at. */

@@ -24,7 +24,6 @@ pub struct Listing {
     /// Its latest run on this machine.
     pub last_run: Option<String>,
     /// Whether no replay has succeeded since it was discovered or imported.
-    #[serde(default)]
     pub unproven: bool,
 }
 
@@ -43,40 +42,26 @@ pub struct Review {
     pub notes: Vec<Note>,
     pub history: Vec<HistoryEntry>,
     /// Repairs that wait for approval.
-    #[serde(default)]
     pub held: Option<Box<HeldRepairs>>,
-    #[serde(default)]
     pub pace: Option<Pace>,
     /// The pace to offer while none has been chosen.
-    #[serde(default)]
     pub proposed_pace: Pace,
-    #[serde(default)]
     pub questions: Vec<DateQuestion>,
     /// The columns of the demonstrated sheet that no step uses.
-    #[serde(default)]
     pub unused_columns: Vec<String>,
-    #[serde(default)]
     pub link: Option<Link>,
-    #[serde(default)]
     pub aliases: Vec<Alias>,
     /// How a row is known to be done, as a sentence.
-    #[serde(default)]
     pub checkpoint: String,
-    #[serde(default)]
     pub outcomes: Vec<ReviewOutcome>,
     /// What the page must say before any write.
-    #[serde(default)]
     pub account: Option<String>,
-    #[serde(default)]
     pub secrets: Vec<ReviewSecret>,
     /// Where it may work.
-    #[serde(default)]
     pub pages: Vec<String>,
     /// An imported recording's commands, until its first run.
-    #[serde(default)]
     pub cues: Vec<ReviewCue>,
     /// Whether `mimic mcp` offers it.
-    #[serde(default)]
     pub offered: bool,
 }
 
@@ -94,16 +79,12 @@ pub struct ReviewStep {
     /// The name of the file that it saves.
     pub file: Option<String>,
     /// What it types or chooses, as the `text` edit takes it.
-    #[serde(default)]
     pub text: Option<String>,
     /// The value or pick that it has for every row, which a column could give instead.
-    #[serde(default)]
     pub constant: Option<String>,
     /// What must or should follow from it, in words.
-    #[serde(default)]
     pub expects: String,
     /// As the `expect` edit takes it.
-    #[serde(default)]
     pub shows: String,
 }
 
@@ -141,7 +122,6 @@ pub struct HistoryEntry {
     pub heals: Vec<Heal>,
     pub current: bool,
     /// How its steps differ from those of its first parent.
-    #[serde(default)]
     pub diff: Vec<Difference>,
 }
 

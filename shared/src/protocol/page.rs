@@ -367,8 +367,6 @@ pub enum PageEvent {
     },
     /// The site has a service worker.
     HasWorker,
-    /// Never sent: `landing` asks for this.
-    Landed(Landing),
     /// Input that Mimic didn't aim was kept from the page. Unless it is `sure`, it may be Mimic's own, gone astray.
     Intruded {
         sure: bool,
