@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use mimic_shared::text::has_digit;
 use unicode_normalization::UnicodeNormalization;
 
+use super::Sheet;
 use super::problem::Problem;
 use super::records::Record;
 
@@ -38,6 +39,26 @@ pub(super) fn find(sample: &[Record<'_>], separator: char) -> Result<usize, Prob
         Some(cell) => Err(Problem::NoHeader { line: header.line, cell: cell.chars().take(60).collect() }),
         None => Ok(comments + place),
     }
+}
+
+/// A warning about a first row that may be the second row of the header. It may as well be a job with a word in
+/// place of a figure, so it is kept.
+pub(super) fn doubt(sheet: &Sheet) -> Option<String> {
+    let (first, below) = sheet.rows.split_first()?;
+    let reads_as_names = first
+        .cells
+        .iter()
+        .all(|cell| cell.contains(char::is_alphabetic) && !has_digit(cell) && !is_value(cell));
+    let heads_values = |column| {
+        below.iter().all(|row| row.cells.get(column).is_some_and(|cell: &String| is_value(cell.trim())))
+    };
+    (reads_as_names && below.len() > 1 && (0..first.cells.len()).any(heads_values)).then(|| {
+        format!(
+            "Row {} looks like column names, but Mimic takes it for a row to run. If it holds the names, \
+             delete the row above it.",
+            first.line
+        )
+    })
 }
 
 enum Verdict {

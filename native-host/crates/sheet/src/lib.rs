@@ -59,7 +59,7 @@ pub struct Opened {
     pub worksheet: Option<String>,
     /// The other worksheets that hold a table, with their columns but no rows.
     pub others: Vec<(String, Sheet)>,
-    /// What was left out, in words.
+    /// What was left out or is in doubt, in words.
     pub notes: Vec<String>,
     pub days: Days,
 }
@@ -116,7 +116,9 @@ impl Opened {
                 if json::is_json(&text) { json::read(&text) } else { table::read(&text, &extension) }?;
             Ok(Self { sheet, ..Self::default() })
         };
-        opened().map_err(|problem| SheetError::new(file_name, problem))
+        let mut opened = opened().map_err(|problem| SheetError::new(file_name, problem))?;
+        opened.notes.extend(header::doubt(&opened.sheet));
+        Ok(opened)
     }
 }
 

@@ -2,9 +2,10 @@
 
 use super::Row;
 
+/// A dash stands for a figure that has no unit.
 const UNITS: &[&str] = &[
     "$", "€", "£", "¥", "₹", "%", "usd", "eur", "gbp", "chf", "jpy", "cad", "aud", "inr", "kg", "g", "lb",
-    "lbs", "km", "m", "cm", "mm", "l", "ml", "h", "hrs", "hours", "min", "days", "pcs", "°c", "°f",
+    "lbs", "km", "m", "cm", "mm", "l", "ml", "h", "hrs", "hours", "min", "days", "pcs", "°c", "°f", "-", "–",
 ];
 
 /// Every filled cell must be a unit with only figures below it, so a row that names a record is never one.

@@ -3,7 +3,7 @@
 use std::fs;
 
 use encoding_rs::{EUC_KR, GBK, MACINTOSH, SHIFT_JIS, WINDOWS_1250, WINDOWS_1251, WINDOWS_1252};
-use mimic_sheet::{Row, Sheet};
+use mimic_sheet::{Opened, Row, Sheet};
 
 const LEADS: &str = "Name,Invoice,Note\nZoë Müller,01234,NA\nJosé García,77,\"Hi, \"\"Pepe\"\"\"\n";
 
@@ -112,11 +112,24 @@ fn awkward_tables_keep_every_cell() {
         ("Open invoices\n\nInvoice\nINV-1\nINV-2\n", &["Invoice", "INV-1", "INV-2"]),
         ("Invoice number\n\nINV-1\nINV-2\n", &["Invoice number", "INV-1", "INV-2"]),
         ("Id,Due,Weight\n,$,(kg)\na,1.50,2\n", &["Id/Due/Weight", "a/1.50/2"]),
+        ("Id,Count\n,-\na,2\n", &["Id/Count", "a/2"]),
+        ("Id,Count\na,-\nb,2\n", &["Id/Count", "a/-", "b/2"]),
         ("Id,Size\na,M\nb,42\n", &["Id/Size", "a/M", "b/42"]),
         ("Currency\nUSD\nEUR\n", &["Currency", "USD", "EUR"]),
     ];
     for (text, expected) in cases {
         assert_eq!(grid(text), *expected, "{text:?}");
+    }
+}
+
+#[test]
+fn a_first_row_that_may_be_the_real_header_is_pointed_out() {
+    let notes = |text: &str| Opened::parse("leads.csv", text.as_bytes(), None).unwrap().notes;
+    assert!(notes("Details,Values\nMonth,Billed\nMay,1200\nJune,950\n")[0].starts_with("Row 2 looks like"));
+    for text in
+        [LEADS, "Month,Billed\nMay,1200\nJune,950\nJuly,7\n", "Name,City\nAnn,Oslo\nBo,Rome\nCy,Bern\n"]
+    {
+        assert!(notes(text).is_empty(), "{text:?}");
     }
 }
 
