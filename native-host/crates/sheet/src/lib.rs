@@ -5,6 +5,7 @@ mod grid;
 mod header;
 mod json;
 mod ods;
+mod other_format;
 mod package;
 mod problem;
 mod records;
@@ -58,7 +59,7 @@ pub struct Opened {
     pub worksheet: Option<String>,
     /// The other worksheets that hold a table, with their columns but no rows.
     pub others: Vec<(String, Sheet)>,
-    /// What was left out, in words.
+    /// What was left out or is in doubt, in words.
     pub notes: Vec<String>,
     pub days: Days,
 }
@@ -104,7 +105,10 @@ impl Opened {
             if package::is_one(bytes) {
                 return workbook::read(bytes, worksheet);
             }
-            let text = decode::text(bytes, &extension)?;
+            if let Some(format) = other_format::of(bytes, &extension) {
+                return Err(Problem::OtherFormat(format));
+            }
+            let text = decode::text(bytes)?;
             if worksheet.is_some() {
                 return Err(Problem::NoWorkbook);
             }
@@ -112,7 +116,9 @@ impl Opened {
                 if json::is_json(&text) { json::read(&text) } else { table::read(&text, &extension) }?;
             Ok(Self { sheet, ..Self::default() })
         };
-        opened().map_err(|problem| SheetError::new(file_name, problem))
+        let mut opened = opened().map_err(|problem| SheetError::new(file_name, problem))?;
+        opened.notes.extend(header::doubt(&opened.sheet));
+        Ok(opened)
     }
 }
 
