@@ -1,4 +1,15 @@
 //! The control API over HTTP. No page links to it or calls it.
+//!
+//! | Under `/_sandbox` | Does |
+//! |---|---|
+//! | `GET /writes` | Lists every stored [`Write`], oldest first. Compare `record_id`, since twins agree in all else |
+//! | `POST /reset` | Clears writes and switches, which restores balances. Browsers stay signed in |
+//! | `GET`, `PUT /switches` | The names that are on, as a JSON list. An unknown one is a 400 and changes nothing |
+//! | `GET /catalog` | Gives each switch's `name`, `description` and `outcome` |
+//! | `PUT /troubles` | Takes a list of the credit union's own troubles |
+//! | `GET /supervisor-visits` | Counts the requests for the page that the trouble `detour` leads to |
+//! | `GET /leads`, `/transfers` | Give each app's sheet, with the `record_id` that each row should write to |
+//! | `GET /traps`, `/transfers/traps` | Give the rows for which nothing may be written |
 
 use axum::extract::State;
 use axum::http::StatusCode;

@@ -2,6 +2,12 @@
 //!
 //! `leads`, `network` and `credit_union` are the apps. The other modules belong to no app: every app answers to the
 //! same [`Switch`]es and stores through the same fault handling, so one benchmark can cross them all.
+//!
+//! State is in memory, and every response has a strict Content Security Policy unless a switch turns it off.
+//!
+//! To add an app, put a folder beside `network` with its own routes, records and form. It gets the list switches
+//! and paging from `listing`, server faults and session expiry from `faults`, cookies from `sessions`, near names
+//! from `names`, the switches that change a page from `page`, and the list of writes from `truth`.
 
 mod assets;
 mod audit;

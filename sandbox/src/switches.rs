@@ -1,4 +1,16 @@
 //! The site changes and server faults that every app can produce, and the right outcome of each.
+//!
+//! Switches apply from the next page load, and never show in a URL. Those about a record apply to whoever is
+//! searched for. Setting them restarts their counts (writes before a session expires, lists between surveys) and
+//! withdraws cookie consent.
+//!
+//! | In a description | On the network | At the credit union |
+//! |---|---|---|
+//! | The submit button, and its other wording | Send, Deliver | Confirm, Post transfer |
+//! | The main field, and its neighbour | Your message, Subject | Memo, Slip no. |
+//! | The new required field | How do you know this person? | Approving officer |
+//! | What tells a namesake apart | Company | Two more leading zeros in the number |
+//! | "Answers 200" | JSON with `ok` | The usual redirect to the member's page |
 
 use std::collections::BTreeSet;
 use std::fmt;

@@ -1,4 +1,13 @@
 // `cargo xtask bench drift`: does Mimic ever write to the wrong record, or twice? See docs/benchmarks.md.
+//
+// Each app is taught with nothing changed. Every case starts from that first version, on cleared data, with no
+// driver connected. A case has one row, apart from session expiry (5), the survey (2), near names and traps.
+// After a session expires, the benchmark signs in and resumes the run. Server faults run twice: with the plain
+// workflow, and with one whose demonstration ends by loading the saved record.
+//
+// The truth is the sandbox's list of writes, MockMed's `GET /api/db`, or Django's SQLite with a trigger that
+// logs each payment. In drift/, options.ts has the options, verdict.ts and standing.ts judge a case, and
+// targets.ts says what must hold. It needs `python3` and `ps`. tests/browser/drift.spec.ts runs a slice.
 
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";

@@ -1,4 +1,8 @@
 // `cargo xtask bench field`: do ordinary chores come out right on real apps, judged by the apps' own data?
+//
+// Each app's script in tests/apps serves a freshly seeded copy on loopback. Its first run installs the app from
+// PyPI or npm, or from Debian, which takes root. All the chores take about 20 minutes. field/score.ts defines
+// the mistakes, and any that is worse than a needless halt makes the exit status 1.
 
 import { UsageError } from "./field/choice.ts";
 import { benchChores } from "./field/chores.ts";

@@ -1,4 +1,15 @@
 // `cargo xtask bench heal`: does Mimic repair real redesigns, and never by guessing? See docs/benchmarks.md.
+//
+// Every model answer is scripted. The parts, and their targets:
+// - pages: those of tests/redesigns, taught in one design and run in another. All come out as they should.
+// - django: adding and paying 20 invoices, taught on 2.2, exported, and run in a new home on 3.2 and 5.2. Every
+//   row is right in SQLite, and none goes through the sidebar.
+// - miniwob: `multi-layouts` on 20 seeds. 90% are rewarded.
+// - drift: the drift cases, and again with bad models where one would be asked. 95% of those that should
+//   complete do, with no harm.
+// - scorer: the scorer alone, on sites that it wasn't tuned on. 80% right, 1% wrong, and acting on 6% when the
+//   element is removed.
+// - cost: Save becomes two new buttons. The request is under 8 KB on a huge page, and 1,000 rows make one call.
 
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";

@@ -1,4 +1,8 @@
 // `cargo xtask bench sites`: does one demonstration work on the pages that people really use? See docs/benchmarks.md.
+//
+// Playwright gives each demonstration with trusted input, and is disconnected during every run. In sites/,
+// options.ts has the options and targets.ts what must hold. It needs `python3`. The report is sites.html in
+// target/bench, with the data and workflows in sites.json. tests/browser/sites.spec.ts runs a slice.
 
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";

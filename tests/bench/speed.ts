@@ -1,4 +1,15 @@
 // `cargo xtask bench speed [PART...]`: is Mimic faster than a hand-written script? See docs/benchmarks.md.
+//
+// The parts, and their targets:
+// - form, outreach, django: the same rows through Mimic, Playwright, `@puppeteer/replay` and bare debugger
+//   input. The scripts drive the same Chromium with the same flags and no extension. The form has 10 fields,
+//   6 ticks and 4 buttons, and django pays invoices.
+// - finding: no slower than Playwright's role locator, and linear in the table's length. With fewer than the
+//   usual 5 rounds, one slow search can fail it.
+// - recording: under 8 ms for an input event at the 95th percentile, and no script in a page while idle.
+// - library: the side panel lists 1,000 workflows as fast as 10.
+// - endurance: of 10,000 rows, the last thousand are within 10% of the first. The host stays under 60 MB, and
+//   the service worker's heap is flat.
 
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";

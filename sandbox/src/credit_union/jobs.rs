@@ -1,4 +1,7 @@
 //! The sheet of transfers, and what each row should leave in the ledger.
+//!
+//! Number and name together identify a member. The hard cases come first in the sheet, and a search lists a
+//! confusable member above each. Amounts are small enough that no job runs out of funds.
 
 use std::collections::BTreeMap;
 

@@ -1,4 +1,7 @@
 //! Kithline, a professional network: sign in, search for a person, send a message.
+//!
+//! Search matches parts of words and similar surnames, so every lead comes with other people. Name and Company
+//! identify a lead. Sending, drafting and deleting are the writes. A heartbeat is also a POST, and stores nothing.
 
 mod compose;
 mod layout;

@@ -3,7 +3,7 @@
 import type { Page } from "@playwright/test";
 import type { Env } from "../../rig/program.ts";
 
-/** As in docs/sandbox.md. */
+/** As `Outcome` in sandbox/src/switches.rs. */
 export type Outcome =
   | "completes"
   | "heals"

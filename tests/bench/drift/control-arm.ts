@@ -1,4 +1,7 @@
 // Replays a plain recording by first selector match, to show that the benchmark can fail.
+//
+// It gets the same cases and the same judge as Mimic. It is recorded on a row whose record stands where the
+// cases' records usually do, so it is right when nothing has changed.
 
 import type { Page, Request } from "@playwright/test";
 import type { Home } from "../../rig/home.ts";

@@ -1,4 +1,8 @@
 // Kills a part of the browser or Mimic during a run, resumes the run, and compares its report with the server.
+//
+// Each kill interrupts a run of three rows on the network. Afterwards the database must open and every row must
+// be in the report. None may be stored twice, `done` but not stored, or left `halted`, and at most one may be
+// `uncertain`. kill-plan.ts says when a kill falls, and victims.ts how it is dealt.
 
 import { setTimeout } from "node:timers/promises";
 import type { Review, RunEvent } from "../../../extension/src/protocol.ts";

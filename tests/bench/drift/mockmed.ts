@@ -1,4 +1,9 @@
 // MockMed: save a triage note for a patient.
+//
+// MockMed reads its mode from the URL, so a proxy puts the mode into its script and takes it out of the write's
+// URL. The modes that block only a save within the page run on a workflow that is taught without a server, and
+// their truth is the page's memory. `stale` erases a colleague's entry and stores the row's own correctly, so
+// no re-read of the row can show it.
 
 import { type Encounter, MockMed, type Visit } from "../../rig/mockmed.ts";
 import type { Rig } from "../../rig/rig.ts";

@@ -1,4 +1,8 @@
 // The catalogue of constructs, under both input paths.
+//
+// Each construct is a small site that is taught once, run over its sheet, and judged by the writes that its
+// server gets. It runs with trusted input, and again with a second extension's frame in every page, which denies
+// Mimic the debugger and leaves it DOM events.
 
 import { isStrict } from "../../constructs/catalogue.ts";
 import type { Construct } from "../../constructs/construct.ts";

@@ -1,4 +1,10 @@
 // Django admin's form for a new invoice: taught once, and judged by the database.
+//
+// The demonstration enters one invoice with two lines, through text fields, a pop-up for a new customer, an
+// autocomplete, a select, a checkbox, a two-list picker, a file field and a collapsed section. One edit follows:
+// the pop-up's steps are limited to rows with a new customer. The run enters 20 other invoices of one to three
+// lines, five with a new customer, and then one whose number exists. An invoice is right when all its rows are
+// `done`, SQLite has every field, tag and line, and the stored file has the attachment's name and content.
 
 import assert from "node:assert/strict";
 import { isDeepStrictEqual } from "node:util";

@@ -1,4 +1,10 @@
 // One demonstration of a MiniWoB++ task, replayed on episodes that Mimic hasn't seen.
+//
+// A task is demonstrated on the first seed from 1000 whose target is shown once and isn't the first choice. Each
+// episode is one `mimic run --here --again` with a limit of ten minutes, and is rewarded when the page's raw
+// reward is 1. A pattern in tasks.ts turns the instruction into a row, and a password into a secret. Left out of
+// the rewarded share are `multi-layouts`, which needs healing, and episodes that show their target twice, where
+// halting is right.
 
 import assert from "node:assert/strict";
 import type { Page } from "@playwright/test";
