@@ -49,7 +49,7 @@ pub(super) enum Problem {
     )]
     Binary { line: usize },
     #[error(
-        "Line {line} is damaged or in an older encoding than UTF-8, so its letters could be misread. Open the \
+        "Line {line} is damaged or in an unusual encoding, so its letters could be misread. Open the \
          file in a spreadsheet program and save as xlsx or \"CSV UTF-8\"."
     )]
     BrokenText { line: usize },

@@ -27,7 +27,6 @@ pub(crate) struct Outline {
 }
 
 /// Discoveries that haven't ended, and the tips for them.
-#[derive(Clone, Copy)]
 pub struct Discoveries<'a> {
     pub(crate) store: &'a Store,
 }

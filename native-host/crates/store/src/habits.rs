@@ -66,7 +66,6 @@ pub(super) fn change(db: &Writer, workflow_id: &str, change: impl FnOnce(&mut Ha
 }
 
 /// What this machine knows of a workflow, which no export has.
-#[derive(Clone, Copy)]
 pub struct Preferences<'a> {
     pub(crate) store: &'a Store,
 }

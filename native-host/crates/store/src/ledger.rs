@@ -104,7 +104,6 @@ pub(super) fn entries(db: &impl Read, job: &Job) -> Result<Vec<(String, Entry)>>
 }
 
 /// Which rows are done, whichever run or person did them.
-#[derive(Clone, Copy)]
 pub struct Ledger<'a> {
     pub(crate) store: &'a Store,
 }

@@ -157,7 +157,6 @@ fn suggest(wanted: &str, names: &[String]) -> String {
 }
 
 /// Workflows and their versions.
-#[derive(Clone, Copy)]
 pub struct Library<'a> {
     pub(crate) store: &'a Store,
 }

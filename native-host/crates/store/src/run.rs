@@ -27,7 +27,6 @@ pub struct Run {
 }
 
 /// Runs, and what became of their rows.
-#[derive(Clone, Copy)]
 pub struct Runs<'a> {
     pub(crate) store: &'a Store,
 }

@@ -84,7 +84,6 @@ impl Schedule {
 }
 
 /// The runs that start by the clock.
-#[derive(Clone, Copy)]
 pub struct Schedules<'a> {
     pub(crate) store: &'a Store,
 }

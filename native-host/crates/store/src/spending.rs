@@ -28,7 +28,6 @@ pub fn this_month() -> String {
 }
 
 /// What each call to a model has cost.
-#[derive(Clone, Copy)]
 pub struct Spending<'a> {
     pub(crate) store: &'a Store,
 }

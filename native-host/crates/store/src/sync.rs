@@ -15,7 +15,6 @@ const ROWS_STAY_BEHIND: &str = "This machine doesn't know which rows the other o
                                 same sheet here, take out the rows that are done.";
 
 /// Workflows on their way to and from other machines.
-#[derive(Clone, Copy)]
 pub struct Transfer<'a> {
     pub(crate) store: &'a Store,
 }

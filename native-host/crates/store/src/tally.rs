@@ -31,7 +31,6 @@ pub(super) fn add(db: &Writer, workflow: &str) -> Result<()> {
 }
 
 /// Each workflow's rows today, and the cost of teaching it.
-#[derive(Clone, Copy)]
 pub struct Tally<'a> {
     pub(crate) store: &'a Store,
 }

@@ -64,13 +64,11 @@ fn every_way_of_saving_gives_the_same_cells() {
 }
 
 #[test]
-fn a_legacy_encoding_is_refused_with_its_line_and_the_fix() {
+fn legacy_encodings_are_recognised() {
     for (encoding, name) in [
         (WINDOWS_1252, "Zoë Müller"),
         (WINDOWS_1252, "O’Brien – £5"),
         (WINDOWS_1252, "José García"),
-        (MACINTOSH, "José García"),
-        (MACINTOSH, "Zoë Müller"),
         (WINDOWS_1250, "Łukasz Wałęsa, Łódź"),
         (WINDOWS_1251, "Иван Петров"),
         (SHIFT_JIS, "山田たろう"),
@@ -78,10 +76,17 @@ fn a_legacy_encoding_is_refused_with_its_line_and_the_fix() {
         (EUC_KR, "서울특별시 김민준"),
     ] {
         let text = format!("Id;Name\n1;{name}\n");
-        let message = refusal(encoding.encode(&text).0);
-        for expected in ["Line 2", "older encoding", "CSV UTF-8"] {
-            assert!(message.contains(expected), "{}: {message}", encoding.name());
-        }
+        assert_eq!(parse(encoding.encode(&text).0).rows[0].cells[1], name, "{}", encoding.name());
+    }
+}
+
+#[test]
+fn text_that_would_be_garbled_is_refused_with_its_line_and_the_fix() {
+    let on_a_mac = |name: &str| MACINTOSH.encode(&format!("Id;Name\n1;{name}\n")).0.into_owned();
+    let mixed = ["Id;Name\n1;José García\n".as_bytes(), b"2;M\xFCller\n"].concat();
+    for bytes in [on_a_mac("José García"), on_a_mac("Zoë Müller"), mixed] {
+        let message = refusal(&bytes);
+        assert!(message.contains("Line 2") && message.contains("CSV UTF-8"), "{message}");
     }
 }
 

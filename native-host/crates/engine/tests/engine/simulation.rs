@@ -7,14 +7,14 @@ use std::time::Duration;
 
 use mimic_engine::browser::{Browser, Incoming};
 use mimic_shared::protocol::browser::{Command, DebugCall, Failure, Reply};
-use mimic_shared::protocol::page::{Act, Outlook, PageRequest};
+use mimic_shared::protocol::page::{Act, Look, Outlook, PageRequest};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tokio::time::{Instant, sleep_until};
 
 pub const ORIGIN: &str = "https://books.example";
 /// An element's handle is its place here.
-pub const CONTROLS: [&str; 3] = ["Invoice", "Save", "Send"];
+pub const CONTROLS: [&str; 4] = ["Invoice", "Save", "Send", "Delete"];
 pub const CONFIRMATION: &str = "All saved";
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -34,6 +34,24 @@ pub enum Fault {
     EndBrowser,
     /// Something happens outside the browser.
     Outside(Box<dyn FnOnce() + Send>),
+}
+
+/// How the site treats one invoice.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Quirk {
+    /// It stores the invoice, and answers with this status and this notice.
+    Answers(u16, &'static str),
+    Refuses(u16),
+    SendsAnotherInvoice,
+    SendsElsewhere,
+    SendsTwice,
+    SendsNothing,
+    LacksButtons,
+    DisablesButtons,
+    /// The field loses what is typed into it.
+    DropsText,
+    /// The page asks a question that the demonstration didn't meet, and sends only after a yes.
+    AsksFirst,
 }
 
 /// What the engine unwinds with when the host dies.
@@ -82,6 +100,7 @@ struct Page {
 struct World {
     history: History,
     fault: Option<(usize, Fault)>,
+    quirk: Option<(&'static str, Quirk)>,
     life: Life,
     page: Page,
     attached: bool,
@@ -100,6 +119,10 @@ pub struct Simulation(Arc<Mutex<World>>);
 impl Simulation {
     pub fn failing(moment: usize, fault: Fault) -> Self {
         Self(Arc::new(Mutex::new(World { fault: Some((moment, fault)), ..World::default() })))
+    }
+
+    pub fn with_quirk(invoice: &'static str, quirk: Quirk) -> Self {
+        Self(Arc::new(Mutex::new(World { quirk: Some((invoice, quirk)), ..World::default() })))
     }
 
     /// Lets the browser and the site finish without a host.
@@ -201,6 +224,11 @@ impl Browser for Simulation {
 }
 
 impl World {
+    /// For the invoice that has been typed.
+    fn quirk(&self) -> Option<Quirk> {
+        self.quirk.filter(|(invoice, _)| *invoice == self.page.field).map(|(_, quirk)| quirk)
+    }
+
     fn tell(&mut self, event: Value) {
         self.work.push_back(Work::Tell(Box::new(Incoming::Event(parse(event)))));
     }
@@ -288,6 +316,12 @@ impl World {
 
     fn ask(&mut self, request: PageRequest) -> Value {
         match request {
+            PageRequest::Look { .. } if self.quirk() == Some(Quirk::LacksButtons) => {
+                json!({ "look": { "look": Look::ControlMissing { changed: None, hover: None }, "at": 0, "busy": false } })
+            }
+            PageRequest::Aim { handle: 1.., .. } if self.quirk() == Some(Quirk::DisablesButtons) => {
+                json!({ "aim": { "blocked": { "why": "disabled" } } })
+            }
             PageRequest::Look { target, values, .. } => {
                 let name = target.control.name.show(&values);
                 let handle = CONTROLS.iter().position(|control| *control == name).unwrap();
@@ -302,7 +336,8 @@ impl World {
                 json!({ "landing": if self.page.landed { "arrived" } else { "nothing" } })
             }
             PageRequest::Read { .. } => {
-                json!({ "state": { "state": { "text": self.page.field }, "options": [], "references": {} } })
+                let text = if self.quirk() == Some(Quirk::DropsText) { "" } else { &self.page.field };
+                json!({ "state": { "state": { "text": text }, "options": [], "references": {} } })
             }
             PageRequest::Outlook => {
                 json!({ "outlook": Outlook { url: format!("{ORIGIN}/"), ..Outlook::default() } })
@@ -322,6 +357,21 @@ impl World {
     fn click(&mut self) {
         self.page.landed = true;
         let post = Post { button: CONTROLS[self.page.aimed], invoice: self.page.field.clone() };
+        let posts = match self.quirk() {
+            Some(Quirk::SendsAnotherInvoice) => vec![Post { invoice: "INV-9".to_owned(), ..post }],
+            Some(Quirk::SendsElsewhere) => vec![Post { button: "Archive", ..post }],
+            Some(Quirk::SendsTwice) => vec![post.clone(), post],
+            Some(Quirk::SendsNothing) => Vec::new(),
+            Some(Quirk::AsksFirst) => {
+                return self
+                    .tell(json!({ "event": "dialog", "kind": "confirm", "message": "Pay it twice?" }));
+            }
+            _ => vec![post],
+        };
+        posts.into_iter().for_each(|post| self.post(post));
+    }
+
+    fn post(&mut self, post: Post) {
         let request = mimic_shared::request::Request {
             method: "POST".to_owned(),
             url: format!("{ORIGIN}/{}", post.button),
@@ -340,7 +390,9 @@ impl World {
     }
 
     fn store(&mut self, post: usize) {
-        self.history.stored.push(self.posts[post].clone());
+        if !matches!(self.quirk(), Some(Quirk::Refuses(_))) {
+            self.history.stored.push(self.posts[post].clone());
+        }
         self.work.push_back(Work::Answer(post));
     }
 
@@ -348,9 +400,14 @@ impl World {
         let id = post.to_string();
         self.history.answered.push(self.posts[post].clone());
         self.tell(json!({ "event": "finished", "id": id, "at": 0 }));
-        let texts = json!([{ "text": CONFIRMATION, "tone": "notice" }]);
+        let (status, notice) = match self.quirk() {
+            Some(Quirk::Answers(status, notice)) => (status, notice),
+            Some(Quirk::Refuses(status)) => (status, CONFIRMATION),
+            _ => (200, CONFIRMATION),
+        };
+        let texts = json!([{ "text": notice, "tone": "notice" }]);
         self.tell(json!({ "event": "page", "page": { "appeared": { "texts": texts, "at": 0 } } }));
-        Incoming::Event(parse(json!({ "event": "answered", "id": id, "status": 200, "at": 0 })))
+        Incoming::Event(parse(json!({ "event": "answered", "id": id, "status": status, "at": 0 })))
     }
 }
 
