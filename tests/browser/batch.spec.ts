@@ -118,9 +118,10 @@ test("a rehearsal says what it would send, and a new autosave doesn't get throug
 });
 
 for (const demonstrated of [true, false]) {
-  test(`a rehearsal lets no ${demonstrated ? "demonstrated" : "new"} autosave out after a pause`, {
-    tag: "@long",
-  }, async ({ rig, home }) => {
+  test(`a rehearsal lets no ${demonstrated ? "demonstrated" : "new"} autosave out after a pause`, async ({
+    rig,
+    home,
+  }) => {
     const app = await Customers.start(rig, "JSON");
     const browser = await home.startBrowser();
     app.autosave = demonstrated;

@@ -111,9 +111,12 @@ test("a row that can't be done halts alone, and one with a taught message is an 
   await expectStored(union, union.jobs.slice(0, 6));
 });
 
-test("money moves only with approval, on the routes that were shown, and in the marked account", {
-  tag: "@long",
-}, async ({ home, union, chromium, rig }) => {
+test("money moves only with approval, on the routes that were shown, and in the marked account", async ({
+  home,
+  union,
+  chromium,
+  rig,
+}) => {
   const run = (...flags: string[]) => home.run(TRANSFER, "--rows", union.sheet([union.jobs[1]]), ...flags);
   expect(statuses(await run())).toEqual([expect.stringMatching(/^halted policy: .*moves money/)]);
 

@@ -48,9 +48,12 @@ test("a discovered transfer does 20 new rows with no call", { tag: "@long" }, as
   expect(await model.requests()).toEqual([]);
 });
 
-test("on Django admin it signs in with a secret that it never sees, and 20 new rows follow", {
-  tag: "@long",
-}, async ({ home, rig, django, model }) => {
+test("on Django admin it signs in with a secret that it never sees, and 20 new rows follow", async ({
+  home,
+  rig,
+  django,
+  model,
+}) => {
   test.slow();
   await script(model, markPaid);
   home.useModel(model);
@@ -221,7 +224,7 @@ test("looping, lying, garbage and page-injected answers stop with no write", asy
   expect(await home.list()).toEqual([]);
 });
 
-test("it is never sent twice, off the site, or into a plain field as a secret", { tag: "@long" }, async ({
+test("it is never sent twice, off the site, or into a plain field as a secret", async ({
   home,
   rig,
   model,
@@ -349,11 +352,7 @@ test("old turns are summarised, and a killed browser's discovery resumes", { tag
   expect(await home.list()).toMatchObject([{ steps: 14 }]);
 });
 
-test("healing finds the way to a control, and may not write on the way", { tag: "@long" }, async ({
-  home,
-  rig,
-  model,
-}) => {
+test("healing finds the way to a control, and may not write on the way", async ({ home, rig, model }) => {
   const form = `<form onsubmit="event.preventDefault(); fetch('/items', { method: 'POST', body: new URLSearchParams(new FormData(this)) }).then(() => { document.querySelector('p').textContent = 'Item saved.'; this.reset(); })"><label>Item <input name="item"></label><button>Save</button></form>`;
   const page = (body: string) => `<h1>Stock</h1><main>${body}</main><p role="status"></p>`;
   const site = await serveSite(rig, { "/": page(form) });

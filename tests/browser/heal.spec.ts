@@ -77,9 +77,11 @@ test("the model is asked once in a run, within its caps, and a wrong pick writes
   ]);
 });
 
-test("the model sees pictures only of buttons without words, and only when allowed", {
-  tag: "@long",
-}, async ({ home, rig, model }) => {
+test("the model sees pictures only of buttons without words, and only when allowed", async ({
+  home,
+  rig,
+  model,
+}) => {
   const site = await teachNotes(await home.startBrowser());
   home.useModel(model);
   const icon = (id: string, colour: string) =>

@@ -115,9 +115,10 @@ test("a workbook: its worksheet, its columns, its problems, and an alias", async
   await expect(panel.page.getByText("4 new, 3 done")).toBeVisible();
 });
 
-test("pasted cells with markup and unclear dates, links read afresh, and the daily cap", {
-  tag: "@long",
-}, async ({ rig, taught: { panel, site, sent, run } }) => {
+test("pasted cells with markup and unclear dates, links read afresh, and the daily cap", async ({
+  rig,
+  taught: { panel, site, sent, run },
+}) => {
   const setUp = async () => {
     await panel.open("Bill firms");
     await panel.button("Set up a run").click();

@@ -27,7 +27,7 @@ async function expectCheckWorks(home: Home, sandbox: Sandbox, lead: number): Pro
   expect(await sandbox.sent()).toEqual(notesTo(sandbox.leads.slice(0, lead + 1)));
 }
 
-test("a demonstration that ends on the saved record catches the server's faults", { tag: "@long" }, async ({
+test("a demonstration that ends on the saved record catches the server's faults", async ({
   home,
   sandbox,
 }) => {

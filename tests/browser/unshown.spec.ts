@@ -79,11 +79,7 @@ test("a first run guesses neither a record, a tick nor a success", async ({ home
   expect(saved).toEqual(["2 Renewed true", "3 Moved true"]);
 });
 
-test("a model gets past neither a column that contradicts it nor a Delete", { tag: "@long" }, async ({
-  home,
-  rig,
-  model,
-}) => {
+test("a model gets past neither a column that contradicts it nor a Delete", async ({ home, rig, model }) => {
   const { url, saved } = await library(rig);
   home.useModel(model);
   await home.startBrowser();

@@ -22,15 +22,16 @@ pub(super) fn text(bytes: &[u8]) -> Result<Cow<'_, str>, Problem> {
     }
 }
 
-/// Where the text has what no name has, such as `JosŽ`. It would be typed into a site like that.
+/// Where an accented capital stands inside a word or before a number, as in `MŸller` or `Ł5`. Such text has been
+/// misread, and must not be typed into a site.
 fn garbled(text: &str) -> Option<usize> {
-    let is_odd = |before: char, c: char| {
-        !c.is_ascii() && (c.is_control() || (before.is_lowercase() && c.is_uppercase()))
+    let at = |(at, capital): (usize, char)| {
+        let (before, after) = (&text[..at], &text[at + capital.len_utf8()..]);
+        let is_in_word = before.ends_with(char::is_lowercase)
+            || (before.ends_with(char::is_alphabetic) && after.starts_with(char::is_lowercase));
+        (is_in_word || after.starts_with(|c: char| c.is_ascii_digit())).then_some(at)
     };
-    text.char_indices()
-        .zip(text.chars().skip(1))
-        .find(|((_, before), c)| is_odd(*before, *c))
-        .map(|((at, _), _)| at)
+    text.char_indices().filter(|(_, c)| !c.is_ascii() && c.is_uppercase()).find_map(at)
 }
 
 /// The control characters that no export uses as a separator or leaves in a cell.

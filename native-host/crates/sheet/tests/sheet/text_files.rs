@@ -67,7 +67,7 @@ fn every_way_of_saving_gives_the_same_cells() {
 fn legacy_encodings_are_recognised() {
     for (encoding, name) in [
         (WINDOWS_1252, "Zoë Müller"),
-        (WINDOWS_1252, "O’Brien – £5"),
+        (WINDOWS_1252, "O’Brien – 5 €"),
         (WINDOWS_1252, "José García"),
         (WINDOWS_1250, "Łukasz Wałęsa, Łódź"),
         (WINDOWS_1251, "Иван Петров"),
@@ -84,7 +84,8 @@ fn legacy_encodings_are_recognised() {
 fn text_that_would_be_garbled_is_refused_with_its_line_and_the_fix() {
     let on_a_mac = |name: &str| MACINTOSH.encode(&format!("Id;Name\n1;{name}\n")).0.into_owned();
     let mixed = ["Id;Name\n1;José García\n".as_bytes(), b"2;M\xFCller\n"].concat();
-    for bytes in [on_a_mac("José García"), on_a_mac("Zoë Müller"), mixed] {
+    let pounds = b"Id;Name\n1;O\x92Brien \x96 \xA35\n".to_vec();
+ for bytes in [pounds, on_a_mac("José García"), on_a_mac("Zoë Müller"), mixed] {
         let message = refusal(&bytes);
         assert!(message.contains("Line 2") && message.contains("CSV UTF-8"), "{message}");
     }
@@ -159,7 +160,7 @@ fn what_could_be_misread_is_refused_with_its_line() {
         (b"Amount\n1,5\n2,5\n", "Line 2 has 2 cells"),
         (b"Tags\na;b\nc;d\n", "Line 1 could be a title"),
         (b"Ann,ann@example.com\nBo,bo@example.com\n", "Line 1 holds data"),
-        (b"Name\nZo\xC3\xAB\nJos\xE9\n", "Line 3 is damaged"),
+        (b"Name\nZo\xC3\xAB\nJos\xE9\n", "Line 2 is damaged or in an unusual encoding"),
         (b"Name\nAnn\0\n", "Line 2 holds binary data"),
         (b"\x89PNG\r\n\x1A\n\0\0\0\rIHDR", "binary data"),
         (b"PK\x03\x04\x14\0", "The workbook is damaged"),
