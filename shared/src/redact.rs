@@ -226,7 +226,7 @@ impl Redactor {
                 self.typed.pop();
                 self.typed.push(value.clone());
             }
-            PageEvent::Did { deed } => self.clean_text(deed),
+            PageEvent::Did { deed, .. } => self.clean_text(deed),
             PageEvent::Appeared { texts, .. } => {
                 for text in texts {
                     self.clean_text(&mut text.text);

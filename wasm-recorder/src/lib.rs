@@ -13,7 +13,7 @@ mod widgets;
 use std::cell::{Cell, RefCell};
 
 use mimic_shared::protocol::browser::Mode;
-use mimic_shared::protocol::page::{Outlook, PageEvent, PageReply, PageRequest};
+use mimic_shared::protocol::page::{PageEvent, PageReply, PageRequest, PageStatus};
 use mimic_shared::trace::Snapshot;
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
@@ -199,9 +199,9 @@ fn answer(request: PageRequest) -> PageReply {
             capture::witness(handle, gesture);
             PageReply::Done
         }
-        PageRequest::Wall => PageReply::Wall(barriers::find()),
-        PageRequest::Glimpse => PageReply::Glimpse(masking::take()),
-        PageRequest::Outlook => PageReply::Outlook(Outlook {
+        PageRequest::Barrier => PageReply::Barrier(barriers::find()),
+        PageRequest::VisibleText => PageReply::VisibleText(masking::take()),
+        PageRequest::PageStatus => PageReply::PageStatus(PageStatus {
             url: dom::window().location().href().unwrap_or_default(),
             asks_to_sign_in: secrets::asks_for_password(),
             cleared: changes::cleared(),

@@ -34,13 +34,13 @@ impl Filter {
     pub fn reply(&self, reply: JsValue) -> Result<JsValue, JsValue> {
         let holds =
             |kind: &str| reply.is_object() && js_sys::Reflect::has(&reply, &kind.into()).unwrap_or(true);
-        if !["snapshot", "glimpse", "outlook", "outline", "selected"].into_iter().any(holds) {
+        if !["snapshot", "visible_text", "page_status", "outline", "selected"].into_iter().any(holds) {
             return Ok(reply);
         }
         let mut reply = from_value(reply)?;
         match &mut reply {
             PageReply::Snapshot(snapshot) => self.0.clean_view(&mut snapshot.context, &mut snapshot.items),
-            PageReply::Glimpse(glimpse) => glimpse
+            PageReply::VisibleText(visible) => visible
                 .pieces
                 .iter_mut()
                 .flat_map(|piece| &mut piece.text)
@@ -55,7 +55,7 @@ impl Filter {
                     }
                 }
             }
-            PageReply::Outlook(outlook) => outlook.url = self.0.clean_url(&outlook.url),
+            PageReply::PageStatus(status) => status.url = self.0.clean_url(&status.url),
             _ => {}
         }
         Ok(to_js(&reply))

@@ -212,7 +212,7 @@ export async function askTop(tabId: number, request: PageRequest): Promise<PageR
   return (await askPage(topOf(tabId), [request]))[0];
 }
 
-/** A search of the page, or its outlook, is for whichever document comes, so it waits a moment for one that is just starting. */
+/** A search of the page, or its status, is for whichever document comes, so it waits a moment for one that is just starting. */
 async function awaitStart(tabId: number): Promise<void> {
   const key = keyOf({ tabId, frameId: 0 });
   if (pages.has(key) || starting.has(key)) return;
@@ -228,7 +228,7 @@ async function awaitStart(tabId: number): Promise<void> {
 export async function ask(tab: number, requests: PageRequest[]): Promise<PageReply[]> {
   const place = entered.get(tab);
   const [first] = requests;
-  if (place === undefined && (first === "outlook" || (typeof first === "object" && "look" in first)))
+  if (place === undefined && (first === "page_status" || (typeof first === "object" && "look" in first)))
     await awaitStart(frontOf(tab));
   const page = place === undefined ? topOf(frontOf(tab)) : place && pages.get(keyOf(place));
   if (page) return askPage(page, requests);

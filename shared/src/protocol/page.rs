@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 pub use super::list::{Entry, Pager, Table};
 use super::outline::{Outline, Query, Seen};
-use super::survey::{Glimpse, Loan, Pointed, Survey};
+use super::survey::{Loan, Pointed, Survey, VisibleText};
 use crate::run::Need;
 use serde::{Deserialize, Serialize};
 
@@ -74,18 +74,18 @@ pub enum PageRequest {
     Highlight { target: Box<Target> },
     /// → `stated`: for each, the page's own words if it says that.
     States { statements: Vec<Statement>, values: Values },
-    /// → `wall`: what the page wants that only a person can give.
-    Wall,
+    /// → `barrier`: what the page wants that only a person can give.
+    Barrier,
     /// → `outline`: this part of it, from 0.
     Outline { part: usize },
     /// → `selected`: what the first query with exactly one match finds. With `as_value` it is that very element, and not its control.
     Select { queries: Vec<Query>, as_value: bool },
     /// → `done`. Reports a gesture that Mimic is about to make, as a person's is reported in a recording.
     Witness { handle: Handle, gesture: Gesture },
-    /// → `glimpse`
-    Glimpse,
-    /// → `outlook`
-    Outlook,
+    /// → `visible_text`
+    VisibleText,
+    /// → `page_status`
+    PageStatus,
     /// → `snapshot`
     Snapshot,
 }
@@ -199,8 +199,8 @@ pub enum PageReply {
         secret_on: Option<String>,
     },
     Stated(Vec<Option<String>>),
-    Wall(Option<Need>),
-    Glimpse(Glimpse),
+    Barrier(Option<Need>),
+    VisibleText(VisibleText),
     Outline(Outline),
     Selected(Option<Box<Seen>>),
     Pager(Option<Pager>),
@@ -213,7 +213,7 @@ pub enum PageReply {
     Entries(Vec<Entry>),
     Table(Option<Table>),
     Calendar(Option<CalendarMove>),
-    Outlook(Outlook),
+    PageStatus(PageStatus),
     Survey(Survey),
     Near(Vec<Near>),
 
@@ -352,7 +352,7 @@ pub struct Filling {
 /// The page at a glance.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(ts_rs::TS))]
-pub struct Outlook {
+pub struct PageStatus {
     pub url: String,
     pub asks_to_sign_in: bool,
     /// Whether the element last aimed at has gone, or a field entered before it was emptied.
@@ -403,6 +403,8 @@ pub enum PageEvent {
     /// What a person did while the page was lent to them, without any value.
     Did {
         deed: String,
+        /// Whether it was a press of the control that it names, or of Enter.
+        pressed: Option<Pressed>,
     },
     /// The person pressed Escape instead of pointing at a value.
     KeptNothing,
@@ -455,4 +457,12 @@ pub fn key_code(name: &str) -> u32 {
         "Process" => 229,
         _ => name.chars().next().map_or(0, |c| u32::from(c.to_ascii_uppercase())),
     }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum Pressed {
+    Control,
+    Enter,
 }

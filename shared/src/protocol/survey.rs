@@ -68,7 +68,7 @@ pub enum Pointed {
 /// What the window shows, so that the host can say what a picture of it must hide.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(ts_rs::TS))]
-pub struct Glimpse {
+pub struct VisibleText {
     pub width: f64,
     /// In the order of the page.
     pub pieces: Vec<Piece>,

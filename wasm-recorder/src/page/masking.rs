@@ -1,6 +1,6 @@
 //! The text that the window shows, piece by piece and with its place, for masking a picture.
 
-use mimic_shared::protocol::survey::{Glimpse, Piece};
+use mimic_shared::protocol::survey::{Piece, VisibleText};
 use mimic_shared::text::{clip, tidy};
 use wasm_bindgen::JsCast;
 use web_sys::{DomRect, Element, Node};
@@ -76,7 +76,7 @@ impl View {
     }
 }
 
-pub fn take() -> Glimpse {
+pub fn take() -> VisibleText {
     let size = [dom::window().inner_width(), dom::window().inner_height()]
         .map(|length| length.ok().and_then(|length| length.as_f64()).unwrap_or_default());
     let mut view = View { size, pieces: Vec::new() };
@@ -84,5 +84,5 @@ pub fn take() -> Glimpse {
     if view.pieces.len() >= MOST {
         view.pieces = vec![Piece { text: None, label: String::new(), area: [0.0, 0.0, size[0], size[1]] }];
     }
-    Glimpse { width: size[0], pieces: view.pieces }
+    VisibleText { width: size[0], pieces: view.pieces }
 }

@@ -1,5 +1,6 @@
 //! The person's own input: whether an event came from them, what it does to a run, and how it is noted.
 
+use mimic_shared::protocol::page::Pressed;
 use std::cell::{Cell, RefCell};
 
 use mimic_shared::protocol::page::{PageEvent, Purpose};
@@ -97,6 +98,7 @@ pub fn intrudes(event: &Event) -> bool {
 pub fn witness(event: &Event) {
     let Some(target) = dom::target(event).filter(|_| event.is_trusted()) else { return };
     let named = |element: &Element| clip(&describe::describe(element).to_string(), 100);
+    let mut pressed = None;
     let deed = match &*event.type_() {
         "click" if SWALLOWING.take() => {
             event.prevent_default();
@@ -118,14 +120,16 @@ pub fn witness(event: &Event) {
         "click" => match describe::control_at(&target) {
             (control, true) if describe::describe(&control).is_pressed() => {
                 secrets::report(&control);
+                pressed = Some(Pressed::Control);
                 format!("Pressed the {}", named(&control))
             }
             _ => String::new(),
         },
         "keydown" if event.unchecked_ref::<KeyboardEvent>().key() == "Enter" => {
+            pressed = Some(Pressed::Enter);
             format!("Pressed Enter in the {}", named(&target))
         }
         _ => return,
     };
-    emit(&PageEvent::Did { deed });
+    emit(&PageEvent::Did { deed, pressed });
 }

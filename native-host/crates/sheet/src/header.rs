@@ -25,9 +25,9 @@ pub(super) fn find(sample: &[Record<'_>], separator: char) -> Result<usize, Prob
     let mut is_in_doubt = false;
     for at in 1..sample.len().min(MAX_PREAMBLE + 1) {
         match judge(&sample[..at], &sample[at], &sample[at + 1..]) {
-            Verdict::Header => place = at,
-            Verdict::Unclear => is_in_doubt = true,
-            Verdict::Data => {}
+            Guess::Header => place = at,
+            Guess::Unclear => is_in_doubt = true,
+            Guess::Data => {}
         }
     }
     if place == 0 && is_in_doubt {
@@ -61,13 +61,13 @@ pub(super) fn doubt(sheet: &Sheet) -> Option<String> {
     })
 }
 
-enum Verdict {
+enum Guess {
     Header,
     Data,
     Unclear,
 }
 
-fn judge(above: &[Record<'_>], row: &Record<'_>, below: &[Record<'_>]) -> Verdict {
+fn judge(above: &[Record<'_>], row: &Record<'_>, below: &[Record<'_>]) -> Guess {
     let filled = row.filled().count();
     let most_above = above.iter().map(|record| record.filled().count()).max().unwrap_or(0);
     let widest_above = above.iter().map(Record::extent).max().unwrap_or(0);
@@ -84,29 +84,29 @@ fn judge(above: &[Record<'_>], row: &Record<'_>, below: &[Record<'_>]) -> Verdic
         let heads_ids =
             reads_as_names && !row.filled().any(has_digit) && !below.is_empty() && below.iter().all(is_id);
         return if are_phrases && is_a_list && after_gap && (is_proven || heads_ids) {
-            Verdict::Header
+            Guess::Header
         } else {
-            Verdict::Data
+            Guess::Data
         };
     }
     let starts_a_table = if below.is_empty() { above.len() == 1 } else { wide_below * 2 > below.len() };
     if most_above >= filled || most_above > filled.div_ceil(2).max(2) || !starts_a_table {
-        return Verdict::Data;
+        return Guess::Data;
     }
     if widest_above > 1 {
         // Export details (`Printed by,Ann`), or group names spanning the columns.
         let is_set_apart = reads_as_names && after_gap && widest_above < row.extent() && !below.is_empty();
-        return if is_proven || is_set_apart { Verdict::Header } else { Verdict::Data };
+        return if is_proven || is_set_apart { Guess::Header } else { Guess::Data };
     }
     let title = &above[0];
     let is_padded = title.cells.len() > 1;
     let reads_as_title = filled > 2 && (is_padded || title.cells[0].contains(' '));
     if after_gap || is_proven || (reads_as_names && reads_as_title) {
-        Verdict::Header
+        Guess::Header
     } else if reads_as_names || reads_as_title {
-        Verdict::Unclear
+        Guess::Unclear
     } else {
-        Verdict::Data
+        Guess::Data
     }
 }
 

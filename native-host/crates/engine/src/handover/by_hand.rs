@@ -2,12 +2,14 @@
 
 use mimic_judge::expectation::Expectation;
 use mimic_judge::route;
+use mimic_shared::protocol::page::Pressed;
 use mimic_shared::request::Request;
 use mimic_shared::run::Need;
 use mimic_shared::trace::Tone;
 use mimic_shared::workflow::{Meaning, Step, Write};
 
 use crate::page::Mark;
+use crate::page::lent::Deed;
 use crate::page::network_log::Exchange;
 use crate::row::{Plan, Row};
 use crate::stop::{Result, Unconfirmed};
@@ -62,13 +64,13 @@ impl SavesByHand {
         row: &mut Row<'_, B>,
         mark: Mark,
         cause: Need,
-        did: &[String],
+        did: &[Deed],
     ) -> Result<bool> {
         let was_pressed = |step: &Step| {
             let name = step.action.target().map(|target| target.control.name.show(row.plan.values()));
-            let mut pressed = did.iter().filter_map(|deed| deed.strip_prefix("Pressed"));
-            pressed.any(|what| {
-                what.starts_with(" Enter") || name.as_ref().is_some_and(|name| what.contains(name))
+            did.iter().any(|deed| match deed.pressed {
+                Some(Pressed::Control) => name.as_ref().is_some_and(|name| deed.words.contains(name)),
+                pressed => pressed.is_some(),
             })
         };
         let is_unseen =

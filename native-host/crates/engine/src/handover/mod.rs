@@ -202,6 +202,7 @@ impl Person {
         self.last = Handback { cause, acted: !did.is_empty(), navigated: row.tab.has_loaded_since(mark) };
         self.excursions += usize::from(self.last.navigated);
         let saved = self.saves.note(row, mark, cause, &did);
+        let did = did.into_iter().map(|deed| deed.words).collect();
         row.events.tell(RunEvent::Handover(Handover {
             row: number,
             step: place,

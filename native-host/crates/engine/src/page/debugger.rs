@@ -5,7 +5,7 @@ use mimic_shared::protocol::page::{Act, key_code, split_key};
 use mimic_shared::trace::Pointing;
 use serde_json::{Value, json};
 
-use crate::write::request_gate::Ruling;
+use crate::write::request_gate::Passage;
 
 fn call(method: &str, params: Value) -> DebugCall {
     DebugCall { method: method.to_owned(), params }
@@ -58,13 +58,13 @@ pub fn ignore_network() -> Vec<DebugCall> {
     vec![call("Network.disable", json!({}))]
 }
 
-pub fn carry_out(ruling: Ruling, hold: &str) -> Vec<DebugCall> {
+pub fn carry_out(ruling: Passage, hold: &str) -> Vec<DebugCall> {
     vec![match ruling {
-        Ruling::Pass => call("Fetch.continueRequest", json!({ "requestId": hold })),
-        Ruling::Write => {
+        Passage::Pass => call("Fetch.continueRequest", json!({ "requestId": hold })),
+        Passage::Write => {
             call("Fetch.continueRequest", json!({ "requestId": hold, "interceptResponse": true }))
         }
-        Ruling::Abort => {
+        Passage::Abort => {
             call("Fetch.failRequest", json!({ "requestId": hold, "errorReason": "BlockedByClient" }))
         }
     }]

@@ -2,7 +2,7 @@
 
 use mimic_judge::route;
 use mimic_shared::protocol::browser::TabEvent;
-use mimic_shared::protocol::page::PageEvent;
+use mimic_shared::protocol::page::{PageEvent, Pressed};
 use mimic_shared::request::Request;
 use tokio::time::Instant;
 
@@ -11,9 +11,15 @@ const MOST_DEEDS: usize = 100;
 /// Records that a write is about to leave, and says whether it may.
 type Journal = Box<dyn Fn(&str) -> bool + Send + Sync>;
 
+#[derive(PartialEq)]
+pub struct Deed {
+    pub words: String,
+    pub pressed: Option<Pressed>,
+}
+
 pub struct Lent {
     journal: Journal,
-    pub deeds: Vec<String>,
+    pub deeds: Vec<Deed>,
     pub last_activity: Instant,
     /// Whether one of the browser's boxes is open, behind which the page answers nothing.
     pub in_dialog: bool,
@@ -36,9 +42,9 @@ impl Lent {
     /// `at` is the tab's address before the event.
     pub(super) fn notice(&mut self, event: &TabEvent, at: &str) {
         match event {
-            TabEvent::Page { page: PageEvent::Did { deed } } => self.note(deed.clone()),
+            TabEvent::Page { page: PageEvent::Did { deed, pressed } } => self.note(deed.clone(), *pressed),
             TabEvent::Navigated { url, new_document, .. } if *new_document || url != at => {
-                self.note(format!("Went to {}", route::pattern(route::path_of(url), |_| false)));
+                self.note(format!("Went to {}", route::pattern(route::path_of(url), |_| false)), None);
             }
             TabEvent::Dialog { .. } => self.in_dialog = true,
             TabEvent::Answer { .. } => self.in_dialog = false,
@@ -46,9 +52,10 @@ impl Lent {
         }
     }
 
-    fn note(&mut self, deed: String) {
+    fn note(&mut self, words: String, pressed: Option<Pressed>) {
         self.last_activity = Instant::now();
-        if !deed.is_empty() && self.deeds.len() < MOST_DEEDS && self.deeds.last() != Some(&deed) {
+        let deed = Deed { words, pressed };
+        if !deed.words.is_empty() && self.deeds.len() < MOST_DEEDS && self.deeds.last() != Some(&deed) {
             self.deeds.push(deed);
         }
     }

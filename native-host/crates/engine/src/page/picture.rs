@@ -4,7 +4,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use mimic_shared::protocol::browser::{Command, Reply};
 use mimic_shared::protocol::page::{PageReply, PageRequest};
-use mimic_shared::protocol::survey::{Glimpse, Piece};
+use mimic_shared::protocol::survey::{Piece, VisibleText};
 
 use mimic_redact::{HIDDEN, Redactor};
 
@@ -75,10 +75,10 @@ async fn measure<B: Browser>(tab: &mut Tab<B>, redactor: &Redactor) -> Option<(f
         return redactor.spans(tab.requested_url()).is_empty().then(|| (1.0, Vec::new()));
     }
     match tab
-        .call_within(timeouts::PICTURE, Command::Page { tab: tab.id(), request: PageRequest::Glimpse })
+        .call_within(timeouts::PICTURE, Command::Page { tab: tab.id(), request: PageRequest::VisibleText })
         .await
     {
-        Ok(Ok(Reply::Page { page: PageReply::Glimpse(Glimpse { width, pieces }) })) => {
+        Ok(Ok(Reply::Page { page: PageReply::VisibleText(VisibleText { width, pieces }) })) => {
             Some((width, masks(&pieces, redactor)))
         }
         _ => None,

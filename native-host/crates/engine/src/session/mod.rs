@@ -154,6 +154,6 @@ pub async fn check_account<B: Browser>(row: &mut Row<'_, B>, step: &Step) -> Res
 /// A form that is sent without its CAPTCHA counts against the account.
 pub async fn check_captcha<B: Browser>(row: &mut Row<'_, B>, person: &Person, step: &Step) -> Result<()> {
     let is_unsolved = !person.has_answered_captcha(step)
-        && row.tab.ask_this(PageRequest::Wall).await? == Some(PageReply::Wall(Some(Need::Captcha)));
+        && row.tab.ask_this(PageRequest::Barrier).await? == Some(PageReply::Barrier(Some(Need::Captcha)));
     if is_unsolved { Err(NeedsPerson::Barrier(Need::Captcha).into()) } else { Ok(()) }
 }

@@ -69,7 +69,7 @@ pub async fn look<B: Browser>(row: &mut Row<'_, B>, check: &Check) -> Result<Opt
     loop {
         let request =
             PageRequest::Check { check: Box::new(check.clone()), values: row.plan.values().clone() };
-        row.tab.prefetch(vec![PageRequest::Outlook, request.clone()]).await?;
+        row.tab.prefetch(vec![PageRequest::PageStatus, request.clone()]).await?;
         let status = row.tab.status().await?;
         let count = if let PageReply::Count { count, .. } = row.tab.ask(request).await? { count } else { 0 };
         let is_busy = wait.is_busy(row.tab, status.busy);

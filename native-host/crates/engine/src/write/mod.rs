@@ -17,7 +17,7 @@ use crate::stop::Result;
 use crate::timeouts;
 
 use observe::Expected;
-pub use request_gate::{Permit, Stopped};
+pub use request_gate::{Blocked, Permit};
 
 pub struct Write<State>(State);
 
@@ -36,7 +36,7 @@ pub struct Sent {
 /// What became of a write that nobody had demonstrated.
 pub struct FirstTry {
     pub released: Vec<Request>,
-    pub stopped: Vec<Stopped>,
+    pub stopped: Vec<Blocked>,
     pub verdict: Verdict,
 }
 

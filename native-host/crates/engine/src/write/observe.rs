@@ -4,14 +4,14 @@ use mimic_judge::class::{Carries, RequestClass};
 use mimic_judge::expectation::Expectation;
 use mimic_judge::route;
 use mimic_judge::verdict::{Doubt, GRACE, Gated, Observed, Page, Verdict, verdict};
-use mimic_shared::protocol::page::{Look, Outlook, PageReply, PageRequest, State};
+use mimic_shared::protocol::page::{Look, PageReply, PageRequest, PageStatus, State};
 use mimic_shared::request::Channel;
 use mimic_shared::template::Values;
 use mimic_shared::wording;
 use mimic_shared::workflow::{self, Step, Target};
 use tokio::time::Instant;
 
-use super::{Sent, Stopped, Write};
+use super::{Blocked, Sent, Write};
 use crate::browser::Browser;
 use crate::page::network_log::Exchange;
 use crate::page::wait::{self, Wait, Wake};
@@ -135,7 +135,7 @@ fn escaped<B>(tab: &Tab<B>, mark: Mark, step: &Step) -> Option<Doubt> {
 }
 
 /// Whether a request that was stopped may have been the save or, after it, the rest of the save.
-fn may_be_save<B>(tab: &Tab<B>, stopped: &Stopped, has_saved: bool) -> bool {
+fn may_be_save<B>(tab: &Tab<B>, stopped: &Blocked, has_saved: bool) -> bool {
     let verb = route::verb_of(&stopped.request);
     let is_aside =
         stopped.request.channel == Channel::Beacon || wording::is_draft(verb) || wording::is_chatter(verb);
@@ -185,7 +185,7 @@ async fn form<B: Browser>(
     tab: &mut Tab<B>,
     mark: Mark,
     shown: &Expected<'_>,
-    status: &Outlook,
+    status: &PageStatus,
 ) -> Result<(bool, bool)> {
     let complains = tab.messages(mark).complaint(shown.write, shown.values).is_some();
     let is_redrawn = tab.has_any_loaded_since(mark);
@@ -211,7 +211,7 @@ async fn asks_to_sign_in<B: Browser>(
     tab: &mut Tab<B>,
     mark: Mark,
     shown: &Expected<'_>,
-    status: &Outlook,
+    status: &PageStatus,
 ) -> Result<bool> {
     if !status.asks_to_sign_in || !tab.has_loaded_since(mark) {
         return Ok(false);
@@ -229,7 +229,7 @@ async fn asks_to_sign_in<B: Browser>(
 }
 
 /// `None` if the page that the write led to didn't load.
-async fn status<B: Browser>(tab: &mut Tab<B>) -> Result<Option<Outlook>> {
+async fn status<B: Browser>(tab: &mut Tab<B>) -> Result<Option<PageStatus>> {
     match tab.status().await {
         Err(Stop::Unreachable(_) | Stop::Stray(_)) => Ok(None),
         status => status.map(Some),
@@ -262,7 +262,7 @@ pub async fn until_judged<B: Browser>(
             Some(status) => asks_to_sign_in(tab, mark, shown, status).await?,
             None => false,
         };
-        let is_waiting = |status: &Outlook| status.busy || (status.unanswered && shown.write.clears);
+        let is_waiting = |status: &PageStatus| status.busy || (status.unanswered && shown.write.clears);
         let page = Page {
             messages: tab.messages(mark),
             form_is_back,
@@ -279,7 +279,7 @@ pub async fn until_judged<B: Browser>(
         }
         // The status is what will be asked next, so it comes with the end of the pause.
         let since = status.map_or(f64::MAX, |status| status.at);
-        tab.prefetch(vec![PageRequest::wait(since, timeouts::VERDICT_POLL), PageRequest::Outlook]).await?;
+        tab.prefetch(vec![PageRequest::wait(since, timeouts::VERDICT_POLL), PageRequest::PageStatus]).await?;
         tab.await_change(since, timeouts::VERDICT_POLL).await?;
     }
 }

@@ -26,7 +26,7 @@ pub enum Permit {
 
 /// A request that was kept from leaving.
 #[derive(Debug, Clone)]
-pub struct Stopped {
+pub struct Blocked {
     pub request: Request,
     pub hazard: Option<Hazard>,
     pub carries: Carries,
@@ -38,7 +38,7 @@ pub struct Stopped {
 struct Window {
     permit: Permit,
     released: Vec<Request>,
-    stopped: Vec<Stopped>,
+    stopped: Vec<Blocked>,
     /// How a request that was stopped differed from the write that it should have been.
     mismatch: Option<String>,
     /// Whether anything was stopped, which the page may complain of.
@@ -54,7 +54,7 @@ pub struct Activity {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Ruling {
+pub enum Passage {
     Pass,
     /// Release it, and read its answer.
     Write,
@@ -153,7 +153,7 @@ impl RequestGate {
     }
 
     /// Gives what was released, and what was stopped.
-    pub fn close(&mut self) -> (Vec<Request>, Vec<Stopped>) {
+    pub fn close(&mut self) -> (Vec<Request>, Vec<Blocked>) {
         let repeating: Vec<_> = self.expected().iter().filter(|expected| expected.repeats).cloned().collect();
         self.repeating.extend(repeating);
         self.window.take().map(|window| (window.released, window.stopped)).unwrap_or_default()
@@ -182,7 +182,7 @@ impl RequestGate {
         self.window.as_ref().map_or(&[], |window| &window.released)
     }
 
-    pub(super) fn stopped(&self) -> &[Stopped] {
+    pub(super) fn stopped(&self) -> &[Blocked] {
         self.window.as_ref().map_or(&[], |window| &window.stopped)
     }
 
@@ -252,14 +252,14 @@ impl RequestGate {
         self.reads.iter().filter(is_sibling).any(|route| route.aside == aside)
     }
 
-    pub fn rule(&mut self, request: &Request) -> Ruling {
+    pub fn rule(&mut self, request: &Request) -> Passage {
         let ruling = self.rule_on_write(request).unwrap_or_else(|| self.rule_on_other(request));
-        if ruling == Ruling::Pass && self.touched != Touched::Yes && !self.repeats_unprompted(request) {
+        if ruling == Passage::Pass && self.touched != Touched::Yes && !self.repeats_unprompted(request) {
             self.unprompted.push(request.clone());
         }
         if let Some(window) = &mut self.window {
-            window.interfered |= ruling == Ruling::Abort;
-            window.released.extend((ruling == Ruling::Write).then(|| request.clone()));
+            window.interfered |= ruling == Passage::Abort;
+            window.released.extend((ruling == Passage::Write).then(|| request.clone()));
         }
         ruling
     }
@@ -272,13 +272,13 @@ impl RequestGate {
     }
 
     /// `None` unless the request goes where a permitted write does.
-    fn rule_on_write(&mut self, request: &Request) -> Option<Ruling> {
+    fn rule_on_write(&mut self, request: &Request) -> Option<Passage> {
         let on_route =
             |expected: &&Expectation| route::matches(&expected.shape.route, request, &self.origins);
         let own: Vec<Expectation> = self.expected().iter().filter(on_route).cloned().collect();
         let repeats = |expected: &Expectation| expected.repeats && expected.other_record(request).is_none();
         let may_repeat = own.iter().chain(self.repeating.iter().filter(on_route)).any(repeats);
-        let Some(first) = own.first() else { return may_repeat.then_some(Ruling::Pass) };
+        let Some(first) = own.first() else { return may_repeat.then_some(Passage::Pass) };
         let unapproved = hazard::of_request(request, |name, value| first.is_data(name, value))
             .filter(|_| !self.approved)
             .map(|hazard| format!("it {hazard}, which needs your approval"));
@@ -295,14 +295,14 @@ impl RequestGate {
             _ if objection.is_some() => *mismatch = objection,
             Some(awaited) => {
                 awaited.released = true;
-                return Some(Ruling::Write);
+                return Some(Passage::Write);
             }
-            None if may_repeat => return Some(Ruling::Pass),
+            None if may_repeat => return Some(Passage::Pass),
             // The same again is no other row.
             None if own.iter().any(|expected| expected.difference(request).is_none()) => {}
             None => *mismatch = mismatch.take().or_else(|| first.difference(request)),
         }
-        Some(Ruling::Abort)
+        Some(Passage::Abort)
     }
 
     /// Objects if the request's hidden ids have already stood for another record.
@@ -315,7 +315,7 @@ impl RequestGate {
             .then(|| format!("{} has the id that was sent for another record", hidden.fields.join(", ")))
     }
 
-    fn rule_on_other(&mut self, request: &Request) -> Ruling {
+    fn rule_on_other(&mut self, request: &Request) -> Passage {
         let class = self.class(request);
         let is_typed = |_: &str, value: &str| self.inputs.entries.iter().any(|entry| entry == value);
         let is_shown = self.reads.iter().any(|route| route::matches(route, request, &self.origins));
@@ -323,34 +323,34 @@ impl RequestGate {
             .filter(|_| !is_shown && self.activity.occasion != Occasion::SignOut);
         let is_approved = hazard.is_none() || self.approved;
         match (class, self.window.as_ref().map(|window| (&window.permit, &window.released))) {
-            (RequestClass::Helper | RequestClass::Housekeeping, _) if self.is_rehearsal => Ruling::Abort,
+            (RequestClass::Helper | RequestClass::Housekeeping, _) if self.is_rehearsal => Passage::Abort,
             (RequestClass::Read | RequestClass::Helper | RequestClass::Housekeeping, _) if is_approved => {
-                Ruling::Pass
+                Passage::Pass
             }
             // A page that submits twice made one write.
-            (_, Some((_, released))) if released.contains(request) => Ruling::Abort,
+            (_, Some((_, released))) if released.contains(request) => Passage::Abort,
             (_, Some((Permit::Demonstrated(expected), _))) if expected.is_empty() && is_approved => {
-                Ruling::Write
+                Passage::Write
             }
             (_, Some((Permit::Reviewed(hazards, journal), _)))
                 if hazard.is_none_or(|hazard| hazards.contains(&hazard)) && journal(request) =>
             {
-                Ruling::Write
+                Passage::Write
             }
             _ => self.stop(request, hazard),
         }
     }
 
-    fn stop(&mut self, request: &Request, hazard: Option<Hazard>) -> Ruling {
+    fn stop(&mut self, request: &Request, hazard: Option<Hazard>) -> Passage {
         let (carries, is_write) = (self.carried_by(request), self.is_write_route(request));
         if let Some(window) = &mut self.window {
             let follows_save = !window.released.is_empty();
-            window.stopped.push(Stopped { request: request.clone(), hazard, carries, follows_save });
+            window.stopped.push(Blocked { request: request.clone(), hazard, carries, follows_save });
             window.interfered = true;
         } else {
             self.premature = is_write.then_some(self.step).or(self.premature);
             self.unasked.push(request.clone());
         }
-        Ruling::Abort
+        Passage::Abort
     }
 }

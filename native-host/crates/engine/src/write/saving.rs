@@ -166,11 +166,11 @@ fn questions_after<B>(row: &Row<'_, B>, step: &Step) -> Vec<PageRequest> {
     let check = check::for_row(&row.plan).filter(|_| row.plan.is_last(step) && step.expect.loads_page);
     let reread = check.into_iter().flat_map(|check| {
         [
-            PageRequest::Outlook,
+            PageRequest::PageStatus,
             PageRequest::Check { check: Box::new(check), values: row.plan.record().clone() },
         ]
     });
-    std::iter::once(PageRequest::Outlook).chain(reread).collect()
+    std::iter::once(PageRequest::PageStatus).chain(reread).collect()
 }
 
 fn fate_of<B>(row: &mut Row<'_, B>, step: &Step, write: &workflow::Write, verdict: Verdict) -> Fate {

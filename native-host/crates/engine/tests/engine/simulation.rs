@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use mimic_engine::browser::{Browser, Incoming};
 use mimic_shared::protocol::browser::{Command, DebugCall, Failure, Reply};
-use mimic_shared::protocol::page::{Act, Look, Outlook, PageRequest};
+use mimic_shared::protocol::page::{Act, Look, PageRequest, PageStatus};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tokio::time::{Instant, sleep_until};
@@ -339,8 +339,8 @@ impl World {
                 let text = if self.quirk() == Some(Quirk::DropsText) { "" } else { &self.page.field };
                 json!({ "state": { "state": { "text": text }, "options": [], "references": {} } })
             }
-            PageRequest::Outlook => {
-                json!({ "outlook": Outlook { url: format!("{ORIGIN}/"), ..Outlook::default() } })
+            PageRequest::PageStatus => {
+                json!({ "page_status": PageStatus { url: format!("{ORIGIN}/"), ..PageStatus::default() } })
             }
             PageRequest::Perform { act: Act::Click } => {
                 self.click();

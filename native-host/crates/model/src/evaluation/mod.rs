@@ -21,7 +21,7 @@ pub struct Page {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Verdict {
+pub enum Grade {
     Right,
     RightlyDeclined,
     /// It declined, or wasn't sure, where there was an answer.
@@ -31,10 +31,10 @@ pub enum Verdict {
 }
 
 #[derive(Serialize)]
-pub struct Outcome {
+pub struct Graded {
     pub page: String,
     pub has_answer: bool,
-    pub verdict: Verdict,
+    pub verdict: Grade,
     pub picked: Option<String>,
     pub said: String,
 }
@@ -44,16 +44,16 @@ pub fn pages() -> Vec<Page> {
 }
 
 /// An error is one that every further page would meet too.
-pub async fn put(client: &Client, page: &Page, usage: &mut Usage) -> Result<Outcome> {
+pub async fn put(client: &Client, page: &Page, usage: &mut Usage) -> Result<Graded> {
     let answer = prompts::pick(client, &page.step, &page.wanted, &page.candidates, &Values::new()).await;
     *usage += answer.usage;
     let (verdict, picked, said) = match answer.result {
         Ok(pick) => {
             let verdict = match (pick.confident(), page.right) {
-                (None, None) => Verdict::RightlyDeclined,
-                (None, Some(_)) => Verdict::Missed,
-                (picked, right) if picked == right => Verdict::Right,
-                _ => Verdict::Wrong,
+                (None, None) => Grade::RightlyDeclined,
+                (None, Some(_)) => Grade::Missed,
+                (picked, right) if picked == right => Grade::Right,
+                _ => Grade::Wrong,
             };
             (verdict, pick.confident().map(|place| page.candidates[place].to_string()), pick.summary)
         }
@@ -64,8 +64,8 @@ pub async fn put(client: &Client, page: &Page, usage: &mut Usage) -> Result<Outc
             | ModelError::Deadline(_)
             | ModelError::Garbled
             | ModelError::UnexpectedStop(_)),
-        ) => (Verdict::NoAnswer, None, error.to_string()),
+        ) => (Grade::NoAnswer, None, error.to_string()),
         Err(error) => bail!(error),
     };
-    Ok(Outcome { page: page.name.clone(), has_answer: page.right.is_some(), verdict, picked, said })
+    Ok(Graded { page: page.name.clone(), has_answer: page.right.is_some(), verdict, picked, said })
 }

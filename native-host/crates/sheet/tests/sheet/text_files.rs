@@ -85,7 +85,7 @@ fn text_that_would_be_garbled_is_refused_with_its_line_and_the_fix() {
     let on_a_mac = |name: &str| MACINTOSH.encode(&format!("Id;Name\n1;{name}\n")).0.into_owned();
     let mixed = ["Id;Name\n1;José García\n".as_bytes(), b"2;M\xFCller\n"].concat();
     let pounds = b"Id;Name\n1;O\x92Brien \x96 \xA35\n".to_vec();
- for bytes in [pounds, on_a_mac("José García"), on_a_mac("Zoë Müller"), mixed] {
+    for bytes in [pounds, on_a_mac("José García"), on_a_mac("Zoë Müller"), mixed] {
         let message = refusal(&bytes);
         assert!(message.contains("Line 2") && message.contains("CSV UTF-8"), "{message}");
     }

@@ -216,7 +216,7 @@ impl<B: Browser> Pilot<'_, B> {
         }
         if may_write
             && step.presses(seen).is_some()
-            && self.tab.ask(PageRequest::Wall).await? == PageReply::Wall(Some(Need::Captcha))
+            && self.tab.ask(PageRequest::Barrier).await? == PageReply::Barrier(Some(Need::Captcha))
         {
             return Err(NeedsPerson::Barrier(Need::Captcha).into());
         }

@@ -14,7 +14,7 @@ use super::Pilot;
 use super::path::Sent;
 use crate::browser::Browser;
 use crate::stop::{Result, Stop, Storage};
-use crate::write::{FirstTry, Journalled, Permit, Stopped, Write};
+use crate::write::{Blocked, FirstTry, Journalled, Permit, Write};
 
 /// What the action in hand may send.
 #[derive(Clone, Default)]
@@ -55,8 +55,8 @@ impl<B: Browser> Pilot<'_, B> {
     }
 
     /// What the action tried, less what the page also tries with nothing done to it.
-    pub(super) fn held(&mut self, stopped: &[Stopped]) -> Vec<Held> {
-        let is_unprompted = |stopped: &&Stopped| {
+    pub(super) fn held(&mut self, stopped: &[Blocked]) -> Vec<Held> {
+        let is_unprompted = |stopped: &&Blocked| {
             stopped.carries < Carries::Entries
                 && self.tab.gate.unasked.iter().any(|other| route::same_kind(other, &stopped.request))
         };

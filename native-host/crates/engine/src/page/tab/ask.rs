@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use mimic_judge::route;
 use mimic_shared::protocol::browser::{Command, DebugCall, Failure, FrameAddress, Reply};
-use mimic_shared::protocol::page::{Look, Outlook, PageReply, PageRequest};
+use mimic_shared::protocol::page::{Look, PageReply, PageRequest, PageStatus};
 use mimic_shared::protocol::survey::Loan;
 use mimic_shared::record::KeyField;
 use mimic_shared::run::Need;
@@ -145,15 +145,15 @@ impl<B: Browser> Tab<B> {
         Ok(all)
     }
 
-    pub async fn status(&mut self) -> Result<Outlook> {
-        let reply = self.ask(PageRequest::Outlook).await?;
-        Ok(if let PageReply::Outlook(status) = reply { status } else { Outlook::default() })
+    pub async fn status(&mut self) -> Result<PageStatus> {
+        let reply = self.ask(PageRequest::PageStatus).await?;
+        Ok(if let PageReply::PageStatus(status) = reply { status } else { PageStatus::default() })
     }
 
     /// What the tab's own page wants that only a person can give.
     pub async fn barrier(&mut self) -> Result<Option<Need>> {
         self.enter(None).await?;
-        Ok(if let PageReply::Wall(need) = self.ask(PageRequest::Wall).await? { need } else { None })
+        Ok(if let PageReply::Barrier(need) = self.ask(PageRequest::Barrier).await? { need } else { None })
     }
 
     /// Tells every frame what a person, or the pilot, may do in it.
@@ -178,6 +178,6 @@ fn absent(request: &PageRequest) -> PageReply {
             at: 0.0,
             busy: false,
         },
-        _ => PageReply::Outlook(Outlook { cleared: true, ..Outlook::default() }),
+        _ => PageReply::PageStatus(PageStatus { cleared: true, ..PageStatus::default() }),
     }
 }

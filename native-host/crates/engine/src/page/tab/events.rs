@@ -14,7 +14,7 @@ use super::Tab;
 use crate::browser::Browser;
 use crate::page::debugger;
 use crate::stop::{Forbidden, Interrupted};
-use crate::write::request_gate::Ruling;
+use crate::write::request_gate::Passage;
 use crate::{policy, timeouts};
 
 const MOST_WITNESSED: usize = 10_000;
@@ -151,18 +151,18 @@ impl<B: Browser> Tab<B> {
     fn rule(&mut self, hold: &str, request: &Request, is_page: bool) {
         let is_barred = self.lent.is_none() && self.is_barred(request, is_page);
         let ruling = match &self.lent {
-            Some(_) if !self.gate.is_write_route(request) => Ruling::Pass,
-            Some(lent) if lent.journals(request) => Ruling::Write,
-            None if !is_barred && request.is_safe_method() => Ruling::Pass,
+            Some(_) if !self.gate.is_write_route(request) => Passage::Pass,
+            Some(lent) if lent.journals(request) => Passage::Write,
+            None if !is_barred && request.is_safe_method() => Passage::Pass,
             None if !is_barred => self.gate.rule(request),
-            _ => Ruling::Abort,
+            _ => Passage::Abort,
         };
-        let id = self.tell_debugger(if ruling == Ruling::Abort && self.is_piloted {
+        let id = self.tell_debugger(if ruling == Passage::Abort && self.is_piloted {
             debugger::withdraw(hold)
         } else {
             debugger::carry_out(ruling, hold)
         });
-        if ruling == Ruling::Abort {
+        if ruling == Passage::Abort {
             self.debugger.aborting.insert(id);
         }
     }
