@@ -5,6 +5,8 @@ use mimic_shared::template::Values;
 use mimic_shared::workflow::{Check, NoteKind, Workflow};
 
 use super::bind::Row;
+use super::binder::Binder;
+use super::days::Calendar;
 use super::draft::Draft;
 use super::timeline::{Deed, Effects, Moment};
 use super::traffic::{self, Traffic};
@@ -44,11 +46,17 @@ pub fn add_check(trace: &Trace, base: &Workflow, sheet: Option<&Sheet>) -> Resul
     let breadth =
         |check: &Check| check.fields.len() + check.item.iter().map(|item| item.fields.len()).sum::<usize>();
     let draft = checked.min_by_key(|draft| std::cmp::Reverse(draft.workflow.check.as_ref().map(breadth)));
-    let Draft { workflow, row, .. } = draft.context(
+    let Draft { workflow, binder, .. } = draft.context(
         "This page doesn't show what the workflow saved for any row. Go on to a page that does, then save.",
     )?;
     workflow.validate().map_err(|problem| anyhow!("The recording can't be saved: {problem}."))?;
-    Ok(Compiled { workflow, values: row.values(), lines: Vec::new(), wrote: false, messages: Vec::new() })
+    Ok(Compiled {
+        workflow,
+        values: binder.row.values(),
+        lines: Vec::new(),
+        wrote: false,
+        messages: Vec::new(),
+    })
 }
 
 /// The rows that may have been looked at, with their cells named as the workflow names them.
@@ -84,8 +92,7 @@ fn with_check(
     traffic: &[Traffic],
     trace: &Trace,
 ) -> Option<Draft> {
-    let mut draft = Draft::new(base.clone(), row, None, 0..0);
-    draft.today = trace.today;
+    let mut draft = Draft::new(base.clone(), Binder::new(row, Calendar::new(trace.today)));
     // The steps of an earlier check give way to these.
     let kept = &base.steps[..=base.steps.iter().rposition(|step| step.write.is_some())?];
     draft.workflow.steps.truncate(kept.len());

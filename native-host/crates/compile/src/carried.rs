@@ -8,6 +8,7 @@ use mimic_shared::text::has_digit;
 use mimic_shared::trace::{Gesture, References};
 use mimic_shared::workflow::{Action, Input, NoteKind, SavedFile, Source, Target};
 
+use super::building::{note, used};
 use super::draft::Draft;
 use super::shape::Entry;
 use super::spelling::Cell;
@@ -17,7 +18,7 @@ use mimic_judge::route;
 
 impl Draft {
     fn fresh_input(&mut self, label: &str, source: Source) -> String {
-        let columns = self.row.cells.iter().map(|cell| cell.column.clone());
+        let columns = self.binder.row.cells.iter().map(|cell| cell.column.clone());
         let taken: Vec<String> =
             columns.chain(self.workflow.inputs.iter().map(|input| input.name.clone())).collect();
         let name = fresh_name(label, &taken);
@@ -31,17 +32,18 @@ impl Draft {
             return Action::Print { target };
         };
         let mut name = keep.as_ref().map_or_else(|| target.control.name.wording(), |keep| keep.name.clone());
-        let (before, after) = (self.row.wording(before, true), self.row.wording(after, true));
+        let (before, after) = (self.binder.row.wording(before, true), self.binder.row.wording(after, true));
         if entries.is_none()
-            && self.row.whole(text, "").is_empty()
+            && self.binder.row.whole(text, "").is_empty()
             && later.iter().any(|moment| moment.types(text))
         {
             name = self.fresh_input(if name.is_empty() { "Copied text" } else { &name }, Source::Read);
-            self.row.cells.push(Cell::new(&name, text));
+            self.binder.row.cells.push(Cell::new(&name, text));
         }
         let notation = keep.as_ref().and_then(|keep| {
             Notation::of(text, keep.kind).or_else(|| {
-                self.note(
+                note(
+                    &mut self.workflow,
                     NoteKind::Ambiguous,
                     format!("\"{text}\" is not of the kind that you chose, so {name} is kept as text."),
                 );
@@ -49,7 +51,8 @@ impl Draft {
             })
         });
         if keep.as_ref().is_some_and(|keep| keep.all) && entries.is_none() {
-            self.note(
+            note(
+                &mut self.workflow,
                 NoteKind::Ambiguous,
                 format!("Mimic sees no list around \"{text}\", so {name} is that one value."),
             );
@@ -68,8 +71,8 @@ impl Draft {
     /// `shown` is how the field wrote the date.
     pub fn picked_date(&mut self, target: Target, date: &str, shown: &str, index: usize) -> Action {
         let called = format!("{} {}", target.control.label(), target.control.attribute("name"));
-        let typed = self.typed(date, &target.control.label(), &called, index);
-        let template = self.as_date(typed);
+        let typed = self.binder.typed(&mut self.workflow, date, &target.control.label(), &called, index);
+        let template = self.binder.as_date(typed);
         let layout = Date::parse(date, ISO).and_then(|date| date.layout_of(shown)).unwrap_or_default();
         for (text, to) in [(date, ISO), (shown, layout)].into_iter().filter(|(_, to)| !to.is_empty()) {
             let template = match template.parts() {
@@ -123,10 +126,12 @@ impl Draft {
             })
         };
         let picks = self.provenance.sources.iter().rev().filter(|source| source.picks && by_row(source.step));
-        let led =
-            from.filter(|_| !self.used().is_empty()).map(|url| (None, places(&route::address_ids(url))));
+        let led = from
+            .filter(|_| !used(&self.workflow).is_empty())
+            .map(|url| (None, places(&route::address_ids(url))));
         let mut sources = picks.map(|source| (Some(source.step), places(&source.references))).chain(led);
-        let is_id = route::pattern(id, |_| false) == "*" || self.provenance.is_reference(id, &self.row);
+        let is_id =
+            route::pattern(id, |_| false) == "*" || self.provenance.is_reference(id, &self.binder.row);
         sources
             .find(|(_, places)| is_id && !places.is_empty())
             .map(|(step, places)| Source::Id { step, places })
@@ -135,7 +140,10 @@ impl Draft {
     /// The site's own name for the file without its serial numbers, and with whatever tells one row's from another's.
     pub fn saved_file(&mut self, name: &str) -> SavedFile {
         let (stem, extension) = name.rsplit_once('.').filter(|(_, end)| end.len() <= 8).unwrap_or((name, ""));
-        let stem = self.dated(&self.row.wording(&stem.replace('_', " "), false));
+        let stem = self
+            .binder
+            .calendar
+            .dated(&mut self.workflow, &self.binder.row.wording(&stem.replace('_', " "), false));
         let general = |part: &Part| match part {
             Part::Text(text) => text
                 .split([' ', '-'])

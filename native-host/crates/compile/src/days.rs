@@ -3,10 +3,10 @@
 use mimic_shared::date::{Date, Day, ISO, LAYOUTS, MONTH_LAYOUTS};
 use mimic_shared::format::Format;
 use mimic_shared::template::{Part, Template};
-use mimic_shared::workflow::{Input, NoteKind, Source};
+use mimic_shared::workflow::{Input, NoteKind, Source, Workflow};
 
 use super::bind::stands_alone;
-use super::draft::Draft;
+use super::building::note;
 
 const WITHOUT_YEAR: [&str; 4] = ["D MMMM", "D MMM", "MMMM D", "MMM D"];
 
@@ -38,9 +38,19 @@ pub fn input(day: Day) -> Input {
     Input { name: day.name().to_owned(), source: Some(Source::Day(day)), ..Input::default() }
 }
 
-impl Draft {
+/// Knows the day of the demonstration.
+#[derive(Clone, Copy, Default)]
+pub struct Calendar {
+    today: Option<Date>,
+}
+
+impl Calendar {
+    pub fn new(today: Option<Date>) -> Self {
+        Self { today }
+    }
+
     /// The template with the dates in its fixed text counted from the day of the run.
-    pub fn dated(&mut self, template: &Template) -> Template {
+    pub fn dated(self, workflow: &mut Workflow, template: &Template) -> Template {
         let Some(today) = self.today else { return template.clone() };
         let spellings = spellings(today);
         let mut parts = Vec::new();
@@ -71,7 +81,10 @@ impl Draft {
                         && !has_day()
                 };
                 if let Some((spelled, day, layout)) = spellings.iter().find(stands) {
-                    parts.extend([Part::Text(text[done..at].to_owned()), self.follow(*day, layout, spelled)]);
+                    parts.extend([
+                        Part::Text(text[done..at].to_owned()),
+                        follow(workflow, *day, layout, spelled),
+                    ]);
                     done = at + spelled.len();
                 }
             }
@@ -81,29 +94,29 @@ impl Draft {
     }
 
     /// A month that is chosen by its name alone, or the year that goes with one.
-    pub fn month_or_year(&mut self, option: &str) -> Option<Template> {
+    pub fn month_or_year(self, workflow: &mut Workflow, option: &str) -> Option<Template> {
         let today = self.today?;
         let months = || [Day::LastMonth, Day::ThisMonth].into_iter();
         let named = months().flat_map(|day| [(day, "MMMM"), (day, "MMM")]);
-        let years =
-            months().filter(|day| self.workflow.inputs.contains(&input(*day))).map(|day| (day, "YYYY"));
+        let years = months().filter(|day| workflow.inputs.contains(&input(*day))).map(|day| (day, "YYYY"));
         let (day, layout) =
             named.chain(years).find(|(day, layout)| day.from(today).write(layout) == option)?;
-        Some([self.follow(day, layout, option)].into_iter().collect())
+        Some([follow(workflow, day, layout, option)].into_iter().collect())
     }
+}
 
-    fn follow(&mut self, day: Day, layout: &str, spelled: &str) -> Part {
-        if !self.workflow.inputs.contains(&input(day)) {
-            self.workflow.inputs.push(input(day));
-            self.note(
-                NoteKind::Varies,
-                format!(
-                    "{spelled} is taken to mean {}, counted from the day of each run. For a fixed date, put \
+fn follow(workflow: &mut Workflow, day: Day, layout: &str, spelled: &str) -> Part {
+    if !workflow.inputs.contains(&input(day)) {
+        workflow.inputs.push(input(day));
+        note(
+            workflow,
+            NoteKind::Varies,
+            format!(
+                "{spelled} is taken to mean {}, counted from the day of each run. For a fixed date, put \
                      it in a column.",
-                    day.name()
-                ),
-            );
-        }
-        part(day, layout)
+                day.name()
+            ),
+        );
     }
+    part(day, layout)
 }

@@ -6,6 +6,7 @@ use mimic_shared::trace::{Gesture, Sighting};
 use mimic_shared::workflow::{Note, NoteKind};
 
 use super::bind::Row;
+use super::building;
 use super::draft::Draft;
 use super::spelling::Cell;
 use super::timeline::{Deed, Moment};
@@ -37,12 +38,12 @@ fn entered(draft: &Draft) -> Vec<&str> {
 
 /// The cells that no step took, and figures that only joined an id in a key because a list shows them.
 pub fn spare(draft: &Draft) -> Row {
-    let (used, keys) = (draft.used(), draft.keys());
+    let (used, keys) = (building::used(&draft.workflow), draft.binder.keys(&draft.workflow));
     let has_id = keys.cells.iter().any(Cell::is_distinctive);
     let entered = entered(draft);
     let is_figure =
         |cell: &Cell| !cell.text.contains(char::is_alphabetic) && !entered.contains(&&*cell.column);
-    draft.row.only(|cell| !used.contains(&cell.column) || (has_id && is_figure(cell)))
+    draft.binder.row.only(|cell| !used.contains(&cell.column) || (has_id && is_figure(cell)))
 }
 
 /// The columns that only pick the record, though its form has a field for them that was left as it stood.
@@ -54,7 +55,7 @@ pub fn doubtful_keys(draft: &Draft, moments: &[Moment]) -> Vec<Note> {
             !matches!(gesture, Gesture::Type { .. }) && stands_for(cell, gesture, field)
         })
     };
-    let keys = draft.keys().cells.into_iter();
+    let keys = draft.binder.keys(&draft.workflow).cells.into_iter();
     keys.filter(|cell| !entered.contains(&&*cell.column) && is_choice(cell))
         .map(|Cell { column, .. }| Note {
             kind: NoteKind::Ambiguous,

@@ -1,10 +1,8 @@
 //! Builds a workflow's steps from the merged moments, one after another.
 
 use std::collections::HashMap;
-use std::ops::Range;
 
 use mimic_shared::control::Kind;
-use mimic_shared::date::Date;
 use mimic_shared::protocol::browser::FrameAddress;
 use mimic_shared::protocol::page::State;
 use mimic_shared::record::{Field, KeyField};
@@ -19,77 +17,50 @@ use mimic_shared::workflow::{
 };
 
 use super::bind::Row;
+use super::binder::Binder;
+use super::building::{next_id, note, site};
 use super::shape::{Entry, Provenance, Source};
 use super::spelling::Cell;
 use super::timeline::{Deed, Moment, OUTSIDE};
 use super::traffic::Traffic;
-use super::{site_values, target};
+use super::{own_text, pages, site_values, target};
 use mimic_judge::route;
 
 #[derive(Default)]
 pub struct Draft {
     pub workflow: Workflow,
-    pub row: Row,
-    /// With no sheet, the input that each typing moment stands for.
-    pub invented: Option<HashMap<usize, String>>,
-    pub sign_in: Range<usize>,
-    /// The day of the demonstration.
-    pub today: Option<Date>,
+    pub binder: Binder,
     pub provenance: Provenance,
     /// The fields of the records picked so far.
     pub picked: Vec<Field>,
-    /// The columns that were searched for.
-    searched: Vec<String>,
-    /// The columns that were entered whole, with the element that got each.
-    pub entered: Vec<(String, u32)>,
     pub steps_by_element: HashMap<u32, StepId>,
     /// Whether the last step led to a record that no page has confirmed yet.
     unconfirmed: bool,
 }
 
 impl Draft {
-    pub fn new(
-        workflow: Workflow,
-        row: Row,
-        invented: Option<HashMap<usize, String>>,
-        sign_in: Range<usize>,
-    ) -> Self {
-        Self { workflow, row, invented, sign_in, ..Self::default() }
-    }
-
-    pub fn next_id(&self) -> StepId {
-        self.workflow.steps.iter().map(|step| step.id).max().unwrap_or_default() + 1
-    }
-
-    pub fn note(&mut self, kind: NoteKind, message: String) {
-        self.workflow.notes.push(Note { kind, step: Some(self.next_id()), message });
-    }
-
-    pub fn origin(&mut self, origin: &str) -> usize {
-        let origins = &mut self.workflow.origins;
-        origins.iter().position(|known| known == origin).unwrap_or_else(|| {
-            origins.push(origin.to_owned());
-            origins.len() - 1
-        })
+    pub fn new(workflow: Workflow, binder: Binder) -> Self {
+        Self { workflow, binder, ..Self::default() }
     }
 
     /// `from` is the page that the steps so far had led to.
     pub fn address(&mut self, url: &str, from: Option<&str>) -> Address {
         let (origin, path) = split_url(url);
-        let telling = self.row.only(|cell| {
+        let telling = self.binder.row.only(|cell| {
             cell.text.len() > 2
                 || path.contains(&format!("/{}", cell.text))
                 || wording::names_id(&cell.column)
         });
-        let template = self.row.link(url).unwrap_or_else(|| telling.address(path));
-        let template = self.dated(&template);
+        let template = self.binder.row.link(url).unwrap_or_else(|| telling.address(path));
+        let template = self.binder.calendar.dated(&mut self.workflow, &template);
         let template = self.with_ids(&template, from);
         if template
             .wording()
             .split(['?', '/', '=', '&', ' '])
             .any(|piece| has_digit(piece) && route::pattern(piece, |_| false) == "*")
         {
-            self.note(
+            note(
+                &mut self.workflow,
                 NoteKind::Pinned,
                 format!(
                     "Every row opens {origin}{template}. If that address is one record's own, begin from a \
@@ -101,18 +72,19 @@ impl Draft {
         for part in template.parts().iter().filter(|part| matches!(part, Part::Input { .. })) {
             let cell: Template = [part.clone()].into_iter().collect();
             self.provenance.addressed.extend(
-                Some((cell.clone(), cell.show(&self.row.values()))).filter(|(_, text)| !text.is_empty()),
+                Some((cell.clone(), cell.show(&self.binder.row.values())))
+                    .filter(|(_, text)| !text.is_empty()),
             );
         }
-        Address { origin: self.origin(origin), path: template }
+        Address { origin: site(&mut self.workflow, origin), path: template }
     }
 
     fn frame(&mut self, frame: &FrameAddress) -> Frame {
         let (origin, path) = split_url(&frame.url);
         let (origin, path) = if origin.starts_with("http") {
             (
-                Some(self.origin(origin)),
-                route::pattern(path, |segment| self.provenance.is_reference(segment, &self.row)),
+                Some(site(&mut self.workflow, origin)),
+                route::pattern(path, |segment| self.provenance.is_reference(segment, &self.binder.row)),
             )
         } else {
             (None, frame.url.clone())
@@ -121,49 +93,20 @@ impl Draft {
     }
 
     pub fn route(&mut self, request: &Request) -> Route {
-        let path = route::pattern(request.path(), |segment| self.provenance.is_reference(segment, &self.row));
+        let path =
+            route::pattern(request.path(), |segment| self.provenance.is_reference(segment, &self.binder.row));
         Route {
             method: request.method.clone(),
-            origin: self.origin(request.origin()),
+            origin: site(&mut self.workflow, request.origin()),
             path,
             operation: self.provenance.operation_of(request),
             aside: None,
         }
     }
 
-    /// The columns that the steps so far use.
-    pub fn used(&self) -> Vec<String> {
-        self.workflow
-            .clone()
-            .templates_mut()
-            .iter()
-            .flat_map(|template| template.inputs())
-            .map(str::to_owned)
-            .collect()
-    }
-
-    /// The columns that say which record the steps so far are about.
-    pub fn keys(&self) -> Row {
-        let keys = self.workflow.key_inputs();
-        self.of_record().only(|cell| keys.contains(&*cell.column) || self.searched.contains(&cell.column))
-    }
-
-    /// The cells that hold for the whole record, unlike those of one line or one value of several.
-    pub fn of_record(&self) -> Row {
-        let repeated = self
-            .workflow
-            .steps
-            .iter()
-            .filter(|step| step.each.is_some())
-            .flat_map(|step| step.action.inputs());
-        let repeated: Vec<&str> =
-            repeated.filter(|input| Some(*input) != self.workflow.group_by.as_deref()).collect();
-        self.row.only(|cell| !repeated.contains(&&*cell.column))
-    }
-
     pub fn add(&mut self, moments: &[Moment], index: usize, traffic: &Traffic) {
         let moment = &moments[index];
-        let id = self.next_id();
+        let id = next_id(&self.workflow);
         self.provenance.note_form(moment);
         let confirms = std::mem::take(&mut self.unconfirmed);
         let action = match &moment.deed {
@@ -178,15 +121,15 @@ impl Draft {
             Deed::Reload => Action::Reload,
             Deed::Unrecordable(what) => self.unrecordable(what),
             Deed::Gesture(gesture, sighting) => {
-                self.origin(split_url(&moment.url).0);
+                site(&mut self.workflow, split_url(&moment.url).0);
                 let target = self.target(sighting, index, &moments[index..]);
                 let mut action = self.action(gesture, sighting, target, moments, index);
                 if let Some(column) = &moment.implied {
-                    self.imply(&mut action, column);
-                } else if self.only_restores(gesture, sighting, &action) {
+                    self.binder.imply(&mut self.workflow, &mut action, column);
+                } else if own_text::only_restores(&self.workflow, &self.binder, gesture, sighting, &action) {
                     self.unconfirmed = confirms;
                     return self.leave_out(sighting);
-                } else if self.edits_inside(gesture, sighting, &action) {
+                } else if own_text::edits_inside(&self.workflow, &self.binder, gesture, sighting, &action) {
                     action = self.unrecordable("changing a part of the text that a field already held");
                 }
                 action
@@ -196,7 +139,7 @@ impl Draft {
         let when = self.conditions(moments, index, &action, traffic.is_write);
         let each = moment.repeat.as_ref().map(|repeat| repeat.each.clone());
         let begins_form =
-            (moment.enters() || traffic.is_write) && each.is_none() && !self.sign_in.contains(&index);
+            (moment.enters() || traffic.is_write) && each.is_none() && !self.binder.signs_in(index);
         let (prefilled, loading) =
             if begins_form { site_values::awaited(self, &moments[..=index], &action) } else { (0, None) };
         self.workflow.steps.push(Step { when, each, identity, prefilled, loading, ..Step::new(id, action) });
@@ -205,13 +148,16 @@ impl Draft {
         if let Some(step) = self.workflow.steps.last_mut() {
             (step.expect, step.write) = (expect, write);
         }
-        self.note_pages(moment);
+        pages::add(&mut self.workflow, moment, |segment| {
+            self.provenance.is_reference(segment, &self.binder.row)
+        });
     }
 
     fn unrecordable(&mut self, what: &str) -> Action {
-        let id = self.next_id();
+        let id = next_id(&self.workflow);
         self.workflow.notes.retain(|note| note.step != Some(id));
-        self.note(
+        note(
+            &mut self.workflow,
             NoteKind::Unrecordable,
             format!("Mimic can't repeat {what}, so no row will run. Teach the task again without it."),
         );
@@ -220,7 +166,7 @@ impl Draft {
 
     /// Takes back what was gathered for an entry that turns out to be no step.
     fn leave_out(&mut self, field: &Sighting) {
-        let (id, label) = (self.next_id(), field.control.label());
+        let (id, label) = (next_id(&self.workflow), field.control.label());
         self.steps_by_element.remove(&field.element);
         self.provenance.sources.retain(|source| source.step != id);
         if matches!(field.held, Some(Held { state: State::Text(_), .. })) {
@@ -245,7 +191,7 @@ impl Draft {
         let ticks = matches!(action, Action::Tick { state, .. } if state.is_bound());
         let fills = (moment.implied.is_some() && !ticks) || matches!(action, Action::Upload { .. });
         let date = if let Action::PickDate { date, .. } = action { date.as_input() } else { None };
-        let date = date.filter(|input| self.row.cells.iter().any(|cell| cell.column == *input));
+        let date = date.filter(|input| self.binder.row.cells.iter().any(|cell| cell.column == *input));
         // A calendar that no date is picked from would stay open.
         let element = |moment: &Moment| moment.sighting().map(|sighting| sighting.element);
         if let (Some(input), Some(opener)) = (date, self.workflow.steps.last_mut())
@@ -254,10 +200,10 @@ impl Draft {
             opener.when.push(Condition::Cell { input: input.to_owned(), is: None, not: false });
         }
         let all = [
-            (self.sign_in.contains(&index), Condition::SignedOut),
+            (self.binder.signs_in(index), Condition::SignedOut),
             (fills || date.is_some(), Condition::Filled),
             (moment.repeat.as_ref().is_some_and(|repeat| repeat.between), Condition::Between),
-            (moment.dismisses() && !writes, Condition::Offered { step: self.next_id(), not: false }),
+            (moment.dismisses() && !writes, Condition::Offered { step: next_id(&self.workflow), not: false }),
         ];
         all.into_iter().filter(|(holds, _)| *holds).map(|(_, condition)| condition).collect()
     }
@@ -271,18 +217,13 @@ impl Draft {
             writes || moment.reads() || moment.effects.file.is_some() || (confirms && !moment.dismisses());
         match moment.sighting() {
             Some(sighting) if counts && moment.implied.is_none() && !in_record && !sighting.searches => {
-                let keys = self.keys();
+                let keys = self.binder.keys(&self.workflow);
                 // A value that has left its field and stands on the page is being shown for confirmation.
                 let shown_back = |column: &str| {
-                    self.entered.iter().any(|(entered, element)| {
-                        entered == column
-                            && *element != sighting.element
-                            && !sighting.holding.contains(element)
-                    })
+                    let mut fields = self.binder.fields_given(column);
+                    fields.any(|field| field != sighting.element && !sighting.holding.contains(&field))
                 };
-                let typed_here = |column: &str| {
-                    self.entered.iter().any(|(entered, _)| entered == column) && !shown_back(column)
-                };
+                let typed_here = |column: &str| self.binder.was_entered(column) && !shown_back(column);
                 let is_heading = |cell: &Cell| {
                     let own = Row { cells: vec![cell.clone()] };
                     cell.text.len() > 3
@@ -291,11 +232,11 @@ impl Draft {
                             .iter()
                             .any(|field| field.title && own.line(&field.text, "").is_some())
                 };
-                let row = self.of_record().only(|cell| {
+                let row = self.binder.of_record(&self.workflow).only(|cell| {
                     let is_key = keys.cells.iter().any(|key| key.column == cell.column);
                     is_key
                         || (!typed_here(&cell.column)
-                            && self.invented.is_none()
+                            && self.binder.has_sheet_row()
                             && (cell.is_distinctive() || is_heading(cell)))
                         || (writes && shown_back(&cell.column))
                 });
@@ -312,14 +253,14 @@ impl Draft {
             _ => Vec::new(),
         };
         let later: Vec<String> = from_here.iter().flat_map(saved_later).collect();
-        let changed = self.row.only(|cell| {
-            !self.searched.contains(&cell.column)
+        let changed = self.binder.row.only(|cell| {
+            !self.binder.was_searched(&cell.column)
                 && later.iter().any(|text| cell.spelled_as(text).is_some_and(|s| s.is_whole()))
         });
         let changed: Vec<String> = changed.cells.into_iter().map(|cell| cell.column).collect();
         let about: Vec<String> =
             self.picked.iter().filter(|field| field.title).map(|field| field.text.clone()).collect();
-        let row = if self.sign_in.contains(&index) { &Row::default() } else { &self.row };
+        let row = if self.binder.signs_in(index) { &Row::default() } else { &self.binder.row };
         let mut target = target::target(sighting, row, &changed, &about);
         target.frame = sighting.frame.as_ref().map(|frame| self.frame(frame));
         target.line = from_here[0].repeat.as_ref().and_then(|repeat| repeat.line);
@@ -340,7 +281,7 @@ impl Draft {
         let chooses = control.kind() == Kind::Select || control.role == "radio" || control.role == "option";
         let picks = item.is_some() || chooses || target.control.name.is_bound();
         self.provenance.sources.push(Source {
-            step: self.next_id(),
+            step: next_id(&self.workflow),
             references,
             picks,
             field: control.attribute("name").to_owned(),
@@ -355,7 +296,8 @@ impl Draft {
                 .last()
                 .map_or_else(|| control.label(), |record| record.fields[0].value.to_string());
             let kind = if item.is_some() { NoteKind::Pinned } else { NoteKind::Constant };
-            self.note(
+            note(
+                &mut self.workflow,
                 kind,
                 format!("Every row picks \"{}\", because no column says which.", clip(&pick, 80)),
             );
@@ -366,16 +308,16 @@ impl Draft {
     /// A pick that no column explains may be of a month or a day.
     fn date_pick(&mut self, target: &mut Target) {
         for field in target.records.iter_mut().flat_map(|record| &mut record.fields) {
-            field.value = self.dated(&field.value);
+            field.value = self.binder.calendar.dated(&mut self.workflow, &field.value);
         }
         if target.records.is_empty() && !matches!(target.control.kind(), Kind::Text | Kind::Select) {
-            target.control.name = self.dated(&target.control.name);
+            target.control.name = self.binder.calendar.dated(&mut self.workflow, &target.control.name);
         }
     }
 
     fn dragged(&mut self, target: Target, onto: &Sighting, native: bool) -> Action {
-        let area = Target { frame: target.frame.clone(), ..target::target(onto, &self.row, &[], &[]) };
-        self.entered.extend(area.key_inputs().map(|column| (column.to_owned(), onto.element)));
+        let area = Target { frame: target.frame.clone(), ..target::target(onto, &self.binder.row, &[], &[]) };
+        self.binder.note_entry(area.key_inputs(), onto.element);
         if let Some(source) = self.provenance.sources.last_mut() {
             source.references.extend(onto.references.clone());
             source.picks = true;
@@ -394,7 +336,7 @@ impl Draft {
         let control = &sighting.control;
         let called = format!("{} {}", control.label(), control.attribute("name"));
         if !sighting.searches && moments[index].enters() {
-            self.steps_by_element.insert(sighting.element, self.next_id());
+            self.steps_by_element.insert(sighting.element, next_id(&self.workflow));
         }
         let action = match gesture {
             Gesture::Click => Action::Click { target },
@@ -409,14 +351,16 @@ impl Draft {
                 self.steps_by_element.remove(&sighting.element);
                 Action::Point { target, how: *how }
             }
-            Gesture::Upload { name } => self.uploaded(name, target),
+            Gesture::Upload { name } => self.binder.uploaded(&mut self.workflow, name, target),
             Gesture::Press { key } => Action::Press { target, key: key.clone() },
             Gesture::TypeSecret => {
                 let count = self.workflow.inputs.iter().filter(|input| input.secret).count();
                 let secret =
                     if count == 0 { "password".to_owned() } else { format!("password_{}", count + 1) };
                 let framed = target.frame.as_ref().and_then(|frame| frame.origin);
-                let origin = Some(framed.unwrap_or_else(|| self.origin(split_url(&moments[index].url).0)));
+                let origin = Some(
+                    framed.unwrap_or_else(|| site(&mut self.workflow, split_url(&moments[index].url).0)),
+                );
                 self.workflow.inputs.push(Input {
                     name: secret.clone(),
                     secret: true,
@@ -426,18 +370,24 @@ impl Draft {
                 Action::TypeSecret { target, secret }
             }
             Gesture::Type { value } => {
-                let value = &self.completed(value, &moments[index..]);
-                let added = self.added(value, sighting, index);
+                let value = &self.binder.completed(value, &moments[index..]);
+                let added = own_text::added(&self.binder, value, sighting, index);
                 let mut text = match added {
-                    Some((_, added)) => self.typed_addition(added, &control.label(), &called, index),
-                    None => self.typed(value, &control.label(), &called, index),
+                    Some((_, added)) => self.binder.typed_addition(
+                        &mut self.workflow,
+                        added,
+                        &control.label(),
+                        &called,
+                        index,
+                    ),
+                    None => self.binder.typed(&mut self.workflow, value, &control.label(), &called, index),
                 };
                 if control.attribute("type") == "date" {
-                    text = self.as_date(text);
+                    text = self.binder.as_date(text);
                 }
                 if sighting.searches {
-                    self.searched.extend(text.inputs().map(str::to_owned));
-                } else if !self.sign_in.contains(&index) {
+                    self.binder.note_search(&text);
+                } else if !self.binder.signs_in(index) {
                     self.provenance.entries.push(Entry {
                         text: value.clone(),
                         template: text.clone(),
@@ -448,12 +398,15 @@ impl Draft {
             }
             Gesture::Choose { labels } => Action::Choose {
                 target,
-                options: self.several(labels).unwrap_or_else(|| {
-                    labels.iter().map(|option| self.chosen(option, &control.label())).collect()
+                options: self.binder.several(labels).unwrap_or_else(|| {
+                    labels
+                        .iter()
+                        .map(|option| self.binder.chosen(&mut self.workflow, option, &control.label()))
+                        .collect()
                 }),
             },
             Gesture::Tick { on } => {
-                let state = self.ticked(*on, &target, &called);
+                let state = self.binder.ticked(&mut self.workflow, *on, &target, &called);
                 if let Some(source) = self.provenance.sources.last_mut().filter(|_| state.is_bound()) {
                     source.picks = false;
                 }
@@ -461,13 +414,7 @@ impl Draft {
             }
         };
         if !sighting.searches && !matches!(gesture, Gesture::Tick { .. }) {
-            self.entered.extend(
-                action
-                    .values()
-                    .iter()
-                    .filter_map(Template::as_input)
-                    .map(|column| (column.to_owned(), sighting.element)),
-            );
+            self.binder.note_entry(action.values().iter().filter_map(Template::as_input), sighting.element);
         }
         action
     }

@@ -12,6 +12,7 @@ use super::{saves, ticks};
 use mimic_judge::class::is_plain_read;
 use mimic_judge::route;
 
+use super::building::next_id;
 use super::draft::Draft;
 use super::shape::Entry;
 use mimic_shared::format::Format;
@@ -26,7 +27,7 @@ use std::collections::BTreeSet;
 impl Draft {
     pub fn expect<'a>(&mut self, moment: &Moment, traffic: &Traffic<'a>) -> Expect {
         // What a record's click fetches is about that record.
-        let own = self.next_id() - 1;
+        let own = next_id(&self.workflow) - 1;
         if let Some(source) =
             self.provenance.sources.last_mut().filter(|source| source.step == own && source.picks)
         {
@@ -82,7 +83,7 @@ impl Draft {
     fn dialog(&mut self, message: &str, accept: bool, typed: &str) -> Dialog {
         let mut text = Template::default();
         if accept && !typed.is_empty() {
-            text = self.typed(typed, message, message, usize::MAX);
+            text = self.binder.typed(&mut self.workflow, typed, message, message, usize::MAX);
             self.provenance.entries.push(Entry {
                 text: typed.to_owned(),
                 template: text.clone(),
@@ -94,13 +95,13 @@ impl Draft {
             .picked
             .iter()
             .map(|field| field.text.as_str())
-            .filter(|line| line.len() > 3 && self.row.line(line, "").is_none());
+            .filter(|line| line.len() > 3 && self.binder.row.line(line, "").is_none());
         let line = own
             .filter(|line| message.contains(line) && !wording::commits(line))
             .max_by_key(|line| line.len());
         let pieces = line.map_or_else(|| vec![message], |line| message.split(line).collect());
         let pieces: Vec<Vec<Part>> =
-            pieces.iter().map(|piece| self.row.wording(piece, true).parts().to_vec()).collect();
+            pieces.iter().map(|piece| self.binder.row.wording(piece, true).parts().to_vec()).collect();
         Dialog {
             message: pieces.join(&Part::Varies { varies: Varies::Anything }).into_iter().collect(),
             accept,
@@ -138,19 +139,18 @@ impl Draft {
             })
             .collect();
         let demonstrated =
-            (route::digest_of(request, &fields), route::digest(&record.show(&self.row.values())));
+            (route::digest_of(request, &fields), route::digest(&record.show(&self.binder.row.values())));
         Some(HiddenIds { fields, record, demonstrated })
     }
 
     pub fn write(&mut self, moments: &[Moment], index: usize, traffic: &Traffic) -> Write {
         let moment = &moments[index];
         let accepted = !was_refused(moment);
-        let keys = self.keys();
-        let used = self.row.only(|cell| {
-            keys.cells.iter().any(|key| key.column == cell.column)
-                || self.entered.iter().any(|(column, _)| *column == cell.column)
+        let keys = self.binder.keys(&self.workflow);
+        let used = self.binder.row.only(|cell| {
+            keys.cells.iter().any(|key| key.column == cell.column) || self.binder.was_entered(&cell.column)
         });
-        let own = self.next_id() - 1;
+        let own = next_id(&self.workflow) - 1;
         let holding = moment.sighting().into_iter().flat_map(|sighting| &sighting.holding);
         let holds: Vec<StepId> = holding
             .filter_map(|element| self.steps_by_element.get(element))
@@ -164,18 +164,21 @@ impl Draft {
             shape.hidden_ids = self.hidden_ids(&shape, &exchange.request);
             let held: Vec<&Step> =
                 self.workflow.steps.iter().filter(|step| holds.contains(&step.id)).collect();
-            for tick in ticks::fields(&exchange.request, &held, &self.row.values()) {
+            for tick in ticks::fields(&exchange.request, &held, &self.binder.row.values()) {
                 if shape.fields.iter().all(|field| field.name != tick.name) {
                     shape.fields.push(tick);
                 }
             }
             saves::note_fields(&mut shape, &exchange.request, &self.provenance.form_fields);
             if accepted {
-                saves::note_answer(&mut shape, exchange, &self.row.values());
+                saves::note_answer(&mut shape, exchange, &self.binder.row.values());
             }
             requests.push(shape);
         }
-        let whole = self.of_record().only(|cell| used.cells.iter().any(|own| own.column == cell.column));
+        let whole = self
+            .binder
+            .of_record(&self.workflow)
+            .only(|cell| used.cells.iter().any(|own| own.column == cell.column));
         let of_record: Vec<&str> = self.picked.iter().map(|field| field.text.as_str()).collect();
         let said = if accepted { &moment.effects.texts[..] } else { &[] };
         let draws_page = traffic.writes.iter().all(|write| write.answer().draws_page());

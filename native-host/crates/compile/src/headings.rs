@@ -29,7 +29,7 @@ fn without(template: &Template, own: &str) -> Template {
 
 /// Only beside an id or an e-mail address: a name followed by anything could be a longer name.
 pub fn generalise(workflow: &mut Workflow, draft: &Draft) {
-    let values = draft.row.values();
+    let values = draft.binder.row.values();
     let is_id = |input: &str| {
         values.get(input).is_some_and(|cell| is_email(cell) || (has_digit(cell) && !cell.contains(' ')))
     };

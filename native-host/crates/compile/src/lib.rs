@@ -2,7 +2,9 @@
 
 mod added_check;
 mod bind;
+mod binder;
 pub mod branch;
+mod building;
 mod carried;
 pub mod dates;
 pub mod days;
@@ -34,7 +36,6 @@ mod ticks;
 mod timeline;
 mod traffic;
 mod undo;
-mod values;
 mod which_row;
 
 use std::ops::Range;
@@ -49,6 +50,8 @@ use mimic_shared::wording;
 use mimic_shared::workflow::{Action, Check, Finished, Input, Note, NoteKind, Workflow};
 
 pub use added_check::add_check;
+use binder::Binder;
+use days::Calendar;
 use draft::Draft;
 use mimic_redact::Redactor;
 use mimic_sheet::Sheet;
@@ -196,8 +199,8 @@ pub fn compile_in(trace: &Trace, setting: &Setting) -> Result<Compiled> {
         (row.clone(), row.values(), Some(typed))
     };
     let draw_up = |moments: &[Moment], traffic: &[Traffic]| {
-        let mut draft = Draft::new(seed.clone(), row.clone(), invented.clone(), sign_in.clone());
-        draft.today = trace.today;
+        let binder = Binder::new(row.clone(), Calendar::new(trace.today));
+        let mut draft = Draft::new(seed.clone(), binder.of_task(invented.clone(), sign_in.clone()));
         draft.workflow.start = draft.address(&start, None);
         draft.workflow.notes.iter_mut().for_each(|note| note.step = None);
         for (index, traffic) in traffic.iter().enumerate() {
@@ -233,7 +236,7 @@ pub fn compile_in(trace: &Trace, setting: &Setting) -> Result<Compiled> {
     secrets::bind_columns(&mut draft, &moments, secret_cells);
     let mut workflow = finish(&draft)?;
     workflow.notes.extend(doubts);
-    secrets::mark_private(&mut workflow, &draft.row.values(), &values, &moments);
+    secrets::mark_private(&mut workflow, &draft.binder.row.values(), &values, &moments);
     if sheet.is_some() && found.is_none() {
         let message = "No row of the sheet fits what you did, so the workflow was saved as if there were no \
                        sheet. Teach it again with the values of one row.";
@@ -241,7 +244,8 @@ pub fn compile_in(trace: &Trace, setting: &Setting) -> Result<Compiled> {
     }
     // A cell that was typed otherwise than the sheet has it was done as typed.
     let retyped = draft
-        .of_record()
+        .binder
+        .of_record(&draft.workflow)
         .values()
         .into_iter()
         .filter(|(column, _)| values.contains_key(column) && lines.is_empty());
@@ -263,16 +267,17 @@ pub fn so_far(trace: &Trace) -> Vec<Action> {
 fn finish(draft: &Draft) -> Result<Workflow> {
     let mut workflow = draft.workflow.clone();
     headings::generalise(&mut workflow, draft);
-    let mut used = draft.used();
+    let mut used = building::used(&draft.workflow);
     used.extend(workflow.group_by.clone());
     let cells = draft
+        .binder
         .row
         .cells
         .iter()
         .filter(|cell| draft.workflow.inputs.iter().all(|input| input.name != cell.column));
     let (inputs, unused): (Vec<_>, Vec<_>) = cells.partition(|cell| used.contains(&cell.column));
     let example = |text: &String| {
-        if draft.invented.is_some() && Redactor::default().spans(text).is_empty() {
+        if !draft.binder.has_sheet_row() && Redactor::default().spans(text).is_empty() {
             text.clone()
         } else {
             String::new()
@@ -293,7 +298,7 @@ fn finish(draft: &Draft) -> Result<Workflow> {
     let mut note = |kind, message| workflow.notes.push(Note { kind, step: None, message });
     for cell in unused
         .iter()
-        .filter(|cell| draft.invented.is_none() && !(has_secret && wording::asks_secret(&cell.column)))
+        .filter(|cell| draft.binder.has_sheet_row() && !(has_secret && wording::asks_secret(&cell.column)))
     {
         note(NoteKind::UnusedColumn, self::unused(&cell.column));
     }

@@ -8,7 +8,7 @@ use mimic_shared::wording;
 use mimic_shared::workflow::Each;
 
 use super::bind::Row;
-use super::repeats::{Demonstration, Turns, value};
+use super::repeats::{RepeatFinder, Turns, value};
 use super::spelling::Cell;
 use super::timeline::{Deed, Moment, Repeat};
 use super::which_row::row_at;
@@ -96,7 +96,7 @@ impl Folded {
             value(moment) == Some(moment.wording()) && known.contains(&moment.wording().to_lowercase())
         };
         let shown =
-            Demonstration { moments: &self.moments, picks: self.moments.iter().map(is_pick).collect() };
+            RepeatFinder { moments: &self.moments, picks: self.moments.iter().map(is_pick).collect() };
         let texts = |turns: &Turns| -> Vec<Vec<String>> {
             turns
                 .iter()
@@ -215,7 +215,7 @@ fn record(sheet: &Sheet, index: usize, turns: &[Vec<String>], once: &[String]) -
 }
 
 /// A demonstration of one line. The sheet shows that there can be more, and the form numbers its fields.
-fn single_line(shown: &Demonstration, sheet: &Sheet, index: usize) -> Option<((Group, usize), Turns)> {
+fn single_line(shown: &RepeatFinder, sheet: &Sheet, index: usize) -> Option<((Group, usize), Turns)> {
     let (givers, cells) = (shown.givers(), &sheet.rows[index].cells);
     let enters = |at: usize, column: usize| {
         value(&shown.moments[at]).is_some_and(|text| spells(&cells[column], &text))

@@ -2,14 +2,13 @@
 //! constant that every other record gets.
 
 use mimic_shared::control::{Control, PICKERS};
-use mimic_shared::format::Format;
 use mimic_shared::protocol::page::State;
-use mimic_shared::template::{Part, Template};
-use mimic_shared::text::{clip, tidy};
+use mimic_shared::text::tidy;
 use mimic_shared::trace::{Gesture, Held, Sighting};
-use mimic_shared::workflow::{Action, Edge, NoteKind, Step};
+use mimic_shared::workflow::{Action, Edge, Step, Workflow};
 
-use super::draft::Draft;
+use super::binder::Binder;
+use super::building::next_id;
 use super::timeline::{Deed, Moment};
 
 /// So many characters in common are no coincidence.
@@ -64,81 +63,80 @@ fn common_edge<'a>(own: &'a str, value: &str) -> &'a str {
     if start >= end { &own[..start] } else { &own[own.len() - end..] }
 }
 
-impl Draft {
-    /// Whether the steps so far, or this one, pick one record out of many.
-    fn is_in_record(&self, action: &Action) -> bool {
-        let mut workflow = self.workflow.clone();
-        workflow.steps.push(Step::new(self.next_id(), action.clone()));
-        !self.keys().cells.is_empty() || workflow.updates(workflow.steps.len() - 1)
-    }
+/// Whether the steps so far, or this one, pick one record out of many.
+fn is_in_record(workflow: &Workflow, binder: &Binder, action: &Action) -> bool {
+    let mut with_step = workflow.clone();
+    with_step.steps.push(Step::new(next_id(workflow), action.clone()));
+    !binder.keys(workflow).cells.is_empty() || with_step.updates(workflow.steps.len())
+}
 
-    /// Whether the row's cells make up all of the text, but for punctuation.
-    fn is_from_row(&self, text: &str) -> bool {
-        !self.row.whole(text, "").is_empty()
-            || !self.row.within(text, "").wording().contains(char::is_alphanumeric)
-    }
+/// Whether the row's cells make up all of the text, but for punctuation.
+fn is_from_row(binder: &Binder, text: &str) -> bool {
+    !binder.row.whole(text, "").is_empty()
+        || !binder.row.within(text, "").wording().contains(char::is_alphanumeric)
+}
 
-    /// The text that was added to the field's own, unless the row explains the whole of `value`.
-    pub fn added<'a>(&self, value: &'a str, sighting: &Sighting, index: usize) -> Option<(Edge, &'a str)> {
-        let (edge, added) = addition(value, sighting).filter(|_| !self.sign_in.contains(&index))?;
-        let replaced = sighting.held.as_ref().is_some_and(|held| held.replaced);
-        let is_whole = if self.invented.is_some() {
-            replaced
-        } else {
-            !self.row.whole(value, "").is_empty() || (replaced && self.is_from_row(value))
-        };
-        // A 0 typed after a 1 makes ten, and is no suffix for other numbers.
-        let is_figure = value.chars().all(|c| c.is_ascii_digit() || ".,".contains(c))
-            && self.invented.is_none()
-            && !self.is_from_row(added);
-        (!is_whole && !is_figure).then_some((edge, added))
-    }
+/// The text that was added to the field's own, unless the row explains the whole of `value`.
+pub fn added<'a>(
+    binder: &Binder,
+    value: &'a str,
+    sighting: &Sighting,
+    index: usize,
+) -> Option<(Edge, &'a str)> {
+    let (edge, added) = addition(value, sighting).filter(|_| !binder.signs_in(index))?;
+    let replaced = sighting.held.as_ref().is_some_and(|held| held.replaced);
+    let is_whole = if binder.has_sheet_row() {
+        !binder.row.whole(value, "").is_empty() || (replaced && is_from_row(binder, value))
+    } else {
+        replaced
+    };
+    // A 0 typed after a 1 makes ten, and is no suffix for other numbers.
+    let is_figure = value.chars().all(|c| c.is_ascii_digit() || ".,".contains(c))
+        && binder.has_sheet_row()
+        && !is_from_row(binder, added);
+    (!is_whole && !is_figure).then_some((edge, added))
+}
 
-    /// Cells are trimmed, so the space around an addition is the step's own.
-    pub fn typed_addition(&mut self, added: &str, label: &str, called: &str, index: usize) -> Template {
-        let core = added.trim();
-        let (before, after) = added.split_once(core).unwrap_or_default();
-        let bound = match self.invented.as_ref().and_then(|invented| invented.get(&index)) {
-            Some(input) => Template::input(input, Format::Text),
-            None => self.bound(core, label, called),
-        };
-        if !bound.is_bound() {
-            let core = clip(core, 80);
-            self.note(NoteKind::Constant, format!("Every row adds \"{core}\" to \"{label}\"."));
-        }
-        let space = |text: &str| [Part::Text(text.to_owned())];
-        space(before).into_iter().chain(bound.parts().iter().cloned()).chain(space(after)).collect()
+/// Whether the field was only given what it held, and no column says that other records should change.
+pub fn only_restores(
+    workflow: &Workflow,
+    binder: &Binder,
+    gesture: &Gesture,
+    sighting: &Sighting,
+    action: &Action,
+) -> bool {
+    let is_same = match (gesture, sighting.held.as_ref().map(|held| &held.state)) {
+        (Gesture::Type { value }, Some(State::Text(own))) => tidy(value) == tidy(own),
+        (Gesture::Choose { labels }, Some(State::Chosen(own))) => labels == own,
+        (Gesture::Tick { on }, Some(State::Ticked(own))) => on == own,
+        _ => false,
+    };
+    if !is_same || sighting.searches || !is_in_record(workflow, binder, action) {
+        return false;
     }
+    let keys = binder.keys(workflow);
+    let is_key = |input: &str| keys.cells.iter().any(|key| key.column == input);
+    action.values().iter().all(|value| value.as_input().is_none() && value.inputs().all(is_key))
+}
 
-    /// Whether the field was only given what it held, and no column says that other records should change.
-    pub fn only_restores(&self, gesture: &Gesture, sighting: &Sighting, action: &Action) -> bool {
-        let is_same = match (gesture, sighting.held.as_ref().map(|held| &held.state)) {
-            (Gesture::Type { value }, Some(State::Text(own))) => tidy(value) == tidy(own),
-            (Gesture::Choose { labels }, Some(State::Chosen(own))) => labels == own,
-            (Gesture::Tick { on }, Some(State::Ticked(own))) => on == own,
-            _ => false,
-        };
-        if !is_same || sighting.searches || !self.is_in_record(action) {
-            return false;
-        }
-        let keys = self.keys();
-        let is_key = |input: &str| keys.cells.iter().any(|key| key.column == input);
-        action.values().iter().all(|value| value.as_input().is_none() && value.inputs().all(is_key))
-    }
-
-    /// Whether the person changed a part of the record's own text, and the step would give every record the rest.
-    pub fn edits_inside(&self, gesture: &Gesture, sighting: &Sighting, action: &Action) -> bool {
-        let (Gesture::Type { value }, Action::Type { text, adds: None, .. }, Some((own, false))) =
-            (gesture, action, own_text(sighting))
-        else {
-            return false;
-        };
-        let kept = tidy(common_edge(own, value));
-        let is_fixed = |word: &str| text.wording().contains(word);
-        tidy(own) != tidy(value)
-            && kept.chars().count() >= TELLING
-            && kept.split(' ').filter(|word| is_fixed(word)).map(|word| word.chars().count()).sum::<usize>()
-                >= TELLING
-            && self.is_in_record(action)
-    }
+/// Whether the person changed a part of the record's own text, and the step would give every record the rest.
+pub fn edits_inside(
+    workflow: &Workflow,
+    binder: &Binder,
+    gesture: &Gesture,
+    sighting: &Sighting,
+    action: &Action,
+) -> bool {
+    let (Gesture::Type { value }, Action::Type { text, adds: None, .. }, Some((own, false))) =
+        (gesture, action, own_text(sighting))
+    else {
+        return false;
+    };
+    let kept = tidy(common_edge(own, value));
+    let is_fixed = |word: &str| text.wording().contains(word);
+    tidy(own) != tidy(value)
+        && kept.chars().count() >= TELLING
+        && kept.split(' ').filter(|word| is_fixed(word)).map(|word| word.chars().count()).sum::<usize>()
+            >= TELLING
+        && is_in_record(workflow, binder, action)
 }

@@ -24,13 +24,13 @@ pub fn value(moment: &Moment) -> Option<String> {
     }
 }
 
-pub struct Demonstration<'a> {
+pub struct RepeatFinder<'a> {
     pub moments: &'a [Moment],
     /// For each moment, whether its control is named by a value of the sheet.
     pub picks: Vec<bool>,
 }
 
-impl Demonstration<'_> {
+impl RepeatFinder<'_> {
     /// Whether two moments are the same but for their values, and for the numbers of their lines.
     fn alike(&self, a: usize, b: usize) -> bool {
         let (Deed::Gesture(gesture, one), Deed::Gesture(again, other)) =

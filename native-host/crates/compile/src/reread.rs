@@ -151,7 +151,7 @@ pub fn check(draft: &Draft, end: &Snapshot) -> Option<Check> {
         step.write.is_some()
             || steps.iter().flat_map(|step| &step.write).any(|write| write.holds.contains(&step.id))
     };
-    let keys = draft.keys();
+    let keys = draft.binder.keys(&draft.workflow);
     let sent = steps
         .iter()
         .flat_map(|step| &step.write)
@@ -163,7 +163,7 @@ pub fn check(draft: &Draft, end: &Snapshot) -> Option<Check> {
         .iter()
         .filter(held)
         .filter(|step| matches!(step.action, Action::Type { .. } | Action::Choose { .. }));
-    let whole = draft.of_record().values();
+    let whole = draft.binder.of_record(&draft.workflow).values();
     let mut typed: Vec<Template> = Vec::new();
     for value in entries.clone().flat_map(|step| step.action.values()).chain(sent) {
         let is_key = value.as_input().is_some_and(|input| {
@@ -180,7 +180,8 @@ pub fn check(draft: &Draft, end: &Snapshot) -> Option<Check> {
             typed.push(value.clone());
         }
     }
-    let entered = draft.row.only(|cell| typed.iter().any(|value| value.as_input() == Some(&cell.column)));
+    let entered =
+        draft.binder.row.only(|cell| typed.iter().any(|value| value.as_input() == Some(&cell.column)));
     let pressed = steps
         .iter()
         .filter(|step| step.write.is_some())
@@ -204,5 +205,5 @@ pub fn check(draft: &Draft, end: &Snapshot) -> Option<Check> {
         act: pressed.chain(chosen).collect::<Vec<_>>().join(" "),
         before: draft.picked.clone(),
     };
-    expected.check(end, &draft.row)
+    expected.check(end, &draft.binder.row)
 }

@@ -7,6 +7,9 @@ use mimic_shared::workflow::{
 };
 
 use super::bind::Row;
+use super::binder::Binder;
+use super::building::next_id;
+use super::days::Calendar;
 use super::draft::Draft;
 use super::timeline::Deed;
 use super::{Trace, traffic, which_row};
@@ -64,8 +67,8 @@ fn plain(trace: &Trace, base: &Workflow, origins: &[String], cells: &Values) -> 
     let (mut moments, idle) = super::moments(trace);
     moments.retain(|moment| !matches!(moment.deed, Deed::Outside));
     let seed = Workflow { origins: origins.to_vec(), ..base.clone() };
-    let mut draft = Draft::new(seed, Row::from_values(cells), None, 0..0);
-    let first = draft.next_id();
+    let mut draft = Draft::new(seed, Binder::new(Row::from_values(cells), Calendar::default()));
+    let first = next_id(&draft.workflow);
     for (index, mut traffic) in traffic::classify_part(&moments, &idle).into_iter().enumerate() {
         // The guard let through nothing that could write.
         traffic.writes.clear();
@@ -122,7 +125,7 @@ impl Shown {
         if self.steps.iter().all(is_known) {
             return;
         }
-        let first = workflow.steps.iter().map(|step| step.id).max().unwrap_or_default() + 1;
+        let first = next_id(workflow);
         let mut own = self.clone();
         own.renumber(|id| id + first);
         let next = workflow.steps[place].clone();

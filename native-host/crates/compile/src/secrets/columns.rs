@@ -7,6 +7,7 @@ use mimic_shared::trace::Gesture;
 use mimic_shared::wording;
 use mimic_shared::workflow::{Action, Step, StepId};
 
+use crate::building;
 use crate::draft::Draft;
 use crate::spelling::Cell;
 use crate::timeline::Moment;
@@ -45,8 +46,9 @@ pub fn bind_columns(draft: &mut Draft, moments: &[Moment], typed: &[SecretCell])
             bound.push((step.id, column));
         }
     }
-    let used = draft.used();
+    let used = building::used(&draft.workflow);
     draft
+        .binder
         .row
         .cells
         .retain(|cell| used.contains(&cell.column) || bound.iter().all(|own| own.1 != cell.column));
@@ -55,7 +57,7 @@ pub fn bind_columns(draft: &mut Draft, moments: &[Moment], typed: &[SecretCell])
 
 /// Of several columns with that text, the one that is most likely meant for the step's field.
 fn column_with(text: &str, draft: &Draft, step: &Step, bound: &[(StepId, String)]) -> Option<String> {
-    let (label, used) = (step.action.target()?.control.label(), draft.used());
+    let (label, used) = (step.action.target()?.control.label(), building::used(&draft.workflow));
     let doubts = |cell: &&Cell| {
         (
             !same_label(&cell.column, &label),
@@ -64,7 +66,7 @@ fn column_with(text: &str, draft: &Draft, step: &Step, bound: &[(StepId, String)
             bound.iter().any(|(_, column)| *column == cell.column),
         )
     };
-    let cell = draft.row.cells.iter().filter(|cell| cell.text == text).min_by_key(doubts)?;
+    let cell = draft.binder.row.cells.iter().filter(|cell| cell.text == text).min_by_key(doubts)?;
     Some(cell.column.clone())
 }
 
@@ -74,7 +76,7 @@ fn bind_account(draft: &mut Draft, password: &str) -> bool {
         let Action::Type { text, .. } = &mut step.action else { continue };
         let typed = text.as_text().map(str::trim).filter(|typed| !typed.is_empty());
         let is_account = |cell: &&Cell| cell.column != password && typed == Some(&cell.text);
-        if let Some(cell) = draft.row.cells.iter().find(is_account) {
+        if let Some(cell) = draft.binder.row.cells.iter().find(is_account) {
             *text = Template::input(&cell.column, Format::Text);
         }
     }
@@ -83,7 +85,8 @@ fn bind_account(draft: &mut Draft, password: &str) -> bool {
 
 /// Two fields that are fed from one column, as a password and its confirmation are, share one secret.
 fn rename(draft: &mut Draft, bound: &[(StepId, String)]) {
-    let (mut taken, workflow) = (draft.row.values().into_keys().collect::<Vec<_>>(), &mut draft.workflow);
+    let (mut taken, workflow) =
+        (draft.binder.row.values().into_keys().collect::<Vec<_>>(), &mut draft.workflow);
     let column_of = |step: &Step| bound.iter().find(|(id, _)| *id == step.id).map(|(_, column)| column);
     for step in workflow.steps.iter().filter(|step| column_of(step).is_none()) {
         if let Action::TypeSecret { secret, .. } = &step.action {

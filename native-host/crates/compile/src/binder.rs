@@ -1,26 +1,96 @@
 //! Decides where each typed value, choice and tick comes from.
 
-use super::timeline::Moment;
-use super::which_row::is_part_of;
+use std::collections::HashMap;
+use std::ops::Range;
+
+use mimic_shared::date::ISO;
 use mimic_shared::format::Format;
-use mimic_shared::template::Template;
-use mimic_shared::text::{as_tick, clip, has_digit, overlap, same_label};
-use mimic_shared::workflow::{NoteKind, Target, is_clear};
+use mimic_shared::protocol::page::Handle;
+use mimic_shared::template::{Part, Template};
+use mimic_shared::text::{as_tick, clip, file_name, has_digit, overlap, same_label, split_list};
+use mimic_shared::workflow::{Action, NoteKind, Target, Workflow, is_clear};
 
 use super::bind::Row;
-
-use super::draft::Draft;
+use super::building::{next_id, note};
+use super::days::Calendar;
 use super::spelling::Cell;
-use mimic_shared::date::ISO;
-use mimic_shared::template::Part;
-use mimic_shared::text::{file_name, split_list};
-use mimic_shared::workflow::Action;
+use super::timeline::Moment;
+use super::which_row::is_part_of;
 
-impl Draft {
+/// The demonstrated row, and where its cells have gone so far. Its doubts become notes in the workflow.
+#[derive(Default)]
+pub struct Binder {
+    pub row: Row,
+    pub calendar: Calendar,
+    /// With no sheet, the input that each typing moment stands for.
+    invented: Option<HashMap<usize, String>>,
+    sign_in: Range<usize>,
+    /// The columns that were searched for.
+    searched: Vec<String>,
+    /// The columns that were entered whole, with the field that got each.
+    entered: Vec<(String, Handle)>,
+}
+
+impl Binder {
+    pub fn new(row: Row, calendar: Calendar) -> Self {
+        Self { row, calendar, ..Self::default() }
+    }
+
+    /// For a whole task, which may sign in and may have no sheet.
+    pub fn of_task(self, invented: Option<HashMap<usize, String>>, sign_in: Range<usize>) -> Self {
+        Self { invented, sign_in, ..self }
+    }
+
+    /// Whether the row came from a sheet, and wasn't made up of what was typed.
+    pub fn has_sheet_row(&self) -> bool {
+        self.invented.is_none()
+    }
+
+    /// Whether the moment at `index` is part of signing in.
+    pub fn signs_in(&self, index: usize) -> bool {
+        self.sign_in.contains(&index)
+    }
+
+    pub fn note_search(&mut self, text: &Template) {
+        self.searched.extend(text.inputs().map(str::to_owned));
+    }
+
+    pub fn was_searched(&self, column: &str) -> bool {
+        self.searched.iter().any(|searched| searched == column)
+    }
+
+    pub fn note_entry<'a>(&mut self, columns: impl Iterator<Item = &'a str>, field: Handle) {
+        self.entered.extend(columns.map(|column| (column.to_owned(), field)));
+    }
+
+    pub fn fields_given(&self, column: &str) -> impl Iterator<Item = Handle> {
+        self.entered.iter().filter(move |(entered, _)| entered == column).map(|(_, field)| *field)
+    }
+
+    pub fn was_entered(&self, column: &str) -> bool {
+        self.fields_given(column).next().is_some()
+    }
+
+    /// The columns that say which record the steps so far are about.
+    pub fn keys(&self, workflow: &Workflow) -> Row {
+        let keys = workflow.key_inputs();
+        self.of_record(workflow)
+            .only(|cell| keys.contains(&*cell.column) || self.searched.contains(&cell.column))
+    }
+
+    /// The cells that hold for the whole record, unlike those of one line or one value of several.
+    pub fn of_record(&self, workflow: &Workflow) -> Row {
+        let repeated =
+            workflow.steps.iter().filter(|step| step.each.is_some()).flat_map(|step| step.action.inputs());
+        let repeated: Vec<&str> =
+            repeated.filter(|input| Some(*input) != workflow.group_by.as_deref()).collect();
+        self.row.only(|cell| !repeated.contains(&&*cell.column))
+    }
+
     /// The cell that is all of `text`. Of several, one that no other field has taken.
-    fn whole(&mut self, text: &str, label: &str, called: &str) -> Option<Template> {
+    fn whole(&self, workflow: &mut Workflow, text: &str, label: &str, called: &str) -> Option<Template> {
         let mut fits = self.row.whole(text, called);
-        fits.sort_by_key(|(cell, _)| self.entered.iter().any(|(column, _)| *column == cell.column));
+        fits.sort_by_key(|(cell, _)| self.was_entered(&cell.column));
         let ((cell, spelling), rivals) = fits.split_first()?;
         let template = Template::input(&cell.column, spelling.format.clone());
         let doubt = match rivals.iter().find(|(rival, _)| rival.others != cell.others) {
@@ -37,7 +107,7 @@ impl Draft {
             }),
         };
         if let Some(message) = doubt {
-            self.note(NoteKind::Ambiguous, message);
+            note(workflow, NoteKind::Ambiguous, message);
         }
         Some(template)
     }
@@ -73,17 +143,25 @@ impl Draft {
     }
 
     /// The text with the row's cells and the calendar's days in it.
-    pub fn bound(&mut self, text: &str, label: &str, called: &str) -> Template {
+    fn bound(&self, workflow: &mut Workflow, text: &str, label: &str, called: &str) -> Template {
         let clearing = self.row.cells.iter().filter(|cell| text.is_empty() && is_clear(&cell.text));
         let likeness = |cell: &&Cell| overlap(&cell.column, called);
         if let Some(cell) = clearing.max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
             return Template::input(&cell.column, Format::Text);
         }
-        let template = self.whole(text, label, called).unwrap_or_else(|| self.row.within(text, called));
-        self.dated(&template)
+        let template =
+            self.whole(workflow, text, label, called).unwrap_or_else(|| self.row.within(text, called));
+        self.calendar.dated(workflow, &template)
     }
 
-    pub fn typed(&mut self, text: &str, label: &str, called: &str, index: usize) -> Template {
+    pub fn typed(
+        &mut self,
+        workflow: &mut Workflow,
+        text: &str,
+        label: &str,
+        called: &str,
+        index: usize,
+    ) -> Template {
         if let Some(name) = self.invented.as_ref().and_then(|invented| invented.get(&index)) {
             return Template::input(name, Format::Text);
         }
@@ -106,7 +184,7 @@ impl Draft {
             });
             return account.map_or_else(|| text.into(), |cell| Template::input(&cell.column, Format::Text));
         }
-        let template = self.bound(text, label, called);
+        let template = self.bound(workflow, text, label, called);
         if template.is_bound() || self.invented.is_some() {
             return template;
         }
@@ -114,7 +192,8 @@ impl Draft {
             let (column, was) =
                 (cell.column.clone(), std::mem::replace(&mut cell.text, text.trim().to_owned()));
             if was != text.trim() {
-                self.note(
+                note(
+                    workflow,
                     NoteKind::Ambiguous,
                     format!(
                         "You typed \"{}\" where the row has \"{}\". \"{label}\" gets the column {column} \
@@ -126,26 +205,53 @@ impl Draft {
             }
             return Template::input(&column, Format::Text);
         }
-        self.note(NoteKind::Constant, format!("Every row gets \"{}\" in \"{label}\".", clip(text, 80)));
+        note(workflow, NoteKind::Constant, format!("Every row gets \"{}\" in \"{label}\".", clip(text, 80)));
         template
     }
 
-    pub fn chosen(&mut self, option: &str, label: &str) -> Template {
+    /// Cells are trimmed, so the space around an addition is the step's own.
+    pub fn typed_addition(
+        &self,
+        workflow: &mut Workflow,
+        added: &str,
+        label: &str,
+        called: &str,
+        index: usize,
+    ) -> Template {
+        let core = added.trim();
+        let (before, after) = added.split_once(core).unwrap_or_default();
+        let bound = match self.invented.as_ref().and_then(|invented| invented.get(&index)) {
+            Some(input) => Template::input(input, Format::Text),
+            None => self.bound(workflow, core, label, called),
+        };
+        if !bound.is_bound() {
+            let core = clip(core, 80);
+            note(workflow, NoteKind::Constant, format!("Every row adds \"{core}\" to \"{label}\"."));
+        }
+        let space = |text: &str| [Part::Text(text.to_owned())];
+        space(before).into_iter().chain(bound.parts().iter().cloned()).chain(space(after)).collect()
+    }
+
+    pub fn chosen(&self, workflow: &mut Workflow, option: &str, label: &str) -> Template {
         let line = self.row.line(option, label).filter(|line| !line.wordy).map(|line| line.template);
         match line.filter(|_| self.invented.is_none()) {
             Some(template) if template.as_input().is_none() => template,
             Some(template) => {
                 let chosen = self
-                    .whole(option, label, label)
+                    .whole(workflow, option, label, label)
                     .filter(|chosen| chosen.as_input() != template.as_input());
                 chosen.unwrap_or(template)
             }
             None => {
-                let dated = self.month_or_year(option).unwrap_or_else(|| self.dated(&option.into()));
+                let dated = self
+                    .calendar
+                    .month_or_year(workflow, option)
+                    .unwrap_or_else(|| self.calendar.dated(workflow, &option.into()));
                 if dated.is_bound() {
                     return dated;
                 }
-                self.note(
+                note(
+                    workflow,
                     NoteKind::Constant,
                     format!("Every row chooses \"{}\" in \"{label}\".", clip(option, 80)),
                 );
@@ -163,14 +269,9 @@ impl Draft {
         }
     }
 
-    pub fn ticked(&mut self, on: bool, target: &Target, called: &str) -> Template {
-        let used: Vec<&str> = self
-            .workflow
-            .steps
-            .iter()
-            .flat_map(|step| step.action.values())
-            .flat_map(Template::inputs)
-            .collect();
+    pub fn ticked(&self, workflow: &mut Workflow, on: bool, target: &Target, called: &str) -> Template {
+        let used: Vec<&str> =
+            workflow.steps.iter().flat_map(|step| step.action.values()).flat_map(Template::inputs).collect();
         let is_tick = |text: &str| as_tick(text).is_some();
         let columns = self.row.only(|cell| {
             as_tick(&cell.text) == Some(on)
@@ -194,7 +295,8 @@ impl Draft {
             return Template::input(&cell.column, Format::Text);
         }
         if let Some(cell) = only {
-            self.note(
+            note(
+                workflow,
                 NoteKind::Ambiguous,
                 format!(
                     "\"{label}\" follows the column {}, the only one that says yes or no. Check that this \
@@ -205,7 +307,8 @@ impl Draft {
             return Template::input(&cell.column, Format::Text);
         }
         if !is_choice && target.records.is_empty() {
-            self.note(
+            note(
+                workflow,
                 NoteKind::Constant,
                 format!("Every row {} \"{label}\".", if on { "ticks" } else { "unticks" }),
             );
@@ -226,11 +329,12 @@ impl Draft {
     }
 
     /// Ties a step that the person didn't have to take to its column.
-    pub fn imply(&mut self, action: &mut Action, column: &str) {
-        let id = self.next_id();
-        self.workflow.notes.retain(|note| note.step != Some(id));
+    pub fn imply(&self, workflow: &mut Workflow, action: &mut Action, column: &str) {
+        let id = next_id(workflow);
+        workflow.notes.retain(|note| note.step != Some(id));
         let label = action.target().map(|target| target.control.to_string()).unwrap_or_default();
-        self.note(
+        note(
+            workflow,
             NoteKind::Ambiguous,
             format!(
                 "You left the {label} as it was, which fits this row's {column}. Other rows get their own."
@@ -265,11 +369,12 @@ impl Draft {
     }
 
     /// A page is told only a file's name, so the cell is the one that ends in it.
-    pub fn uploaded(&mut self, name: &str, target: Target) -> Action {
+    pub fn uploaded(&self, workflow: &mut Workflow, name: &str, target: Target) -> Action {
         if let Some(cell) = self.row.cells.iter().find(|cell| file_name(&cell.text) == name) {
             return Action::Upload { target, file: Template::input(&cell.column, Format::Text) };
         }
-        self.note(
+        note(
+            workflow,
             NoteKind::Unrecordable,
             format!(
                 "No column has the path of \"{name}\", so no row will run. Add one, and teach the task \
