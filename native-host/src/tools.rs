@@ -48,7 +48,7 @@ pub fn offer(store: &Store, workflow: &str, offered: bool) -> Result<Saved> {
     if offered {
         check(&saved)?;
     }
-    store.preferences().change(&saved.id, |habits| habits.offered = offered).map(|()| saved)
+    store.local_settings().change(&saved.id, |local| local.offered = offered).map(|()| saved)
 }
 
 fn tool(saved: Saved, name: String) -> Tool {
@@ -94,7 +94,7 @@ fn tool(saved: Saved, name: String) -> Tool {
 pub fn offered(store: &Store) -> Result<Vec<Tool>> {
     let mut all = Vec::new();
     for listing in store.library().list()? {
-        if store.preferences().get(&listing.id)?.offered {
+        if store.local_settings().get(&listing.id)?.offered {
             all.extend(Some(store.library().get(&listing.id)?).filter(|saved| check(saved).is_ok()));
         }
     }

@@ -121,8 +121,8 @@ fn from_store(home: &Home, store: &Store, call: Call) -> Result<Answer> {
             return store.library().decide(&workflow, approve).and_then(|_| show(&workflow));
         }
         Call::ForgetAlias { workflow, row } => {
-            store.preferences().change(&store.library().get(&workflow)?.id, |habits| {
-                habits.aliases.retain(|alias| alias.row != row);
+            store.local_settings().change(&store.library().get(&workflow)?.id, |local| {
+                local.aliases.retain(|alias| alias.row != row);
             })?;
             return show(&workflow);
         }
@@ -141,7 +141,7 @@ fn from_store(home: &Home, store: &Store, call: Call) -> Result<Answer> {
         }
         Call::Delete { workflow } => store.library().delete(&workflow).map(|_| Answer::Done)?,
         Call::Alias { run, row, site } => {
-            store.preferences().alias(&run, row, &site).map(|()| Answer::Done)?
+            store.local_settings().alias(&run, row, &site).map(|()| Answer::Done)?
         }
         Call::Plan { request } => Answer::Plan {
             plan: store.ledger().plan(&job::build(

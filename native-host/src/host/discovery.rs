@@ -15,7 +15,7 @@ use secrecy::ExposeSecret;
 
 use super::calls::Caller;
 use super::teach::Lesson;
-use super::{Host, sitting};
+use super::{Host, discovery_session};
 use crate::settings;
 use mimic_compile::sentence;
 use mimic_engine::discovery::{self, Brief, Guide, Memory, Sitting};
@@ -26,7 +26,7 @@ use mimic_redact::Redactor;
 use mimic_store::{Store, check_name};
 use serde::{Deserialize, Serialize};
 
-/// What is kept of a discovery between its sittings.
+/// What is kept of a discovery between its sessions.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 struct Discovery {
@@ -189,7 +189,7 @@ fn prepare(
                 .collect::<String>(),
         )?,
     };
-    let lesson = Lesson::new(store, &name, sitting::sheet_of(&goal.values)?, false, None, None)?
+    let lesson = Lesson::new(store, &name, discovery_session::sheet_of(&goal.values)?, false, None, None)?
         .undemonstrated("A model worked this out.");
     let tips = store
         .discoveries()
@@ -223,7 +223,7 @@ async fn sit(
     caller: Caller,
     open: impl FnOnce(&Store) -> Result<String> + Send + 'static,
 ) -> Result<Answer> {
-    let (_claim, browser) = sitting::claim(host, &caller)?;
+    let (_claim, browser) = discovery_session::claim(host, &caller)?;
     let (own, access) = (Arc::clone(host), caller.access.clone());
     let Prepared { id, known, brief, model, settings, lesson, store, _lease } =
         host.with_store(move |store| prepare(&own, store, leave, access.as_ref(), open)).await?;
@@ -240,7 +240,7 @@ async fn sit(
         secrets,
         settings,
         stop: caller.stop.subscribe(),
-        oversight: sitting::oversight(host, &caller, leave, called_for(&goal.text), journal, start),
+        oversight: discovery_session::oversight(host, &caller, leave, called_for(&goal.text), journal, start),
         path: known.path,
     };
     let save = |path: &Path, memory: &Memory, usage: Usage| {
@@ -268,7 +268,7 @@ async fn sit(
     ))
     .await;
     let (usage, has_begun) = (explored.usage, !explored.path.start.is_empty());
-    let mut answer = Box::pin(sitting::conclude(host, explored, lesson)).await;
+    let mut answer = Box::pin(discovery_session::conclude(host, explored, lesson)).await;
     if let Answer::Discovered { ended, id: workflow, .. } = &mut answer {
         workflow.iter().try_for_each(|workflow| {
             store.tally().add_teaching(workflow, usage.input_tokens + usage.output_tokens, usage.cost_usd)

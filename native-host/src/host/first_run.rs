@@ -12,7 +12,7 @@ use mimic_shared::workflow::{Cued, Workflow};
 use super::calls::Caller;
 use super::job::quoted;
 use super::teach::Lesson;
-use super::{Host, sitting, source};
+use super::{Host, discovery_session, source};
 use crate::settings;
 use mimic_engine::discovery::{self, Guide, Sitting};
 use mimic_engine::pilot::Path;
@@ -81,7 +81,7 @@ fn values(draft: &Workflow, rows: Rows) -> Result<(Values, Option<Upload>)> {
     });
     values.extend(others.map(|(_, (name, cell))| (name.clone(), cell.clone())));
     let file = match file {
-        None => sitting::sheet_of(&values)?,
+        None => discovery_session::sheet_of(&values)?,
         file => file,
     };
     Ok((values, file))
@@ -95,7 +95,7 @@ pub async fn start(
     leave_out: bool,
     caller: Caller,
 ) -> Result<Answer> {
-    let (_claim, browser) = sitting::claim(host, &caller)?;
+    let (_claim, browser) = discovery_session::claim(host, &caller)?;
     let (home, given) = (host.home.clone(), caller.secrets.clone());
     let prepare = move |store: &Store| {
         let saved = store.library().get(&workflow)?;
@@ -142,8 +142,14 @@ pub async fn start(
         Arc::new(move |write: &str| ledger.discoveries().intend(&id, &redactor.text(write)).is_ok());
     let began = DiscoveryEvent::Start { discovery: None, goal: format!("The first run of {}", saved.name) };
     // Whoever recorded it meant whatever it does.
-    let mut oversight =
-        sitting::oversight(host, &caller, leave, vec![Hazard::Deletes, Hazard::MovesMoney], journal, began);
+    let mut oversight = discovery_session::oversight(
+        host,
+        &caller,
+        leave,
+        vec![Hazard::Deletes, Hazard::MovesMoney],
+        journal,
+        began,
+    );
     for message in warnings {
         (oversight.tell)(DiscoveryEvent::Warning { message });
     }
@@ -163,7 +169,7 @@ pub async fn start(
         path: Path::default(),
     };
     let explored = Box::pin(discovery::explore(browser, sitting, Guide::Recording(draft))).await;
-    let answer = Box::pin(sitting::conclude(host, explored, Some(lesson))).await;
+    let answer = Box::pin(discovery_session::conclude(host, explored, Some(lesson))).await;
     if matches!(&answer, Answer::Discovered { ended, .. } if ended.workflow.is_some() || (ended.writes.is_empty() && ended.reason != Some(mimic_shared::run::Reason::Interrupted)))
     {
         store.discoveries().forget(&key)?;

@@ -28,7 +28,7 @@ pub fn of(store: &Store, RunRequest { workflow, rows, options }: &RunRequest) ->
             workflow,
             &opened.sheet,
             &options.columns,
-            &store.preferences().get(&saved.id)?.columns,
+            &store.local_settings().get(&saved.id)?.columns,
         );
         let chosen =
             forecast.mapping.iter().map(|mapped| Some((mapped.input.clone(), mapped.column.clone()?)));
@@ -53,7 +53,7 @@ pub fn of(store: &Store, RunRequest { workflow, rows, options }: &RunRequest) ->
     } else {
         job::build(&saved, rows, options)?
     };
-    let job = store.preferences().aliased(&job)?;
+    let job = store.local_settings().aliased(&job)?;
     let (plan, standings) = store.ledger().survey(&job)?;
     let inspection = Inspection::new(workflow, &job);
     let mut seen = HashMap::new();

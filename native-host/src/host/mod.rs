@@ -4,6 +4,7 @@
 mod calls;
 mod columns;
 mod discovery;
+mod discovery_session;
 pub mod edit;
 mod first_run;
 mod forecast;
@@ -21,7 +22,6 @@ mod runs;
 mod savings;
 mod scheduler;
 pub mod secrets;
-mod sitting;
 pub mod socket;
 pub mod source;
 mod table;

@@ -33,7 +33,7 @@ pub fn of(store: &Store, name_or_id: &str) -> Result<Review> {
         shows: edit::syntax::write(&step.expect.shows),
     };
     let steps = workflow.steps.iter().map(step).collect();
-    let habits = store.preferences().get(&id)?;
+    let local = store.local_settings().get(&id)?;
     let inputs = workflow
         .inputs
         .iter()
@@ -48,7 +48,7 @@ pub fn of(store: &Store, name_or_id: &str) -> Result<Review> {
         checkpoint: sentence::of_checkpoint(&workflow),
         outcomes: workflow.outcomes.iter().map(outcome).collect(),
         account: workflow.account.as_ref().map(|account| account.text.to_string()),
-        secrets: super::secrets::review(&workflow, &habits),
+        secrets: super::secrets::review(&workflow, &local),
         pages: workflow
             .pages
             .iter()
@@ -63,14 +63,14 @@ pub fn of(store: &Store, name_or_id: &str) -> Result<Review> {
             .filter_map(mimic_compile::unused_in)
             .map(str::to_owned)
             .collect(),
-        link: habits.link,
-        offered: habits.offered,
+        link: local.link,
+        offered: local.offered,
         cues: workflow
             .cues
             .iter()
             .map(|cue| ReviewCue { says: cue.says.clone(), supported: cue.act != Cued::Unsupported })
             .collect(),
-        aliases: habits.aliases,
+        aliases: local.aliases,
         history: store.library().history_entries(&id)?,
         held: store.library().held(&id)?.map(Box::new),
         id,

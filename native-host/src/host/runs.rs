@@ -35,9 +35,9 @@ pub async fn start(host: &Arc<Host>, mut request: RunRequest, caller: Caller) ->
         if let Rows::File { file } = request.rows
             && is_from_panel
         {
-            store.preferences().change(&saved.id, |habits| {
-                habits.link = file.link.map(|address| Link { address, worksheet: file.worksheet });
-                habits.columns = request.options.columns;
+            store.local_settings().change(&saved.id, |local| {
+                local.link = file.link.map(|address| Link { address, worksheet: file.worksheet });
+                local.columns = request.options.columns;
             })?;
         }
         Ok((saved, run))

@@ -17,7 +17,7 @@ use super::job::quoted;
 use mimic_compile::secrets::column_alias;
 use mimic_store::home::Home;
 use mimic_store::keychain;
-use mimic_store::{Habits, JobRow, Saved, Store};
+use mimic_store::{JobRow, LocalSettings, Saved, Store};
 
 /// Values by variable. It serializes them in clear, for the local socket and nothing else.
 #[derive(Default, Clone, Serialize, Deserialize)]
@@ -52,9 +52,9 @@ impl Secrets {
         saved: &Saved,
         origins: &Values,
     ) -> Result<(BTreeMap<String, SecretString>, Vec<String>)> {
-        let (ambient, habits) = (Self::from_env(), store.preferences().get(&saved.id)?);
+        let (ambient, local) = (Self::from_env(), store.local_settings().get(&saved.id)?);
         let (mut secrets, mut warnings) = (BTreeMap::new(), Vec::new());
-        for ReviewSecret { name, sites, kept, withheld } in review(&saved.version.workflow, &habits) {
+        for ReviewSecret { name, sites, kept, withheld } in review(&saved.version.workflow, &local) {
             let (given, standing) = (self.0.get(&variable(&name)), ambient.0.get(&variable(&name)));
             let is_shown = fields_of(&saved.version.workflow, &name).any(Control::is_concealed);
             let is_held_back =
@@ -87,7 +87,7 @@ fn is_meant_elsewhere(store: &Store, name: &str, sites: &[String]) -> Result<boo
     for listing in store.library().list()? {
         let known = review(
             &store.library().get(&listing.id)?.version.workflow,
-            &store.preferences().get(&listing.id)?,
+            &store.local_settings().get(&listing.id)?,
         );
         if known
             .iter()
@@ -99,14 +99,14 @@ fn is_meant_elsewhere(store: &Store, name: &str, sites: &[String]) -> Result<boo
     Ok(false)
 }
 
-pub fn review(workflow: &Workflow, habits: &Habits) -> Vec<ReviewSecret> {
+pub fn review(workflow: &Workflow, local: &LocalSettings) -> Vec<ReviewSecret> {
     let of = |input: &Input| {
         let sites = workflow.origins[workflow.sites_of(input)].to_vec();
         let pair = |site: &String| (input.name.clone(), site.clone());
         ReviewSecret {
             name: input.name.clone(),
-            kept: habits.kept.contains(&pair(&sites.join(" "))),
-            withheld: sites.iter().any(|site| habits.withheld.contains(&pair(site))),
+            kept: local.kept.contains(&pair(&sites.join(" "))),
+            withheld: sites.iter().any(|site| local.withheld.contains(&pair(site))),
             sites,
         }
     };
@@ -127,7 +127,7 @@ pub fn keep(
     value: Option<&SecretString>,
 ) -> Result<ReviewSecret> {
     let saved = store.library().get(workflow)?;
-    let mut all = review(&saved.version.workflow, &store.preferences().get(&saved.id)?);
+    let mut all = review(&saved.version.workflow, &store.local_settings().get(&saved.id)?);
     let names = quoted(&all.iter().map(|secret| secret.name.clone()).collect::<Vec<_>>());
     ensure!(
         !all.is_empty(),
@@ -154,11 +154,11 @@ pub fn keep(
     } else if secret.kept {
         keychain::forget(&account).context("Can't take the secret out of the keychain")?;
     }
-    store.preferences().change(&saved.id, |habits| {
+    store.local_settings().change(&saved.id, |local| {
         if value.is_some() {
-            habits.kept.insert(pair);
+            local.kept.insert(pair);
         } else {
-            habits.kept.remove(&pair);
+            local.kept.remove(&pair);
         }
     })?;
     Ok(secret.clone())

@@ -133,7 +133,7 @@ impl Lesson {
         if self
             .sheet
             .as_ref()
-            .is_some_and(|(_, file)| self.unproven.is_some() && file.name == super::sitting::VALUES)
+            .is_some_and(|(_, file)| self.unproven.is_some() && file.name == super::discovery_session::VALUES)
         {
             messages.retain(|message| !message.starts_with(mimic_compile::WHICH_ROW));
         }

@@ -5,9 +5,9 @@ use mimic_shared::export::Cause;
 use mimic_shared::workflow::Workflow;
 
 use super::database::Read;
-use super::habits;
 use super::library::Library;
 use super::library::{Item, items, new_version};
+use super::local_settings;
 use super::shelf::free_name;
 
 fn imported_as(db: &impl Read, draft: &Workflow) -> Result<Option<String>> {
@@ -38,7 +38,7 @@ impl Library<'_> {
                 let secrets = draft.inputs.iter().filter(|input| input.secret).flat_map(|input| {
                     draft.sites_of(input).map(|site| (input.name.clone(), draft.origins[site].clone()))
                 });
-                habits::change(db, &item.id, |habits| habits.withheld.extend(secrets))?;
+                local_settings::change(db, &item.id, |local| local.withheld.extend(secrets))?;
                 Ok((
                     item.advance(
                         db,

@@ -10,7 +10,6 @@ mod drafts;
 mod evidence;
 mod export_file;
 mod gaps;
-mod habits;
 mod held;
 pub mod home;
 mod identity;
@@ -20,6 +19,7 @@ pub mod keychain;
 mod lease;
 mod ledger;
 mod library;
+mod local_settings;
 mod overtaking;
 mod plan;
 mod prune;
@@ -39,9 +39,9 @@ mod withheld;
 
 pub use database::Store;
 pub use discoveries::Discoveries;
-pub use habits::Preferences;
 pub use ledger::Ledger;
 pub use library::Library;
+pub use local_settings::LocalSettingsTable;
 pub use run::Runs;
 pub use schedules::Schedules;
 pub use spending::Spending;
@@ -50,10 +50,10 @@ pub use tally::Tally;
 
 pub use evidence::{Timing, Trail};
 pub use export_file::IMPORT_LIMIT;
-pub use habits::Habits;
 pub use job::{Job, JobRow, Repeat, RowSecrets};
 pub use journal::RunId;
 pub use library::{Saved, check_name};
+pub use local_settings::LocalSettings;
 pub use mimic_shared::protocol::library::{Counts, RunListing};
 pub use plan::{BY_TABLE, Standing};
 pub use rescue::Rescued;
@@ -99,7 +99,7 @@ impl Store {
         Tally { store: self }
     }
 
-    pub fn preferences(&self) -> Preferences<'_> {
-        Preferences { store: self }
+    pub fn local_settings(&self) -> LocalSettingsTable<'_> {
+        LocalSettingsTable { store: self }
     }
 }

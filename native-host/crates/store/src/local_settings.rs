@@ -12,12 +12,12 @@ use super::job::{Job, JobRow};
 use super::journal::{Attempt, Header, JOBS};
 use std::collections::BTreeSet;
 
-/// By workflow id.
-pub(super) const HABITS: Table<Habits> = Table::new("habits");
+/// By workflow id. Released databases have the table under this name.
+pub(super) const LOCAL_SETTINGS: Table<LocalSettings> = Table::new("habits");
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Habits {
+pub struct LocalSettings {
     /// Where the last sheet came from, if it was linked.
     pub link: Option<Link>,
     /// The column that each input was last given.
@@ -38,7 +38,7 @@ fn fits(alias: &Alias, row: &JobRow) -> bool {
 
 /// The job with today's aliases, and without any that it had before.
 pub(super) fn with_aliases<'a>(db: &impl Read, job: &'a Job) -> Result<Cow<'a, Job>> {
-    let aliases = db.get(&HABITS, &job.workflow)?.unwrap_or_default().aliases;
+    let aliases = db.get(&LOCAL_SETTINGS, &job.workflow)?.unwrap_or_default().aliases;
     if aliases.is_empty() && job.rows.iter().all(|row| row.unaliased.is_empty()) {
         return Ok(Cow::Borrowed(job));
     }
@@ -59,24 +59,24 @@ pub(super) fn with_aliases<'a>(db: &impl Read, job: &'a Job) -> Result<Cow<'a, J
     Ok(Cow::Owned(job))
 }
 
-pub(super) fn change(db: &Writer, workflow_id: &str, change: impl FnOnce(&mut Habits)) -> Result<()> {
-    let mut habits = db.get(&HABITS, workflow_id)?.unwrap_or_default();
-    change(&mut habits);
-    db.put(&HABITS, workflow_id, &habits)
+pub(super) fn change(db: &Writer, workflow_id: &str, change: impl FnOnce(&mut LocalSettings)) -> Result<()> {
+    let mut local = db.get(&LOCAL_SETTINGS, workflow_id)?.unwrap_or_default();
+    change(&mut local);
+    db.put(&LOCAL_SETTINGS, workflow_id, &local)
 }
 
 /// What this machine knows of a workflow, which no export has.
 #[derive(Clone, Copy)]
-pub struct Preferences<'a> {
+pub struct LocalSettingsTable<'a> {
     pub(crate) store: &'a Store,
 }
 
-impl Preferences<'_> {
-    pub fn get(&self, workflow_id: &str) -> Result<Habits> {
-        self.store.read(|db| Ok(db.get(&HABITS, workflow_id)?.unwrap_or_default()))
+impl LocalSettingsTable<'_> {
+    pub fn get(&self, workflow_id: &str) -> Result<LocalSettings> {
+        self.store.read(|db| Ok(db.get(&LOCAL_SETTINGS, workflow_id)?.unwrap_or_default()))
     }
 
-    pub fn change(&self, workflow_id: &str, change: impl FnOnce(&mut Habits)) -> Result<()> {
+    pub fn change(&self, workflow_id: &str, change: impl FnOnce(&mut LocalSettings)) -> Result<()> {
         self.store.write(|db| self::change(db, workflow_id, change))
     }
 
@@ -119,9 +119,9 @@ impl Preferences<'_> {
             .collect();
         site.retain(|input, cell| row[input] != *cell);
         ensure!(!site.is_empty(), "That is what the sheet says already.");
-        self.change(&job.workflow, |habits| {
-            habits.aliases.retain(|alias| alias.row != row);
-            habits.aliases.push(Alias { row, site });
+        self.change(&job.workflow, |local| {
+            local.aliases.retain(|alias| alias.row != row);
+            local.aliases.push(Alias { row, site });
         })
     }
 }

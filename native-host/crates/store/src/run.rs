@@ -11,7 +11,7 @@ use super::journal::{self, Attempt, Header, JOBS, LAST_RUN, RowId, RunId};
 use super::lease::Lease;
 use super::ledger::{self, BY_PERSON, CLAIMS, Claim, Entry};
 use super::plan::{self, Slot, Standing};
-use super::{gaps, habits, tally};
+use super::{gaps, local_settings, tally};
 
 /// Alive until it is dropped or its process ends. Rows count from 1.
 #[derive(Debug)]
@@ -37,7 +37,7 @@ impl Runs<'_> {
     pub fn start(&self, job: &Job) -> Result<Run> {
         self.store.write(|db| {
             let id = RunId(db.get(&META, "runs")?.unwrap_or(0) + 1);
-            let aliased = habits::with_aliases(db, job)?;
+            let aliased = local_settings::with_aliases(db, job)?;
             let job = &*aliased;
             let slots = plan::slots(
                 job,
@@ -70,7 +70,7 @@ impl Runs<'_> {
                      the sheet anew: finished rows are skipped.",
                 )?)?;
             }
-            let mut job = habits::with_aliases(db, &job)?.into_owned();
+            let mut job = local_settings::with_aliases(db, &job)?.into_owned();
             job.options.limit = None;
             db.put(&JOBS, &id.key(), &job.withheld())?;
             let ledger = self.store.ledger().entries_and_claims(db, &job)?;

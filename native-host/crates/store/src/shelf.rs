@@ -1,7 +1,7 @@
 //! Renaming, copying, deleting and restoring whole workflows.
 
-use super::habits;
 use super::library::Library;
+use super::local_settings;
 use anyhow::{Context, Result, ensure};
 use mimic_shared::export::Cause;
 
@@ -61,8 +61,8 @@ impl Library<'_> {
             let item = Item::named(db, name_or_id)?;
             let copy = Item::new(uuid::Uuid::new_v4().to_string(), free_name(db, &item.name)?);
             db.get(&REPEATS, &item.id)?.iter().try_for_each(|repeat| db.put(&REPEATS, &copy.id, repeat))?;
-            let withheld = db.get(&habits::HABITS, &item.id)?.unwrap_or_default().withheld;
-            habits::change(db, &copy.id, |habits| habits.withheld = withheld)?;
+            let withheld = db.get(&local_settings::LOCAL_SETTINGS, &item.id)?.unwrap_or_default().withheld;
+            local_settings::change(db, &copy.id, |local| local.withheld = withheld)?;
             let reason = format!("Copied from \"{}\".", item.name);
             copy.advance(
                 db,

@@ -7,7 +7,7 @@ use mimic_shared::export::Version;
 use mimic_shared::workflow::{Action, Workflow};
 
 use super::database::Writer;
-use super::habits;
+use super::local_settings;
 
 /// Each step that types a secret, with that secret's name and a site where it may.
 fn uses(workflow: &Workflow) -> Vec<((String, String), &Action)> {
@@ -33,14 +33,14 @@ pub(super) fn withhold(db: &Writer, id: &str, known: &[Version], arriving: &[Ver
         .filter(|used| !known.contains(used))
         .map(|(secret, _)| secret)
         .collect();
-    if new.is_empty() { Ok(()) } else { habits::change(db, id, |habits| habits.withheld.extend(new)) }
+    if new.is_empty() { Ok(()) } else { local_settings::change(db, id, |local| local.withheld.extend(new)) }
 }
 
 /// The user has typed these secrets there themselves.
 pub(super) fn grant(db: &Writer, id: &str, taught: &Workflow) -> Result<()> {
     uses(taught).iter().try_for_each(|(secret, _)| {
-        habits::change(db, id, |habits| {
-            habits.withheld.remove(secret);
+        local_settings::change(db, id, |local| {
+            local.withheld.remove(secret);
         })
     })
 }

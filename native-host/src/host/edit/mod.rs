@@ -80,7 +80,7 @@ pub fn steps(store: &Store, name: &str, first: usize, last: usize, edit: &Edit) 
 pub fn amend(store: &Store, name: &str, amendment: &Amendment) -> Result<Review> {
     let saved = store.library().get(name)?;
     match amendment {
-        Amendment::Trust => store.preferences().change(&saved.id, |habits| habits.withheld.clear())?,
+        Amendment::Trust => store.local_settings().change(&saved.id, |local| local.withheld.clear())?,
         Amendment::Input { input, kind, choices, private } => {
             drop(revise(store, &saved, &format!("Declared the input {input}."), |workflow| {
                 contract::declare(workflow, input, *kind, choices, *private)

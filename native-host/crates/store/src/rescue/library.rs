@@ -8,9 +8,9 @@ use mimic_shared::export::{Cause, Version};
 
 use super::copy::Losses;
 use crate::database::{Read, Writer};
-use crate::habits::HABITS;
 use crate::journal::RUNS;
 use crate::library::{Item, VERSIONS, WORKFLOWS, new_version};
+use crate::local_settings::LOCAL_SETTINGS;
 use crate::shelf::{DELETED, free_name};
 use crate::trust;
 
@@ -26,7 +26,7 @@ pub fn mend(db: &Writer, losses: &Losses) -> Result<Vec<String>> {
     }
     for (id, versions) in &left {
         // Where it is no longer known which secrets were held back, all of them are.
-        if losses.of(&HABITS).is_some() && db.get(&HABITS, id)?.is_none() {
+        if losses.of(&LOCAL_SETTINGS).is_some() && db.get(&LOCAL_SETTINGS, id)?.is_none() {
             trust::withhold(db, id, &[], versions)?;
         }
     }
