@@ -6,9 +6,9 @@ use mimic_shared::text::words;
 use mimic_shared::workflow::InputKind;
 use serde_json::{Map, Value, json};
 
-use crate::host::job::quoted;
 use crate::schema;
 use mimic_compile::sentence;
+use mimic_compile::sentence::quoted;
 use mimic_store::{Saved, Store};
 
 pub struct Tool {

@@ -225,7 +225,7 @@ fn a_bad_file_is_refused_with_the_reason_and_changes_nothing() {
         (good[..good.len() / 2].into(), "truncated"),
         ("[1]".into(), "not a Mimic export"),
         (r#"{"kind":"mimic-workflows"}"#.into(), "format number"),
-        (r#"{"kind":"mimic-workflows","format":2,"flows":7}"#.into(), "newer Mimic: it has format 2"),
+        (r#"{"kind":"mimic-workflows","format":3,"flows":7}"#.into(), "newer Mimic: it has format 3"),
         (good.replace("/invoices", "/invoicez").into(), "checksum"),
         (with(step, json!({ "kind": "run_script" })), "unknown kind `run_script`"),
         (with(step, json!({ "kind": "person", "task": "", "script": "x" })), "unknown field `script`"),

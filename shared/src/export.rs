@@ -1,14 +1,19 @@
 //! Versions, and the file that carries them between machines.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use crate::is_default;
+use crate::protocol::edit::{Amendment, Edit, Meant};
+use crate::record::Shape;
+use crate::template::Template;
 use crate::workflow::{StepId, Workflow};
 
 /// The `kind` of every export.
 pub const KIND: &str = "mimic-workflows";
-/// The newest format that this release reads, and the one it writes.
-pub const FORMAT: u32 = 1;
+/// The newest format that this release reads. It writes format 1 for a file without demonstrations.
+pub const FORMAT: u32 = 2;
 
 /// Workflows with their whole histories. It holds no secret, cookie, run data or script.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -17,6 +22,9 @@ pub const FORMAT: u32 = 1;
 pub struct Export {
     pub kind: String,
     pub format: u32,
+    /// Tells whoever opens the file that it holds demonstrations, and what is in one.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub includes: String,
     pub workflows: Vec<History>,
     /// SHA-256 of `workflows` as compact JSON with sorted keys, which shows damage that still parses.
     pub checksum: String,
@@ -33,6 +41,63 @@ pub struct History {
     pub head: String,
     /// Oldest first; a version comes after its parents.
     pub versions: Vec<Version>,
+    /// By version id, what the person did to make it. A repair has none, and is known by what it changed.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub changes: BTreeMap<String, Change>,
+    /// By version id, the redacted demonstration that its change was compiled from, as JSON text.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub demonstrations: BTreeMap<String, String>,
+}
+
+/// What a person did to a workflow, in a form that can be done again. Steps count from 1.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema, ts_rs::TS))]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub enum Change {
+    /// Demonstrated the whole task.
+    Teach,
+    /// Demonstrated another way through it. Without a cell, the page decides between the ways.
+    Branch {
+        cell: Option<BranchCell>,
+    },
+    /// Demonstrated how to look at the saved record.
+    Check,
+    /// Demonstrated one step again.
+    Rerecord {
+        step: usize,
+    },
+    /// `last` is included.
+    Steps {
+        first: usize,
+        last: usize,
+        edit: Edit,
+    },
+    Amend(Amendment),
+    /// Pointed at words on a page.
+    Point {
+        meant: Meant,
+        words: Template,
+        place: Shape,
+    },
+    /// Accepted what a newer compiler made of the earlier changes.
+    Recompile,
+}
+
+/// The cell that sends a row the new way.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema, ts_rs::TS))]
+#[serde(deny_unknown_fields)]
+pub struct BranchCell {
+    pub column: String,
+    pub value: String,
+    /// The value in the row that the workflow was taught with, if that is known.
+    pub first: Option<String>,
+}
+
+impl Change {
+    pub fn is_demonstrated(&self) -> bool {
+        matches!(self, Self::Teach | Self::Branch { .. } | Self::Check | Self::Rerecord { .. })
+    }
 }
 
 /// Immutable once saved.

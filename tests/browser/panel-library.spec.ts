@@ -101,7 +101,7 @@ test("two homes that healed differently exchange files both ways and lose no ver
     await here.field("Search workflows").fill("onerror");
     await expect(here.items("Workflows")).toHaveCount(1);
     await here.button("Export some").click();
-    await here.page.getByRole("checkbox").check();
+    await here.items("Workflows").getByRole("checkbox").check();
     await there.offer(rig.file("one.json", await here.download("Export 1 workflow")));
     await expect(there.page.getByRole("form").getByRole("listitem")).toHaveText([/^<img src=x.*New here/]);
     await there.button("Import these").click();

@@ -111,9 +111,9 @@ export class Home {
   }
 
   /** Exports everything, and gives the file's path. */
-  async export(): Promise<string> {
+  async export(...flags: string[]): Promise<string> {
     const file = join(this.rig.folder(), "workflows.json");
-    await this.mimic("export", "--out", file);
+    await this.mimic("export", "--out", file, ...flags);
     return file;
   }
 

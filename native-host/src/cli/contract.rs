@@ -27,7 +27,8 @@ pub enum Command {
         /// The only values that it may have
         #[arg(long, value_name = "VALUE", num_args = 1..)]
         choices: Vec<String>,
-        /// Keep its values out of the database, reports, logs and prompts
+        /// Keep its values out of the database, reports, logs and prompts, and delete the demonstrations
+        /// that could hold them
         #[arg(long)]
         private: bool,
         /// Undo --private

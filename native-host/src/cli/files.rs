@@ -15,7 +15,7 @@ use crate::host::source;
 use crate::import_export;
 use crate::print::{self, counted, say};
 use mimic_sheet::Opened;
-use mimic_store::{IMPORT_LIMIT, Store};
+use mimic_store::{Exported, IMPORT_LIMIT, Store};
 
 /// A sheet for the host. It is read once, since it may be a pipe.
 pub fn sheet(path: &Path, worksheet: Option<String>) -> Result<Upload> {
@@ -63,10 +63,13 @@ pub fn rows(path: Option<&Path>, set: &[(String, String)]) -> Result<Rows> {
     })
 }
 
-pub fn export(store: &Store, Export { names, out, dialect, rows: sheet, set }: &Export) -> Result<()> {
+pub fn export(
+    store: &Store,
+    Export { names, out, dialect, rows: sheet, set, no_page_text }: &Export,
+) -> Result<()> {
     let count = if names.is_empty() { store.library().list()?.len() } else { names.len() };
-    let text = match (dialect, &names[..]) {
-        (None, _) => store.transfer().export(names)?,
+    let Exported { text, includes } = match (dialect, &names[..]) {
+        (None, _) => store.transfer().export_with(names, !no_page_text)?,
         (Some(dialect), [name]) => {
             let into = match dialect {
                 arguments::Dialect::Recorder => Dialect::Recorder,
@@ -75,7 +78,7 @@ pub fn export(store: &Store, Export { names, out, dialect, rows: sheet, set }: &
             let translation =
                 import_export::translate(&store.library().get(name)?, into, &rows(sheet.as_deref(), set)?)?;
             print::aside(&translation.notes.join("\n"));
-            translation.text
+            Exported { text: translation.text, includes: String::new() }
         }
         _ => bail!("Name the one workflow to write in that format."),
     };
@@ -83,6 +86,9 @@ pub fn export(store: &Store, Export { names, out, dialect, rows: sheet, set }: &
         .map_err(|error| anyhow!("Can't save {} ({}). Save it elsewhere.", out.display(), error.kind()))?;
     if out.is_file() {
         say!("Exported {} to {}.", counted(count, "workflow"), out.display());
+        if !includes.is_empty() {
+            print::line(&includes);
+        }
     }
     Ok(())
 }

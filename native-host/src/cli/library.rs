@@ -151,7 +151,7 @@ pub fn history(store: &Store, workflow: &Named) -> Result<()> {
     Ok(())
 }
 
-fn print_repairs(heals: &[Heal], diff: &[Difference]) {
+pub fn print_repairs(heals: &[Heal], diff: &[Difference]) {
     for heal in heals {
         say!(
             "     {} → {} ({}, {:.0}% sure)",

@@ -16,6 +16,7 @@ mod mcp;
 mod models;
 mod progress;
 mod race;
+mod recompile;
 mod record;
 mod reports;
 mod rescue;
@@ -121,7 +122,9 @@ async fn carry_out(Arguments { browser, command }: Arguments) -> Result<Ending> 
         Command::History(workflow) => library::history(&store()?, &workflow),
         Command::Rollback { workflow, version } => library::rollback(&store()?, &workflow, &version),
         Command::Runs(format) => reports::runs(&store()?, format),
-        Command::Report { run, output } => reports::report(&store()?, &run, &output),
+        Command::Recompile { workflow, accept } => recompile::recompile(&store()?, &workflow, accept),
+        Command::Report { run, output, bundle: true } => reports::bundle(&store()?, &run, output.out),
+        Command::Report { run, output, .. } => reports::report(&store()?, &run, &output),
         Command::Export(arguments) => files::export(&store()?, &arguments),
         Command::Import { file } => files::import(&store()?, &file),
         Command::Answer { advice } => run::answer(&home()?, &choice, advice).await,

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::print::{self, say};
+use crate::report::Bundle;
 use crate::settings;
 use anyhow::{Context, Result};
 use mimic_store::home::Home;
@@ -83,6 +84,16 @@ pub fn report(store: &Store, run: &str, output: &Output) -> Result<()> {
     if let Some(page) = page {
         say!("The report is in {}", page.display());
     }
+    Ok(())
+}
+
+pub fn bundle(store: &Store, run: &str, out: Option<PathBuf>) -> Result<()> {
+    let bundle = Bundle::of(store, run)?;
+    let out = out.unwrap_or_else(|| format!("mimic-{}-bundle.json", bundle.summary.run).into());
+    std::fs::write(&out, serde_json::to_string_pretty(&bundle)? + "\n")
+        .with_context(|| format!("Can't save {}", out.display()))?;
+    say!("The bundle is in {}", out.display());
+    say!("{} Read it before you share it.", bundle.includes);
     Ok(())
 }
 

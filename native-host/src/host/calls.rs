@@ -196,9 +196,9 @@ fn from_store(home: &Home, store: &Store, call: Call) -> Result<Answer> {
 /// The calls that bring workflows in or hand them on.
 fn exchange(store: &Store, call: Call) -> Result<Answer> {
     Ok(match call {
-        Call::Export { workflows } => Answer::File {
+        Call::Export { workflows, no_page_text } => Answer::File {
             name: "mimic-workflows.json".to_owned(),
-            text: store.transfer().export(&workflows)?,
+            text: store.transfer().export_with(&workflows, !no_page_text)?.text,
         },
         Call::Inspect { file } => {
             Answer::Arrivals { arrivals: import_export::inspect(store, &source::bytes(&file)?)? }

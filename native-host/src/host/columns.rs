@@ -10,9 +10,9 @@ use mimic_shared::template::Values;
 use mimic_shared::text::words;
 use mimic_shared::workflow::Workflow;
 
-use super::job::quoted;
 use super::secrets::is_secret_column;
 use mimic_compile::dates;
+use mimic_compile::sentence::quoted;
 use mimic_sheet::{Opened, Row, Sheet};
 
 /// The column that the user chose, or else the one with the input's name.
@@ -110,8 +110,12 @@ pub fn require_answers(name: &str, questions: &[DateQuestion]) -> Result<()> {
     )
 }
 
-/// Settles the demonstration's dates where its workbook knows which days they are.
-pub fn decide_dates(workflow: &mut Workflow, Opened { sheet, days, .. }: &Opened) {
+/// Answers the workflow's questions about dates, where the workbook knows which days they are.
+pub fn demonstrated_orders(
+    workflow: &Workflow,
+    Opened { sheet, days, .. }: &Opened,
+) -> BTreeMap<String, DateOrder> {
+    let mut orders = BTreeMap::new();
     for DateQuestion { input, .. } in dates::questions(workflow) {
         let Some(at) = sheet.column(&input) else { continue };
         let order = |row: &Row| {
@@ -131,8 +135,7 @@ pub fn decide_dates(workflow: &mut Workflow, Opened { sheet, days, .. }: &Opened
             .map(|own| own.example.clone())
             .unwrap_or_default();
         let own = sheet.rows.iter().filter(|row| row.cells[at].trim() == example);
-        if let Some(order) = own.chain(&sheet.rows).find_map(order) {
-            dates::decide(workflow, &input, order);
-        }
+        orders.extend(own.chain(&sheet.rows).find_map(order).map(|order| (input, order)));
     }
+    orders
 }

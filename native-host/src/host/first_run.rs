@@ -10,10 +10,10 @@ use mimic_shared::workflow::Hazard;
 use mimic_shared::workflow::{Cued, Workflow};
 
 use super::calls::Caller;
-use super::job::quoted;
 use super::teach::Lesson;
 use super::{Host, discovery_session, source};
 use crate::settings;
+use mimic_compile::sentence::quoted;
 use mimic_engine::discovery::{self, Guide, Sitting};
 use mimic_engine::pilot::Path;
 use mimic_judge::route;

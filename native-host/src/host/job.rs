@@ -12,6 +12,7 @@ use mimic_shared::workflow::{Source, Workflow};
 
 use super::{columns, secrets, source};
 use mimic_compile::dates;
+use mimic_compile::sentence::quoted;
 use mimic_sheet::{Opened, Sheet};
 use mimic_store::{Job, JobRow, Saved};
 
@@ -367,14 +368,4 @@ fn origin(text: &str) -> Result<String> {
         )
     })?;
     Ok(url.origin().ascii_serialization())
-}
-
-pub fn quoted(names: &[impl AsRef<str>]) -> String {
-    const SHOWN: usize = 30;
-    let shown: Vec<_> =
-        names.iter().take(SHOWN).map(|name| format!("\"{}\"", clip(name.as_ref(), 80))).collect();
-    match names.len() - shown.len() {
-        0 => shown.join(", "),
-        more => format!("{} and {more} more", shown.join(", ")),
-    }
 }

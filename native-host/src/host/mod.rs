@@ -25,7 +25,7 @@ pub mod secrets;
 pub mod socket;
 pub mod source;
 mod table;
-mod teach;
+pub mod teach;
 mod terminal;
 pub mod wire;
 

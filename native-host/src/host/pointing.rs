@@ -80,5 +80,5 @@ pub async fn point(host: &Arc<Host>, workflow: String, meant: Meant, caller: Cal
         _ = stop.wait_for(|stopped| *stopped) => bail!("You pointed at nothing."),
     };
     drop(claim);
-    host.with_store(move |store| edit::contract::pointed(store, &saved, &meant, &text, shape)).await
+    host.with_store(move |store| edit::pointed(store, &saved, &meant, &text, shape)).await
 }

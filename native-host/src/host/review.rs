@@ -6,9 +6,7 @@ use mimic_shared::protocol::library::{ReviewCue, ReviewOutcome};
 use mimic_shared::protocol::panel::{Review, ReviewStep};
 use mimic_shared::workflow::{Cued, Input, NamedOutcome, Pace, Step};
 
-use super::edit;
-use mimic_compile::dates;
-use mimic_compile::sentence;
+use mimic_compile::{dates, edit, sentence};
 use mimic_store::{Saved, Store};
 
 pub fn of(store: &Store, name_or_id: &str) -> Result<Review> {

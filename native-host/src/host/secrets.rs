@@ -13,8 +13,8 @@ use mimic_shared::workflow::{Action, Input, Workflow};
 use secrecy::{ExposeSecret, SecretString};
 use serde::{Deserialize, Serialize};
 
-use super::job::quoted;
 use mimic_compile::secrets::column_alias;
+use mimic_compile::sentence::quoted;
 use mimic_store::home::Home;
 use mimic_store::keychain;
 use mimic_store::{JobRow, LocalSettings, Saved, Store};

@@ -3,16 +3,17 @@
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
-use mimic_shared::export::Cause;
+use mimic_shared::export::{BranchCell, Cause, Change};
 use mimic_shared::protocol::panel::{Answer, Branch, Rows, RunOptions, Upload};
 use mimic_shared::template::Values;
 use mimic_shared::workflow::{Note, NoteKind, Workflow};
 
-use super::job::{self, inputs, quoted, start_origin};
+use super::job::{self, inputs, start_origin};
 use super::{Host, columns, edit, review, secrets, source};
-use mimic_compile::branch::{self, Decider};
+use mimic_compile::edit::{Evidence, apply};
 use mimic_compile::secrets::SecretCell;
-use mimic_compile::{Compiled, Setting, Trace};
+use mimic_compile::sentence::quoted;
+use mimic_compile::{Compiled, Demonstration, Trace};
 use mimic_model::prompts::{self, Annotated};
 use mimic_model::{Client, Usage};
 use mimic_sheet::{Opened, Sheet};
@@ -93,140 +94,144 @@ impl Lesson {
 
     /// After an error nothing has been saved.
     pub fn teach(self, store: &Store, trace: &Trace) -> Result<Taught> {
-        if self.check || self.replace.is_some() {
-            ensure!(
-                !mimic_compile::secrets::types_fixed(trace, self.sheet()),
-                "What you typed looks like a token or an account number, which Mimic doesn't store. Teach the \
-                 whole task again with this in it, and it becomes a secret."
-            );
-        }
-        if self.check {
-            return self.add_check(store, trace);
-        }
-        if let Some(number) = self.replace {
-            let base = store.library().get(&self.name)?;
-            edit::check_replaceable(&base.version.workflow, number)?;
-            let shown = mimic_compile::instead(trace, &base.version.workflow, number - 1, self.sheet())?;
-            let saved = edit::revise(store, &base, &format!("Recorded step {number} again."), |workflow| {
-                edit::replace(workflow, number, shown)
-            })?;
-            return Ok(Taught {
-                saved,
-                earlier: Some(base.version.workflow),
-                values: Values::new(),
-                lines: Vec::new(),
-                wrote: false,
-                messages: vec![format!("Step {number} is recorded again. Versions has the earlier one.")],
-                secret_cells: Vec::new(),
-                model: None,
-            });
-        }
         let earlier = store.library().find(&self.name)?;
-        let base = earlier.as_ref().zip(self.branch.as_ref());
-        let origins = base.map_or(&[][..], |(base, _)| &base.version.workflow.origins);
-        let from_page = self.sheet.as_ref().is_some_and(|(_, file)| file.page.is_some());
-        let Compiled { mut workflow, mut values, mut lines, wrote, mut messages } =
-            mimic_compile::compile_in(
-                trace,
-                &Setting { sheet: self.sheet(), from_page, origins, secret_cells: &self.secret_cells },
-            )?;
-        if self
-            .sheet
-            .as_ref()
-            .is_some_and(|(_, file)| self.unproven.is_some() && file.name == super::discovery_session::VALUES)
-        {
-            messages.retain(|message| !message.starts_with(mimic_compile::WHICH_ROW));
+        let mut shown = Demonstration {
+            trace: trace.clone(),
+            sheet: self.sheet().cloned(),
+            from_page: self.sheet.as_ref().is_some_and(|(_, file)| file.page.is_some()),
+            secret_cells: self.secret_cells.clone(),
+            ..Demonstration::default()
+        };
+        let adds = self.check || self.replace.is_some() || self.branch.is_some();
+        let base = adds.then(|| store.library().get(&self.name)).transpose()?;
+        let change =
+            base.as_ref().map_or(Ok(Change::Teach), |base| self.change_to(store, base, &mut shown))?;
+        let before = base.as_ref().map(|base| base.version.workflow.clone()).unwrap_or_default();
+        let source = self.replace.map(|_| store.library().source(&self.name)).transpose()?;
+        let task = source.as_ref().and_then(mimic_compile::source::task);
+        let evidence = Evidence { task: task.as_ref(), ..Evidence::default() };
+
+        let compile =
+            |shown: &Demonstration| apply(&before, &change, Evidence { shown: Some(shown), ..evidence });
+        let mut compiled = compile(&shown)?;
+        if change == Change::Teach && self.settle_dates(&mut shown, &compiled.workflow) {
+            compiled = compile(&shown)?;
         }
-        if let Some((opened, _)) = &self.sheet {
-            columns::decide_dates(&mut workflow, opened);
-        }
+        let earlier = earlier.map(|saved| saved.version.workflow);
+        shown.private = earlier
+            .iter()
+            .chain([&compiled.workflow])
+            .flat_map(|workflow| self.private_in(workflow))
+            .collect();
+        let kept = shown.to_keep(&before, &change, evidence, &compiled);
+
+        let Compiled { mut workflow, mut values, mut lines, wrote, messages, .. } = compiled;
         for values in lines.iter_mut().chain([&mut values]) {
             values.retain(|column, _| !secrets::is_secret_column(&workflow, column));
         }
-        let saved = if let Some((base, branch)) = base {
-            let joined = self.join(store, base, branch, workflow, &values, &mut messages)?;
-            store
-                .library()
-                .revise(&base.id, Cause::Edited, "Added another way through the task.", Vec::new(), |head| {
-                    *head = joined;
-                })?
-                .unwrap_or_else(|| base.clone())
+        let saved = if let Some(base) = &base {
+            store.library().change(base, &edit::reason(&change), &change, workflow, kept.as_ref().ok())?
         } else {
-            workflow.notes.extend(self.unproven.map(|reason| Note {
-                kind: NoteKind::Unproven,
-                step: None,
-                message: format!(
-                    "{reason} It is unproven until one replay succeeds, so read its steps and try one row \
-                     first."
-                ),
-            }));
-            store.library().teach_by(&self.name, workflow, self.unproven)?
+            workflow.notes.extend(self.unproven.map(unproven));
+            store.library().teach_by(&self.name, workflow, kept.as_ref().ok(), self.unproven)?
         };
-        let earlier = earlier.map(|saved| saved.version.workflow);
-        let mut taught = Taught {
-            saved,
-            earlier,
-            values,
-            lines,
-            wrote,
-            messages,
-            secret_cells: self.secret_cells,
-            model: self.model,
-        };
+        let messages = self.messages(messages, &change, &saved.version.workflow, kept.err());
+        let model = self.model.filter(|_| !self.check && self.replace.is_none());
+        let mut taught =
+            Taught { saved, earlier, values, lines, wrote, messages, secret_cells: self.secret_cells, model };
         taught.mark_row(store);
         Ok(taught)
     }
 
-    fn join(
-        &self,
-        store: &Store,
-        base: &Saved,
-        branch: &Branch,
-        other: Workflow,
-        values: &Values,
-        messages: &mut Vec<String>,
-    ) -> Result<Workflow> {
-        let (Branch::Column { column }, Some((Opened { sheet, .. }, file))) = (branch, &self.sheet) else {
-            return branch::join(&base.version.workflow, other, &Decider::Page);
-        };
-        let place = sheet.column(column).unwrap_or_default();
-        let column = &sheet.columns[place];
-        let value = values.get(column).context(
-            "No row of the sheet fits what you did. Discard the recording, and do one of its rows.",
-        )?;
-        let job = job::build(base, &Rows::File { file: file.clone() }, &RunOptions::default())?;
-        let first = store.ledger().demonstrated_row(&job)?.map(|row| sheet.rows[row - 1].cells[place].trim());
-        let joined = branch::join(&base.version.workflow, other, &Decider::Cell { column, value, first })?;
-        if joined.inputs.iter().any(|input| input.name == *column && input.choices.is_empty()) {
-            messages.push(format!("Rows with any other {column} take the first way."));
-        }
-        Ok(joined)
+    /// Gives `shown` what the workbook knows about the dates that `workflow` leaves open. Says whether it knew any.
+    fn settle_dates(&self, shown: &mut Demonstration, workflow: &Workflow) -> bool {
+        shown
+            .date_orders
+            .extend(self.sheet.iter().flat_map(|(opened, _)| columns::demonstrated_orders(workflow, opened)));
+        !shown.date_orders.is_empty()
     }
 
-    fn add_check(self, store: &Store, trace: &Trace) -> Result<Taught> {
-        let base = store.library().get(&self.name)?;
-        let Compiled { workflow, values, messages, .. } =
-            mimic_compile::add_check(trace, &base.version.workflow, self.sheet())?;
-        let reason = "Added a check of the saved record.";
-        let revised =
-            store.library().revise(&base.id, Cause::Edited, reason, Vec::new(), |head| *head = workflow)?;
-        let earlier = Some(base.version.workflow.clone());
-        Ok(Taught {
-            saved: revised.unwrap_or(base),
-            earlier,
-            values,
-            lines: Vec::new(),
-            wrote: false,
-            messages,
-            secret_cells: Vec::new(),
-            model: None,
-        })
+    /// What a recording that adds to `base` does to it.
+    fn change_to(&self, store: &Store, base: &Saved, shown: &mut Demonstration) -> Result<Change> {
+        if self.check {
+            return Ok(Change::Check);
+        }
+        if let Some(step) = self.replace {
+            return Ok(Change::Rerecord { step });
+        }
+        let Compiled { workflow, mut values, .. } = shown.compile(&base.version.workflow.origins)?;
+        self.settle_dates(shown, &workflow);
+        let (Some(Branch::Column { column }), Some((Opened { sheet, .. }, file))) =
+            (&self.branch, &self.sheet)
+        else {
+            return Ok(Change::Branch { cell: None });
+        };
+        let place = sheet.column(column).unwrap_or_default();
+        let column = sheet.columns[place].clone();
+        let value =
+            values.remove(&column).filter(|_| !secrets::is_secret_column(&workflow, &column)).context(
+                "No row of the sheet fits what you did. Discard the recording, and do one of its rows.",
+            )?;
+        let job = job::build(base, &Rows::File { file: file.clone() }, &RunOptions::default())?;
+        let first = store
+            .ledger()
+            .demonstrated_row(&job)?
+            .map(|row| sheet.rows[row - 1].cells[place].trim().to_owned());
+        Ok(Change::Branch { cell: Some(BranchCell { column, value, first }) })
     }
+
+    /// The workflow's private inputs, and the sheet's columns that give it secrets.
+    fn private_in(&self, workflow: &Workflow) -> Vec<String> {
+        let columns = self.sheet().into_iter().flat_map(|sheet| &sheet.columns);
+        let secret = columns.filter(|column| secrets::is_secret_column(workflow, column));
+        workflow
+            .inputs
+            .iter()
+            .filter(|input| input.private)
+            .map(|input| &input.name)
+            .chain(secret)
+            .cloned()
+            .collect()
+    }
+
+    /// Adds to what the compiler said. `unkept` is why the demonstration wasn't kept.
+    fn messages(
+        &self,
+        mut said: Vec<String>,
+        change: &Change,
+        now: &Workflow,
+        unkept: Option<anyhow::Error>,
+    ) -> Vec<String> {
+        let is_typed = |(_, file): &(Opened, Upload)| file.name == super::discovery_session::VALUES;
+        if self.unproven.is_some() && self.sheet.as_ref().is_some_and(is_typed) {
+            said.retain(|message| !message.starts_with(mimic_compile::WHICH_ROW));
+        }
+        match change {
+            Change::Rerecord { step } => {
+                said.push(format!("Step {step} is recorded again. Versions has the earlier one."));
+            }
+            Change::Branch { cell: Some(BranchCell { column, .. }) }
+                if now.inputs.iter().any(|input| input.name == *column && input.choices.is_empty()) =>
+            {
+                said.push(format!("Rows with any other {column} take the first way."));
+            }
+            _ => {}
+        }
+        said.extend(unkept.map(|why| format!("Mimic didn't keep the demonstration itself, because {why}. The workflow doesn't need it to run.")));
+        said
+    }
+}
+
+fn unproven(reason: &str) -> Note {
+    let message = format!(
+        "{reason} It is unproven until one replay succeeds, so read its steps and try one row first."
+    );
+    Note { kind: NoteKind::Unproven, step: None, message }
 }
 
 impl Taught {
     /// Whatever the model does, the workflow stays saved.
-    pub async fn annotate_and_review(mut self, host: &Arc<Host>) -> Result<Answer> {
+    pub(super) async fn annotate_and_review(mut self, host: &Arc<Host>) -> Result<Answer> {
         let (annotated, usage) = self.ask_model().await;
         host.with_store(move |store| {
             if usage.input_tokens > 0 {

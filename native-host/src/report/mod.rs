@@ -1,5 +1,7 @@
 //! A run as one HTML page that needs no other file and runs no script.
 
+mod bundle;
+
 use anyhow::Result;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
@@ -9,7 +11,9 @@ use mimic_shared::run::{Handover, Need, Reason, RunEvent, Summary};
 
 use mimic_redact::{HIDDEN, Redactor};
 use mimic_shared::wire_name;
-use mimic_store::{Store, Trail};
+use mimic_store::{Job, Store, Trail};
+
+pub use bundle::Bundle;
 
 /// Past this many rows, only those with something to tell list their steps.
 const DETAILED: usize = 1000;
@@ -31,21 +35,29 @@ pub fn why(cause: Need) -> &'static str {
     }
 }
 
-pub fn page(store: &Store, run: &str) -> Result<String> {
-    let Report { workflow, workflow_id, started, running, summary, rows, .. } = store.runs().report(run)?;
-    let (trails, job) = (store.runs().trails(run)?, store.runs().job(run)?);
-    // A field may have been marked since the run.
+/// Those of the run, and those that have been marked since.
+fn private_inputs(store: &Store, workflow_id: &str, job: &Job) -> Result<Vec<String>> {
     let inputs =
-        store.library().find(&workflow_id)?.map(|saved| saved.version.workflow.inputs).unwrap_or_default();
-    let private: Vec<String> = inputs
+        store.library().find(workflow_id)?.map(|saved| saved.version.workflow.inputs).unwrap_or_default();
+    Ok(inputs
         .into_iter()
         .filter(|input| input.private)
         .map(|input| input.name)
         .chain(job.private.clone())
-        .collect();
-    let is_stale = private.iter().any(|name| !job.private.contains(name));
+        .collect())
+}
+
+fn redactor(job: &Job, private: &[String]) -> Redactor {
     let cells = job.rows.iter().flat_map(|row| private.iter().filter_map(|name| row.written(name)));
-    let redactor = Redactor::new(cells.map(String::as_str), private.clone());
+    Redactor::new(cells.map(String::as_str), private.to_vec())
+}
+
+pub fn page(store: &Store, run: &str) -> Result<String> {
+    let Report { workflow, workflow_id, started, running, summary, rows, .. } = store.runs().report(run)?;
+    let (trails, job) = (store.runs().trails(run)?, store.runs().job(run)?);
+    let private = private_inputs(store, &workflow_id, &job)?;
+    let is_stale = private.iter().any(|name| !job.private.contains(name));
+    let redactor = redactor(&job, &private);
     let Summary {
         run,
         done,

@@ -7,7 +7,7 @@ use crate::workflow::{InputKind, Pace};
 
 /// A change to steps.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema, ts_rs::TS))]
 #[serde(tag = "edit", rename_all = "snake_case")]
 pub enum Edit {
     Always,
@@ -58,7 +58,7 @@ pub enum Edit {
 
 /// A change to a workflow as a whole.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema, ts_rs::TS))]
 #[serde(tag = "amend", rename_all = "snake_case")]
 pub enum Amendment {
     Rename {
@@ -99,7 +99,7 @@ pub enum Amendment {
 
 /// What the words that a person points at mean.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema, ts_rs::TS))]
 #[serde(tag = "means", rename_all = "snake_case")]
 pub enum Meant {
     Outcome { name: String, stops: bool },

@@ -135,8 +135,12 @@ pub enum Call {
     Settle { run: String, row: usize, done: bool },
     /// → `file`: the run's rows with their results, as CSV.
     Results { run: String },
-    /// → `file`. No names means every workflow.
-    Export { workflows: Vec<String> },
+    /// → `file`. No names means every workflow. `no_page_text` leaves their demonstrations out.
+    Export {
+        workflows: Vec<String>,
+        #[serde(default)]
+        no_page_text: bool,
+    },
     /// → `imported`
     Import { file: Upload },
 }

@@ -22,7 +22,7 @@ export const library: Part = async (rig, { rounds }) => {
     await teacher.teach(WORKFLOW, rig.sheet(job.rows), () => job.show(page, job.rows[0]));
   });
   await browser.stop();
-  const file = JSON.parse(readFileSync(await teacher.export(), "utf8"));
+  const file = JSON.parse(readFileSync(await teacher.export("--no-page-text"), "utf8"));
 
   const panels = [];
   for (const size of SIZES) {

@@ -15,6 +15,7 @@ import { PracticeOffer, type PracticeProps } from "../parts/practice.tsx";
 import { Schedules } from "../parts/schedules.tsx";
 import { Screen } from "../parts/screen.tsx";
 import { SheetPicker, type SheetProps } from "../parts/sheet-picker.tsx";
+import { Switch } from "../parts/switch.tsx";
 import { WorkflowList } from "../parts/workflow-list.tsx";
 import type { Session } from "../session.ts";
 
@@ -118,6 +119,7 @@ function Deleted({ session }: { session: Session }) {
 function Shelf({ session, workflows }: { session: Session; workflows: Listing[] }) {
   const exchange = useAttempt();
   const [choosing, setChoosing] = useState(false);
+  const [pageText, setPageText] = useState(true);
   const [offered, setOffered] = useState<{ file: Upload; arrivals: Arrival[] }>();
   const [imported, setImported] = useState<string[]>([]);
   const inspect = (chosen: File): void =>
@@ -138,7 +140,7 @@ function Shelf({ session, workflows }: { session: Session; workflows: Listing[] 
   }
   const save = (ids: string[]): void =>
     exchange.start(async () => {
-      download(await call({ call: "export", workflows: ids }));
+      download(await call({ call: "export", workflows: ids, no_page_text: !pageText }));
       setChoosing(false);
     });
   return (
@@ -171,6 +173,13 @@ function Shelf({ session, workflows }: { session: Session; workflows: Listing[] 
           </button>
         )}
       </div>
+      {workflows.length > 0 && (
+        <Switch
+          label="Include what you showed: page text and sample rows"
+          on={pageText}
+          onChange={setPageText}
+        />
+      )}
       <Problem text={exchange.problem} />
       {offered && (
         <Arrivals

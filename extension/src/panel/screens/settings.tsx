@@ -4,6 +4,7 @@ import { useAttempt } from "../attempt.ts";
 import { type AnswerTo, call } from "../host.ts";
 import { Notice, Problem } from "../parts/notice.tsx";
 import { Screen } from "../parts/screen.tsx";
+import { Switch } from "../parts/switch.tsx";
 import type { Session } from "../session.ts";
 import { count } from "../wording.ts";
 
@@ -151,15 +152,6 @@ function Places({
         defaultValue={places.join("\n")}
         onInput={({ currentTarget }) => onChange(currentTarget.value.split(/[\s,]+/).filter(Boolean))}
       />
-    </label>
-  );
-}
-
-function Switch({ label, on, onChange }: { label: string; on: boolean; onChange(on: boolean): void }) {
-  return (
-    <label class="line">
-      <input type="checkbox" checked={on} onChange={({ currentTarget }) => onChange(currentTarget.checked)} />
-      {label}
     </label>
   );
 }

@@ -81,7 +81,11 @@ export function Workflow({ session, id, messages, onRecord }: Props) {
       <IconButton
         icon={Download}
         label="Export"
-        onClick={() => action.start(async () => download(await call({ call: "export", workflows: [id] })))}
+        onClick={() =>
+          action.start(async () =>
+            download(await call({ call: "export", workflows: [id], no_page_text: true })),
+          )
+        }
       />
       <IconButton icon={Copy} label="Duplicate" disabled={busy} onClick={() => action.start(duplicate)} />
       <IconButton

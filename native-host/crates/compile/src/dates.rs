@@ -65,7 +65,7 @@ fn evidence<'a>(cells: impl Iterator<Item = &'a str>) -> Evidence<'a> {
     Evidence { unclear, order: (day != month).then_some(if day { DayFirst } else { MonthFirst }) }
 }
 
-fn formats(workflow: &Workflow, name: &str) -> Vec<Format> {
+pub(crate) fn formats(workflow: &Workflow, name: &str) -> Vec<Format> {
     let mut copy = workflow.clone();
     let parts = copy.templates_mut().into_iter().flat_map(|template| template.parts().to_vec());
     parts

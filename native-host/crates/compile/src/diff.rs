@@ -83,6 +83,40 @@ pub fn between(old: &Workflow, new: &Workflow) -> Vec<Difference> {
     removed.chain(changed).chain(paced).chain(dropped).chain(added).collect()
 }
 
+/// The differences that [`between`] has no words for.
+pub fn unspoken(old: &Workflow, new: &Workflow) -> Vec<String> {
+    let mut said = Vec::new();
+    for (step, number) in new.steps.iter().zip(1..) {
+        let Some(was) = old.steps.iter().find(|was| was.id == step.id) else { continue };
+        let parts = [
+            (was.action != step.action, "how it finds its control or writes its value"),
+            (was.identity != step.identity, "how it recognises the record"),
+            (
+                (&was.expect, was.prefilled, &was.loading) != (&step.expect, step.prefilled, &step.loading),
+                "what it waits for",
+            ),
+            (was.write.is_some() && step.write.is_none(), "it no longer counts as a save"),
+            (step.write.is_some() && was.write != step.write, "how its save is checked"),
+        ];
+        said.extend(
+            parts.iter().filter(|(differs, _)| *differs).map(|(_, part)| format!("Step {number}: {part}")),
+        );
+    }
+    let parts = [
+        (old.start != new.start, "Where each row starts"),
+        (old.inputs != new.inputs, "The columns that it uses"),
+        (
+            (&old.group_by, &old.finished) != (&new.group_by, &new.finished),
+            "Which rows belong together or count as done",
+        ),
+        (old.check != new.check, "The check of the saved record"),
+        ((&old.reads, &old.pages) != (&new.reads, &new.pages), "The requests and pages that it allows"),
+        (old.notes != new.notes, "The notes to read before a run"),
+    ];
+    said.extend(parts.iter().filter(|(differs, _)| *differs).map(|(_, part)| (*part).to_owned()));
+    said
+}
+
 /// What the workflow says apart from its steps.
 fn terms(workflow: &Workflow) -> Vec<String> {
     let outcomes = workflow.outcomes.iter().map(|outcome| {

@@ -1,16 +1,18 @@
 //! Turns a demonstration into a workflow, with no model and no I/O.
+//!
+//! `edit` applies one change that a person makes, and `source` makes a workflow again from all of them.
 
-mod added_check;
 mod bind;
 mod binder;
-pub mod branch;
 mod building;
 mod carried;
 pub mod dates;
 pub mod days;
 mod defaults;
+mod demonstration;
 pub mod diff;
 mod draft;
+pub mod edit;
 mod effects;
 mod headings;
 mod last_act;
@@ -26,6 +28,7 @@ pub mod sentence;
 mod shape;
 mod shown;
 mod site_values;
+pub mod source;
 mod spelling;
 mod table;
 mod tabs;
@@ -48,14 +51,15 @@ use mimic_shared::template::{Template, Values};
 use mimic_shared::trace::{Gesture, Snapshot};
 use mimic_shared::wording;
 use mimic_shared::workflow::{Action, Check, Finished, Input, Note, NoteKind, Workflow};
+use serde::{Deserialize, Serialize};
 
-pub use added_check::add_check;
 use binder::Binder;
 use days::Calendar;
+pub use demonstration::Demonstration;
 use draft::Draft;
 use mimic_redact::Redactor;
 use mimic_sheet::Sheet;
-pub use shown::{Shown, instead, shown};
+pub use shown::{Shown, shown};
 pub use target::for_every_row;
 use timeline::{Deed, Effects, Moment};
 use traffic::Traffic;
@@ -65,7 +69,7 @@ pub use undo::{address_reached, undo};
 pub const WHICH_ROW: &str = "You demonstrated row";
 
 /// Everything that a tab reported during a demonstration.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Trace {
     /// The tab's address when the recording began.
     pub url: String,
@@ -75,11 +79,13 @@ pub struct Trace {
     pub today: Option<Date>,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Compiled {
     pub workflow: Workflow,
     /// The demonstrated row with all its columns, or else the inputs' examples.
     pub values: Values,
+    /// Its place in the sheet.
+    pub row: Option<usize>,
     /// The rows of the demonstrated record, if it has lines.
     pub lines: Vec<Values>,
     /// Whether the site accepted the demonstration's writes, so that its row counts as done.
@@ -93,20 +99,8 @@ fn moments(trace: &Trace) -> (Vec<Moment>, Effects) {
     (merge::merge(timeline.moments), timeline.idle)
 }
 
-/// What a demonstration is compiled against.
-#[derive(Default)]
-pub struct Setting<'a> {
-    pub sheet: Option<&'a Sheet>,
-    /// Whether the sheet is a table on a page.
-    pub from_page: bool,
-    /// The sites of the workflow that it is going to join.
-    pub origins: &'a [String],
-    /// The sheet's cells that were typed into secret fields.
-    pub secret_cells: &'a [secrets::SecretCell],
-}
-
 pub fn compile(trace: &Trace, sheet: Option<&Sheet>) -> Result<Compiled> {
-    compile_in(trace, &Setting { sheet, ..Setting::default() })
+    Demonstration { trace: trace.clone(), sheet: sheet.cloned(), ..Demonstration::default() }.compile(&[])
 }
 
 /// The moments of the task, where its rows start, and the moments that sign in.
@@ -151,8 +145,8 @@ fn sends(moments: &[Moment], traffic: &[Traffic], sign_in: &Range<usize>) -> Vec
         .collect()
 }
 
-pub fn compile_in(trace: &Trace, setting: &Setting) -> Result<Compiled> {
-    let &Setting { sheet, from_page, origins, secret_cells } = setting;
+fn compile_task(shown: &Demonstration, origins: &[String]) -> Result<Compiled> {
+    let (trace, sheet, secret_cells) = (&shown.trace, shown.sheet.as_ref(), &shown.secret_cells);
     let trace = &secrets::conceal(trace, sheet);
     let (moments, idle) = moments(trace);
     let mut messages = Vec::new();
@@ -162,8 +156,8 @@ pub fn compile_in(trace: &Trace, setting: &Setting) -> Result<Compiled> {
     }
     let (mut moments, start, mut sign_in) = task(moments)?;
     let found = sheet.and_then(|sheet| {
-        let shown = which_row::in_sheet(sheet, &moments, &start, &trace.end).map(|(index, _)| index);
-        Some((sheet, shown.or_else(|| secrets::row_of(sheet, secret_cells))?))
+        let place = which_row::in_sheet(sheet, &moments, &start, &trace.end).map(|(index, _)| index);
+        Some((sheet, place.or_else(|| secrets::row_of(sheet, secret_cells))?))
     });
     let mut seed = Workflow { origins: origins.to_vec(), ..Workflow::default() };
     let mut lines = Vec::new();
@@ -177,10 +171,10 @@ pub fn compile_in(trace: &Trace, setting: &Setting) -> Result<Compiled> {
         moments = folded;
         moments.retain(|moment| !matches!(moment.gesture(), Some(Gesture::Read { keep: None, text, .. }) if !row.whole(text, "").is_empty()));
         sign_in = merge::sign_in(&moments).unwrap_or_default();
-        if let Some(lines::Group { column, rows, shown }) = group {
-            if shown < rows.len() {
+        if let Some(lines::Group { column, rows, shown: entered }) = group {
+            if entered < rows.len() {
                 messages.push(format!(
-                    "You entered {shown} of that record's {} lines. It counts as done, so add the others \
+                    "You entered {entered} of that record's {} lines. It counts as done, so add the others \
                      yourself.",
                     rows.len()
                 ));
@@ -188,7 +182,7 @@ pub fn compile_in(trace: &Trace, setting: &Setting) -> Result<Compiled> {
             lines = rows.into_iter().map(|row| which_row::row_at(sheet, row).values()).collect();
             seed.group_by = Some(column);
         }
-        if from_page {
+        if shown.from_page {
             seed.finished = table::without_marks(&mut row, &moments, &trace.end);
         }
         let mut values = which_row::row_at(sheet, index).values();
@@ -250,7 +244,8 @@ pub fn compile_in(trace: &Trace, setting: &Setting) -> Result<Compiled> {
         .into_iter()
         .filter(|(column, _)| values.contains_key(column) && lines.is_empty());
     let values = values.clone().into_iter().chain(retyped).collect();
-    Ok(Compiled { workflow, values, lines, wrote: last_write.is_some() && !refused, messages })
+    let row = found.map(|(_, index)| index);
+    Ok(Compiled { workflow, values, row, lines, wrote: last_write.is_some() && !refused, messages })
 }
 
 /// The steps of an unfinished recording, with nothing bound.

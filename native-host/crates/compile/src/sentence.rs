@@ -5,6 +5,7 @@ use mimic_shared::format::Format;
 use mimic_shared::record::{KeyField, RecordKey};
 use mimic_shared::template::{Part, Template, Values};
 use mimic_shared::text::as_tick;
+use mimic_shared::text::clip;
 use mimic_shared::trace::Pointing;
 use mimic_shared::workflow::{Action, Address, Check, Condition, Each, Edge, Step, Target, Workflow};
 
@@ -292,4 +293,15 @@ impl Sentence {
 pub fn of_task(workflow: &Workflow) -> String {
     let steps = workflow.steps.iter().filter(|step| !step.signs_in() && !step.is_detour());
     steps.map(|step| format!("{}.", of(&step.action, &workflow.origins))).collect::<Vec<_>>().join(" ")
+}
+
+/// Names in quotes, as a list that stays short.
+pub fn quoted(names: &[impl AsRef<str>]) -> String {
+    const SHOWN: usize = 30;
+    let shown: Vec<_> =
+        names.iter().take(SHOWN).map(|name| format!("\"{}\"", clip(name.as_ref(), 80))).collect();
+    match names.len() - shown.len() {
+        0 => shown.join(", "),
+        more => format!("{} and {more} more", shown.join(", ")),
+    }
 }

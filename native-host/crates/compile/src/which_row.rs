@@ -127,11 +127,11 @@ pub fn row_at(sheet: &Sheet, index: usize) -> Row {
     Row { cells: sheet.columns.iter().enumerate().map(cell).collect() }
 }
 
-/// The few rows that a page shows the most of.
-pub fn on_page(sheet: &Sheet, page: &Snapshot) -> Vec<Row> {
+/// The places of the few rows that a page shows the most of.
+pub fn on_page(sheet: &Sheet, page: &Snapshot) -> Vec<usize> {
     let fields = page.context.iter().chain(page.items.iter().flat_map(|item| &item.fields));
     let text = fields.map(|field| field.text.as_str()).collect::<Vec<_>>().join(" ");
-    likeliest(sheet, &text, 5).into_iter().map(|index| row_at(sheet, index)).collect()
+    likeliest(sheet, &text, 5)
 }
 
 /// The demonstrated row and its place in the sheet.

@@ -35,6 +35,8 @@ pub struct Store {
     pub(super) leases: Leases,
     /// Has a folder for each run that left pictures.
     pub(super) evidence: PathBuf,
+    /// Has a folder for each workflow that was demonstrated.
+    pub(super) demonstrations: PathBuf,
 }
 
 struct Open {
@@ -71,6 +73,7 @@ impl Store {
             file: Arc::new(file),
             leases: Leases::at(home.folder("leases")?),
             evidence: home.path().join("evidence"),
+            demonstrations: home.path().join("demonstrations"),
         };
         store.read(|_| Ok(()))?;
         Ok(store)

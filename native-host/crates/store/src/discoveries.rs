@@ -76,7 +76,7 @@ impl Discoveries<'_> {
         Ok(all.into_iter().map(|(id, discovery)| Unfinished { id, goal: discovery.goal.text }).collect())
     }
 
-    pub(super) fn prune(&self, age: Duration) -> Result<()> {
+    pub(super) fn prune(self, age: Duration) -> Result<()> {
         let all = self.store.read(|db| db.scan(&DISCOVERIES, ""))?;
         all.iter()
             .filter(|(_, discovery)| i128::from(now() - discovery.started) > age.as_nanos().cast_signed())

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use anyhow::{Result, anyhow, bail, ensure};
 use jiff::Timestamp;
+use mimic_compile::Demonstration;
 use mimic_shared::export::{Export, FORMAT, History, KIND};
 use mimic_shared::text::clip;
 use serde::Deserialize;
@@ -11,15 +12,42 @@ use serde_json::Value;
 
 use super::database::sha256;
 use super::library::check_name;
+use super::sync::Exported;
 
 /// The size in bytes of the largest file that can be imported.
 pub const IMPORT_LIMIT: usize = 64 << 20;
 
 const EXPORT_AGAIN: &str = "Export it again on the machine it came from.";
 
-pub(super) fn write(workflows: Vec<History>) -> Result<String> {
+const STEPS_ONLY: &str = "It includes the steps and versions, and no demonstration or row of a sheet.";
+
+pub(super) fn write(mut workflows: Vec<History>) -> Result<Exported> {
+    let count: usize = workflows.iter().map(|history| history.demonstrations.len()).sum();
+    if count == 0 {
+        return Ok(Exported { text: text(workflows, 1, "")?, includes: STEPS_ONLY.to_owned() });
+    }
+    let includes = format!(
+        "It includes the steps and versions, and {count} demonstration{}: the text of the pages that were \
+         shown, their requests, and up to 40 rows of each sheet. Secrets and private columns are left out.",
+        if count == 1 { "" } else { "s" }
+    );
+    let whole = text(workflows.clone(), FORMAT, &includes)?;
+    if whole.len() <= IMPORT_LIMIT {
+        return Ok(Exported { text: whole, includes });
+    }
+    for history in &mut workflows {
+        history.changes.clear();
+        history.demonstrations.clear();
+    }
+    let includes = format!(
+        "{STEPS_ONLY} With the demonstrations it would be too large to import, so export fewer workflows at a time if you want those."
+    );
+    Ok(Exported { text: text(workflows, 1, "")?, includes })
+}
+
+fn text(workflows: Vec<History>, format: u32, includes: &str) -> Result<String> {
     let checksum = checksum(serde_json::to_value(&workflows)?);
-    let export = Export { kind: KIND.to_owned(), format: FORMAT, workflows, checksum };
+    let export = Export { kind: KIND.to_owned(), format, includes: includes.to_owned(), workflows, checksum };
     Ok(serde_json::to_string_pretty(&export)? + "\n")
 }
 
@@ -127,6 +155,14 @@ fn check_history(history: &History) -> Result<()> {
         version.workflow.validate().map_err(|problem| anyhow!("in version {place}, {problem}"))?;
     }
     ensure!(seen.contains(&history.head), "its head, the version in use, is missing");
+    ensure!(
+        history.changes.keys().chain(history.demonstrations.keys()).all(|id| seen.contains(id)),
+        "it has a change or a demonstration of a version that is missing"
+    );
+    for json in history.demonstrations.values() {
+        Demonstration::from_json(json)
+            .map_err(|problem| anyhow!("a demonstration can't be read: {problem}"))?;
+    }
     Ok(())
 }
 

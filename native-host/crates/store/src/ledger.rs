@@ -111,7 +111,7 @@ pub struct Ledger<'a> {
 
 impl Ledger<'_> {
     /// As [`entries`], together with the rows that live runs have yet to finish.
-    pub(super) fn entries_and_claims(&self, db: &Writer, job: &Job) -> Result<Vec<(String, Entry)>> {
+    pub(super) fn entries_and_claims(self, db: &Writer, job: &Job) -> Result<Vec<(String, Entry)>> {
         let (live, dead) = self.store.leases.sweep(db)?;
         for run in dead {
             db.remove(&CLAIMS, &run.key())?;

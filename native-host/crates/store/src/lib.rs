@@ -5,6 +5,7 @@
 
 mod damage;
 mod database;
+mod demonstrations;
 mod discoveries;
 mod drafts;
 mod evidence;
@@ -45,7 +46,7 @@ pub use local_settings::LocalSettingsTable;
 pub use run::Runs;
 pub use schedules::Schedules;
 pub use spending::Spending;
-pub use sync::Transfer;
+pub use sync::{Exported, Transfer};
 pub use tally::Tally;
 
 pub use evidence::{Timing, Trail};

@@ -1,16 +1,19 @@
 //! Workflows and their immutable versions.
 
+use std::collections::BTreeMap;
+
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use jiff::Timestamp;
-use mimic_shared::export::{Cause, Heal, History, Version};
+use mimic_shared::export::{Cause, Change, Heal, History, Version};
 use mimic_shared::protocol::panel::{HistoryEntry, Listing};
 use mimic_shared::text::{clip, overlap, same_label};
 use mimic_shared::workflow::Workflow;
 use serde::{Deserialize, Serialize};
 
 use super::database::{Read, Store, Table, Writer, sha256};
+use super::demonstrations::Folder;
 use super::journal::LAST_RUN;
-use mimic_compile::diff;
+use mimic_compile::{Demonstration, diff};
 
 pub(super) const LONGEST_NAME: usize = 200;
 
@@ -18,6 +21,8 @@ pub(super) const LONGEST_NAME: usize = 200;
 pub(super) const WORKFLOWS: Table<Item> = Table::new("workflows");
 /// By workflow id and version id.
 pub(super) const VERSIONS: Table<Version> = Table::new("versions");
+/// What a person did to make a version, by the same key.
+pub(super) const CHANGES: Table<Change> = Table::new("changes");
 
 /// A workflow at the version in use.
 #[derive(Debug, Clone, PartialEq)]
@@ -60,18 +65,39 @@ impl Item {
     }
 
     pub fn version(&self, db: &impl Read, id: &str) -> Result<Version> {
-        db.require(&VERSIONS, &format!("{}/{id}", self.id))
+        db.require(&VERSIONS, &self.key(id))
     }
 
     pub fn history(&self, db: &impl Read) -> Result<History> {
         let versions = self.versions.iter().map(|id| self.version(db, id)).collect::<Result<_>>()?;
-        Ok(History { id: self.id.clone(), name: self.name.clone(), head: self.head.clone(), versions })
+        Ok(History {
+            id: self.id.clone(),
+            name: self.name.clone(),
+            head: self.head.clone(),
+            versions,
+            changes: BTreeMap::new(),
+            demonstrations: BTreeMap::new(),
+        })
+    }
+
+    /// The history with all that it was compiled from. Changes are of use only with a demonstration.
+    pub fn source(&self, store: &Store, db: &impl Read) -> Result<History> {
+        let mut history = self.history(db)?;
+        history.demonstrations = Folder::of(store, self).read(self, &self.version(db, &self.head)?.workflow);
+        for id in self.versions.iter().filter(|_| !history.demonstrations.is_empty()) {
+            history.changes.extend(db.get(&CHANGES, &self.key(id))?.map(|change| (id.clone(), change)));
+        }
+        Ok(history)
+    }
+
+    pub fn key(&self, version: &str) -> String {
+        format!("{}/{version}", self.id)
     }
 
     /// Stores a version without putting it in use. The item itself is still to be saved.
     pub fn add(&mut self, db: &Writer, version: &Version) -> Result<()> {
         self.versions.push(version.id.clone());
-        db.put(&VERSIONS, &format!("{}/{}", self.id, version.id), version)
+        db.put(&VERSIONS, &self.key(&version.id), version)
     }
 
     /// Stores a new version and puts it in use.
@@ -223,13 +249,24 @@ impl Library<'_> {
         Ok(versions.iter().zip(1..).map(entry).collect())
     }
 
-    /// Saves a demonstration as a new workflow, or as a new version if the name is taken.
-    pub fn teach(&self, name: &str, workflow: Workflow) -> Result<Saved> {
-        self.teach_by(name, workflow, None)
+    /// As [`Self::history`], with the changes and demonstrations that the versions were compiled from.
+    pub fn source(&self, name_or_id: &str) -> Result<History> {
+        self.store.read(|db| Item::named(db, name_or_id)?.source(self.store, db))
     }
 
-    /// As [`Self::teach`], with the reason for a version that nobody demonstrated.
-    pub fn teach_by(&self, name: &str, mut workflow: Workflow, why: Option<&str>) -> Result<Saved> {
+    /// Saves a finished workflow as a new one, or as a new version if the name is taken.
+    pub fn teach(&self, name: &str, workflow: Workflow) -> Result<Saved> {
+        self.teach_by(name, workflow, None, None)
+    }
+
+    /// As [`Self::teach`], with the redacted demonstration, and the reason for a version that no person showed.
+    pub fn teach_by(
+        &self,
+        name: &str,
+        mut workflow: Workflow,
+        shown: Option<&Demonstration>,
+        why: Option<&str>,
+    ) -> Result<Saved> {
         check_name(name)?;
         self.store.write(|db| {
             let (item, parents, reason) = if let Some(item) = Item::find(db, name)? {
@@ -241,11 +278,55 @@ impl Library<'_> {
                 let item = Item::new(uuid::Uuid::new_v4().to_string(), name.trim().to_owned());
                 (item, Vec::new(), "Taught by demonstration.")
             };
-            item.advance(
-                db,
-                new_version(parents, Cause::Taught, why.unwrap_or(reason), Vec::new(), workflow)?,
-            )
+            let version = new_version(parents, Cause::Taught, why.unwrap_or(reason), Vec::new(), workflow)?;
+            self.advance(db, item, version, shown.map(|_| &Change::Teach), shown)
         })
+    }
+
+    /// Saves the `workflow` that a person's change made of `base`, unless another version is in use by now.
+    pub fn change(
+        &self,
+        base: &Saved,
+        reason: &str,
+        change: &Change,
+        workflow: Workflow,
+        shown: Option<&Demonstration>,
+    ) -> Result<Saved> {
+        self.store.write(|db| {
+            let item = Item::named(db, &base.id)?;
+            let head = item.version(db, &item.head)?;
+            ensure!(
+                head.workflow == base.version.workflow,
+                "\"{}\" has just changed. Look at its steps, and try again.",
+                item.name
+            );
+            if workflow == head.workflow {
+                return item.saved(db);
+            }
+            let version = new_version(vec![head.id.clone()], Cause::Edited, reason, Vec::new(), workflow)?;
+            // The demonstrations may have come from another machine.
+            if *change == Change::Recompile {
+                super::trust::withhold(db, &item.id, &[head], std::slice::from_ref(&version))?;
+            }
+            self.advance(db, item, version, Some(change), shown)
+        })
+    }
+
+    /// Puts a new version in use, with what it was made from.
+    fn advance(
+        self,
+        db: &Writer,
+        item: Item,
+        version: Version,
+        change: Option<&Change>,
+        shown: Option<&Demonstration>,
+    ) -> Result<Saved> {
+        let folder = Folder::of(self.store, &item);
+        change.iter().try_for_each(|change| db.put(&CHANGES, &item.key(&version.id), change))?;
+        shown.iter().try_for_each(|shown| folder.add(&version.id, &shown.to_json(), &version.workflow))?;
+        let saved = item.advance(db, version)?;
+        folder.prune(&db.require(&WORKFLOWS, &saved.id)?, &saved.version.workflow)?;
+        Ok(saved)
     }
 
     /// Applies `edit` to whichever version is in use by now, so that no other process's change is lost.
@@ -266,7 +347,8 @@ impl Library<'_> {
             if workflow == head.workflow {
                 return Ok(None);
             }
-            item.advance(db, new_version(vec![head.id], cause, reason, heals, workflow)?).map(Some)
+            self.advance(db, item, new_version(vec![head.id], cause, reason, heals, workflow)?, None, None)
+                .map(Some)
         })
     }
 
@@ -291,7 +373,8 @@ impl Library<'_> {
             // Places differ between machines, so the reason gives the id too.
             let reason = format!("Rolled back to version {place} ({}).", old.id);
             let parents = vec![item.head.clone()];
-            item.advance(db, new_version(parents, Cause::Rollback, &reason, Vec::new(), old.workflow)?)
+            let version = new_version(parents, Cause::Rollback, &reason, Vec::new(), old.workflow)?;
+            self.advance(db, item, version, None, None)
         })
     }
 }

@@ -21,7 +21,7 @@ impl Runs<'_> {
         self.runs_where(|_| true)
     }
 
-    fn runs_where(&self, wanted: fn(&Header) -> bool) -> Result<Vec<RunListing>> {
+    fn runs_where(self, wanted: fn(&Header) -> bool) -> Result<Vec<RunListing>> {
         let mut headers = self.store.read(|db| db.scan(&RUNS, ""))?;
         headers.retain(|(_, header)| wanted(header));
         let listing = |(_, mut header): (String, Header)| {

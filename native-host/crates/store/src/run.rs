@@ -99,7 +99,7 @@ impl Runs<'_> {
         })
     }
 
-    fn launch(&self, db: &Writer, header: &Header, job: Job, slots: Vec<Slot>) -> Result<Run> {
+    fn launch(self, db: &Writer, header: &Header, job: Job, slots: Vec<Slot>) -> Result<Run> {
         gaps::refuse_if_touched(db, &job)?;
         let id = header.id;
         let rival = slots.iter().zip(&job.rows).find_map(|(slot, row)| {

@@ -156,7 +156,7 @@ impl Schedules<'_> {
         self.change(id, |schedule| schedule.past.last_mut().map(change).is_some()).map(drop)
     }
 
-    fn change(&self, id: u32, change: impl FnOnce(&mut Schedule) -> bool) -> Result<bool> {
+    fn change(self, id: u32, change: impl FnOnce(&mut Schedule) -> bool) -> Result<bool> {
         self.store.write(|db| {
             let Some(mut schedule) = db.get(&SCHEDULES, &key(id))? else { return Ok(false) };
             let answer = change(&mut schedule);

@@ -38,7 +38,7 @@ impl Ledger<'_> {
     }
 
     /// A doubtful row that was stored after all shows what the site's answer means.
-    fn learn_from(&self, job: &Job, result: &RowResult) -> Result<()> {
+    fn learn_from(self, job: &Job, result: &RowResult) -> Result<()> {
         if job.is_demonstration {
             let reason = "You confirmed that the demonstration was stored.";
             self.store.library().revise(&job.workflow, Cause::Edited, reason, Vec::new(), |workflow| {
@@ -57,7 +57,7 @@ impl Ledger<'_> {
         Ok(())
     }
 
-    fn settle_line(&self, db: &Writer, id: RowId, done: bool) -> Result<()> {
+    fn settle_line(self, db: &Writer, id: RowId, done: bool) -> Result<()> {
         let attempt = Attempt::load(db, id)?;
         let origin = attempt.echo_of.unwrap_or(id);
         if Attempt::load(db, origin)?.is_in_doubt() {
@@ -135,7 +135,7 @@ impl Ledger<'_> {
     }
 
     /// Records the demonstration as a run of its own, whose row is uncertain until the person settles it.
-    fn doubt_demonstration(&self, job: &Job, question: &str) -> Result<()> {
+    fn doubt_demonstration(self, job: &Job, question: &str) -> Result<()> {
         let run = self.store.runs().start(job)?;
         if !run.standing(1).is_pending() {
             return Ok(());
@@ -147,7 +147,7 @@ impl Ledger<'_> {
 
     /// Ends the doubt about an attempt. "To do" says only that this attempt wrote nothing, so an earlier
     /// finish of the same row stands.
-    fn resolve(&self, db: &Writer, id: RowId, done: bool) -> Result<()> {
+    fn resolve(self, db: &Writer, id: RowId, done: bool) -> Result<()> {
         ensure!(!self.store.leases.is_live(id.run)?, still_going(id.run));
         let attempt = Attempt::load(db, id)?;
         if let Some(key) = &attempt.entry {
@@ -167,7 +167,7 @@ impl Ledger<'_> {
     }
 
     /// Settles a row whose own attempt is in no doubt, against whatever the ledger has on that row by now.
-    fn overrule(&self, db: &Writer, id: RowId, attempt: &Attempt, done: bool) -> Result<()> {
+    fn overrule(self, db: &Writer, id: RowId, attempt: &Attempt, done: bool) -> Result<()> {
         let job = db.require(&JOBS, &id.run.key())?;
         let was_done = attempt.is_finished() || attempt.status() == Status::Skipped;
         if !job.writes || !(done || was_done) {

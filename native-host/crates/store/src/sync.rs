@@ -7,7 +7,8 @@ use anyhow::{Result, ensure};
 use mimic_shared::export::{Cause, History, Version};
 
 use super::database::{Read, Store, Writer};
-use super::library::{Item, WORKFLOWS, items, new_version};
+use super::demonstrations::Folder;
+use super::library::{CHANGES, Item, WORKFLOWS, items, new_version};
 use super::{export_file, shelf, trust};
 use mimic_compile::diff;
 
@@ -20,9 +21,21 @@ pub struct Transfer<'a> {
     pub(crate) store: &'a Store,
 }
 
+pub struct Exported {
+    /// Readable JSON.
+    pub text: String,
+    /// What it includes, in sentences.
+    pub includes: String,
+}
+
 impl Transfer<'_> {
-    /// The named workflows, or all of them, as readable JSON.
+    /// The text of [`Self::export_with`], with the demonstrations.
     pub fn export(&self, names: &[String]) -> Result<String> {
+        self.export_with(names, true).map(|exported| exported.text)
+    }
+
+    /// The named workflows, or all of them. `page_text` adds their demonstrations.
+    pub fn export_with(&self, names: &[String], page_text: bool) -> Result<Exported> {
         export_file::write(self.store.read(|db| {
             let mut chosen = if names.is_empty() {
                 items(db)?
@@ -31,7 +44,10 @@ impl Transfer<'_> {
             };
             let mut seen = HashSet::new();
             chosen.retain(|item| seen.insert(item.id.clone()));
-            chosen.iter().map(|item| item.history(db)).collect()
+            chosen
+                .iter()
+                .map(|item| if page_text { item.source(self.store, db) } else { item.history(db) })
+                .collect()
         })?)
     }
 
@@ -57,10 +73,25 @@ impl Transfer<'_> {
                     None => adopt(db, theirs)?,
                 });
             }
+            // Files can't be rolled back, so they come after all that could refuse the import.
+            histories.iter().try_for_each(|theirs| add_source(self.store, db, theirs))?;
             messages.push(ROWS_STAY_BEHIND.to_owned());
             Ok(messages)
         })
     }
+}
+
+/// What this machine has of a version's source stays as it is.
+fn add_source(store: &Store, db: &Writer, theirs: &History) -> Result<()> {
+    let item = db.require(&WORKFLOWS, &theirs.id)?;
+    for (version, change) in &theirs.changes {
+        if db.get(&CHANGES, &item.key(version))?.is_none() {
+            db.put(&CHANGES, &item.key(version), change)?;
+        }
+    }
+    let (folder, head) = (Folder::of(store, &item), item.version(db, &item.head)?.workflow);
+    theirs.demonstrations.iter().try_for_each(|(version, json)| folder.add(version, json, &head))?;
+    folder.prune(&item, &head)
 }
 
 fn arrival(db: &impl Read, theirs: &History) -> Result<Arrival> {

@@ -15,6 +15,9 @@ pub struct Export {
     pub names: Vec<String>,
     #[arg(long, value_name = "FILE")]
     pub out: PathBuf,
+    /// Leave out the demonstrations, which hold the text of pages and sample rows of the sheet
+    #[arg(long, conflicts_with = "as")]
+    pub no_page_text: bool,
     /// Write one workflow in another tool's format
     #[arg(long = "as", id = "as", value_name = "FORMAT")]
     pub dialect: Option<Dialect>,

@@ -139,6 +139,14 @@ pub enum Command {
         #[arg(id = "target", value_name = "VERSION")]
         version: String,
     },
+    /// Show what this release would make of a workflow's demonstrations, edits and repairs
+    Recompile {
+        #[command(flatten)]
+        workflow: Named,
+        /// Put that to use, as a new version
+        #[arg(long)]
+        accept: bool,
+    },
     /// List the runs, oldest first
     Runs(Json),
     /// Show what became of each row of a run, and write its evidence as an HTML page
@@ -146,6 +154,9 @@ pub enum Command {
         run: String,
         #[command(flatten)]
         output: Output,
+        /// Write a file for a bug report instead: the run, its workflow and the redacted demonstrations
+        #[arg(long, conflicts_with = "json")]
+        bundle: bool,
     },
     /// Save workflows with their histories, for another machine, or one workflow for another tool
     Export(Export),

@@ -6,6 +6,7 @@ use mimic_shared::text::same_label;
 use mimic_shared::trace::Gesture;
 use mimic_shared::wording;
 use mimic_shared::workflow::{Action, Step, StepId};
+use serde::{Deserialize, Serialize};
 
 use crate::building;
 use crate::draft::Draft;
@@ -15,7 +16,7 @@ use mimic_shared::secret::variable;
 use mimic_sheet::Sheet;
 
 /// A cell of the sheet that the gesture at this time typed into a secret field.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct SecretCell {
     pub at: f64,
     pub text: String,

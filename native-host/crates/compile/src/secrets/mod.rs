@@ -16,6 +16,7 @@ use mimic_shared::wording;
 pub use columns::{SecretCell, bind_columns, column_alias, row_of};
 pub use fixed::{conceal, name_fixed, types_fixed};
 use mimic_redact::Redactor;
+pub(crate) use private::typed_parts;
 pub use private::{add_cells, mark_private, redactor_for};
 
 /// A field called "Token" may also want a token's name, or a number in a queue.

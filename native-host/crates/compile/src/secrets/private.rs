@@ -25,7 +25,7 @@ fn typings(moments: &[Moment]) -> impl Iterator<Item = (&str, &Sighting)> {
     })
 }
 
-fn typed_parts(moments: &[Moment]) -> Vec<&str> {
+pub(crate) fn typed_parts(moments: &[Moment]) -> Vec<&str> {
     typings(moments).flat_map(|(typed, field)| sensitive_parts(&field.control, typed)).collect()
 }
 

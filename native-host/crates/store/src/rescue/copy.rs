@@ -60,6 +60,7 @@ fn subject(table: &str) -> &str {
     match table {
         "workflows" | "deleted" => "workflows' names",
         "versions" | "held" => "workflows' steps",
+        "changes" => "edits, which only `mimic recompile` uses",
         "ledger" | "gaps" => "which rows are done",
         "repeats" => "the settings \"once per\" and \"due after\", which you should set again",
         "runs" | "last_run" | "claims" => "runs",

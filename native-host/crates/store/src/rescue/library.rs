@@ -9,13 +9,15 @@ use mimic_shared::export::{Cause, Version};
 use super::copy::Losses;
 use crate::database::{Read, Writer};
 use crate::journal::RUNS;
-use crate::library::{Item, VERSIONS, WORKFLOWS, new_version};
+use crate::library::{CHANGES, Item, VERSIONS, WORKFLOWS, new_version};
 use crate::local_settings::LOCAL_SETTINGS;
 use crate::shelf::{DELETED, free_name};
 use crate::trust;
 
 /// Gives a sentence for each workflow that isn't as it was.
 pub fn mend(db: &Writer, losses: &Losses) -> Result<Vec<String>> {
+    // A version whose change is lost is still known by how it differs from its parent.
+    db.sift(&CHANGES)?;
     let mut left: BTreeMap<String, Vec<Version>> = BTreeMap::new();
     for (key, version) in db.sift(&VERSIONS)? {
         if version.created.parse::<Timestamp>().is_err() || version.workflow.validate().is_err() {

@@ -2,20 +2,19 @@
 
 use anyhow::{Result, bail};
 use mimic_shared::date::{DateOrder, ISO};
-use mimic_shared::export::History;
 use mimic_shared::format::Format;
 use mimic_shared::template::{Part, Template};
 use mimic_shared::workflow::{Action, Step, Workflow};
 
-use mimic_compile::dates;
+use crate::dates;
 
 /// The layout in which `step` has entered `input` before or, if that is to be its whole value, any date.
-fn layout(step: &Step, input: &str, is_whole: bool, history: &History) -> Option<String> {
+fn layout(step: &Step, input: &str, is_whole: bool, history: &[Workflow]) -> Option<String> {
     let control = &step.action.target()?.control;
     if is_whole && (matches!(step.action, Action::PickDate { .. }) || control.attribute("type") == "date") {
         return Some(ISO.to_owned());
     }
-    history.versions.iter().rev().map(|version| &version.workflow).find_map(|earlier| {
+    history.iter().rev().find_map(|earlier| {
         let is_same = |other: &&Step| {
             other.id == step.id
                 && other.action.target().is_some_and(|target| target.control.label() == control.label())
@@ -34,7 +33,7 @@ fn layout(step: &Step, input: &str, is_whole: bool, history: &History) -> Option
 }
 
 /// `new` as the step's value, with its dates written as the field has taken them.
-pub fn as_before(step: &Step, new: &Template, history: &History) -> Template {
+pub fn as_before(step: &Step, new: &Template, history: &[Workflow]) -> Template {
     let dated = |part: &Part| match part {
         Part::Input { input, format: format @ (Format::Text | Format::Date { .. }) } => {
             // A run turns the cells of a date input into ISO dates, and asks if it can't.

@@ -1,18 +1,14 @@
 //! What the user says about a workflow's inputs, outcomes and account.
 
 use anyhow::{Context, Result, bail, ensure};
-use mimic_shared::protocol::panel::{Meant, Review};
+use mimic_shared::protocol::panel::Meant;
 use mimic_shared::record::Shape;
-use mimic_shared::run::{Reason, Status};
-use mimic_shared::template::{Part, Template, Values, Varies};
+use mimic_shared::template::{Part, Template, Varies};
 use mimic_shared::text::{same_label, tidy};
 use mimic_shared::workflow::{Condition, InputKind, NamedOutcome, Statement, Workflow};
 
-use super::{revise, syntax};
-use crate::host::job::quoted;
-use crate::host::review;
-use mimic_redact::Redactor;
-use mimic_store::{Saved, Store};
+use super::syntax;
+use crate::sentence::quoted;
 
 pub fn declare(
     workflow: &mut Workflow,
@@ -118,77 +114,14 @@ pub fn account(workflow: &mut Workflow, says: Option<&str>) -> Result<()> {
     Ok(())
 }
 
-/// The cells of the rows that the page may be showing: those that the last run tried, the latest last.
-fn rows_tried(store: &Store, saved: &Saved) -> Result<Vec<Values>> {
-    let mut rows = vec![
-        saved
-            .version
-            .workflow
-            .inputs
-            .iter()
-            .filter(|input| !input.example.is_empty())
-            .map(|input| (input.name.clone(), input.example.clone()))
-            .collect(),
-    ];
-    if let Some(run) = store.runs().list()?.into_iter().rfind(|run| run.workflow_id == saved.id) {
-        let job = store.runs().job(&run.id)?;
-        let mut results: Vec<_> = store
-            .runs()
-            .report(&run.id)?
-            .rows
-            .into_iter()
-            .map(|row| row.result)
-            .filter(|result| result.reason != Some(Reason::NotRun))
-            .collect();
-        results.sort_by_key(|result| result.status != Status::Skipped);
-        rows.extend(
-            results.iter().rev().take(2000).rev().map(|result| job.rows[result.row - 1].values.clone()),
-        );
-    }
-    Ok(rows)
-}
-
-/// Takes in the words that a person has pointed at, with a row's cells in them as inputs.
-pub fn pointed(store: &Store, saved: &Saved, meant: &Meant, text: &str, shape: Shape) -> Result<Review> {
-    let (workflow, text) = (&saved.version.workflow, tidy(text));
-    let is_outcome = matches!(meant, Meant::Outcome { .. });
-    // Only an account of the row's own can be named by its cells.
-    let usable: Vec<&str> =
-        workflow.columns().filter(|_| is_outcome || !workflow.account_inputs().is_empty()).collect();
-    let worded = |mut cells: Values| {
-        cells.retain(|name, _| usable.contains(&name.as_str()));
-        mimic_compile::wording_for_every_row(&text, &cells, is_outcome)
-    };
-    let template = rows_tried(store, saved)?
-        .into_iter()
-        .map(worded)
-        .max_by_key(|template| template.inputs().count())
-        .unwrap_or_default();
-    ensure!(
-        Redactor::default().spans(&template.wording()).is_empty(),
-        "Those words hold something private. Type them instead, with … in its place."
-    );
+/// Takes in the words that a person has pointed at.
+pub fn point(workflow: &mut Workflow, meant: &Meant, words: &Template, place: &Shape) -> Result<()> {
     match meant {
-        Meant::Outcome { name, stops } => {
-            revise(store, saved, &format!("Taught the outcome \"{}\".", tidy(name)), |workflow| {
-                set_outcome(workflow, name, template, *stops)
-            })?
-        }
+        Meant::Outcome { name, stops } => return set_outcome(workflow, name, words.clone(), *stops),
         Meant::Account => {
-            ensure!(
-                template.is_bound() || usable.is_empty(),
-                "Each row has its own account, and those words name none that has been run. Type them \
-                 instead, such as \"Signed in as {{{}}}\".",
-                workflow.account_inputs()[0]
-            );
-            revise(store, saved, "Marked the account.", |workflow| {
-                workflow.account = Some(Statement {
-                    text: template,
-                    place: Some(shape).filter(|shape| !shape.classes.is_empty()),
-                });
-                Ok(())
-            })?
+            let place = Some(place.clone()).filter(|shape| !shape.classes.is_empty());
+            workflow.account = Some(Statement { text: words.clone(), place });
         }
-    };
-    review::of(store, &saved.id)
+    }
+    Ok(())
 }

@@ -4,18 +4,18 @@ use anyhow::{Context, Result, anyhow, ensure};
 use mimic_shared::template::Values;
 use mimic_shared::workflow::{Check, NoteKind, Workflow};
 
-use super::bind::Row;
-use super::binder::Binder;
-use super::days::Calendar;
-use super::draft::Draft;
-use super::timeline::{Deed, Effects, Moment};
-use super::traffic::{self, Traffic};
-use super::{Compiled, Trace, reread, which_row};
+use crate::bind::Row;
+use crate::binder::Binder;
+use crate::days::Calendar;
+use crate::draft::Draft;
+use crate::timeline::{Deed, Effects, Moment};
+use crate::traffic::{self, Traffic};
+use crate::{Compiled, Trace, reread, which_row};
 use mimic_sheet::Sheet;
 
 pub fn add_check(trace: &Trace, base: &Workflow, sheet: Option<&Sheet>) -> Result<Compiled> {
     ensure!(base.writes(), "This workflow changes nothing on the site, so there is nothing to check.");
-    let (mut moments, idle) = super::moments(trace);
+    let (mut moments, idle) = crate::moments(trace);
     let last = moments.last().map(|moment| moment.tab);
     moments.retain(|moment| Some(moment.tab) == last && !matches!(moment.deed, Deed::Outside));
     // The recording may have begun anywhere, so each row goes there first.
@@ -50,13 +50,7 @@ pub fn add_check(trace: &Trace, base: &Workflow, sheet: Option<&Sheet>) -> Resul
         "This page doesn't show what the workflow saved for any row. Go on to a page that does, then save.",
     )?;
     workflow.validate().map_err(|problem| anyhow!("The recording can't be saved: {problem}."))?;
-    Ok(Compiled {
-        workflow,
-        values: binder.row.values(),
-        lines: Vec::new(),
-        wrote: false,
-        messages: Vec::new(),
-    })
+    Ok(Compiled { workflow, values: binder.row.values(), ..Compiled::default() })
 }
 
 /// The rows that may have been looked at, with their cells named as the workflow names them.
@@ -71,11 +65,14 @@ fn rows(base: &Workflow, sheet: Option<&Sheet>, moments: &[Moment], trace: &Trac
     };
     let rows = match which_row::in_sheet(sheet, moments, "", &trace.end) {
         Some((_, row)) => vec![row],
-        None => which_row::on_page(sheet, &trace.end),
+        None => which_row::on_page(sheet, &trace.end)
+            .into_iter()
+            .map(|index| which_row::row_at(sheet, index))
+            .collect(),
     };
     let renamed = |row: Row| {
         let cell = |input: &str| {
-            Some(super::spelling::Cell {
+            Some(crate::spelling::Cell {
                 column: input.to_owned(),
                 ..row.cells[sheet.column(input)?].clone()
             })

@@ -3,19 +3,10 @@
 use std::collections::HashMap;
 
 use anyhow::{Context, Result, anyhow, ensure};
+use mimic_shared::export::BranchCell;
 use mimic_shared::workflow::{Action, Condition, Input, Note, NoteKind, Source, Step, StepId, Workflow};
 
 use crate::sentence;
-
-pub enum Decider<'a> {
-    /// `first` is the value in the row that the workflow was taught with, if that is known.
-    Cell {
-        column: &'a str,
-        value: &'a str,
-        first: Option<&'a str>,
-    },
-    Page,
-}
 
 fn same(a: &Step, b: &Step) -> bool {
     sentence::of(&a.action, &[]) == sentence::of(&b.action, &[])
@@ -24,7 +15,7 @@ fn same(a: &Step, b: &Step) -> bool {
 }
 
 /// The steps that both begin with are shared. From where they part, each keeps its own.
-pub fn join(base: &Workflow, mut other: Workflow, decider: &Decider) -> Result<Workflow> {
+pub fn join(base: &Workflow, mut other: Workflow, cell: Option<&BranchCell>) -> Result<Workflow> {
     ensure!(
         base.start == other.start && base.group_by == other.group_by,
         "This recording doesn't begin as the workflow does. Discard it, and record again from {}.",
@@ -45,9 +36,9 @@ pub fn join(base: &Workflow, mut other: Workflow, decider: &Decider) -> Result<W
         }
         workflow.inputs.push(input);
     }
-    let conditions = match decider {
-        Decider::Cell { column, value, first } => by_cell(&mut workflow, column, value, *first)?,
-        Decider::Page => by_page(&mut ways)?,
+    let conditions = match cell {
+        Some(BranchCell { column, value, first }) => by_cell(&mut workflow, column, value, first.as_deref())?,
+        None => by_page(&mut ways)?,
     };
     for (way, condition) in ways.into_iter().zip(conditions) {
         let conditioned = |mut step: Step| {
@@ -73,7 +64,7 @@ pub fn join(base: &Workflow, mut other: Workflow, decider: &Decider) -> Result<W
         note.step = note.step.and_then(|id| ids.get(&id).copied());
         workflow.notes.extend(Some(note).filter(|note| !base.notes.contains(note)));
     }
-    let unused: Vec<String> = workflow.columns().map(super::unused).collect();
+    let unused: Vec<String> = workflow.columns().map(crate::unused).collect();
     workflow.notes.retain(|note| note.kind != NoteKind::UnusedColumn || !unused.contains(&note.message));
     workflow.validate().map_err(|problem| anyhow!("The recording can't be saved: {problem}."))?;
     Ok(workflow)

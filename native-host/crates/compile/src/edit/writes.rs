@@ -2,7 +2,6 @@
 
 use anyhow::{Result, bail, ensure};
 use mimic_judge::hazard;
-use mimic_shared::export::History;
 use mimic_shared::workflow::{RequestShape, Route, Step, Workflow, Write};
 
 use super::values::tidy_up;
@@ -37,7 +36,7 @@ fn new_write(workflow: &Workflow, place: usize) -> Write {
     }
 }
 
-pub fn mark(workflow: &mut Workflow, place: usize, history: &History) -> Result<()> {
+pub fn mark(workflow: &mut Workflow, place: usize, history: &[Workflow]) -> Result<()> {
     let step = &workflow.steps[place];
     if step.write.is_some() {
         return Ok(());
@@ -54,12 +53,8 @@ pub fn mark(workflow: &mut Workflow, place: usize, history: &History) -> Result<
             .map(|step| (step.id, &step.action))
             .eq(workflow.steps.iter().map(|step| (step.id, &step.action)))
     };
-    let earlier = history
-        .versions
-        .iter()
-        .rev()
-        .map(|version| &version.workflow)
-        .find(|earlier| is_this(earlier) && earlier.steps[place].write.is_some());
+    let earlier =
+        history.iter().rev().find(|earlier| is_this(earlier) && earlier.steps[place].write.is_some());
     let write = earlier
         .and_then(|earlier| earlier.steps[place].write.clone())
         .unwrap_or_else(|| new_write(workflow, place));

@@ -5,12 +5,13 @@ use std::mem::discriminant;
 use anyhow::{Context, Result, bail, ensure};
 use mimic_shared::workflow::{Action, Condition, Workflow};
 
-use super::syntax;
 use super::values::{follow, renote, tidy_up, value_mut};
-use mimic_compile::Shown;
+use super::{guard, syntax};
+use crate::building::next_id;
+use crate::{Demonstration, Trace};
 
 /// `number` counts from 1.
-pub fn check_replaceable(workflow: &Workflow, number: usize) -> Result<()> {
+fn check_replaceable(workflow: &Workflow, number: usize) -> Result<()> {
     let step = workflow
         .steps
         .get(number.wrapping_sub(1))
@@ -29,13 +30,20 @@ pub fn check_replaceable(workflow: &Workflow, number: usize) -> Result<()> {
     Ok(())
 }
 
-/// The last new step takes over the old one's id, and with it its part in later writes.
-pub fn replace(workflow: &mut Workflow, number: usize, mut shown: Shown) -> Result<()> {
+/// The last new step takes over the old one's id, and with it its part in later writes. `task` is the
+/// trace of the whole task, if that was kept.
+pub fn replace(
+    workflow: &mut Workflow,
+    number: usize,
+    again: &Demonstration,
+    task: Option<&Trace>,
+) -> Result<()> {
     check_replaceable(workflow, number)?;
+    let mut shown = crate::shown::instead(&again.trace, workflow, number - 1, again.sheet.as_ref())?;
     let (place, mut old) = (number - 1, workflow.steps[number - 1].clone());
     let last =
         shown.steps.last().context("Nothing has been recorded yet. Do the step in the page, then save.")?.id;
-    let fresh = workflow.steps.iter().map(|step| step.id).max().unwrap_or_default() + 1;
+    let fresh = next_id(workflow);
     shown.renumber(|id| if id == last { old.id } else { id + fresh });
     let (first, end) = (shown.steps[0].id, shown.steps.len() - 1);
     let is_alike = discriminant(&shown.steps[end].action) == discriminant(&old.action);
@@ -74,6 +82,10 @@ pub fn replace(workflow: &mut Workflow, number: usize, mut shown: Shown) -> Resu
     }
     if !old.identity.is_empty() {
         shown.steps[0].identity.clone_from(&old.identity);
+    }
+    guard::follow_button(workflow, &old, &shown.steps[end]);
+    if let Some(task) = task {
+        guard::follow_field(workflow, &old, &shown.steps[end], task);
     }
     if let Some((was, now)) = was.zip(now).filter(|(was, now)| was != now) {
         follow(workflow, &old, &was, Some(&now));

@@ -7,8 +7,8 @@ use mimic_shared::template::{Part, Template};
 use mimic_shared::text::same_label;
 use mimic_shared::workflow::{Input, NoteKind, Workflow};
 
-use crate::host::job::quoted;
-use mimic_compile::days;
+use crate::days;
+use crate::sentence::quoted;
 
 fn written(part: &Part) -> String {
     match part {
@@ -37,7 +37,7 @@ pub fn input(workflow: &mut Workflow, column: &str) -> Result<String> {
         "\"{column}\" doesn't come from the sheet. Choose another column."
     );
     workflow.notes.retain(|note| {
-        note.kind != NoteKind::UnusedColumn || !same_label(&note.message, &mimic_compile::unused(column))
+        note.kind != NoteKind::UnusedColumn || !same_label(&note.message, &crate::unused(column))
     });
     workflow.inputs.push(Input { name: column.to_owned(), ..Input::default() });
     Ok(column.to_owned())
@@ -48,7 +48,7 @@ fn named(workflow: &mut Workflow, name: &str) -> Result<Part> {
     let (name, format) = of("first word of ", Format::FirstWord)
         .or_else(|| of("last word of ", Format::LastWord))
         .unwrap_or((name, Format::Text));
-    let is_unused = workflow.notes.iter().any(|note| same_label(&note.message, &mimic_compile::unused(name)));
+    let is_unused = workflow.notes.iter().any(|note| same_label(&note.message, &crate::unused(name)));
     let known = workflow
         .inputs
         .iter()
@@ -60,7 +60,7 @@ fn named(workflow: &mut Workflow, name: &str) -> Result<Part> {
             days::part(day, if day.is_month() { MONTH_LAYOUTS[0] } else { ISO })
         }
         (None, Some(input)) => {
-            Part::Input { format: mimic_compile::dates::format_of(workflow, &input).unwrap_or(format), input }
+            Part::Input { format: crate::dates::format_of(workflow, &input).unwrap_or(format), input }
         }
         _ if is_unused => Part::Input { input: input(workflow, name)?, format },
         _ => bail!(
@@ -68,7 +68,7 @@ fn named(workflow: &mut Workflow, name: &str) -> Result<Part> {
             quoted(
                 &workflow
                     .columns()
-                    .chain(workflow.notes.iter().filter_map(mimic_compile::unused_in))
+                    .chain(workflow.notes.iter().filter_map(crate::unused_in))
                     .chain(Day::ALL.map(Day::name))
                     .collect::<Vec<_>>()
             )

@@ -1,7 +1,6 @@
 //! Changes what a step enters, and keeps the guard and the checks in step with it.
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use mimic_shared::export::History;
 use mimic_shared::format::Format;
 use mimic_shared::record::KeyField;
 use mimic_shared::template::{Part, Template, Values};
@@ -60,6 +59,18 @@ fn searches(step: &Step) -> bool {
     })
 }
 
+/// Whether the value that `step` enters also names the record, or is entered by another step.
+pub(super) fn is_shared(workflow: &Workflow, step: &Step, value: &Template) -> bool {
+    let others = || workflow.steps.iter().filter(|other| other.id != step.id);
+    let names_record = others()
+        .flat_map(|other| other.action.targets())
+        .flat_map(Target::key_inputs)
+        .chain(workflow.start.path.inputs())
+        .any(|key| Some(key) == value.as_input());
+    names_record
+        || others().flat_map(|other| other.action.values()).any(|own| own.to_string() == value.to_string())
+}
+
 /// Makes what is expected of the site follow a value that `step` entered. `new` is `None` if it enters none now.
 pub(super) fn follow(workflow: &mut Workflow, step: &Step, old: &Template, new: Option<&Template>) {
     // What is looked for is checked by what is found.
@@ -67,13 +78,7 @@ pub(super) fn follow(workflow: &mut Workflow, step: &Step, old: &Template, new: 
         return;
     };
     let is_old = |template: &Template| template.to_string() == old.to_string();
-    let others = || workflow.steps.iter().filter(|other| other.id != step.id);
-    let names_record = others()
-        .flat_map(|other| other.action.targets())
-        .flat_map(Target::key_inputs)
-        .chain(workflow.start.path.inputs())
-        .any(|key| Some(key) == old.as_input());
-    let is_shared = names_record || others().flat_map(|other| other.action.values()).any(is_old);
+    let is_shared = is_shared(workflow, step, old);
     let called = format!("{} {}", control.label(), control.attribute("name"));
     let place = workflow.steps.iter().position(|other| other.id == step.id).unwrap_or(0);
     // Says whether anything was taken away.
@@ -115,8 +120,7 @@ pub(super) fn follow(workflow: &mut Workflow, step: &Step, old: &Template, new: 
 
 /// Drops the inputs that nothing uses any more, and the notes that no longer hold.
 pub(super) fn tidy_up(workflow: &mut Workflow) {
-    let mut used: Vec<String> =
-        workflow.templates_mut().iter().flat_map(|template| template.inputs()).map(str::to_owned).collect();
+    let mut used = crate::building::used(workflow);
     for step in &workflow.steps {
         used.extend(step.when.iter().filter_map(Condition::input).map(str::to_owned));
         match (&step.action, &step.each) {
@@ -135,7 +139,7 @@ pub(super) fn tidy_up(workflow: &mut Workflow) {
     workflow.notes.extend(unused.map(|input| Note {
         kind: NoteKind::UnusedColumn,
         step: None,
-        message: mimic_compile::unused(&input.name),
+        message: crate::unused(&input.name),
     }));
     if !workflow.writes() {
         workflow.check = None;
@@ -144,7 +148,7 @@ pub(super) fn tidy_up(workflow: &mut Workflow) {
     workflow.notes.retain(|note| {
         note.kind != NoteKind::NoCheck && note.step.is_none_or(|id| steps.iter().any(|step| step.id == id))
     });
-    workflow.notes.extend(mimic_compile::no_check(workflow));
+    workflow.notes.extend(crate::no_check(workflow));
 }
 
 /// Says again whether every row gets the same from the step.
@@ -167,7 +171,7 @@ pub(super) fn renote(workflow: &mut Workflow, place: usize) {
     workflow.notes.extend(note);
 }
 
-fn enter(workflow: &mut Workflow, place: usize, new: &Template, history: &History) -> Result<()> {
+fn enter(workflow: &mut Workflow, place: usize, new: &Template, history: &[Workflow]) -> Result<()> {
     let step = workflow.steps[place].clone();
     let new = dating::as_before(&step, new, history);
     let is_first_use =
@@ -183,13 +187,13 @@ fn enter(workflow: &mut Workflow, place: usize, new: &Template, history: &Histor
         renote(workflow, place);
     }
     if let Some((input, constant)) = fresh.zip(old.as_text()) {
-        mimic_compile::dates::learn(workflow, input, constant, &[]);
+        crate::dates::learn(workflow, input, constant, &[]);
     }
     tidy_up(workflow);
     Ok(())
 }
 
-pub fn retype(workflow: &mut Workflow, place: usize, text: &str, history: &History) -> Result<()> {
+pub fn retype(workflow: &mut Workflow, place: usize, text: &str, history: &[Workflow]) -> Result<()> {
     ensure!(text.len() <= MAX_TEXT, "A step's text can have at most {MAX_TEXT} characters.");
     let step = workflow.steps[place].clone();
     ensure!(text_of(&step).is_some(), "Step {} has no text to edit.", place + 1);
@@ -197,7 +201,7 @@ pub fn retype(workflow: &mut Workflow, place: usize, text: &str, history: &Histo
     enter(workflow, place, &new, history)
 }
 
-pub fn bind(workflow: &mut Workflow, place: usize, column: &str, history: &History) -> Result<()> {
+pub fn bind(workflow: &mut Workflow, place: usize, column: &str, history: &[Workflow]) -> Result<()> {
     let constant = constant_of(&workflow.steps[place])
         .with_context(|| format!("Step {} has no fixed value.", place + 1))?;
     let input = syntax::input(workflow, column)?;

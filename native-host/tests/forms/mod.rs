@@ -1,0 +1,101 @@
+//! Traces of a person who fills in a form, and a way to teach them without a browser.
+#![allow(dead_code, reason = "each test file uses its own part")]
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use mimic::host::teach::Lesson;
+use mimic_compile::Trace;
+use mimic_shared::protocol::panel::Upload;
+use mimic_shared::workflow::{Meaning, RequestField};
+use mimic_store::Store;
+use serde_json::{Value, json};
+
+pub fn field(label: &str) -> Value {
+    json!({ "tag": "input", "role": "textbox", "name": label, "attributes": { "name": label.to_lowercase() } })
+}
+
+fn sighting(element: usize, control: &Value) -> Value {
+    json!({
+        "element": element, "control": control, "items": [], "context": [], "neighbours": [], "references": {},
+        "holding": [], "interactive": true, "searches": false, "default_button": "Save",
+    })
+}
+
+#[derive(Default)]
+pub struct Person {
+    events: Vec<Value>,
+    typed: Vec<usize>,
+}
+
+impl Person {
+    fn now(&self) -> usize {
+        (self.events.len() + 1) * 100
+    }
+
+    fn act(mut self, gesture: &Value, sighting: &Value) -> Self {
+        let acted = json!({ "at": self.now(), "gesture": gesture, "sighting": sighting });
+        self.events.push(json!({ "event": "page", "page": { "acted": acted } }));
+        self
+    }
+
+    /// Key by key.
+    pub fn types(mut self, label: &str, text: &str) -> Self {
+        let element = self.now();
+        self = self.act(&json!({ "type": { "value": &text[..1] } }), &sighting(element, &field(label)));
+        self.typed.push(element);
+        for end in 2..=text.len() {
+            let retyped = json!({ "element": element, "value": &text[..end], "at": self.now() });
+            self.events.push(json!({ "event": "page", "page": { "retyped": retyped } }));
+        }
+        self
+    }
+
+    /// The form also has an empty field called Remark.
+    pub fn presses(self, label: &str) -> Self {
+        let mut button = sighting(self.now(), &json!({ "tag": "button", "role": "button", "name": label }));
+        button["holding"] = json!(self.typed);
+        button["untouched"] = json!([[{ "type": { "value": "" } }, sighting(1, &field("Remark"))]]);
+        self.act(&json!("click"), &button)
+    }
+
+    pub fn sees(mut self, text: &str) -> Self {
+        let appeared = json!({ "texts": [{ "text": text, "tone": "notice" }], "at": self.now() });
+        self.events.push(json!({ "event": "page", "page": { "appeared": appeared } }));
+        self
+    }
+
+    pub fn saves(mut self, fields: &[(&str, &str)]) -> Self {
+        self = self.presses("Save");
+        let request = json!({
+            "method": "POST", "url": "https://books.example/save", "channel": "script", "fields": fields,
+            "operation": null, "partial": false,
+        });
+        let at = self.now();
+        self.events.push(json!({ "event": "requested", "id": "1", "at": at, "request": request }));
+        self.events
+            .push(json!({ "event": "answered", "id": "1", "status": 200, "redirect": null, "at": at + 1 }));
+        self.sees("Saved")
+    }
+
+    pub fn trace(self) -> Trace {
+        let events = serde_json::from_value(self.events.into()).unwrap();
+        Trace { url: "https://books.example/new".to_owned(), events, ..Trace::default() }
+    }
+}
+
+/// With a `step`, the trace stands in for that one.
+pub fn teach(store: &Store, name: &str, csv: &str, step: Option<usize>, person: Person) {
+    let sheet = Upload { name: "rows.csv".to_owned(), base64: STANDARD.encode(csv), ..Upload::default() };
+    let lesson = Lesson::new(store, name, Some(sheet), false, None, None).unwrap();
+    lesson.in_place_of(step).teach(store, &person.trace()).unwrap();
+}
+
+/// What the guard expects of the last step's request, as `field=value`.
+pub fn guard(store: &Store, name: &str) -> Vec<String> {
+    let write = store.library().get(name).unwrap().version.workflow.steps.pop().unwrap().write.unwrap();
+    let line = |field: &RequestField| match &field.meaning {
+        Meaning::Input { value } => format!("{}={value}", field.name),
+        other => format!("{}={}", field.name, json!(other)["value"].as_str().unwrap_or("an id")),
+    };
+    write.requests[0].fields.iter().map(line).collect()
+}
