@@ -5,6 +5,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "../bench/drift/runs.ts";
 import type { Browser } from "../rig/browser.ts";
+import { saveFixture } from "../rig/compiler-fixture.ts";
 import { Home, type Run, statuses } from "../rig/home.ts";
 import { ROOT } from "../rig/program.ts";
 import { Rig } from "../rig/rig.ts";
@@ -52,6 +53,7 @@ export class Runner {
     try {
       const lesson = await this.#setUp(construct, rig);
       await judgeTeaching(lesson, await this.#teach(lesson));
+      await saveFixture(home, "construct", construct.name);
       if (construct.unrecordable) return { result: "passed", detail: "" };
 
       construct.change?.(lesson.site);

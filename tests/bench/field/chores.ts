@@ -3,6 +3,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { attemptRun, rowOf } from "../../rig/attempted-run.ts";
 import type { Browser } from "../../rig/browser.ts";
+import { saveFixture } from "../../rig/compiler-fixture.ts";
 import { Home } from "../../rig/home.ts";
 import { Rig } from "../../rig/rig.ts";
 import { messageOf } from "../drift/runs.ts";
@@ -58,6 +59,7 @@ async function measure(app: App): Promise<ChoreResult[]> {
     for (const chore of app.chores) {
       try {
         await teach(browser, server, chore);
+        await saveFixture(browser.home, app.name, chore.name);
         tell(chore, { rows: await run(browser.home, server, chore) });
       } catch (error) {
         tell(chore, failure(error));
