@@ -4,9 +4,8 @@ use std::io::ErrorKind;
 
 use anyhow::{Context, Result, bail, ensure};
 use mimic_shared::settings::{Model, Settings};
-use serde_json::Value;
-
 use mimic_store::home::Home;
+use serde_json::Value;
 
 const FILE: &str = "settings.json";
 

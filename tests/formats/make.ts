@@ -1,4 +1,4 @@
-// Writes an archive for native-host/tests/formats from a real browser's work. See docs/storage.md.
+// Writes an archive for native-host/tests/formats from a real browser's work. See docs/building.md.
 
 import { execFileSync } from "node:child_process";
 import { copyFileSync, writeFileSync } from "node:fs";

@@ -18,9 +18,8 @@ use mimic_shared::trace::Snapshot;
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
-use crate::dom::handles::Grounds;
-
 use crate::act::{aim, dom_events};
+use crate::dom::handles::Grounds;
 use crate::dom::{frame, handles};
 use crate::find::{lists, locate, near_matches, pager, records, selectors};
 use crate::heal::candidates;

@@ -5,6 +5,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 use jiff::Timestamp;
 use mimic_shared::protocol::panel::Activity;
+use mimic_store::home::Home;
 use serde_json::json;
 
 use super::Ending;
@@ -13,7 +14,6 @@ use super::hosts::{self, Choice};
 use super::signals::Interruptions;
 use crate::print::{self, say};
 use crate::setup::{Launch, Launched, has_display};
-use mimic_store::home::Home;
 
 const READY_LIMIT: Duration = Duration::from_secs(60);
 

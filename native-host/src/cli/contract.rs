@@ -6,15 +6,15 @@ use anyhow::{Result, bail};
 use clap::{Args, Subcommand, ValueEnum};
 use mimic_shared::protocol::library::ReviewSecret;
 use mimic_shared::protocol::panel::{Amendment, Answer, Call, Meant, Review};
+use mimic_shared::wire_name;
 use mimic_shared::workflow::InputKind;
+use mimic_store::Store;
+use mimic_store::home::Home;
 
 use super::hosts::Choice;
 use crate::host::wire::Response;
 use crate::host::{edit, secrets};
 use crate::print::say;
-use mimic_shared::wire_name;
-use mimic_store::Store;
-use mimic_store::home::Home;
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -27,7 +27,8 @@ pub enum Command {
         /// The only values that it may have
         #[arg(long, value_name = "VALUE", num_args = 1..)]
         choices: Vec<String>,
-        /// Keep its values out of the database, reports, logs and prompts
+        /// Keep its values out of the database, reports, logs and prompts, and delete the demonstrations
+        /// that could hold them
         #[arg(long)]
         private: bool,
         /// Undo --private

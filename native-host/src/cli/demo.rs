@@ -7,6 +7,8 @@ use mimic_sandbox::tour::{self, Act, Person, Script};
 use mimic_sandbox::{Audit, Sandbox};
 use mimic_shared::protocol::panel::{Call, Rows, RunOptions, RunRequest, Upload};
 use mimic_shared::run::Status;
+use mimic_store::Store;
+use mimic_store::home::Home;
 
 use super::hosts::Choice;
 use super::run::Follower;
@@ -15,8 +17,6 @@ use super::{Ending, browser, files, record};
 use crate::host::job;
 use crate::print::{self, counted, say};
 use crate::setup::{EXTENSION_ID, Launch, Launched, has_display};
-use mimic_store::Store;
-use mimic_store::home::Home;
 
 /// For someone who is watching: the pause before each of the person's actions, and before each act.
 const PACE: Duration = Duration::from_millis(500);

@@ -5,9 +5,12 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use clap::Args;
+use mimic_engine::policy;
 use mimic_shared::protocol::discovery::{DiscoveryEvent, Ended, Goal, Leave};
 use mimic_shared::protocol::panel::{Answer, Call};
 use mimic_shared::run::Advice;
+use mimic_store::Store;
+use mimic_store::home::Home;
 use tokio::sync::mpsc;
 
 use super::arguments::pair;
@@ -17,9 +20,6 @@ use super::{Ending, files, library, run};
 use crate::host::review;
 use crate::host::wire::Response;
 use crate::print::{self, counted, say};
-use mimic_engine::policy;
-use mimic_store::Store;
-use mimic_store::home::Home;
 
 #[derive(Args, Clone, Copy)]
 #[group(skip)]

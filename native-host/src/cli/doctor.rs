@@ -1,12 +1,13 @@
 //! `mimic doctor`: the installation's checks, and those of what is running.
 
+use mimic_model::Access;
+use mimic_store::Store;
+use mimic_store::home::Home;
+
 use super::arguments::Json;
 use super::{Ending, hosts};
 use crate::print::{self, counted};
 use crate::setup::{self, Finding};
-use mimic_model::Access;
-use mimic_store::Store;
-use mimic_store::home::Home;
 
 pub async fn doctor(home: &Home, format: Json) -> Ending {
     let mut findings = setup::doctor(home);

@@ -4,13 +4,13 @@ use std::cmp::Reverse;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
+use mimic_model::Access;
 use mimic_shared::protocol::panel::{Activity, Answer, Call};
+use mimic_store::home::Home;
 
 use crate::host::secrets::Secrets;
 use crate::host::socket;
 use crate::host::wire::{self, Greeting, Reader, Request, Response, Writer};
-use mimic_model::Access;
-use mimic_store::home::Home;
 
 /// The extension starts a new host when one dies, and a command shouldn't fail in the gap.
 const RESTART_LIMIT: Duration = Duration::from_secs(3);

@@ -3,11 +3,11 @@
 use std::io::{IsTerminal, Read};
 
 use anyhow::{Context, Result, ensure};
+use mimic_model::{Access, Kept, Keys};
+use mimic_store::home::Home;
 
 use super::arguments::Key;
 use crate::print::say;
-use mimic_model::{Access, Kept, Keys};
-use mimic_store::home::Home;
 
 const LONGEST_KEY: usize = 4096;
 

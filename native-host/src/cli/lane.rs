@@ -1,22 +1,22 @@
 //! A practice site, a browser that is signed in to it, and a home that is thrown away afterwards.
 
 use anyhow::{Context, Result, bail};
+use mimic_model::{Access, Usage};
 use mimic_sandbox::Sandbox;
 use mimic_sandbox::tour::Person;
 use mimic_shared::protocol::discovery::{Ended, Goal, Leave};
 use mimic_shared::protocol::panel::{Answer, Call, RunRequest};
 use mimic_shared::run::RunEvent;
 use mimic_shared::settings::Settings;
+use mimic_store::Store;
+use mimic_store::home::Home;
+use mimic_store::spending::{this_month, total};
 
 use super::browser;
 use super::hosts::Choice;
 use crate::host::wire::Response;
 use crate::settings;
 use crate::setup::{Launch, Launched};
-use mimic_model::{Access, Usage};
-use mimic_store::Store;
-use mimic_store::home::Home;
-use mimic_store::spending::{this_month, total};
 
 pub struct Lane {
     pub sandbox: Sandbox,

@@ -3,13 +3,13 @@
 use anyhow::Result;
 use mimic_shared::export::Heal;
 use mimic_shared::protocol::panel::{Amendment, Difference, Edit, HeldRepairs, Listing, Review};
+use mimic_shared::wire_name;
 use mimic_shared::workflow::{NoteKind, Pace};
+use mimic_store::{Repeat, Store};
 
 use super::arguments::{Json, Named, Set, Step, StepChange};
 use crate::host::{edit, review};
 use crate::print::{self, say};
-use mimic_shared::wire_name;
-use mimic_store::{Repeat, Store};
 
 pub fn list(store: &Store, format: Json) -> Result<()> {
     let workflows = store.library().list()?;
@@ -151,7 +151,7 @@ pub fn history(store: &Store, workflow: &Named) -> Result<()> {
     Ok(())
 }
 
-fn print_repairs(heals: &[Heal], diff: &[Difference]) {
+pub fn print_repairs(heals: &[Heal], diff: &[Difference]) {
     for heal in heals {
         say!(
             "     {} → {} ({}, {:.0}% sure)",

@@ -4,8 +4,11 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use clap::{Args, Subcommand};
+use mimic_model::Access;
 use mimic_shared::protocol::panel::{Call, Rows, RunOptions, RunRequest};
 use mimic_shared::run::{Reason, RowResult, RunEvent, Status};
+use mimic_store::Store;
+use mimic_store::home::Home;
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, JsonObject,
     ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool, ToolAnnotations,
@@ -18,9 +21,6 @@ use super::hosts::Choice;
 use crate::host::wire::Response;
 use crate::print::{self, say};
 use crate::tools;
-use mimic_model::Access;
-use mimic_store::Store;
-use mimic_store::home::Home;
 
 #[derive(Args)]
 #[command(args_conflicts_with_subcommands = true)]

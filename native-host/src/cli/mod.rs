@@ -16,6 +16,7 @@ mod mcp;
 mod models;
 mod progress;
 mod race;
+mod recompile;
 mod record;
 mod reports;
 mod rescue;
@@ -30,13 +31,13 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{CommandFactory, Parser};
+use mimic_store::Store;
+use mimic_store::home::Home;
 
 use crate::print;
 use crate::setup;
 use arguments::{Arguments, Command, Eval};
 use hosts::Choice;
-use mimic_store::Store;
-use mimic_store::home::Home;
 
 /// How a command ended that was not refused.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -121,7 +122,9 @@ async fn carry_out(Arguments { browser, command }: Arguments) -> Result<Ending> 
         Command::History(workflow) => library::history(&store()?, &workflow),
         Command::Rollback { workflow, version } => library::rollback(&store()?, &workflow, &version),
         Command::Runs(format) => reports::runs(&store()?, format),
-        Command::Report { run, output } => reports::report(&store()?, &run, &output),
+        Command::Recompile { workflow, accept } => recompile::recompile(&store()?, &workflow, accept),
+        Command::Report { run, output, bundle: true } => reports::bundle(&store()?, &run, output.out),
+        Command::Report { run, output, .. } => reports::report(&store()?, &run, &output),
         Command::Export(arguments) => files::export(&store()?, &arguments),
         Command::Import { file } => files::import(&store()?, &file),
         Command::Answer { advice } => run::answer(&home()?, &choice, advice).await,

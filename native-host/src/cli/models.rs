@@ -1,19 +1,19 @@
 //! `mimic settings`, `spending` and `eval`.
 
 use anyhow::{Context, Result};
+use mimic_model::evaluation::{self, Grade};
+use mimic_model::{Client, Meter, Usage};
 use mimic_shared::settings::Settings;
+use mimic_shared::wire_name;
+use mimic_store::Store;
+use mimic_store::home::Home;
+use mimic_store::spending::{Spend, this_month, total};
 use serde_json::{Value, json};
 
 use super::Ending;
 use super::arguments::Json;
 use crate::print::{self, counted, say};
 use crate::settings;
-use mimic_model::evaluation::{self, Verdict};
-use mimic_model::{Client, Meter, Usage};
-use mimic_shared::wire_name;
-use mimic_store::Store;
-use mimic_store::home::Home;
-use mimic_store::spending::{Spend, this_month, total};
 
 pub fn settings(home: &Home, changes: &[(String, String)], reset: bool, format: Json) -> Result<()> {
     let now = settings::with(&if reset { Settings::default() } else { settings::load(home)? }, changes)?;
@@ -110,8 +110,7 @@ pub async fn evaluate(home: &Home, format: Json) -> Result<Ending> {
     }
     let count = |verdict| outcomes.iter().filter(|outcome| outcome.verdict == verdict).count();
     let [right, rightly_declined, missed, wrong, no_answer] =
-        [Verdict::Right, Verdict::RightlyDeclined, Verdict::Missed, Verdict::Wrong, Verdict::NoAnswer]
-            .map(count);
+        [Grade::Right, Grade::RightlyDeclined, Grade::Missed, Grade::Wrong, Grade::NoAnswer].map(count);
     if format.json {
         let counts = json!({ "right": right, "rightly_declined": rightly_declined, "missed": missed, "wrong": wrong, "no_answer": no_answer });
         print::json(

@@ -4,9 +4,9 @@ use mimic_shared::export::Healer;
 use mimic_shared::protocol::panel::ReportRow;
 use mimic_shared::run::{Handover, Plan, Question, Reason, RowResult, Status, Summary};
 use mimic_shared::text::clip;
+use mimic_shared::wire_name;
 
 use crate::print::{counted, say};
-use mimic_shared::wire_name;
 
 /// How many uncertain rows get their commands spelled out.
 const ADVISED: usize = 10;

@@ -4,13 +4,13 @@ use anyhow::{Result, bail};
 use mimic_shared::output;
 use mimic_shared::protocol::panel::{Activity, Answer, Branch, Call};
 use mimic_shared::trace::Keep;
+use mimic_store::home::Home;
 use serde_json::json;
 
 use super::arguments::{Kind, Record};
 use super::hosts::Choice;
 use super::{files, library};
 use crate::print::{self, say};
-use mimic_store::home::Home;
 
 pub async fn record(home: &Home, choice: &Choice, action: Record) -> Result<()> {
     let recorder = || choice.connect_preferring(home, |now| matches!(now, Activity::Recording { .. }));

@@ -3,16 +3,17 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::print::{self, say};
-use crate::settings;
 use anyhow::{Context, Result};
+use mimic_sheet::check_output;
 use mimic_store::home::Home;
+use mimic_store::{RunListing, Store};
 
-use super::arguments::{Json, Output, Verdict};
+use super::arguments::{Json, Output, Settlement};
 use super::progress;
 use crate::host::results::Results;
-use mimic_sheet::check_output;
-use mimic_store::{RunListing, Store};
+use crate::print::{self, say};
+use crate::report::Bundle;
+use crate::settings;
 
 pub fn runs(store: &Store, format: Json) -> Result<()> {
     let runs = store.runs().list()?;
@@ -86,6 +87,16 @@ pub fn report(store: &Store, run: &str, output: &Output) -> Result<()> {
     Ok(())
 }
 
+pub fn bundle(store: &Store, run: &str, out: Option<PathBuf>) -> Result<()> {
+    let bundle = Bundle::of(store, run)?;
+    let out = out.unwrap_or_else(|| format!("mimic-{}-bundle.json", bundle.summary.run).into());
+    std::fs::write(&out, serde_json::to_string_pretty(&bundle)? + "\n")
+        .with_context(|| format!("Can't save {}", out.display()))?;
+    say!("The bundle is in {}", out.display());
+    say!("{} Read it before you share it.", bundle.includes);
+    Ok(())
+}
+
 pub fn prune(home: &Home, older_than: Option<Duration>) -> Result<()> {
     let store = Store::open(home)?;
     let pruned = match older_than {
@@ -100,10 +111,10 @@ pub fn prune(home: &Home, older_than: Option<Duration>) -> Result<()> {
 }
 
 /// Prints the row, so that a wrong number shows at once.
-pub fn settle(store: &Store, run: &str, row: usize, verdict: Verdict) -> Result<()> {
-    store.ledger().settle(run, row, verdict == Verdict::Done)?;
+pub fn settle(store: &Store, run: &str, row: usize, verdict: Settlement) -> Result<()> {
+    store.ledger().settle(run, row, verdict == Settlement::Done)?;
     store.runs().report(run)?.rows.iter().filter(|settled| settled.result.row == row).for_each(progress::row);
-    if verdict == Verdict::Todo {
+    if verdict == Settlement::Todo {
         say!("That row is still to do. `mimic resume {run}` takes it up.");
     }
     Ok(())

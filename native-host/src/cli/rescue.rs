@@ -1,11 +1,11 @@
 //! `mimic rescue`.
 
 use anyhow::Result;
+use mimic_store::home::Home;
+use mimic_store::{Rescued, Store};
 
 use super::Ending;
 use crate::print::{self, say};
-use mimic_store::home::Home;
-use mimic_store::{Rescued, Store};
 
 pub fn rescue(home: &Home) -> Result<Ending> {
     let Some(Rescued { kept, lost, on_hold }) = Store::rescue(home)? else {

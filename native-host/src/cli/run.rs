@@ -10,6 +10,9 @@ use mimic_shared::protocol::panel::{
 use mimic_shared::run::{Advice, RowResult, RunEvent};
 use mimic_shared::template::Values;
 use mimic_shared::workflow::Workflow;
+use mimic_sheet::check_output;
+use mimic_store::home::Home;
+use mimic_store::{Job, Store};
 
 use super::arguments::{self, Output, RunArguments, Terms};
 use super::bar::Bar;
@@ -20,9 +23,6 @@ use crate::host::results::{self, Results};
 use crate::host::wire::Response;
 use crate::host::{job, source};
 use crate::print::{self, say};
-use mimic_sheet::check_output;
-use mimic_store::home::Home;
-use mimic_store::{Job, Store};
 
 /// A dying host's socket can close a moment before its lease on the run does.
 const LEASE_LIMIT: Duration = Duration::from_secs(5);

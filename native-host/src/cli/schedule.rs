@@ -8,15 +8,15 @@ use jiff::Timestamp;
 use mimic_shared::protocol::panel::{Answer, Call, Rows, RunRequest, Upload};
 use mimic_shared::protocol::schedule::ScheduleListing;
 use mimic_shared::template::Values;
+use mimic_store::Store;
+use mimic_store::home::Home;
+use mimic_store::timetable::Timetable;
 
 use super::arguments::{Json, Terms, Worksheet};
 use super::hosts::Choice;
 use super::run::options_of;
 use crate::host::source;
 use crate::print::{self, local_time, say};
-use mimic_store::Store;
-use mimic_store::home::Home;
-use mimic_store::timetable::Timetable;
 
 #[derive(Subcommand)]
 pub enum Command {

@@ -1,9 +1,9 @@
 //! Commands about whole workflows.
 
 use anyhow::Result;
+use mimic_store::Store;
 
 use crate::print::say;
-use mimic_store::Store;
 
 pub fn rename(store: &Store, name: &str, new_name: &str) -> Result<()> {
     store.library().rename(name, new_name)?;

@@ -1,10 +1,13 @@
 //! `mimic eval discover`: how often the configured model works the practice site's task out.
 
 use anyhow::{Context, Result};
+use mimic_model::Access;
 use mimic_sandbox::Audit;
 use mimic_sandbox::tour::contest::{self, Trial};
 use mimic_shared::protocol::discovery::Goal;
 use mimic_shared::protocol::panel::{Rows, RunOptions, RunRequest};
+use mimic_store::Store;
+use mimic_store::home::Home;
 use serde::Serialize;
 use serde_json::json;
 
@@ -14,9 +17,6 @@ use super::lane::{self, Lane};
 use super::signals::Interruptions;
 use crate::print::{self, say};
 use crate::setup::Launch;
-use mimic_model::Access;
-use mimic_store::Store;
-use mimic_store::home::Home;
 
 #[derive(Serialize)]
 struct Judged {

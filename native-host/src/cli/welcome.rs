@@ -8,12 +8,12 @@ use anyhow::Result;
 use axum::http::header::CONTENT_SECURITY_POLICY;
 use axum::response::Html;
 use axum::{Router, routing::get};
+use mimic_store::home::Home;
 use tokio::sync::watch;
 
 use super::hosts;
 use crate::print::{self, say};
 use crate::setup::{self, guide};
-use mimic_store::home::Home;
 
 const PATIENCE: Duration = Duration::from_secs(60 * 60);
 /// Long enough for a page in a background tab to ask once more.

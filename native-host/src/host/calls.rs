@@ -1,12 +1,17 @@
 //! What the host does for each call, whether the side panel or the command line made it.
 
-use mimic_shared::settings::Settings;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
+use mimic_model::{Access, Client, Keys, Meter};
 use mimic_shared::protocol::panel::{Answer, Call, Upload};
+use mimic_shared::settings::Settings;
+use mimic_sheet::Opened;
+use mimic_store::Store;
+use mimic_store::home::Home;
+use mimic_store::spending::{this_month, total};
 use tokio::sync::{mpsc, watch};
 
 use super::results::Results;
@@ -18,14 +23,8 @@ use super::{
     source, table,
 };
 use crate::import_export;
-use mimic_store::Store;
-use mimic_store::home::Home;
-
 use crate::settings;
 use crate::setup::extension_version;
-use mimic_model::{Access, Client, Keys, Meter};
-use mimic_sheet::Opened;
-use mimic_store::spending::{this_month, total};
 
 /// How many of a sheet's rows the panel previews.
 const PREVIEW_ROWS: usize = 20;
@@ -121,8 +120,8 @@ fn from_store(home: &Home, store: &Store, call: Call) -> Result<Answer> {
             return store.library().decide(&workflow, approve).and_then(|_| show(&workflow));
         }
         Call::ForgetAlias { workflow, row } => {
-            store.preferences().change(&store.library().get(&workflow)?.id, |habits| {
-                habits.aliases.retain(|alias| alias.row != row);
+            store.local_settings().change(&store.library().get(&workflow)?.id, |local| {
+                local.aliases.retain(|alias| alias.row != row);
             })?;
             return show(&workflow);
         }
@@ -141,7 +140,7 @@ fn from_store(home: &Home, store: &Store, call: Call) -> Result<Answer> {
         }
         Call::Delete { workflow } => store.library().delete(&workflow).map(|_| Answer::Done)?,
         Call::Alias { run, row, site } => {
-            store.preferences().alias(&run, row, &site).map(|()| Answer::Done)?
+            store.local_settings().alias(&run, row, &site).map(|()| Answer::Done)?
         }
         Call::Plan { request } => Answer::Plan {
             plan: store.ledger().plan(&job::build(
@@ -196,9 +195,9 @@ fn from_store(home: &Home, store: &Store, call: Call) -> Result<Answer> {
 /// The calls that bring workflows in or hand them on.
 fn exchange(store: &Store, call: Call) -> Result<Answer> {
     Ok(match call {
-        Call::Export { workflows } => Answer::File {
+        Call::Export { workflows, no_page_text } => Answer::File {
             name: "mimic-workflows.json".to_owned(),
-            text: store.transfer().export(&workflows)?,
+            text: store.transfer().export_with(&workflows, !no_page_text)?.text,
         },
         Call::Inspect { file } => {
             Answer::Arrivals { arrivals: import_export::inspect(store, &source::bytes(&file)?)? }

@@ -4,6 +4,12 @@ use std::fs::File;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
+use mimic_compile::sentence;
+use mimic_engine::discover::{self, Brief, DiscoverySession, Guide, Memory};
+use mimic_engine::discover::{Path, called_for};
+use mimic_engine::policy;
+use mimic_model::{Access, Client, Meter, Usage};
+use mimic_redact::Redactor;
 use mimic_shared::protocol::browser::{Command, Reply};
 use mimic_shared::protocol::discovery::{DiscoveryEvent, Goal, Leave};
 use mimic_shared::protocol::panel::Answer;
@@ -11,22 +17,16 @@ use mimic_shared::request::split_url;
 use mimic_shared::settings::Settings;
 use mimic_shared::text::{overlap, tidy};
 use mimic_shared::wording;
+use mimic_store::{Store, check_name};
 use secrecy::ExposeSecret;
+use serde::{Deserialize, Serialize};
 
 use super::calls::Caller;
 use super::teach::Lesson;
-use super::{Host, sitting};
+use super::{Host, discovery_session};
 use crate::settings;
-use mimic_compile::sentence;
-use mimic_engine::discover::{self, Brief, DiscoverySession, Guide, Memory};
-use mimic_engine::discover::{Path, called_for};
-use mimic_engine::policy;
-use mimic_model::{Access, Client, Meter, Usage};
-use mimic_redact::Redactor;
-use mimic_store::{Store, check_name};
-use serde::{Deserialize, Serialize};
 
-/// What is kept of a discovery between its sittings.
+/// What is kept of a discovery between its sessions.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 struct Discovery {
@@ -189,7 +189,7 @@ fn prepare(
                 .collect::<String>(),
         )?,
     };
-    let lesson = Lesson::new(store, &name, sitting::sheet_of(&goal.values)?, false, None, None)?
+    let lesson = Lesson::new(store, &name, discovery_session::sheet_of(&goal.values)?, false, None, None)?
         .undemonstrated("A model worked this out.");
     let tips = store
         .discoveries()
@@ -223,7 +223,7 @@ async fn sit(
     caller: Caller,
     open: impl FnOnce(&Store) -> Result<String> + Send + 'static,
 ) -> Result<Answer> {
-    let (_claim, browser) = sitting::claim(host, &caller)?;
+    let (_claim, browser) = discovery_session::claim(host, &caller)?;
     let (own, access) = (Arc::clone(host), caller.access.clone());
     let Prepared { id, known, brief, model, settings, lesson, store, _lease } =
         host.with_store(move |store| prepare(&own, store, leave, access.as_ref(), open)).await?;
@@ -233,14 +233,14 @@ async fn sit(
     let journal =
         Arc::new(move |write: &str| ledger.discoveries().intend(&key, &redactor.text(write)).is_ok());
     let start = DiscoveryEvent::Start { discovery: Some(id.clone()), goal: goal.text.clone() };
-    let sitting = DiscoverySession {
+    let session = DiscoverySession {
         name: id.clone(),
         start: goal.url.clone().unwrap_or_default(),
         values: goal.values.clone(),
         secrets,
         settings,
         stop: caller.stop.subscribe(),
-        oversight: sitting::oversight(host, &caller, leave, called_for(&goal.text), journal, start),
+        oversight: discovery_session::oversight(host, &caller, leave, called_for(&goal.text), journal, start),
         path: known.path,
     };
     let save = |path: &Path, memory: &Memory, usage: Usage| {
@@ -257,7 +257,7 @@ async fn sit(
     };
     let explored = Box::pin(discover::explore(
         browser,
-        sitting,
+        session,
         Guide::Model {
             model: Box::new(model),
             brief: &brief,
@@ -268,7 +268,7 @@ async fn sit(
     ))
     .await;
     let (usage, has_begun) = (explored.usage, !explored.path.start.is_empty());
-    let mut answer = Box::pin(sitting::conclude(host, explored, lesson)).await;
+    let mut answer = Box::pin(discovery_session::conclude(host, explored, lesson)).await;
     if let Answer::Discovered { ended, id: workflow, .. } = &mut answer {
         workflow.iter().try_for_each(|workflow| {
             store.tally().add_teaching(workflow, usage.input_tokens + usage.output_tokens, usage.cost_usd)

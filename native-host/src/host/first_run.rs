@@ -3,22 +3,21 @@
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
+use mimic_compile::sentence::quoted;
+use mimic_engine::discover::{self, DiscoverySession, Guide, Path};
+use mimic_judge::route;
 use mimic_shared::protocol::discovery::{DiscoveryEvent, Leave};
 use mimic_shared::protocol::panel::{Answer, Rows, Upload};
 use mimic_shared::template::Values;
 use mimic_shared::workflow::Hazard;
 use mimic_shared::workflow::{Cued, Workflow};
-
-use super::calls::Caller;
-use super::job::quoted;
-use super::teach::Lesson;
-use super::{Host, sitting, source};
-use crate::settings;
-use mimic_engine::discover::Path;
-use mimic_engine::discover::{self, DiscoverySession, Guide};
-use mimic_judge::route;
 use mimic_sheet::{Row, Sheet};
 use mimic_store::Store;
+
+use super::calls::Caller;
+use super::teach::Lesson;
+use super::{Host, discovery_session, source};
+use crate::settings;
 
 /// A recording with variables takes the first row. Any other takes the first that has the most of what it enters.
 fn row_for<'a>(draft: &Workflow, sheet: &'a Sheet) -> Option<&'a Row> {
@@ -81,7 +80,7 @@ fn values(draft: &Workflow, rows: Rows) -> Result<(Values, Option<Upload>)> {
     });
     values.extend(others.map(|(_, (name, cell))| (name.clone(), cell.clone())));
     let file = match file {
-        None => sitting::sheet_of(&values)?,
+        None => discovery_session::sheet_of(&values)?,
         file => file,
     };
     Ok((values, file))
@@ -95,7 +94,7 @@ pub async fn start(
     leave_out: bool,
     caller: Caller,
 ) -> Result<Answer> {
-    let (_claim, browser) = sitting::claim(host, &caller)?;
+    let (_claim, browser) = discovery_session::claim(host, &caller)?;
     let (home, given) = (host.home.clone(), caller.secrets.clone());
     let prepare = move |store: &Store| {
         let saved = store.library().get(&workflow)?;
@@ -142,8 +141,14 @@ pub async fn start(
         Arc::new(move |write: &str| ledger.discoveries().intend(&id, &redactor.text(write)).is_ok());
     let began = DiscoveryEvent::Start { discovery: None, goal: format!("The first run of {}", saved.name) };
     // Whoever recorded it meant whatever it does.
-    let mut oversight =
-        sitting::oversight(host, &caller, leave, vec![Hazard::Deletes, Hazard::MovesMoney], journal, began);
+    let mut oversight = discovery_session::oversight(
+        host,
+        &caller,
+        leave,
+        vec![Hazard::Deletes, Hazard::MovesMoney],
+        journal,
+        began,
+    );
     for message in warnings {
         (oversight.tell)(DiscoveryEvent::Warning { message });
     }
@@ -152,7 +157,7 @@ pub async fn start(
         draft.origins[draft.start.origin],
         draft.start.path.fill_escaped(&values, route::escape).unwrap_or_default()
     );
-    let sitting = DiscoverySession {
+    let session = DiscoverySession {
         name: saved.name.clone(),
         start,
         values,
@@ -162,8 +167,8 @@ pub async fn start(
         oversight,
         path: Path::default(),
     };
-    let explored = Box::pin(discover::explore(browser, sitting, Guide::Recording(draft))).await;
-    let answer = Box::pin(sitting::conclude(host, explored, Some(lesson))).await;
+    let explored = Box::pin(discover::explore(browser, session, Guide::Recording(draft))).await;
+    let answer = Box::pin(discovery_session::conclude(host, explored, Some(lesson))).await;
     if matches!(&answer, Answer::Discovered { ended, .. } if ended.workflow.is_some() || (ended.writes.is_empty() && ended.reason != Some(mimic_shared::run::Reason::Interrupted)))
     {
         store.discoveries().forget(&key)?;

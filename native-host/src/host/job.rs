@@ -1,19 +1,20 @@
 //! Fitting a sheet or typed values to a workflow's inputs.
 
-use mimic_shared::protocol::library::Link;
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, bail, ensure};
+use mimic_compile::dates;
+use mimic_compile::sentence::quoted;
 use mimic_shared::date::{Date, DateOrder, ISO};
+use mimic_shared::protocol::library::Link;
 use mimic_shared::protocol::panel::{Rows, RunOptions, Upload};
 use mimic_shared::template::Values;
 use mimic_shared::text::clip;
 use mimic_shared::workflow::{Source, Workflow};
-
-use super::{columns, secrets, source};
-use mimic_compile::dates;
 use mimic_sheet::{Opened, Sheet};
 use mimic_store::{Job, JobRow, Saved};
+
+use super::{columns, secrets, source};
 
 const MAX_LINES: usize = 500;
 
@@ -367,14 +368,4 @@ fn origin(text: &str) -> Result<String> {
         )
     })?;
     Ok(url.origin().ascii_serialization())
-}
-
-pub fn quoted(names: &[impl AsRef<str>]) -> String {
-    const SHOWN: usize = 30;
-    let shown: Vec<_> =
-        names.iter().take(SHOWN).map(|name| format!("\"{}\"", clip(name.as_ref(), 80))).collect();
-    match names.len() - shown.len() {
-        0 => shown.join(", "),
-        more => format!("{} and {more} more", shown.join(", ")),
-    }
 }

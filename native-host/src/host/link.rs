@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
+use mimic_engine::browser::{Browser, Incoming};
 use mimic_shared::protocol::FromHost;
 use mimic_shared::protocol::browser::{Command, Failure, Reply, TabEvent, TabId};
 use mimic_shared::protocol::panel::Activity;
@@ -12,7 +13,6 @@ use mimic_shared::run::{Question, RunEvent};
 use tokio::sync::{mpsc, oneshot};
 
 use super::frames::Outbox;
-use mimic_engine::browser::{Browser, Incoming};
 
 pub const BROWSER_GONE: &str = "The browser has closed, or Mimic's extension was reloaded.";
 

@@ -4,6 +4,7 @@
 mod calls;
 mod columns;
 mod discovery;
+mod discovery_session;
 pub mod edit;
 mod first_run;
 mod forecast;
@@ -21,11 +22,10 @@ mod runs;
 mod savings;
 mod scheduler;
 pub mod secrets;
-mod sitting;
 pub mod socket;
 pub mod source;
 mod table;
-mod teach;
+pub mod teach;
 mod terminal;
 pub mod wire;
 
@@ -38,14 +38,14 @@ use mimic_shared::protocol::browser::Failure;
 use mimic_shared::protocol::panel::{Call, Hold};
 use mimic_shared::protocol::{FromHost, ToHost};
 use mimic_shared::run::Advice;
+use mimic_store::Store;
+use mimic_store::home::Home;
 use tokio::sync::{mpsc, watch};
 use tokio::task::JoinSet;
 
 use calls::Caller;
 use frames::{Unreadable, Writer};
 use link::Link;
-use mimic_store::Store;
-use mimic_store::home::Home;
 
 /// The browser kills a host about two seconds after the extension has gone.
 const LAST_WORDS: Duration = Duration::from_millis(1500);

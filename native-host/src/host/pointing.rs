@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
+use mimic_engine::browser::{Browser, Incoming};
 use mimic_shared::output::Kind;
 use mimic_shared::protocol::browser::{Command, Mode, Reply, TabEvent};
 use mimic_shared::protocol::page::{PageEvent, PageReply, PageRequest};
@@ -17,7 +18,6 @@ use super::calls::Caller;
 use super::link::{BROWSER_GONE, Connection};
 use super::wire::Response;
 use super::{Host, edit};
-use mimic_engine::browser::{Browser, Incoming};
 
 const PATIENCE: Duration = Duration::from_secs(120);
 
@@ -80,5 +80,5 @@ pub async fn point(host: &Arc<Host>, workflow: String, meant: Meant, caller: Cal
         _ = stop.wait_for(|stopped| *stopped) => bail!("You pointed at nothing."),
     };
     drop(claim);
-    host.with_store(move |store| edit::contract::pointed(store, &saved, &meant, &text, shape)).await
+    host.with_store(move |store| edit::pointed(store, &saved, &meant, &text, shape)).await
 }

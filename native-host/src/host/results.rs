@@ -1,12 +1,11 @@
 //! A run's rows with what became of each.
 
-use mimic_shared::wire_name;
 use std::collections::BTreeSet;
 use std::path::Path;
 
 use anyhow::Result;
 use mimic_shared::run::RowResult;
-
+use mimic_shared::wire_name;
 use mimic_sheet::{Row, Sheet, results_cells, results_csv, results_workbook, write_results};
 use mimic_store::{Job, JobRow, Store};
 

@@ -3,9 +3,13 @@
 use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
+use mimic_engine::sentry::{self, Sentry};
+use mimic_engine::{Batch, Desk};
+use mimic_model::{Client, Meter};
 use mimic_shared::protocol::library::Link;
 use mimic_shared::protocol::panel::{Activity, Hold, Rows, RunRequest, Upload};
 use mimic_shared::run::{Advice, Reason, RunEvent};
+use mimic_store::{Job, Run, RunId, Saved, Store};
 use tokio::runtime::Handle;
 use tokio::sync::{mpsc, watch};
 
@@ -13,10 +17,6 @@ use super::calls::Caller;
 use super::wire::Response;
 use super::{Host, blocking, job, notification, source};
 use crate::settings;
-use mimic_engine::sentry::{self, Sentry};
-use mimic_engine::{Batch, Desk};
-use mimic_model::{Client, Meter};
-use mimic_store::{Job, Run, RunId, Saved, Store};
 
 pub async fn start(host: &Arc<Host>, mut request: RunRequest, caller: Caller) -> Result<()> {
     if let Rows::File { file } = &mut request.rows
@@ -35,9 +35,9 @@ pub async fn start(host: &Arc<Host>, mut request: RunRequest, caller: Caller) ->
         if let Rows::File { file } = request.rows
             && is_from_panel
         {
-            store.preferences().change(&saved.id, |habits| {
-                habits.link = file.link.map(|address| Link { address, worksheet: file.worksheet });
-                habits.columns = request.options.columns;
+            store.local_settings().change(&saved.id, |local| {
+                local.link = file.link.map(|address| Link { address, worksheet: file.worksheet });
+                local.columns = request.options.columns;
             })?;
         }
         Ok((saved, run))

@@ -3,7 +3,6 @@
 use anyhow::Result;
 use mimic_shared::protocol::library::{CostPoint, Estimate, Savings};
 use mimic_shared::settings::Model;
-
 use mimic_store::Store;
 
 /// What the estimate assumes of one step: a page's outline in, and one action out.

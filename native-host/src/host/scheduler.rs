@@ -5,19 +5,19 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use jiff::Timestamp;
+use mimic_compile::sentence;
 use mimic_judge::hazard;
 use mimic_shared::protocol::browser::{Command, Reply};
 use mimic_shared::protocol::panel::{Answer, Rows, RunOptions, RunRequest};
 use mimic_shared::run::{RunEvent, Summary};
 use mimic_shared::workflow::{Step, Workflow};
+use mimic_store::timetable::Timetable;
+use mimic_store::{Schedule, Store};
 use tokio::sync::mpsc;
 
 use super::calls::Caller;
 use super::wire::Response;
 use super::{Host, job, notification, runs, source};
-use mimic_compile::sentence;
-use mimic_store::timetable::Timetable;
-use mimic_store::{Schedule, Store};
 
 /// The wall clock is read this often, because timers stand still while the computer sleeps.
 const GLANCE: Duration = Duration::from_secs(15);

@@ -8,7 +8,6 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use interprocess::local_socket::tokio::{self as local, Stream};
 use interprocess::local_socket::traits::tokio::Listener as _;
-
 use mimic_store::home::Home;
 
 const FOLDER: &str = "hosts";

@@ -9,10 +9,10 @@ use base64::engine::general_purpose::STANDARD;
 use mimic_shared::protocol::browser::{Command, Reply};
 use mimic_shared::protocol::panel::Upload;
 use mimic_shared::request::decode_segment;
+use mimic_sheet::Opened;
 use url::Url;
 
 use super::{Host, blocking};
-use mimic_sheet::Opened;
 
 /// The browser drops a message over 64 MiB, and base64 adds a third.
 const MAX_FETCHED: usize = 45_000_000;

@@ -5,6 +5,7 @@
 
 use anyhow::Result;
 use interprocess::local_socket::tokio::Stream;
+use mimic_model::ForwardedAccess;
 use mimic_shared::protocol::panel::{Activity, Answer, Call};
 use mimic_shared::run::RunEvent;
 use serde::de::DeserializeOwned;
@@ -12,7 +13,6 @@ use serde::{Deserialize, Serialize};
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader, Lines, ReadHalf, Take, WriteHalf};
 
 use super::secrets::Secrets;
-use mimic_model::ForwardedAccess;
 
 const MISUNDERSTOOD: &str =
     "This mimic and the one that the browser started don't understand each other. Restart the browser.";

@@ -12,9 +12,9 @@ use anyhow::{Context, Result, ensure};
 use mimic_shared::protocol::library::Arrival;
 use mimic_shared::text::{clip, tidy};
 use mimic_shared::workflow::{Cued, NoteKind, Workflow};
+use mimic_store::Store;
 use serde_json::Value;
 
-use mimic_store::Store;
 pub use portable::{Translation, translate};
 
 const LARGEST: usize = 16 << 20;

@@ -1,16 +1,16 @@
 //! What of a workflow another tool can be given, and the rows that it is written out for.
 
 use anyhow::{Result, bail, ensure};
+use mimic_compile::sentence;
+use mimic_engine::{Inspection, safe_name};
 use mimic_shared::format::Format;
 use mimic_shared::protocol::panel::{Dialect, Rows, RunOptions};
 use mimic_shared::template::{Part, Template, Values, Varies};
 use mimic_shared::workflow::{Action, Condition, Step, Workflow};
+use mimic_store::Saved;
 
 use super::{to_playwright, to_recorder};
 use crate::host::job;
-use mimic_compile::sentence;
-use mimic_engine::{Inspection, safe_name};
-use mimic_store::Saved;
 
 const MOST_ROWS: usize = 1000;
 const CAUTION: &str =

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use mimic_engine::as_entered;
 use mimic_shared::control::{Control, Kind, STABLE};
 use mimic_shared::format::Format;
 use mimic_shared::template::{Part, Template};
@@ -11,7 +12,6 @@ use mimic_shared::workflow::{Action, Address, Edge, Step, Target};
 use serde_json::{Value, json};
 
 use super::portable::{Portable, loosely};
-use mimic_engine::as_entered;
 
 const HELPERS: &str = r#"/** All of a text, with anything between its pieces. */
 function whole(...pieces: string[]): RegExp {

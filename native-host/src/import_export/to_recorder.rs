@@ -1,7 +1,10 @@
 //! Writes a workflow as the JSON of Chrome's Recorder. That has no variables, so each row is written out.
 
 use anyhow::Result;
+use mimic_engine::as_entered;
+use mimic_judge::route;
 use mimic_shared::control::{Control, Kind, STABLE};
+use mimic_shared::quoting::xpath;
 use mimic_shared::template::{Part, Template, Values};
 use mimic_shared::text::{as_tick, tidy};
 use mimic_shared::trace::Pointing;
@@ -9,9 +12,6 @@ use mimic_shared::workflow::{Action, Address, Edge, Step, Target};
 use serde_json::{Value, json};
 
 use super::portable::{Portable, loosely};
-use mimic_engine::as_entered;
-use mimic_judge::route;
-use mimic_shared::quoting::xpath;
 
 /// The filled text between the parts that vary.
 fn pieces(text: &Template, row: &Values) -> Vec<String> {

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use anyhow::{Context, Result, ensure};
+use mimic_store::home::Home;
 use serde::Serialize;
 
 use super::browsers::{Account, Browser};
@@ -10,7 +11,6 @@ use super::extension::{self, Extension};
 use super::install::{CONFINED, GET_A_BROWSER, is_this_program};
 use super::launcher;
 use super::registration::require_program;
-use mimic_store::home::Home;
 
 /// The result of one check.
 #[derive(Debug, Clone, Serialize)]

@@ -4,9 +4,9 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use mimic_store::home::Home;
 
 use super::{remove, write_atomically};
-use mimic_store::home::Home;
 
 const MANIFEST: &str = "manifest.json";
 

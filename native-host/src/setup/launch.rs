@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
+use mimic_store::home::Home;
 
 use super::browsers::System;
 use super::process::ProcessTree;
 use super::{LAUNCH_VARIABLE, chromium, profile, unpack_extension};
-use mimic_store::home::Home;
 
 const FLAGS: [&str; 5] = [
     "--no-first-run",

@@ -6,10 +6,10 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use mimic_store::home::Home;
 
 use super::browsers::System;
 use super::{LAUNCH_VARIABLE, write_atomically};
-use mimic_store::home::Home;
 
 pub fn folder(home: &Home) -> PathBuf {
     home.path().join("launcher")

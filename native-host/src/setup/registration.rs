@@ -6,10 +6,10 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use mimic_store::home::Home;
 use serde::{Deserialize, Serialize};
 
 use super::{HOST_NAME, extension_origin, launcher, remove, write_atomically};
-use mimic_store::home::Home;
 
 #[derive(Serialize, Deserialize)]
 struct Manifest {

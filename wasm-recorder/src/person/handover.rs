@@ -4,7 +4,6 @@ use std::cell::RefCell;
 
 use mimic_shared::protocol::survey::{Loan, Pointed};
 use mimic_shared::workflow::Target;
-
 use web_sys::{Element, Event, ScrollIntoViewOptions, ScrollLogicalPosition};
 
 use crate::dom;

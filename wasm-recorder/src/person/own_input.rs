@@ -1,8 +1,8 @@
 //! The person's own input: whether an event came from them, what it does to a run, and how it is noted.
 
-use mimic_shared::protocol::page::Pressed;
 use std::cell::{Cell, RefCell};
 
+use mimic_shared::protocol::page::Pressed;
 use mimic_shared::protocol::page::{PageEvent, Purpose};
 use mimic_shared::text::clip;
 use wasm_bindgen::JsCast;

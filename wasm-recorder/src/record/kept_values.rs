@@ -11,11 +11,10 @@ use mimic_shared::trace::{Gesture, Keep, Sighting};
 use wasm_bindgen::JsCast;
 use web_sys::{Element, Event};
 
-use crate::person::pointing::{self, Sign};
-
 use crate::dom;
 use crate::emit;
 use crate::page::{describe, fields, items, secrets, state};
+use crate::person::pointing::{self, Sign};
 use crate::record::target;
 
 const MAX_VALUE: usize = 10_000;

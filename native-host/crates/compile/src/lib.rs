@@ -1,14 +1,18 @@
 //! Turns a demonstration into a workflow, with no model and no I/O.
+//!
+//! `edit` applies one change that a person makes, and `source` makes a workflow again from all of them.
 
-mod added_check;
 mod bind;
-pub mod branch;
+mod binder;
+mod building;
 mod carried;
 pub mod dates;
 pub mod days;
 mod defaults;
+mod demonstration;
 pub mod diff;
 mod draft;
+pub mod edit;
 mod effects;
 mod headings;
 mod last_act;
@@ -24,6 +28,7 @@ pub mod sentence;
 mod shape;
 mod shown;
 mod site_values;
+pub mod source;
 mod spelling;
 mod table;
 mod tabs;
@@ -34,25 +39,27 @@ mod ticks;
 mod timeline;
 mod traffic;
 mod undo;
-mod values;
 mod which_row;
 
 use std::ops::Range;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use mimic_judge::verdict::Verdict;
+use mimic_redact::Redactor;
 use mimic_shared::date::Date;
 use mimic_shared::protocol::browser::TabEvent;
 use mimic_shared::template::{Template, Values};
 use mimic_shared::trace::{Gesture, Snapshot};
 use mimic_shared::wording;
 use mimic_shared::workflow::{Action, Check, Finished, Input, Note, NoteKind, Workflow};
-
-pub use added_check::add_check;
-use draft::Draft;
-use mimic_redact::Redactor;
 use mimic_sheet::Sheet;
-pub use shown::{Shown, instead, shown};
+use serde::{Deserialize, Serialize};
+
+use binder::Binder;
+use days::Calendar;
+pub use demonstration::Demonstration;
+use draft::Draft;
+pub use shown::{Shown, shown};
 pub use target::for_every_row;
 use timeline::{Deed, Effects, Moment};
 use traffic::Traffic;
@@ -62,7 +69,7 @@ pub use undo::{address_reached, undo};
 pub const WHICH_ROW: &str = "You demonstrated row";
 
 /// Everything that a tab reported during a demonstration.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Trace {
     /// The tab's address when the recording began.
     pub url: String,
@@ -72,11 +79,13 @@ pub struct Trace {
     pub today: Option<Date>,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Compiled {
     pub workflow: Workflow,
     /// The demonstrated row with all its columns, or else the inputs' examples.
     pub values: Values,
+    /// Its place in the sheet.
+    pub row: Option<usize>,
     /// The rows of the demonstrated record, if it has lines.
     pub lines: Vec<Values>,
     /// Whether the site accepted the demonstration's writes, so that its row counts as done.
@@ -90,20 +99,8 @@ fn moments(trace: &Trace) -> (Vec<Moment>, Effects) {
     (merge::merge(timeline.moments), timeline.idle)
 }
 
-/// What a demonstration is compiled against.
-#[derive(Default)]
-pub struct Setting<'a> {
-    pub sheet: Option<&'a Sheet>,
-    /// Whether the sheet is a table on a page.
-    pub from_page: bool,
-    /// The sites of the workflow that it is going to join.
-    pub origins: &'a [String],
-    /// The sheet's cells that were typed into secret fields.
-    pub secret_cells: &'a [secrets::SecretCell],
-}
-
 pub fn compile(trace: &Trace, sheet: Option<&Sheet>) -> Result<Compiled> {
-    compile_in(trace, &Setting { sheet, ..Setting::default() })
+    Demonstration { trace: trace.clone(), sheet: sheet.cloned(), ..Demonstration::default() }.compile(&[])
 }
 
 /// The moments of the task, where its rows start, and the moments that sign in.
@@ -148,8 +145,8 @@ fn sends(moments: &[Moment], traffic: &[Traffic], sign_in: &Range<usize>) -> Vec
         .collect()
 }
 
-pub fn compile_in(trace: &Trace, setting: &Setting) -> Result<Compiled> {
-    let &Setting { sheet, from_page, origins, secret_cells } = setting;
+fn compile_task(shown: &Demonstration, origins: &[String]) -> Result<Compiled> {
+    let (trace, sheet, secret_cells) = (&shown.trace, shown.sheet.as_ref(), &shown.secret_cells);
     let trace = &secrets::conceal(trace, sheet);
     let (moments, idle) = moments(trace);
     let mut messages = Vec::new();
@@ -159,8 +156,8 @@ pub fn compile_in(trace: &Trace, setting: &Setting) -> Result<Compiled> {
     }
     let (mut moments, start, mut sign_in) = task(moments)?;
     let found = sheet.and_then(|sheet| {
-        let shown = which_row::in_sheet(sheet, &moments, &start, &trace.end).map(|(index, _)| index);
-        Some((sheet, shown.or_else(|| secrets::row_of(sheet, secret_cells))?))
+        let place = which_row::in_sheet(sheet, &moments, &start, &trace.end).map(|(index, _)| index);
+        Some((sheet, place.or_else(|| secrets::row_of(sheet, secret_cells))?))
     });
     let mut seed = Workflow { origins: origins.to_vec(), ..Workflow::default() };
     let mut lines = Vec::new();
@@ -174,10 +171,10 @@ pub fn compile_in(trace: &Trace, setting: &Setting) -> Result<Compiled> {
         moments = folded;
         moments.retain(|moment| !matches!(moment.gesture(), Some(Gesture::Read { keep: None, text, .. }) if !row.whole(text, "").is_empty()));
         sign_in = merge::sign_in(&moments).unwrap_or_default();
-        if let Some(lines::Group { column, rows, shown }) = group {
-            if shown < rows.len() {
+        if let Some(lines::Group { column, rows, shown: entered }) = group {
+            if entered < rows.len() {
                 messages.push(format!(
-                    "You entered {shown} of that record's {} lines. It counts as done, so add the others \
+                    "You entered {entered} of that record's {} lines. It counts as done, so add the others \
                      yourself.",
                     rows.len()
                 ));
@@ -185,7 +182,7 @@ pub fn compile_in(trace: &Trace, setting: &Setting) -> Result<Compiled> {
             lines = rows.into_iter().map(|row| which_row::row_at(sheet, row).values()).collect();
             seed.group_by = Some(column);
         }
-        if from_page {
+        if shown.from_page {
             seed.finished = table::without_marks(&mut row, &moments, &trace.end);
         }
         let mut values = which_row::row_at(sheet, index).values();
@@ -196,8 +193,8 @@ pub fn compile_in(trace: &Trace, setting: &Setting) -> Result<Compiled> {
         (row.clone(), row.values(), Some(typed))
     };
     let draw_up = |moments: &[Moment], traffic: &[Traffic]| {
-        let mut draft = Draft::new(seed.clone(), row.clone(), invented.clone(), sign_in.clone());
-        draft.today = trace.today;
+        let binder = Binder::new(row.clone(), Calendar::new(trace.today));
+        let mut draft = Draft::new(seed.clone(), binder.of_task(invented.clone(), sign_in.clone()));
         draft.workflow.start = draft.address(&start, None);
         draft.workflow.notes.iter_mut().for_each(|note| note.step = None);
         for (index, traffic) in traffic.iter().enumerate() {
@@ -233,7 +230,7 @@ pub fn compile_in(trace: &Trace, setting: &Setting) -> Result<Compiled> {
     secrets::bind_columns(&mut draft, &moments, secret_cells);
     let mut workflow = finish(&draft)?;
     workflow.notes.extend(doubts);
-    secrets::mark_private(&mut workflow, &draft.row.values(), &values, &moments);
+    secrets::mark_private(&mut workflow, &draft.binder.row.values(), &values, &moments);
     if sheet.is_some() && found.is_none() {
         let message = "No row of the sheet fits what you did, so the workflow was saved as if there were no \
                        sheet. Teach it again with the values of one row.";
@@ -241,12 +238,14 @@ pub fn compile_in(trace: &Trace, setting: &Setting) -> Result<Compiled> {
     }
     // A cell that was typed otherwise than the sheet has it was done as typed.
     let retyped = draft
-        .of_record()
+        .binder
+        .of_record(&draft.workflow)
         .values()
         .into_iter()
         .filter(|(column, _)| values.contains_key(column) && lines.is_empty());
     let values = values.clone().into_iter().chain(retyped).collect();
-    Ok(Compiled { workflow, values, lines, wrote: last_write.is_some() && !refused, messages })
+    let row = found.map(|(_, index)| index);
+    Ok(Compiled { workflow, values, row, lines, wrote: last_write.is_some() && !refused, messages })
 }
 
 /// The steps of an unfinished recording, with nothing bound.
@@ -263,16 +262,17 @@ pub fn so_far(trace: &Trace) -> Vec<Action> {
 fn finish(draft: &Draft) -> Result<Workflow> {
     let mut workflow = draft.workflow.clone();
     headings::generalise(&mut workflow, draft);
-    let mut used = draft.used();
+    let mut used = building::used(&draft.workflow);
     used.extend(workflow.group_by.clone());
     let cells = draft
+        .binder
         .row
         .cells
         .iter()
         .filter(|cell| draft.workflow.inputs.iter().all(|input| input.name != cell.column));
     let (inputs, unused): (Vec<_>, Vec<_>) = cells.partition(|cell| used.contains(&cell.column));
     let example = |text: &String| {
-        if draft.invented.is_some() && Redactor::default().spans(text).is_empty() {
+        if !draft.binder.has_sheet_row() && Redactor::default().spans(text).is_empty() {
             text.clone()
         } else {
             String::new()
@@ -293,7 +293,7 @@ fn finish(draft: &Draft) -> Result<Workflow> {
     let mut note = |kind, message| workflow.notes.push(Note { kind, step: None, message });
     for cell in unused
         .iter()
-        .filter(|cell| draft.invented.is_none() && !(has_secret && wording::asks_secret(&cell.column)))
+        .filter(|cell| draft.binder.has_sheet_row() && !(has_secret && wording::asks_secret(&cell.column)))
     {
         note(NoteKind::UnusedColumn, self::unused(&cell.column));
     }

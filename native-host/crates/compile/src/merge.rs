@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use mimic_judge::class::is_plain_read;
 use mimic_judge::messages::Messages;
+use mimic_judge::route;
 use mimic_judge::verdict::is_refused;
 use mimic_shared::control::Kind;
 use mimic_shared::request::Channel;
@@ -13,7 +14,6 @@ use mimic_shared::wording;
 
 use super::own_text;
 use super::timeline::{Deed, Exchange, Moment, OTHER_TAB};
-use mimic_judge::route;
 
 const DOUBLE_CLICK_MS: f64 = 700.0;
 

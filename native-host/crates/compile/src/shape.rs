@@ -1,5 +1,6 @@
 //! Explains a demonstrated write field by field, for the request guard.
 
+use mimic_judge::route;
 use mimic_shared::protocol::page::State;
 use mimic_shared::request::{Request, names_act};
 use mimic_shared::template::Template;
@@ -10,7 +11,6 @@ use mimic_shared::workflow::{Meaning, RequestField, RequestShape, Route, StepId}
 
 use super::bind::Row;
 use super::timeline::{Exchange, Moment};
-use mimic_judge::route;
 
 /// Something typed for the site to keep.
 pub struct Entry {

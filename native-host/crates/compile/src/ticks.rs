@@ -1,11 +1,10 @@
 //! Finds the ticks of a form in its write. A yes or a no fits any box, so only a name can tell whose it is.
 
+use mimic_judge::route;
 use mimic_shared::request::Request;
 use mimic_shared::template::Values;
 use mimic_shared::text::{as_tick, words};
 use mimic_shared::workflow::{Action, Meaning, RequestField, Step};
-
-use mimic_judge::route;
 
 /// The last part of a name such as `user[is_admin]` or `user.isAdmin`, as words.
 fn gist(name: &str) -> Vec<String> {

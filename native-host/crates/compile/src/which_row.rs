@@ -6,13 +6,13 @@ use mimic_shared::date::Date;
 use mimic_shared::text::{as_tick, clip, file_name, same_label, split_list, tidy};
 use mimic_shared::trace::{Gesture, Snapshot};
 use mimic_shared::workflow::is_clear;
+use mimic_sheet::Sheet;
 
 use super::bind::Row;
 use super::own_text;
 use super::spelling::Cell;
 use super::target;
 use super::timeline::{Deed, Moment};
-use mimic_sheet::Sheet;
 
 /// How many rows are looked at closely, and how many cells show how a column is written.
 const SHORTLIST: usize = 200;
@@ -127,11 +127,11 @@ pub fn row_at(sheet: &Sheet, index: usize) -> Row {
     Row { cells: sheet.columns.iter().enumerate().map(cell).collect() }
 }
 
-/// The few rows that a page shows the most of.
-pub fn on_page(sheet: &Sheet, page: &Snapshot) -> Vec<Row> {
+/// The places of the few rows that a page shows the most of.
+pub fn on_page(sheet: &Sheet, page: &Snapshot) -> Vec<usize> {
     let fields = page.context.iter().chain(page.items.iter().flat_map(|item| &item.fields));
     let text = fields.map(|field| field.text.as_str()).collect::<Vec<_>>().join(" ");
-    likeliest(sheet, &text, 5).into_iter().map(|index| row_at(sheet, index)).collect()
+    likeliest(sheet, &text, 5)
 }
 
 /// The demonstrated row and its place in the sheet.

@@ -4,6 +4,8 @@
 //! `step` takes one step. Those use `find`, `heal`, `session` and `handover`, which work on a `row`. Every save
 //! goes through `write`, and everything that touches the browser through `page`.
 
+#![allow(clippy::similar_names, reason = "`step` and `stop` are both the right words")]
+
 pub mod browser;
 pub mod discover;
 mod find;

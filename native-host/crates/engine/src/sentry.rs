@@ -3,15 +3,14 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use mimic_model::prompts::Mask;
+use mimic_redact::Redactor;
 use mimic_shared::run::{Reason, RowResult, RunEvent};
+use mimic_shared::wire_name;
+use mimic_store::{Job, Trail};
 use serde_json::{Value, json};
 use tokio::task::JoinSet;
 use url::Url;
-
-use mimic_model::prompts::Mask;
-use mimic_redact::Redactor;
-use mimic_shared::wire_name;
-use mimic_store::{Job, Trail};
 
 const MOST_IN_A_RUN: usize = 100;
 const PATIENCE: Duration = Duration::from_secs(3);

@@ -1,13 +1,13 @@
 //! The API key and where it is sent.
 
-use mimic_shared::settings::Settings;
 use std::fmt;
 
+use mimic_shared::settings::Settings;
+use mimic_store::home::Home;
 use secrecy::{ExposeSecret, SecretString};
 use serde::{Deserialize, Serialize};
 
 use super::Keys;
-use mimic_store::home::Home;
 
 const DEFAULT_BASE_URL: &str = "https://api.anthropic.com";
 

@@ -1,10 +1,11 @@
 //! Sends a question, and tries again while that can help and time remains.
 
-use mimic_redact::Redactor;
-use mimic_shared::settings::{Model, Settings};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use mimic_redact::Redactor;
+use mimic_shared::settings::{Model, Settings};
+use mimic_store::home::Home;
 use reqwest::header::{AUTHORIZATION, CONTENT_TYPE, HeaderMap, HeaderValue};
 use secrecy::{ExposeSecret, SecretString};
 use serde::de::DeserializeOwned;
@@ -15,7 +16,6 @@ use super::access::is_well_formed;
 use super::retry::Advice;
 use super::usage::Prices;
 use super::{Access, Meter, ModelError, Usage, chat, enum_case, message};
-use mimic_store::home::Home;
 
 const API_VERSION: &str = "2026-10-21";
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);

@@ -4,12 +4,12 @@ use std::io::ErrorKind;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use secrecy::{ExposeSecret, SecretString};
-
-use super::access::is_well_formed;
 use mimic_judge::route;
 use mimic_store::home::Home;
 use mimic_store::keychain;
+use secrecy::{ExposeSecret, SecretString};
+
+use super::access::is_well_formed;
 
 /// Stands in the file when the keychain has the key. A home without a key so never makes the keychain ask to be unlocked.
 const IN_KEYCHAIN: &str = "in the keychain";

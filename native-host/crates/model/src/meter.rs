@@ -1,10 +1,10 @@
 //! Enters each call in the ledger, and refuses it once a cap is reached.
 
 use mimic_shared::settings::Settings;
-
-use super::{ModelError, Usage};
 use mimic_store::Store;
 use mimic_store::spending::{Spend, this_month, total};
+
+use super::{ModelError, Usage};
 
 #[derive(Clone)]
 pub struct Meter {

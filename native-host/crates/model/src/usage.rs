@@ -1,8 +1,8 @@
 //! Tokens and dollars, from the API's own counts.
 
-use mimic_shared::protocol::discovery::Spent;
 use std::ops::AddAssign;
 
+use mimic_shared::protocol::discovery::Spent;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 

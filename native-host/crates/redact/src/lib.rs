@@ -10,13 +10,13 @@ use std::ops::Range;
 use aho_corasick::AhoCorasick;
 use base64::Engine;
 use base64::engine::general_purpose::{STANDARD_NO_PAD, URL_SAFE_NO_PAD};
+use mimic_judge::route;
 pub use mimic_shared::redact::HIDDEN;
 use mimic_shared::request::decode_segment;
 use mimic_shared::text::{same_label, tidy};
 use mimic_shared::wording;
 use serde_json::Value;
 
-use mimic_judge::route;
 pub use tokens::tokens;
 
 /// A shorter value turns up inside other words by chance, so it only counts where it stands alone.

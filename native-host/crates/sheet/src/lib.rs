@@ -1,4 +1,4 @@
-//! Spreadsheets in and out. Cells are text, as the user sees them; `docs/sheets.md` has the rules.
+//! Spreadsheets in and out. Cells are text, as the user sees them; `docs/rules.md` has the rules.
 
 mod decode;
 mod grid;

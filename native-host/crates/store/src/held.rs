@@ -1,6 +1,7 @@
 //! Repairs that wait for approval. They are no part of a workflow's history until they get it.
 
 use anyhow::{Context, Result};
+use mimic_compile::diff;
 use mimic_shared::export::{Cause, Heal, Version};
 use mimic_shared::protocol::panel::HeldRepairs;
 use mimic_shared::workflow::Workflow;
@@ -8,7 +9,6 @@ use mimic_shared::workflow::Workflow;
 use super::database::{Read, Table};
 use super::library::Library;
 use super::library::{Item, Saved, new_version};
-use mimic_compile::diff;
 
 /// By workflow id.
 const HELD: Table<Version> = Table::new("held");

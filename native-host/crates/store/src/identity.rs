@@ -3,9 +3,10 @@
 //! An entry has a digest of every column, not only of those in use when it was written. So it can be
 //! compared on whichever columns the workflow uses today.
 
-use mimic_shared::date::{Date, ISO};
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use mimic_compile::dates;
+use mimic_shared::date::{Date, ISO};
 use mimic_shared::number::Number;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -13,7 +14,6 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::job::Job;
 use super::ledger::Entry;
-use mimic_compile::dates;
 
 /// A row without its text.
 #[derive(Clone, Serialize, Deserialize)]

@@ -1,13 +1,13 @@
 //! What a run is asked to do, and the user's rule for when a row is due.
 
-use mimic_shared::protocol::library::Link;
-use secrecy::SecretString;
 use std::collections::BTreeMap;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
+use mimic_shared::protocol::library::Link;
 use mimic_shared::protocol::panel::RunOptions;
 use mimic_shared::template::Values;
+use secrecy::SecretString;
 use serde::{Deserialize, Serialize};
 
 use super::database::{Read, Table};

@@ -1,10 +1,10 @@
 //! What each run did with each of its rows.
 
-use mimic_shared::protocol::library::Counts;
 use std::fmt;
 
 use anyhow::{Context, Result};
 use jiff::Timestamp;
+use mimic_shared::protocol::library::Counts;
 use mimic_shared::run::{Reason, RowResult, Status};
 use mimic_shared::text::clip;
 use serde::{Deserialize, Serialize};

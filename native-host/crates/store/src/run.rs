@@ -1,17 +1,17 @@
 //! A live run: the only way to journal a write.
 
-use super::evidence::{TRAILS, Trail};
 use anyhow::{Context, Result, bail, ensure};
 use mimic_shared::run::{Evidence, Plan, Reason, RowResult, Status};
 
 use super::database::{META, Read, Store, Writer};
+use super::evidence::{TRAILS, Trail};
 use super::identity::Fingerprint;
 use super::job::Job;
 use super::journal::{self, Attempt, Header, JOBS, LAST_RUN, RowId, RunId};
 use super::lease::Lease;
 use super::ledger::{self, BY_PERSON, CLAIMS, Claim, Entry};
 use super::plan::{self, Slot, Standing};
-use super::{gaps, habits, tally};
+use super::{gaps, local_settings, tally};
 
 /// Alive until it is dropped or its process ends. Rows count from 1.
 #[derive(Debug)]
@@ -36,7 +36,7 @@ impl Runs<'_> {
     pub fn start(&self, job: &Job) -> Result<Run> {
         self.store.write(|db| {
             let id = RunId(db.get(&META, "runs")?.unwrap_or(0) + 1);
-            let aliased = habits::with_aliases(db, job)?;
+            let aliased = local_settings::with_aliases(db, job)?;
             let job = &*aliased;
             let slots = plan::slots(
                 job,
@@ -69,7 +69,7 @@ impl Runs<'_> {
                      the sheet anew: finished rows are skipped.",
                 )?)?;
             }
-            let mut job = habits::with_aliases(db, &job)?.into_owned();
+            let mut job = local_settings::with_aliases(db, &job)?.into_owned();
             job.options.limit = None;
             db.put(&JOBS, &id.key(), &job.withheld())?;
             let ledger = self.store.ledger().entries_and_claims(db, &job)?;

@@ -3,10 +3,10 @@
 use std::borrow::Cow;
 
 use anyhow::{Result, ensure};
+use mimic_redact::{HIDDEN, Redactor};
 
 use super::identity::Fingerprint;
 use super::job::{Job, JobRow};
-use mimic_redact::{HIDDEN, Redactor};
 
 impl Job {
     /// The names under which the row has something private.

@@ -9,11 +9,15 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 use futures_util::future::{join_all, try_join_all};
+use mimic_compile::sentence;
+use mimic_model::Access;
 use mimic_sandbox::tour::contest::{self, Cells};
 use mimic_shared::protocol::discovery::Goal;
 use mimic_shared::protocol::panel::{Rows, RunOptions, RunRequest};
 use mimic_shared::run::{Reason, RunEvent, Status};
 use mimic_shared::workflow::Workflow;
+use mimic_store::home::Home;
+use mimic_store::{Saved, Store};
 use serde_json::json;
 
 use super::lane::{self, Lane};
@@ -23,10 +27,6 @@ use crate::host::job;
 use crate::print::{self, say};
 use crate::setup::{Launch, has_display};
 use board::{Board, Meter, Standings};
-use mimic_compile::sentence;
-use mimic_model::Access;
-use mimic_store::home::Home;
-use mimic_store::{Saved, Store};
 
 const LANES: [&str; 3] = ["agent", "mimic", "no_heal"];
 const AGENT: usize = 0;

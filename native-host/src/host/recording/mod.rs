@@ -8,6 +8,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
+use mimic_compile::Trace;
+use mimic_compile::secrets::SecretCell;
+use mimic_compile::sentence;
+use mimic_engine::browser::{Browser, Incoming};
 use mimic_shared::date::{Date, ISO};
 use mimic_shared::protocol::browser::{Command, Failure, Mode, OpenTab, Reply, TabEvent, TabId};
 use mimic_shared::protocol::page::{PageEvent, PageReply, PageRequest, Table};
@@ -20,10 +24,6 @@ use tokio::time::{Instant, sleep_until, timeout_at};
 use super::link::{BROWSER_GONE, Claim, Connection};
 use super::teach::Lesson;
 use super::{Host, blocking};
-use mimic_compile::Trace;
-use mimic_compile::secrets::SecretCell;
-use mimic_compile::sentence;
-use mimic_engine::browser::{Browser, Incoming};
 
 const MAX_EVENTS: usize = 50_000;
 const MAX_MEGABYTES: usize = 64;

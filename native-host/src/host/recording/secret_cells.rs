@@ -3,13 +3,13 @@
 use std::collections::BTreeSet;
 
 use anyhow::{Result, bail};
+use mimic_compile::secrets::SecretCell;
 use mimic_shared::protocol::browser::{Command, Reply, TabEvent};
 use mimic_shared::protocol::page::PageEvent;
 use mimic_shared::trace::Gesture;
+use mimic_sheet::Sheet;
 
 use super::{REPLY_LIMIT, Recording};
-use mimic_compile::secrets::SecretCell;
-use mimic_sheet::Sheet;
 
 const CELLS_AT_ONCE: usize = 20_000;
 const LONGEST_SECRET: usize = 4096;

@@ -6,16 +6,16 @@ use mimic_shared::control::CONCEALED;
 use mimic_shared::protocol::browser::TabEvent;
 use mimic_shared::protocol::page::{Handle, PageEvent};
 use mimic_shared::redact::Redactor;
+use mimic_shared::secret::variable;
 use mimic_shared::text::same_label;
 use mimic_shared::trace::{Gesture, Sighting};
 use mimic_shared::workflow::{Action, Note, NoteKind, Workflow};
+use mimic_sheet::Sheet;
 
 use super::{comes_from, is_labelled_token, sensitive_parts};
 use crate::timeline::{Deed, Moment};
 use crate::which_row::fresh_name;
 use crate::{Trace, moments};
-use mimic_shared::secret::variable;
-use mimic_sheet::Sheet;
 
 /// By the field that each was typed into.
 fn fixed_secrets(trace: &Trace, sheet: Option<&Sheet>) -> HashMap<Handle, String> {

@@ -1,5 +1,6 @@
 //! A token or an account number that was typed in clear, and that the row gives.
 
+use mimic_redact::Redactor;
 use mimic_shared::template::{Template, Values};
 use mimic_shared::trace::{Gesture, Sighting};
 use mimic_shared::workflow::{Action, Note, NoteKind, Workflow};
@@ -11,7 +12,6 @@ use crate::spelling::Cell;
 use crate::timeline::{Deed, Moment};
 use crate::which_row::fresh_name;
 use crate::{Trace, moments};
-use mimic_redact::Redactor;
 
 /// Each text that was typed for the site to keep, with its field.
 fn typings(moments: &[Moment]) -> impl Iterator<Item = (&str, &Sighting)> {
@@ -25,7 +25,7 @@ fn typings(moments: &[Moment]) -> impl Iterator<Item = (&str, &Sighting)> {
     })
 }
 
-fn typed_parts(moments: &[Moment]) -> Vec<&str> {
+pub(crate) fn typed_parts(moments: &[Moment]) -> Vec<&str> {
     typings(moments).flat_map(|(typed, field)| sensitive_parts(&field.control, typed)).collect()
 }
 

@@ -1,17 +1,16 @@
 //! Plays an imported recording through the pilot.
 
+use mimic_judge::route;
 use mimic_shared::control::Kind;
 use mimic_shared::protocol::discovery::DiscoveryEvent;
 use mimic_shared::protocol::outline::{Query, Seen};
 use mimic_shared::protocol::page::State;
+use mimic_shared::quoting;
 use mimic_shared::request::split_url;
 use mimic_shared::template::Values;
 use mimic_shared::text::{as_tick, clip, has_digit, overlap, same_label};
 use mimic_shared::wording;
 use mimic_shared::workflow::{Cue, Cued, Locator, Workflow};
-
-use mimic_judge::route;
-use mimic_shared::quoting;
 
 use super::pilot::{Move, Pilot, View};
 use crate::browser::Browser;

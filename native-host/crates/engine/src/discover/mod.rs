@@ -7,6 +7,9 @@ pub(crate) mod pilot;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use mimic_compile::Trace;
+use mimic_model::{Client, Usage};
+use mimic_redact::Redactor;
 use mimic_shared::run::Reason;
 use mimic_shared::settings::Settings;
 use mimic_shared::template::Values;
@@ -14,19 +17,15 @@ use mimic_shared::workflow::Workflow;
 use secrecy::{ExposeSecret, SecretString};
 use tokio::sync::watch;
 
-pub use agent::{Brief, Memory};
-use mimic_compile::Trace;
-use mimic_model::{Client, Usage};
-use mimic_redact::Redactor;
-pub use pilot::{Journal, Oversight, Path, called_for};
-
 use crate::browser::Browser;
 use crate::page::Tab;
 use crate::stop::Stop;
 use crate::write::request_gate::RequestGate;
 use agent::Agent;
+pub use agent::{Brief, Memory};
 use imported_steps::Player;
 use pilot::Pilot;
+pub use pilot::{Journal, Oversight, Path, called_for};
 
 pub struct DiscoverySession {
     /// For the veto command.

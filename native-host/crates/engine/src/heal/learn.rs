@@ -109,7 +109,9 @@ impl Learning {
         }
         apply(Arc::make_mut(workflow));
         self.advised.clear();
-        repairs.iter().for_each(|repair| model.forget(repair.heal.step));
+        for repair in &repairs {
+            model.forget(repair.heal.step);
+        }
         if !is_rehearsed {
             run.store.library().revise(id, Cause::Healed, &reason, heals, apply)?;
         }

@@ -175,7 +175,7 @@ impl Healing {
             if recovery.is_none() {
                 match self.model.consult(row, sought, &survey).await? {
                     Ok((candidate, choice, why)) => {
-                        recovery = reach(row, sought, &candidate, &choice, &why, detours).await?
+                        recovery = reach(row, sought, &candidate, &choice, &why, detours).await?;
                     }
                     Err(why) => advice = why,
                 }

@@ -4,12 +4,11 @@ use std::collections::HashSet;
 use std::time::Duration;
 
 use mimic_judge::class::is_plain_read;
+use mimic_judge::route;
 use mimic_judge::verdict::Answer;
 use mimic_shared::request::{Channel, Request};
 use mimic_shared::text::without_digits;
 use tokio::time::Instant;
-
-use mimic_judge::route;
 
 use crate::timeouts;
 

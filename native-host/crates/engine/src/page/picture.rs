@@ -2,11 +2,10 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
+use mimic_redact::{HIDDEN, Redactor};
 use mimic_shared::protocol::browser::{Command, Reply};
 use mimic_shared::protocol::page::{PageReply, PageRequest};
 use mimic_shared::protocol::survey::{Piece, VisibleText};
-
-use mimic_redact::{HIDDEN, Redactor};
 
 use super::{Tab, debugger};
 use crate::browser::Browser;

@@ -4,13 +4,12 @@
 mod places;
 mod veto;
 
+use mimic_judge::route;
 use mimic_shared::request::split_url;
 use mimic_shared::settings::Settings;
 use mimic_shared::text::clip;
 use mimic_shared::wording;
 use mimic_shared::workflow::{Page, Workflow};
-
-use mimic_judge::route;
 
 pub use places::{check_pattern, covers};
 pub use veto::{Proposal, Veto};

@@ -4,7 +4,6 @@ use mimic_shared::date::{Date, ISO, MONTH_LAYOUTS};
 use mimic_shared::template::Values;
 use mimic_shared::text::{as_tick, split_list, tidy};
 use mimic_shared::workflow::{Condition, Each, Source, Step, Workflow, is_clear};
-
 use mimic_store::JobRow;
 
 use crate::stop::{InvalidInput, Result};

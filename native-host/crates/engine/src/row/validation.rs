@@ -1,13 +1,12 @@
 //! Checks a row before anything is touched.
 
 use std::borrow::Cow;
-
-use mimic_shared::date::{Date, ISO};
-use mimic_shared::template::{Template, Values};
-use mimic_shared::workflow::{Action, Input, InputKind, Step, Workflow, is_clear};
 use std::sync::Arc;
 
 use mimic_compile::sentence;
+use mimic_shared::date::{Date, ISO};
+use mimic_shared::template::{Template, Values};
+use mimic_shared::workflow::{Action, Input, InputKind, Step, Workflow, is_clear};
 use mimic_store::Job;
 
 use super::cells;

@@ -1,10 +1,9 @@
 //! Whether rows can be worked on side by side. A page that saves a record sends back what it loaded, so of two
 //! tabs in one record the later save undoes the earlier.
 
+use mimic_judge::route;
 use mimic_shared::request::Request;
 use mimic_shared::workflow::{Condition, Step, Workflow};
-
-use mimic_judge::route;
 
 use crate::page::Tab;
 

@@ -15,7 +15,6 @@ use crate::page::network_log::Exchange;
 use crate::page::{Input, Mark, Tab, wait};
 use crate::stop::Result;
 use crate::timeouts;
-
 use observe::Expected;
 pub use request_gate::{Blocked, Permit};
 

@@ -9,7 +9,6 @@ use mimic_judge::{hazard, route};
 use mimic_shared::heal::notice;
 use mimic_shared::request::{Channel, Request};
 use mimic_shared::text::words;
-
 use mimic_shared::workflow::{Aside, Hazard, Route, StepId, Workflow};
 
 /// Records that a write is about to leave, and says whether it may.

@@ -1,19 +1,20 @@
 //! A home with a workflow that types an invoice number and presses buttons.
 
-use mimic_shared::protocol::panel::RunOptions;
-use mimic_shared::settings::Settings;
 use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::mpsc;
 
-use crate::simulation::{CONFIRMATION, CONTROLS, Crashed, History, ORIGIN, Simulation};
 use mimic_engine::Batch;
+use mimic_shared::protocol::panel::RunOptions;
 use mimic_shared::run::{RowResult, RunEvent};
+use mimic_shared::settings::Settings;
 use mimic_shared::workflow::Workflow;
 use mimic_store::home::Home;
 use mimic_store::{Job, JobRow, Run, Saved, Store};
 use serde_json::json;
 use tempfile::TempDir;
+
+use crate::simulation::{CONFIRMATION, CONTROLS, Crashed, History, ORIGIN, Simulation};
 
 const NAME: &str = "File invoices";
 pub const INVOICES: [&str; 2] = ["INV-1", "INV-2"];
@@ -119,6 +120,7 @@ impl Bench {
     }
 }
 
+#[track_caller]
 pub fn assert_has_every_row(results: &[RowResult], when: &str) {
     assert!(results.iter().map(|result| result.row).eq(1..=INVOICES.len()), "{when}: {results:?}");
 }

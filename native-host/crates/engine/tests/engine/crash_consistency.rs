@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use crate::bench::{Bench, INVOICES, ONE_WRITE, TWO_WRITES, assert_has_every_row};
-use crate::simulation::{Fault, History, Post, Simulation};
 use mimic_shared::run::{Reason, RowResult, Status};
 use redb::{ConcurrencyMode, Database, TableDefinition};
+
+use crate::bench::{Bench, INVOICES, ONE_WRITE, TWO_WRITES, assert_has_every_row};
+use crate::simulation::{Fault, History, Post, Simulation};
 
 /// A run that met its fault.
 struct Trial {
@@ -74,8 +75,6 @@ impl Bench {
         (0..sound.moments).map(trial).collect()
     }
 }
-
-#[track_caller]
 
 /// The buttons whose writes for `row` are among `posts`.
 fn pressed(posts: &[Post], row: usize) -> Vec<&'static str> {

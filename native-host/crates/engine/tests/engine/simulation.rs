@@ -368,7 +368,9 @@ impl World {
             }
             _ => vec![post],
         };
-        posts.into_iter().for_each(|post| self.post(post));
+        for post in posts {
+            self.post(post);
+        }
     }
 
     fn post(&mut self, post: Post) {

@@ -4,6 +4,7 @@
 
 use std::time::Duration;
 
+use mimic_compile::sentence;
 use mimic_shared::template::{Template, Values};
 use mimic_shared::wording::names_secret;
 use mimic_shared::workflow::{Action, Input, Step, Workflow};
@@ -13,7 +14,6 @@ use serde_json::{Value, json};
 use super::binding::{self, Binding};
 use super::excerpt::{Mask, line};
 use crate::{Answer, Client, ModelError, Purpose, Question};
-use mimic_compile::sentence;
 
 const SYSTEM: &str = "\
 A person demonstrated a task in a web browser once. It will be repeated for every row of a spreadsheet. You \

@@ -1,10 +1,9 @@
 //! Whether the goal is really reached. The model's word for it is never enough.
 
+use mimic_model::prompts::discover;
 use mimic_shared::text::{clip, words};
 use mimic_shared::wording;
 use serde_json::json;
-
-use mimic_model::prompts::discover;
 
 use super::Agent;
 use crate::browser::Browser;

@@ -3,11 +3,10 @@
 
 use std::collections::BTreeMap;
 
+use mimic_judge::route::digest;
 use mimic_shared::text::clip;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-
-use mimic_judge::route::digest;
 
 const TURNS_WITH_PAGES: usize = 2;
 const MOST_TURNS: usize = 12;

@@ -7,22 +7,21 @@ mod vision;
 
 use std::collections::HashSet;
 
+use mimic_model::prompts::{Mask, discover};
+use mimic_model::{Answer, Client, ModelError, Purpose, Usage};
 use mimic_shared::protocol::discovery::{DiscoveryEvent, Goal};
 use mimic_shared::protocol::page::{Look, PageReply, PageRequest};
 use mimic_shared::template::Values;
 use mimic_shared::text::clip;
 use serde_json::{Value, json};
 
-pub use memory::Memory;
-use mimic_model::prompts::{Mask, discover};
-use mimic_model::{Answer, Client, ModelError, Purpose, Usage};
-use turn::Sequel;
-use vision::Picture;
-
 use super::pilot::{Path, Pilot, View};
 use crate::browser::Browser;
 use crate::page::{picture, wait};
 use crate::stop::{Forbidden, InvalidInput, Result, Stop, Timeout, Unreachable};
+pub use memory::Memory;
+use turn::Sequel;
+use vision::Picture;
 
 /// So many turns without a page that is new are a stall.
 const STALL: usize = 4;

@@ -1,5 +1,6 @@
 //! Carries out one answer of the model's.
 
+use mimic_model::prompts::discover::{self, Reply, Verb};
 use mimic_shared::protocol::discovery::DiscoveryEvent;
 use mimic_shared::protocol::outline::{OutlineLine, Query, Seen};
 use mimic_shared::protocol::page::State;
@@ -7,8 +8,6 @@ use mimic_shared::template::Values;
 use mimic_shared::text::{as_tick, clip, has_phrase};
 use mimic_shared::trace::Pointing;
 use mimic_shared::wording;
-
-use mimic_model::prompts::discover::{self, Reply, Verb};
 
 use super::vision::Picture;
 use super::{Agent, MOST_FALSE_ENDS};

@@ -1,5 +1,9 @@
 //! One action: what it may be aimed at, its review, its input, and what the site made of it.
 
+use mimic_judge::class::Occasion;
+use mimic_judge::hazard;
+use mimic_judge::route;
+use mimic_judge::verdict::First;
 use mimic_shared::control::Kind;
 use mimic_shared::protocol::browser::TabEvent;
 use mimic_shared::protocol::outline::Seen;
@@ -12,11 +16,6 @@ use mimic_shared::trace::{Gesture, Keep, Tone};
 use mimic_shared::wording;
 use mimic_shared::workflow::Dialog;
 use secrecy::ExposeSecret;
-
-use mimic_judge::class::Occasion;
-use mimic_judge::hazard;
-use mimic_judge::route;
-use mimic_judge::verdict::First;
 
 use super::moves::{Move, Taken, option};
 use super::path::Leg;

@@ -11,27 +11,26 @@ mod writes;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use mimic_compile::Trace;
+use mimic_judge::route;
+use mimic_redact::Redactor;
 use mimic_shared::protocol::browser::{Command, NavigationCause, TabEvent};
 use mimic_shared::protocol::outline::{Outline, Query, Seen};
 use mimic_shared::protocol::page::{PageReply, PageRequest};
 use mimic_shared::protocol::survey::Loan;
+use mimic_shared::request::split_url;
+use mimic_shared::settings::Settings;
 use mimic_shared::template::Values;
 use secrecy::SecretString;
-
-use mimic_compile::Trace;
-use mimic_judge::route;
-use mimic_redact::Redactor;
-pub use moves::Move;
-pub use oversight::{Journal, Oversight, called_for};
-use path::Leg;
 
 use crate::browser::Browser;
 use crate::page::{Tab, wait};
 use crate::policy::Policy;
 use crate::stop::{Forbidden, Interrupted, Result};
 use crate::timeouts;
-use mimic_shared::request::split_url;
-use mimic_shared::settings::Settings;
+pub use moves::Move;
+pub use oversight::{Journal, Oversight, called_for};
+use path::Leg;
 pub use path::Path;
 
 pub struct Pilot<'a, B> {

@@ -13,6 +13,7 @@ use tokio::time::Instant;
 use super::Tab;
 use crate::browser::Browser;
 use crate::page::debugger;
+use crate::page::network_log::Exchange;
 use crate::stop::{Forbidden, Interrupted};
 use crate::write::request_gate::Passage;
 use crate::{policy, timeouts};
@@ -57,13 +58,13 @@ impl<B: Browser> Tab<B> {
                 self.network.begin(id, request, is_aside);
             }
             TabEvent::Answered { id, status, redirect, .. } => {
-                self.network.note_status(&id, status, redirect)
+                self.network.note_status(&id, status, redirect);
             }
             TabEvent::Finished { id, error, at } => self.network.end(&id, error, at),
             TabEvent::Held { hold, request, page } => self.rule(&hold, &request, page),
             TabEvent::Heading { url, popup, .. } => self.head_for(url, popup),
             TabEvent::Page { page: PageEvent::Intruded { sure } } => {
-                self.intruded |= sure || !self.is_giving_input
+                self.intruded |= sure || !self.is_giving_input;
             }
             TabEvent::Dialog { kind, message } if self.lent.is_none() => self.answer(&kind, message),
             TabEvent::FrameChanged => self.page.inner_documents += 1,
@@ -108,7 +109,7 @@ impl<B: Browser> Tab<B> {
 
     fn arrive(&mut self, url: String, is_new_document: bool, at: f64) {
         let asked = self.network.since(0).iter().rfind(|exchange| exchange.is_page());
-        if asked.is_none_or(|exchange| exchange.can_be_loaded_again()) {
+        if asked.is_none_or(Exchange::can_be_loaded_again) {
             self.page.loadable.clone_from(&url);
         }
         self.page.url = url;

@@ -315,7 +315,7 @@ impl<B: Browser> Tab<B> {
         while Instant::now() < deadline {
             match self.hear(deadline).await? {
                 Some((id, Err(Failure::TabGone))) if id == awaited => {
-                    self.gone = Some(Interrupted::TabClosed)
+                    self.gone = Some(Interrupted::TabClosed);
                 }
                 Some((id, result)) if id == awaited => return Ok(result),
                 _ => {}

@@ -1,0 +1,22 @@
+//! The store, the host and the command line together, with no browser.
+
+mod commands;
+mod demonstrations;
+mod edits;
+mod exactly_once;
+mod forms;
+mod fuzz;
+mod guarded;
+mod invoices;
+mod jobs;
+mod models;
+mod native_messaging;
+mod program;
+mod recordings;
+mod records;
+mod released_formats;
+mod rescue;
+mod same_row;
+mod schedules;
+mod shared_database;
+mod sync;
