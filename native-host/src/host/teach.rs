@@ -125,7 +125,8 @@ impl Lesson {
             .collect();
         let kept = shown.to_keep(&before, &change, evidence, &compiled);
 
-        let Compiled { mut workflow, mut values, mut lines, wrote, messages, .. } = compiled;
+        let Compiled { mut workflow, mut values, row, mut lines, wrote, messages } = compiled;
+        let messages = self.which_row(row).into_iter().chain(messages).collect();
         for values in lines.iter_mut().chain([&mut values]) {
             values.retain(|column, _| !secrets::is_secret_column(&workflow, column));
         }
@@ -194,6 +195,15 @@ impl Lesson {
             .collect()
     }
 
+    /// Says which row was demonstrated, unless the sheet is only the values that were typed for a discovery.
+    fn which_row(&self, row: Option<usize>) -> Option<String> {
+        let (Opened { sheet, .. }, file) = self.sheet.as_ref()?;
+        let line = sheet.rows[row?].line;
+        let is_typed = self.unproven.is_some() && file.name == super::discovery_session::VALUES;
+        (!is_typed)
+            .then(|| format!("You demonstrated row {line} of the sheet, counting as a spreadsheet does."))
+    }
+
     /// Adds to what the compiler said. `unkept` is why the demonstration wasn't kept.
     fn messages(
         &self,
@@ -202,10 +212,6 @@ impl Lesson {
         now: &Workflow,
         unkept: Option<anyhow::Error>,
     ) -> Vec<String> {
-        let is_typed = |(_, file): &(Opened, Upload)| file.name == super::discovery_session::VALUES;
-        if self.unproven.is_some() && self.sheet.as_ref().is_some_and(is_typed) {
-            said.retain(|message| !message.starts_with(mimic_compile::WHICH_ROW));
-        }
         match change {
             Change::Rerecord { step } => {
                 said.push(format!("Step {step} is recorded again. Versions has the earlier one."));

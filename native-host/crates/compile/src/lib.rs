@@ -65,9 +65,6 @@ use timeline::{Deed, Effects, Moment};
 use traffic::Traffic;
 pub use undo::{address_reached, undo};
 
-/// Begins the message that names the row.
-pub const WHICH_ROW: &str = "You demonstrated row";
-
 /// Everything that a tab reported during a demonstration.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Trace {
@@ -162,10 +159,6 @@ fn compile_task(shown: &Demonstration, origins: &[String]) -> Result<Compiled> {
     let mut seed = Workflow { origins: origins.to_vec(), ..Workflow::default() };
     let mut lines = Vec::new();
     let (row, values, invented) = if let Some((sheet, index)) = found {
-        messages.push(format!(
-            "{WHICH_ROW} {} of the sheet, counting as a spreadsheet does.",
-            sheet.rows[index].line
-        ));
         let lines::Folded { moments: folded, mut row, group } = lines::fold(moments, sheet, index);
         // What is copied from a cell is that cell.
         moments = folded;
