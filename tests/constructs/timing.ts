@@ -1,7 +1,7 @@
 // Pages that aren't ready when they look it.
 
 import { pointOf } from "../rig/gestures.ts";
-import { type } from "../rig/person.ts";
+import { choose, type } from "../rig/person.ts";
 import { until } from "../rig/until.ts";
 import type { Construct } from "./construct.ts";
 import {
@@ -21,9 +21,11 @@ import {
   press,
   save,
   saveNote,
+  select,
   untilSaved,
 } from "./pages.ts";
 
+const TOPICS = ["Billing", "Delivery", "Returns"];
 const NOTES = { rows: NOTE_ROWS, demonstrate: saveNote, writes: NOTED };
 
 export const TIMING: Construct[] = [
@@ -95,6 +97,39 @@ export const TIMING: Construct[] = [
       await saveNote(page);
     },
     writes: NOTED.map((fields) => ({ ...fields, flagged: true })),
+  },
+  {
+    name: "field-that-redraws-another-once-left",
+    routes: {
+      "/": form(
+        "New note",
+        field("Name", "who") +
+          field("Note", "note") +
+          select("Topic", "topic", ["", ...TOPICS]) +
+          `<p id="about">`,
+        "{ name: who.value, note: note.value, topic: topic.value }",
+        `who.onchange = async () => {
+          const answer = await fetch("/form", { method: "POST", body: new URLSearchParams({ name: who.value }) });
+          about.textContent = await answer.text();
+          topic.value = "";
+        };
+        const send = submit.onclick;
+        // A busy page, on which the answer gets in between the click and the save.
+        submit.onclick = () => setTimeout(send, 900);`,
+      ),
+      "POST /form": dynamic(() => "Known customer", 800),
+    },
+    reads: ["/form"],
+    rows: NOTE_ROWS.map((row, place) => ({ ...row, Topic: TOPICS[place] })),
+    async demonstrate(page) {
+      await type(page.getByLabel("Name"), NAMES[0]);
+      await page.keyboard.press("Tab");
+      await page.getByText("Known customer").waitFor();
+      await type(page.getByLabel("Note"), NOTE_ROWS[0].Note);
+      await choose(page.getByLabel("Topic"), TOPICS[0]);
+      await save(page);
+    },
+    writes: NOTED.map((fields, place) => ({ ...fields, topic: TOPICS[place] })),
   },
   {
     name: "field-that-the-page-always-overwrites",

@@ -168,10 +168,14 @@ fn may_bring_values<B>(tab: &Tab<B>, request: &Request) -> bool {
         && tab.origins().iter().any(|origin| route::same_site(origin, request.origin()))
 }
 
+/// A helper that a field sends as it is left can reset other fields, as a read can.
+fn may_redraw<B>(tab: &Tab<B>, request: &Request) -> bool {
+    may_bring_values(tab, request) || tab.gate.class(request) == RequestClass::Helper
+}
+
 /// Says whether there were any to wait for.
 async fn await_reads<B: Browser>(tab: &mut Tab<B>) -> Result<bool> {
-    let is_reading =
-        |tab: &Tab<B>| tab.network.awaited().any(|exchange| may_bring_values(tab, &exchange.request));
+    let is_reading = |tab: &Tab<B>| tab.network.awaited().any(|exchange| may_redraw(tab, &exchange.request));
     let (wait, was_reading) = (Wait::new(), is_reading(tab));
     while is_reading(tab) && wait.elapsed() <= timeouts::READ {
         wait.pause(tab, Wake::Event).await?;
