@@ -14,7 +14,7 @@ use mimic_store::home::Home;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use crate::forms::{Person, guard, teach};
+use crate::forms::{Person, guard, teach, try_teach};
 use crate::invoices::{Machine, NAME, assert_refused};
 use crate::program;
 
@@ -112,6 +112,16 @@ fn a_step_that_is_recorded_again_takes_its_guard_along() {
     teach(&machine, NAME, SHEET, Some(3), Person::default().presses("Blue").sees("Flagged"));
     assert_eq!(guard(&machine, NAME), ["invoice={Invoice}", "remark={Note}", "flag=blue"]);
     assert_follows_from_source(&machine);
+}
+
+#[test]
+fn an_addition_never_takes_over_the_cell_of_a_step_that_set_the_whole_field() {
+    let machine = taught();
+    let before = head(&machine);
+    let adds = Person::default().edits("Note", "Overdue", "Overdue (staff)");
+    let refusal = try_teach(&machine, NAME, SHEET, Some(2), adds).unwrap_err().to_string();
+    assert!(refusal.contains("Step 2 uses Note, and what you did doesn't"), "{refusal}");
+    assert_eq!(head(&machine), before);
 }
 
 #[test]

@@ -49,6 +49,13 @@ impl Person {
         self
     }
 
+    /// Changes the text of a field from `own` to `text`, without selecting it first.
+    pub fn edits(self, label: &str, own: &str, text: &str) -> Self {
+        let mut field = sighting(self.now(), &field(label));
+        field["held"] = json!({ "state": { "text": own }, "replaced": false });
+        self.act(&json!({ "type": { "value": text } }), &field)
+    }
+
     /// The form also has an empty field called Remark.
     pub fn presses(self, label: &str) -> Self {
         let mut button = sighting(self.now(), &json!({ "tag": "button", "role": "button", "name": label }));
@@ -84,9 +91,19 @@ impl Person {
 
 /// With a `step`, the trace stands in for that one.
 pub fn teach(store: &Store, name: &str, csv: &str, step: Option<usize>, person: Person) {
+    try_teach(store, name, csv, step, person).unwrap();
+}
+
+pub fn try_teach(
+    store: &Store,
+    name: &str,
+    csv: &str,
+    step: Option<usize>,
+    person: Person,
+) -> anyhow::Result<()> {
     let sheet = Upload { name: "rows.csv".to_owned(), base64: STANDARD.encode(csv), ..Upload::default() };
     let lesson = Lesson::new(store, name, Some(sheet), false, None, None).unwrap();
-    lesson.in_place_of(step).teach(store, &person.trace()).unwrap();
+    lesson.in_place_of(step).teach(store, &person.trace()).map(drop)
 }
 
 /// What the guard expects of the last step's request, as `field=value`.

@@ -146,6 +146,29 @@ function adding(end: "start" | "end", key: string, typed: (cell: string) => stri
   };
 }
 
+/** The new address begins as the old one did, but none of the old one was kept. */
+const typedOverAfterSelectAll: Play = async (trial) => {
+  const { code, item, note, save } = trial.words;
+  const cells = ["PO-4711", "PO-5120", "PO-6033"];
+  const addresses = cells.map((cell) => `https://orders.example/${cell}`);
+  const rows = rowsOf([code, item], ...CODES.map((key, place) => [key, cells[place]]));
+  const customers = customersWith((number) => ({ [note]: `https://old.example/${number}` }));
+  await trial.teach(await serveEditor(trial, customers, POSTED), [rows[0]], async (hands) => {
+    await hands.pick(FIRST);
+    await hands.field(note).click();
+    await hands.page.keyboard.press("ControlOrMeta+a");
+    await hands.page.keyboard.type(addresses[0]);
+    await hands.press(save);
+  });
+  const run = await trial.run(rows);
+  trial.mustEqual(
+    "The notes are",
+    CODES.map((key) => customers[key][note]),
+    addresses,
+  );
+  trial.mustFinish(run, 2, 3);
+};
+
 export const CASES = [
   fault("empty-cell-erases", emptyCell(SCRIPTED)),
   fault("retyped-field", retyped(typeOver, SCRIPTED)),
@@ -158,6 +181,7 @@ export const VARIANTS = [
     ["at the start", JAPANESE, adding("start", "Home", (cell) => `[${cell}] `, SCRIPTED)],
     ["on a new line", FINNISH, adding("end", "End", (cell) => `\n${cell}`, TEXTAREAS)],
   ),
+  ...variants("replaced text", ["after Ctrl+A", GERMAN, typedOverAfterSelectAll]),
   ...variants(
     "retyped value",
     ["typed over", SPANISH, retyped(typeOver, POSTED)],

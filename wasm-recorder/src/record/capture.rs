@@ -122,9 +122,10 @@ fn watch_value(field: &Element, at: f64) {
     }
 }
 
+/// The last look before the field changes counts, since the keys that select its text come earlier.
 fn note_held(field: &Element) {
     let is_noted = |capture: &Capture| {
-        capture.held.as_ref().is_some_and(|(other, _)| other == field)
+        capture.held.as_ref().is_some_and(|(other, held)| other == field && held.state != state::of(field))
             || capture.typing.as_ref().is_some_and(|(other, ..)| other == field)
     };
     if CAPTURE.with_borrow(is_noted) || secrets::is_secret(field) {

@@ -3,7 +3,7 @@
 use std::mem::discriminant;
 
 use anyhow::{Context, Result, bail, ensure};
-use mimic_shared::workflow::{Action, Condition, Workflow};
+use mimic_shared::workflow::{Action, Condition, NoteKind, Workflow};
 
 use super::values::{follow, renote, tidy_up, value_mut};
 use super::{guard, syntax};
@@ -41,12 +41,18 @@ pub fn replace(
     check_replaceable(workflow, number)?;
     let mut shown = crate::shown::instead(&again.trace, workflow, number - 1, again.sheet.as_ref())?;
     let (place, mut old) = (number - 1, workflow.steps[number - 1].clone());
-    let last =
-        shown.steps.last().context("Nothing has been recorded yet. Do the step in the page, then save.")?.id;
+    let Some(last) = shown.steps.last().map(|step| step.id) else {
+        let why_left_out = shown.notes.first().map(|note| note.message.as_str());
+        bail!(
+            "{}",
+            why_left_out.unwrap_or("Nothing has been recorded yet. Do the step in the page, then save.")
+        );
+    };
     let fresh = next_id(workflow);
     shown.renumber(|id| if id == last { old.id } else { id + fresh });
     let (first, end) = (shown.steps[0].id, shown.steps.len() - 1);
-    let is_alike = discriminant(&shown.steps[end].action) == discriminant(&old.action);
+    let kind = |action: &Action| (discriminant(action), action.adds());
+    let is_alike = kind(&shown.steps[end].action) == kind(&old.action);
     let was = value_mut(&mut old.action).cloned();
     let mut now = value_mut(&mut shown.steps[end].action).filter(|_| is_alike);
     // Without the sheet, a sample was typed where the column belongs.
@@ -102,6 +108,7 @@ pub fn replace(
             }
         }
     }
+    workflow.notes.retain(|note| note.step != Some(old.id) || note.kind != NoteKind::Unrecordable);
     workflow.notes.extend(shown.notes);
     workflow.reads.extend(shown.reads);
     renote(workflow, place + end);
