@@ -136,7 +136,7 @@ impl Lesson {
             workflow.notes.extend(self.unproven.map(unproven));
             store.library().teach_by(&self.name, workflow, kept.as_ref().ok(), self.unproven)?
         };
-        let messages = self.messages(messages, &change, &saved.version.workflow, kept.err());
+        let messages = with_news(messages, &change, &saved.version.workflow, kept.err());
         let model = self.model.filter(|_| !self.check && self.replace.is_none());
         let mut taught =
             Taught { saved, earlier, values, lines, wrote, messages, secret_cells: self.secret_cells, model };
@@ -203,29 +203,32 @@ impl Lesson {
         (!is_typed)
             .then(|| format!("You demonstrated row {line} of the sheet, counting as a spreadsheet does."))
     }
+}
 
-    /// Adds to what the compiler said. `unkept` is why the demonstration wasn't kept.
-    fn messages(
-        &self,
-        mut said: Vec<String>,
-        change: &Change,
-        now: &Workflow,
-        unkept: Option<anyhow::Error>,
-    ) -> Vec<String> {
-        match change {
-            Change::Rerecord { step } => {
-                said.push(format!("Step {step} is recorded again. Versions has the earlier one."));
-            }
-            Change::Branch { cell: Some(BranchCell { column, .. }) }
-                if now.inputs.iter().any(|input| input.name == *column && input.choices.is_empty()) =>
-            {
-                said.push(format!("Rows with any other {column} take the first way."));
-            }
-            _ => {}
+/// Adds to what the compiler said. `unkept` is why the demonstration wasn't kept.
+fn with_news(
+    mut said: Vec<String>,
+    change: &Change,
+    now: &Workflow,
+    unkept: Option<anyhow::Error>,
+) -> Vec<String> {
+    match change {
+        Change::Rerecord { step } => {
+            said.push(format!("Step {step} is recorded again. Versions has the earlier one."));
         }
-        said.extend(unkept.map(|why| format!("Mimic didn't keep the demonstration itself, because {why}. The workflow doesn't need it to run.")));
-        said
+        Change::Branch { cell: Some(BranchCell { column, .. }) }
+            if now.inputs.iter().any(|input| input.name == *column && input.choices.is_empty()) =>
+        {
+            said.push(format!("Rows with any other {column} take the first way."));
+        }
+        _ => {}
     }
+    said.extend(unkept.map(|why| {
+        format!(
+            "Mimic didn't keep the demonstration itself, because {why}. The workflow doesn't need it to run."
+        )
+    }));
+    said
 }
 
 fn unproven(reason: &str) -> Note {
