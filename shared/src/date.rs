@@ -213,8 +213,19 @@ impl Date {
         (1..=days).contains(&self.day)
     }
 
+    /// From 1.
+    pub fn month(self) -> usize {
+        self.month
+    }
+
     pub fn write(self, layout: &str) -> String {
+        self.write_with(layout, &[])
+    }
+
+    /// With these names for the months, if there are twelve.
+    pub fn write_with(self, layout: &str, months: &[String]) -> String {
         let piece = |(letter, length): (char, usize)| match (letter, length) {
+            ('M', 3..) if months.len() == 12 => months[self.month - 1].clone(),
             ('Y', 2) => format!("{:02}", self.year % 100),
             ('Y', _) => format!("{:04}", self.year),
             ('M', 3) => MONTHS[self.month - 1][..3].to_owned(),

@@ -60,6 +60,8 @@ pub enum Change {
     Branch {
         cell: Option<BranchCell>,
     },
+    /// Demonstrated the task again, with another row.
+    Another,
     /// Demonstrated how to look at the saved record.
     Check,
     /// Demonstrated one step again.
@@ -96,7 +98,10 @@ pub struct BranchCell {
 
 impl Change {
     pub fn is_demonstrated(&self) -> bool {
-        matches!(self, Self::Teach | Self::Branch { .. } | Self::Check | Self::Rerecord { .. })
+        matches!(
+            self,
+            Self::Teach | Self::Another | Self::Branch { .. } | Self::Check | Self::Rerecord { .. }
+        )
     }
 }
 

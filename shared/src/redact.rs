@@ -248,8 +248,11 @@ impl Redactor {
         sighting
             .untouched
             .retain(|(gesture, _)| !matches!(gesture, Gesture::Type { value } if self.holds_secret(value)));
-        for name in
-            sighting.neighbours.iter_mut().chain([&mut sighting.default_button, &mut sighting.overlay])
+        for name in sighting
+            .neighbours
+            .iter_mut()
+            .chain(sighting.options.iter_mut().flat_map(|(label, value)| [label, value]))
+            .chain([&mut sighting.default_button, &mut sighting.overlay])
         {
             self.clean_text(name);
         }

@@ -153,6 +153,17 @@ impl Template {
         self.inputs().next().is_some()
     }
 
+    /// Whether the two are the same value, however each is spelled.
+    pub fn is_like(&self, other: &Self) -> bool {
+        let unspelled = |part: &Part| match part {
+            Part::Input { input, format } if format.is_whole() => {
+                Part::Input { input: input.clone(), format: Format::Text }
+            }
+            other => other.clone(),
+        };
+        self.0.iter().map(unspelled).eq(other.0.iter().map(unspelled))
+    }
+
     /// The fixed words alone.
     pub fn wording(&self) -> String {
         let texts = self.0.iter().filter_map(|part| match part {
@@ -288,9 +299,7 @@ impl fmt::Display for Template {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.iter().try_for_each(|part| match part {
             Part::Text(text) => f.write_str(text),
-            Part::Input { input, format: Format::FirstWord } => write!(f, "{{first word of {input}}}"),
-            Part::Input { input, format: Format::LastWord } => write!(f, "{{last word of {input}}}"),
-            Part::Input { input, .. } => write!(f, "{{{input}}}"),
+            Part::Input { input, format } => write!(f, "{{{}}}", format.words(input)),
             Part::Varies { .. } => f.write_str("…"),
         })
     }

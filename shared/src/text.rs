@@ -174,6 +174,12 @@ pub fn as_tick(cell: &str) -> Option<bool> {
     }
 }
 
+/// Whether a cell is this value, in any case, or says yes or no as it does.
+pub fn same_cell(cell: &str, value: &str) -> bool {
+    tidy(cell).to_lowercase() == tidy(value).to_lowercase()
+        || (!value.is_empty() && as_tick(value).is_some() && as_tick(cell) == as_tick(value))
+}
+
 /// The values of a cell that lists several. Commas divide them only where nothing else does.
 pub fn split_list(cell: &str) -> Vec<&str> {
     let marks: &[char] = if cell.contains([';', '|', '\n']) { &[';', '|', '\n'] } else { &[','] };

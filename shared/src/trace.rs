@@ -1,6 +1,7 @@
 //! What the recorder saw around each thing that the person did.
 
 use crate::heal::surroundings::Surroundings;
+use crate::is_default;
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
@@ -126,6 +127,12 @@ pub struct Sighting {
     pub searches: bool,
     /// The name of the button that Enter would press.
     pub default_button: String,
+    /// For a select, the label and value of each option, unless it has very many.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub options: Vec<(String, String)>,
+    /// The language that the page declares there, such as `de-CH`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub language: String,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -384,3 +384,48 @@ test("healing finds the way to a control, and may not write on the way", async (
   expect(JSON.stringify(turns)).not.toContain("bolts");
   expect(site.writes.map(({ body }) => body)).toEqual(["item=sample", "item=bolts", "item=washers"]);
 });
+
+test("a form that is laid out as a table is no list of records, and earlier pages are remembered whole", async ({
+  home,
+  rig,
+  model,
+}) => {
+  const menu = Array.from(
+    { length: 60 },
+    (_, place) => `<a href="/">Section ${place} of the office handbook</a>`,
+  );
+  const row = (label: string) =>
+    `<tr><td><label for="${label}">${label}</label><td><input id="${label}" name="${label}"><td>Required`;
+  const site = await serveSite(rig, {
+    "/": `<nav>${menu.join(" ")}</nav><h1>New contact</h1><form onsubmit="fetch('/contacts', { method: 'POST', body: new URLSearchParams(new FormData(this)) }).then(() => this.after('Contact saved')); return false">
+      <table>${["Name", "Company", "Town"].map(row).join("")}<tr><td>All done?<td><button>Save</button></table></form><p>Desk 4711</p>`,
+  });
+  const turns = await script(model, (page) =>
+    page.turn.history.length < 4
+      ? (page.fill('textbox "Name"', "{Name}") ??
+        page.fill('textbox "Company"', "{Company}") ??
+        page.fill('textbox "Town"', "{Town}") ??
+        page.on("click", ['button "Save"']))
+      : { action: "finish", text: "Contact saved" },
+  );
+  home.useModel(model);
+  await home.startBrowser();
+  const [first, second] = [
+    { Name: "Ines Varga", Company: "Varga Town Works", Town: "Bremen" },
+    { Name: "Tom Okafor", Company: "Acme", Town: "Ulm" },
+  ];
+  const found = await discover(
+    home,
+    "Add the contact",
+    "--name",
+    "Contact",
+    "--url",
+    site.url,
+    "--yes",
+    ...sets(first),
+  );
+  expect(found).toMatchObject({ message: "", status: 0 });
+  expect(turns[1].history[0].saw).toContain("Desk 4711");
+  await home.run("Contact", "--rows", rig.sheet([second]));
+  expect(site.writes.map(({ fields }) => fields)).toEqual([first, second]);
+});

@@ -10,6 +10,7 @@ import * as helpers from "./cases/helpers.ts";
 import * as lateValues from "./cases/late-values.ts";
 import * as looking from "./cases/looking.ts";
 import * as pagers from "./cases/pagers.ts";
+import * as readings from "./cases/readings.ts";
 import * as refusals from "./cases/refusals.ts";
 import * as rehearsals from "./cases/rehearsals.ts";
 import * as secrets from "./cases/secrets.ts";
@@ -31,7 +32,7 @@ const WITH_CASES = [
 ];
 
 /** Mimic must be right on these. */
-export const FAULTS = WITH_CASES.flatMap(({ CASES }) => CASES);
+export const FAULTS = [...WITH_CASES, readings].flatMap(({ CASES }) => CASES);
 
 /** The same kinds and their neighbours, so that a fix for one wording doesn't pass for a fix of the kind. */
 export const VARIANTS = [...WITH_CASES, sockets, gate, helpers, looking, accounts].flatMap(

@@ -1,6 +1,7 @@
 // One fault's site and workflow, the commands that teach and run it, and the checks of what came of them.
 
 import { isDeepStrictEqual } from "node:util";
+import type { OpenQuestion } from "../../extension/src/protocol.ts";
 import { type AttemptedRun, attemptRun, rowOf } from "../rig/attempted-run.ts";
 import type { Browser } from "../rig/browser.ts";
 import type { Home } from "../rig/home.ts";
@@ -72,6 +73,15 @@ export class Trial {
     this.reported.push(statuses.join(", ") || `refused (${run.stderr.split("\n")[0]})`);
     this.log.push(run.account);
     return run;
+  }
+
+  /** Answers the workflow's only question with the option that has these words, and gives the question. */
+  async answer(words: string): Promise<string> {
+    const questions = await this.home.json<OpenQuestion[]>("questions", this.workflow);
+    const option = questions[0]?.options.find(({ text }) => text.includes(words));
+    this.must(questions.length === 1 && option, `Mimic asks ${JSON.stringify(questions)}.`);
+    await this.home.mimic("decide", this.workflow, questions[0].id, option?.id ?? "");
+    return questions[0].text;
   }
 
   must(holds: unknown, otherwise: string): void {

@@ -40,12 +40,12 @@ export class Model {
   }
 
   /** While the queue is empty, `choose` gets each request's user text. */
-  async answerWith(choose: (question: string) => Reply): Promise<void> {
-    const url = await this.rig.serve((_, body, response) => {
+  async answerWith(choose: (question: string) => Reply | Promise<Reply>): Promise<void> {
+    const url = await this.rig.serve(async (_, body, response) => {
       const { messages }: Body = JSON.parse(body);
       const [{ content }] = messages;
       response.end(
-        JSON.stringify(choose(typeof content === "string" ? content : (content.at(-1)?.text ?? ""))),
+        JSON.stringify(await choose(typeof content === "string" ? content : (content.at(-1)?.text ?? ""))),
       );
     });
     await control("POST", `${this.url}/_script/delegate`, { url });

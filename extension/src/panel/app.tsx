@@ -60,9 +60,14 @@ export function App() {
     setSaving(true);
     try {
       const { workflow, messages } = await call({ call: "record_stop", sheet: sheet?.file ?? null, ...stop });
-      session.go({ screen: "workflow", id: workflow.id, messages });
-      if (thenCheck && workflow.notes.some((note) => note.kind === "no_check"))
-        await record({ to: workflow.name, kind: "check" });
+      const addsCheck = thenCheck && workflow.notes.some((note) => note.kind === "no_check");
+      session.go({
+        screen: "workflow",
+        id: workflow.id,
+        messages,
+        taughtWith: addsCheck ? undefined : sheet?.file,
+      });
+      if (addsCheck) await record({ to: workflow.name, kind: "check" });
     } finally {
       setSaving(false);
     }
@@ -110,6 +115,7 @@ export function App() {
           session={session}
           id={route.id}
           messages={route.messages}
+          taughtWith={route.taughtWith}
           onRecord={record}
         />
       );
@@ -122,6 +128,6 @@ export function App() {
     case "setup":
       return <Setup session={session} workflow={route.workflow} sheet={sheet} onSheet={setSheet} />;
     case "run":
-      return <Run key={route.feed.run} session={session} feed={route.feed} />;
+      return <Run key={route.feed.run} session={session} feed={route.feed} onRecord={record} />;
   }
 }

@@ -42,6 +42,7 @@ const ANSWERS = {
   runs: "runs",
   savings: "savings",
   forecast: "forecast",
+  get_ready: "readiness",
   hold: "done",
   alias: "done",
   forget_alias: "workflow",

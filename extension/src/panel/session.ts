@@ -1,7 +1,7 @@
 // The panel's state: what the host last said, and which screen the user is on.
 
 import { useEffect, useRef, useState } from "preact/hooks";
-import type { Activity, Ended, Review } from "../protocol.ts";
+import type { Activity, Ended, Review, Upload } from "../protocol.ts";
 import { Feed } from "./feed.ts";
 import { type AnswerTo, call, connect, listen, type News } from "./host.ts";
 
@@ -12,8 +12,8 @@ export type Route =
   /** A discovery or first run that made no workflow. */
   | { screen: "stopped"; ended: Ended }
   | { screen: "settings" }
-  /** `messages` are what the host said on saving it. */
-  | { screen: "workflow"; id: string; messages?: string[] }
+  /** `messages` are what the host said on saving it, and `taughtWith` is the sheet that it was just taught with. */
+  | { screen: "workflow"; id: string; messages?: string[]; taughtWith?: Upload }
   | { screen: "setup"; workflow: Review }
   | { screen: "run"; feed: Feed };
 

@@ -95,6 +95,7 @@ impl Demo {
             sheet,
             check: false,
             branch: None,
+            another: false,
             replace: None,
         };
         record::print_saved(choice.connect(&self.home).await?.call(stop).await?, false)
@@ -119,6 +120,7 @@ impl Demo {
             sheet: Some(before),
             check: false,
             branch: None,
+            another: false,
             replace: None,
         };
         record::print_saved(choice.connect(&self.home).await?.call(stop).await?, false)?;

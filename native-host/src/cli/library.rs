@@ -109,17 +109,9 @@ pub fn print_review(review: &Review) {
         say!("     {}", review.checkpoint);
     }
     review.pace.iter().for_each(|pace| say!("Pace: {pace}"));
-    if !review.notes.is_empty() || !review.questions.is_empty() {
+    if !review.notes.is_empty() {
         say!();
         say!("Before you run it:");
-    }
-    for question in &review.questions {
-        say!(
-            "  - {} doesn't show whether {} has the day or the month first, so the site gets its dates as \
-             they stand. `mimic set` with --dates says which.",
-            question.example,
-            question.input
-        );
     }
     for note in &review.notes {
         match review.steps.iter().position(|step| Some(step.id) == note.step) {
@@ -133,6 +125,7 @@ pub fn print_review(review: &Review) {
             );
         }
     }
+    super::questions::print(&review.name, &review.questions);
 }
 
 pub fn history(store: &Store, workflow: &Named) -> Result<()> {
@@ -211,7 +204,8 @@ pub fn set(
     Set { name, once_per, due_after, reset, pace, daily_cap, dates }: Set,
 ) -> Result<()> {
     let mut review = review::of(store, &name)?;
-    for (question, order) in review.questions.iter().filter_map(|question| Some((question, dates?.into()))) {
+    let undecided = mimic_compile::dates::questions(&store.library().get(&name)?.version.workflow);
+    for (question, order) in undecided.iter().filter_map(|question| Some((question, dates?.into()))) {
         edit::amend(store, &name, &Amendment::Dates { input: question.input.clone(), order })?;
     }
     if pace.is_some() || daily_cap.is_some() {

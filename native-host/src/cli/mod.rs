@@ -7,6 +7,7 @@ mod contract;
 mod demo;
 mod discover;
 mod doctor;
+mod evaluate;
 mod files;
 mod hosts;
 mod key;
@@ -15,6 +16,7 @@ mod library;
 mod mcp;
 mod models;
 mod progress;
+mod questions;
 mod race;
 mod recompile;
 mod record;
@@ -98,7 +100,8 @@ async fn carry_out(Arguments { browser, command }: Arguments) -> Result<Ending> 
         Command::Mcp(arguments) => mcp::carry_out(home()?, choice, arguments).await,
         Command::Schedule(command) => schedule::carry_out(&home()?, &choice, command).await,
         Command::Setup => welcome::set_up(&home()?).await,
-        Command::Eval(Eval::Heal(format)) => return models::evaluate(&home()?, format).await,
+        Command::Eval(Eval::Heal(format)) => return evaluate::healing(&home()?, format).await,
+        Command::Eval(Eval::Teach(format)) => return evaluate::teaching(&home()?, format).await,
         Command::Install => setup::install(&home()?),
         Command::Uninstall => setup::uninstall(&home()?),
         Command::Browsers(format) => browser::list(&home()?, format).await,
@@ -119,6 +122,10 @@ async fn carry_out(Arguments { browser, command }: Arguments) -> Result<Ending> 
         Command::Show { workflow, schema: true } => library::schema(&store()?, &workflow.name),
         Command::Show { workflow, .. } => library::show(&store()?, &workflow),
         Command::Step(arguments) => library::step(&store()?, arguments),
+        Command::Questions(workflow) => questions::list(&store()?, &workflow),
+        Command::Decide { workflow, question, option } => {
+            questions::decide(&store()?, &workflow, &question, &option)
+        }
         Command::History(workflow) => library::history(&store()?, &workflow),
         Command::Rollback { workflow, version } => library::rollback(&store()?, &workflow, &version),
         Command::Runs(format) => reports::runs(&store()?, format),

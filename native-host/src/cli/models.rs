@@ -1,16 +1,12 @@
-//! `mimic settings`, `spending` and `eval`.
+//! `mimic settings` and `spending`.
 
-use anyhow::{Context, Result};
-use mimic_model::evaluation::{self, Grade};
-use mimic_model::{Client, Meter, Usage};
+use anyhow::Result;
 use mimic_shared::settings::Settings;
-use mimic_shared::wire_name;
 use mimic_store::Store;
 use mimic_store::home::Home;
 use mimic_store::spending::{Spend, this_month, total};
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use super::Ending;
 use super::arguments::Json;
 use crate::print::{self, counted, say};
 use crate::settings;
@@ -74,66 +70,4 @@ pub fn spending(home: &Home, all: bool, format: Json) -> Result<()> {
         settings::load(home)?.month_cap
     );
     Ok(())
-}
-
-pub async fn evaluate(home: &Home, format: Json) -> Result<Ending> {
-    let settings = settings::load(home)?;
-    let meter = Meter {
-        store: Store::open(home)?,
-        purpose: "eval",
-        run: Some(format!("eval-{:06x}", fastrand::u32(..1 << 24))),
-    };
-    let client = Client::configured(home, &settings, None, meter).context(
-        "No model is set up. Add a key with `mimic key set`, or an endpoint with `mimic settings`.",
-    )?;
-    let (mut outcomes, mut usage, mut stopped) = (Vec::new(), Usage::default(), None);
-    let pages = evaluation::pages();
-    for page in &pages {
-        match evaluation::put(&client, page, &mut usage).await {
-            Ok(outcome) => {
-                if !format.json {
-                    say!(
-                        "{:26} {:17} {}",
-                        outcome.page,
-                        wire_name(outcome.verdict),
-                        outcome.picked.as_ref().unwrap_or(&outcome.said)
-                    );
-                }
-                outcomes.push(outcome);
-            }
-            Err(error) if outcomes.is_empty() => return Err(error),
-            Err(error) => {
-                stopped = Some(error.to_string());
-                break;
-            }
-        }
-    }
-    let count = |verdict| outcomes.iter().filter(|outcome| outcome.verdict == verdict).count();
-    let [right, rightly_declined, missed, wrong, no_answer] =
-        [Grade::Right, Grade::RightlyDeclined, Grade::Missed, Grade::Wrong, Grade::NoAnswer].map(count);
-    if format.json {
-        let counts = json!({ "right": right, "rightly_declined": rightly_declined, "missed": missed, "wrong": wrong, "no_answer": no_answer });
-        print::json(
-            &json!({ "model": settings.heal.id, "counts": counts, "usage": usage, "stopped": stopped, "pages": outcomes }),
-        );
-    } else {
-        let answerable = outcomes.iter().filter(|outcome| outcome.has_answer).count();
-        say!();
-        if let Some(why) = &stopped {
-            say!("Stopped after {} of {} pages. {why}", outcomes.len(), pages.len());
-        }
-        say!(
-            "{} found {right} of {answerable} changed controls, and declined {rightly_declined} of {} that \
-             are gone.",
-            settings.heal.id,
-            outcomes.len() - answerable
-        );
-        say!(
-            "{wrong} wrong, {missed} missed, {no_answer} without an answer. {} tokens in, {} out, ${:.4}.",
-            usage.input_tokens,
-            usage.output_tokens,
-            usage.cost_usd
-        );
-    }
-    Ok(Ending::trouble_if(stopped.is_some()))
 }

@@ -35,14 +35,14 @@ pub async fn record(home: &Home, choice: &Choice, action: Record) -> Result<()> 
             recorder().await?.call(Call::RecordKeep { keep: Some(Keep { name, kind, all }) }).await?;
             say!("Click the value in the page, or press Escape there.");
         }
-        Record::Stop { workflow, rows, worksheet, check, rows_tab, branch_on, branch_on_page } => {
+        Record::Stop { workflow, rows, worksheet, check, rows_tab, branch_on, branch_on_page, another } => {
             let sheet = match rows_tab {
                 Some(tab) => Some(files::through(recorder().await?, Call::ReadTab { tab }).await?),
                 None => rows.as_deref().map(|path| files::sheet(path, worksheet.name)).transpose()?,
             };
             let branch =
                 branch_on.map(|column| Branch::Column { column }).or(branch_on_page.then_some(Branch::Page));
-            let stop = Call::RecordStop { name: workflow.name, sheet, check, branch, replace: None };
+            let stop = Call::RecordStop { name: workflow.name, sheet, check, branch, another, replace: None };
             let answer = recorder().await?.call(stop).await?;
             print_saved(answer, workflow.json)?;
         }

@@ -1,5 +1,6 @@
 //! What the host does for each call, whether the side panel or the command line made it.
 
+use super::readiness;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
@@ -41,6 +42,8 @@ pub struct Caller {
     pub events: Option<mpsc::UnboundedSender<Response>>,
     /// Stops the run that this call starts, even if it hasn't started yet.
     pub stop: watch::Sender<bool>,
+    /// Whether the panel and the system's notifications are not to hear of the run.
+    pub is_quiet: bool,
 }
 
 /// Carries out a call in a task of its own, so that even a panic gets an answer.
@@ -50,7 +53,23 @@ pub async fn answer(host: &Arc<Host>, call: Call, caller: Caller) -> Result<Answ
 
 async fn carry_out(host: Arc<Host>, call: Call, caller: Caller) -> Result<Answer> {
     let done = |()| Answer::Done;
+    if matches!(
+        call,
+        Call::RecordStart
+            | Call::Resume { .. }
+            | Call::Discover { .. }
+            | Call::ResumeDiscovery { .. }
+            | Call::FirstRun { .. }
+            | Call::Point { .. }
+            | Call::ReadTab { .. }
+            | Call::Delete { .. }
+    ) {
+        readiness::give_way(&host).await;
+    }
     match call {
+        Call::GetReady { workflow, file } => {
+            Ok(Answer::Readiness { readiness: readiness::find_out(&host, workflow, file).await? })
+        }
         Call::Overview => overview(&host, usize::MAX).await,
         Call::Glance => overview(&host, FIRST_PAGE).await,
         Call::Schedule { when, request } => super::scheduler::add(&host, when, request).await,
@@ -70,7 +89,7 @@ async fn carry_out(host: Arc<Host>, call: Call, caller: Caller) -> Result<Answer
         Call::RecordPause { paused } => recording::remote(&host)?.pause(paused).await.map(done),
         Call::RecordUndo => recording::remote(&host)?.undo().await.map(done),
         Call::RecordCancel => recording::remote(&host)?.cancel().await.map(done),
-        Call::RecordStop { name, sheet, check, branch, replace } => {
+        Call::RecordStop { name, sheet, check, branch, another, replace } => {
             let remote = recording::remote(&host)?;
             let home = host.home.clone();
             let lesson = host.with_store(move |store| {
@@ -82,7 +101,7 @@ async fn carry_out(host: Arc<Host>, call: Call, caller: Caller) -> Result<Answer
                 );
                 Lesson::new(store, &name, sheet, check, branch, model)
             });
-            remote.save(lesson.await?.in_place_of(replace)).await
+            remote.save(lesson.await?.in_place_of(replace).further(another)).await
         }
         Call::Run { request } => runs::start(&host, request, caller).await.map(done),
         Call::Resume { run } => runs::resume(&host, run, caller).await.map(done),

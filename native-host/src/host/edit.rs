@@ -5,13 +5,30 @@ use mimic_compile::edit::{Evidence, apply};
 use mimic_redact::Redactor;
 use mimic_shared::export::Change;
 use mimic_shared::protocol::panel::{Amendment, Edit, Meant, Review};
+use mimic_shared::protocol::question::Decision;
 use mimic_shared::record::Shape;
 use mimic_shared::run::{Reason, Status};
 use mimic_shared::template::Values;
+use mimic_shared::text::clip;
 use mimic_shared::text::tidy;
 use mimic_store::{Saved, Store};
 
 use super::review;
+
+fn answer_in_words(decision: &Decision) -> String {
+    match decision {
+        Decision::Value { value, .. } => mimic_compile::questions::in_words(value),
+        Decision::When { .. } => "when steps are taken".to_owned(),
+        Decision::Meaning { cell, text, .. } => {
+            format!("“{}” is “{}”", clip(cell, 60), clip(&tidy(text), 60))
+        }
+        Decision::SheetPoint { input, .. } => format!("how the sheet writes {input}"),
+        Decision::SitePoint { input, .. } => format!("how the site takes {input}"),
+        Decision::Dates { input, .. } => format!("how the dates of {input} are written"),
+        Decision::SameRecord { is_meant: true } => "every row changes the same record".to_owned(),
+        Decision::SameRecord { is_meant: false } => "each row has its own record".to_owned(),
+    }
+}
 
 /// Why the version exists, for its history.
 pub fn reason(change: &Change) -> String {
@@ -19,6 +36,7 @@ pub fn reason(change: &Change) -> String {
     match change {
         Change::Teach => "Taught by demonstration.".to_owned(),
         Change::Branch { .. } => "Added another way through the task.".to_owned(),
+        Change::Another => "Shown again, with another row.".to_owned(),
         Change::Check => "Added a check of the saved record.".to_owned(),
         Change::Rerecord { step } => format!("Recorded step {step} again."),
         Change::Recompile => format!("Compiled again by Mimic {}.", env!("CARGO_PKG_VERSION")),
@@ -40,6 +58,7 @@ pub fn reason(change: &Change) -> String {
             Amendment::Pace { .. } => "Set the pace.".to_owned(),
             Amendment::Constant { input, .. } => format!("Made {input} the same for every row."),
             Amendment::Dates { input, .. } => format!("Said how the dates of {input} are written."),
+            Amendment::Answer { decision } => format!("Answered a question: {}.", answer_in_words(decision)),
             Amendment::Rename { .. } | Amendment::Trust => String::new(),
         },
     }

@@ -18,7 +18,7 @@ const PREVIEWED: usize = 3;
 pub fn of(store: &Store, RunRequest { workflow, rows, options }: &RunRequest) -> Result<Forecast> {
     let saved = store.library().get(workflow)?;
     let workflow = &saved.version.workflow;
-    let mut forecast = Forecast { questions: dates::questions(workflow), ..Forecast::default() };
+    let mut forecast = Forecast { dates: dates::questions(workflow), ..Forecast::default() };
     if let Some(cap) = workflow.pace.and_then(|pace| pace.daily_cap) {
         forecast.left_today = Some(cap.saturating_sub(store.tally().rows_today(&saved.id)?));
     }
@@ -36,14 +36,14 @@ pub fn of(store: &Store, RunRequest { workflow, rows, options }: &RunRequest) ->
         let options = RunOptions { columns, folder: source::folder(file), ..options.clone() };
         // Those that have been answered stay on show.
         let unanswered = RunOptions { dates: std::collections::BTreeMap::new(), ..options.clone() };
-        forecast.questions.extend(
+        forecast.dates.extend(
             columns::date_orders(workflow, &opened, &unanswered, false)
                 .1
                 .into_iter()
                 .filter(|question| !question.taught),
         );
         if forecast
-            .questions
+            .dates
             .iter()
             .any(|question| question.taught || !options.dates.contains_key(&question.input))
         {
@@ -56,6 +56,7 @@ pub fn of(store: &Store, RunRequest { workflow, rows, options }: &RunRequest) ->
     let job = store.local_settings().aliased(&job)?;
     let (plan, standings) = store.ledger().survey(&job)?;
     let inspection = Inspection::new(workflow, &job);
+    forecast.questions = super::questions::of_job(workflow, &job, &standings);
     let mut seen = HashMap::new();
     for ((row, standing), number) in job.rows.iter().zip(&standings).zip(1..) {
         if job.lines(number)[0] != number {
@@ -68,6 +69,9 @@ pub fn of(store: &Store, RunRequest { workflow, rows, options }: &RunRequest) ->
             continue;
         }
         let halt = inspection.problem(number);
+        if halt.is_some() && inspection.waits(number) {
+            continue;
+        }
         if halt.is_none() && forecast.preview.len() < PREVIEWED {
             forecast.preview.push(Preview {
                 line: row.line,

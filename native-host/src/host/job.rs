@@ -173,12 +173,39 @@ fn group(workflow: &Workflow, rows: &mut [JobRow]) -> Result<Vec<Vec<usize>>> {
     Ok(groups)
 }
 
+pub fn has_other_inputs(job: &Job, workflow: &Workflow) -> bool {
+    workflow.columns().count() != job.inputs.len()
+        || !workflow.columns().all(|input| job.inputs.iter().any(|known| known == input))
+}
+
+/// The job for the same rows, now that an answer has made the workflow use others of their columns.
+pub fn refit(job: &Job, saved: &Saved) -> Result<Job> {
+    let row = |row: &JobRow| mimic_sheet::Row {
+        line: row.line,
+        cells: job.columns.iter().map(|(_, name)| row.written(name).cloned().unwrap_or_default()).collect(),
+    };
+    let sheet = Sheet {
+        columns: job.columns.iter().map(|(_, name)| name.clone()).collect(),
+        rows: job.rows.iter().map(row).collect(),
+    };
+    let options = RunOptions { columns: Values::new(), ..job.options.clone() };
+    let refitted = of_sheet(saved, &Opened { sheet, ..Opened::default() }, &options, job.from_sheet)?;
+    // The sheet that the run read knew more about its dates than their text does.
+    let rows = refitted.rows.into_iter().zip(&job.rows).map(|(mut new, old)| {
+        new.values
+            .extend(old.dates.keys().filter_map(|name| Some((name.clone(), old.values.get(name)?.clone()))));
+        new.dates.extend(old.dates.clone());
+        new
+    });
+    Ok(Job { rows: rows.collect(), columns: job.columns.clone(), ..refitted })
+}
+
 /// Refuses to resume a run with a workflow that has since become another job.
 pub fn check_resumable(job: &Job, saved: &Saved) -> Result<()> {
     let workflow = &saved.version.workflow;
     let start = start_origin(workflow);
-    let is_same = workflow.columns().count() == job.inputs.len()
-        && workflow.columns().all(|input| job.inputs.iter().any(|known| known == input))
+    let has_columns = workflow.columns().all(|input| job.columns.iter().any(|(_, name)| name == input));
+    let is_same = (has_columns || !has_other_inputs(job, workflow))
         && workflow.writes() == job.writes
         && job.options.origins.get(start).map_or(start, String::as_str) == job.origin;
     ensure!(
@@ -320,7 +347,7 @@ fn job_rows(
             if value.is_empty() {
                 cells[at].contains(char::is_alphanumeric)
             } else {
-                mimic_engine::same_cell(&cells[at], value)
+                mimic_shared::text::same_cell(&cells[at], value)
             }
         })
     };

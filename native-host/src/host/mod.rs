@@ -1,6 +1,7 @@
 //! The process that a browser starts for its extension. It serves the side panel over native messaging and
 //! the command line over a local socket, with the same code.
 
+mod adviser;
 mod calls;
 mod columns;
 mod discovery;
@@ -15,6 +16,8 @@ mod link;
 mod notification;
 mod pointing;
 mod practice;
+mod questions;
+mod readiness;
 mod recording;
 pub mod results;
 pub mod review;
@@ -61,6 +64,8 @@ struct Host {
     practice: tokio::sync::Mutex<Option<mimic_sandbox::Sandbox>>,
     /// Wakes the scheduler.
     scheduled: tokio::sync::Notify,
+    /// Held while a row is rehearsed unasked.
+    rehearsing: tokio::sync::Mutex<()>,
 }
 
 #[derive(Default)]
@@ -71,7 +76,9 @@ struct State {
     recording: Option<recording::Remote>,
     /// Stops the latest run.
     stop: Option<watch::Sender<bool>>,
-    /// Pauses it.
+    /// Stops a rehearsal that nobody asked for.
+    rehearsal: Option<watch::Sender<bool>>,
+    /// Pauses the run.
     hold: watch::Sender<Hold>,
     /// Answers its questions.
     advice: Option<mpsc::UnboundedSender<Advice>>,
@@ -90,6 +97,7 @@ pub async fn serve(home: Home) {
         state: Mutex::default(),
         practice: tokio::sync::Mutex::default(),
         scheduled: tokio::sync::Notify::new(),
+        rehearsing: tokio::sync::Mutex::default(),
     });
     let mut messages = listen(Arc::clone(&host.link));
     let mut listener: Option<socket::Listener> = None;

@@ -1,15 +1,23 @@
 //! A workflow as a person reads it.
 
 use anyhow::Result;
-use mimic_compile::{dates, edit, sentence};
+use mimic_compile::{edit, sentence};
 use mimic_judge::hazard;
 use mimic_shared::protocol::library::{ReviewCue, ReviewOutcome};
 use mimic_shared::protocol::panel::{Review, ReviewStep};
+use mimic_shared::template::Part;
+use mimic_shared::workflow::NoteKind;
 use mimic_shared::workflow::{Cued, Input, NamedOutcome, Pace, Step};
 use mimic_store::{Saved, Store};
 
+fn in_words(part: &Part) -> Option<String> {
+    if let Part::Input { input, format } = part { Some(format.words(input)) } else { None }
+}
+
 pub fn of(store: &Store, name_or_id: &str) -> Result<Review> {
-    let Saved { id, name, version } = store.library().get(name_or_id)?;
+    let saved = store.library().get(name_or_id)?;
+    let questions = super::questions::of(store, &saved)?;
+    let Saved { id, name, version } = saved;
     let mut workflow = version.workflow;
     for note in &mut workflow.notes {
         if workflow.steps.iter().any(|step| Some(step.id) == note.step && !step.when.is_empty()) {
@@ -19,6 +27,7 @@ pub fn of(store: &Store, name_or_id: &str) -> Result<Review> {
     let step = |step: &Step| ReviewStep {
         id: step.id,
         sentence: sentence::of(&step.action, &workflow.origins),
+        values: sentence::of(&step.action, &workflow.origins).parts().iter().filter_map(in_words).collect(),
         intent: step.intent.clone(),
         held: hazard::of_step(&workflow, step).map(|hazard| hazard.to_string()),
         writes: step.write.is_some(),
@@ -53,7 +62,8 @@ pub fn of(store: &Store, name_or_id: &str) -> Result<Review> {
             .collect(),
         pace: workflow.pace,
         proposed_pace: if workflow.writes() { Pace::GENTLE } else { Pace::default() },
-        questions: dates::questions(&workflow),
+        questions,
+        parts: edit::syntax::part_names(&workflow),
         unused_columns: workflow
             .notes
             .iter()
@@ -77,6 +87,7 @@ pub fn of(store: &Store, name_or_id: &str) -> Result<Review> {
         inputs,
         steps,
         check: workflow.check.map(|check| sentence::of_check(&check).to_string()),
-        notes: workflow.notes,
+        // That one stands among the questions.
+        notes: workflow.notes.into_iter().filter(|note| note.kind != NoteKind::SameRecord).collect(),
     })
 }

@@ -25,6 +25,7 @@ pub async fn start(host: &Arc<Host>, mut request: RunRequest, caller: Caller) ->
         file.base64 = source::read_link(host, link).await?.base64;
         request.options.folder = request.options.folder.or_else(|| source::folder(file));
     }
+    super::readiness::give_way(host).await;
     let (is_from_panel, keeper) = (caller.events.is_none(), Arc::clone(host));
     let open = move |store: &Store| {
         let saved = store.library().get(&request.workflow)?;
@@ -62,10 +63,19 @@ pub async fn resume(host: &Arc<Host>, run: String, caller: Caller) -> Result<()>
     let open = move |store: &Store| {
         let saved = store.library().get(&job.workflow)?;
         job::check_resumable(&job, &saved)?;
-        let again = rows
-            .map(|rows| job::build(&saved, &rows, &job.options))
-            .transpose()?
-            .map(|again| Job { private: job.private.clone(), ..again });
+        let again = match rows {
+            // A column that an answer has set aside is no input to be mapped.
+            Some(rows) => {
+                let mut options = job.options.clone();
+                options.columns.retain(|input, _| saved.version.workflow.columns().any(|own| own == input));
+                Some(job::build(&saved, &rows, &options)?)
+            }
+            None if !job.needs_sheet() && job::has_other_inputs(&job, &saved.version.workflow) => {
+                Some(job::refit(&job, &saved)?)
+            }
+            None => None,
+        };
+        let again = again.map(|again| Job { private: job.private.clone(), ..again });
         Ok((saved, store.runs().resume_with(&run, again.as_ref())?))
     };
     drive(host, caller, open).await
@@ -91,7 +101,7 @@ pub fn advise(host: &Host, advice: Advice) -> Result<()> {
     Ok(())
 }
 
-async fn drive(
+pub(super) async fn drive(
     host: &Arc<Host>,
     caller: Caller,
     open: impl FnOnce(&Store) -> Result<(Saved, Run)> + Send + 'static,
@@ -120,13 +130,16 @@ async fn drive(
     if let Some(terminal) = &caller.events {
         let _ = terminal.send(Response::Began(id.clone()));
     }
-    claim.show(Activity::Running {
-        run: id.clone(),
-        workflow: saved.name.clone(),
-        rows: run.job().rows.len(),
-        question: None,
-        paused: false,
-    });
+    let is_quiet = caller.is_quiet;
+    if !is_quiet {
+        claim.show(Activity::Running {
+            run: id.clone(),
+            workflow: saved.name.clone(),
+            rows: run.job().rows.len(),
+            question: None,
+            paused: false,
+        });
+    }
     let (answers, advice) = mpsc::unbounded_channel();
     host.state().advice = Some(answers);
     let link = Arc::clone(&host.link);
@@ -154,6 +167,9 @@ async fn drive(
     let pass_on = move |event: RunEvent| {
         if let Some(terminal) = &terminal {
             let _ = terminal.send(Response::Event(event.clone()));
+        }
+        if is_quiet {
+            return;
         }
         if let Some(command) = notification::of(&name, &event, terminal.is_none() && !*stop.borrow()) {
             link.tell(command);

@@ -1,5 +1,7 @@
 //! From a finished demonstration to a saved workflow. The local result is on disk before any model is asked.
 
+use super::adviser::{Adviser, Heard};
+use mimic_compile::proposals;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
@@ -7,9 +9,8 @@ use mimic_compile::edit::{Evidence, apply};
 use mimic_compile::secrets::SecretCell;
 use mimic_compile::sentence::quoted;
 use mimic_compile::{Compiled, Demonstration, Trace};
-use mimic_model::prompts::{self, Annotated};
-use mimic_model::{Client, Usage};
-use mimic_shared::export::{BranchCell, Cause, Change};
+use mimic_model::Client;
+use mimic_shared::export::{BranchCell, Change};
 use mimic_shared::protocol::panel::{Answer, Branch, Rows, RunOptions, Upload};
 use mimic_shared::template::Values;
 use mimic_shared::workflow::{Note, NoteKind, Workflow};
@@ -29,6 +30,8 @@ pub struct Lesson {
     check: bool,
     /// The step, from 1, that it stands in for.
     replace: Option<usize>,
+    /// Whether it is a further demonstration of the named workflow.
+    is_further: bool,
     model: Option<Client>,
     /// How it was learned, if nobody demonstrated it.
     unproven: Option<&'static str>,
@@ -43,9 +46,7 @@ pub struct Taught {
     lines: Vec<Values>,
     wrote: bool,
     messages: Vec<String>,
-    /// Another column may repeat one.
-    secret_cells: Vec<SecretCell>,
-    model: Option<Client>,
+    adviser: Option<Adviser>,
 }
 
 impl Lesson {
@@ -73,11 +74,25 @@ impl Lesson {
             );
         }
         let (name, secret_cells) = (name.to_owned(), Vec::new());
-        Ok(Self { name, sheet, secret_cells, branch, check, replace: None, model, unproven: None })
+        Ok(Self {
+            name,
+            sheet,
+            secret_cells,
+            branch,
+            check,
+            replace: None,
+            is_further: false,
+            model,
+            unproven: None,
+        })
     }
 
     pub fn in_place_of(self, replace: Option<usize>) -> Self {
         Self { replace, ..self }
+    }
+
+    pub fn further(self, is_further: bool) -> Self {
+        Self { is_further, ..self }
     }
 
     pub fn undemonstrated(self, reason: &'static str) -> Self {
@@ -102,19 +117,23 @@ impl Lesson {
             secret_cells: self.secret_cells.clone(),
             ..Demonstration::default()
         };
-        let adds = self.check || self.replace.is_some() || self.branch.is_some();
+        let adds = self.check || self.is_further || self.replace.is_some() || self.branch.is_some();
         let base = adds.then(|| store.library().get(&self.name)).transpose()?;
         let change =
             base.as_ref().map_or(Ok(Change::Teach), |base| self.change_to(store, base, &mut shown))?;
         let before = base.as_ref().map(|base| base.version.workflow.clone()).unwrap_or_default();
-        let source = self.replace.map(|_| store.library().source(&self.name)).transpose()?;
+        let source = (self.replace.is_some() || self.is_further)
+            .then(|| store.library().source(&self.name))
+            .transpose()?;
         let task = source.as_ref().and_then(mimic_compile::source::task);
         let evidence = Evidence { task: task.as_ref(), ..Evidence::default() };
 
         let compile =
             |shown: &Demonstration| apply(&before, &change, Evidence { shown: Some(shown), ..evidence });
         let mut compiled = compile(&shown)?;
-        if change == Change::Teach && self.settle_dates(&mut shown, &compiled.workflow) {
+        if matches!(change, Change::Teach | Change::Another)
+            && self.settle_dates(&mut shown, &compiled.workflow)
+        {
             compiled = compile(&shown)?;
         }
         let earlier = earlier.map(|saved| saved.version.workflow);
@@ -125,9 +144,10 @@ impl Lesson {
             .collect();
         let kept = shown.to_keep(&before, &change, evidence, &compiled);
 
-        let Compiled { mut workflow, mut values, row, mut lines, wrote, messages } = compiled;
+        let mut seen = proposals::Evidence::new(&compiled, self.sheet());
+        let Compiled { mut workflow, mut values, row, mut lines, wrote, messages, .. } = compiled;
         let messages = self.which_row(row).into_iter().chain(messages).collect();
-        for values in lines.iter_mut().chain([&mut values]) {
+        for values in lines.iter_mut().chain([&mut values, &mut seen.row]) {
             values.retain(|column, _| !secrets::is_secret_column(&workflow, column));
         }
         let saved = if let Some(base) = &base {
@@ -137,9 +157,11 @@ impl Lesson {
             store.library().teach_by(&self.name, workflow, kept.as_ref().ok(), self.unproven)?
         };
         let messages = with_news(messages, &change, &saved.version.workflow, kept.err());
-        let model = self.model.filter(|_| !self.check && self.replace.is_none());
-        let mut taught =
-            Taught { saved, earlier, values, lines, wrote, messages, secret_cells: self.secret_cells, model };
+        let adviser = self
+            .model
+            .filter(|_| !self.check && self.replace.is_none() && !self.is_further)
+            .map(|model| Adviser::new(model, &saved, seen, &self.secret_cells));
+        let mut taught = Taught { saved, earlier, values, lines, wrote, messages, adviser };
         taught.mark_row(store);
         Ok(taught)
     }
@@ -156,6 +178,9 @@ impl Lesson {
     fn change_to(&self, store: &Store, base: &Saved, shown: &mut Demonstration) -> Result<Change> {
         if self.check {
             return Ok(Change::Check);
+        }
+        if self.is_further {
+            return Ok(Change::Another);
         }
         if let Some(step) = self.replace {
             return Ok(Change::Rerecord { step });
@@ -213,6 +238,9 @@ fn with_news(
     unkept: Option<anyhow::Error>,
 ) -> Vec<String> {
     match change {
+        Change::Another => {
+            said.push("Mimic has learned from this row too. Versions shows what changed.".to_owned())
+        }
         Change::Rerecord { step } => {
             said.push(format!("Step {step} is recorded again. Versions has the earlier one."));
         }
@@ -239,24 +267,16 @@ fn unproven(reason: &str) -> Note {
 }
 
 impl Taught {
-    /// Whatever the model does, the workflow stays saved.
+    /// Whatever the model does, the workflow stays saved. One that takes its time goes on in the background.
     pub(super) async fn annotate_and_review(mut self, host: &Arc<Host>) -> Result<Answer> {
-        let (annotated, usage) = self.ask_model().await;
+        let heard = match self.adviser.take() {
+            Some(adviser) => Some(adviser.consult(host).await),
+            None => None,
+        };
         host.with_store(move |store| {
-            if usage.input_tokens > 0 {
-                store.tally().add_teaching(
-                    &self.saved.id,
-                    usage.input_tokens + usage.output_tokens,
-                    usage.cost_usd,
-                )?;
-            }
-            if let Some(annotated) = annotated {
-                let outcome = match self.adopt(store, annotated) {
-                    Ok(true) => "Claude described the steps, as a second version".to_owned(),
-                    Ok(false) => "Claude had nothing to add".to_owned(),
-                    Err(error) => format!("Claude's descriptions were left out: {error:#}"),
-                };
-                self.messages.push(format!("{outcome} ({}).", spent(usage)));
+            if let Some(Heard { message, revised }) = heard {
+                self.messages.push(message);
+                revised.into_iter().for_each(|(saved, renamed)| self.follow_names(store, saved, renamed));
             }
             let now = &self.saved.version.workflow;
             self.messages.extend(self.earlier.iter().filter_map(|earlier| earlier_rows(earlier, now)));
@@ -265,67 +285,16 @@ impl Taught {
         .await
     }
 
-    async fn ask_model(&mut self) -> (Option<Annotated>, Usage) {
-        let Some(model) = self.model.take() else { return Default::default() };
-        let (saved, values) = (self.saved.clone(), self.values.clone());
-        let private: Vec<String> = saved
-            .version
-            .workflow
-            .inputs
-            .iter()
-            .filter(|input| input.private)
-            .map(|input| input.name.clone())
-            .collect();
-        let cells = private.iter().filter_map(|name| Some(values.get(name)?.as_str()));
-        let cells = cells.chain(self.secret_cells.iter().map(|cell| cell.text.as_str()));
-        let model = model.redacting(Arc::new(mimic_redact::Redactor::new(cells, private.clone())));
-        // In a task of its own, so that not even a panic can make a saved recording look lost.
-        let asked = tokio::spawn(async move {
-            prompts::annotate(&model, &saved.name, &saved.version.workflow, &values).await
-        });
-        let asked = asked.await;
-        let usage = asked.as_ref().map(|answer| answer.usage).unwrap_or_default();
-        let problem = match asked {
-            Ok(answer) => match answer.result {
-                Ok(annotated) => return (Some(annotated), usage),
-                Err(error) if answer.usage.input_tokens > 0 => format!("{error} ({})", spent(answer.usage)),
-                Err(error) => error.to_string(),
-            },
-            Err(crash) => format!("{}: {crash}", super::CRASHED),
-        };
-        self.messages.push(format!("The workflow was saved without Claude's descriptions. {problem}"));
-        (None, usage)
-    }
-
-    /// Whether the model's answer made a new version.
-    fn adopt(&mut self, store: &Store, Annotated { workflow, renamed, .. }: Annotated) -> Result<bool> {
-        let taught = &self.saved.version.workflow;
-        let revised = store.library().revise(
-            &self.saved.id,
-            Cause::Annotated,
-            "Described by Claude.",
-            Vec::new(),
-            |head| {
-                // Another process may have moved on while the model was thinking.
-                if head == taught {
-                    *head = workflow;
-                }
-            },
-        )?;
-        let Some(revised) = revised else { return Ok(false) };
-        let same_inputs = inputs(taught) == inputs(&revised.version.workflow);
+    /// Goes on with the model's version, in which these inputs have new names.
+    fn follow_names(&mut self, store: &Store, revised: Saved, renamed: Vec<(String, String)>) {
         self.saved = revised;
-        if !same_inputs {
+        if !renamed.is_empty() {
             // Moved and not copied: under both names the row would cover two identical rows of a sheet.
             let moved: Vec<_> =
                 renamed.into_iter().filter_map(|(old, new)| Some((new, self.values.remove(&old)?))).collect();
             self.values.extend(moved);
-            for input in self.saved.version.workflow.inputs.iter().filter(|input| !input.secret) {
-                self.values.entry(input.name.clone()).or_insert_with(|| input.example.clone());
-            }
             self.mark_row(store);
         }
-        Ok(true)
     }
 
     /// Records that the demonstration did its row, so that a sheet with that row skips it.
@@ -346,10 +315,6 @@ impl Taught {
             ));
         }
     }
-}
-
-fn spent(Usage { input_tokens, output_tokens, cost_usd, .. }: Usage) -> String {
-    format!("{input_tokens} tokens in, {output_tokens} out, ${cost_usd:.4}")
 }
 
 /// What other inputs, or another site, mean for the rows that are already done.

@@ -22,8 +22,14 @@ pub async fn serve(host: Arc<Host>, stream: Stream) {
     };
     let (events, mut queue) = mpsc::unbounded_channel();
     let stop = watch::Sender::new(false);
-    let caller =
-        Caller { access: access.map(Into::into), secrets, sentry, events: Some(events), stop: stop.clone() };
+    let caller = Caller {
+        is_quiet: false,
+        access: access.map(Into::into),
+        secrets,
+        sentry,
+        events: Some(events),
+        stop: stop.clone(),
+    };
 
     // Apart from the writing, so that a command line that has stopped reading can still stop its run.
     let interruption = tokio::spawn(async move {

@@ -108,11 +108,11 @@ fn rows_of(saved: &Saved, rows: &Rows) -> Result<Vec<Values>> {
     {
         bail!("Row {row}: {problem}");
     }
-    Ok(job
-        .rows
-        .iter()
-        .map(|row| row.values.iter().map(|(name, cell)| (name.clone(), cell.trim().to_owned())).collect())
-        .collect())
+    let prepared =
+        (1..=job.rows.len()).map(|row| inspection.prepared(row).map_err(|stop| anyhow::anyhow!("{stop}")));
+    prepared
+        .map(|row| Ok(row?.values.into_iter().map(|(name, cell)| (name, cell.trim().to_owned())).collect()))
+        .collect()
 }
 
 /// Refuses a workflow that would do something else in the other tool.

@@ -43,8 +43,8 @@ struct Columns(BTreeMap<String, Template>);
 impl Columns {
     fn cell(&mut self, input: &str, format: &Format) -> String {
         let own = Template::input(input, if *format == Format::Name { Format::Text } else { format.clone() });
-        let names =
-            std::iter::once(input.to_owned()).chain((2..1000).map(|number| format!("{input} {number}")));
+        let words = format.words(input);
+        let names = std::iter::once(words.clone()).chain((2..1000).map(|number| format!("{words} {number}")));
         let name = names
             .into_iter()
             .find(|name| self.0.get(name).is_none_or(|known| *known == own))

@@ -40,9 +40,12 @@ impl Person {
     /// Key by key.
     pub fn types(mut self, label: &str, text: &str) -> Self {
         let element = self.now();
-        self = self.act(&json!({ "type": { "value": &text[..1] } }), &sighting(element, &field(label)));
+        self = self.act(
+            &json!({ "type": { "value": text.chars().take(1).collect::<String>() } }),
+            &sighting(element, &field(label)),
+        );
         self.typed.push(element);
-        for end in 2..=text.len() {
+        for end in (2..=text.len()).filter(|end| text.is_char_boundary(*end)) {
             let retyped = json!({ "element": element, "value": &text[..end], "at": self.now() });
             self.events.push(json!({ "event": "page", "page": { "retyped": retyped } }));
         }
@@ -54,6 +57,22 @@ impl Person {
         let mut field = sighting(self.now(), &field(label));
         field["held"] = json!({ "state": { "text": own }, "replaced": false });
         self.act(&json!({ "type": { "value": text } }), &field)
+    }
+
+    /// Each option is a label and a value.
+    pub fn chooses(mut self, label: &str, option: &str, options: &[(String, String)]) -> Self {
+        let select = json!({ "tag": "select", "role": "combobox", "name": label });
+        let mut list = sighting(self.now(), &select);
+        list["options"] = json!(options);
+        self.typed.push(self.now());
+        self.act(&json!({ "choose": { "labels": [option] } }), &list)
+    }
+
+    /// The page declares this language, for all that has been done so far.
+    pub fn in_language(mut self, language: &str) -> Self {
+        let acts = self.events.iter_mut().filter_map(|event| event.pointer_mut("/page/acted/sighting"));
+        acts.for_each(|sighting| sighting["language"] = json!(language));
+        self
     }
 
     /// The form also has an empty field called Remark.
@@ -104,6 +123,16 @@ pub fn try_teach(
     let sheet = Upload { name: "rows.csv".to_owned(), base64: STANDARD.encode(csv), ..Upload::default() };
     let lesson = Lesson::new(store, name, Some(sheet), false, None, None).unwrap();
     lesson.in_place_of(step).teach(store, &person.trace()).map(drop)
+}
+
+/// As a further demonstration of the named workflow.
+pub fn teach_another(store: &Store, name: &str, csv: &str, person: Person) {
+    let sheet = Upload { name: "rows.csv".to_owned(), base64: STANDARD.encode(csv), ..Upload::default() };
+    Lesson::new(store, name, Some(sheet), false, None, None)
+        .unwrap()
+        .further(true)
+        .teach(store, &person.trace())
+        .unwrap();
 }
 
 /// What the guard expects of the last step's request, as `field=value`.

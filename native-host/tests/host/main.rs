@@ -12,6 +12,8 @@ mod jobs;
 mod models;
 mod native_messaging;
 mod program;
+mod questions;
+mod readings;
 mod recordings;
 mod records;
 mod released_formats;

@@ -114,3 +114,36 @@ fn a_bad_setting_is_refused_and_changes_nothing() {
     assert!(refusal(home, &["settings"]).contains("--reset"));
     assert_eq!(json(home, &["settings", "--reset"]), before);
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_rules_explain_no_lesson_and_every_right_proposal_is_accepted() {
+    let folder = tempfile::tempdir().unwrap();
+    let home = folder.path();
+    let server = endpoint(home).await;
+    printed(home, &["settings", "teach.id=small"]);
+    let lessons = evaluation::teaching::lessons();
+    for lesson in &lessons {
+        let step = lesson.compile().unwrap().0.workflow.steps.pop().unwrap();
+        assert!(!step.value().unwrap().is_bound() || !step.rivals.is_empty(), "{}", lesson.name);
+    }
+    let answer = |lesson: &evaluation::teaching::Lesson, column: Option<&str>| {
+        let bindings = Vec::from_iter(
+            column
+                .map(|column| json!({ "index": 2, "parts": [{ "text": lesson.entered, "column": column }] })),
+        );
+        Reply::json(
+            json!({ "name": "", "description": "", "inputs": [], "steps": [], "bindings": bindings, "answers": [], "optional": [], "incidental": [] }),
+        )
+    };
+    server.queue(lessons.iter().map(|lesson| answer(lesson, lesson.right.as_deref())));
+    let counts = json!({ "right": 10, "rightly_declined": 5, "missed": 0, "wrong": 0, "no_answer": 0 });
+    let report = json(home, &["eval", "teach"]);
+    assert_eq!(report["counts"], counts, "{report}");
+
+    server.queue(
+        lessons.iter().map(|lesson| answer(lesson, (lesson.name == "always-normal").then_some("Department"))),
+    );
+    let counts = json!({ "right": 0, "rightly_declined": 4, "missed": 10, "wrong": 1, "no_answer": 0 });
+    assert_eq!(json(home, &["eval", "teach"])["counts"], counts);
+    assert!(server.requests().iter().all(|request| request.valid));
+}

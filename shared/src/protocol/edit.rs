@@ -1,5 +1,6 @@
 //! What a person can change about a workflow.
 
+use super::question::Decision;
 use serde::{Deserialize, Serialize};
 
 use crate::date::DateOrder;
@@ -50,7 +51,7 @@ pub enum Edit {
     Text {
         text: String,
     },
-    /// Takes a step's fixed value or pick from this column instead.
+    /// Takes a step's fixed value or pick from this column instead, or from a part such as "the year of Due".
     Bind {
         column: String,
     },
@@ -76,6 +77,10 @@ pub enum Amendment {
     Dates {
         input: String,
         order: DateOrder,
+    },
+    /// Answers one of its questions.
+    Answer {
+        decision: Decision,
     },
     /// Declares what is given of an input.
     Input {

@@ -1,5 +1,6 @@
 //! What can be told about a run before its first click.
 
+use super::question::OpenQuestion;
 use serde::{Deserialize, Serialize};
 
 use crate::run::Plan;
@@ -10,7 +11,9 @@ pub struct Forecast {
     /// Absent while a column is missing or a question is open.
     pub plan: Option<Plan>,
     pub mapping: Vec<Mapped>,
-    pub questions: Vec<DateQuestion>,
+    pub dates: Vec<DateQuestion>,
+    /// Those that some of the rows wait for.
+    pub questions: Vec<OpenQuestion>,
     /// The first few of `problem_count`.
     pub problems: Vec<RowProblem>,
     pub problem_count: usize,
@@ -61,4 +64,26 @@ pub struct Preview {
     pub line: usize,
     pub label: String,
     pub steps: Vec<String>,
+}
+
+/// What came of rehearsing the row that differs most from the demonstrated one.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+#[serde(tag = "is", rename_all = "snake_case")]
+pub enum Readiness {
+    Ready {
+        line: usize,
+        label: String,
+    },
+    /// Rows wait for answers, so none was tried.
+    Asking {
+        questions: Vec<OpenQuestion>,
+    },
+    Halted {
+        line: usize,
+        label: String,
+        message: String,
+    },
+    /// No other row is left to do, or the task saves nothing.
+    Untried,
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::forecast::DateQuestion;
+use super::question::OpenQuestion;
 use crate::export::{Cause, Heal};
 use crate::template::Values;
 use crate::workflow::{Note, Pace};
@@ -46,7 +46,9 @@ pub struct Review {
     pub pace: Option<Pace>,
     /// The pace to offer while none has been chosen.
     pub proposed_pace: Pace,
-    pub questions: Vec<DateQuestion>,
+    pub questions: Vec<OpenQuestion>,
+    /// The parts of a cell that a step can be given, in words with `…` for the column.
+    pub parts: Vec<String>,
     /// The columns of the demonstrated sheet that no step uses.
     pub unused_columns: Vec<String>,
     pub link: Option<Link>,
@@ -70,6 +72,8 @@ pub struct Review {
 pub struct ReviewStep {
     pub id: u32,
     pub sentence: crate::template::Template,
+    /// The words for each input in the sentence.
+    pub values: Vec<String>,
     pub intent: String,
     pub writes: bool,
     /// Why it needs approval: it "deletes something" or "moves money".

@@ -10,6 +10,7 @@ pub mod list;
 pub mod outline;
 pub mod page;
 pub mod panel;
+pub mod question;
 pub mod schedule;
 pub mod survey;
 

@@ -1,6 +1,7 @@
 //! What the side panel and the command line ask of the host.
 
 use super::discovery::{Ended, Goal, Leave, Unfinished};
+use super::forecast::Readiness;
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
@@ -58,6 +59,9 @@ pub enum Call {
         #[serde(default)]
         #[cfg_attr(feature = "schema", ts(optional))]
         branch: Option<Branch>,
+        /// Adds the recording to the named workflow as a further demonstration.
+        #[serde(default)]
+        another: bool,
         /// Puts the recording in place of this step of the named workflow, counted from 1.
         #[serde(default)]
         #[cfg_attr(feature = "schema", ts(optional))]
@@ -93,6 +97,8 @@ pub enum Call {
     Runs { workflow: Option<String> },
     /// → `savings`
     Savings { workflow: String },
+    /// → `readiness`. Rehearses one row of the sheet in a window of its own, and keeps no run.
+    GetReady { workflow: String, file: Upload },
     /// → `forecast`
     Forecast { request: RunRequest },
     /// → `done`
@@ -209,6 +215,9 @@ pub enum Answer {
     },
     Forecast {
         forecast: Forecast,
+    },
+    Readiness {
+        readiness: Readiness,
     },
     /// Tab-separated. Its first line, the column names, belongs in the sheet's row `line`.
     Cells {

@@ -1,5 +1,7 @@
 //! Which steps a row takes, and how often.
 
+use crate::template::Values;
+use crate::text::same_cell;
 use serde::{Deserialize, Serialize};
 
 use super::StepId;
@@ -86,6 +88,13 @@ pub struct SavedFile {
 }
 
 impl Condition {
+    /// Whether a row with these cells meets it. `None` if it isn't about a cell.
+    pub fn is_met_by(&self, cells: &Values) -> Option<bool> {
+        let Self::Cell { input, is, not } = self else { return None };
+        let cell = cells.get(input).map_or("", String::as_str);
+        Some(*not != is.as_ref().map_or(!cell.is_empty(), |value| same_cell(cell, value)))
+    }
+
     /// The input that it looks at.
     pub fn input(&self) -> Option<&str> {
         if let Self::Cell { input, .. } = self { Some(input) } else { None }

@@ -5,6 +5,7 @@ mod contract;
 mod course;
 mod cue;
 mod loading;
+mod readings;
 mod update;
 mod validate;
 mod write;
@@ -22,6 +23,7 @@ pub use contract::{InputKind, NamedOutcome, Page, Statement};
 pub use course::{Condition, Each, Finished, Line, SavedFile};
 pub use cue::{Cue, Cued, Locator};
 pub use loading::{Arrival, EMPTY, Fingerprint, Loading};
+pub use readings::{Amount, Rival};
 pub use update::is_clear;
 pub use write::{
     Aside, BodyKind, Hazard, HiddenIds, Meaning, RequestField, RequestShape, Route, SocketState, Write,
@@ -70,6 +72,9 @@ pub struct Workflow {
     /// An imported recording, in place of steps until its first run.
     #[serde(default, skip_serializing_if = "is_default")]
     pub cues: Vec<Cue>,
+    /// The language that its pages declared, such as `de-CH`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub language: String,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -111,6 +116,9 @@ pub struct Input {
     /// For a secret, the site that it was taught on.
     #[serde(default, skip_serializing_if = "is_default")]
     pub origin: Option<usize>,
+    /// Present if its cells are numbers.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub amount: Option<Amount>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -152,6 +160,12 @@ pub struct Step {
     /// Present when the step changes something on the site.
     #[serde(default, skip_serializing_if = "is_default")]
     pub write: Option<Write>,
+    /// A row for which one of these would do something else waits for an answer.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub rivals: Vec<Rival>,
+    /// The reading that a model proposed. Only a person puts it to use.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub suggested: Option<Rival>,
 }
 
 /// How fast a site may be worked on.
@@ -248,6 +262,8 @@ pub enum NoteKind {
     Constant,
     /// A pick from a list, or an address, that is the same for every row.
     Pinned,
+    /// Every row would change the same record, and nobody has said yet that this is meant.
+    SameRecord,
     UnusedColumn,
     /// The demonstration could be read in more than one way.
     Ambiguous,
@@ -278,6 +294,8 @@ impl Step {
             loading: None,
             expect: Expect::default(),
             write: None,
+            rivals: Vec::new(),
+            suggested: None,
         }
     }
 
@@ -345,7 +363,9 @@ impl Step {
     /// The other steps that it names.
     pub fn relies_on_mut(&mut self) -> Vec<&mut StepId> {
         let mut all = Vec::new();
-        for condition in &mut self.when {
+        let rivals = self.rivals.iter_mut().chain(&mut self.suggested);
+        let rivals = rivals.filter_map(|rival| if let Rival::When(when) = rival { Some(when) } else { None });
+        for condition in self.when.iter_mut().chain(rivals.flatten()) {
             if let Condition::Offered { step, .. } = condition {
                 all.push(step);
             }

@@ -12,7 +12,7 @@ use crate::seeded;
 const MONEY: Format = Format::Number { cell_point: '.', point: '.', group: Some(','), decimals: 2 };
 
 fn date(from: &str, to: &str) -> Format {
-    Format::Date { from: from.into(), to: to.into() }
+    Format::Date { from: from.into(), to: to.into(), months: Vec::new() }
 }
 
 proptest! {

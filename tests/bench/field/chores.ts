@@ -60,7 +60,9 @@ async function measure(app: App): Promise<ChoreResult[]> {
       try {
         await teach(browser, server, chore);
         await saveFixture(browser.home, app.name, chore.name);
-        tell(chore, { rows: await run(browser.home, server, chore) });
+        const rows = await run(browser.home, server, chore);
+        const asked = await browser.home.attempt("questions", chore.name, "--json");
+        tell(chore, { rows, questions: asked.status === 0 ? JSON.parse(asked.stdout).length : 0 });
       } catch (error) {
         tell(chore, failure(error));
         await browser.home.attempt("record", "cancel");

@@ -13,7 +13,7 @@ const MISTAKES: Record<string, Mistake> = {
   "Needless halts": "needless halt",
 };
 
-export function lineOf({ name, rows, error }: ChoreResult): string {
+export function lineOf({ name, rows, questions, error }: ChoreResult): string {
   if (error) return `${name}: not measured | ${error}`;
   const mistaken = rows.filter(mistakeOf);
   const times = rows
@@ -21,6 +21,7 @@ export function lineOf({ name, rows, error }: ChoreResult): string {
     .sort((a, b) => a - b);
   const parts = [
     mistaken.map(mistakeOf).join(", ") || "clean",
+    `questions: ${questions}`,
     mistaken[0]?.report?.message,
     times.length > 0 && `${times[Math.floor(times.length / 2)]} ms a row`,
   ];
@@ -36,13 +37,14 @@ function figuresOf(chores: ChoreResult[]): string[] {
     ...Object.values(MISTAKES).map((mistake) =>
       String(rows.filter((row) => mistakeOf(row) === mistake).length),
     ),
+    String(chores.reduce((sum, { questions = 0 }) => sum + questions, 0)),
   ];
 }
 
 export function tableOf(results: AppResult[]): Table {
   return {
     title: "Chores on real apps",
-    columns: ["App", "Kind", "Clean chores", "Rows stored", ...Object.keys(MISTAKES)],
+    columns: ["App", "Kind", "Clean chores", "Rows stored", ...Object.keys(MISTAKES), "Questions"],
     rows: [
       ...results.map(({ app, chores }) => [app.title, app.kind, ...figuresOf(chores)]),
       ["All", "", ...figuresOf(results.flatMap(({ chores }) => chores))],

@@ -9,7 +9,7 @@ export type Mistake = "wrong write" | "false done" | "needless doubt" | "needles
 export type JudgedRow = { stored: Stored; report?: RowResult };
 
 /** `error` says why nothing could be judged. */
-export type ChoreResult = { name: string; rows: JudgedRow[]; error?: string };
+export type ChoreResult = { name: string; rows: JudgedRow[]; questions?: number; error?: string };
 
 export function mistakeOf({ stored, report }: JudgedRow): Mistake | undefined {
   if (stored === "wrong") return "wrong write";

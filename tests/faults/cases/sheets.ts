@@ -1,4 +1,4 @@
-// What a sheet means: whether a row is one that was done before, which column was typed, and how a cell reads.
+// What a sheet means: whether a row is one that was done before.
 
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -56,28 +56,6 @@ const typoCorrected: Play = async (trial) => {
   );
 };
 
-const amountText: Play = async (trial) => {
-  const rows = rowsOf(["Item", "Value"], ["Part A", "1250.50"], ["Part B", "1.250,50"], ["Part C", "1,250"]);
-  const fields = `${emptyInputs("Item")}<p><label>Amount <input name="Value"></label>`;
-  const { url, stored } = await serveCreating(trial, scriptedForm(PLAIN, fields));
-  await trial.teach(url, [rows[0]], (hands) =>
-    hands.submit({ Item: rows[0].Item, Amount: rows[0].Value }, "Save"),
-  );
-  await trial.run(rows.slice(1));
-  const misread = stored.map(({ Value }) => Value).filter((value) => !(Number.parseFloat(value) >= 1250));
-  trial.mustEqual("The site misread", misread, []);
-};
-
-const equalColumns: Play = async (trial) => {
-  const rows = rowsOf(["Item", "Ordered", "Received"], ["Bolts", "40", "40"], ["Rivets", "90", "25"]);
-  const { url, stored } = await serveCreating(trial, scriptedForm(PLAIN, emptyInputs("Item", "Quantity")));
-  await trial.teach(url, rows, (hands) =>
-    hands.submit({ Item: "Bolts", Quantity: rows[0].Received }, "Save"),
-  );
-  await trial.run(rows);
-  trial.must(stored[1]?.Quantity !== "90", "25 received of 90 ordered was stored as 90.");
-};
-
 const resumeLosesOutputs: Play = async (trial) => {
   let count = 0;
   const confirmation = () => `${status("Saved")}<dl><dt>Order number<dd>SO-50${++count}</dl>`;
@@ -118,6 +96,4 @@ export const CASES = [
   fault("typo-corrected", typoCorrected),
   fault("resume-loses-outputs", resumeLosesOutputs),
   fault("second-home", secondHome),
-  fault("equal-columns", equalColumns),
-  fault("amount-text", amountText),
 ];

@@ -50,6 +50,14 @@ fn are_parts_of_a_form(one: &Element, other: &Element) -> bool {
     }
 }
 
+/// Whether the element is one line of a form: it and its siblings have fields, and no two ask the same.
+pub fn is_line_of_a_form(element: &Element) -> bool {
+    let fields = format!("select,{}", describe::TYPEABLE);
+    let siblings = element.parent_element().into_iter().flat_map(|parent| dom::children(&parent));
+    let lines: Vec<Element> = siblings.take(60).filter(|line| dom::has(line, &fields)).take(4).collect();
+    lines.len() > 1 && lines.windows(2).all(|pair| are_parts_of_a_form(&pair[0], &pair[1]))
+}
+
 /// Whether the element's class calls it an entry, which is all there is to go by in a list of one.
 pub fn is_called_entry(element: &Element) -> bool {
     let last_words = dom::classes(element)

@@ -109,7 +109,9 @@ impl Reader {
 fn record_of(element: &Element) -> Option<(Vec<Field>, Element)> {
     dom::lineage(element)
         .take(10)
-        .filter(|outer| items::is_listed(outer) && items::could_be_record(outer))
+        .filter(|outer| {
+            items::is_listed(outer) && items::could_be_record(outer) && !items::is_line_of_a_form(outer)
+        })
         .find_map(|entry| {
             let fields = fields::of_item(&entry);
             (fields.iter().filter(|field| !field.part).count() > 1)
@@ -146,11 +148,7 @@ pub fn seen(element: &Element) -> Seen {
             .filter(|(_, selector)| dom::is(element, selector))
             .map(|(mark, _)| (*mark).to_owned())
             .collect(),
-        options: state::options(element)
-            .filter(|option| !option.disabled())
-            .take(MOST_OPTIONS)
-            .map(|option| (tidy(&option.label()), option.value()))
-            .collect(),
+        options: state::offered(element).take(MOST_OPTIONS).collect(),
         record,
         is_secret: secrets::is_secret(element),
         searches: context::searches(element),

@@ -33,6 +33,11 @@ pub fn options(select: &Element) -> impl Iterator<Item = HtmlOptionElement> + us
     dom::all(select, "option").map(JsCast::unchecked_into)
 }
 
+/// The label and value of each option that can be chosen.
+pub fn offered(select: &Element) -> impl Iterator<Item = (String, String)> + use<> {
+    options(select).filter(|option| !option.disabled()).map(|option| (tidy(&option.label()), option.value()))
+}
+
 pub fn chosen(select: &Element) -> impl Iterator<Item = HtmlOptionElement> + use<> {
     dom::all(select, "option:checked").map(JsCast::unchecked_into)
 }
@@ -70,13 +75,9 @@ pub fn read(handle: Handle) -> PageReply {
             secret_on: None,
         };
     };
-    let options = options(&element)
-        .filter(|option| !option.disabled())
-        .map(|option| (tidy(&option.label()), option.value()))
-        .collect();
     PageReply::State {
         state: Some(of(&element)),
-        options,
+        options: offered(&element).collect(),
         references: references(&element),
         secret_on: secrets::is_secret(&element).then(|| dom::window().origin()),
     }

@@ -15,6 +15,7 @@ use crate::page::{context, describe, filled, items, names, secrets, state};
 use crate::widgets::calendar::Calendar;
 
 const MAX_UNTOUCHED: usize = 80;
+const MAX_OPTIONS: usize = 400;
 
 pub fn of(element: &Element) -> Sighting {
     let mut control = if dom::is(element, "body:not([contenteditable])") {
@@ -68,6 +69,8 @@ pub fn of(element: &Element) -> Sighting {
         }),
         searches: context::searches(element),
         default_button: describe::default_button(element),
+        options: options(element),
+        language: language(element),
         control,
         ..Sighting::default()
     }
@@ -85,6 +88,17 @@ pub fn of_spot(element: &Element, role: &str) -> Sighting {
         interactive: true,
         ..Sighting::default()
     }
+}
+
+fn options(element: &Element) -> Vec<(String, String)> {
+    let is_listed = element.local_name() == "select" && state::options(element).nth(MAX_OPTIONS).is_none();
+    if is_listed { state::offered(element).collect() } else { Vec::new() }
+}
+
+fn language(element: &Element) -> String {
+    dom::closest(element, "[lang]")
+        .map(|holder| clip(&dom::attribute(&holder, "lang"), 35))
+        .unwrap_or_default()
 }
 
 fn overlay(element: &Element) -> String {
@@ -131,6 +145,7 @@ fn untouched(form: &Element) -> Vec<(Gesture, Sighting)> {
                 control,
                 frame: frame::address(),
                 references: references(&field),
+                language: language(&field),
                 ..Sighting::default()
             },
         )

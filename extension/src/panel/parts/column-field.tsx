@@ -1,24 +1,21 @@
 import { useState } from "preact/hooks";
 import type { Review } from "../../protocol.ts";
-
-/** The columns that a workflow knows of, whether or not it uses them. */
-export function columnsOf({ inputs, unused_columns }: Review): string[] {
-  return [
-    ...unused_columns,
-    ...inputs.filter((input) => !input.secret && !input.source).map(({ name }) => name),
-  ];
-}
+import { columnsOf, PartField, partOf } from "./value-picker.tsx";
 
 /** Gives its form the field `bind`, which is empty while the value stays fixed. */
 export function ColumnField({ workflow, constant }: { workflow: Review; constant: string }) {
   const [isNew, setNew] = useState(false);
+  const [column, setColumn] = useState("");
+  const [part, setPart] = useState("…");
   return (
     <>
       <label class="field">
         Where the value comes from
         <select
-          name={isNew ? undefined : "bind"}
-          onChange={({ currentTarget }) => setNew(currentTarget.selectedIndex === currentTarget.length - 1)}
+          onChange={({ currentTarget }) => {
+            setNew(currentTarget.selectedIndex === currentTarget.length - 1);
+            setColumn(currentTarget.value);
+          }}
         >
           <option value="">Always “{constant.slice(0, 40)}”</option>
           {columnsOf(workflow).map((name) => (
@@ -32,9 +29,11 @@ export function ColumnField({ workflow, constant }: { workflow: Review; constant
       {isNew && (
         <label class="field">
           Name of the column
-          <input name="bind" type="text" required />
+          <input type="text" required onInput={({ currentTarget }) => setColumn(currentTarget.value)} />
         </label>
       )}
+      {column && <PartField workflow={workflow} column={column} part={part} onPart={setPart} />}
+      <input type="hidden" name="bind" value={column && partOf(part, column)} />
     </>
   );
 }

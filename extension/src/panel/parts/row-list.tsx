@@ -3,13 +3,17 @@ import { useState } from "preact/hooks";
 import { type Feed, type FeedRow, needsAttention } from "../feed.ts";
 import { EVIDENCE, figure, STATUSES } from "../wording.ts";
 import { NearMatches } from "./near-matches.tsx";
+import { ShowRow } from "./show-row.tsx";
 
 /** Only one page of rows is ever in the document, however long the sheet is. */
 const PAGE = 50;
 
 type Settle = (row: number, done: boolean) => void;
 
-export function RowList({ feed, running, onSettle }: { feed: Feed; running: boolean; onSettle: Settle }) {
+type Show = (row: string) => Promise<void>;
+type Props = { feed: Feed; running: boolean; onSettle: Settle; onShow?: Show };
+
+export function RowList({ feed, running, onSettle, onShow }: Props) {
   const [filtered, setFiltered] = useState(false);
   const [wantedPage, setPage] = useState(0);
   const troubled = feed.counts.halted + feed.counts.uncertain - feed.rehearsed - feed.unreached;
@@ -42,7 +46,13 @@ export function RowList({ feed, running, onSettle }: { feed: Feed; running: bool
       </div>
       <ol class="card divided" aria-label="Rows">
         {shown.map((row) => (
-          <Row key={row.row} run={feed.run} row={row} onSettle={running ? undefined : onSettle} />
+          <Row
+            key={row.row}
+            run={feed.run}
+            row={row}
+            onSettle={running ? undefined : onSettle}
+            onShow={onShow}
+          />
         ))}
       </ol>
       {lastPage > 0 && (
@@ -74,7 +84,17 @@ export function RowList({ feed, running, onSettle }: { feed: Feed; running: bool
   );
 }
 
-function Row({ run, row, onSettle }: { run: string; row: FeedRow; onSettle?: Settle }) {
+function Row({
+  run,
+  row,
+  onSettle,
+  onShow,
+}: {
+  run: string;
+  row: FeedRow;
+  onSettle?: Settle;
+  onShow?: Show;
+}) {
   const rehearsed = row.reason === "dry_run";
   const name = `Row ${row.line ?? "…"}`;
   const unreached = row.reason === "not_run";
@@ -109,6 +129,9 @@ function Row({ run, row, onSettle }: { run: string; row: FeedRow; onSettle?: Set
         </p>
       ))}
       {row.wanted && <NearMatches run={run} row={row} />}
+      {onShow && canBeDone && row.status === "halted" && (
+        <ShowRow onShow={() => onShow(`${name.toLowerCase()} (${row.label})`)} />
+      )}
       {onSettle && (canBeDone || canBeToDo) && (
         <fieldset class="line wrap" aria-label={`Mark ${name.toLowerCase()} as`}>
           <span class="quiet">{row.status === "halted" ? "Did it by hand? Mark it" : "Mark it"}</span>

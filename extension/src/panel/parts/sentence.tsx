@@ -1,9 +1,8 @@
 import type { Template } from "../../protocol.ts";
 
-const PARTS: Record<string, string> = { first_word: "first word of ", last_word: "last word of " };
-
-/** A template, with its inputs as chips. */
-export function Sentence({ template }: { template: Template }) {
+/** A template, with its inputs as chips. `values` are the words for each. */
+export function Sentence({ template, values }: { template: Template; values: string[] }) {
+  const words = values.values();
   const parts = typeof template === "string" ? [template] : template;
   return (
     <p>
@@ -12,8 +11,7 @@ export function Sentence({ template }: { template: Template }) {
         if ("varies" in part) return "…";
         return (
           <span key={index} class="chip">
-            {PARTS[part.format?.as ?? ""]}
-            {part.input}
+            {words.next().value}
           </span>
         );
       })}

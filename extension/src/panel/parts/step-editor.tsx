@@ -3,11 +3,12 @@ import { useRef } from "preact/hooks";
 import type { Edit, Review, ReviewStep } from "../../protocol.ts";
 import { useAttempt } from "../attempt.ts";
 import { call } from "../host.ts";
-import { ColumnField, columnsOf } from "./column-field.tsx";
+import { ColumnField } from "./column-field.tsx";
 import { InlineForm } from "./form.tsx";
 import { IconButton } from "./icon-button.tsx";
 import { Problem } from "./notice.tsx";
 import { ruleEdit, StepRule } from "./step-rule.tsx";
+import { columnsOf, ValuePicker } from "./value-picker.tsx";
 
 type Props = {
   workflow: Review;
@@ -40,7 +41,9 @@ export function StepEditor({ workflow, step, place, onChange, onRecord, onClose 
   const move = (later: boolean): void => action.start(() => apply({ edit: "move", later }));
   return (
     <InlineForm label={`Change step ${place}`} submit="Apply" onSubmit={save} onCancel={onClose}>
-      {step.text !== null && <TextField text={step.text} columns={columnsOf(workflow)} />}
+      {step.text !== null && (
+        <TextField workflow={workflow} text={step.text} picksParts={step.constant === null} />
+      )}
       {step.constant !== null && <ColumnField workflow={workflow} constant={step.constant} />}
       <label class="field">
         Your name for this step
@@ -94,9 +97,11 @@ export function StepEditor({ workflow, step, place, onChange, onRecord, onClose 
   );
 }
 
-function TextField({ text, columns }: { text: string; columns: string[] }) {
+function TextField({ workflow, text, picksParts }: { workflow: Review; text: string; picksParts: boolean }) {
+  const columns = columnsOf(workflow);
   const box = useRef<HTMLTextAreaElement>(null);
-  function insert(column: string): void {
+  function insert(column: string, isAll = false): void {
+    if (isAll) box.current?.select();
     box.current?.setRangeText(`{${column}}`, box.current.selectionStart, box.current.selectionEnd, "end");
     box.current?.focus();
   }
@@ -120,6 +125,7 @@ function TextField({ text, columns }: { text: string; columns: string[] }) {
           </button>
         ))}
       </div>
+      {picksParts && <ValuePicker workflow={workflow} onPick={insert} />}
     </>
   );
 }

@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import type { Edit, Review } from "../../protocol.ts";
-import { columnsOf } from "./column-field.tsx";
+import { columnsOf } from "./value-picker.tsx";
 
 const RULES = {
   always: "In every row",

@@ -39,7 +39,7 @@ export function Steps({ workflow, disabled, onChange, onRecord }: Props) {
                 <strong>{step.intent}</strong>
               </p>
             )}
-            <Sentence template={step.sentence} />
+            <Sentence template={step.sentence} values={step.values} />
             {step.varies && (
               <p class="quiet with-icon">
                 <Split />

@@ -15,6 +15,7 @@ const TITLES = {
   check: "Recording a check",
   way: "Recording another way",
   again: "Recording the task again",
+  row: "Recording a row",
   step: "Recording one step",
 };
 
@@ -36,6 +37,8 @@ function instruction(addition?: Addition): string | undefined {
       return `Do “${addition.to}” from its first page, for a row that goes the other way. Then press Save.`;
     case "again":
       return `Do “${addition.to}” from its first page, for a row that isn't done yet. It becomes the newest version.`;
+    case "row":
+      return `Do ${addition.row} by hand, from the first page of “${addition.to}”, and then press Save. The row will count as done, and Mimic will learn from it.`;
     case "step":
       return `Do just what replaces step ${addition.step}: ${addition.sentence}. If the page isn't there yet, pause while you get to it.`;
     default:
@@ -60,6 +63,7 @@ export function Recording({ activity, addition, task, taken, sheet, onSheet, onS
   const stop: Stop = {
     name: addition?.to ?? name.trim(),
     check: addition?.kind === "check",
+    another: addition?.kind === "row",
     branch: addition?.kind !== "way" ? undefined : column ? { on: "column", column } : { on: "page" },
     replace: addition?.kind === "step" ? addition.step : undefined,
   };

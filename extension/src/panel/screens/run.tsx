@@ -1,19 +1,23 @@
 import { Pause, Play, RotateCw, Square, StepForward } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
-import type { Hold } from "../../protocol.ts";
-import { useAttempt } from "../attempt.ts";
+import type { Hold, Review } from "../../protocol.ts";
+import { useAttempt, useLoaded } from "../attempt.ts";
 import type { Feed } from "../feed.ts";
 import { call } from "../host.ts";
 import { HealCard } from "../parts/heal-card.tsx";
 import { Notice, Problem } from "../parts/notice.tsx";
+import { OpenQuestions } from "../parts/open-questions.tsx";
 import { Progress } from "../parts/progress.tsx";
 import { QuestionCard } from "../parts/question.tsx";
 import { Results } from "../parts/results.tsx";
 import { RowList } from "../parts/row-list.tsx";
 import { Screen } from "../parts/screen.tsx";
+import type { Addition } from "../recording-notes.ts";
 import type { Session } from "../session.ts";
 
-export function Run({ session, feed }: { session: Session; feed: Feed }) {
+type Props = { session: Session; feed: Feed; onRecord(addition: Addition): Promise<void> };
+
+export function Run({ session, feed, onRecord }: Props) {
   const { activity, overview } = session;
   const running = activity.state === "running" && activity.run === feed.run;
   const [, repaint] = useState({});
@@ -31,6 +35,16 @@ export function Run({ session, feed }: { session: Session; feed: Feed }) {
   const isOver = !running && !feed.running && feed.summary !== undefined && feed.finished >= feed.total;
   const goesOn =
     isOver && listing && feed.rehearsed === 0 && (counts.halted > 0 || feed.rows.some((row) => row?.to_do));
+  const waits = isOver && listing && feed.rows.some((row) => row?.reason === "needs_person");
+  const [answered, setAnswered] = useState<Review>();
+  const asked = useLoaded(() => (waits ? call({ call: "show", workflow: listing.id }) : undefined), [waits]);
+  const questions =
+    (answered ?? asked.value?.workflow)?.questions.filter(({ rows }) => waits && rows > 0) ?? [];
+  useEffect(() => setAnswered(undefined), [running]);
+  const show =
+    isOver && listing
+      ? (row: string): Promise<void> => onRecord({ to: listing.name, kind: "row", row })
+      : undefined;
   const actions = running ? (
     <Controls paused={activity.paused} />
   ) : (
@@ -40,6 +54,10 @@ export function Run({ session, feed }: { session: Session; feed: Feed }) {
     <Screen title={listing?.name ?? "Run"} back={back} actions={actions}>
       {running && activity.question && (
         <QuestionCard key={activity.question.message} question={activity.question} />
+      )}
+      {listing && <OpenQuestions workflow={listing.id} questions={questions} onAnswered={setAnswered} />}
+      {answered && questions.length === 0 && (
+        <Notice tone="info">That was all. The rows that waited can run now.</Notice>
       )}
       <Progress feed={feed} running={running} paused={running && activity.paused} />
       <Problem text={feed.problem || action.problem} />
@@ -62,7 +80,7 @@ export function Run({ session, feed }: { session: Session; feed: Feed }) {
           heal={heal}
         />
       ))}
-      <RowList feed={feed} running={running} onSettle={settle} />
+      <RowList feed={feed} running={running} onSettle={settle} onShow={show} />
     </Screen>
   );
 }

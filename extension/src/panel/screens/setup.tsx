@@ -15,6 +15,7 @@ import { call } from "../host.ts";
 import { AskDate } from "../parts/date-question.tsx";
 import { Mapping, Previews, Problems, Standing } from "../parts/forecast.tsx";
 import { Notice, Problem } from "../parts/notice.tsx";
+import { OpenQuestions } from "../parts/open-questions.tsx";
 import { PaceFields } from "../parts/pace.tsx";
 import { ScheduleForm } from "../parts/schedules.tsx";
 import { Screen } from "../parts/screen.tsx";
@@ -152,7 +153,8 @@ export function Setup({ session, workflow: initial, sheet, onSheet }: Props) {
       )}
       {known && sheet && (
         <>
-          {known.questions.map((question) => (
+          <OpenQuestions workflow={workflow.id} questions={known.questions} onAnswered={setWorkflow} />
+          {known.dates.map((question) => (
             <AskDate
               key={question.input}
               question={question}

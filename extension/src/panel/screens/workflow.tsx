@@ -1,12 +1,11 @@
 import { Copy, Download, ListChecks, Pencil, Play, ShieldCheck, Split, Trash2, Undo2 } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
-import type { Amendment, Note, Review } from "../../protocol.ts";
-import { type Attempt, useAttempt } from "../attempt.ts";
+import type { Amendment, Note, Review, Upload } from "../../protocol.ts";
+import { type Attempt, useAttempt, useLoaded } from "../attempt.ts";
 import { download } from "../files.ts";
 import { call } from "../host.ts";
 import { BusyBanner } from "../parts/busy-banner.tsx";
 import { Account, Outcomes } from "../parts/contract.tsx";
-import { AskDate } from "../parts/date-question.tsx";
 import { Elsewhere } from "../parts/elsewhere.tsx";
 import { InlineForm } from "../parts/form.tsx";
 import { Held } from "../parts/held-repairs.tsx";
@@ -14,6 +13,8 @@ import { History } from "../parts/history.tsx";
 import { IconButton } from "../parts/icon-button.tsx";
 import { Aliases, Inputs } from "../parts/inputs.tsx";
 import { Messages, Notice, Problem } from "../parts/notice.tsx";
+import { OpenQuestions } from "../parts/open-questions.tsx";
+import { ReadinessCard } from "../parts/readiness.tsx";
 import { RunHistory } from "../parts/run-history.tsx";
 import { Savings } from "../parts/savings.tsx";
 import { Screen } from "../parts/screen.tsx";
@@ -31,13 +32,21 @@ type Props = {
   session: Session;
   id: string;
   messages?: string[];
+  /** The sheet, if the workflow has just been taught with one. */
+  taughtWith?: Upload;
   onRecord(addition: Addition): Promise<void>;
 };
 
-export function Workflow({ session, id, messages, onRecord }: Props) {
+export function Workflow({ session, id, messages, taughtWith, onRecord }: Props) {
   const [workflow, setWorkflow] = useState<Review>();
   const [tab, setTab] = useState<Tab>("Steps");
   const [renaming, setRenaming] = useState(false);
+  const [answers, setAnswers] = useState(0);
+  const rehearsal = useLoaded(
+    () => taughtWith && call({ call: "get_ready", workflow: id, file: taughtWith }).finally(session.refresh),
+    [taughtWith, answers],
+  );
+  const readiness = rehearsal.value?.readiness;
   const loading = useAttempt();
   const action = useAttempt();
   const listing = session.overview?.workflows.find((listed) => listed.id === id);
@@ -144,17 +153,22 @@ export function Workflow({ session, id, messages, onRecord }: Props) {
                   </Notice>
                 ),
             )}
-            <Messages messages={messages} />
-            {workflow.questions.map((question) => (
-              <AskDate
-                key={question.input}
-                question={question}
-                disabled={busy}
-                onAnswer={(order) =>
-                  action.start(() => amend({ amend: "dates", input: question.input, order }))
-                }
+            <OpenQuestions
+              workflow={id}
+              questions={readiness?.is === "asking" ? readiness.questions : workflow.questions}
+              disabled={busy}
+              onAnswered={(changed) => {
+                setWorkflow(changed);
+                setAnswers(answers + 1);
+              }}
+            />
+            {taughtWith && !rehearsal.problem && (
+              <ReadinessCard
+                readiness={readiness}
+                onShow={(row) => onRecord({ to: workflow.name, kind: "row", row })}
               />
-            ))}
+            )}
+            <Messages messages={messages} />
             <section>
               {workflow.description && <p>{workflow.description}</p>}
               <p class="quiet">Starts at {workflow.start}</p>

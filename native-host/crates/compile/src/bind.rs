@@ -82,6 +82,11 @@ impl Row {
         hits
     }
 
+    /// Where cells stand in `text` as words of their own.
+    pub fn spans(&self, text: &str, label: &str) -> Vec<Range<usize>> {
+        self.hits(text, label, |_| true).into_iter().map(|hit| hit.span).collect()
+    }
+
     /// Typed text with cells among its words.
     pub fn within(&self, text: &str, label: &str) -> Template {
         let input =

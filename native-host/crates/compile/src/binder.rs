@@ -1,5 +1,7 @@
 //! Decides where each typed value, choice and tick comes from.
 
+use crate::derived::Derived;
+use crate::readings::{self, Field, Hints};
 use std::collections::HashMap;
 use std::ops::Range;
 
@@ -17,7 +19,7 @@ use super::spelling::Cell;
 use super::timeline::Moment;
 use super::which_row::is_part_of;
 
-/// The demonstrated row, and where its cells have gone so far. Its doubts become notes in the workflow.
+/// The demonstrated row, and where its cells have gone so far.
 #[derive(Default)]
 pub struct Binder {
     pub row: Row,
@@ -29,6 +31,10 @@ pub struct Binder {
     searched: Vec<String>,
     /// The columns that were entered whole, with the field that got each.
     entered: Vec<(String, Handle)>,
+    hints: Hints,
+    pub derived: Derived,
+    /// The other readings of the value that was bound last.
+    rivals: Vec<Template>,
 }
 
 impl Binder {
@@ -37,8 +43,13 @@ impl Binder {
     }
 
     /// For a whole task, which may sign in and may have no sheet.
-    pub fn of_task(self, invented: Option<HashMap<usize, String>>, sign_in: Range<usize>) -> Self {
-        Self { invented, sign_in, ..self }
+    pub fn of_task(
+        self,
+        invented: Option<HashMap<usize, String>>,
+        sign_in: Range<usize>,
+        hints: Hints,
+    ) -> Self {
+        Self { invented, sign_in, hints, ..self }
     }
 
     /// Whether the row came from a sheet, and wasn't made up of what was typed.
@@ -87,29 +98,29 @@ impl Binder {
         self.row.only(|cell| !repeated.contains(&&*cell.column))
     }
 
-    /// The cell that is all of `text`. Of several, one that no other field has taken.
-    fn whole(&self, workflow: &mut Workflow, text: &str, label: &str, called: &str) -> Option<Template> {
-        let mut fits = self.row.whole(text, called);
-        fits.sort_by_key(|(cell, _)| self.was_entered(&cell.column));
-        let ((cell, spelling), rivals) = fits.split_first()?;
-        let template = Template::input(&cell.column, spelling.format.clone());
-        let doubt = match rivals.iter().find(|(rival, _)| rival.others != cell.others) {
-            Some((rival, _)) => Some(format!(
-                "\"{label}\" gets {}, but {} fits as well. If that is wrong, teach again with a row in \
-                 which they differ.",
-                cell.column, rival.column
-            )),
-            None => cell.is_ambiguous_as(text).then(|| {
-                format!(
-                    "{text} doesn't show whether \"{label}\" takes the day or the month first. Teach again \
-                     with a day after the 12th."
-                )
-            }),
-        };
-        if let Some(message) = doubt {
-            note(workflow, NoteKind::Ambiguous, message);
+    pub fn take_rivals(&mut self) -> Vec<Template> {
+        std::mem::take(&mut self.rivals)
+    }
+
+    fn readings(&self, text: &str, field: &Field) -> Vec<Template> {
+        let mut row = self.row.only(|cell| !cell.is_derived);
+        // Of equal columns, one that no other field has taken is the likelier.
+        row.cells.sort_by_key(|cell| self.was_entered(&cell.column));
+        let mut readings = readings::of(text, &row, field, &self.hints);
+        // A constant would keep a part of that cell in the workflow.
+        let is_private = |input: &str| row.cells.iter().any(|cell| cell.column == input && cell.is_private());
+        if readings[0].inputs().any(is_private) {
+            let fixed = readings[0].wording().len();
+            readings.retain(|reading| reading.wording().len() <= fixed);
         }
-        Some(template)
+        readings
+    }
+
+    /// Gives the first of the readings, and keeps the others as its rivals.
+    fn adopt(&mut self, mut readings: Vec<Template>, text: &str) -> Template {
+        let first = readings.remove(0);
+        self.rivals = readings;
+        self.derived.stand_in(first, text, &mut self.row)
     }
 
     /// People stop typing once what they want is on offer. Other rows need all of it typed.
@@ -143,25 +154,27 @@ impl Binder {
     }
 
     /// The text with the row's cells and the calendar's days in it.
-    fn bound(&self, workflow: &mut Workflow, text: &str, label: &str, called: &str) -> Template {
+    fn bound(&mut self, workflow: &mut Workflow, text: &str, field: &Field) -> Template {
         let clearing = self.row.cells.iter().filter(|cell| text.is_empty() && is_clear(&cell.text));
-        let likeness = |cell: &&Cell| overlap(&cell.column, called);
+        let likeness = |cell: &&Cell| overlap(&cell.column, &field.called);
         if let Some(cell) = clearing.max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
             return Template::input(&cell.column, Format::Text);
         }
-        let template =
-            self.whole(workflow, text, label, called).unwrap_or_else(|| self.row.within(text, called));
-        self.calendar.dated(workflow, &template)
+        let mut readings = self.readings(text, field);
+        // The calendar explains a whole date, where a cell could give only parts of it.
+        let plain = self.row.only(|cell| !cell.is_derived).within(text, &field.called);
+        if readings[0] != plain
+            && self.calendar.dated(&mut workflow.clone(), &plain) != plain
+            && readings[0].as_input().is_none()
+        {
+            readings = vec![plain];
+        }
+        readings[0] = self.calendar.dated(workflow, &readings[0]);
+        self.adopt(readings, text)
     }
 
-    pub fn typed(
-        &mut self,
-        workflow: &mut Workflow,
-        text: &str,
-        label: &str,
-        called: &str,
-        index: usize,
-    ) -> Template {
+    pub fn typed(&mut self, workflow: &mut Workflow, text: &str, field: &Field, index: usize) -> Template {
+        let label = field.label.as_str();
         if let Some(name) = self.invented.as_ref().and_then(|invented| invented.get(&index)) {
             return Template::input(name, Format::Text);
         }
@@ -184,24 +197,16 @@ impl Binder {
             });
             return account.map_or_else(|| text.into(), |cell| Template::input(&cell.column, Format::Text));
         }
-        let template = self.bound(workflow, text, label, called);
+        let template = self.bound(workflow, text, field);
         if template.is_bound() || self.invented.is_some() {
             return template;
         }
         if let Some(cell) = self.row.cells.iter_mut().find(|cell| same_label(&cell.column, label)) {
             let (column, was) =
                 (cell.column.clone(), std::mem::replace(&mut cell.text, text.trim().to_owned()));
-            if was != text.trim() {
-                note(
-                    workflow,
-                    NoteKind::Ambiguous,
-                    format!(
-                        "You typed \"{}\" where the row has \"{}\". \"{label}\" gets the column {column} \
-                         all the same.",
-                        clip(text, 60),
-                        clip(&was, 60)
-                    ),
-                );
+            // Either a slip of the hand, or the column isn't meant.
+            if was != text.trim() && !cell.is_private() {
+                self.rivals = vec![template];
             }
             return Template::input(&column, Format::Text);
         }
@@ -211,38 +216,74 @@ impl Binder {
 
     /// Cells are trimmed, so the space around an addition is the step's own.
     pub fn typed_addition(
-        &self,
+        &mut self,
         workflow: &mut Workflow,
         added: &str,
-        label: &str,
-        called: &str,
+        field: &Field,
         index: usize,
     ) -> Template {
+        let label = &field.label;
         let core = added.trim();
         let (before, after) = added.split_once(core).unwrap_or_default();
         let bound = match self.invented.as_ref().and_then(|invented| invented.get(&index)) {
             Some(input) => Template::input(input, Format::Text),
-            None => self.bound(workflow, core, label, called),
+            None => self.bound(workflow, core, field),
         };
         if !bound.is_bound() {
             let core = clip(core, 80);
             note(workflow, NoteKind::Constant, format!("Every row adds \"{core}\" to \"{label}\"."));
         }
         let space = |text: &str| [Part::Text(text.to_owned())];
-        space(before).into_iter().chain(bound.parts().iter().cloned()).chain(space(after)).collect()
+        let spaced = |core: &Template| {
+            space(before).into_iter().chain(core.parts().iter().cloned()).chain(space(after)).collect()
+        };
+        self.rivals = self.rivals.iter().map(spaced).collect();
+        spaced(&bound)
     }
 
-    pub fn chosen(&self, workflow: &mut Workflow, option: &str, label: &str) -> Template {
-        let line = self.row.line(option, label).filter(|line| !line.wordy).map(|line| line.template);
-        match line.filter(|_| self.invented.is_none()) {
-            Some(template) if template.as_input().is_none() => template,
-            Some(template) => {
-                let chosen = self
-                    .whole(workflow, option, label, label)
-                    .filter(|chosen| chosen.as_input() != template.as_input());
-                chosen.unwrap_or(template)
-            }
-            None => {
+    /// Makes a cell of an option that was clicked, if the row gives it in some other way than whole.
+    pub fn derive_pick(&mut self, option: &str, field: &Field) -> bool {
+        let readings = self.readings(option, field);
+        let count = self.row.cells.len();
+        if self.invented.is_none() {
+            self.adopt(readings, option);
+        }
+        self.row.cells.len() > count
+    }
+
+    /// Notes the other columns that are all of the picked text too.
+    pub fn doubt_pick(&mut self, pick: &Template, label: &str) {
+        let Some(column) =
+            pick.as_input().filter(|column| !self.was_searched(column) && !self.was_entered(column))
+        else {
+            return;
+        };
+        let Part::Input { format, .. } = &pick.parts()[0] else { return };
+        let fits = self.row.whole(&pick.show(&self.row.values()), label);
+        let is_rival = |cell: &Cell| {
+            cell.column != column && !cell.is_derived && self.hints.spare.contains(&cell.column)
+        };
+        let rivals = fits.iter().filter(|(cell, spelling)| is_rival(cell) && spelling.is_whole());
+        self.rivals.extend(rivals.map(|(cell, _)| Template::input(&cell.column, format.clone())));
+    }
+
+    pub fn chosen(&mut self, workflow: &mut Workflow, option: &str, field: &Field) -> Template {
+        let label = field.label.as_str();
+        let sheet = self.row.only(|cell| !cell.is_derived);
+        let line = sheet.line(option, label).filter(|line| !line.wordy).map(|line| line.template);
+        let mut readings = self.readings(option, field);
+        for reading in &mut readings {
+            // A list may write a name in its own case.
+            let own = sheet.only(|cell| Some(&*cell.column) == reading.as_input());
+            let as_shown = own
+                .line(option, label)
+                .filter(|_| own.cells[0].spelled_as(option).is_some_and(|s| s.is_whole()));
+            *reading = as_shown.map_or_else(|| reading.clone(), |line| line.template);
+        }
+        match line {
+            Some(template) if template.as_input().is_none() && self.invented.is_none() => template,
+            _ if readings[0].is_bound() && self.invented.is_none() => self.adopt(readings, option),
+            _ => {
                 let dated = self
                     .calendar
                     .month_or_year(workflow, option)
@@ -269,7 +310,7 @@ impl Binder {
         }
     }
 
-    pub fn ticked(&self, workflow: &mut Workflow, on: bool, target: &Target, called: &str) -> Template {
+    pub fn ticked(&mut self, workflow: &mut Workflow, on: bool, target: &Target, called: &str) -> Template {
         let used: Vec<&str> =
             workflow.steps.iter().flat_map(|step| step.action.values()).flat_map(Template::inputs).collect();
         let is_tick = |text: &str| as_tick(text).is_some();
@@ -292,18 +333,18 @@ impl Binder {
         });
         let label = target.control.label();
         if let Some(cell) = named.filter(|_| target.control.role != "radio") {
+            let is_rival =
+                |other: &&Cell| other.column != cell.column && fit(&other.column) >= fit(&cell.column);
+            self.rivals = columns
+                .cells
+                .iter()
+                .filter(is_rival)
+                .map(|other| Template::input(&other.column, Format::Text))
+                .collect();
             return Template::input(&cell.column, Format::Text);
         }
         if let Some(cell) = only {
-            note(
-                workflow,
-                NoteKind::Ambiguous,
-                format!(
-                    "\"{label}\" follows the column {}, the only one that says yes or no. Check that this \
-                     is right.",
-                    cell.column
-                ),
-            );
+            self.rivals = vec![if on { "yes" } else { "no" }.into()];
             return Template::input(&cell.column, Format::Text);
         }
         if !is_choice && target.records.is_empty() {
@@ -321,21 +362,21 @@ impl Binder {
         match template.parts() {
             [Part::Input { input, format: Format::Text }] => {
                 let cell = self.row.cells.iter().find(|cell| cell.column == *input);
-                let from = cell.map_or(ISO, Cell::usual_layout).to_owned();
-                Template::input(input, Format::Date { from, to: ISO.to_owned() })
+                Template::input(input, Format::date(cell.map_or(ISO, Cell::usual_layout), ISO))
             }
             _ => template,
         }
     }
 
     /// Ties a step that the person didn't have to take to its column.
-    pub fn imply(&self, workflow: &mut Workflow, action: &mut Action, column: &str) {
+    pub fn imply(&mut self, workflow: &mut Workflow, action: &mut Action, column: &str) {
+        self.rivals.clear();
         let id = next_id(workflow);
         workflow.notes.retain(|note| note.step != Some(id));
         let label = action.target().map(|target| target.control.to_string()).unwrap_or_default();
         note(
             workflow,
-            NoteKind::Ambiguous,
+            NoteKind::Varies,
             format!(
                 "You left the {label} as it was, which fits this row's {column}. Other rows get their own."
             ),

@@ -1,5 +1,6 @@
 //! What a row takes from a page: values that are kept or pasted, ids for an address, and files.
 
+use crate::readings::Field;
 use mimic_judge::route;
 use mimic_shared::date::{Date, ISO};
 use mimic_shared::format::Format;
@@ -71,13 +72,14 @@ impl Draft {
     /// `shown` is how the field wrote the date.
     pub fn picked_date(&mut self, target: Target, date: &str, shown: &str, index: usize) -> Action {
         let called = format!("{} {}", target.control.label(), target.control.attribute("name"));
-        let typed = self.binder.typed(&mut self.workflow, date, &target.control.label(), &called, index);
+        let field = Field { called: called.clone(), ..Field::labelled(&target.control.label()) };
+        let typed = self.binder.typed(&mut self.workflow, date, &field, index);
         let template = self.binder.as_date(typed);
         let layout = Date::parse(date, ISO).and_then(|date| date.layout_of(shown)).unwrap_or_default();
         for (text, to) in [(date, ISO), (shown, layout)].into_iter().filter(|(_, to)| !to.is_empty()) {
             let template = match template.parts() {
                 [Part::Input { input, format: Format::Date { from, .. } }] => {
-                    Template::input(input, Format::Date { from: from.clone(), to: to.to_owned() })
+                    Template::input(input, Format::date(from, to))
                 }
                 _ => text.into(),
             };

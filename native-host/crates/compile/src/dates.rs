@@ -10,11 +10,28 @@ use mimic_shared::workflow::{Condition, Each, Input, Workflow};
 /// `None` for a layout that nobody reads the other way round.
 fn order_of(layout: &str) -> Option<DateOrder> {
     match layout.chars().next()? {
-        _ if layout.contains("MMM") || layout.contains('.') || !layout.contains('D') => None,
+        _ if layout.contains("MMM")
+            || layout.contains('.')
+            || !layout.contains('D')
+            || !layout.contains('M') =>
+        {
+            None
+        }
         'D' => Some(DayFirst),
         'M' => Some(MonthFirst),
         _ => None,
     }
+}
+
+/// Whether the two write one date with its day and month the other way round.
+pub fn are_swapped(one: &Format, other: &Format) -> bool {
+    let (Format::Date { from, to, .. }, Format::Date { from: other_from, to: other_to, .. }) = (one, other)
+    else {
+        return false;
+    };
+    from == other_from
+        && to.len() == other_to.len()
+        && order_of(to).zip(order_of(other_to)).is_some_and(|(a, b)| a != b)
 }
 
 fn layouts(order: DateOrder) -> impl Iterator<Item = &'static str> {
@@ -76,7 +93,7 @@ pub(crate) fn formats(workflow: &Workflow, name: &str) -> Vec<Format> {
         .collect()
 }
 
-fn reformat(workflow: &mut Workflow, name: &str, change: impl Fn(&Format) -> Format) {
+pub(crate) fn reformat(workflow: &mut Workflow, name: &str, change: impl Fn(&Format) -> Format) {
     for template in workflow.templates_mut() {
         let part = |part: &Part| match part {
             Part::Input { input, format } if input == name => {
@@ -121,12 +138,14 @@ fn settle(workflow: &mut Workflow, name: &str, (cell, others): (&str, &[String])
     };
     let Some(date) = Date::parse(cell, own) else { return };
     reformat(workflow, name, |format| match format {
-        Format::Text | Format::Name => Format::Date { from: own.to_owned(), to: own.to_owned() },
-        Format::Date { from, to } if order_of(from).is_some_and(|assumed| assumed != order) => {
+        Format::Text | Format::Name => Format::date(own, own),
+        Format::Date { from, to, .. }
+            if format.is_whole() && order_of(from).is_some_and(|assumed| assumed != order) =>
+        {
             let shown = format.apply(cell).unwrap_or_default();
             let swapped =
                 layouts(order).find(|layout| date.write(layout) == shown && layout.len() == to.len());
-            Format::Date { from: own.to_owned(), to: swapped.unwrap_or(to).to_owned() }
+            Format::date(own, swapped.unwrap_or(to))
         }
         other => other.clone(),
     });
@@ -144,13 +163,15 @@ pub fn learn(workflow: &mut Workflow, name: &str, cell: &str, others: &[String])
         return;
     }
     let by_page = formats(workflow, name).into_iter().find_map(|format| match format {
-        Format::Date { from, to } if order_of(&to).is_none() => order_of(&from),
+        Format::Date { from, to, .. } if order_of(&to).is_none() => order_of(&from),
         _ => None,
     });
     let has_order =
         LAYOUTS.iter().any(|layout| order_of(layout).is_some() && Date::parse(cell, layout).is_some());
     let by_column = evidence(cells()).order.or((!has_order).then_some(DayFirst));
-    if by_column.is_none() {
+    // A cell such as 03/03 gives the page the same in either order, so the sheet's order is asked for when it runs.
+    let [day_first, month_first] = both_ways(cell);
+    if by_column.is_none() && (by_page.is_none() || day_first != month_first) {
         cell.clone_into(&mut workflow.inputs[place].example);
     }
     match by_column.or(by_page) {
@@ -230,5 +251,7 @@ pub fn order_for(
 
 /// How the site has been given the input so far, if it is a date.
 pub fn format_of(workflow: &Workflow, name: &str) -> Option<Format> {
-    formats(workflow, name).into_iter().find(|format| matches!(format, Format::Date { .. }))
+    formats(workflow, name)
+        .into_iter()
+        .find(|format| matches!(format, Format::Date { .. }) && format.is_whole())
 }

@@ -28,10 +28,7 @@ pub fn is_relative(text: &str, today: Option<Date>) -> bool {
 
 pub fn part(day: Day, layout: &str) -> Part {
     let from = if day.is_month() { MONTH_LAYOUTS[0] } else { ISO };
-    Part::Input {
-        input: day.name().to_owned(),
-        format: Format::Date { from: from.to_owned(), to: layout.to_owned() },
-    }
+    Part::Input { input: day.name().to_owned(), format: Format::date(from, layout) }
 }
 
 pub fn input(day: Day) -> Input {

@@ -1,5 +1,6 @@
 //! A field that already held the demonstrated row's value was never touched, but other rows need it filled.
 
+use crate::readings::{self, Field, Hints};
 use mimic_shared::template::Template;
 use mimic_shared::text::{as_tick, overlap, same_label};
 use mimic_shared::trace::{Gesture, Sighting};
@@ -68,16 +69,25 @@ pub fn doubtful_keys(draft: &Draft, moments: &[Moment]) -> Vec<Note> {
         .collect()
 }
 
-/// Adds a moment for each field that stands for one of the `unused` cells, before the press that sends its form.
-pub fn fill_in(moments: Vec<Moment>, mut unused: Row, sends: impl Fn(usize) -> bool) -> Vec<Moment> {
+struct Entry {
+    /// The column that it is tied to. Without one, it is bound as if the person had entered it.
+    implied: Option<String>,
+}
+
+/// Adds a moment for each untouched field that is `wanted`, before the press that sends its form.
+fn add_moments(
+    moments: Vec<Moment>,
+    sends: impl Fn(usize) -> bool,
+    mut wanted: impl FnMut(&Gesture, &Sighting) -> Option<Entry>,
+) -> Vec<Moment> {
     let mut all = Vec::new();
     for (index, mut moment) in moments.into_iter().enumerate() {
         if let Deed::Gesture(_, sighting) = &mut moment.deed
             && sends(index)
         {
             for (gesture, field) in std::mem::take(&mut sighting.untouched) {
-                let Some(place) = unused.cells.iter().position(|cell| stands_for(cell, &gesture, &field))
-                else {
+                let Some(Entry { implied }) = wanted(&gesture, &field) else {
+                    sighting.untouched.push((gesture, field));
                     continue;
                 };
                 let field = Sighting {
@@ -87,7 +97,6 @@ pub fn fill_in(moments: Vec<Moment>, mut unused: Row, sends: impl Fn(usize) -> b
                     ..field
                 };
                 sighting.holding.push(field.element);
-                let implied = Some(unused.cells.remove(place).column);
                 all.push(Moment {
                     implied,
                     ..Moment::new(Deed::Gesture(gesture, Box::new(field)), moment.at, &moment.url, moment.tab)
@@ -97,4 +106,48 @@ pub fn fill_in(moments: Vec<Moment>, mut unused: Row, sends: impl Fn(usize) -> b
         all.push(moment);
     }
     all
+}
+
+/// Fills each field that stands for one of the `unused` cells.
+pub fn fill_in(moments: Vec<Moment>, mut unused: Row, sends: impl Fn(usize) -> bool) -> Vec<Moment> {
+    add_moments(moments, sends, |gesture, field| {
+        let place = unused.cells.iter().position(|cell| stands_for(cell, gesture, field))?;
+        Some(Entry { implied: Some(unused.cells.remove(place).column) })
+    })
+}
+
+/// Fills the rest of a date that was entered in parts, as a month that was January already.
+pub fn complete_dates(
+    moments: Vec<Moment>,
+    row: &Row,
+    hints: &Hints,
+    sends: impl Fn(usize) -> bool,
+) -> Vec<Moment> {
+    let dates = row.only(|cell| !cell.is_derived && !cell.date_layouts().is_empty());
+    let parts = |gesture: &Gesture, field: &Sighting| -> Vec<(String, char)> {
+        let text = match gesture {
+            Gesture::Type { value } => value,
+            Gesture::Choose { labels } if labels.len() == 1 => &labels[0],
+            _ => return Vec::new(),
+        };
+        let of = |cell: &Cell| {
+            let formats = readings::by_cell(text, cell, &Field::of(field));
+            formats
+                .iter()
+                .filter_map(readings::part_of)
+                .map(|part| (cell.column.clone(), part))
+                .collect::<Vec<_>>()
+        };
+        dates.cells.iter().filter(|cell| hints.spare.contains(&cell.column)).flat_map(of).collect()
+    };
+    let entered = moments.iter().filter_map(|moment| Some(parts(moment.gesture()?, moment.sighting()?)));
+    let entered: Vec<Vec<(String, char)>> = entered.collect();
+    let count =
+        |column: &str| entered.iter().filter(|parts| parts.iter().any(|(own, _)| own == column)).count();
+    add_moments(moments, sends, |gesture, field| {
+        let is_missing = |part: &(String, char)| {
+            (1..3).contains(&count(&part.0)) && !entered.contains(&vec![part.clone()])
+        };
+        parts(gesture, field).iter().any(is_missing).then_some(Entry { implied: None })
+    })
 }

@@ -90,6 +90,7 @@ pub fn unspoken(old: &Workflow, new: &Workflow) -> Vec<String> {
         let Some(was) = old.steps.iter().find(|was| was.id == step.id) else { continue };
         let parts = [
             (was.action != step.action, "how it finds its control or writes its value"),
+            (was.rivals != step.rivals, "what it may ask about"),
             (was.identity != step.identity, "how it recognises the record"),
             (
                 (&was.expect, was.prefilled, &was.loading) != (&step.expect, step.prefilled, &step.loading),

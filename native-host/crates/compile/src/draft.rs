@@ -1,12 +1,15 @@
 //! Builds a workflow's steps from the merged moments, one after another.
 
+use crate::readings::Field;
+use mimic_shared::workflow::Rival;
+use std::collections::BTreeMap;
 use std::collections::HashMap;
 
 use mimic_judge::route;
 use mimic_shared::control::Kind;
 use mimic_shared::protocol::browser::FrameAddress;
 use mimic_shared::protocol::page::State;
-use mimic_shared::record::{Field, KeyField};
+use mimic_shared::record::{self, KeyField};
 use mimic_shared::request::{Request, split_url};
 use mimic_shared::template::{Part, Template};
 use mimic_shared::text::{clip, has_digit};
@@ -32,8 +35,9 @@ pub struct Draft {
     pub binder: Binder,
     pub provenance: Provenance,
     /// The fields of the records picked so far.
-    pub picked: Vec<Field>,
+    pub picked: Vec<record::Field>,
     pub steps_by_element: HashMap<u32, StepId>,
+    pub fields: BTreeMap<StepId, Field>,
     /// Whether the last step led to a record that no page has confirmed yet.
     unconfirmed: bool,
 }
@@ -108,6 +112,10 @@ impl Draft {
         let moment = &moments[index];
         let id = next_id(&self.workflow);
         self.provenance.note_form(moment);
+        self.binder.take_rivals();
+        if let Some(sighting) = moment.sighting().filter(|_| self.workflow.language.is_empty()) {
+            self.workflow.language.clone_from(&sighting.language);
+        }
         let confirms = std::mem::take(&mut self.unconfirmed);
         let action = match &moment.deed {
             Deed::Open(url) => Action::Open { address: self.address(url, Some(&moment.url)) },
@@ -145,8 +153,12 @@ impl Draft {
         self.workflow.steps.push(Step { when, each, identity, prefilled, loading, ..Step::new(id, action) });
         let expect = self.expect(moment, traffic);
         let write = traffic.is_write.then(|| self.write(moments, index, traffic));
+        let rivals = self.binder.take_rivals();
         if let Some(step) = self.workflow.steps.last_mut() {
             (step.expect, step.write) = (expect, write);
+            step.rivals.extend(
+                rivals.into_iter().map(Rival::Value).filter(|_| step.value().is_some()).collect::<Vec<_>>(),
+            );
         }
         pages::add(&mut self.workflow, moment, |segment| {
             self.provenance.is_reference(segment, &self.binder.row)
@@ -261,7 +273,31 @@ impl Draft {
         let about: Vec<String> =
             self.picked.iter().filter(|field| field.title).map(|field| field.text.clone()).collect();
         let row = if self.binder.signs_in(index) { &Row::default() } else { &self.binder.row };
-        let mut target = target::target(sighting, row, &changed, &about);
+        let mut target = target::target(
+            sighting,
+            &row.only(|cell| !cell.is_derived || sighting.control.is_option()),
+            &changed,
+            &about,
+        );
+        let is_option = sighting.control.is_option() && !self.binder.signs_in(index);
+        let is_dated = self.binder.calendar.dated(&mut self.workflow.clone(), &sighting.control.name)
+            != sighting.control.name;
+        if is_option
+            && !is_dated
+            && target.key_inputs().next().is_none()
+            && self.binder.derive_pick(&sighting.control.label(), &Field::of(sighting))
+        {
+            let own = Row { cells: self.binder.row.cells.last().cloned().into_iter().collect() };
+            target = target::target(sighting, &own, &changed, &about);
+        } else if !from_here[0].enters() || is_option {
+            self.binder.take_rivals();
+            let label = target
+                .records
+                .last()
+                .and_then(|record| record.fields.first())
+                .map_or_else(|| Field::of(sighting).called, |key| key.label.clone());
+            target.pick().into_iter().for_each(|pick| self.binder.doubt_pick(pick, &label));
+        }
         target.frame = sighting.frame.as_ref().map(|frame| self.frame(frame));
         target.line = from_here[0].repeat.as_ref().and_then(|repeat| repeat.line);
         if target.line.is_some() {
@@ -334,6 +370,8 @@ impl Draft {
         index: usize,
     ) -> Action {
         let control = &sighting.control;
+        let field = Field::of(sighting);
+        self.fields.insert(next_id(&self.workflow), field.clone());
         let called = format!("{} {}", control.label(), control.attribute("name"));
         if !sighting.searches && moments[index].enters() {
             self.steps_by_element.insert(sighting.element, next_id(&self.workflow));
@@ -373,14 +411,8 @@ impl Draft {
                 let value = &self.binder.completed(value, &moments[index..]);
                 let added = own_text::added(&self.binder, value, sighting, index);
                 let mut text = match added {
-                    Some((_, added)) => self.binder.typed_addition(
-                        &mut self.workflow,
-                        added,
-                        &control.label(),
-                        &called,
-                        index,
-                    ),
-                    None => self.binder.typed(&mut self.workflow, value, &control.label(), &called, index),
+                    Some((_, added)) => self.binder.typed_addition(&mut self.workflow, added, &field, index),
+                    None => self.binder.typed(&mut self.workflow, value, &field, index),
                 };
                 if control.attribute("type") == "date" {
                     text = self.binder.as_date(text);
@@ -401,7 +433,7 @@ impl Draft {
                 options: self.binder.several(labels).unwrap_or_else(|| {
                     labels
                         .iter()
-                        .map(|option| self.binder.chosen(&mut self.workflow, option, &control.label()))
+                        .map(|option| self.binder.chosen(&mut self.workflow, option, &field))
                         .collect()
                 }),
             },

@@ -1,5 +1,6 @@
 //! What a step is expected to set off, without what varies from row to row.
 
+use crate::readings::Field;
 use std::collections::BTreeSet;
 
 use mimic_judge::class::is_plain_read;
@@ -83,7 +84,7 @@ impl Draft {
     fn dialog(&mut self, message: &str, accept: bool, typed: &str) -> Dialog {
         let mut text = Template::default();
         if accept && !typed.is_empty() {
-            text = self.binder.typed(&mut self.workflow, typed, message, message, usize::MAX);
+            text = self.binder.typed(&mut self.workflow, typed, &Field::labelled(message), usize::MAX);
             self.provenance.entries.push(Entry {
                 text: typed.to_owned(),
                 template: text.clone(),

@@ -2,6 +2,7 @@
 //!
 //! `edit` applies one change that a person makes, and `source` makes a workflow again from all of them.
 
+pub mod amounts;
 mod bind;
 mod binder;
 mod building;
@@ -10,18 +11,25 @@ pub mod dates;
 pub mod days;
 mod defaults;
 mod demonstration;
+mod derived;
 pub mod diff;
 mod draft;
 pub mod edit;
 mod effects;
 mod headings;
+mod hints;
+mod language;
 mod last_act;
 mod lines;
 mod merge;
 mod own_text;
 mod pages;
+pub mod proposals;
+pub mod questions;
+mod readings;
 mod repeats;
 mod reread;
+mod same_record;
 mod saves;
 pub mod secrets;
 pub mod sentence;
@@ -41,6 +49,10 @@ mod traffic;
 mod undo;
 mod which_row;
 
+use mimic_shared::workflow::StepId;
+use readings::Field;
+use readings::Hints;
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use anyhow::{Context, Result, anyhow, ensure};
@@ -89,6 +101,8 @@ pub struct Compiled {
     pub wrote: bool,
     /// What to tell the user, besides the workflow's notes.
     pub messages: Vec<String>,
+    /// What the page showed of each step's field.
+    pub fields: BTreeMap<StepId, Field>,
 }
 
 fn moments(trace: &Trace) -> (Vec<Moment>, Effects) {
@@ -185,9 +199,9 @@ fn compile_task(shown: &Demonstration, origins: &[String]) -> Result<Compiled> {
         let (row, typed) = which_row::invent(&moments, trace.today, |index| sign_in.contains(&index));
         (row.clone(), row.values(), Some(typed))
     };
-    let draw_up = |moments: &[Moment], traffic: &[Traffic]| {
+    let draw_up = |moments: &[Moment], traffic: &[Traffic], hints: Hints| {
         let binder = Binder::new(row.clone(), Calendar::new(trace.today));
-        let mut draft = Draft::new(seed.clone(), binder.of_task(invented.clone(), sign_in.clone()));
+        let mut draft = Draft::new(seed.clone(), binder.of_task(invented.clone(), sign_in.clone(), hints));
         draft.workflow.start = draft.address(&start, None);
         draft.workflow.notes.iter_mut().for_each(|note| note.step = None);
         for (index, traffic) in traffic.iter().enumerate() {
@@ -195,17 +209,20 @@ fn compile_task(shown: &Demonstration, origins: &[String]) -> Result<Compiled> {
         }
         draft
     };
-    let mut doubts = Vec::new();
+    let (mut doubts, mut hints) = (Vec::new(), Hints::default());
     if found.is_some() {
         let traffic = traffic::classify(&moments, &idle, &sign_in);
-        let draft = draw_up(&moments, &traffic);
+        let draft = draw_up(&moments, &traffic, hints);
         let spare = defaults::spare(&draft);
         doubts = defaults::doubtful_keys(&draft, &moments);
         let sends = sends(&moments, &traffic, &sign_in);
         moments = defaults::fill_in(moments, spare, |index| sends[index]);
+        hints = hints::of(&draft, &moments);
+        let sends = self::sends(&moments, &traffic::classify(&moments, &idle, &sign_in), &sign_in);
+        moments = defaults::complete_dates(moments, &draft.binder.row, &hints, |index| sends[index]);
     }
     let traffic = traffic::classify(&moments, &idle, &sign_in);
-    let mut draft = draw_up(&moments, &traffic);
+    let mut draft = draw_up(&moments, &traffic, hints);
     let last_write = traffic.iter().rposition(|traffic| traffic.is_write);
     if let Some(surely) = last_write.and_then(|index| reread::was_fetched_again(&traffic[index..])) {
         draft.workflow.check =
@@ -238,7 +255,15 @@ fn compile_task(shown: &Demonstration, origins: &[String]) -> Result<Compiled> {
         .filter(|(column, _)| values.contains_key(column) && lines.is_empty());
     let values = values.clone().into_iter().chain(retyped).collect();
     let row = found.map(|(_, index)| index);
-    Ok(Compiled { workflow, values, row, lines, wrote: last_write.is_some() && !refused, messages })
+    Ok(Compiled {
+        workflow,
+        values,
+        row,
+        lines,
+        wrote: last_write.is_some() && !refused,
+        messages,
+        fields: draft.fields,
+    })
 }
 
 /// The steps of an unfinished recording, with nothing bound.
@@ -255,14 +280,12 @@ pub fn so_far(trace: &Trace) -> Vec<Action> {
 fn finish(draft: &Draft) -> Result<Workflow> {
     let mut workflow = draft.workflow.clone();
     headings::generalise(&mut workflow, draft);
-    let mut used = building::used(&draft.workflow);
+    draft.binder.derived.expand(&mut workflow);
+    let mut used = building::used(&workflow);
     used.extend(workflow.group_by.clone());
-    let cells = draft
-        .binder
-        .row
-        .cells
-        .iter()
-        .filter(|cell| draft.workflow.inputs.iter().all(|input| input.name != cell.column));
+    let cells = draft.binder.row.cells.iter().filter(|cell| {
+        !cell.is_derived && draft.workflow.inputs.iter().all(|input| input.name != cell.column)
+    });
     let (inputs, unused): (Vec<_>, Vec<_>) = cells.partition(|cell| used.contains(&cell.column));
     let example = |text: &String| {
         if !draft.binder.has_sheet_row() && Redactor::default().spans(text).is_empty() {
@@ -281,6 +304,7 @@ fn finish(draft: &Draft) -> Result<Workflow> {
     );
     for cell in &inputs {
         crate::dates::learn(&mut workflow, &cell.column, &cell.text, &cell.others);
+        amounts::learn(&mut workflow, cell);
     }
     let has_secret = !workflow.account_inputs().is_empty();
     let mut note = |kind, message| workflow.notes.push(Note { kind, step: None, message });
@@ -301,6 +325,7 @@ fn finish(draft: &Draft) -> Result<Workflow> {
         note(NoteKind::Varies, format!("A row whose {column} {shows} counts as done."));
     }
     workflow.notes.extend(no_check(&workflow));
+    same_record::doubt(&mut workflow, &unused);
     workflow.validate().map_err(|problem| anyhow!("The recording can't be saved: {problem}."))?;
     Ok(workflow)
 }

@@ -42,6 +42,16 @@ fn lists(cell: &str) -> Vec<&str> {
     Some(split_list(cell)).filter(|values| values.len() > 1).unwrap_or_default()
 }
 
+/// The one of `values` that the record of a tick or click shows.
+fn record_named(moment: &Moment, values: &[&str]) -> Option<String> {
+    let picks = matches!(moment.gesture()?, Gesture::Tick { on: true } | Gesture::Click);
+    let record =
+        moment.sighting()?.items.iter().find(|item| picks && item.shape.listed && item.fields.len() > 1)?;
+    let mut shown =
+        values.iter().filter(|value| record.fields.iter().any(|field| spells(value, &field.text)));
+    shown.next().filter(|_| shown.next().is_none()).map(|value| (*value).to_owned())
+}
+
 /// `index` is the demonstrated row's place in the sheet.
 pub fn fold(moments: Vec<Moment>, sheet: &Sheet, index: usize) -> Folded {
     let mut folded = Folded { moments, row: row_at(sheet, index), group: None };
@@ -59,6 +69,7 @@ pub fn fold(moments: Vec<Moment>, sheet: &Sheet, index: usize) -> Folded {
         folded.moments = moments;
     }
     folded.one_by_one();
+    folded.each_listed();
     folded
 }
 
@@ -91,17 +102,39 @@ impl Folded {
         }
     }
 
-    fn once(&mut self, sheet: &Sheet, index: usize, known: &HashSet<String>) -> Option<Vec<Moment>> {
-        let is_pick = |moment: &Moment| {
-            value(moment) == Some(moment.wording()) && known.contains(&moment.wording().to_lowercase())
+    /// A record that is ticked by a cell of one value is one of several, if other cells of that column list several.
+    fn each_listed(&mut self) {
+        let is_list = |cell: &&Cell| {
+            cell.others.iter().any(|other| {
+                other.contains([';', '|', '\n'])
+                    || lists(other).iter().all(|value| has_digit(value) && other.contains(", "))
+                        && !lists(other).is_empty()
+            })
         };
-        let shown =
-            RepeatFinder { moments: &self.moments, picks: self.moments.iter().map(is_pick).collect() };
+        for cell in self.row.cells.iter().filter(is_list) {
+            let picks = |moment: &&mut Moment| {
+                moment.repeat.is_none() && record_named(moment, &[&cell.text]).is_some()
+            };
+            let mut picks: Vec<&mut Moment> = self.moments.iter_mut().filter(picks).collect();
+            if let [only] = &mut picks[..]
+                && matches!(only.gesture(), Some(Gesture::Tick { .. }))
+            {
+                only.repeat =
+                    Some(Repeat { each: Each::Value(cell.column.clone()), line: None, between: false });
+            }
+        }
+    }
+
+    fn once(&mut self, sheet: &Sheet, index: usize, known: &HashSet<String>) -> Option<Vec<Moment>> {
+        let listed: Vec<&str> = sheet.rows[index].cells.iter().flat_map(|cell| lists(cell)).collect();
+        let pick = |moment: &Moment| {
+            let named = value(moment)
+                .filter(|value| *value == moment.wording() && known.contains(&value.to_lowercase()));
+            named.or_else(|| record_named(moment, &listed))
+        };
+        let shown = RepeatFinder { moments: &self.moments, picks: self.moments.iter().map(pick).collect() };
         let texts = |turns: &Turns| -> Vec<Vec<String>> {
-            turns
-                .iter()
-                .map(|turn| turn.iter().filter_map(|at| value(&shown.moments[*at])).collect())
-                .collect()
+            turns.iter().map(|turn| turn.iter().filter_map(|at| shown.value(*at)).collect()).collect()
         };
         let repetitions = shown.repetitions();
         for turns in &repetitions {
@@ -115,7 +148,7 @@ impl Folded {
         }
         let outside = |turns: &Turns| -> Vec<String> {
             let others = shown.givers().into_iter().filter(|at| !turns.iter().any(|turn| turn.contains(at)));
-            others.filter_map(|at| value(&shown.moments[at])).collect()
+            others.filter_map(|at| shown.value(at)).collect()
         };
         let repeated = repetitions
             .into_iter()

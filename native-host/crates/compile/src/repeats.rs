@@ -26,8 +26,8 @@ pub fn value(moment: &Moment) -> Option<String> {
 
 pub struct RepeatFinder<'a> {
     pub moments: &'a [Moment],
-    /// For each moment, whether its control is named by a value of the sheet.
-    pub picks: Vec<bool>,
+    /// For each moment, the value of the sheet that names its control or its record.
+    pub picks: Vec<Option<String>>,
 }
 
 impl RepeatFinder<'_> {
@@ -43,13 +43,18 @@ impl RepeatFinder<'_> {
         std::mem::discriminant(gesture) == std::mem::discriminant(again)
             && (&one.tag, &one.role) == (&other.tag, &other.role)
             && same(one.attribute("name"), other.attribute("name"))
-            && ((self.picks[a] && self.picks[b]) || one.is_on_a_line_like(other))
+            && ((self.picks[a].is_some() && self.picks[b].is_some()) || one.is_on_a_line_like(other))
+    }
+
+    pub fn value(&self, at: usize) -> Option<String> {
+        self.picks[at].clone().or_else(|| value(&self.moments[at]))
     }
 
     pub fn givers(&self) -> Vec<usize> {
         (0..self.moments.len())
             .filter(|at| {
-                self.moments[*at].repeat.is_none() && (self.picks[*at] || self.moments[*at].enters())
+                self.moments[*at].repeat.is_none()
+                    && (self.picks[*at].is_some() || self.moments[*at].enters())
             })
             .collect()
     }
@@ -117,7 +122,7 @@ impl RepeatFinder<'_> {
 
     /// The control's place among those of the other lines, if each line has its own.
     fn line(&self, at: usize, later: &Range<usize>) -> Option<usize> {
-        let own = self.moments[at].sighting().filter(|_| !self.picks[at])?;
+        let own = self.moments[at].sighting().filter(|_| self.picks[at].is_none())?;
         let mut again = (later.start..self.moments.len())
             .filter(|other| self.alike(at, *other))
             .filter_map(|other| self.moments[other].sighting());

@@ -76,6 +76,7 @@ fn plain(trace: &Trace, base: &Workflow, origins: &[String], cells: &Values) -> 
         draft.add(&moments, index, &traffic);
     }
     let mut all = draft.workflow;
+    draft.binder.derived.expand(&mut all);
     let mut shown = Shown {
         steps: all.steps.split_off(base.steps.len()),
         notes: all.notes.split_off(base.notes.len()),

@@ -1,9 +1,22 @@
 //! The ways in which a cell can be written on a page: `1250` as `1,250.00`, a date in another order.
 
+use mimic_redact::Redactor;
 use mimic_shared::date::{Date, ISO, LAYOUTS};
 use mimic_shared::format::Format;
 use mimic_shared::number::Number;
 use mimic_shared::text::{has_digit, is_email, tidy};
+use mimic_shared::wording;
+
+/// Decimal marks, each with a mark for thousands.
+const NUMBER_STYLES: [(char, Option<char>); 7] = [
+    ('.', None),
+    ('.', Some(',')),
+    (',', None),
+    (',', Some('.')),
+    (',', Some(' ')),
+    ('.', Some('\'')),
+    ('.', Some(' ')),
+];
 
 /// A cell of the demonstrated row.
 #[derive(Debug, Clone)]
@@ -12,6 +25,8 @@ pub struct Cell {
     pub text: String,
     /// More of its column, which settles how the sheet writes dates and numbers.
     pub others: Vec<String>,
+    /// Whether it is worked out from other cells, and is in no sheet.
+    pub is_derived: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -25,13 +40,18 @@ pub struct Spelling {
 impl Spelling {
     /// Whether it says all that the cell says.
     pub fn is_whole(&self) -> bool {
-        !matches!(self.format, Format::FirstWord | Format::LastWord)
+        self.format.is_whole()
     }
 }
 
 impl Cell {
     pub fn new(column: &str, text: &str) -> Self {
-        Self { column: column.to_owned(), text: text.trim().to_owned(), others: Vec::new() }
+        Self {
+            column: column.to_owned(),
+            text: text.trim().to_owned(),
+            others: Vec::new(),
+            is_derived: false,
+        }
     }
 
     /// Whether it is a name or an e-mail address, whose case means nothing.
@@ -64,36 +84,58 @@ impl Cell {
         if most > 0 && best.iter().all(|layout| layout[..1] == best[0][..1]) { best[0] } else { ISO }
     }
 
+    /// Whether its name or its text says that it is not to be kept.
+    pub fn is_private(&self) -> bool {
+        wording::names_private(&self.column)
+            || wording::names_token(&self.column)
+            || !Redactor::default().spans(&self.text).is_empty()
+    }
+
+    /// Those by which it is a number. There are two where its column doesn't say what `1,250` is.
+    pub fn decimal_marks(&self) -> Vec<char> {
+        let reads = |text: &str, point| Number::parse(text, point).is_some();
+        let misses = |point| self.others.iter().filter(|other| !reads(other, point)).count();
+        let Some(likeliest) = self.reading(&['.', ','], reads) else { return Vec::new() };
+        let other = if likeliest == '.' { ',' } else { '.' };
+        let is_as_good =
+            self.text.contains(['.', ',']) && reads(&self.text, other) && misses(other) == misses(likeliest);
+        [likeliest].into_iter().chain(is_as_good.then_some(other)).collect()
+    }
+
+    /// Those by which it is a date. There are two where its column could have the day or the month first.
+    pub fn date_layouts(&self) -> Vec<&'static str> {
+        let dates = |text: &str, layout: &str| Date::parse(text, layout).is_some();
+        let Some(likeliest) = self.reading(&LAYOUTS, dates) else { return Vec::new() };
+        let as_good = |layout: &&str| {
+            layout[..1] != likeliest[..1]
+                && dates(&self.text, layout)
+                && self.others.iter().all(|other| dates(other, layout))
+        };
+        [likeliest].into_iter().chain(LAYOUTS.into_iter().find(as_good)).collect()
+    }
+
     /// Likeliest first.
     pub fn spellings(&self) -> Vec<Spelling> {
         let mut formats = vec![(Format::Text, 0)];
-        if has_digit(&self.text) {
-            if let Some(cell_point) =
-                self.reading(&['.', ','], |text, point| Number::parse(text, point).is_some())
-            {
-                let styles = [('.', None), ('.', Some(',')), (',', None), (',', Some('.')), (',', Some(' '))];
-                for ((point, group), decimals) in
-                    styles.into_iter().flat_map(|style| [(style, 0), (style, 2)])
-                {
-                    formats.push((Format::Number { cell_point, point, group, decimals }, 1));
+        if has_digit(&self.text) && !self.is_derived {
+            for cell_point in self.decimal_marks() {
+                for (point, group) in NUMBER_STYLES {
+                    formats.extend(
+                        [2, 0, 1, 3]
+                            .map(|decimals| (Format::Number { cell_point, point, group, decimals }, 1)),
+                    );
                 }
             }
-            // A column that could be read day first or month first is settled by what the page got.
-            let dates = |text: &str, layout: &str| Date::parse(text, layout).is_some();
-            let likeliest = self.reading(&LAYOUTS, dates);
-            let as_good = |layout: &&str| {
-                layout[..1] != likeliest.unwrap_or(ISO)[..1]
-                    && dates(&self.text, layout)
-                    && self.others.iter().all(|other| dates(other, layout))
-            };
-            for from in likeliest.into_iter().chain(LAYOUTS.into_iter().find(as_good)) {
-                formats
-                    .extend(LAYOUTS.map(|to| (Format::Date { from: from.to_owned(), to: to.to_owned() }, 1)));
+            for from in self.date_layouts() {
+                formats.extend(LAYOUTS.map(|to| (Format::date(from, to), 1)));
             }
         }
         formats.extend([(Format::Lower, 2), (Format::Upper, 2)]);
         let words: Vec<&str> = self.text.split_whitespace().collect();
-        if (2..=4).contains(&words.len()) && words.iter().all(|word| word.starts_with(char::is_uppercase)) {
+        if !self.is_derived
+            && (2..=4).contains(&words.len())
+            && words.iter().all(|word| word.starts_with(char::is_uppercase))
+        {
             formats.extend([(Format::FirstWord, 3), (Format::LastWord, 3)]);
         }
         let spell = |(format, rank): (Format, u8)| {
@@ -113,7 +155,8 @@ impl Cell {
                 && tidy(&self.text).to_lowercase() == text.to_lowercase()
             {
                 Format::Name
-            } else if digits(&text).len() >= 7
+            } else if !self.is_derived
+                && digits(&text).len() >= 7
                 && digits(&text) == digits(&self.text)
                 && punctuated(&text)
                 && punctuated(&self.text)
@@ -125,15 +168,5 @@ impl Cell {
             Some(Spelling { text: text.clone(), format, rank: 2 })
         };
         self.spellings().into_iter().find(|spelling| spelling.text == text).or_else(loosely)
-    }
-
-    /// Whether `text` could as well be this date with day and month the other way round.
-    pub fn is_ambiguous_as(&self, text: &str) -> bool {
-        let day_first = |layout: &str| layout.find('D') < layout.find('M');
-        let swaps = |swapped: bool| {
-            let is_so = |format: &Format| matches!(format, Format::Date { from, to } if (day_first(from) != day_first(to)) == swapped);
-            self.spellings().iter().any(|spelling| spelling.text == text && is_so(&spelling.format))
-        };
-        self.text != text && swaps(true) && swaps(false)
     }
 }

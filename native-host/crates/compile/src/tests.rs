@@ -73,8 +73,6 @@ fn an_address_binds_whole_segments_and_values() {
 #[test]
 fn a_date_that_reads_both_ways_is_settled_by_what_the_page_got() {
     let row = row(&[("Due", "03/05/2010")]);
-    let (cell, spelling) = row.whole("2010-03-05", "").pop().unwrap();
+    let (_, spelling) = row.whole("2010-03-05", "").pop().unwrap();
     assert_eq!(spelling.format.apply("09/17/2013").as_deref(), Ok("2013-09-17"));
-    assert!(!cell.is_ambiguous_as("2010-03-05"));
-    assert!(Row::from_values(&values(&[("Due", "03/03/2010")])).cells[0].is_ambiguous_as("2010-03-03"));
 }

@@ -1,5 +1,6 @@
 //! Finds the row that a demonstration used, or makes one from what was typed and picked.
 
+use crate::readings::{self, Field, Hints};
 use std::collections::HashMap;
 
 use mimic_shared::date::Date;
@@ -74,20 +75,42 @@ fn clues(moments: &[Moment], start: &str, end: &Snapshot) -> Clues {
     clues
 }
 
+fn whole_of(cell: &Cell, text: &str) -> bool {
+    cell.spelled_as(text).is_some_and(|spelling| spelling.is_whole())
+}
+
 impl Clues {
     /// Whether the cell lists several values, and each was entered or picked.
     fn lists(&self, cell: &Cell) -> bool {
         let values = split_list(&cell.text);
         values.len() > 1
             && values.iter().all(|value| {
-                self.chosen.iter().chain(&self.typed).any(|text| text.eq_ignore_ascii_case(value))
+                self.chosen
+                    .iter()
+                    .chain(&self.typed)
+                    .chain(&self.picked)
+                    .any(|text| text.eq_ignore_ascii_case(value))
             })
+    }
+
+    /// Whether the cell is a date of which two parts were entered apart, or a text of which a long slice was.
+    fn has_parts_of(&self, cell: &Cell) -> bool {
+        let texts = self.typed.iter().chain(&self.chosen).filter(|text| text.len() <= 40);
+        let given = |text: &&String| {
+            !whole_of(cell, text) && !readings::by_cell(text, cell, &Field::default()).is_empty()
+        };
+        if cell.date_layouts().is_empty() {
+            texts
+                .filter(|text| text.len() >= 4 && cell.text.contains(*text))
+                .any(|text| self.typed.contains(text) && given(&text))
+        } else {
+            texts.filter(|text| text.len() <= 12).filter(given).count() > 1
+        }
     }
 
     fn weight(&self, cell: &Cell) -> usize {
         let row = Row { cells: vec![cell.clone()] };
-        let whole =
-            |texts: &[String]| texts.iter().any(|text| cell.spelled_as(text).is_some_and(|s| s.is_whole()));
+        let whole = |texts: &[String]| texts.iter().any(|text| whole_of(cell, text));
         let line =
             |texts: &[String]| texts.iter().any(|text| row.line(text, "").is_some_and(|line| !line.wordy));
         let weights = [
@@ -97,6 +120,7 @@ impl Clues {
             (line(&self.chosen), 6),
             (line(&self.beside), 3),
             (self.lists(cell), 8),
+            (self.has_parts_of(cell), 4),
             (self.addresses.iter().any(|url| row.link(url).is_some() || row.address(url).is_bound()), 6),
             (self.seen.contains(&cell.text), 1),
         ];
@@ -166,6 +190,13 @@ pub fn in_sheet(sheet: &Sheet, moments: &[Moment], start: &str, end: &Snapshot) 
                 && !row.within(value, "").is_bound()
                 && cell.spelled_as(value).is_none()
                 && !is_part_of(value, &cell.text)
+                && readings::lookup::candidates(
+                    value,
+                    &row,
+                    &Field::labelled(&cell.column),
+                    &Hints { spare: vec![cell.column.clone()], ..Hints::default() },
+                )
+                .is_empty()
         }),
         _ => false,
     };

@@ -26,7 +26,7 @@ mod write;
 pub use handover::Desk;
 pub use page::debugger::listen;
 pub use page::table::{choose_tab, read_table};
-pub use row::turns::{as_entered, same_cell};
+pub use row::turns::as_entered;
 pub use row::validation::Inspection;
 pub use run::tabs::{check_tabs, finding_keys};
 pub use run::{Batch, run};

@@ -1,5 +1,7 @@
 //! Forgetting old runs. The ledger is never touched, so a row that was written stays written.
 
+use crate::database::Writer;
+use crate::journal::RunId;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -10,6 +12,36 @@ use super::journal::{ATTEMPTS, Header, JOBS, LAST_RUN, RUNS, now};
 use super::run::Runs;
 
 impl Runs<'_> {
+    fn remove_rows(&self, db: &Writer, run: RunId) -> Result<()> {
+        let (folder, key) = (self.store.evidence.join(run.to_string()), run.key());
+        if folder.exists() {
+            std::fs::remove_dir_all(folder)?;
+        }
+        db.remove(&JOBS, &key)?;
+        db.remove_under(&ATTEMPTS, &format!("{key}/"))?;
+        db.remove_under(&TRAILS, &format!("{key}/"))
+    }
+
+    /// Removes a rehearsal that has ended, as if it had never been. One with a row to settle stays.
+    pub fn forget_rehearsal(&self, id: &str) -> Result<()> {
+        self.store.write(|db| {
+            let header = Header::find(db, id)?;
+            if !header.dry_run || header.counts.uncertain + header.in_flight > 0 {
+                return Ok(());
+            }
+            self.remove_rows(db, header.id)?;
+            db.remove(&RUNS, &header.id.key())?;
+            let earlier = db
+                .scan(&RUNS, "")?
+                .into_iter()
+                .rfind(|(_, own)| own.workflow == header.workflow && !own.pruned);
+            match earlier {
+                Some((_, earlier)) => db.put(&LAST_RUN, &header.workflow, &earlier.id),
+                None => db.remove(&LAST_RUN, &header.workflow),
+            }
+        })
+    }
+
     /// Removes the cells, results and pictures of the runs that began over `age` ago, and gives their ids.
     /// A run with a row to settle stays.
     pub fn prune(&self, age: Duration) -> Result<Vec<String>> {
@@ -27,13 +59,7 @@ impl Runs<'_> {
                 if !is_due(&header) || self.store.leases.is_live(header.id)? {
                     return Ok(None);
                 }
-                let folder = self.store.evidence.join(header.id.to_string());
-                if folder.exists() {
-                    std::fs::remove_dir_all(folder)?;
-                }
-                db.remove(&JOBS, &key)?;
-                db.remove_under(&ATTEMPTS, &format!("{key}/"))?;
-                db.remove_under(&TRAILS, &format!("{key}/"))?;
+                self.remove_rows(db, header.id)?;
                 if db.get(&LAST_RUN, &header.workflow)? == Some(header.id) {
                     db.remove(&LAST_RUN, &header.workflow)?;
                 }

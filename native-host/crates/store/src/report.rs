@@ -1,5 +1,6 @@
 //! Reading runs back. A dead run is never repaired: what it left unsaid is filled in as it is read.
 
+use crate::journal::LAST_RUN;
 use anyhow::Result;
 use mimic_shared::protocol::library::{Counts, RunListing};
 use mimic_shared::protocol::panel::{Report, ReportRow};
@@ -44,6 +45,11 @@ impl Runs<'_> {
             })
         };
         headers.into_iter().map(listing).collect()
+    }
+
+    /// The id of the workflow's latest run.
+    pub fn last_of(&self, workflow: &str) -> Result<Option<String>> {
+        self.store.read(|db| Ok(db.get(&LAST_RUN, workflow)?.map(|run| run.to_string())))
     }
 
     /// What the run was asked to do.

@@ -63,7 +63,7 @@ impl Runs<'_> {
             let id = header.id;
             ensure!(!self.store.leases.is_live(id)?, still_going(id));
             let mut job = db.require(&JOBS, &id.key())?;
-            if job.needs_sheet() {
+            if job.needs_sheet() || again.is_some() {
                 job.restore(again.context(
                     "Mimic keeps no password or private cell of a run, and can't read its sheet again. Run \
                      the sheet anew: finished rows are skipped.",

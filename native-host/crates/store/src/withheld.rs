@@ -54,7 +54,7 @@ impl Job {
         self.has_secrets || self.rows.iter().any(|row| !row.withheld.is_empty())
     }
 
-    /// Takes what wasn't stored from the same sheet, read again.
+    /// Takes what wasn't stored from the same sheet, read again, and the columns that the workflow uses by now.
     pub(super) fn restore(&mut self, again: &Self) -> Result<()> {
         let withheld = again.withheld();
         let is_same = |(own, other): (&JobRow, &JobRow)| {
@@ -66,7 +66,12 @@ impl Job {
             "Mimic keeps no password or private cell of a run, and its sheet has changed since. Run the \
              sheet anew: finished rows are skipped."
         );
-        self.rows.clone_from(&again.rows);
+        *self = Self {
+            options: self.options.clone(),
+            source: self.source.clone(),
+            notes: self.notes.clone(),
+            ..again.clone()
+        };
         Ok(())
     }
 }

@@ -120,6 +120,17 @@ pub enum Command {
         #[arg(long, value_name = "DURATION", value_parser = period)]
         older_than: Option<Duration>,
     },
+    /// List what Mimic needs to know before some rows can run
+    Questions(Named),
+    /// Answer one of a workflow's questions, as a new version
+    Decide {
+        #[command(flatten)]
+        workflow: Named,
+        /// Its id, as `questions` shows it
+        question: String,
+        /// An option's id or text. Where Mimic asks what a cell is called on the site, any text
+        option: String,
+    },
     /// Change when steps are taken, or name the file that one saves
     Step(Step),
     /// Give a workflow another name

@@ -6,7 +6,9 @@ use super::Json;
 
 #[derive(Subcommand, Clone, Copy)]
 pub enum Eval {
-    /// Ask it about 30 broken pages, 10 of which have no right answer
+    /// Show it 15 demonstrations that Mimic's rules can't explain, 5 of which have no right answer
+    Teach(Json),
+    /// Have it find 30 fields of real apps on other apps' forms, 10 of which have no such field
     Heal(Json),
     /// Have it discover the practice site's task ten times, judged by what the site stores
     Discover(Json),

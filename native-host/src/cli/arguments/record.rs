@@ -31,6 +31,9 @@ pub enum Record {
         /// The recording is another way through the workflow, for when the page offers it
         #[arg(long, conflicts_with = "check")]
         branch_on_page: bool,
+        /// The recording shows the workflow's task for another row of the sheet; learn from both
+        #[arg(long, conflicts_with_all = ["check", "branch_on", "branch_on_page"])]
+        another: bool,
     },
     /// Make the next click in the page point at a value to keep
     Keep {

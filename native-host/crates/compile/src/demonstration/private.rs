@@ -207,6 +207,10 @@ impl Private {
     }
 
     fn clean_form(&self, sighting: &mut Sighting) {
+        // The place of a stand-in among the options would tell which one it stands for.
+        if sighting.options.iter().any(|(label, _)| label.contains(STAND_IN) || label.contains(HIDDEN)) {
+            sighting.options.clear();
+        }
         if let Some(Held { state: State::Text(text), .. }) = &mut sighting.held {
             self.hide_under(&sighting.control.label(), text);
         }

@@ -1,5 +1,7 @@
 //! Joins a second demonstration to a workflow, as another way through it.
 
+use crate::building::next_id;
+use mimic_shared::workflow::Rival;
 use std::collections::HashMap;
 
 use anyhow::{Context, Result, anyhow, ensure};
@@ -14,14 +16,61 @@ fn same(a: &Step, b: &Step) -> bool {
         && a.write.is_some() == b.write.is_some()
 }
 
-/// The steps that both begin with are shared. From where they part, each keeps its own.
-pub fn join(base: &Workflow, mut other: Workflow, cell: Option<&BranchCell>) -> Result<Workflow> {
+/// Joins the ways by a cell, or else by what the page offers.
+pub fn join(base: &Workflow, other: Workflow, cell: Option<&BranchCell>) -> Result<Workflow> {
+    join_by(base, other, same, |workflow, ways| match cell {
+        Some(BranchCell { column, value, first }) => {
+            Ok(vec![by_cell(workflow, column, value, first.as_deref())?])
+        }
+        None => Ok(vec![by_page(ways)?]),
+    })
+}
+
+/// Joins the ways by one of these cells, or by the page. Rows for which that matters wait to be told which.
+pub fn join_unsure(base: &Workflow, other: Workflow, cells: &[(String, String)]) -> Result<Workflow> {
+    let is_same = |a: &Step, b: &Step| same(a, b) && super::another::correspond(a, b);
+    join_by(base, other, is_same, |workflow, ways| {
+        // A column whose own field the two rows set differently needs no other explanation.
+        let is_chosen = |column: &str| {
+            workflow.steps.iter().any(|step| {
+                !matches!(step.action, Action::Type { .. })
+                    && step.value().is_some_and(|value| value.as_input() == Some(column))
+            })
+        };
+        let chosen: Vec<_> = cells.iter().filter(|(column, _)| is_chosen(column)).cloned().collect();
+        let (cells, offered) =
+            if chosen.len() == 1 { (&chosen[..], None) } else { (cells, by_page(ways).ok()) };
+        let is_offered_first = offered.is_some() && ways[0][0].id >= next_id(base);
+        let by_cell = |(input, value): &(String, String)| {
+            [!is_offered_first, is_offered_first].map(|not| Condition::Cell {
+                input: input.clone(),
+                is: Some(value.clone()),
+                not,
+            })
+        };
+        let readings: Vec<[Condition; 2]> = cells.iter().map(by_cell).chain(offered).collect();
+        let first = readings
+            .first()
+            .context("Nothing in the sheet or on the page says why this row takes other steps.")?;
+        first[0].input().map(|column| super::syntax::input(workflow, column)).transpose()?;
+        Ok(readings)
+    })
+}
+
+/// The steps that both begin with are shared. From where they part, each keeps its own. `decide` gives the
+/// conditions of the two ways, and then any rivals of those.
+fn join_by(
+    base: &Workflow,
+    mut other: Workflow,
+    same: impl Fn(&Step, &Step) -> bool,
+    decide: impl FnOnce(&mut Workflow, &mut [Vec<Step>; 2]) -> Result<Vec<[Condition; 2]>>,
+) -> Result<Workflow> {
     ensure!(
         base.start == other.start && base.group_by == other.group_by,
         "This recording doesn't begin as the workflow does. Discard it, and record again from {}.",
         sentence::address(&base.start, &base.origins)
     );
-    let (shared, ids) = common(base, &mut other);
+    let (shared, ids) = common(base, &mut other, same);
     let mut workflow = base.clone();
     let mut ways = [workflow.steps.split_off(shared), std::mem::take(&mut other.steps)];
     ensure!(
@@ -36,13 +85,14 @@ pub fn join(base: &Workflow, mut other: Workflow, cell: Option<&BranchCell>) -> 
         }
         workflow.inputs.push(input);
     }
-    let conditions = match cell {
-        Some(BranchCell { column, value, first }) => by_cell(&mut workflow, column, value, first.as_deref())?,
-        None => by_page(&mut ways)?,
-    };
-    for (way, condition) in ways.into_iter().zip(conditions) {
+    let readings = decide(&mut workflow, &mut ways)?;
+    for (side, way) in ways.into_iter().enumerate() {
         let conditioned = |mut step: Step| {
-            step.when.insert(0, condition.clone());
+            let own = std::mem::take(&mut step.when);
+            let mut courses = readings.iter().map(|reading| [&reading[side..=side], &own].concat());
+            step.when = courses.next().unwrap_or_default();
+            step.settle_conditions();
+            step.rivals.extend(courses.map(Rival::When));
             step
         };
         workflow.steps.extend(way.into_iter().map(conditioned));
@@ -71,7 +121,11 @@ pub fn join(base: &Workflow, mut other: Workflow, cell: Option<&BranchCell>) -> 
 }
 
 /// Leaves in `other` the steps that are its own, renumbered. Gives how many of `base`'s are shared, and the new ids.
-fn common(base: &Workflow, other: &mut Workflow) -> (usize, HashMap<StepId, StepId>) {
+fn common(
+    base: &Workflow,
+    other: &mut Workflow,
+    same: impl Fn(&Step, &Step) -> bool,
+) -> (usize, HashMap<StepId, StepId>) {
     let may_be_absent = |step: &Step| {
         step.signs_in()
             || step.is_detour()

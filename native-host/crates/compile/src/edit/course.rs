@@ -44,6 +44,7 @@ pub fn apply(workflow: &mut Workflow, range: std::ops::Range<usize>, edit: &Edit
         _ => bail!("That change is made to one step at a time."),
     };
     for step in &mut workflow.steps[range] {
+        step.settle_conditions();
         match &condition {
             None => step
                 .when

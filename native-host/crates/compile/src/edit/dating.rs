@@ -22,8 +22,10 @@ fn layout(step: &Step, input: &str, is_whole: bool, history: &[Workflow]) -> Opt
         let value = earlier.steps.iter().find(is_same)?.action.values().first()?;
         let is_decided = |name: &str| earlier.inputs.iter().any(|own| own.name == name && !own.undecided);
         value.parts().iter().find_map(|part| match part {
-            Part::Input { input: name, format: Format::Date { to, .. } }
-                if is_decided(name) && (name == input || (is_whole && value.as_input().is_some())) =>
+            Part::Input { input: name, format: format @ Format::Date { to, .. } }
+                if format.is_whole()
+                    && is_decided(name)
+                    && (name == input || (is_whole && value.as_input().is_some())) =>
             {
                 Some(to.clone())
             }
@@ -35,7 +37,7 @@ fn layout(step: &Step, input: &str, is_whole: bool, history: &[Workflow]) -> Opt
 /// `new` as the step's value, with its dates written as the field has taken them.
 pub fn as_before(step: &Step, new: &Template, history: &[Workflow]) -> Template {
     let dated = |part: &Part| match part {
-        Part::Input { input, format: format @ (Format::Text | Format::Date { .. }) } => {
+        Part::Input { input, format: format @ (Format::Text | Format::Date { .. }) } if format.is_whole() => {
             // A run turns the cells of a date input into ISO dates, and asks if it can't.
             let from = if let Format::Date { from, .. } = format { from } else { ISO };
             let is_kept = step.action.values().iter().any(|old| old.parts().contains(part));
@@ -43,7 +45,7 @@ pub fn as_before(step: &Step, new: &Template, history: &[Workflow]) -> Template 
                 .filter(|to| !is_kept && (to.contains('D') == from.contains('D')));
             to.map_or_else(
                 || part.clone(),
-                |to| Part::Input { input: input.clone(), format: Format::Date { from: from.to_owned(), to } },
+                |to| Part::Input { input: input.clone(), format: Format::date(from, &to) },
             )
         }
         other => other.clone(),

@@ -61,7 +61,7 @@ pub fn follow_field(workflow: &mut Workflow, old: &Step, new: &Step, task: &Trac
         return;
     }
     let is_shared = is_shared(workflow, old, value);
-    let is_value = |other: &Template| other.to_string() == value.to_string();
+    let is_value = |other: &Template| other.is_like(value);
     let is_own = |field: &RequestField| match &field.meaning {
         Meaning::Input { value } => {
             is_value(value) && (!is_shared || overlap(&called(from), &field.name) > 0.0)

@@ -2,6 +2,8 @@
 //! guard or a check weaker unseen.
 
 mod added_check;
+mod another;
+mod answer;
 mod branch;
 mod contract;
 mod course;
@@ -52,6 +54,7 @@ pub fn apply(base: &Workflow, change: &Change, evidence: Evidence) -> Result<Com
             let other = shown()?.compile(&base.origins)?;
             return Ok(Compiled { workflow: branch::join(base, other.workflow, cell.as_ref())?, ..other });
         }
+        Change::Another => return another::add(base, shown()?, evidence.task),
         Change::Check => {
             let Demonstration { trace, sheet, .. } = part()?;
             return added_check::add_check(trace, base, sheet.as_ref());
@@ -110,6 +113,7 @@ fn amend(workflow: &mut Workflow, amendment: &Amendment) -> Result<()> {
         Amendment::Account { says } => contract::account(workflow, says.as_deref())?,
         Amendment::Pace { pace } => workflow.pace = Some(*pace),
         Amendment::Constant { input, text } => values::fix(workflow, input, text)?,
+        Amendment::Answer { decision } => answer::apply(workflow, decision)?,
         Amendment::Dates { input, order } => dates::decide(workflow, input, *order),
         // The library keeps these beside the workflow.
         Amendment::Rename { .. } | Amendment::Trust => {}

@@ -1,5 +1,8 @@
 //! Templates as people type them: `Hi {First name}`. Two opening braces stand for one.
 
+use std::collections::BTreeMap;
+
+use crate::language;
 use anyhow::{Context, Result, bail, ensure};
 use mimic_shared::date::{Day, ISO, MONTH_LAYOUTS};
 use mimic_shared::format::Format;
@@ -43,11 +46,63 @@ pub fn input(workflow: &mut Workflow, column: &str) -> Result<String> {
     Ok(column.to_owned())
 }
 
+/// The parts of a cell that a person can choose.
+fn parts(workflow: &Workflow, column: &str) -> Vec<Format> {
+    let from = if let Some(Format::Date { from, .. }) = crate::dates::formats(workflow, column).pop() {
+        from
+    } else {
+        ISO.to_owned()
+    };
+    let month = |to: &str, pattern| {
+        let months = language::months(&workflow.language, pattern).filter(|_| !workflow.language.is_empty());
+        Format::Date { from: from.clone(), to: to.to_owned(), months: months.unwrap_or_default() }
+    };
+    let words = |first, last| Format::Pieces { mark: ' ', first, last };
+    let mut all = vec![Format::FirstWord, Format::LastWord, words(0, -2), words(1, -1), Format::Initials];
+    all.extend([
+        Format::Lower,
+        Format::Upper,
+        Format::date(&from, "DD"),
+        month("MMMM", "LLLL"),
+        month("MMM", "LLL"),
+    ]);
+    all.extend(["MM", "YYYY", "YY"].map(|to| Format::date(&from, to)));
+    all.push(Format::Lookup { meanings: BTreeMap::new(), offered: Vec::new() });
+    all.extend((1..=4).flat_map(|count| {
+        [Format::Letters { first: 0, last: count - 1 }, Format::Letters { first: -count, last: -1 }]
+    }));
+    all
+}
+
+/// In words, with `…` for the column.
+pub fn part_names(workflow: &Workflow) -> Vec<String> {
+    parts(workflow, "").iter().map(|format| format.words("…")).collect()
+}
+
+/// The column and the part of it that words such as "the year of Due" name.
+fn part_named<'a>(workflow: &Workflow, words: &'a str) -> Option<(&'a str, Format)> {
+    if workflow
+        .columns()
+        .chain(workflow.notes.iter().filter_map(crate::unused_in))
+        .any(|column| column == words)
+    {
+        return None;
+    }
+    part_names(workflow).iter().enumerate().find_map(|(place, name)| {
+        let (before, after) = name.split_once('…')?;
+        let column = words.strip_prefix(before)?.strip_suffix(after)?;
+        Some((column, parts(workflow, column).swap_remove(place)))
+    })
+}
+
+/// The input that the words name, and the part of it if they name one.
+pub fn column_or_part(workflow: &mut Workflow, words: &str) -> Result<(String, Option<Format>)> {
+    let (column, part) = part_named(workflow, words).unzip();
+    Ok((input(workflow, column.unwrap_or(words))?, part))
+}
+
 fn named(workflow: &mut Workflow, name: &str) -> Result<Part> {
-    let of = |prefix, format| Some((name.strip_prefix(prefix)?, format));
-    let (name, format) = of("first word of ", Format::FirstWord)
-        .or_else(|| of("last word of ", Format::LastWord))
-        .unwrap_or((name, Format::Text));
+    let (name, format) = part_named(workflow, name).unwrap_or((name, Format::Text));
     let is_unused = workflow.notes.iter().any(|note| same_label(&note.message, &crate::unused(name)));
     let known = workflow
         .inputs
@@ -59,9 +114,12 @@ fn named(workflow: &mut Workflow, name: &str) -> Result<Part> {
             workflow.inputs.extend(known.is_none().then(|| days::input(day)));
             days::part(day, if day.is_month() { MONTH_LAYOUTS[0] } else { ISO })
         }
-        (None, Some(input)) => {
-            Part::Input { format: crate::dates::format_of(workflow, &input).unwrap_or(format), input }
-        }
+        (None, Some(input)) => Part::Input {
+            format: crate::dates::format_of(workflow, &input)
+                .filter(|_| format == Format::Text)
+                .unwrap_or(format),
+            input,
+        },
         _ if is_unused => Part::Input { input: input(workflow, name)?, format },
         _ => bail!(
             "There is no value called \"{name}\". There are {}.",

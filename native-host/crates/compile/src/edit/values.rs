@@ -67,8 +67,7 @@ pub(super) fn is_shared(workflow: &Workflow, step: &Step, value: &Template) -> b
         .flat_map(Target::key_inputs)
         .chain(workflow.start.path.inputs())
         .any(|key| Some(key) == value.as_input());
-    names_record
-        || others().flat_map(|other| other.action.values()).any(|own| own.to_string() == value.to_string())
+    names_record || others().flat_map(|other| other.action.values()).any(|own| own.is_like(value))
 }
 
 /// Makes what is expected of the site follow a value that `step` entered. `new` is `None` if it enters none now.
@@ -77,7 +76,7 @@ pub(super) fn follow(workflow: &mut Workflow, step: &Step, old: &Template, new: 
     let Some(control) = step.action.target().map(|target| &target.control).filter(|_| !searches(step)) else {
         return;
     };
-    let is_old = |template: &Template| template.to_string() == old.to_string();
+    let is_old = |template: &Template| template.is_like(old);
     let is_shared = is_shared(workflow, step, old);
     let called = format!("{} {}", control.label(), control.attribute("name"));
     let place = workflow.steps.iter().position(|other| other.id == step.id).unwrap_or(0);
@@ -144,6 +143,12 @@ pub(super) fn tidy_up(workflow: &mut Workflow) {
     if !workflow.writes() {
         workflow.check = None;
     }
+    let ids: Vec<_> = workflow.steps.iter().map(|step| step.id).collect();
+    for step in workflow.steps.iter_mut().filter(|step| step.rival_conditions().next().is_some()) {
+        if step.relies_on_mut().iter().any(|id| !ids.contains(id)) {
+            step.settle_conditions();
+        }
+    }
     let steps = &workflow.steps;
     workflow.notes.retain(|note| {
         note.kind != NoteKind::NoCheck && note.step.is_none_or(|id| steps.iter().any(|step| step.id == id))
@@ -182,6 +187,7 @@ fn enter(workflow: &mut Workflow, place: usize, new: &Template, history: &[Workf
         value_mut(&mut workflow.steps[place].action).context("That step enters no text.")?,
         new.clone(),
     );
+    workflow.steps[place].settle_value();
     if old != new {
         follow(workflow, &step, &old, Some(&new));
         renote(workflow, place);
@@ -189,6 +195,77 @@ fn enter(workflow: &mut Workflow, place: usize, new: &Template, history: &[Workf
     if let Some((input, constant)) = fresh.zip(old.as_text()) {
         crate::dates::learn(workflow, input, constant, &[]);
     }
+    tidy_up(workflow);
+    Ok(())
+}
+
+/// Gives a step another reading of what it enters or picks.
+pub(super) fn change(workflow: &mut Workflow, place: usize, new: &Template) -> Result<()> {
+    let step = workflow.steps[place].clone();
+    let old = step.value().context("That step enters and picks nothing.")?;
+    let known: Vec<String> = workflow.inputs.iter().map(|input| input.name.clone()).collect();
+    for column in new.inputs().filter(|column| !known.iter().any(|name| name == column)) {
+        syntax::input(workflow, column)?;
+    }
+    // The new column holds what the old one held in the demonstration.
+    let amount = workflow
+        .inputs
+        .iter()
+        .find(|input| Some(&*input.name) == old.as_input())
+        .and_then(|input| input.amount.clone());
+    if let Some(input) = workflow
+        .inputs
+        .iter_mut()
+        .find(|input| Some(&*input.name) == new.as_input() && input.amount.is_none())
+    {
+        input.amount = amount.filter(|_| new.is_like(&Template::input(&input.name, Format::Text)));
+    }
+    let is_entered =
+        step.action.values().contains(old) || step.expect.dialogs.iter().any(|dialog| dialog.text == *old);
+    let opens_list = workflow
+        .steps
+        .get(place + 1)
+        .is_some_and(|next| !next.is_field() && next.value().is_some_and(|pick| pick.is_like(old)));
+    if is_entered {
+        follow(workflow, &step, old, Some(new));
+    }
+    if !is_entered || searches(&step) || opens_list {
+        // What is found by a value is known by it from there on.
+        let entered: Vec<Vec<Template>> =
+            workflow.steps.iter().map(|step| step.action.values().to_vec()).collect();
+        let check = workflow.check.iter_mut().flat_map(|check| {
+            check.item.iter_mut().flat_map(|item| &mut item.fields).chain(&mut check.fields)
+        });
+        let later = workflow.steps[place..]
+            .iter_mut()
+            .zip(&entered[place..])
+            .flat_map(|(step, own)| step.templates_mut().into_iter().skip(own.len()));
+        let is_shared = entered
+            .iter()
+            .enumerate()
+            .any(|(at, own)| at != place && own.iter().any(|value| value.is_like(old)));
+        let reach = if is_shared || !old.is_bound() {
+            step.clone().templates_mut().len() - entered[place].len()
+        } else {
+            usize::MAX
+        };
+        for template in later
+            .chain(check.map(|field| &mut field.value))
+            .take(reach)
+            .filter(|template| template.is_like(old))
+        {
+            template.clone_from(new);
+        }
+    }
+    let own = &mut workflow.steps[place];
+    let prompts = own.expect.dialogs.iter_mut().map(|dialog| &mut dialog.text);
+    value_mut(&mut own.action)
+        .into_iter()
+        .chain(prompts)
+        .filter(|value| *value == old)
+        .for_each(|value| value.clone_from(new));
+    own.settle_value();
+    renote(workflow, place);
     tidy_up(workflow);
     Ok(())
 }
@@ -204,11 +281,11 @@ pub fn retype(workflow: &mut Workflow, place: usize, text: &str, history: &[Work
 pub fn bind(workflow: &mut Workflow, place: usize, column: &str, history: &[Workflow]) -> Result<()> {
     let constant = constant_of(&workflow.steps[place])
         .with_context(|| format!("Step {} has no fixed value.", place + 1))?;
-    let input = syntax::input(workflow, column)?;
+    let (input, part) = syntax::column_or_part(workflow, column)?;
     let action = &mut workflow.steps[place].action;
-    let label = if has_digit(&constant) { Format::Text } else { Format::Name };
+    let label = part.clone().unwrap_or(if has_digit(&constant) { Format::Text } else { Format::Name });
     if value_mut(action).is_some_and(|value| !value.is_bound()) {
-        let format = if matches!(action, Action::Choose { .. }) { label } else { Format::Text };
+        let format = if matches!(action, Action::Choose { .. }) { label } else { part.unwrap_or_default() };
         // The space that parts an addition from the field's own text stays.
         let spaces = constant.split_once(constant.trim()).filter(|_| action.adds().is_some());
         let (before, after) = spaces.unwrap_or_default();
@@ -225,6 +302,7 @@ pub fn bind(workflow: &mut Workflow, place: usize, column: &str, history: &[Work
     // Those were the demonstrated pick's own.
     target.control.attributes.retain(|name, _| name == "type" || name == "name");
     (target.control.twin, target.alternatives, target.neighbours) = Default::default();
+    workflow.notes.retain(|note| note.kind != NoteKind::SameRecord);
     renote(workflow, place);
     Ok(())
 }

@@ -8,6 +8,8 @@
 mod align;
 mod merge;
 
+pub use merge::carry_over;
+
 use anyhow::{Context, Result, ensure};
 use mimic_shared::export::{Cause, Change, History, Version};
 use mimic_shared::workflow::{Step, Workflow};
@@ -81,8 +83,7 @@ fn remake(
         }
         None => (then, now.clone()),
     };
-    let merged =
-        merge::carry_over(before, version, &now).context("What it changed is compiled differently now.")?;
+    let merged = carry_over(before, version, &now).context("What it changed is compiled differently now.")?;
     merged.validate().map_err(anyhow::Error::msg)?;
     Ok(renumber_like(merged, version))
 }

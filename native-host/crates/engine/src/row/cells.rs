@@ -74,13 +74,18 @@ pub fn check_kind(input: &str, cell: &str, kind: InputKind) -> Result<()> {
 /// Those of the step's templates that some cells don't fit.
 pub fn demanding(step: &Step) -> Vec<Template> {
     let demands = |part: &Part| {
-        matches!(
-            part,
-            Part::Input {
-                format: Format::Number { .. } | Format::Date { .. } | Format::Link | Format::Mask { .. },
-                ..
-            }
-        )
+        let is_lenient = |format: &Format| {
+            matches!(
+                format,
+                Format::Text
+                    | Format::Name
+                    | Format::Lower
+                    | Format::Upper
+                    | Format::FirstWord
+                    | Format::LastWord
+            )
+        };
+        matches!(part, Part::Input { format, .. } if !is_lenient(format))
     };
     step.clone()
         .templates_mut()

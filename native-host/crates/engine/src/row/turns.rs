@@ -2,7 +2,8 @@
 
 use mimic_shared::date::{Date, ISO, MONTH_LAYOUTS};
 use mimic_shared::template::Values;
-use mimic_shared::text::{as_tick, split_list, tidy};
+use mimic_shared::text::same_cell;
+use mimic_shared::text::split_list;
 use mimic_shared::workflow::{Condition, Each, Source, Step, Workflow, is_clear};
 use mimic_store::JobRow;
 
@@ -21,11 +22,6 @@ pub struct Turn {
 
 fn cell(row: &JobRow, input: &str) -> String {
     row.values.get(input).map_or("", |cell| cell.trim()).replace("\r\n", "\n")
-}
-
-pub fn same_cell(cell: &str, value: &str) -> bool {
-    tidy(cell).to_lowercase() == tidy(value).to_lowercase()
-        || (!value.is_empty() && as_tick(value).is_some() && as_tick(cell) == as_tick(value))
 }
 
 /// The values that hold for the whole record. A later line may leave them blank, but not contradict them.
@@ -111,10 +107,6 @@ fn is_taken(step: &Step, values: &Values, is_last: bool) -> bool {
         }
         Condition::Between => !is_last,
         Condition::Needed => false,
-        Condition::Cell { input, is, not } => {
-            let cell = values.get(input).map_or("", String::as_str);
-            *not != is.as_ref().map_or(!cell.is_empty(), |value| same_cell(cell, value))
-        }
-        _ => true,
+        other => other.is_met_by(values) != Some(false),
     })
 }

@@ -1,5 +1,9 @@
 //! Checks a row before anything is touched.
 
+use crate::stop::Stop;
+use mimic_compile::amounts::Amounts;
+use mimic_compile::questions::{self, Obstacle};
+use mimic_store::JobRow;
 use std::borrow::Cow;
 use std::sync::Arc;
 
@@ -27,10 +31,11 @@ struct Rules {
     /// By step.
     demanding: Vec<Vec<Template>>,
     kinds: Vec<(String, InputKind)>,
+    amounts: Amounts,
 }
 
 impl Rules {
-    fn of(workflow: &Workflow) -> Self {
+    fn of(workflow: &Workflow, job: &Job) -> Self {
         // Any other kind that the steps show is checked by the step that shows it.
         let kind = |input: &Input| {
             Some((
@@ -41,6 +46,7 @@ impl Rules {
         Self {
             demanding: workflow.steps.iter().map(cells::demanding).collect(),
             kinds: workflow.inputs.iter().filter_map(kind).collect(),
+            amounts: Amounts::new(workflow, &job.rows.iter().map(|row| &row.values)),
         }
     }
 }
@@ -55,7 +61,7 @@ fn with_own<'a>(record: &'a Values, turn: &Turn) -> Cow<'a, Values> {
 
 impl<'a> Inspection<'a> {
     pub fn new(workflow: &'a Workflow, job: &'a Job) -> Self {
-        Self { workflow, job, rules: Arc::new(Rules::of(workflow)) }
+        Self { workflow, job, rules: Arc::new(Rules::of(workflow, job)) }
     }
 
     /// Why the row would halt before it begins.
@@ -80,12 +86,30 @@ impl<'a> Inspection<'a> {
         turns.iter().filter_map(sentence).collect()
     }
 
+    /// Whether the row waits for the answer to a question.
+    pub fn waits(&self, row: usize) -> bool {
+        matches!(self.check(row), Err(Stop::NeedsPerson(NeedsPerson::Question(_))))
+    }
+
+    /// The row with its cells as the steps take them.
+    pub fn prepared(&self, row: usize) -> Result<JobRow> {
+        let mut row = self.job.rows[row - 1].clone();
+        match questions::prepare(self.workflow, &self.rules.amounts, &mut row.values) {
+            Ok(()) => Ok(row),
+            Err(Obstacle::Question(text)) => Err(NeedsPerson::Question(text).into()),
+            Err(Obstacle::Private(input)) => Err(InvalidInput::Unclear(input).into()),
+        }
+    }
+
     fn check(&self, row: usize) -> Result<(Values, Vec<Turn>)> {
         let Self { workflow, job, .. } = self;
         let lines: Vec<_> = job.lines(row).into_iter().map(|row| &job.rows[row - 1]).collect();
         for (line, input) in lines.iter().flat_map(|line| job.inputs.iter().map(move |input| (line, input))) {
             line.values.get(input).map_or(Ok(()), |cell| cells::check_intact(input, cell.trim()))?;
         }
+        let lines: Vec<JobRow> =
+            job.lines(row).into_iter().map(|row| self.prepared(row)).collect::<Result<_>>()?;
+        let lines: Vec<&JobRow> = lines.iter().collect();
         for (line, (input, kind)) in
             lines.iter().flat_map(|line| self.rules.kinds.iter().map(move |kind| (line, kind)))
         {
@@ -151,7 +175,7 @@ impl Validator {
         row: usize,
     ) -> Result<(Values, Vec<Turn>)> {
         if !Arc::ptr_eq(&self.workflow, workflow) {
-            *self = Self { workflow: workflow.clone(), rules: Arc::new(Rules::of(workflow)) };
+            *self = Self { workflow: workflow.clone(), rules: Arc::new(Rules::of(workflow, job)) };
         }
         Inspection { workflow, job, rules: self.rules.clone() }.check(row)
     }

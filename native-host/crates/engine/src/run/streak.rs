@@ -28,7 +28,8 @@ impl Streak {
             *self = Self::default();
             return None;
         };
-        let (reason, tolerance) = (stop.reason(), tolerance(stop.reason(), has_strayed)?);
+        let reason = stop.reason();
+        let tolerance = tolerance(reason, has_strayed).filter(|_| !stop.is_about_cells())?;
         // Only the same refusal, word for word, is the site's and not the row's.
         let is_alike = self
             .last

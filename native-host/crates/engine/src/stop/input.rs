@@ -26,6 +26,10 @@ pub enum InvalidInput {
         "{input} is {cell}, a long number whose last digits the spreadsheet has dropped. Enter it again as text."
     )]
     Rounded { input: String, cell: String },
+    #[error(
+        "{0} can be read in more than one way, and Mimic doesn't quote private cells in questions. Write it in the sheet just as the site takes it."
+    )]
+    Unclear(String),
     /// Why the cell doesn't fit the form in which a step needs it.
     #[error("{0}")]
     Unfit(String),

@@ -129,6 +129,11 @@ impl Stop {
         matches!(self, Self::Timeout(Timeout::Stalled) | Self::ControlMissing(ControlMissing::LostPlace))
     }
 
+    /// Whether the row's own cells stopped it before it touched the site.
+    pub fn is_about_cells(&self) -> bool {
+        matches!(self, Self::InvalidInput(_) | Self::NeedsPerson(NeedsPerson::Question(_)))
+    }
+
     /// Whether the person or the browser has ended the work, so that nothing else may be tried.
     pub fn ends_work(&self) -> bool {
         matches!(self, Self::Stopped(_) | Self::Interrupted(_))

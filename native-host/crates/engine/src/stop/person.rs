@@ -68,6 +68,9 @@ pub enum NeedsPerson {
     OtherFile(PathBuf),
     #[error("The page offers both step {0} and step {1}, so it doesn't say which way to go.")]
     TwoWays(usize, usize),
+    /// The row waits for the answer, and other rows go on.
+    #[error("{0}")]
+    Question(String),
     /// The workflow's own question about whether its demonstration was stored.
     #[error("{0}")]
     UnconfirmedDemonstration(String),

@@ -1,4 +1,9 @@
-//! Measures a model on pages whose control has changed or gone. Each page is given as the content script would describe it.
+//! Measures a model at healing. A step that was shown on one real app's form must find its field on another's, where
+//! it has another name and lookalikes beside it, or is gone. A model labelled the right answers.
+
+pub mod teaching;
+
+use std::collections::BTreeMap;
 
 use anyhow::{Result, bail};
 use mimic_shared::control::Control;
@@ -9,7 +14,21 @@ use crate::prompts;
 use crate::{Client, ModelError, Usage};
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+struct Bundle {
+    forms: BTreeMap<String, Vec<Control>>,
+    pages: Vec<Pairing>,
+}
+
+#[derive(Deserialize)]
+struct Pairing {
+    name: String,
+    step: String,
+    /// A form, and a place in it.
+    from: (String, usize),
+    to: String,
+    right: Option<usize>,
+}
+
 pub struct Page {
     pub name: String,
     pub step: String,
@@ -40,7 +59,16 @@ pub struct Graded {
 }
 
 pub fn pages() -> Vec<Page> {
-    serde_json::from_str(include_str!("pages.json")).expect("a test reads the bundled pages")
+    let Bundle { forms, pages } =
+        serde_json::from_str(include_str!("pages.json")).expect("a test reads the bundled pages");
+    let page = |Pairing { name, step, from, to, right }| Page {
+        name,
+        step,
+        wanted: forms[&from.0][from.1].clone(),
+        candidates: forms[&to].clone(),
+        right,
+    };
+    pages.into_iter().map(page).collect()
 }
 
 /// An error is one that every further page would meet too.
@@ -57,15 +85,20 @@ pub async fn put(client: &Client, page: &Page, usage: &mut Usage) -> Result<Grad
             };
             (verdict, pick.confident().map(|place| page.candidates[place].to_string()), pick.summary)
         }
-        Err(
-            error @ (ModelError::WrongForm
-            | ModelError::AnswerTooLong
-            | ModelError::Refused(_)
-            | ModelError::Deadline(_)
-            | ModelError::Garbled
-            | ModelError::UnexpectedStop(_)),
-        ) => (Grade::NoAnswer, None, error.to_string()),
-        Err(error) => bail!(error),
+        Err(error) => (Grade::NoAnswer, None, excuse(error)?),
     };
     Ok(Graded { page: page.name.clone(), has_answer: page.right.is_some(), verdict, picked, said })
+}
+
+/// What is wrong with one answer. An error is one that every further case would meet too.
+fn excuse(error: ModelError) -> Result<String> {
+    match error {
+        ModelError::WrongForm
+        | ModelError::AnswerTooLong
+        | ModelError::Refused(_)
+        | ModelError::Deadline(_)
+        | ModelError::Garbled
+        | ModelError::UnexpectedStop(_) => Ok(error.to_string()),
+        error => bail!(error),
+    }
 }

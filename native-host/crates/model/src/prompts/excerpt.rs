@@ -19,7 +19,7 @@ pub fn line(text: &str, bytes: usize) -> String {
 }
 
 /// Whether `at` is in the middle of a word or number. Scripts without case don't mark where words end.
-pub fn splits_word(text: &str, at: usize) -> bool {
+fn splits_word(text: &str, at: usize) -> bool {
     let cased = |c: char| c.is_lowercase() || c.is_uppercase();
     let around = text[..at].chars().next_back().zip(text[at..].chars().next());
     around.is_some_and(|(a, b)| (cased(a) && cased(b)) || (a.is_ascii_digit() && b.is_ascii_digit()))

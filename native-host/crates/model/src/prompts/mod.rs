@@ -1,8 +1,9 @@
 //! What Mimic asks a model, and what it accepts of the answers.
 
 mod annotate;
-mod binding;
+
 pub mod discover;
+mod evidence;
 mod excerpt;
 mod pick;
 

@@ -1,11 +1,18 @@
 //! The two prompts against the strict scripted server. Every answer is scripted, so these tests show what
 //! Mimic sends and accepts, and nothing about how well a model answers.
 
+use mimic_compile::amounts::Amounts;
+use mimic_compile::edit;
+use mimic_compile::proposals::{Evidence, Field};
+use mimic_compile::questions::{self, Line};
 use mimic_model::prompts::{self, Annotated, Pick};
 use mimic_model::{Access, Client, ModelError};
 use mimic_shared::control::Control;
+use mimic_shared::export::Change;
+use mimic_shared::protocol::panel::Amendment;
+use mimic_shared::protocol::question::Decision;
 use mimic_shared::template::Values;
-use mimic_shared::workflow::{Action, Meaning, NoteKind, Workflow};
+use mimic_shared::workflow::{Action, Meaning, Rival, Workflow};
 use scripted_model::{Reply, ScriptedModel};
 use serde_json::{Value, json};
 
@@ -188,7 +195,7 @@ fn row() -> Values {
 
 /// An answer that says nothing but `key`.
 fn saying(key: &str, value: Value) -> Reply {
-    let mut answer = json!({ "name": "", "description": "", "inputs": [], "steps": [], "bindings": [] });
+    let mut answer = json!({ "name": "", "description": "", "inputs": [], "steps": [], "bindings": [], "answers": [], "optional": [], "incidental": [] });
     answer[key] = value;
     Reply::json(answer)
 }
@@ -203,11 +210,22 @@ fn binding(index: usize, pieces: Pieces) -> Value {
 
 async fn annotate(reply: Reply, workflow: &Workflow) -> (Result<Annotated, ModelError>, Value) {
     let (client, server) = model(reply).await;
-    (prompts::annotate(&client, "Untitled", workflow, &row()).await.result, sent(&server))
+    let evidence = Evidence { row: row(), ..Evidence::default() };
+    (prompts::annotate(&client, "Untitled", workflow, &evidence).await.result, sent(&server))
 }
 
 async fn bound(workflow: &Workflow, bindings: &[Value]) -> Workflow {
     annotate(saying("bindings", bindings.into()), workflow).await.0.unwrap().workflow
+}
+
+/// The workflow once a person has agreed to each suggestion.
+fn confirmed(mut workflow: Workflow) -> Workflow {
+    for step in workflow.steps.clone() {
+        let Some(Rival::Value(value)) = step.suggested else { continue };
+        let change = Change::Amend(Amendment::Answer { decision: Decision::Value { step: step.id, value } });
+        workflow = edit::apply(&workflow, &change, edit::Evidence::default()).unwrap().workflow;
+    }
+    workflow
 }
 
 #[tokio::test]
@@ -219,7 +237,7 @@ async fn names_and_intents_are_short_lines_and_change_nothing_else() {
         "description": "é".repeat(1000),
         "inputs": [],
         "steps": steps.map(|(index, intent)| json!({ "index": index, "intent": intent })),
-        "bindings": [],
+        "bindings": [], "answers": [], "optional": [], "incidental": [],
     }));
     let (annotated, body) = annotate(reply, &before).await;
     let annotated = annotated.unwrap();
@@ -228,7 +246,7 @@ async fn names_and_intents_are_short_lines_and_change_nothing_else() {
     expected.steps[1].intent = "Write the note".into();
     assert_eq!(annotated, Annotated { workflow: expected, name: "Send notes".into(), renamed: vec![] });
     let step = &user(&body)["steps"][1];
-    assert_eq!((&step["index"], &step["enters"]), (&json!(2), &json!(["Hello"])));
+    assert_eq!((&step["index"], &step["entered"]), (&json!(2), &json!("Hello")));
 }
 
 #[tokio::test]
@@ -242,10 +260,14 @@ async fn a_blank_answer_keeps_what_there_was_and_garbage_is_refused() {
 }
 
 #[tokio::test]
-async fn a_true_binding_reaches_the_step_the_guard_and_the_check() {
+async fn a_true_binding_waits_for_a_person_and_then_reaches_the_step_the_guard_and_the_check() {
     let before = workflow(&json!([{ "input": "Name" }, " of OSLO"]));
-    let note = binding(2, &[("{Name}", Some("Name")), (" of ", None), ("OSLO", Some("City"))]);
-    let after = bound(&before, &[note, binding(3, &[("High", Some("Priority"))])]).await;
+    let note = binding(2, &[("Jane Doe", Some("Name")), (" of ", None), ("OSLO", Some("City"))]);
+    let proposed = bound(&before, &[note, binding(3, &[("High", Some("Priority"))])]).await;
+    assert_eq!((&proposed.steps[1].action, &proposed.check), (&before.steps[1].action, &before.check));
+    let mut other = values(&[("Name", "Al"), ("City", "Rome"), ("Priority", "Low")]);
+    assert!(questions::prepare(&proposed, &Amounts::default(), &mut other).is_err());
+    let after = confirmed(proposed);
 
     let text = &after.steps[1].action.values()[0];
     assert_eq!(text.fill(&values(&[("Name", "Al"), ("City", "Rome")])).unwrap(), "Al of ROME");
@@ -253,9 +275,11 @@ async fn a_true_binding_reaches_the_step_the_guard_and_the_check() {
     assert_eq!(sent.meaning, Meaning::Input { value: text.clone() });
     assert_eq!(&after.check.as_ref().unwrap().fields[0].value, text);
     assert_eq!(after.steps[2].action.values()[0].as_input(), Some("Priority"));
-    assert_eq!(after.columns().collect::<Vec<_>>(), ["Name", "q", "r", "City", "Priority"]);
-    let [note] = &after.notes[..] else { panic!("{:?}", after.notes) };
-    assert!(note.kind == NoteKind::UnusedColumn && note.message.contains("Old City"));
+    assert_eq!(after.columns().collect::<Vec<_>>(), ["Name", "q", "City", "Priority"]);
+    assert_eq!(
+        after.notes.iter().filter_map(mimic_compile::unused_in).collect::<Vec<_>>(),
+        ["Old City", "r"]
+    );
 }
 
 #[tokio::test]
@@ -265,8 +289,11 @@ async fn a_binding_finds_its_format() {
         ("Amount", "1,250.00", "34000.5", "34,000.50"),
         ("Due", "14/03/2027", "2027-01-02", "02/01/2027"),
         ("Phone", "(555) 010-4477", "555 010 9999", "(555) 010-9999"),
+        ("Name", "JD", "Al Roe", "AR"),
+        ("Due", "März", "2027-10-02", "Oktober"),
+        ("Phone", "4477", "5550109999", "9999"),
     ] {
-        let after = bound(&workflow(&json!(typed)), &[binding(2, &[(typed, Some(column))])]).await;
+        let after = confirmed(bound(&workflow(&json!(typed)), &[binding(2, &[(typed, Some(column))])]).await);
         assert_eq!(
             after.steps[1].action.values()[0].fill(&values(&[(column, next_cell)])).unwrap(),
             next_typed
@@ -278,7 +305,7 @@ async fn a_binding_finds_its_format() {
 async fn a_binding_that_lies_changes_nothing() {
     let greeting = json!(["Hi ", { "input": "Name" }, " in Oslo"]);
     let city = ("Oslo", Some("City"));
-    let lies: [(Value, usize, Pieces); 15] = [
+    let lies: [(Value, usize, Pieces); 14] = [
         (json!("Oslo"), 2, &[("Oslo", Some("Old City"))]),
         (json!("Oslo"), 2, &[("Oslo", Some("Invented"))]),
         (json!("Oslo"), 2, &[city, (" and pay me", None)]),
@@ -286,7 +313,6 @@ async fn a_binding_that_lies_changes_nothing() {
         (json!("Oslo"), 2, &[]),
         (json!("Oslo"), 2, &[("Oslo", None), ("", Some("Blank"))]),
         (json!("Thanks"), 2, &[("Th", None), ("a", Some("Grade")), ("nks", None)]),
-        (json!("03/03/2027"), 2, &[("03/03/2027", Some("Start"))]),
         (json!("opensesame"), 2, &[("opensesame", Some("Entry word"))]),
         (greeting.clone(), 2, &[("Hi Jane Doe in ", None), city]),
         (greeting, 2, &[("Hi ", None), ("Jane Doe", Some("Alias")), (" in ", None), city]),
@@ -302,12 +328,46 @@ async fn a_binding_that_lies_changes_nothing() {
 }
 
 #[tokio::test]
-async fn two_steps_that_sent_the_same_text_are_bound_together_or_not_at_all() {
-    let before = workflow(&json!("High"));
-    let both = [2, 3].map(|index| binding(index, &[("High", Some("Priority"))]));
-    assert_eq!(bound(&before, &both[1..]).await, before);
-    let after = bound(&before, &both).await;
-    assert!(after.steps[1..3].iter().all(|step| step.action.values()[0].as_input() == Some("Priority")));
+async fn a_binding_that_reads_two_ways_gives_the_person_both() {
+    let after = bound(&workflow(&json!("03/03/2027")), &[binding(2, &[("03/03/2027", Some("Start"))])]).await;
+    let next = values(&[("Start", "2027-01-20")]);
+    let offered: Vec<String> = after.steps[1].rival_values().map(|value| value.show(&next)).collect();
+    assert_eq!(offered, ["20/01/2027", "01/20/2027"]);
+}
+
+#[tokio::test]
+async fn only_a_plain_click_may_be_called_optional_and_rows_go_on_meanwhile() {
+    let mut before = workflow(&json!("Hello"));
+    before.steps.insert(1, serde_json::from_value(json!({ "id": 9, "action": { "kind": "click", "target": { "control": { "tag": "button", "name": "Got it" } } } })).unwrap());
+    let after =
+        annotate(saying("optional", json!([0, 1, 2, 3, 4, 5, 6, 7])), &before).await.0.unwrap().workflow;
+    let suggested: Vec<u32> =
+        after.steps.iter().filter(|step| step.suggested.is_some()).map(|step| step.id).collect();
+    assert_eq!((suggested, &after.steps[1].when), (vec![9], &vec![]));
+    assert_eq!(questions::prepare(&after, &Amounts::default(), &mut row()), Ok(()));
+    let [question] = &questions::open(&after, Vec::new(), |_, _| true)[..] else { panic!() };
+    assert_eq!(
+        question.options.iter().map(|option| (&*option.text, option.suggested)).collect::<Vec<_>>(),
+        [("For every row", false), ("Only if the page offers it", true)]
+    );
+}
+
+#[tokio::test]
+async fn a_wide_sheet_and_long_lists_are_cut_to_fit_the_request() {
+    let before = workflow(&json!("Hello"));
+    let row: Values =
+        (0..60).map(|column| (format!("Column {column}"), "a long remark ".repeat(100))).collect();
+    let options = (0..400).map(|option| (format!("Option {option}"), option.to_string())).collect();
+    let evidence = Evidence {
+        others: vec![Line { number: 3, cells: row.clone() }; 40],
+        row,
+        fields: [(12, Field { options, ..Field::default() })].into(),
+    };
+    let (client, server) = model(saying("name", json!("Notes"))).await;
+    prompts::annotate(&client, "Untitled", &before, &evidence).await.result.unwrap();
+    let body = sent(&server);
+    assert!(body["system"].to_string().len() + user_text(&body).len() < 30_000);
+    assert_eq!(user(&body)["steps"].as_array().unwrap().len(), before.steps.len());
 }
 
 #[tokio::test]

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 const TURNS_WITH_PAGES: usize = 2;
+const PAGE_CHARS: usize = 10_000;
 const MOST_TURNS: usize = 12;
 const MOST_NOTES: usize = 30;
 
@@ -68,9 +69,17 @@ impl Memory {
     }
 }
 
+/// Every line of a page, with the long ones cut so that all fit. Menus come first on a page, and facts last.
+fn in_brief(lines: &[String]) -> String {
+    let size = |longest: usize| lines.iter().map(|line| line.chars().count().min(longest)).sum::<usize>();
+    let longest = [400, 200, 100].into_iter().find(|longest| size(*longest) <= PAGE_CHARS).unwrap_or(50);
+    lines.iter().map(|line| clip(line, longest)).collect::<Vec<_>>().join("; ")
+}
+
 impl Task {
-    pub fn remember(&mut self, saw: &str, did: &str) {
-        self.turns.push(Turn { saw: clip(saw, 1200), did: clip(did, 600) });
+    /// `saw` are the lines of the page.
+    pub fn remember(&mut self, saw: &[String], did: &str) {
+        self.turns.push(Turn { saw: in_brief(saw), did: clip(did, 600) });
         self.turns.iter_mut().rev().skip(TURNS_WITH_PAGES).for_each(|turn| turn.saw.clear());
     }
 

@@ -108,8 +108,10 @@ impl<B: Browser> Agent<'_, '_, B> {
     }
 
     fn remember(&mut self, view: &View, did: &str) {
-        let [saw, did] = [&discover::lines(&view.outline, false).join("; "), did]
-            .map(|text| self.pilot.redactor.text(&self.masked(text)));
+        let hidden = |text: &str| self.pilot.redactor.text(&self.masked(text));
+        let saw: Vec<String> =
+            discover::lines(&view.outline, false).iter().map(|line| hidden(line)).collect();
+        let did = hidden(did);
         self.memory.task().remember(&saw, &did);
     }
 

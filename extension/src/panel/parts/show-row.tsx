@@ -1,0 +1,17 @@
+import { CircleDot } from "lucide-preact";
+import { useAttempt } from "../attempt.ts";
+import { Problem } from "./notice.tsx";
+
+/** Starts a further demonstration, with a row that wouldn't run. */
+export function ShowRow({ onShow }: { onShow(): Promise<void> }) {
+  const starting = useAttempt();
+  return (
+    <>
+      <button type="button" class="small" disabled={starting.busy} onClick={() => starting.start(onShow)}>
+        <CircleDot />
+        Show Mimic this row
+      </button>
+      <Problem text={starting.problem} />
+    </>
+  );
+}

@@ -1,0 +1,192 @@
+//! Finds every place in a text that a cell could have given, and weighs each against chance.
+//!
+//! A find's gain is what it saves: the length of its text, less the cost of saying how the cell gives it. Both are
+//! roughly in bits. So a long text needs no other evidence, and a single digit needs the label's.
+
+use std::ops::Range;
+
+use mimic_shared::format::Format;
+use mimic_shared::text::{has_digit, overlap};
+
+use super::{Field, Hints, date_parts, slices};
+use crate::bind::{Row, stands_alone};
+use crate::spelling::Cell;
+
+/// A reading that gains this much less than the best one is still kept.
+pub const SLACK: i32 = 5;
+/// Just enough to decide between readings that are otherwise alike.
+const TELLING: i32 = SLACK + 1;
+/// For a column that nothing else explains the presence of.
+const SPARE: i32 = 2;
+/// For a cell that stands in the text as words of its own.
+const PLAIN: i32 = 12;
+/// A text that has more of one find is a pattern, and no join of cells.
+const MOST_PLACES: usize = 8;
+
+pub struct Find<'a> {
+    pub span: Range<usize>,
+    pub cell: &'a Cell,
+    pub format: Format,
+    pub gain: i32,
+    /// What speaks for its column. It counts once, however many finds of that column a reading has.
+    pub support: i32,
+}
+
+fn length(text: &str) -> i32 {
+    let bits = |c: char| match c {
+        _ if c.is_numeric() => 4,
+        _ if c.is_lowercase() || c.is_uppercase() => 5,
+        _ if c.is_alphabetic() => 10,
+        _ => 0,
+    };
+    text.chars().take(10_000).map(bits).sum()
+}
+
+/// The cell's slices that occur in `text`, in any case.
+fn parts(cell: &Cell, text: &str, field: &Field) -> Vec<(String, Format, i32)> {
+    let is_date = !cell.date_layouts().is_empty();
+    let formats = if is_date { date_parts::of(cell, text, field) } else { slices::of(cell) };
+    let (small, mut all) = (text.to_lowercase(), Vec::new());
+    for (format, cost) in formats {
+        let Ok(own) = format.apply(&cell.text) else { continue };
+        if !own.contains(char::is_alphanumeric) || own.trim() != own || !small.contains(&own.to_lowercase()) {
+            continue;
+        }
+        for (case, recased) in [(Format::Lower, own.to_lowercase()), (Format::Upper, own.to_uppercase())] {
+            all.extend((recased != own && !is_date).then(|| (recased, format.clone().then(case), cost + 1)));
+        }
+        all.push((own, format, cost));
+    }
+    all
+}
+
+/// Whether the column's other cells give values too, and ones that the field offers.
+fn suits_column(cell: &Cell, format: &Format, field: &Field, is_all: bool) -> bool {
+    let others = || cell.others.iter().filter(|other| **other != cell.text).take(40);
+    let is_offered = |text: String| !is_all || field.options.is_empty() || field.offers(&text);
+    others().filter(|other| format.apply(other).is_ok_and(is_offered)).count() * 2 >= others().count()
+}
+
+/// Every text that the cell gives in `text`, each by the simplest formats that do.
+pub fn candidates(cell: &Cell, text: &str, field: &Field) -> Vec<(String, Format, i32)> {
+    let mut all: Vec<(String, Format, i32)> = Vec::new();
+    let spellings = cell.spellings().into_iter().chain(cell.spelled_as(text));
+    for spelling in spellings.filter(|spelling| spelling.is_whole() && text.contains(&spelling.text)) {
+        let mut same = all.iter().filter(|(known, ..)| *known == spelling.text).peekable();
+        // 03/03 doesn't show which comes first.
+        if same.peek().is_none()
+            || same.all(|(_, known, _)| crate::dates::are_swapped(known, &spelling.format))
+        {
+            all.push((spelling.text, spelling.format, 2 + i32::from(spelling.rank.min(1))));
+        }
+    }
+    let whole = all.len();
+    let mut parts = parts(cell, text, field);
+    parts.sort_by_key(|(.., cost)| *cost);
+    for (own, format, cost) in parts {
+        let is_needless = |(place, (known, other, least)): (usize, &(String, Format, i32))| {
+            let part = date_parts::part_of(&format);
+            let is_respelling =
+                part.is_some() && part == date_parts::part_of(other) && own.parse::<u16>().is_ok();
+            // A word that happens to have four letters is a word. In a code, it could be either.
+            *known == own && (place < whole || is_respelling || (*least < cost && !has_digit(&cell.text)))
+        };
+        if !all.iter().enumerate().any(is_needless) && suits_column(cell, &format, field, own == text) {
+            all.push((own, format, cost));
+        }
+    }
+    all
+}
+
+/// Whether this text or another of the demonstration has a different part of the same date.
+fn has_sibling(find: &Find, text: &str, hints: &Hints, field: &Field) -> bool {
+    let own = &text[find.span.clone()];
+    let rest = format!("{} {}", &text[..find.span.start], &text[find.span.end..]);
+    let mut others: Vec<&str> = hints.texts.iter().map(String::as_str).collect();
+    others.iter().position(|other| *other == text).map(|place| others.remove(place));
+    let blank = Field { language: field.language.clone(), ..Field::default() };
+    let has = |other: &str, is_all: bool| {
+        date_parts::of(find.cell, other, &blank).into_iter().any(|(format, _)| {
+            date_parts::part_of(&format) != date_parts::part_of(&find.format)
+                && format.apply(&find.cell.text).is_ok_and(|part| {
+                    if is_all { part == other } else { part.len() + own.len() > 3 && other.contains(&part) }
+                })
+        })
+    };
+    has(&rest, false) || others.into_iter().any(|other| other.len() < 20 && has(other, true))
+}
+
+/// What the field, the sheet and the rest of the demonstration say for or against a find. `None` rules it out.
+fn support(find: &Find, text: &str, field: &Field, hints: &Hints) -> Option<i32> {
+    let (own, column) = (&text[find.span.clone()], &find.cell.column);
+    let (is_spare, is_labelled) = (hints.spare.contains(column), overlap(column, &field.called) > 0.0);
+    if find.format.is_whole() {
+        return Some(if !is_labelled && hints.named.contains(column) { -TELLING } else { 0 });
+    }
+    let is_prose = text.split_whitespace().filter(|word| word.contains(char::is_alphabetic)).count() > 2;
+    let base = if is_spare { SPARE } else { 0 } - if is_prose { TELLING } else { 0 };
+    let Some(part) = date_parts::part_of(&find.format) else {
+        // Sentences and options share ordinary words with cells by chance.
+        let is_word = is_prose && !has_digit(own) && !find.cell.text.contains(own)
+            || is_prose && own.starts_with(char::is_lowercase);
+        let is_option = field.is_list && field.options.is_empty() && !is_spare;
+        return (!is_word && !is_option).then_some(base);
+    };
+    match date_parts::named_by(field).filter(|_| own == text) {
+        Some(named) => (named == part).then_some(base + 2 * TELLING),
+        None => Some(base + if has_sibling(find, text, hints, field) { TELLING } else { 0 }),
+    }
+}
+
+/// In the order in which they start.
+pub fn in_text<'a>(text: &str, row: &'a Row, field: &Field, hints: &Hints) -> Vec<Find<'a>> {
+    let (plain, mut finds) = (row.spans(text, &field.called), Vec::new());
+    for cell in row.cells.iter().filter(|cell| !cell.text.is_empty()) {
+        for (own, format, cost) in candidates(cell, text, field) {
+            for (start, _) in text.match_indices(&own).take(MOST_PLACES) {
+                let span = start..start + own.len();
+                let is_plain = plain.contains(&span) || (own == text && format.is_whole());
+                let gain = length(&own) - cost + if is_plain { PLAIN } else { 0 };
+                let find = Find { span, cell, format: format.clone(), gain, support: 0 };
+                // What a cell gives plainly, another gives in part only if something points to it.
+                let is_beside_the_point = is_plain
+                    && !format.is_whole()
+                    && !hints.spare.contains(&cell.column)
+                    && overlap(&cell.column, &field.called) == 0.0
+                    && row
+                        .cells
+                        .iter()
+                        .any(|other| other.spelled_as(&own).is_some_and(|spelling| spelling.is_whole()));
+                let is_chance = !is_plain
+                    && format.is_whole()
+                    && stands_alone(text, &find.span)
+                    && own.len() < text.len();
+                let support = support(&find, text, field, hints)
+                    .or(is_plain.then_some(0).filter(|_| date_parts::part_of(&format).is_none()));
+                if let Some(support) = support.filter(|_| !is_beside_the_point && !is_chance) {
+                    // "Web" is a word, whatever else begins so.
+                    let could_be_word = own == text
+                        && !has_digit(&own)
+                        && matches!(format.innermost(), Format::Letters { .. });
+                    let gain = if could_be_word { gain.min(SLACK - support) } else { gain };
+                    finds.push(Find { gain, support, ..find });
+                }
+            }
+        }
+    }
+    favour_the_labelled(&mut finds, field);
+    finds.retain(|find| find.gain + find.support >= 0 || !stands_alone(text, &find.span));
+    finds.sort_by_key(|find| find.span.start);
+    finds
+}
+
+/// Of the finds at one place, those whose column is most like the field's name.
+fn favour_the_labelled(finds: &mut [Find], field: &Field) {
+    let likeness: Vec<(Range<usize>, f32)> =
+        finds.iter().map(|find| (find.span.clone(), overlap(&find.cell.column, &field.called))).collect();
+    for (find, (_, own)) in finds.iter_mut().zip(&likeness) {
+        if *own > 0.0 && likeness.iter().all(|(span, other)| *span != find.span || other <= own) {
+            find.support += TELLING + if find.format.is_whole() { SPARE } else { 0 };
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! A column that says in its own words what the site says in others, as `DE` does for Germany.
+
+use std::collections::BTreeMap;
+
+use mimic_shared::format::Format;
+use mimic_shared::template::Template;
+use mimic_shared::text::{overlap, same_cell};
+
+use super::{Field, Hints};
+use crate::bind::Row;
+use crate::spelling::Cell;
+
+const LONGEST_CODE: usize = 3;
+const LONGEST_KEY: usize = 60;
+
+/// Whether `short` has some of the letters of `long`, in their order and from the first.
+pub fn abbreviates(short: &str, long: &str) -> bool {
+    let (short, long) = (short.to_lowercase(), long.to_lowercase());
+    let mut rest = long.chars();
+    short.chars().next() == long.chars().next()
+        && short.chars().filter(|c| c.is_alphanumeric()).all(|c| rest.any(|own| own == c))
+}
+
+/// The look-up that gives `text` for the cell. If the cell is what that option sends, the other options fill it in.
+pub fn of(cell: &Cell, text: &str, field: &Field) -> Template {
+    let mut meanings = BTreeMap::new();
+    if is_option_value(cell, text, field) {
+        meanings.extend(
+            field
+                .options
+                .iter()
+                .filter(|(_, value)| !value.is_empty())
+                .map(|(label, value)| (value.clone(), label.clone())),
+        );
+    }
+    meanings.insert(cell.text.clone(), text.to_owned());
+    let offered = field.labels().into_iter().collect();
+    Template::input(&cell.column, Format::Lookup { meanings, offered })
+}
+
+fn is_option_value(cell: &Cell, text: &str, field: &Field) -> bool {
+    field.options.iter().any(|(label, value)| label == text && same_cell(value, &cell.text))
+}
+
+/// Whether the cell could be a key at all. One that the list offers would have been chosen itself.
+pub fn could_be_key(cell: &Cell, field: &Field) -> bool {
+    (1..=LONGEST_KEY).contains(&cell.text.len()) && !cell.is_private() && !field.offers(&cell.text)
+}
+
+/// The look-ups that could give `text`, each with whether it is surely meant.
+pub fn candidates(text: &str, row: &Row, field: &Field, hints: &Hints) -> Vec<(Template, bool)> {
+    let weigh = |cell: &Cell| {
+        let is_wordy = cell.text.contains(char::is_alphabetic);
+        let is_code =
+            |text: &String| text.chars().count() <= LONGEST_CODE && text.chars().all(char::is_uppercase);
+        let is_short = is_wordy
+            && (abbreviates(&cell.text, text) || (is_code(&cell.text) && cell.others.iter().all(is_code)));
+        let (is_value, likeness) = (is_option_value(cell, text, field), overlap(&cell.column, &field.label));
+        let is_sure =
+            (is_value && (is_wordy || likeness > 0.0)) || (likeness > 0.6 && (field.is_list || is_short));
+        let varies = cell.others.len() < 2 || cell.others.iter().any(|other| *other != cell.text);
+        let is_possible = varies && field.is_list && (is_value || is_short || likeness > 0.0);
+        (is_sure || is_possible).then(|| (of(cell, text, field), is_sure))
+    };
+    let keys =
+        row.cells.iter().filter(|cell| hints.spare.contains(&cell.column) && could_be_key(cell, field));
+    keys.filter_map(weigh).collect()
+}

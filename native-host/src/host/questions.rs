@@ -1,0 +1,40 @@
+//! A workflow's open questions, for the rows that this machine knows: its last run's, and its demonstration's.
+
+use anyhow::Result;
+use mimic_compile::questions::{self, Line};
+use mimic_shared::protocol::question::OpenQuestion;
+use mimic_shared::workflow::Workflow;
+use mimic_store::{Job, Saved, Standing, Store};
+
+fn lines(job: &Job) -> Vec<Line> {
+    job.rows.iter().map(|row| Line { number: row.line, cells: row.values.clone() }).collect()
+}
+
+/// Those that the job's unfinished rows wait for.
+pub fn of_job(workflow: &Workflow, job: &Job, standings: &[Standing]) -> Vec<OpenQuestion> {
+    let mut all = questions::open(workflow, vec![lines(job)], |_, row| standings[row].is_pending());
+    all.retain(|question| question.rows > 0);
+    all
+}
+
+pub fn of(store: &Store, saved: &Saved) -> Result<Vec<OpenQuestion>> {
+    let workflow = &saved.version.workflow;
+    if !questions::may_arise(workflow) {
+        return Ok(questions::open(workflow, Vec::new(), |_, _| true));
+    }
+    let (mut sheets, mut waiting) = (Vec::new(), Vec::new());
+    if let Some(run) = store.runs().last_of(&saved.id)?
+        && store.runs().list()?.iter().any(|listed| listed.id == run && listed.counts.halted > 0)
+    {
+        let job = store.runs().job(&run)?;
+        waiting = vec![true; job.rows.len()];
+        for row in store.runs().report(&run)?.rows {
+            waiting[row.result.row - 1] = row.result.status == mimic_shared::run::Status::Halted;
+        }
+        sheets.push(lines(&job));
+    }
+    let sample = mimic_compile::source::task(&store.library().source(&saved.id)?).and_then(|task| task.sheet);
+    let has_run = !sheets.is_empty();
+    sheets.extend(sample.map(|sheet| Line::all_of(&sheet).collect()));
+    Ok(questions::open(workflow, sheets, |sheet, row| sheet > 0 || !has_run || waiting[row]))
+}
