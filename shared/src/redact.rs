@@ -245,6 +245,9 @@ impl Redactor {
             frame.url = self.clean_url(&frame.url);
         }
         self.clean_view(&mut [], sighting.pages.as_mut_slice());
+        for (_, field) in &mut sighting.untouched {
+            field.options.retain(|(label, value)| !self.holds_secret(label) && !self.holds_secret(value));
+        }
         sighting
             .untouched
             .retain(|(gesture, _)| !matches!(gesture, Gesture::Type { value } if self.holds_secret(value)));

@@ -72,7 +72,10 @@ test("a slow answer arrives in the background, and its proposal waits for a pers
       ["PK-503", "Deutschland"],
     ),
   );
-  const { promise: taught, resolve } = Promise.withResolvers<void>();
+  let resolve = () => {};
+  const taught = new Promise<void>((done) => {
+    resolve = done;
+  });
   const bindings = [{ index: 2, parts: [{ text: "Germany", column: "Land" }] }];
   await model.answerWith(() =>
     taught.then(() => ({
@@ -93,7 +96,7 @@ test("a slow answer arrives in the background, and its proposal waits for a pers
   await expect
     .poll(() => home.mimic("questions", "Parcels"))
     .toContain("The site's word for Land  [Claude suggests this]");
-  expect(statuses(await home.run("Parcels", "--rows", sheet))).toEqual(["skipped", "halted", "done"]);
+  expect(statuses(await home.run("Parcels", "--rows", sheet))).toEqual(["skipped", expect.stringContaining("needs_person"), "done"]);
   await home.mimic("decide", "Parcels", "2", "2");
   const [{ id }] = await home.json<{ id: string }[]>("questions", "Parcels");
   await home.mimic("decide", "Parcels", id, "Austria");

@@ -118,6 +118,9 @@ pub fn advice(run: &str, rows: &[ReportRow]) {
     if uncertain > ADVISED {
         say!("  and {} more: see `mimic report {run} --json`.", uncertain - ADVISED);
     }
+    if with(Status::Halted).any(|row| row.result.reason == Some(Reason::NeedsPerson)) {
+        say!("If a row waits for an answer, `mimic questions NAME` shows the options.");
+    }
     if with(Status::Halted).next().is_some() {
         say!(
             "A halted row wrote nothing. `mimic resume {run}` tries again. If you change the sheet, run it \

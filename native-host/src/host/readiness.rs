@@ -71,8 +71,10 @@ fn plan(store: &Store, workflow: &Workflow, job: &Job) -> Result<Result<Job, Rea
         .collect();
     rows.sort_by_cached_key(|row| Reverse(distance(job, shown, &job.rows[row - 1])));
     let mut jobs = rows.into_iter().take(CANDIDATES).map(|row| alone(job, row));
+    // A row with its own account would sign the person out.
+    let may_try = workflow.writes() && workflow.account_inputs().is_empty();
     Ok(jobs
-        .find(|job| workflow.writes() && Inspection::new(workflow, job).problem(1).is_none())
+        .find(|job| may_try && Inspection::new(workflow, job).problem(1).is_none())
         .ok_or(Readiness::Untried))
 }
 

@@ -115,6 +115,7 @@ impl Lesson {
             sheet: self.sheet().cloned(),
             from_page: self.sheet.as_ref().is_some_and(|(_, file)| file.page.is_some()),
             secret_cells: self.secret_cells.clone(),
+            private: earlier.iter().flat_map(|saved| self.private_in(&saved.version.workflow)).collect(),
             ..Demonstration::default()
         };
         let adds = self.check || self.is_further || self.replace.is_some() || self.branch.is_some();
@@ -137,11 +138,7 @@ impl Lesson {
             compiled = compile(&shown)?;
         }
         let earlier = earlier.map(|saved| saved.version.workflow);
-        shown.private = earlier
-            .iter()
-            .chain([&compiled.workflow])
-            .flat_map(|workflow| self.private_in(workflow))
-            .collect();
+        shown.private.extend(self.private_in(&compiled.workflow));
         let kept = shown.to_keep(&before, &change, evidence, &compiled);
 
         let mut seen = proposals::Evidence::new(&compiled, self.sheet());

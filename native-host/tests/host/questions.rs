@@ -306,3 +306,19 @@ fn two_choices_that_no_cell_spells_become_a_look_up() {
         ["Choose Post in Method", "Choose Freight in Method", "?"]
     );
 }
+
+#[test]
+fn a_private_column_is_never_the_key_of_a_look_up_or_the_reason_for_a_branch() {
+    let csv = "Item,Access token\nBolts,walnut\nRivets,pecan\nNuts,pecan\n";
+    let list = options(&["Wide", "Narrow"], &["71", "72"]);
+    let does = |item: &str| Person::default().types("Item", item).chooses("Access", "Wide", &list);
+    let office = Office::taught(csv, does("Bolts").saves(&[("item", "Bolts")]));
+    teach_another(
+        &office.store,
+        NAME,
+        csv,
+        does("Rivets").types("Courier", "Overnight").saves(&[("item", "Rivets")]),
+    );
+    let kept = office.store.transfer().export_with(&[], true).unwrap().text;
+    assert!(kept.contains("Overnight") && !kept.contains("walnut") && !kept.contains("pecan"));
+}

@@ -84,6 +84,6 @@ pub enum Readiness {
         label: String,
         message: String,
     },
-    /// No other row is left to do, or the task saves nothing.
+    /// No other row is left to do, or the task is not one to rehearse unasked.
     Untried,
 }

@@ -65,7 +65,7 @@ impl Workflow {
             Action::Upload { file, .. } if file.as_input() == name => Some(InputKind::File),
             Action::Tick { state, .. } if state.as_input() == name => Some(InputKind::YesNo),
             Action::PickDate { date, .. } if date.as_input() == name => Some(InputKind::Date),
-            Action::Choose { options, .. } if options.iter().any(|option| option.inputs().next() == name) => {
+            Action::Choose { options, .. } if options.iter().flat_map(Template::parts).any(|part| matches!(part, Part::Input { input, format } if Some(&**input) == name && format.is_whole())) => {
                 Some(InputKind::Choice)
             }
             Action::Type { target, text, .. }

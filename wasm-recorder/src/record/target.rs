@@ -16,6 +16,8 @@ use crate::widgets::calendar::Calendar;
 
 const MAX_UNTOUCHED: usize = 80;
 const MAX_OPTIONS: usize = 400;
+/// Enough for the months, in a list that nobody has touched.
+const FEW_OPTIONS: usize = 13;
 
 pub fn of(element: &Element) -> Sighting {
     let mut control = if dom::is(element, "body:not([contenteditable])") {
@@ -69,7 +71,7 @@ pub fn of(element: &Element) -> Sighting {
         }),
         searches: context::searches(element),
         default_button: describe::default_button(element),
-        options: options(element),
+        options: options(element, MAX_OPTIONS),
         language: language(element),
         control,
         ..Sighting::default()
@@ -90,8 +92,8 @@ pub fn of_spot(element: &Element, role: &str) -> Sighting {
     }
 }
 
-fn options(element: &Element) -> Vec<(String, String)> {
-    let is_listed = element.local_name() == "select" && state::options(element).nth(MAX_OPTIONS).is_none();
+fn options(element: &Element, most: usize) -> Vec<(String, String)> {
+    let is_listed = element.local_name() == "select" && state::options(element).nth(most).is_none();
     if is_listed { state::offered(element).collect() } else { Vec::new() }
 }
 
@@ -145,6 +147,7 @@ fn untouched(form: &Element) -> Vec<(Gesture, Sighting)> {
                 control,
                 frame: frame::address(),
                 references: references(&field),
+                options: options(&field, FEW_OPTIONS),
                 language: language(&field),
                 ..Sighting::default()
             },

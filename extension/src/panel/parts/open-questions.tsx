@@ -83,7 +83,7 @@ type OwnProps = { options: Choice[]; isAlone: boolean; onSay(words: string): voi
 
 function OwnWords({ options, isAlone, onSay }: OwnProps) {
   const [words, setWords] = useState("");
-const id = useId();
+  const id = useId();
   return (
     <form
       class="line own-words"
@@ -95,14 +95,22 @@ const id = useId();
       <label class="field grow" htmlFor={id}>
         {isAlone ? "On the site it is" : "Something else"}
         {options.length > 0 ? (
-          <select id={id} required value={words} onChange={({ currentTarget }) => setWords(currentTarget.value)}>
+          <select
+            id={id}
+            required
+            value={words}
+            onChange={({ currentTarget }) => setWords(currentTarget.value)}
+          >
             <option value="">Choose one</option>
             {options.map((option) => (
-<option key={option.id}>{option.text}</option>
+              <option key={option.id}>{option.text}</option>
             ))}
           </select>
         ) : (
-          <input id={id} type="text" required
+          <input
+            id={id}
+            type="text"
+            required
             value={words}
             onInput={({ currentTarget }) => setWords(currentTarget.value)}
           />

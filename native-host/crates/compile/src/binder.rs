@@ -108,8 +108,7 @@ impl Binder {
         row.cells.sort_by_key(|cell| self.was_entered(&cell.column));
         let mut readings = readings::of(text, &row, field, &self.hints);
         // A constant would keep a part of that cell in the workflow.
-        let is_private = |input: &str| row.cells.iter().any(|cell| cell.column == input && cell.is_private());
-        if readings[0].inputs().any(is_private) {
+        if readings[0].inputs().any(|input| self.hints.private.iter().any(|column| column == input)) {
             let fixed = readings[0].wording().len();
             readings.retain(|reading| reading.wording().len() <= fixed);
         }
@@ -205,7 +204,7 @@ impl Binder {
             let (column, was) =
                 (cell.column.clone(), std::mem::replace(&mut cell.text, text.trim().to_owned()));
             // Either a slip of the hand, or the column isn't meant.
-            if was != text.trim() && !cell.is_private() {
+            if was != text.trim() && !cell.is_private() && !self.hints.private.contains(&column) {
                 self.rivals = vec![template];
             }
             return Template::input(&column, Format::Text);

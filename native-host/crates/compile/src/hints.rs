@@ -1,5 +1,6 @@
 //! What a first draft shows about the demonstration as a whole, for reading each value again in its light.
 
+use crate::Demonstration;
 use mimic_shared::text::overlap;
 
 use crate::building;
@@ -8,7 +9,7 @@ use crate::readings::{Field, Hints};
 use crate::repeats::value;
 use crate::timeline::Moment;
 
-pub fn of(draft: &Draft, moments: &[Moment]) -> Hints {
+pub fn of(draft: &Draft, moments: &[Moment], shown: &Demonstration) -> Hints {
     let gives_value =
         |moment: &&Moment| moment.enters() || moment.sighting().is_some_and(|seen| seen.control.is_option());
     let entries: Vec<(String, Field)> = moments
@@ -29,6 +30,12 @@ pub fn of(draft: &Draft, moments: &[Moment]) -> Hints {
     });
     Hints {
         spare: row.values().into_keys().filter(|column| !used.contains(column)).collect(),
+        private: row
+            .cells
+            .iter()
+            .filter(|cell| shown.hides(&cell.column, &cell.text))
+            .map(|cell| cell.column.clone())
+            .collect(),
         named: named.values().into_keys().collect(),
         texts: entries.into_iter().map(|(text, _)| text).collect(),
     }

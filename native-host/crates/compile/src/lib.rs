@@ -217,7 +217,7 @@ fn compile_task(shown: &Demonstration, origins: &[String]) -> Result<Compiled> {
         doubts = defaults::doubtful_keys(&draft, &moments);
         let sends = sends(&moments, &traffic, &sign_in);
         moments = defaults::fill_in(moments, spare, |index| sends[index]);
-        hints = hints::of(&draft, &moments);
+        hints = hints::of(&draft, &moments, shown);
         let sends = self::sends(&moments, &traffic::classify(&moments, &idle, &sign_in), &sign_in);
         moments = defaults::complete_dates(moments, &draft.binder.row, &hints, |index| sends[index]);
     }
@@ -240,6 +240,7 @@ fn compile_task(shown: &Demonstration, origins: &[String]) -> Result<Compiled> {
     secrets::bind_columns(&mut draft, &moments, secret_cells);
     let mut workflow = finish(&draft)?;
     workflow.notes.extend(doubts);
+    sheet.into_iter().for_each(|sheet| same_record::doubt(&mut workflow, sheet));
     secrets::mark_private(&mut workflow, &draft.binder.row.values(), &values, &moments);
     if sheet.is_some() && found.is_none() {
         let message = "No row of the sheet fits what you did, so the workflow was saved as if there were no \
@@ -325,7 +326,7 @@ fn finish(draft: &Draft) -> Result<Workflow> {
         note(NoteKind::Varies, format!("A row whose {column} {shows} counts as done."));
     }
     workflow.notes.extend(no_check(&workflow));
-    same_record::doubt(&mut workflow, &unused);
+
     workflow.validate().map_err(|problem| anyhow!("The recording can't be saved: {problem}."))?;
     Ok(workflow)
 }

@@ -45,8 +45,7 @@ fn lists(cell: &str) -> Vec<&str> {
 /// The one of `values` that the record of a tick or click shows.
 fn record_named(moment: &Moment, values: &[&str]) -> Option<String> {
     let picks = matches!(moment.gesture()?, Gesture::Tick { on: true } | Gesture::Click);
-    let record =
-        moment.sighting()?.items.iter().find(|item| picks && item.shape.listed && item.fields.len() > 1)?;
+    let record = moment.sighting()?.items.iter().find(|item| picks && item.shape.listed)?;
     let mut shown =
         values.iter().filter(|value| record.fields.iter().any(|field| spells(value, &field.text)));
     shown.next().filter(|_| shown.next().is_none()).map(|value| (*value).to_owned())

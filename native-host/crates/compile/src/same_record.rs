@@ -3,24 +3,24 @@
 use mimic_shared::workflow::{Action, Note, NoteKind, Step, Workflow};
 
 use crate::building::next_id;
-use crate::spelling::Cell;
+use mimic_sheet::Sheet;
 
-/// Adds the question, if one of the `unused` columns could be what names each row's record.
-pub fn doubt(workflow: &mut Workflow, unused: &[&Cell]) {
-    let varies = |cell: &&&Cell| cell.others.iter().any(|other| *other != cell.text);
-    let Some(cell) =
-        unused.iter().find(varies).filter(|_| workflow.writes() && workflow.key_inputs().is_empty())
-    else {
+/// Adds the question, if a column that no step uses could be what names each row's record.
+pub fn doubt(workflow: &mut Workflow, sheet: &Sheet) {
+    let varies = |(place, column): &(usize, &String)| {
+        workflow.columns().all(|used| used != *column)
+            && sheet.rows.iter().any(|row| row.cells[*place] != sheet.rows[0].cells[*place])
+    };
+    let unused = sheet.columns.iter().enumerate().find(varies);
+    let Some((_, column)) = unused.filter(|_| workflow.writes() && workflow.key_inputs().is_empty()) else {
         return;
     };
     let Some(pinned) = workflow.notes.iter().find(|note| note.kind == NoteKind::Pinned) else { return };
     let is_in_record = |step: &Step| step.action.target().is_some_and(|target| !target.records.is_empty());
-    let saves_in_record = workflow.steps.iter().any(|step| step.write.is_some() && is_in_record(step));
-    if saves_in_record || workflow.saves_to_record(0) {
+    if workflow.steps.iter().any(is_in_record) || workflow.saves_to_record(0) {
         let message = format!(
             "Every row would change the record that you changed, because nothing that you typed or clicked shows \
-             the row's {}. Is that what you want?",
-            cell.column
+             the row's {column}. Is that what you want?"
         );
         workflow.notes.push(Note { kind: NoteKind::SameRecord, step: pinned.step, message });
     }

@@ -1,6 +1,7 @@
 //! Finds the row that a demonstration used, or makes one from what was typed and picked.
 
 use crate::readings::{self, Field, Hints};
+use mimic_shared::text::words;
 use std::collections::HashMap;
 
 use mimic_shared::date::Date;
@@ -89,23 +90,29 @@ impl Clues {
                     .iter()
                     .chain(&self.typed)
                     .chain(&self.picked)
+                    .chain(&self.beside)
                     .any(|text| text.eq_ignore_ascii_case(value))
             })
     }
 
-    /// Whether the cell is a date of which two parts were entered apart, or a text of which a long slice was.
+    /// Whether the cell is a date of which two parts were entered apart, or has a long word that went into a code.
     fn has_parts_of(&self, cell: &Cell) -> bool {
-        let texts = self.typed.iter().chain(&self.chosen).filter(|text| text.len() <= 40);
-        let given = |text: &&String| {
-            !whole_of(cell, text) && !readings::by_cell(text, cell, &Field::default()).is_empty()
-        };
         if cell.date_layouts().is_empty() {
-            texts
-                .filter(|text| text.len() >= 4 && cell.text.contains(*text))
-                .any(|text| self.typed.contains(text) && given(&text))
-        } else {
-            texts.filter(|text| text.len() <= 12).filter(given).count() > 1
+            let codes = self
+                .typed
+                .iter()
+                .filter(|text| text.len() <= 40 && !text.contains(' ') && !whole_of(cell, text));
+            let words = words(&cell.text);
+            return codes
+                .map(|code| code.to_lowercase())
+                .any(|code| words.iter().any(|word| word.len() >= 4 && code.contains(word)));
         }
+        let is_part = |text: &&String| {
+            text.len() <= 12
+                && !whole_of(cell, text)
+                && !readings::by_cell(text, cell, &Field::default()).is_empty()
+        };
+        self.typed.iter().chain(&self.chosen).filter(is_part).count() > 1
     }
 
     fn weight(&self, cell: &Cell) -> usize {

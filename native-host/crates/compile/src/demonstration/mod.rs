@@ -3,6 +3,7 @@
 mod private;
 mod trim;
 
+use crate::spelling::Cell;
 use std::collections::BTreeMap;
 use std::mem::discriminant;
 
@@ -79,6 +80,13 @@ impl Demonstration {
         kept.compiled = Some(again);
         check_size(&kept.to_json())?;
         Ok(kept)
+    }
+
+    /// Whether this cell of the sheet is a secret, or private.
+    pub(crate) fn hides(&self, column: &str, cell: &str) -> bool {
+        Cell::new(column, cell).is_private()
+            || self.private.iter().any(|name| same_label(name, column))
+            || self.secret_cells.iter().any(|secret| secret.text == cell.trim())
     }
 
     /// Whether the cells of every private input of `workflow` were taken out of it.

@@ -215,6 +215,7 @@ impl Private {
             self.hide_under(&sighting.control.label(), text);
         }
         for (gesture, field) in &mut sighting.untouched {
+            self.clean_form(field);
             if let Gesture::Type { value } = gesture {
                 self.hide_under(&field.control.label(), value);
             }

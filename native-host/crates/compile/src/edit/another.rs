@@ -1,6 +1,9 @@
 //! Takes in a further demonstration of the same task. It narrows the readings, and may show a step that only some
 //! rows take, or a second way through.
 
+use crate::readings::Field;
+use crate::readings::lookup::could_be_key;
+use crate::spelling::Cell;
 use std::mem::discriminant;
 
 use anyhow::{Result, ensure};
@@ -104,12 +107,7 @@ fn lookups(step: &Step, shown: [(&Values, &str); 2]) -> Vec<Template> {
             .filter(|other| !same_cell(other, cell) && (own.is_empty() || own.contains(&column.as_str())))?;
         let meanings =
             [(cell, was), (other, now)].map(|(cell, text)| (cell.trim().to_owned(), text.to_owned()));
-        let is_key = |(cell, _): &(String, String)| {
-            crate::readings::lookup::could_be_key(
-                &crate::spelling::Cell::new(column, cell),
-                &crate::readings::Field::default(),
-            )
-        };
+        let is_key = |(cell, _): &(String, String)| could_be_key(&Cell::new(column, cell), &Field::default());
         meanings.iter().all(is_key).then(|| {
             Template::input(column, Format::Lookup { meanings: meanings.into(), offered: Vec::new() })
         })
@@ -226,11 +224,8 @@ fn insert(workflow: &mut Workflow, place: usize, other: &Workflow, from: usize) 
 /// likelier than one that names the row.
 fn deciding(shown: &Demonstration, first: &Values, second: &Values) -> Vec<(String, String)> {
     let Some(sheet) = &shown.sheet else { return Vec::new() };
-    let differs = |(column, cell): &(&String, &String)| {
-        first.get(*column).is_none_or(|was| !same_cell(was, cell))
-            && !crate::spelling::Cell::new(column, cell).is_private()
-            && !shown.private.contains(column)
-    };
+    let differs =
+        |(column, cell): &(&String, &String)| first.get(*column).is_none_or(|was| !same_cell(was, cell));
     let repeats = |column: &str| {
         let cells = sheet
             .column(column)
@@ -262,15 +257,17 @@ pub fn add(base: &Workflow, shown: &Demonstration, task: Option<&Demonstration>)
     );
     let first =
         task.and_then(|task| task.compile(&base.origins).ok()).map(|task| task.values).unwrap_or_default();
-    let mut workflow = base.clone();
-    let rows = [&first, &other.values];
+    // What is learned from a cell is written into the workflow.
+    let mut second = other.values.clone();
+    second.retain(|column, cell| !shown.hides(column, cell));
+    let (mut workflow, rows) = (base.clone(), [&first, &second]);
     let Some(pairs) = align(base, &other, &first) else {
         let shared = base.steps.iter().zip(&other.workflow.steps).take_while(|(a, b)| correspond(a, b));
         for (place, (_, new)) in shared.enumerate() {
             narrow(&mut workflow, place, new, rows)?;
         }
         let workflow =
-            branch::join_unsure(&workflow, other.workflow.clone(), &deciding(shown, &first, &other.values))?;
+            branch::join_unsure(&workflow, other.workflow.clone(), &deciding(shown, &first, &second))?;
         return Ok(Compiled { workflow, ..other });
     };
     for pair in pairs.into_iter().rev() {

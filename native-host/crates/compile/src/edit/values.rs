@@ -70,6 +70,18 @@ pub(super) fn is_shared(workflow: &Workflow, step: &Step, value: &Template) -> b
     names_record || others().flat_map(|other| other.action.values()).any(|own| own.is_like(value))
 }
 
+/// `new` in place of a copy of the old value. Where one whole cell takes over from another, the copy keeps its spelling.
+fn respelled(copy: &Template, old: &Template, new: &Template) -> Template {
+    match (copy.parts(), old.parts(), new.parts()) {
+        (
+            [Part::Input { format, .. }],
+            [Part::Input { format: spelled, .. }],
+            [Part::Input { input, format: same }],
+        ) if format.is_whole() && same == spelled => Template::input(input, format.clone()),
+        _ => new.clone(),
+    }
+}
+
 /// Makes what is expected of the site follow a value that `step` entered. `new` is `None` if it enters none now.
 pub(super) fn follow(workflow: &mut Workflow, step: &Step, old: &Template, new: Option<&Template>) {
     // What is looked for is checked by what is found.
@@ -84,7 +96,9 @@ pub(super) fn follow(workflow: &mut Workflow, step: &Step, old: &Template, new: 
     let follow_in = |fields: &mut Vec<KeyField>| {
         let before = fields.len();
         fields.retain_mut(|field| {
-            is_shared || !is_old(&field.value) || new.map(|new| field.value = new.clone()).is_some()
+            is_shared
+                || !is_old(&field.value)
+                || new.map(|new| field.value = respelled(&field.value, old, new)).is_some()
         });
         fields.len() < before
     };
@@ -105,7 +119,7 @@ pub(super) fn follow(workflow: &mut Workflow, step: &Step, old: &Template, new: 
                 Meaning::Input { value }
                     if is_old(value) && (!is_shared || overlap(&called, &field.name) > 0.0) =>
                 {
-                    new.map(|new| *value = new.clone()).is_some()
+                    new.map(|new| *value = respelled(value, old, new)).is_some()
                 }
                 _ => true,
             });
@@ -254,7 +268,7 @@ pub(super) fn change(workflow: &mut Workflow, place: usize, new: &Template) -> R
             .take(reach)
             .filter(|template| template.is_like(old))
         {
-            template.clone_from(new);
+            *template = respelled(template, old, new);
         }
     }
     let own = &mut workflow.steps[place];

@@ -50,6 +50,9 @@ pub fn in_words(reading: &Template) -> String {
         Part::Input { input, format: format @ Format::Date { to, .. } } if format.is_whole() => {
             format!("{input} written as {to}")
         }
+        Part::Input { input, format: format @ Format::Date { months, .. } } if !months.is_empty() => {
+            format!("{} ({}…)", format.words(input), months[..months.len().min(3)].join(", "))
+        }
         Part::Input { input, format } => format.words(input),
         Part::Text(text) if text.trim().is_empty() => "a space".to_owned(),
         Part::Text(text) => format!("“{}”", clip(text, LONGEST)),

@@ -62,7 +62,10 @@ pub fn candidates(text: &str, row: &Row, field: &Field, hints: &Hints) -> Vec<(T
         let is_possible = varies && field.is_list && (is_value || is_short || likeness > 0.0);
         (is_sure || is_possible).then(|| (of(cell, text, field), is_sure))
     };
-    let keys =
-        row.cells.iter().filter(|cell| hints.spare.contains(&cell.column) && could_be_key(cell, field));
+    let keys = row.cells.iter().filter(|cell| {
+        hints.spare.contains(&cell.column)
+            && !hints.private.contains(&cell.column)
+            && could_be_key(cell, field)
+    });
     keys.filter_map(weigh).collect()
 }

@@ -32,6 +32,8 @@ pub struct Hints {
     pub spare: Vec<String>,
     /// The columns that went into a field of their own name.
     pub named: Vec<String>,
+    /// The columns of which no cell, and no part of one, may be written into the workflow.
+    pub private: Vec<String>,
     /// Everything that was typed or chosen.
     pub texts: Vec<String>,
 }

@@ -3,6 +3,7 @@
 use mimic_redact::Redactor;
 use mimic_shared::template::{Template, Values};
 use mimic_shared::trace::{Gesture, Sighting};
+use mimic_shared::workflow::Rival;
 use mimic_shared::workflow::{Action, Note, NoteKind, Workflow};
 
 use super::fixed::was_copied;
@@ -83,6 +84,11 @@ pub fn mark_private(workflow: &mut Workflow, cells: &Values, written: &Values, m
     }
     let redactor = Redactor::new(hidden, Vec::new());
     workflow.notes.iter_mut().for_each(|note| redactor.clean(&mut note.message));
+    for step in &mut workflow.steps {
+        step.rivals.retain(
+            |rival| !matches!(rival, Rival::Value(value) if !redactor.spans(&value.wording()).is_empty()),
+        );
+    }
     for target in workflow.steps.iter_mut().filter_map(|step| step.action.target_mut()) {
         target.neighbours.retain(|name| redactor.spans(name).is_empty());
     }

@@ -1,6 +1,5 @@
 //! One tab of a run, and its share of the rows.
 
-use crate::stop::NeedsPerson;
 use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
@@ -237,11 +236,7 @@ impl<'a, B: Browser> Worker<'a, B> {
         self.events.end_step();
         self.keep_picture(&ending).await;
         events::redact(&mut ending.result, run);
-        if matches!(ending.stop, Some(Stop::NeedsPerson(NeedsPerson::Question(_)))) {
-            self.events.warn_once(
-                "Some rows wait for an answer. The side panel and `mimic questions` show what is asked.",
-            );
-        } else if ending.result.reason != Some(Reason::InvalidInput) {
+        if !ending.stop.as_ref().is_some_and(Stop::is_about_cells) {
             (self.tried, self.last_used) = (self.tried + 1, Some(Instant::now()));
         }
         ending

@@ -50,7 +50,7 @@ impl Readiness {
         }
         let shown = self.demonstrated(&row.plan, step);
         let first = if shown.had_values() { filling_around(row.tab, found).await? } else { None };
-        let has_read = await_reads(row.tab).await?;
+        let has_read = await_requests(row.tab).await?;
         let was_busy = self.await_idle(row, sought, found).await?;
         check_record_fetch(row, step)?;
         let is_complete = |form: &Filling| shown.lack(form, form, Duration::ZERO) == Lack::Nothing;
@@ -127,7 +127,7 @@ impl Readiness {
                 wait.restart();
             }
             if lack == Lack::Nothing {
-                return await_reads(row.tab).await.map(drop);
+                return await_requests(row.tab).await.map(drop);
             }
             let quiet = wait.quiet(row.tab, false);
             let is_over = !wait.is_busy(row.tab, false)
@@ -174,7 +174,7 @@ fn may_redraw<B>(tab: &Tab<B>, request: &Request) -> bool {
 }
 
 /// Says whether there were any to wait for.
-async fn await_reads<B: Browser>(tab: &mut Tab<B>) -> Result<bool> {
+async fn await_requests<B: Browser>(tab: &mut Tab<B>) -> Result<bool> {
     let is_reading = |tab: &Tab<B>| tab.network.awaited().any(|exchange| may_redraw(tab, &exchange.request));
     let (wait, was_reading) = (Wait::new(), is_reading(tab));
     while is_reading(tab) && wait.elapsed() <= timeouts::READ {
