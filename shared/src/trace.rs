@@ -1,12 +1,12 @@
 //! What the recorder saw around each thing that the person did.
 
-use crate::heal::surroundings::Surroundings;
-use crate::is_default;
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
 use crate::control::Control;
+use crate::heal::surroundings::Surroundings;
+use crate::is_default;
 use crate::output::Kind;
 use crate::protocol::browser::FrameAddress;
 use crate::protocol::page::{Handle, State};
@@ -127,7 +127,7 @@ pub struct Sighting {
     pub searches: bool,
     /// The name of the button that Enter would press.
     pub default_button: String,
-    /// For a select, the label and value of each option, unless it has very many.
+    /// The label and value of each option of a select that hasn't very many. For an option, those drawn beside it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub options: Vec<(String, String)>,
     /// The language that the page declares there, such as `de-CH`.

@@ -96,7 +96,11 @@ test("a slow answer arrives in the background, and its proposal waits for a pers
   await expect
     .poll(() => home.mimic("questions", "Parcels"))
     .toContain("The site's word for Land  [Claude suggests this]");
-  expect(statuses(await home.run("Parcels", "--rows", sheet))).toEqual(["skipped", expect.stringContaining("needs_person"), "done"]);
+  expect(statuses(await home.run("Parcels", "--rows", sheet))).toEqual([
+    "skipped",
+    expect.stringContaining("needs_person"),
+    "done",
+  ]);
   await home.mimic("decide", "Parcels", "2", "2");
   const [{ id }] = await home.json<{ id: string }[]>("questions", "Parcels");
   await home.mimic("decide", "Parcels", id, "Austria");

@@ -80,6 +80,7 @@ test("from the practice site to ten rows done, and the results back in the sheet
       /Send.*Changes the site/,
     ]);
     await expect(panel.page.getByText("The column Topic is not used")).toBeVisible();
+    await expect(panel.page.getByText("Ready", { exact: true })).toBeVisible();
     const outlined = () =>
       page.evaluate(() =>
         document

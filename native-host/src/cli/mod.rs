@@ -36,8 +36,7 @@ use clap::{CommandFactory, Parser};
 use mimic_store::Store;
 use mimic_store::home::Home;
 
-use crate::print;
-use crate::setup;
+use crate::{print, setup};
 use arguments::{Arguments, Command, Eval};
 use hosts::Choice;
 

@@ -12,16 +12,18 @@ use super::library::version_in_use;
 use crate::host::{edit, review};
 use crate::print::{self, say};
 
-/// A list of countries is no use in a terminal.
-const MOST_OPTIONS: usize = 15;
-
 pub fn print(name: &str, questions: &[OpenQuestion]) {
     for OpenQuestion { id, text, options, rows, own_words, .. } in questions {
         let waiting =
             if *rows == 0 { String::new() } else { format!(" ({} waiting)", print::counted(*rows, "row")) };
         say!();
         say!("Question {id}{waiting}: {text}");
-        for option in options.iter().take(MOST_OPTIONS) {
+        if own_words.is_some() {
+            let labels: Vec<&String> = options.iter().map(|option| &option.text).collect();
+            say!("  The option is what the site calls it, such as {}.", quoted(&labels));
+            continue;
+        }
+        for option in options {
             say!(
                 "  Option {}: {}{}",
                 option.id,
@@ -29,9 +31,6 @@ pub fn print(name: &str, questions: &[OpenQuestion]) {
                 if option.suggested { "  [Claude suggests this]" } else { "" }
             );
             option.examples.iter().for_each(|example| say!("      {example}"));
-        }
-        if own_words.is_some() {
-            say!("  Or give the site's own words in place of an option, in quotes.");
         }
     }
     if let Some(first) = questions.first() {

@@ -1,6 +1,5 @@
 //! What the host does for each call, whether the side panel or the command line made it.
 
-use super::readiness;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
@@ -20,12 +19,11 @@ use super::secrets::Secrets;
 use super::teach::Lesson;
 use super::wire::Response;
 use super::{
-    CRASHED, Host, blocking, edit, forecast, highlight, job, practice, recording, review, runs, savings,
-    source, table,
+    CRASHED, Host, blocking, edit, forecast, highlight, job, practice, readiness, recording, review, runs,
+    savings, source, table,
 };
-use crate::import_export;
-use crate::settings;
 use crate::setup::extension_version;
+use crate::{import_export, settings};
 
 /// How many of a sheet's rows the panel previews.
 const PREVIEW_ROWS: usize = 20;

@@ -9,8 +9,7 @@ use mimic_shared::protocol::question::Decision;
 use mimic_shared::record::Shape;
 use mimic_shared::run::{Reason, Status};
 use mimic_shared::template::Values;
-use mimic_shared::text::clip;
-use mimic_shared::text::tidy;
+use mimic_shared::text::{clip, tidy};
 use mimic_store::{Saved, Store};
 
 use super::review;

@@ -12,6 +12,8 @@ use super::Host;
 
 /// Says whether the tab has it. Without a step, Mimic leaves the page again.
 pub async fn show(host: &Arc<Host>, workflow: String, step: Option<u32>) -> Result<bool> {
+    // No page is entered while another tab is being worked in.
+    let _turn = host.rehearsing.lock().await;
     let mut request = None;
     if let Some(id) = step.filter(|_| host.link.activity() == Activity::Idle) {
         let workflow = host.with_store(move |store| store.library().get(&workflow)).await?.version.workflow;

@@ -6,8 +6,7 @@ use mimic_judge::hazard;
 use mimic_shared::protocol::library::{ReviewCue, ReviewOutcome};
 use mimic_shared::protocol::panel::{Review, ReviewStep};
 use mimic_shared::template::Part;
-use mimic_shared::workflow::NoteKind;
-use mimic_shared::workflow::{Cued, Input, NamedOutcome, Pace, Step};
+use mimic_shared::workflow::{Cued, Input, NamedOutcome, NoteKind, Pace, Step};
 use mimic_store::{Saved, Store};
 
 fn in_words(part: &Part) -> Option<String> {

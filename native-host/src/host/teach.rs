@@ -1,14 +1,12 @@
 //! From a finished demonstration to a saved workflow. The local result is on disk before any model is asked.
 
-use super::adviser::{Adviser, Heard};
-use mimic_compile::proposals;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use mimic_compile::edit::{Evidence, apply};
 use mimic_compile::secrets::SecretCell;
 use mimic_compile::sentence::quoted;
-use mimic_compile::{Compiled, Demonstration, Trace};
+use mimic_compile::{Compiled, Demonstration, Trace, proposals};
 use mimic_model::Client;
 use mimic_shared::export::{BranchCell, Change};
 use mimic_shared::protocol::panel::{Answer, Branch, Rows, RunOptions, Upload};
@@ -17,6 +15,7 @@ use mimic_shared::workflow::{Note, NoteKind, Workflow};
 use mimic_sheet::{Opened, Sheet};
 use mimic_store::{Saved, Store, check_name};
 
+use super::adviser::{Adviser, Heard};
 use super::job::{self, inputs, start_origin};
 use super::{Host, columns, edit, review, secrets, source};
 

@@ -181,5 +181,8 @@ fn every_other_row_gets_the_right_value_or_waits() {
     tally.iter().for_each(|(name, (rows, waited))| println!("{name}: {waited} of {rows} rows waited"));
     let (rows, waited) = tally.values().fold((0, 0), |all, own| (all.0 + own.0, all.1 + own.1));
     println!("In all, {waited} of {rows} rows waited.");
-    assert!(waited * 3 < rows, "asking about everything is no answer");
+    // Asking about everything is no answer.
+    for name in ["constant", "amount with a dot", "amount with a comma", "year"] {
+        assert_eq!(tally.get(name).map_or(0, |(_, waited)| *waited), 0, "{name}");
+    }
 }

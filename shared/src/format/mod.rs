@@ -2,7 +2,6 @@
 
 mod words;
 
-use crate::text::{has_digit, same_but_for_case};
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
@@ -11,6 +10,7 @@ use crate::date::{Date, ISO};
 use crate::is_default;
 use crate::number::Number;
 use crate::request::split_url;
+use crate::text::{has_digit, same_but_for_case};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema, ts_rs::TS))]

@@ -1,8 +1,8 @@
 //! What a person can change about a workflow.
 
-use super::question::Decision;
 use serde::{Deserialize, Serialize};
 
+use super::question::Decision;
 use crate::date::DateOrder;
 use crate::workflow::{InputKind, Pace};
 

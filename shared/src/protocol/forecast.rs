@@ -1,8 +1,8 @@
 //! What can be told about a run before its first click.
 
-use super::question::OpenQuestion;
 use serde::{Deserialize, Serialize};
 
+use super::question::OpenQuestion;
 use crate::run::Plan;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

@@ -1,13 +1,12 @@
 //! What the side panel and the command line ask of the host.
 
-use super::discovery::{Ended, Goal, Leave, Unfinished};
-use super::forecast::Readiness;
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::discovery::{Ended, Goal, Leave, Unfinished};
 pub use super::edit::{Amendment, Edit, Meant};
-use super::forecast::Forecast;
+use super::forecast::{Forecast, Readiness};
 use super::library::{Arrival, RunListing, Savings};
 pub use super::library::{Difference, HeldRepairs, HistoryEntry, Listing, Review, ReviewStep};
 use crate::date::DateOrder;

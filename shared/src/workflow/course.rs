@@ -1,12 +1,11 @@
 //! Which steps a row takes, and how often.
 
-use crate::template::Values;
-use crate::text::same_cell;
 use serde::{Deserialize, Serialize};
 
 use super::StepId;
 use crate::is_default;
-use crate::template::Template;
+use crate::template::{Template, Values};
+use crate::text::same_cell;
 
 /// A step is taken only if all of its conditions hold. `not` turns one round.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -93,6 +93,14 @@ pub fn of_spot(element: &Element, role: &str) -> Sighting {
 }
 
 fn options(element: &Element, most: usize) -> Vec<(String, String)> {
+    if let Some(list) = dom::closest(element, "[role=listbox]").filter(|_| dom::is(element, "[role=option]"))
+    {
+        return dom::all(&list, "[role=option]")
+            .take(most)
+            .map(|option| names::name(&option))
+            .map(|name| (name.clone(), name))
+            .collect();
+    }
     let is_listed = element.local_name() == "select" && state::options(element).nth(most).is_none();
     if is_listed { state::offered(element).collect() } else { Vec::new() }
 }

@@ -1,7 +1,5 @@
 //! Decides where each typed value, choice and tick comes from.
 
-use crate::derived::Derived;
-use crate::readings::{self, Field, Hints};
 use std::collections::HashMap;
 use std::ops::Range;
 
@@ -18,6 +16,8 @@ use super::days::Calendar;
 use super::spelling::Cell;
 use super::timeline::Moment;
 use super::which_row::is_part_of;
+use crate::derived::Derived;
+use crate::readings::{self, Field, Hints};
 
 /// The demonstrated row, and where its cells have gone so far.
 #[derive(Default)]

@@ -1,6 +1,5 @@
 //! What a row takes from a page: values that are kept or pasted, ids for an address, and files.
 
-use crate::readings::Field;
 use mimic_judge::route;
 use mimic_shared::date::{Date, ISO};
 use mimic_shared::format::Format;
@@ -16,6 +15,7 @@ use super::shape::Entry;
 use super::spelling::Cell;
 use super::timeline::Moment;
 use super::which_row::fresh_name;
+use crate::readings::Field;
 
 impl Draft {
     fn fresh_input(&mut self, label: &str, source: Source) -> String {

@@ -1,6 +1,5 @@
 //! A field that already held the demonstrated row's value was never touched, but other rows need it filled.
 
-use crate::readings::{self, Field, Hints};
 use mimic_shared::template::Template;
 use mimic_shared::text::{as_tick, overlap, same_label};
 use mimic_shared::trace::{Gesture, Sighting};
@@ -11,6 +10,7 @@ use super::building;
 use super::draft::Draft;
 use super::spelling::Cell;
 use super::timeline::{Deed, Moment};
+use crate::readings::{self, Field, Hints};
 
 /// Whether the field is named for the cell's column and holds the cell.
 fn stands_for(cell: &Cell, gesture: &Gesture, field: &Sighting) -> bool {

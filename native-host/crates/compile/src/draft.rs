@@ -1,9 +1,6 @@
 //! Builds a workflow's steps from the merged moments, one after another.
 
-use crate::readings::Field;
-use mimic_shared::workflow::Rival;
-use std::collections::BTreeMap;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use mimic_judge::route;
 use mimic_shared::control::Kind;
@@ -15,9 +12,8 @@ use mimic_shared::template::{Part, Template};
 use mimic_shared::text::{clip, has_digit};
 use mimic_shared::trace::{Gesture, Held, Sighting};
 use mimic_shared::wording;
-use mimic_shared::workflow::Frame;
 use mimic_shared::workflow::{
-    Action, Address, Condition, Input, Note, NoteKind, Route, Step, StepId, Target, Workflow,
+    Action, Address, Condition, Frame, Input, Note, NoteKind, Rival, Route, Step, StepId, Target, Workflow,
 };
 
 use super::bind::Row;
@@ -28,6 +24,7 @@ use super::spelling::Cell;
 use super::timeline::{Deed, Moment, OUTSIDE};
 use super::traffic::Traffic;
 use super::{own_text, pages, site_values, target};
+use crate::readings::Field;
 
 #[derive(Default)]
 pub struct Draft {

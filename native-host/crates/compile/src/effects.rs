@@ -1,21 +1,17 @@
 //! What a step is expected to set off, without what varies from row to row.
 
-use crate::readings::Field;
 use std::collections::BTreeSet;
 
 use mimic_judge::class::is_plain_read;
 use mimic_judge::route;
 use mimic_shared::format::Format;
-use mimic_shared::request::Request;
-use mimic_shared::request::{Channel, split_url};
-use mimic_shared::template::Part;
-use mimic_shared::template::Template;
-use mimic_shared::template::Varies;
+use mimic_shared::request::{Channel, Request, split_url};
+use mimic_shared::template::{Part, Template, Varies};
 use mimic_shared::trace::Gesture;
 use mimic_shared::wording;
-use mimic_shared::workflow::Dialog;
-use mimic_shared::workflow::{Aside, Expect, Route, Step, StepId, Write};
-use mimic_shared::workflow::{HiddenIds, Meaning, RequestShape};
+use mimic_shared::workflow::{
+    Aside, Dialog, Expect, HiddenIds, Meaning, RequestShape, Route, Step, StepId, Write,
+};
 
 use super::building::next_id;
 use super::draft::Draft;
@@ -24,6 +20,7 @@ use super::shape::Entry;
 use super::timeline::{Exchange, Moment};
 use super::traffic::Traffic;
 use super::{saves, ticks};
+use crate::readings::Field;
 
 impl Draft {
     pub fn expect<'a>(&mut self, moment: &Moment, traffic: &Traffic<'a>) -> Expect {

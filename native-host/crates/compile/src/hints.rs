@@ -1,13 +1,12 @@
 //! What a first draft shows about the demonstration as a whole, for reading each value again in its light.
 
-use crate::Demonstration;
 use mimic_shared::text::overlap;
 
-use crate::building;
 use crate::draft::Draft;
 use crate::readings::{Field, Hints};
 use crate::repeats::value;
 use crate::timeline::Moment;
+use crate::{Demonstration, building};
 
 pub fn of(draft: &Draft, moments: &[Moment], shown: &Demonstration) -> Hints {
     let gives_value =

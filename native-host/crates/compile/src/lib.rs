@@ -49,9 +49,6 @@ mod traffic;
 mod undo;
 mod which_row;
 
-use mimic_shared::workflow::StepId;
-use readings::Field;
-use readings::Hints;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
@@ -63,7 +60,7 @@ use mimic_shared::protocol::browser::TabEvent;
 use mimic_shared::template::{Template, Values};
 use mimic_shared::trace::{Gesture, Snapshot};
 use mimic_shared::wording;
-use mimic_shared::workflow::{Action, Check, Finished, Input, Note, NoteKind, Workflow};
+use mimic_shared::workflow::{Action, Check, Each, Finished, Input, Note, NoteKind, StepId, Workflow};
 use mimic_sheet::Sheet;
 use serde::{Deserialize, Serialize};
 
@@ -71,6 +68,7 @@ use binder::Binder;
 use days::Calendar;
 pub use demonstration::Demonstration;
 use draft::Draft;
+use readings::{Field, Hints};
 pub use shown::{Shown, shown};
 pub use target::for_every_row;
 use timeline::{Deed, Effects, Moment};
@@ -284,6 +282,9 @@ fn finish(draft: &Draft) -> Result<Workflow> {
     draft.binder.derived.expand(&mut workflow);
     let mut used = building::used(&workflow);
     used.extend(workflow.group_by.clone());
+    used.extend(workflow.steps.iter().filter_map(|step| {
+        if let Some(Each::Value(input)) = &step.each { Some(input.clone()) } else { None }
+    }));
     let cells = draft.binder.row.cells.iter().filter(|cell| {
         !cell.is_derived && draft.workflow.inputs.iter().all(|input| input.name != cell.column)
     });

@@ -1,9 +1,9 @@
 //! A task in which every row would overwrite one record, though the sheet seems to be about several.
 
 use mimic_shared::workflow::{Action, Note, NoteKind, Step, Workflow};
+use mimic_sheet::Sheet;
 
 use crate::building::next_id;
-use mimic_sheet::Sheet;
 
 /// Adds the question, if a column that no step uses could be what names each row's record.
 pub fn doubt(workflow: &mut Workflow, sheet: &Sheet) {

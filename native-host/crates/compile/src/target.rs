@@ -136,8 +136,9 @@ pub fn target(sighting: &Sighting, row: &Row, changed: &[String], about: &[Strin
     let control = &sighting.control;
     let name = control.name.to_string();
     let mut records = records(sighting, row, changed);
-    // A radio button is told by its own label.
-    if control.kind() == Kind::Tick && records.iter().all(|record| record.lines == 1) {
+    // A radio button is told by its own label, and so is a box whose label is the cell.
+    let is_labelled = control.role.ends_with("radio") || row.line(&name, "").is_some();
+    if control.kind() == Kind::Tick && is_labelled && records.iter().all(|record| record.lines == 1) {
         records.clear();
     }
     let choice = row

@@ -1,20 +1,18 @@
 //! Finds the row that a demonstration used, or makes one from what was typed and picked.
 
-use crate::readings::{self, Field, Hints};
-use mimic_shared::text::words;
 use std::collections::HashMap;
 
 use mimic_shared::date::Date;
-use mimic_shared::text::{as_tick, clip, file_name, same_label, split_list, tidy};
+use mimic_shared::text::{as_tick, clip, file_name, same_label, split_list, tidy, words};
 use mimic_shared::trace::{Gesture, Snapshot};
 use mimic_shared::workflow::is_clear;
 use mimic_sheet::Sheet;
 
 use super::bind::Row;
-use super::own_text;
 use super::spelling::Cell;
-use super::target;
 use super::timeline::{Deed, Moment};
+use super::{own_text, target};
+use crate::readings::{self, Field, Hints};
 
 /// How many rows are looked at closely, and how many cells show how a column is written.
 const SHORTLIST: usize = 200;

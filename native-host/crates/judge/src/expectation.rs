@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use mimic_shared::protocol::page::State;
 use mimic_shared::request::{Channel, Request};
 use mimic_shared::template::{Template, Values};
-use mimic_shared::text::{as_tick, clip, without_digits};
+use mimic_shared::text::{as_tick, clip, split_list, without_digits};
 use mimic_shared::trace::References;
 use mimic_shared::wording;
 use mimic_shared::workflow::{Action, Meaning, RequestField, RequestShape, Step, StepId, Workflow};
@@ -208,11 +208,16 @@ impl Expectation {
     pub fn other_record(&self, request: &Request) -> Option<String> {
         let sent = route::fields(request);
         self.ids.iter().find_map(|(name, (allowed, count))| {
-            let values: Vec<&String> = sent
-                .iter()
-                .filter(|(field, value)| field == name && !value.is_empty())
-                .map(|(_, value)| value)
-                .collect();
+            let own = sent.iter().filter(|(field, value)| field == name && !value.is_empty());
+            // Several records may travel in one field, as in `ids=3,7`.
+            let listed = |value: &String| {
+                if *count > 1 && !allowed.contains(value) {
+                    split_list(value).into_iter().map(str::to_owned).collect()
+                } else {
+                    vec![value.clone()]
+                }
+            };
+            let values: Vec<String> = own.flat_map(|(_, value)| listed(value)).collect();
             let label = if name.starts_with('/') { "its address" } else { name.trim_start_matches('?') };
             // A list that mixes ids with other values, such as the arguments of a call, need only hold them.
             let mixed = name.ends_with("[]")

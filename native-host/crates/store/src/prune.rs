@@ -1,7 +1,5 @@
 //! Forgetting old runs. The ledger is never touched, so a row that was written stays written.
 
-use crate::database::Writer;
-use crate::journal::RunId;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -10,6 +8,8 @@ use super::database::Read;
 use super::evidence::TRAILS;
 use super::journal::{ATTEMPTS, Header, JOBS, LAST_RUN, RUNS, now};
 use super::run::Runs;
+use crate::database::Writer;
+use crate::journal::RunId;
 
 impl Runs<'_> {
     fn remove_rows(&self, db: &Writer, run: RunId) -> Result<()> {

@@ -1,6 +1,5 @@
 //! Reading runs back. A dead run is never repaired: what it left unsaid is filled in as it is read.
 
-use crate::journal::LAST_RUN;
 use anyhow::Result;
 use mimic_shared::protocol::library::{Counts, RunListing};
 use mimic_shared::protocol::panel::{Report, ReportRow};
@@ -10,6 +9,7 @@ use super::database::Read;
 use super::job::Job;
 use super::journal::{Header, JOBS, RUNS};
 use super::run::Runs;
+use crate::journal::LAST_RUN;
 
 impl Runs<'_> {
     /// Every run, oldest first.

@@ -3,7 +3,6 @@
 mod private;
 mod trim;
 
-use crate::spelling::Cell;
 use std::collections::BTreeMap;
 use std::mem::discriminant;
 
@@ -17,6 +16,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::edit::{self, Evidence};
 use crate::secrets::{self, SecretCell};
+use crate::spelling::Cell;
 use crate::{Compiled, Trace, compile_task, dates};
 use private::Private;
 

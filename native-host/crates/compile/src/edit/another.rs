@@ -1,9 +1,6 @@
 //! Takes in a further demonstration of the same task. It narrows the readings, and may show a step that only some
 //! rows take, or a second way through.
 
-use crate::readings::Field;
-use crate::readings::lookup::could_be_key;
-use crate::spelling::Cell;
 use std::mem::discriminant;
 
 use anyhow::{Result, ensure};
@@ -15,6 +12,9 @@ use mimic_shared::workflow::{Action, Condition, Meaning, Rival, Step, StepId, Wo
 use super::{answer, branch, syntax, values};
 use crate::building::next_id;
 use crate::questions::{Gives, gives, lookup, takes};
+use crate::readings::Field;
+use crate::readings::lookup::could_be_key;
+use crate::spelling::Cell;
 use crate::{Compiled, Demonstration, sentence};
 
 /// Whether the two do the same to the same control, whatever the values.

@@ -1,13 +1,14 @@
 //! Joins a second demonstration to a workflow, as another way through it.
 
-use crate::building::next_id;
-use mimic_shared::workflow::Rival;
 use std::collections::HashMap;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use mimic_shared::export::BranchCell;
-use mimic_shared::workflow::{Action, Condition, Input, Note, NoteKind, Source, Step, StepId, Workflow};
+use mimic_shared::workflow::{
+    Action, Condition, Input, Note, NoteKind, Rival, Source, Step, StepId, Workflow,
+};
 
+use crate::building::next_id;
 use crate::sentence;
 
 fn same(a: &Step, b: &Step) -> bool {

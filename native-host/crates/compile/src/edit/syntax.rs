@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use crate::language;
 use anyhow::{Context, Result, bail, ensure};
 use mimic_shared::date::{Day, ISO, MONTH_LAYOUTS};
 use mimic_shared::format::Format;
@@ -10,8 +9,8 @@ use mimic_shared::template::{Part, Template};
 use mimic_shared::text::same_label;
 use mimic_shared::workflow::{Input, NoteKind, Workflow};
 
-use crate::days;
 use crate::sentence::quoted;
+use crate::{days, language};
 
 fn written(part: &Part) -> String {
     match part {

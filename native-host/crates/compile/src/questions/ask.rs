@@ -153,25 +153,12 @@ fn about_meaning(workflow: &Workflow, place: usize, input: &str, cell: &str) -> 
     let step = &workflow.steps[place];
     let means =
         |text: &str| Decision::Meaning { step: step.id, cell: cell.to_owned(), text: text.to_owned() };
-    let mut labels: Vec<String> = match doubts::lookup(step) {
-        Some((_, Format::Lookup { meanings, offered })) if offered.is_empty() => {
-            let beside = step
-                .action
-                .target()
-                .filter(|target| target.control.is_option())
-                .into_iter()
-                .flat_map(|target| &target.neighbours);
-            meanings
-                .values()
-                .chain(beside)
-                .cloned()
-                .collect::<std::collections::BTreeSet<_>>()
-                .into_iter()
-                .collect()
+    let mut labels = Vec::new();
+    if let Some((_, Format::Lookup { meanings, offered })) = doubts::lookup(step) {
+        for label in offered.iter().chain(meanings.values()) {
+            labels.extend((!labels.contains(label)).then(|| label.clone()));
         }
-        Some((_, Format::Lookup { offered, .. })) => offered.clone(),
-        _ => Vec::new(),
-    };
+    }
     labels.sort_by_key(|label| (overlap(cell, label) == 0.0, !abbreviates(cell, label)));
     let text = format!(
         "The sheet has “{}” for {input}. What is that called in {}?",
@@ -179,10 +166,10 @@ fn about_meaning(workflow: &Workflow, place: usize, input: &str, cell: &str) -> 
         field(step)
     );
     let id = format!("{}-{}", place + 1, &digest(&cell.to_lowercase())[..5]);
-    OpenQuestion {
-        own_words: Some(means("")),
-        ..question(id, place, text, labels.into_iter().map(|label| choice(label.clone(), means(&label))))
-    }
+    // An option goes by its own text, since a number could be a text too.
+    let options =
+        labels.into_iter().map(|label| Choice { id: label.clone(), ..choice(label.clone(), means(&label)) });
+    OpenQuestion { options: options.collect(), own_words: Some(means("")), ..question(id, place, text, []) }
 }
 
 fn first_use(workflow: &Workflow, input: &str) -> usize {
@@ -232,10 +219,11 @@ pub fn about_date(
     DateQuestion { input, example, day_first, month_first, .. }: DateQuestion,
 ) -> OpenQuestion {
     let place = first_use(workflow, &input);
+    let is_one_day = day_first == month_first;
     let options = [(DateOrder::DayFirst, "day", day_first), (DateOrder::MonthFirst, "month", month_first)]
         .map(|(order, first, date)| {
             choice(
-                format!("{date}: the {first} comes first"),
+                if is_one_day { format!("The {first} comes first") } else { date },
                 Decision::Dates { input: input.clone(), order },
             )
         });

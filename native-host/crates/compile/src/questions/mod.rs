@@ -3,13 +3,13 @@
 mod ask;
 mod doubts;
 
-use mimic_sheet::Sheet;
 use std::collections::HashMap;
 
 use mimic_shared::protocol::question::OpenQuestion;
 use mimic_shared::template::{Template, Values};
 use mimic_shared::text::same_label;
 use mimic_shared::workflow::{Rival, Step, Workflow};
+use mimic_sheet::Sheet;
 
 pub use self::ask::in_words;
 use self::doubts::Doubt;

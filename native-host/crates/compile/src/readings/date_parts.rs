@@ -37,7 +37,7 @@ fn as_in(text: &str, names: &[String], month: usize) -> Option<Vec<String>> {
 
 /// The layouts and lists of names that give the month as it stands in `text`.
 fn month_names(text: &str, month: usize, field: &Field) -> Vec<(&'static str, Vec<String>)> {
-    let labels = field.labels();
+    let labels = field.labels.clone();
     if labels.len() == 12 && labels[month - 1] == text && text.parse::<u8>().is_err() {
         return vec![("MMMM", labels)];
     }

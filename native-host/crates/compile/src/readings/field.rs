@@ -13,6 +13,8 @@ pub struct Field {
     pub is_list: bool,
     /// The label and value of every option, if they are known.
     pub options: Vec<(String, String)>,
+    /// What was on offer, which may not be all that there is.
+    pub labels: Vec<String>,
     pub language: String,
 }
 
@@ -20,11 +22,15 @@ impl Field {
     pub fn of(sighting: &Sighting) -> Self {
         let control = &sighting.control;
         let label = if control.is_option() { control.section.to_string() } else { control.label() };
+        // An option without a value only asks for a choice.
+        let offered = sighting.options.iter().filter(|(label, value)| !label.is_empty() && !value.is_empty());
+        let radios = sighting.neighbours.iter().filter(|_| control.role.ends_with("radio"));
         Self {
             called: format!("{label} {}", control.attribute("name")),
             label,
             is_list: control.kind() != Kind::Text,
-            options: sighting.options.clone(),
+            options: if control.is_option() { Vec::new() } else { sighting.options.clone() },
+            labels: offered.map(|(label, _)| label).chain(radios).cloned().collect(),
             language: sighting.language.clone(),
         }
     }
@@ -35,11 +41,5 @@ impl Field {
 
     pub fn offers(&self, label: &str) -> bool {
         self.options.iter().any(|(own, _)| same_cell(own, label))
-    }
-
-    /// The labels of its options, without a first one that only asks for a choice.
-    pub fn labels(&self) -> Vec<String> {
-        let is_prompt = |(label, value): &&(String, String)| label.is_empty() || value.is_empty();
-        self.options.iter().filter(|option| !is_prompt(option)).map(|(label, _)| label.clone()).collect()
     }
 }

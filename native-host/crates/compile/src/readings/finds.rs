@@ -89,7 +89,10 @@ pub fn candidates(cell: &Cell, text: &str, field: &Field) -> Vec<(String, Format
             let is_respelling =
                 part.is_some() && part == date_parts::part_of(other) && own.parse::<u16>().is_ok();
             // A word that happens to have four letters is a word. In a code, it could be either.
-            *known == own && (place < whole || is_respelling || (*least < cost && !has_digit(&cell.text) && *other != Format::Initials))
+            *known == own
+                && (place < whole
+                    || is_respelling
+                    || (*least < cost && !has_digit(&cell.text) && *other != Format::Initials))
         };
         if !all.iter().enumerate().any(is_needless) && suits_column(cell, &format, field, own == text) {
             all.push((own, format, cost));

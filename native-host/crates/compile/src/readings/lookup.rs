@@ -34,7 +34,7 @@ pub fn of(cell: &Cell, text: &str, field: &Field) -> Template {
         );
     }
     meanings.insert(cell.text.clone(), text.to_owned());
-    let offered = field.labels().into_iter().collect();
+    let offered = field.labels.clone();
     Template::input(&cell.column, Format::Lookup { meanings, offered })
 }
 

@@ -3,8 +3,7 @@
 use mimic_redact::Redactor;
 use mimic_shared::template::{Template, Values};
 use mimic_shared::trace::{Gesture, Sighting};
-use mimic_shared::workflow::Rival;
-use mimic_shared::workflow::{Action, Note, NoteKind, Workflow};
+use mimic_shared::workflow::{Action, Note, NoteKind, Rival, Workflow};
 
 use super::fixed::was_copied;
 use super::{SecretCell, comes_from, sensitive_parts};

@@ -8,8 +8,6 @@
 mod align;
 mod merge;
 
-pub use merge::carry_over;
-
 use anyhow::{Context, Result, ensure};
 use mimic_shared::export::{Cause, Change, History, Version};
 use mimic_shared::workflow::{Step, Workflow};
@@ -17,6 +15,7 @@ use mimic_shared::workflow::{Step, Workflow};
 use crate::Demonstration;
 use crate::edit::{self, Evidence};
 use align::{relocate, renumber_like};
+pub use merge::carry_over;
 
 /// The places of the versions that led to the one in use, oldest first.
 fn lineage(history: &History) -> Vec<usize> {

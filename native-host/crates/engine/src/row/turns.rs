@@ -2,8 +2,7 @@
 
 use mimic_shared::date::{Date, ISO, MONTH_LAYOUTS};
 use mimic_shared::template::Values;
-use mimic_shared::text::same_cell;
-use mimic_shared::text::split_list;
+use mimic_shared::text::{same_cell, split_list};
 use mimic_shared::workflow::{Condition, Each, Source, Step, Workflow, is_clear};
 use mimic_store::JobRow;
 

@@ -1,22 +1,20 @@
 //! Checks a row before anything is touched.
 
-use crate::stop::Stop;
-use mimic_compile::amounts::Amounts;
-use mimic_compile::questions::{self, Obstacle};
-use mimic_store::JobRow;
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use mimic_compile::amounts::Amounts;
+use mimic_compile::questions::{self, Obstacle};
 use mimic_compile::sentence;
 use mimic_shared::date::{Date, ISO};
 use mimic_shared::template::{Template, Values};
 use mimic_shared::workflow::{Action, Input, InputKind, Step, Workflow, is_clear};
-use mimic_store::Job;
+use mimic_store::{Job, JobRow};
 
 use super::cells;
 use super::turns::{self, Turn};
 use crate::step::upload;
-use crate::stop::{InvalidInput, NeedsPerson, Result};
+use crate::stop::{InvalidInput, NeedsPerson, Result, Stop};
 
 /// What can be told of a job's rows from their cells alone.
 pub struct Inspection<'a> {

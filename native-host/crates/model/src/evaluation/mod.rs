@@ -10,8 +10,7 @@ use mimic_shared::control::Control;
 use mimic_shared::template::Values;
 use serde::{Deserialize, Serialize};
 
-use crate::prompts;
-use crate::{Client, ModelError, Usage};
+use crate::{Client, ModelError, Usage, prompts};
 
 #[derive(Deserialize)]
 struct Bundle {

@@ -4,8 +4,7 @@ use mimic_compile::proposals::Evidence;
 use mimic_compile::sentence;
 use mimic_shared::protocol::question::{Decision, OpenQuestion};
 use mimic_shared::template::Values;
-use mimic_shared::wording::names_private;
-use mimic_shared::wording::names_secret;
+use mimic_shared::wording::{names_private, names_secret};
 use mimic_shared::workflow::{Input, Meaning, Step, Workflow};
 use serde_json::{Value, json};
 
@@ -88,7 +87,7 @@ impl<'a> Shown<'a> {
             .fields
             .get(&step.id)
             .filter(|_| entered.is_some())
-            .map(|field| field.labels())
+            .map(|field| field.labels.clone())
             .unwrap_or_default();
         let fields = step.write.iter().flat_map(|write| &write.requests).flat_map(|request| &request.fields);
         let sends = fields.filter_map(|field| match &field.meaning {

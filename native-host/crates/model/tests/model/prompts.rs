@@ -357,11 +357,11 @@ async fn a_wide_sheet_and_long_lists_are_cut_to_fit_the_request() {
     let before = workflow(&json!("Hello"));
     let row: Values =
         (0..60).map(|column| (format!("Column {column}"), "a long remark ".repeat(100))).collect();
-    let options = (0..400).map(|option| (format!("Option {option}"), option.to_string())).collect();
+    let labels = (0..400).map(|option| format!("Option {option}")).collect();
     let evidence = Evidence {
         others: vec![Line { number: 3, cells: row.clone() }; 40],
         row,
-        fields: [(12, Field { options, ..Field::default() })].into(),
+        fields: [(12, Field { labels, ..Field::default() })].into(),
     };
     let (client, server) = model(saying("name", json!("Notes"))).await;
     prompts::annotate(&client, "Untitled", &before, &evidence).await.result.unwrap();
