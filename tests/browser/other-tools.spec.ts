@@ -6,15 +6,19 @@ import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { createRunner, PuppeteerRunnerExtension, parse } from "@puppeteer/replay";
 import puppeteer from "puppeteer-core";
+import { field, form, save, table } from "../constructs/pages.ts";
 import { discovered } from "../rig/agent.ts";
 import type { Browser } from "../rig/browser.ts";
 import { CreditUnion } from "../rig/credit-union.ts";
 import { expect, test } from "../rig/fixtures.ts";
 import { statuses } from "../rig/home.ts";
 import { MESSAGE_LEADS, teachMessaging } from "../rig/lesson.ts";
+import { type } from "../rig/person.ts";
 import { built, ROOT } from "../rig/program.ts";
 import { recorderFlow, sideProject } from "../rig/recordings.ts";
+import { rowsOf } from "../rig/rows.ts";
 import { notesTo } from "../rig/sandbox.ts";
+import { serveSite } from "../rig/site.ts";
 
 test("recordings of both kinds learn their records in one supervised run", async ({ home, sandbox }) => {
   const { leads } = sandbox;
@@ -117,6 +121,40 @@ test("exports run under @puppeteer/replay and Playwright", { tag: "@long" }, asy
     await under(browser, "Transfer", union.sheet(union.jobs.slice(1, 3)));
     expect(await union.stored()).toEqual(union.jobs.slice(1, 3));
   }
+});
+
+test("a Playwright export follows parts of cells, amounts, and a cell that lists records", async ({
+  home,
+  rig,
+}) => {
+  const tickets = ["T-301", "T-302", "T-303", "T-304"].map((ticket) => [
+    ticket,
+    `<input type="checkbox" value="${ticket}" aria-label="Select">`,
+  ]);
+  const sent = `{ tickets: [...document.querySelectorAll(":checked")].map(({ value }) => value).join(), year: year.value, fee: fee.value }`;
+  const site = await serveSite(rig, {
+    "/": form("Tickets", table(["Ticket", ""], tickets) + field("Year", "year") + field("Fee", "fee"), sent),
+  });
+  const [shown, ...rest] = rowsOf(
+    ["Tickets", "Due", "Fee"],
+    ["T-301; T-303", "2019-03-24", "12.50"],
+    ["T-302; T-304", "2021-10-02", "1.250,75"],
+  );
+  const browser = await home.startBrowser();
+  await browser.visit(async ({ page }) => {
+    await page.goto(site.url);
+    await home.teach("Fees", rig.sheet([shown]), async () => {
+      for (const name of ["T-301", "T-303"])
+        await page.getByRole("row", { name }).getByRole("checkbox").click();
+      await type(page.getByLabel("Year"), "2019");
+      await type(page.getByLabel("Fee"), "12.50");
+      await save(page);
+    });
+  });
+  await underPlaywright(browser, "Fees", rig.sheet(rest));
+  expect(site.writes.slice(1).map(({ fields }) => fields)).toEqual([
+    { tickets: "T-302,T-304", year: "2021", fee: "1250.75" },
+  ]);
 });
 
 test("the official MCP client lists and calls the workflows that are enabled", async ({

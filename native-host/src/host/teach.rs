@@ -45,7 +45,7 @@ pub struct Taught {
     lines: Vec<Values>,
     wrote: bool,
     messages: Vec<String>,
-    adviser: Option<Adviser>,
+    adviser: Option<Box<Adviser>>,
 }
 
 impl Lesson {
@@ -156,7 +156,7 @@ impl Lesson {
         let adviser = self
             .model
             .filter(|_| !self.check && self.replace.is_none() && !self.is_further)
-            .map(|model| Adviser::new(model, &saved, seen, &self.secret_cells));
+            .map(|model| Box::new(Adviser::new(model, &saved, seen, &self.secret_cells)));
         let mut taught = Taught { saved, earlier, values, lines, wrote, messages, adviser };
         taught.mark_row(store);
         Ok(taught)
@@ -235,7 +235,7 @@ fn with_news(
 ) -> Vec<String> {
     match change {
         Change::Another => {
-            said.push("Mimic has learned from this row too. Versions shows what changed.".to_owned())
+            said.push("Mimic has learned from this row too. Versions shows what changed.".to_owned());
         }
         Change::Rerecord { step } => {
             said.push(format!("Step {step} is recorded again. Versions has the earlier one."));
@@ -266,13 +266,15 @@ impl Taught {
     /// Whatever the model does, the workflow stays saved. One that takes its time goes on in the background.
     pub(super) async fn annotate_and_review(mut self, host: &Arc<Host>) -> Result<Answer> {
         let heard = match self.adviser.take() {
-            Some(adviser) => Some(adviser.consult(host).await),
+            Some(adviser) => Some(Box::pin(adviser.consult(host)).await),
             None => None,
         };
         host.with_store(move |store| {
             if let Some(Heard { message, revised }) = heard {
                 self.messages.push(message);
-                revised.into_iter().for_each(|(saved, renamed)| self.follow_names(store, saved, renamed));
+                if let Some((saved, renamed)) = revised {
+                    self.follow_names(store, saved, renamed);
+                }
             }
             let now = &self.saved.version.workflow;
             self.messages.extend(self.earlier.iter().filter_map(|earlier| earlier_rows(earlier, now)));

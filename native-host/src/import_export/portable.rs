@@ -6,7 +6,7 @@ use mimic_engine::{Inspection, safe_name};
 use mimic_shared::format::Format;
 use mimic_shared::protocol::panel::{Dialect, Rows, RunOptions};
 use mimic_shared::template::{Part, Template, Values, Varies};
-use mimic_shared::workflow::{Action, Condition, Step, Workflow};
+use mimic_shared::workflow::{Action, Condition, Each, Step, Workflow};
 use mimic_store::Saved;
 
 use super::{to_playwright, to_recorder};
@@ -59,10 +59,19 @@ pub fn loosely(text: &Template) -> Template {
     text.parts().iter().map(loose).collect()
 }
 
+fn takes_as_written(step: &Step, list: &str) -> bool {
+    let is_plain = |part: &Part| !matches!(part, Part::Input { input, format } if input == list && !matches!(format, Format::Text | Format::Name));
+    step.clone().templates_mut().iter().all(|template| template.parts().iter().all(is_plain))
+}
+
 fn obstacle(step: &Step, workflow: &Workflow, into: Dialect) -> Option<&'static str> {
     let is_from_row = |input: &str| workflow.columns().any(|column| column == input);
+    // The script loops over a cell's values, but can't spell them anew.
+    let is_listed = matches!(&step.each, Some(Each::Value(list)) if into == Dialect::Playwright && takes_as_written(step, list));
     Some(match &step.action {
-        _ if step.each.is_some() || step.when.iter().any(|condition| *condition != Condition::Filled) => {
+        _ if (step.each.is_some() && !is_listed)
+            || step.when.iter().any(|condition| *condition != Condition::Filled) =>
+        {
             "is repeated or conditional"
         }
         _ if step.action.targets().any(|target| target.frame.is_some()) => "is in a frame or a pop-up",

@@ -6,9 +6,9 @@ use mimic_engine::as_entered;
 use mimic_shared::control::{Control, Kind, STABLE};
 use mimic_shared::format::Format;
 use mimic_shared::template::{Part, Template};
-use mimic_shared::text::as_tick;
+use mimic_shared::text::{as_tick, split_list};
 use mimic_shared::trace::Pointing;
-use mimic_shared::workflow::{Action, Address, Edge, Step, Target};
+use mimic_shared::workflow::{Action, Address, Each, Edge, Step, Target};
 use serde_json::{Value, json};
 
 use super::portable::{Portable, loosely};
@@ -235,23 +235,42 @@ fn switch_of(step: &Step) -> String {
     format!("takes step {}", step.id)
 }
 
+fn inside(opening: String, lines: &[String]) -> Vec<String> {
+    [opening]
+        .into_iter()
+        .chain(lines.iter().map(|line| format!("  {line}")))
+        .chain(["}".to_owned()])
+        .collect()
+}
+
 pub fn write(portable: &Portable) -> String {
     let (mut columns, origins) = (Columns::default(), &portable.workflow.origins);
     let mut body = vec![columns.open(&portable.workflow.start, origins)];
     let optional = || portable.steps.iter().filter(|step| portable.may_leave_out(step));
-    for step in &portable.steps {
-        let lines = columns.lines(step, origins);
-        if portable.may_leave_out(step) {
-            body.push(format!("if (row[{}] !== \"no\") {{", quoted(&switch_of(step))));
-            body.extend(lines.iter().map(|line| format!("  {line}")));
-            body.push("}".to_owned());
-        } else {
-            body.extend(lines);
+    for block in portable.steps.chunk_by(|a, b| a.each == b.each) {
+        let mut lines = Vec::new();
+        for step in block {
+            let own = columns.lines(step, origins);
+            if portable.may_leave_out(step) {
+                lines.extend(inside(format!("if (row[{}] !== \"no\") {{", quoted(&switch_of(step))), &own));
+            } else {
+                lines.extend(own);
+            }
         }
+        if let Some(Each::Value(list)) = &block[0].each {
+            let (name, list) = (format!("each{}", block[0].id), quoted(list));
+            body.push(format!("const {name} = row[{list}].split(\"\\n\").filter(Boolean).map((value) => ({{ ...row, [{list}]: value }}));"));
+            lines = inside(format!("for (const row of {name}) {{"), &lines);
+        }
+        body.extend(lines);
     }
+    let is_list =
+        |name: &String| portable.steps.iter().any(|step| step.each == Some(Each::Value(name.clone())));
     let cell = |name: &String, text: String| {
         if name.ends_with(" is ticked") {
             if as_tick(&text) == Some(true) { "yes" } else { "no" }.to_owned()
+        } else if is_list(name) {
+            split_list(&text).join("\n")
         } else {
             text
         }

@@ -322,3 +322,20 @@ fn a_private_column_is_never_the_key_of_a_look_up_or_the_reason_for_a_branch() {
     let kept = office.store.transfer().export_with(&[], true).unwrap().text;
     assert!(kept.contains("Overnight") && !kept.contains("walnut") && !kept.contains("pecan"));
 }
+
+#[test]
+fn the_column_that_an_answer_chooses_is_a_date_as_its_rival_was() {
+    let office = Office::typing(
+        "Item,From,Until\nBolts,24/03/2027,24/03/2027\nNuts,25/03/2027,28/04/2027\n",
+        "Datum",
+        "24/03/2027",
+    );
+    office.answer("Until");
+    assert_eq!(office.would("Item,Until\nPins,2027-05-04\n"), ["Type 04/05/2027 into Datum"]);
+}
+
+#[test]
+fn numbers_that_are_joined_keep_the_zeros_that_they_were_given() {
+    let csv = "Item,Jahr,Woche\nBolts,2019,7\nNuts,2021,12\n";
+    assert_eq!(Office::typing(csv, "Period", "2019/07").would(csv)[1], r#"Type "2021/12" into Period"#);
+}

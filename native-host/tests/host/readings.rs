@@ -178,7 +178,9 @@ fn every_other_row_gets_the_right_value_or_waits() {
         });
     outcome.unwrap();
     let tally = tally.into_inner();
-    tally.iter().for_each(|(name, (rows, waited))| println!("{name}: {waited} of {rows} rows waited"));
+    for (name, (rows, waited)) in &tally {
+        println!("{name}: {waited} of {rows} rows waited");
+    }
     let (rows, waited) = tally.values().fold((0, 0), |all, own| (all.0 + own.0, all.1 + own.1));
     println!("In all, {waited} of {rows} rows waited.");
     // Asking about everything is no answer.

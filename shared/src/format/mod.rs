@@ -60,6 +60,10 @@ pub enum Format {
         last: i16,
     },
     Initials,
+    /// With zeros in front, up to this many characters.
+    Padded {
+        width: u8,
+    },
     /// The site's own word for the cell.
     Lookup {
         meanings: BTreeMap<String, String>,
@@ -109,8 +113,13 @@ impl Format {
     /// Whether it says all that the cell says, in whatever spelling.
     pub fn is_whole(&self) -> bool {
         match self {
-            Self::Text | Self::Name | Self::Lower | Self::Upper => true,
-            Self::Number { .. } | Self::Link | Self::Mask { .. } => true,
+            Self::Text
+            | Self::Name
+            | Self::Lower
+            | Self::Upper
+            | Self::Number { .. }
+            | Self::Link
+            | Self::Mask { .. } => true,
             Self::Date { from, to, .. } => {
                 ['Y', 'M', 'D'].iter().all(|part| to.contains(*part) || !from.contains(*part))
             }
@@ -164,6 +173,7 @@ impl Format {
                     stretch(&pieces(cell, *mark), *first, *last).ok_or_else(too_few)?.join(&mark.to_string());
                 kept.trim().to_owned()
             }
+            Self::Padded { width } => format!("{:0>1$}", cell.trim(), usize::from(*width)),
             Self::Initials => cell.split_whitespace().filter_map(|word| word.chars().next()).collect(),
             Self::Lookup { meanings, offered } => {
                 let known = meanings.iter().chain(offered.iter().map(|label| (label, label)));
@@ -180,7 +190,9 @@ impl Format {
     pub fn agrees(&self, written: &str, shown: &str) -> bool {
         written == shown
             || match self {
-                Self::Text | Self::Link | Self::Mask { .. } | Self::Lookup { .. } => false,
+                Self::Text | Self::Link | Self::Mask { .. } | Self::Padded { .. } | Self::Lookup { .. } => {
+                    false
+                }
                 Self::Letters { .. } | Self::Pieces { .. } | Self::Initials => {
                     !has_digit(written) && same_but_for_case(written, shown)
                 }

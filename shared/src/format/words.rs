@@ -42,6 +42,7 @@ impl Format {
             Self::Pieces { mark, first, last } => {
                 format!("{} of {cell} split at “{mark}”", stretch("part", *first, *last))
             }
+            Self::Padded { width } => format!("{cell} with zeros in front, {width} long"),
             Self::Initials => format!("the initials of {cell}"),
             Self::Lookup { .. } => format!("the site's word for {cell}"),
             Self::Then { first, then } => then.words(&first.words(cell)),

@@ -162,10 +162,7 @@ impl Binder {
         let mut readings = self.readings(text, field);
         // The calendar explains a whole date, where a cell could give only parts of it.
         let plain = self.row.only(|cell| !cell.is_derived).within(text, &field.called);
-        if readings[0] != plain
-            && self.calendar.dated(&mut workflow.clone(), &plain) != plain
-            && readings[0].as_input().is_none()
-        {
+        if readings[0] != plain && self.calendar.explains(&plain) && readings[0].as_input().is_none() {
             readings = vec![plain];
         }
         readings[0] = self.calendar.dated(workflow, &readings[0]);
@@ -241,17 +238,21 @@ impl Binder {
     }
 
     /// Makes a cell of an option that was clicked, if the row gives it in some other way than whole.
-    pub fn derive_pick(&mut self, option: &str, field: &Field) -> bool {
-        let readings = self.readings(option, field);
+    pub fn derive_pick(&mut self, option: &str, field: &Field) -> Option<Row> {
         let count = self.row.cells.len();
-        if self.invented.is_none() {
-            self.adopt(readings, option);
+        if self.invented.is_none() && !self.calendar.explains(&option.into()) {
+            self.adopt(self.readings(option, field), option);
         }
-        self.row.cells.len() > count
+        let cells = self.row.cells[count..].to_vec();
+        self.rivals.retain(|_| !cells.is_empty());
+        (!cells.is_empty()).then_some(Row { cells })
     }
 
     /// Notes the other columns that are all of the picked text too.
-    pub fn doubt_pick(&mut self, pick: &Template, label: &str) {
+    pub fn doubt_pick(&mut self, target: &Target) {
+        let Some(pick) = target.pick() else { return };
+        let key = target.records.last().and_then(|record| record.fields.first());
+        let label = &key.map_or_else(|| target.control.section.to_string(), |key| key.label.clone());
         let Some(column) =
             pick.as_input().filter(|column| !self.was_searched(column) && !self.was_entered(column))
         else {
@@ -361,6 +362,9 @@ impl Binder {
         match template.parts() {
             [Part::Input { input, format: Format::Text }] => {
                 let cell = self.row.cells.iter().find(|cell| cell.column == *input);
+                if cell.is_some_and(|cell| cell.is_derived) {
+                    return template;
+                }
                 Template::input(input, Format::date(cell.map_or(ISO, Cell::usual_layout), ISO))
             }
             _ => template,

@@ -81,7 +81,9 @@ impl Draft {
                 [Part::Input { input, format: Format::Date { from, .. } }] => {
                     Template::input(input, Format::date(from, to))
                 }
-                _ => text.into(),
+                _ if !template.is_bound() => text.into(),
+                _ if to == ISO => template.clone(),
+                _ => continue,
             };
             self.provenance.entries.push(Entry { text: text.to_owned(), template, called: called.clone() });
         }

@@ -90,6 +90,11 @@ impl Calendar {
         parts.into_iter().collect()
     }
 
+    /// Whether the fixed text has one of the days in it.
+    pub fn explains(self, template: &Template) -> bool {
+        self.dated(&mut Workflow::default(), template) != *template
+    }
+
     /// A month that is chosen by its name alone, or the year that goes with one.
     pub fn month_or_year(self, workflow: &mut Workflow, option: &str) -> Option<Template> {
         let today = self.today?;

@@ -21,6 +21,7 @@ use super::binder::Binder;
 use super::building::{next_id, note, site};
 use super::shape::{Entry, Provenance, Source};
 use super::spelling::Cell;
+use super::ticks::caption;
 use super::timeline::{Deed, Moment, OUTSIDE};
 use super::traffic::Traffic;
 use super::{own_text, pages, site_values, target};
@@ -200,7 +201,9 @@ impl Draft {
         let ticks = matches!(action, Action::Tick { state, .. } if state.is_bound());
         let fills = (moment.implied.is_some() && !ticks) || matches!(action, Action::Upload { .. });
         let date = if let Action::PickDate { date, .. } = action { date.as_input() } else { None };
-        let date = date.filter(|input| self.binder.row.cells.iter().any(|cell| cell.column == *input));
+        let date = date.filter(|input| {
+            self.binder.row.cells.iter().any(|cell| cell.column == *input && !cell.is_derived)
+        });
         // A calendar that no date is picked from would stay open.
         let element = |moment: &Moment| moment.sighting().map(|sighting| sighting.element);
         if let (Some(input), Some(opener)) = (date, self.workflow.steps.last_mut())
@@ -270,30 +273,17 @@ impl Draft {
         let about: Vec<String> =
             self.picked.iter().filter(|field| field.title).map(|field| field.text.clone()).collect();
         let row = if self.binder.signs_in(index) { &Row::default() } else { &self.binder.row };
-        let mut target = target::target(
-            sighting,
-            &row.only(|cell| !cell.is_derived || sighting.control.is_option()),
-            &changed,
-            &about,
-        );
         let is_option = sighting.control.is_option() && !self.binder.signs_in(index);
-        let is_dated = self.binder.calendar.dated(&mut self.workflow.clone(), &sighting.control.name)
-            != sighting.control.name;
+        // A record is known by the sheet's own cells alone.
+        let mut target =
+            target::target(sighting, &row.only(|cell| !cell.is_derived || is_option), &changed, &about);
         if is_option
-            && !is_dated
             && target.key_inputs().next().is_none()
-            && self.binder.derive_pick(&sighting.control.label(), &Field::of(sighting))
+            && let Some(derived) = self.binder.derive_pick(&sighting.control.label(), &Field::of(sighting))
         {
-            let own = Row { cells: self.binder.row.cells.last().cloned().into_iter().collect() };
-            target = target::target(sighting, &own, &changed, &about);
-        } else if !from_here[0].enters() || is_option {
-            self.binder.take_rivals();
-            let label = target
-                .records
-                .last()
-                .and_then(|record| record.fields.first())
-                .map_or_else(|| Field::of(sighting).called, |key| key.label.clone());
-            target.pick().into_iter().for_each(|pick| self.binder.doubt_pick(pick, &label));
+            target = target::target(sighting, &derived, &changed, &about);
+        } else if is_option || !from_here[0].enters() {
+            self.binder.doubt_pick(&target);
         }
         target.frame = sighting.frame.as_ref().map(|frame| self.frame(frame));
         target.line = from_here[0].repeat.as_ref().and_then(|repeat| repeat.line);
@@ -435,7 +425,12 @@ impl Draft {
                 }),
             },
             Gesture::Tick { on } => {
-                let state = self.binder.ticked(&mut self.workflow, *on, &target, &called);
+                let state = self.binder.ticked(
+                    &mut self.workflow,
+                    *on,
+                    &target,
+                    &format!("{called} {}", caption(sighting, &target)),
+                );
                 if let Some(source) = self.provenance.sources.last_mut().filter(|_| state.is_bound()) {
                     source.picks = false;
                 }

@@ -154,6 +154,29 @@ fn sends(moments: &[Moment], traffic: &[Traffic], sign_in: &Range<usize>) -> Vec
         .collect()
 }
 
+/// Adds the check, the hazards and any doubt about the demonstration's save. Says whether the site accepted one.
+fn note_outcome(
+    draft: &mut Draft,
+    (moments, traffic): (&[Moment], &[Traffic]),
+    idle: &Effects,
+    end: &Snapshot,
+    cells: &Values,
+) -> bool {
+    let last_write = traffic.iter().rposition(|traffic| traffic.is_write);
+    if let Some(surely) = last_write.and_then(|index| reread::was_fetched_again(&traffic[index..])) {
+        draft.workflow.check = reread::check(draft, end).map(|check| Check { remembered: !surely, ..check });
+    }
+    saves::note_hazards(&mut draft.workflow, moments, traffic, end);
+    let is_seen = draft.workflow.check.as_ref().is_some_and(|check| !check.remembered);
+    let verdict = saves::verdict(moments, traffic, idle, cells);
+    let refused = matches!(verdict, Some(Verdict::Refused(_)));
+    draft
+        .workflow
+        .notes
+        .extend(verdict.filter(|_| refused || !is_seen).as_ref().and_then(saves::open_question));
+    last_write.is_some() && !refused
+}
+
 fn compile_task(shown: &Demonstration, origins: &[String]) -> Result<Compiled> {
     let (trace, sheet, secret_cells) = (&shown.trace, shown.sheet.as_ref(), &shown.secret_cells);
     let trace = &secrets::conceal(trace, sheet);
@@ -221,24 +244,14 @@ fn compile_task(shown: &Demonstration, origins: &[String]) -> Result<Compiled> {
     }
     let traffic = traffic::classify(&moments, &idle, &sign_in);
     let mut draft = draw_up(&moments, &traffic, hints);
-    let last_write = traffic.iter().rposition(|traffic| traffic.is_write);
-    if let Some(surely) = last_write.and_then(|index| reread::was_fetched_again(&traffic[index..])) {
-        draft.workflow.check =
-            reread::check(&draft, &trace.end).map(|check| Check { remembered: !surely, ..check });
-    }
-    saves::note_hazards(&mut draft.workflow, &moments, &traffic, &trace.end);
-    let is_seen = draft.workflow.check.as_ref().is_some_and(|check| !check.remembered);
-    let verdict = saves::verdict(&moments, &traffic, &idle, &row.values());
-    let refused = matches!(verdict, Some(Verdict::Refused(_)));
-    draft
-        .workflow
-        .notes
-        .extend(verdict.filter(|_| refused || !is_seen).as_ref().and_then(saves::open_question));
+    let wrote = note_outcome(&mut draft, (&moments, &traffic), &idle, &trace.end, &row.values());
     secrets::name_fixed(&mut draft.workflow);
     secrets::bind_columns(&mut draft, &moments, secret_cells);
     let mut workflow = finish(&draft)?;
     workflow.notes.extend(doubts);
-    sheet.into_iter().for_each(|sheet| same_record::doubt(&mut workflow, sheet));
+    if let Some(sheet) = sheet {
+        same_record::doubt(&mut workflow, sheet);
+    }
     secrets::mark_private(&mut workflow, &draft.binder.row.values(), &values, &moments);
     if sheet.is_some() && found.is_none() {
         let message = "No row of the sheet fits what you did, so the workflow was saved as if there were no \
@@ -254,15 +267,7 @@ fn compile_task(shown: &Demonstration, origins: &[String]) -> Result<Compiled> {
         .filter(|(column, _)| values.contains_key(column) && lines.is_empty());
     let values = values.clone().into_iter().chain(retyped).collect();
     let row = found.map(|(_, index)| index);
-    Ok(Compiled {
-        workflow,
-        values,
-        row,
-        lines,
-        wrote: last_write.is_some() && !refused,
-        messages,
-        fields: draft.fields,
-    })
+    Ok(Compiled { workflow, values, row, lines, wrote, messages, fields: draft.fields })
 }
 
 /// The steps of an unfinished recording, with nothing bound.

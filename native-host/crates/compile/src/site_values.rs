@@ -1,6 +1,7 @@
 //! The values that the site itself put into a form, which a step waits for before it enters or saves anything.
 
 use mimic_shared::request::Channel;
+use mimic_shared::text::without_digits;
 use mimic_shared::trace::Sighting;
 use mimic_shared::workflow::{Action, Loading};
 
@@ -26,6 +27,17 @@ pub fn awaited(draft: &Draft, moments: &[Moment], action: &Action) -> (usize, Op
         let earlier = || {
             draft.workflow.steps.iter().flat_map(|step| &step.loading).flat_map(|earlier| &earlier.arrivals)
         };
+        // A form that is drawn again shows back what was just entered, and that is no value of the site's.
+        let entered =
+            moments.iter().rev().skip(1).take_while(|moment| moment.enters()).filter_map(Moment::sighting);
+        let entered: Vec<String> =
+            entered.map(|field| without_digits(field.control.attribute("name"))).collect();
+        for arrival in &mut loading.arrivals {
+            arrival.placeholders.retain(|key, _| {
+                key.rsplit_once('#').is_none_or(|(name, _)| !entered.iter().any(|own| own == name))
+            });
+        }
+        loading.arrivals.retain(|arrival| !arrival.placeholders.is_empty());
         loading
             .arrivals
             .retain(|arrival| is_first || earlier().all(|earlier| earlier.after_ms != arrival.after_ms));

@@ -4,7 +4,8 @@ use mimic_judge::route;
 use mimic_shared::request::Request;
 use mimic_shared::template::Values;
 use mimic_shared::text::{as_tick, words};
-use mimic_shared::workflow::{Action, Meaning, RequestField, Step};
+use mimic_shared::trace::Sighting;
+use mimic_shared::workflow::{Action, Meaning, RequestField, Step, Target};
 
 /// The last part of a name such as `user[is_admin]` or `user.isAdmin`, as words.
 fn gist(name: &str) -> Vec<String> {
@@ -41,6 +42,17 @@ pub fn fields(request: &Request, held: &[&Step], values: &Values) -> Vec<Request
             .then(|| RequestField { name: (*name).clone(), meaning: Meaning::Tick { step } })
     };
     names.iter().filter_map(field).collect()
+}
+
+/// The line that heads a box which has its own wrapper, as "Newsletter" does a box that only says "Enabled".
+pub fn caption<'a>(field: &'a Sighting, target: &Target) -> &'a str {
+    let own = field.control.label();
+    let wrappers = field.items.iter().take_while(|item| item.fields.len() <= 2 && target.records.is_empty());
+    wrappers
+        .flat_map(|item| &item.fields)
+        .map(|line| line.text.as_str())
+        .find(|text| *text != own)
+        .unwrap_or_default()
 }
 
 #[cfg(test)]

@@ -48,6 +48,13 @@ fn step_lines(step: &Step, workflow: &Workflow) -> Lines {
             .map(|value| ("  value", json!(value).to_string())),
     );
     lines.extend(step.identity.iter().map(|field| ("  record", field.value.to_string())));
+    let awaited = step
+        .loading
+        .iter()
+        .flat_map(|loading| &loading.arrivals)
+        .flat_map(|arrival| arrival.placeholders.keys());
+    lines.push(("  awaits", awaited.cloned().collect::<Vec<_>>().join(", ")));
+    lines.extend(step.rival_values().map(|rival| ("  or", rival.to_string())));
     lines.push(("  expects", sentence::of_expectations(step)));
     let Some(write) = &step.write else { return lines };
     lines.push(("  saves", format!("steps {:?}", write.holds)));

@@ -147,13 +147,8 @@ fn narrow(workflow: &mut Workflow, place: usize, new: &Step, rows: [&Values; 2])
     if let Some(was) = was.as_deref().filter(|_| fitting.is_empty()) {
         fitting.extend(theirs().filter(|reading| is_given(&step, reading, first, was)));
         if fitting.is_empty() && !matches!(step.action, Action::Type { .. }) {
-            let offered = new
-                .value()
-                .into_iter()
-                .chain(new.rival_values())
-                .filter_map(offered_by)
-                .next()
-                .unwrap_or_default();
+            let offered =
+                new.value().into_iter().chain(new.rival_values()).find_map(offered_by).unwrap_or_default();
             fitting = lookups(&step, [(first, was), (second, &now)])
                 .into_iter()
                 .map(|lookup| offering(&lookup, &offered))

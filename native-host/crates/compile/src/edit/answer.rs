@@ -65,7 +65,7 @@ pub fn apply(workflow: &mut Workflow, decision: &Decision) -> Result<()> {
             values::tidy_up(workflow);
         }
         Decision::Meaning { step, cell, text } => {
-            learn_meaning(workflow, place_of(workflow, *step)?, cell, text)?
+            learn_meaning(workflow, place_of(workflow, *step)?, cell, text)?;
         }
         Decision::SheetPoint { input, beside, point } if is_mark(point) => {
             amount(workflow, input)?.settled.insert(beside.clone(), *point);

@@ -213,6 +213,33 @@ fn enter(workflow: &mut Workflow, place: usize, new: &Template, history: &[Workf
     Ok(())
 }
 
+/// Where one column takes over from another that was equal to it, it is a date or an amount as that one was.
+fn take_over(workflow: &mut Workflow, old: &Template, new: &Template) -> Template {
+    let ([Part::Input { input: from, format }], [Part::Input { input: to, format: own }]) =
+        (old.parts(), new.parts())
+    else {
+        return new.clone();
+    };
+    let earlier = workflow
+        .inputs
+        .iter()
+        .find(|input| input.name == *from && from != to && format.is_whole() && own.is_whole())
+        .cloned();
+    let is_used = crate::building::used(workflow).contains(to);
+    let Some((earlier, input)) = earlier.zip(workflow.inputs.iter_mut().find(|input| input.name == *to))
+    else {
+        return new.clone();
+    };
+    if !is_used {
+        (input.amount, input.undecided, input.example) = (earlier.amount, earlier.undecided, earlier.example);
+    }
+    if matches!((format, own), (Format::Date { .. }, Format::Text)) {
+        Template::input(to, format.clone())
+    } else {
+        new.clone()
+    }
+}
+
 /// Gives a step another reading of what it enters or picks.
 pub(super) fn change(workflow: &mut Workflow, place: usize, new: &Template) -> Result<()> {
     let step = workflow.steps[place].clone();
@@ -221,19 +248,7 @@ pub(super) fn change(workflow: &mut Workflow, place: usize, new: &Template) -> R
     for column in new.inputs().filter(|column| !known.iter().any(|name| name == column)) {
         syntax::input(workflow, column)?;
     }
-    // The new column holds what the old one held in the demonstration.
-    let amount = workflow
-        .inputs
-        .iter()
-        .find(|input| Some(&*input.name) == old.as_input())
-        .and_then(|input| input.amount.clone());
-    if let Some(input) = workflow
-        .inputs
-        .iter_mut()
-        .find(|input| Some(&*input.name) == new.as_input() && input.amount.is_none())
-    {
-        input.amount = amount.filter(|_| new.is_like(&Template::input(&input.name, Format::Text)));
-    }
+    let new = &take_over(workflow, old, new);
     let is_entered =
         step.action.values().contains(old) || step.expect.dialogs.iter().any(|dialog| dialog.text == *old);
     let opens_list = workflow

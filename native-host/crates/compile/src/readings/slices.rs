@@ -65,5 +65,7 @@ pub fn of(cell: &Cell) -> Vec<(Format, i32)> {
     }
     all.extend(MARKS.into_iter().flat_map(|mark| pieces(text, mark)));
     all.extend(letters(text));
+    let widths = (2..=12).filter(|_| text.bytes().all(|byte| byte.is_ascii_digit()));
+    all.extend(widths.map(|width| (Format::Padded { width }, 4)));
     all
 }

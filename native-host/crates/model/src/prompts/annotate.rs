@@ -39,7 +39,7 @@ may also be the site's own word for the cell, such as a translation or the name 
 - `optional`: the indexes of clicks that the page won't always offer, such as closing a notice.
 - `incidental`: the indexes of clicks that have nothing to do with the task.";
 
-const DEADLINE: Duration = Duration::from_mins(2);
+const DEADLINE: Duration = Duration::from_secs(120);
 const MAX_NAME_BYTES: usize = 80;
 const MAX_SENTENCE_BYTES: usize = 300;
 

@@ -100,7 +100,9 @@ impl<'a> Shown<'a> {
                 described[name] = texts.iter().take(entries).map(|text| shown(text)).collect();
             }
         }
-        entered.into_iter().for_each(|text| described["entered"] = text.into());
+        if let Some(text) = entered {
+            described["entered"] = text.into();
+        }
         described
     }
 
