@@ -5,14 +5,22 @@
 use crate::lexicon::{SAYS_NO, SAYS_YES};
 
 #[cfg(not(target_arch = "wasm32"))]
-fn nfc(text: &str) -> String {
-    unicode_normalization::UnicodeNormalization::nfc(text).collect()
+fn normalized(text: &str, form: &str) -> String {
+    use unicode_normalization::UnicodeNormalization;
+    if form == "NFD" { text.nfd().collect() } else { text.nfc().collect() }
 }
 
 /// The browser has the tables, so no page needs to load them.
 #[cfg(target_arch = "wasm32")]
-fn nfc(text: &str) -> String {
-    js_sys::JsString::from(text).normalize("NFC").into()
+fn normalized(text: &str, form: &str) -> String {
+    js_sys::JsString::from(text).normalize(form).into()
+}
+
+/// Latin letters without their accents. With `adds_e`, as German does it: `ö` is `oe`.
+pub fn unaccented(text: &str, adds_e: bool) -> String {
+    let plain = normalized(text, "NFD").replace('\u{308}', if adds_e { "e" } else { "" });
+    let plain = plain.replace('ß', "ss").replace('ø', if adds_e { "oe" } else { "o" }).replace('ł', "l");
+    normalized(&plain.replace(|c| matches!(c, '\u{300}'..='\u{36f}'), ""), "NFC")
 }
 
 /// Unicode NFC with white space collapsed and trimmed, and without characters that draw nothing.
@@ -31,7 +39,7 @@ pub fn tidy(text: &str) -> String {
     if text.is_ascii() {
         runs(text, |byte| !matches!(byte, b'\t'..=b'\r' | b' ')).for_each(&mut add);
     } else {
-        nfc(&text.replace(invisible, "")).split_whitespace().for_each(&mut add);
+        normalized(&text.replace(invisible, ""), "NFC").split_whitespace().for_each(&mut add);
     }
     tidied
 }

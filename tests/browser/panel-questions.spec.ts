@@ -105,6 +105,7 @@ test("a row that won't run is shown by hand, counts as done, and teaches the res
   await page.reload();
   await panel.button("Show Mimic this row").click();
   await expect(panel.title).toHaveText("Recording a row");
+  await expect(panel.region("Sheet")).toContainText("Wing nuts");
   await enter("Wing nuts", "Spain");
   await panel.button("Save").click();
   await expect(panel.page.getByText("Ready", { exact: true })).toBeVisible();

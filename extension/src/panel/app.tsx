@@ -27,6 +27,8 @@ export function App() {
 
   useEffect(() => {
     if (!recording) return;
+    // The screen is drawn anew after a recording, and must not rehearse again.
+    if (route.screen === "workflow" && route.taughtWith) session.go({ screen: "workflow", id: route.id });
     if (!sheet) notedSheet().then((noted) => noted && setSheet(noted));
     return () => {
       noteAddition();

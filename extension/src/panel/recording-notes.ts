@@ -5,7 +5,7 @@ import type { Sheet } from "./files.ts";
 /** What a recording does to an existing workflow. `step` counts from 1. */
 export type Addition =
   | { to: string; kind: "check" | "way" | "again" }
-  | { to: string; kind: "row"; row: string }
+  | { to: string; kind: "row"; line: number; label: string }
   | { to: string; kind: "step"; step: number; sentence: string };
 
 const ADDITION = "addition";

@@ -339,3 +339,21 @@ fn numbers_that_are_joined_keep_the_zeros_that_they_were_given() {
     let csv = "Item,Jahr,Woche\nBolts,2019,7\nNuts,2021,12\n";
     assert_eq!(Office::typing(csv, "Period", "2019/07").would(csv)[1], r#"Type "2021/12" into Period"#);
 }
+
+#[test]
+fn decimals_wait_on_a_page_that_declares_no_language() {
+    let csv = "Item,Sum\nBolts,300\nNuts,23.40\nPins,8\n";
+    let office = Office::typing(csv, "Betrag", "300");
+    assert_eq!(office.would(csv)[1..], ["?", "Type 8 into Betrag"]);
+    office.answer("23,40");
+    assert_eq!(office.would(csv)[1], "Type 23,40 into Betrag");
+}
+
+#[test]
+fn a_login_waits_for_the_first_name_with_an_accent() {
+    let csv = "Item,Name\nBolts,Ines Varga\nNuts,Tom Okafor\nPins,Jörg Müller\n";
+    let office = Office::typing(csv, "Login", "ines.varga");
+    assert_eq!(office.would(csv)[1..], [r#"Type "tom.okafor" into Login"#, "?"]);
+    office.answer("ö as oe");
+    assert_eq!(office.would(csv)[2], r#"Type "joerg.mueller" into Login"#);
+}

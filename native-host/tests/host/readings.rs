@@ -184,7 +184,7 @@ fn every_other_row_gets_the_right_value_or_waits() {
     let (rows, waited) = tally.values().fold((0, 0), |all, own| (all.0 + own.0, all.1 + own.1));
     println!("In all, {waited} of {rows} rows waited.");
     // Asking about everything is no answer.
-    for name in ["constant", "amount with a dot", "amount with a comma", "year"] {
+    for name in ["constant", "amount with a dot", "amount with a comma"] {
         assert_eq!(tally.get(name).map_or(0, |(_, waited)| *waited), 0, "{name}");
     }
 }

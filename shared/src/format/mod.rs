@@ -10,7 +10,7 @@ use crate::date::{Date, ISO};
 use crate::is_default;
 use crate::number::Number;
 use crate::request::split_url;
-use crate::text::{has_digit, same_but_for_case};
+use crate::text::{has_digit, same_but_for_case, unaccented};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema, ts_rs::TS))]
@@ -60,6 +60,10 @@ pub enum Format {
         last: i16,
     },
     Initials,
+    /// `ö` as `o`, or as `oe`.
+    Unaccented {
+        adds_e: bool,
+    },
     /// With zeros in front, up to this many characters.
     Padded {
         width: u8,
@@ -173,6 +177,7 @@ impl Format {
                     stretch(&pieces(cell, *mark), *first, *last).ok_or_else(too_few)?.join(&mark.to_string());
                 kept.trim().to_owned()
             }
+            Self::Unaccented { adds_e } => unaccented(cell, *adds_e),
             Self::Padded { width } => format!("{:0>1$}", cell.trim(), usize::from(*width)),
             Self::Initials => cell.split_whitespace().filter_map(|word| word.chars().next()).collect(),
             Self::Lookup { meanings, offered } => {
@@ -190,9 +195,12 @@ impl Format {
     pub fn agrees(&self, written: &str, shown: &str) -> bool {
         written == shown
             || match self {
-                Self::Text | Self::Link | Self::Mask { .. } | Self::Padded { .. } | Self::Lookup { .. } => {
-                    false
-                }
+                Self::Text
+                | Self::Link
+                | Self::Mask { .. }
+                | Self::Unaccented { .. }
+                | Self::Padded { .. }
+                | Self::Lookup { .. } => false,
                 Self::Letters { .. } | Self::Pieces { .. } | Self::Initials => {
                     !has_digit(written) && same_but_for_case(written, shown)
                 }

@@ -43,6 +43,7 @@ impl Format {
                 format!("{} of {cell} split at “{mark}”", stretch("part", *first, *last))
             }
             Self::Padded { width } => format!("{cell} with zeros in front, {width} long"),
+            Self::Unaccented { adds_e } => format!("{cell} with ö as {}", if *adds_e { "oe" } else { "o" }),
             Self::Initials => format!("the initials of {cell}"),
             Self::Lookup { .. } => format!("the site's word for {cell}"),
             Self::Then { first, then } => then.words(&first.words(cell)),

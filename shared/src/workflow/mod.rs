@@ -23,7 +23,7 @@ pub use contract::{InputKind, NamedOutcome, Page, Statement};
 pub use course::{Condition, Each, Finished, Line, SavedFile};
 pub use cue::{Cue, Cued, Locator};
 pub use loading::{Arrival, EMPTY, Fingerprint, Loading};
-pub use readings::{Amount, Rival};
+pub use readings::{Amount, Known, Rival};
 pub use update::is_clear;
 pub use write::{
     Aside, BodyKind, Hazard, HiddenIds, Meaning, RequestField, RequestShape, Route, SocketState, Write,

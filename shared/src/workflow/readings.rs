@@ -26,15 +26,26 @@ pub enum Rival {
 pub struct Amount {
     /// The decimal mark.
     pub point: char,
-    /// Whether only the page's language speaks for that mark.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub presumed: bool,
+    pub known: Known,
     /// Whether thousands may be grouped.
     #[serde(default, skip_serializing_if = "is_default")]
     pub groups: bool,
     /// The decimal mark of a cell that reads two ways, by the marks that the rest of its column has.
     #[serde(default, skip_serializing_if = "is_default")]
     pub settled: BTreeMap<String, char>,
+}
+
+/// What speaks for a decimal mark.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema, ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum Known {
+    /// The demonstration, the kind of field, or an answer.
+    #[default]
+    Surely,
+    ByLanguage,
+    Not,
 }
 
 impl Target {

@@ -6,7 +6,7 @@ import { ShowRow } from "./show-row.tsx";
 type Props = {
   /** Missing while the row is being rehearsed. */
   readiness?: Readiness;
-  onShow(row: string): Promise<void>;
+  onShow(line: number, label: string): Promise<void>;
 };
 
 /** What came of rehearsing one row after teaching. */
@@ -39,7 +39,7 @@ export function ReadinessCard({ readiness, onShow }: Props) {
             saved.
           </p>
           <p>{readiness.message}</p>
-          <ShowRow onShow={() => onShow(`row ${readiness.line} (${readiness.label})`)} />
+          <ShowRow onShow={() => onShow(readiness.line, readiness.label)} />
         </Notice>
       );
     default:

@@ -10,7 +10,7 @@ const PAGE = 50;
 
 type Settle = (row: number, done: boolean) => void;
 
-type Show = (row: string) => Promise<void>;
+type Show = (line: number, label: string) => Promise<void>;
 type Props = { feed: Feed; running: boolean; onSettle: Settle; onShow?: Show };
 
 export function RowList({ feed, running, onSettle, onShow }: Props) {
@@ -130,7 +130,7 @@ function Row({
       ))}
       {row.wanted && <NearMatches run={run} row={row} />}
       {onShow && canBeDone && row.status === "halted" && (
-        <ShowRow onShow={() => onShow(`${name.toLowerCase()} (${row.label})`)} />
+        <ShowRow onShow={() => onShow(row.line ?? 0, row.label ?? "")} />
       )}
       {onSettle && (canBeDone || canBeToDo) && (
         <fieldset class="line wrap" aria-label={`Mark ${name.toLowerCase()} as`}>

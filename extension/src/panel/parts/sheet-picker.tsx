@@ -19,11 +19,13 @@ const turnedTo = new WeakMap<Sheet, number>();
 type Props = SheetProps & {
   /** Shows one row with its cells ready to copy, and not a table. */
   teaching?: boolean;
+  /** The one row that is to be shown, by the sheet's own number. */
+  line?: number;
   /** Gives the sheet to begin with. */
   initial?(): Promise<Sheet>;
 };
 
-export function SheetPicker({ sheet, onSheet, teaching, initial }: Props) {
+export function SheetPicker({ sheet, onSheet, teaching, line, initial }: Props) {
   const reading = useAttempt();
   const [over, setOver] = useState(false);
   const choose = (read: () => Promise<Sheet>): void =>
@@ -78,7 +80,7 @@ export function SheetPicker({ sheet, onSheet, teaching, initial }: Props) {
                 </select>
               </label>
             )}
-            {teaching ? <RowToShow sheet={sheet} /> : <FirstRows sheet={sheet} />}
+            {teaching ? <RowToShow sheet={sheet} line={line} /> : <FirstRows sheet={sheet} />}
             {sheet.notes.map((note) => (
               <p key={note} class="quiet">
                 {note}
@@ -94,14 +96,15 @@ export function SheetPicker({ sheet, onSheet, teaching, initial }: Props) {
   );
 }
 
-function RowToShow({ sheet }: { sheet: Sheet }) {
+function RowToShow({ sheet, line }: { sheet: Sheet; line?: number }) {
   const [, repaint] = useState({});
-  const place = turnedTo.get(sheet) ?? 0;
+  const place = line === undefined ? (turnedTo.get(sheet) ?? 0) : sheet.lines.indexOf(line);
   const turn = (by: number): void => {
     turnedTo.set(sheet, place + by);
     repaint({});
   };
   const cells = sheet.first[place];
+  if (place < 0) return null;
   if (!cells) return <p class="quiet">It has column names, but no rows.</p>;
   return (
     <div>
@@ -109,11 +112,16 @@ function RowToShow({ sheet }: { sheet: Sheet }) {
         <p class="grow" aria-live="polite">
           Do the task for <strong>row {sheet.lines[place]}</strong>
         </p>
-        <IconButton icon={ChevronLeft} label="Previous row" disabled={place === 0} onClick={() => turn(-1)} />
+        <IconButton
+          icon={ChevronLeft}
+          label="Previous row"
+          disabled={place === 0 || line !== undefined}
+          onClick={() => turn(-1)}
+        />
         <IconButton
           icon={ChevronRight}
           label="Next row"
-          disabled={place + 1 === sheet.first.length}
+          disabled={place + 1 === sheet.first.length || line !== undefined}
           onClick={() => turn(1)}
         />
       </div>

@@ -38,7 +38,7 @@ function instruction(addition?: Addition): string | undefined {
     case "again":
       return `Do “${addition.to}” from its first page, for a row that isn't done yet. It becomes the newest version.`;
     case "row":
-      return `Do ${addition.row} by hand, from the first page of “${addition.to}”, and then press Save. The row will count as done, and Mimic will learn from it.`;
+      return `Do row ${addition.line} (${addition.label}) by hand, from the first page of “${addition.to}”, and then press Save. The row will count as done, and Mimic will learn from it.`;
     case "step":
       return `Do just what replaces step ${addition.step}: ${addition.sentence}. If the page isn't there yet, pause while you get to it.`;
     default:
@@ -147,7 +147,12 @@ export function Recording({ activity, addition, task, taken, sheet, onSheet, onS
           ))}
         </ol>
       </section>
-      <SheetPicker sheet={sheet} onSheet={onSheet} teaching />
+      <SheetPicker
+        sheet={sheet}
+        onSheet={onSheet}
+        teaching
+        line={addition?.kind === "row" ? addition.line : undefined}
+      />
     </Screen>
   );
 }

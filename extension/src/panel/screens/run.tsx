@@ -43,7 +43,8 @@ export function Run({ session, feed, onRecord }: Props) {
   useEffect(() => setAnswered(undefined), [running]);
   const show =
     isOver && listing
-      ? (row: string): Promise<void> => onRecord({ to: listing.name, kind: "row", row })
+      ? (line: number, label: string): Promise<void> =>
+          onRecord({ to: listing.name, kind: "row", line, label })
       : undefined;
   const actions = running ? (
     <Controls paused={activity.paused} />

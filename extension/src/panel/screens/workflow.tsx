@@ -165,7 +165,7 @@ export function Workflow({ session, id, messages, taughtWith, onRecord }: Props)
             {taughtWith && !rehearsal.problem && (
               <ReadinessCard
                 readiness={readiness}
-                onShow={(row) => onRecord({ to: workflow.name, kind: "row", row })}
+                onShow={(line, label) => onRecord({ to: workflow.name, kind: "row", line, label })}
               />
             )}
             <Messages messages={messages} />

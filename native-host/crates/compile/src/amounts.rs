@@ -6,7 +6,7 @@ use mimic_shared::control::Control;
 use mimic_shared::format::Format;
 use mimic_shared::number::Number;
 use mimic_shared::template::Values;
-use mimic_shared::workflow::{Action, Amount, Input, Step, Target, Workflow};
+use mimic_shared::workflow::{Action, Amount, Input, Known, Step, Target, Workflow};
 
 use crate::spelling::Cell;
 use crate::{dates, language};
@@ -44,6 +44,16 @@ fn typed_into<'a>(workflow: &'a Workflow, name: &str) -> Option<&'a Control> {
     })
 }
 
+/// Makes the input's formats read their cell with this decimal mark.
+pub(crate) fn expect_point(workflow: &mut Workflow, name: &str, mark: char) {
+    dates::reformat(workflow, name, |format| match *format {
+        Format::Number { point, group, decimals, .. } => {
+            Format::Number { cell_point: mark, point, group, decimals }
+        }
+        _ => format.clone(),
+    });
+}
+
 /// Looks at a demonstrated cell and the rest of its column, and makes the input an amount if they are numbers.
 pub(crate) fn learn(workflow: &mut Workflow, cell: &Cell) {
     let formats = dates::formats(workflow, &cell.column);
@@ -62,24 +72,24 @@ pub(crate) fn learn(workflow: &mut Workflow, cell: &Cell) {
     let page_point = formats
         .iter()
         .find_map(|format| if let Format::Number { point, .. } = format { Some(*point) } else { None });
-    let (point, presumed) = match (field, &own[..], sheet_point(&formats)) {
+    let (point, known) = match (field, &own[..], sheet_point(&formats)) {
         (None, _, None) => return,
-        (Some(field), ..) if field.attribute("type") == "number" => ('.', false),
-        // A whole number shows no mark, but the page may have shown it back with one.
-        (Some(_), [], _) => (page_point.unwrap_or(by_language), page_point.is_none()),
-        (_, _, Some(point)) | (_, &[point], _) => (point, false),
-        _ => (beside.parse().unwrap_or(by_language), false),
-    };
-    dates::reformat(workflow, &cell.column, |format| match format.clone() {
-        Format::Number { point: written, group, decimals, .. } => {
-            Format::Number { cell_point: point, point: written, group, decimals }
+        (Some(field), ..) if field.attribute("type") == "number" => ('.', Known::Surely),
+        // A site may show numbers with one mark and read them with the other, so what it shows can only raise doubt.
+        (Some(_), [], _)
+            if workflow.language.is_empty() || page_point.is_some_and(|shown| shown != by_language) =>
+        {
+            (by_language, Known::Not)
         }
-        other => other,
-    });
+        (Some(_), [], _) => (by_language, Known::ByLanguage),
+        (_, _, Some(point)) | (_, &[point], _) => (point, Known::Surely),
+        _ => (beside.parse().unwrap_or(by_language), Known::Surely),
+    };
+    expect_point(workflow, &cell.column, point);
     let groups = cell.text.trim().contains(|c: char| c != point && ".,' \u{a0}\u{202f}".contains(c));
     let settled = (own.len() > 1).then_some((beside, point)).into_iter().collect();
     if let Some(input) = workflow.inputs.iter_mut().find(|input| input.name == cell.column) {
-        input.amount = Some(Amount { point, presumed, groups, settled });
+        input.amount = Some(Amount { point, known, groups, settled });
     }
 }
 
@@ -87,7 +97,7 @@ pub(crate) fn learn(workflow: &mut Workflow, cell: &Cell) {
 pub fn of(workflow: &Workflow, input: &Input) -> Option<Amount> {
     input.amount.clone().or_else(|| {
         let point = sheet_point(&dates::formats(workflow, &input.name))?;
-        Some(Amount { point, presumed: false, groups: true, settled: BTreeMap::new() })
+        Some(Amount { point, known: Known::Surely, groups: true, settled: BTreeMap::new() })
     })
 }
 
@@ -131,9 +141,10 @@ impl Amounts {
         let mut unclear = Vec::new();
         for (input, (amount, beside)) in &self.0 {
             let Some(cell) = cells.get_mut(input) else { continue };
-            let by_column = || beside.parse().ok().filter(|mark| amount.presumed || *mark == amount.point);
+            let is_sure = amount.known == Known::Surely;
+            let by_column = || beside.parse().ok().filter(|mark| !is_sure || *mark == amount.point);
             let point = match marks_of(cell)[..] {
-                [] if amount.presumed || Number::parse(cell, '.').is_none() => continue,
+                [] if !is_sure || Number::parse(cell, '.').is_none() => continue,
                 [] => Some(amount.point),
                 [only] => Some(only),
                 _ => amount.settled.get(beside).copied().or_else(by_column),
@@ -141,7 +152,11 @@ impl Amounts {
             let (input, own) = (input.clone(), cell.trim().to_owned());
             match point {
                 None => unclear.push(Unclear::InSheet { input, cell: own, beside: beside.clone() }),
-                Some(point) if amount.presumed && point != amount.point && own.contains(point) => {
+                Some(point)
+                    if !is_sure
+                        && own.contains(point)
+                        && (point != amount.point || amount.known == Known::Not) =>
+                {
                     unclear.push(Unclear::OnSite { input, cell: own, point });
                 }
                 Some(point) if point == amount.point && amount.groups => {}

@@ -3,7 +3,7 @@
 use mimic_shared::template::Template;
 use mimic_shared::text::{as_tick, overlap, same_label};
 use mimic_shared::trace::{Gesture, Sighting};
-use mimic_shared::workflow::{Note, NoteKind};
+use mimic_shared::workflow::{Note, NoteKind, Target, Workflow};
 
 use super::bind::Row;
 use super::building;
@@ -33,6 +33,16 @@ fn stands_for(cell: &Cell, gesture: &Gesture, field: &Sighting) -> bool {
         }
 }
 
+/// Whether a step has picked the cell from a drawn list, and a select of this control's form now holds it.
+pub fn was_picked_into(control: &Sighting, cell: &Cell, workflow: &Workflow) -> bool {
+    let picks = |target: &Target| {
+        target.control.role == "option" && target.key_inputs().any(|input| input == cell.column)
+    };
+    let holds = |(gesture, _): &(Gesture, Sighting)| matches!(gesture, Gesture::Choose { labels } if labels.iter().any(|label| cell.spelled_as(label).is_some()));
+    control.untouched.iter().any(holds)
+        && workflow.steps.iter().filter_map(|step| step.action.target()).any(picks)
+}
+
 fn entered(draft: &Draft) -> Vec<&str> {
     draft.workflow.steps.iter().flat_map(|step| step.action.values()).flat_map(Template::inputs).collect()
 }
@@ -57,7 +67,10 @@ pub fn doubtful_keys(draft: &Draft, moments: &[Moment]) -> Vec<Note> {
         })
     };
     let keys = draft.binder.keys(&draft.workflow).cells.into_iter();
-    keys.filter(|cell| !entered.contains(&&*cell.column) && is_choice(cell))
+    let was_picked = |cell: &Cell| {
+        moments.iter().filter_map(Moment::sighting).any(|seen| was_picked_into(seen, cell, &draft.workflow))
+    };
+    keys.filter(|cell| !entered.contains(&&*cell.column) && !was_picked(cell) && is_choice(cell))
         .map(|Cell { column, .. }| Note {
             kind: NoteKind::Ambiguous,
             step: None,
@@ -125,7 +138,9 @@ pub fn complete_dates(
 ) -> Vec<Moment> {
     let dates = row.only(|cell| !cell.is_derived && !cell.date_layouts().is_empty());
     let parts = |gesture: &Gesture, field: &Sighting| -> Vec<(String, char)> {
+        let own = field.control.label();
         let text = match gesture {
+            Gesture::Click | Gesture::Tick { .. } if field.control.is_option() => &own,
             Gesture::Type { value } => value,
             Gesture::Choose { labels } if labels.len() == 1 => &labels[0],
             _ => return Vec::new(),

@@ -10,7 +10,7 @@ use mimic_shared::record::{self, KeyField};
 use mimic_shared::request::{Request, split_url};
 use mimic_shared::template::{Part, Template};
 use mimic_shared::text::{clip, has_digit};
-use mimic_shared::trace::{Gesture, Held, Sighting};
+use mimic_shared::trace::{Gesture, Held, Item, Sighting};
 use mimic_shared::wording;
 use mimic_shared::workflow::{
     Action, Address, Condition, Frame, Input, Note, NoteKind, Rival, Route, Step, StepId, Target, Workflow,
@@ -24,7 +24,7 @@ use super::spelling::Cell;
 use super::ticks::caption;
 use super::timeline::{Deed, Moment, OUTSIDE};
 use super::traffic::Traffic;
-use super::{own_text, pages, site_values, target};
+use super::{defaults, own_text, pages, site_values, target};
 use crate::readings::Field;
 
 #[derive(Default)]
@@ -36,6 +36,8 @@ pub struct Draft {
     pub picked: Vec<record::Field>,
     pub steps_by_element: HashMap<u32, StepId>,
     pub fields: BTreeMap<StepId, Field>,
+    /// Whether every row picks the same one of several like records.
+    pub picks_one_record: bool,
     /// Whether the last step led to a record that no page has confirmed yet.
     unconfirmed: bool,
 }
@@ -274,9 +276,15 @@ impl Draft {
             self.picked.iter().filter(|field| field.title).map(|field| field.text.clone()).collect();
         let row = if self.binder.signs_in(index) { &Row::default() } else { &self.binder.row };
         let is_option = sighting.control.is_option() && !self.binder.signs_in(index);
-        // A record is known by the sheet's own cells alone.
-        let mut target =
-            target::target(sighting, &row.only(|cell| !cell.is_derived || is_option), &changed, &about);
+        // A record is known by the sheet's own cells, and not by what was just put into its form.
+        let mut target = target::target(
+            sighting,
+            &row.only(|cell| {
+                (!cell.is_derived || is_option) && !defaults::was_picked_into(sighting, cell, &self.workflow)
+            }),
+            &changed,
+            &about,
+        );
         if is_option
             && target.key_inputs().next().is_none()
             && let Some(derived) = self.binder.derive_pick(&sighting.control.label(), &Field::of(sighting))
@@ -307,6 +315,7 @@ impl Draft {
             step: next_id(&self.workflow),
             references,
             picks,
+            varies: chooses || target.key_inputs().next().is_some(),
             field: control.attribute("name").to_owned(),
             pressed: if control.is_pressed() { control.name.to_string() } else { String::new() },
         });
@@ -318,6 +327,10 @@ impl Draft {
                 .records
                 .last()
                 .map_or_else(|| control.label(), |record| record.fields[0].value.to_string());
+            let is_table_row = |item: &Item| {
+                item.fields.iter().any(|field| !field.label.is_empty()) && item.shape.tag == "tr"
+            };
+            self.picks_one_record |= item.is_some_and(|item| control.twin.is_some() || is_table_row(item));
             let kind = if item.is_some() { NoteKind::Pinned } else { NoteKind::Constant };
             note(
                 &mut self.workflow,

@@ -250,7 +250,7 @@ fn compile_task(shown: &Demonstration, origins: &[String]) -> Result<Compiled> {
     let mut workflow = finish(&draft)?;
     workflow.notes.extend(doubts);
     if let Some(sheet) = sheet {
-        same_record::doubt(&mut workflow, sheet);
+        same_record::doubt(&mut workflow, sheet, draft.picks_one_record);
     }
     secrets::mark_private(&mut workflow, &draft.binder.row.values(), &values, &moments);
     if sheet.is_some() && found.is_none() {

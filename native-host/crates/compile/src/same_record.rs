@@ -6,7 +6,8 @@ use mimic_sheet::Sheet;
 use crate::building::next_id;
 
 /// Adds the question, if a column that no step uses could be what names each row's record.
-pub fn doubt(workflow: &mut Workflow, sheet: &Sheet) {
+/// `picks_one` means that a step picks the same one of a list's records for every row.
+pub fn doubt(workflow: &mut Workflow, sheet: &Sheet, picks_one: bool) {
     let varies = |(place, column): &(usize, &String)| {
         workflow.columns().all(|used| used != *column)
             && sheet.rows.iter().any(|row| row.cells[*place] != sheet.rows[0].cells[*place])
@@ -16,8 +17,7 @@ pub fn doubt(workflow: &mut Workflow, sheet: &Sheet) {
         return;
     };
     let Some(pinned) = workflow.notes.iter().find(|note| note.kind == NoteKind::Pinned) else { return };
-    let is_in_record = |step: &Step| step.action.target().is_some_and(|target| !target.records.is_empty());
-    if workflow.steps.iter().any(is_in_record) || workflow.saves_to_record(0) {
+    if picks_one || workflow.saves_to_record(0) {
         let message = format!(
             "Every row would change the record that you changed, because nothing that you typed or clicked shows \
              the row's {column}. Is that what you want?"
@@ -31,7 +31,7 @@ pub fn decide(workflow: &mut Workflow, is_meant: bool) {
     if !is_meant {
         let (id, task) = (next_id(workflow), "opening one record for every row".to_owned());
         let message =
-            "No row will run. Teach the task again, and begin by searching for the row's record.".to_owned();
+            "No row will run. Teach the task again, and begin by searching for the row's record. Versions takes this answer back.".to_owned();
         workflow.steps.insert(0, Step::new(id, Action::Person { task }));
         workflow.notes.push(Note { kind: NoteKind::Unrecordable, step: Some(id), message });
     }

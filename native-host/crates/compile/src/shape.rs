@@ -26,6 +26,8 @@ pub struct Source {
     pub references: References,
     /// Whether the step picked a record or an option.
     pub picks: bool,
+    /// Whether that can be another one for the next row.
+    pub varies: bool,
     /// The `name` of its control.
     pub field: String,
     /// The name of the button that it pressed.
@@ -207,8 +209,9 @@ impl Provenance {
         };
         let spells_cell = row.cells.iter().any(|cell| same_label(&cell.text, value));
         let sure = is_sure(name) || (value.len() >= 4 && (has_digit(value) || spells_cell));
-        let chance =
-            as_tick(value).is_some() || sent.iter().any(|(other, sent)| sent == value && is_sure(other));
+        let chance = !source.varies
+            || as_tick(value).is_some()
+            || sent.iter().any(|(other, sent)| sent == value && is_sure(other));
         // A small id can equal the user's own or a tenant's, which then stays the same in every row.
         let shared = value.len() < 4
             && !names_field(source, name)

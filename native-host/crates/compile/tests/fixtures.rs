@@ -112,16 +112,28 @@ fn assert_matches_snapshot(name: &str, path: &Path) {
     });
 }
 
+/// Every second fixture, so that two cores share them.
+fn assert_half_match(half: usize) {
+    let folder = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures")).unwrap();
+    let mut paths: Vec<_> = folder.map(|file| file.unwrap().path()).collect();
+    paths.sort();
+    let fixtures = paths.iter().filter_map(|path| {
+        Some((path.file_name()?.to_str()?.trim_end_matches(".gz").strip_suffix(".json")?, path))
+    });
+    let fixtures: Vec<_> = fixtures.skip(half).step_by(2).collect();
+    assert!(!fixtures.is_empty(), "there are no fixtures");
+    let changed = fixtures
+        .into_iter()
+        .filter(|(name, path)| catch_unwind(|| assert_matches_snapshot(name, path)).is_err());
+    assert_eq!(changed.map(|(name, _)| name).collect::<Vec<_>>(), [""; 0]);
+}
+
 #[test]
-fn every_stored_demonstration_compiles_to_its_snapshot() {
-    let (mut count, mut changed) = (0, Vec::new());
-    for file in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures")).unwrap() {
-        let path = file.unwrap().path();
-        let file_name = path.file_name().unwrap().to_str().unwrap();
-        let Some(name) = file_name.trim_end_matches(".gz").strip_suffix(".json") else { continue };
-        count += 1;
-        changed.extend(catch_unwind(|| assert_matches_snapshot(name, &path)).err().map(|_| name.to_owned()));
-    }
-    assert!(count > 0, "there are no fixtures");
-    assert_eq!(changed, [""; 0]);
+fn the_even_demonstrations_compile_to_their_snapshots() {
+    assert_half_match(0);
+}
+
+#[test]
+fn the_odd_demonstrations_compile_to_their_snapshots() {
+    assert_half_match(1);
 }

@@ -5,7 +5,7 @@ use mimic_shared::format::Format;
 use mimic_shared::protocol::question::Decision;
 use mimic_shared::template::{Part, Template};
 use mimic_shared::text::tidy;
-use mimic_shared::workflow::{Amount, Condition, StepId, Workflow};
+use mimic_shared::workflow::{Amount, Condition, Known, StepId, Workflow};
 
 use super::{syntax, values};
 use crate::{amounts, dates, questions, same_record};
@@ -72,7 +72,8 @@ pub fn apply(workflow: &mut Workflow, decision: &Decision) -> Result<()> {
         }
         Decision::SitePoint { input, point } if is_mark(point) => {
             let amount = amount(workflow, input)?;
-            (amount.point, amount.presumed) = (*point, false);
+            (amount.point, amount.known) = (*point, Known::Surely);
+            amounts::expect_point(workflow, input, *point);
         }
         Decision::SheetPoint { .. } | Decision::SitePoint { .. } => {
             anyhow::bail!("A decimal mark is a dot or a comma.")

@@ -1,6 +1,7 @@
 //! Puts a doubt into plain words, with what each answer would do for real rows.
 
 use mimic_judge::route::digest;
+use mimic_shared::control::Control;
 use mimic_shared::date::DateOrder;
 use mimic_shared::format::Format;
 use mimic_shared::number::Number;
@@ -34,13 +35,21 @@ fn question(
     OpenQuestion { id, step: place + 1, text, options: options.collect(), rows: 0, own_words: None }
 }
 
-fn field(step: &Step) -> String {
-    let control = step.action.target().map(|target| &target.control);
-    let label = control
-        .map(|control| if control.is_option() { control.section.to_string() } else { control.label() });
+/// An option of a drawn list goes by the control that opened it.
+fn field(workflow: &Workflow, place: usize) -> String {
+    let control = |place: usize| workflow.steps[place].action.target().map(|target| &target.control);
+    let label = match control(place) {
+        Some(option) if option.is_option() && option.section.is_empty() => place
+            .checked_sub(1)
+            .and_then(control)
+            .filter(|opener| opener.role == "combobox")
+            .map(Control::label),
+        Some(option) if option.is_option() => Some(option.section.to_string()),
+        other => other.map(Control::label),
+    };
     label
         .filter(|label| !label.is_empty())
-        .map_or("this step".to_owned(), |label| format!("“{}”", clip(&label, LONGEST)))
+        .map_or_else(|| format!("step {}", place + 1), |label| format!("“{}”", clip(&label, LONGEST)))
 }
 
 /// A reading as an answer.
@@ -82,7 +91,10 @@ fn about_value(workflow: &Workflow, place: usize, lines: &[&Line]) -> OpenQuesti
                 Gives::Nothing
                     if matches!(reading.parts(), [Part::Input { format: Format::Lookup { .. }, .. }]) =>
                 {
-                    format!("what you say “{}” means", line.cells.get(reading.as_input()?)?)
+                    format!(
+                        "the match for “{}”, which Mimic will ask you for",
+                        line.cells.get(reading.as_input()?)?
+                    )
                 }
                 Gives::Nothing => "nothing, because its cell doesn't fit".to_owned(),
             };
@@ -100,13 +112,20 @@ fn about_value(workflow: &Workflow, place: usize, lines: &[&Line]) -> OpenQuesti
     };
     let text = match &step.action {
         Action::Tick { state, .. } if step.value() == Some(state) => {
-            format!("What decides whether {} is ticked?", field(step))
+            format!("What decides whether {} is ticked?", field(workflow, place))
         }
         Action::Type { .. } | Action::PickDate { .. } => {
-            format!("What should Mimic enter in {}?", field(step))
+            format!("What should Mimic enter in {}?", field(workflow, place))
         }
-        Action::Choose { .. } => format!("What should Mimic choose in {}?", field(step)),
-        _ => format!("What should Mimic go by in step {}?", place + 1),
+
+        action
+            if action
+                .target()
+                .is_some_and(|target| !target.records.is_empty() && !target.control.is_option()) =>
+        {
+            format!("What says which record step {} is about?", place + 1)
+        }
+        _ => format!("What should Mimic choose in {}?", field(workflow, place)),
     };
     question(
         (place + 1).to_string(),
@@ -163,7 +182,7 @@ fn about_meaning(workflow: &Workflow, place: usize, input: &str, cell: &str) -> 
     let text = format!(
         "The sheet has “{}” for {input}. What is that called in {}?",
         clip(cell, LONGEST),
-        field(step)
+        field(workflow, place)
     );
     let id = format!("{}-{}", place + 1, &digest(&cell.to_lowercase())[..5]);
     // An option goes by its own text, since a number could be a text too.
@@ -207,7 +226,7 @@ fn about_amount(workflow: &Workflow, unclear: &Unclear) -> OpenQuestion {
             };
             let text = format!(
                 "The sheet has {cell} for {input}. How would you type that into {}?",
-                field(&workflow.steps[place])
+                field(workflow, place)
             );
             question(id("decimals"), place, text, ['.', ','].map(option))
         }

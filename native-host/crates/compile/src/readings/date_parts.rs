@@ -50,9 +50,17 @@ fn month_names(text: &str, month: usize, field: &Field) -> Vec<(&'static str, Ve
     if !text.contains(char::is_alphabetic) {
         return Vec::new();
     }
-    let declared = if field.language.is_empty() { Vec::new() } else { of(&field.language) };
-    let mut all =
-        if declared.is_empty() { language::COMMON.into_iter().flat_map(of).collect() } else { declared };
+    let declared =
+        if field.language.is_empty() || labels.len() >= 12 { Vec::new() } else { of(&field.language) };
+    let mut all = if declared.is_empty() {
+        [&*field.language].into_iter().chain(language::COMMON).flat_map(of).collect()
+    } else {
+        declared
+    };
+    let is_offered = |(_, names): &(&str, Vec<String>)| names.iter().all(|name| labels.contains(name));
+    if all.iter().any(is_offered) {
+        all.retain(is_offered);
+    }
     let mut seen = Vec::new();
     all.retain(|(_, names)| {
         !seen.contains(names) && {

@@ -123,6 +123,27 @@ fn is_reassembled(join: &Join, better: &Join, finds: &[Find]) -> bool {
     )
 }
 
+/// A name that was made into a login or an address may lose its accents, which a plain name didn't show.
+fn without_accents(reading: &Template) -> Vec<Template> {
+    let respelled = |adds_e: bool| -> Template {
+        let respell = |part: &Part| match part {
+            Part::Input { input, format: format @ Format::Then { then, .. } } if **then == Format::Lower => {
+                Part::Input {
+                    input: input.clone(),
+                    format: format.clone().then(Format::Unaccented { adds_e }),
+                }
+            }
+            Part::Input { input, format: Format::Lower } if reading.parts().len() > 1 => Part::Input {
+                input: input.clone(),
+                format: Format::Lower.then(Format::Unaccented { adds_e }),
+            },
+            other => other.clone(),
+        };
+        reading.parts().iter().map(respell).collect()
+    };
+    [false, true].map(respelled).into_iter().filter(|other| other != reading).collect()
+}
+
 /// Never empty: a text that no cell explains is a constant. Where that is only one of the readings, it is the last.
 pub fn of(text: &str, row: &Row, field: &Field, hints: &Hints) -> Vec<Template> {
     let tidied = tidy(text);
@@ -160,6 +181,9 @@ pub fn of(text: &str, row: &Row, field: &Field, hints: &Hints) -> Vec<Template> 
         readings.extend(lookups.into_iter().map(|(lookup, _)| lookup));
     }
     readings.sort_by_key(|reading| !reading.is_bound());
+    if text.is_ascii() && !text.contains(' ') && !field.is_list {
+        readings.splice(1..1, without_accents(&readings[0]));
+    }
     readings
 }
 
