@@ -100,7 +100,7 @@ impl KeyField {
 }
 
 /// The kind of a value: `INV-100` and `INV-7` are both `a-0`.
-fn pattern(text: &str) -> String {
+pub fn pattern(text: &str) -> String {
     if is_email(text) {
         return "@".to_owned();
     }

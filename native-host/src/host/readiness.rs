@@ -8,6 +8,7 @@ use anyhow::{Context, Result};
 use mimic_engine::Inspection;
 use mimic_shared::protocol::forecast::Readiness;
 use mimic_shared::protocol::panel::{Rows, RunOptions, Upload};
+use mimic_shared::record::pattern;
 use mimic_shared::run::Reason;
 use mimic_shared::text::same_cell;
 use mimic_shared::workflow::Workflow;
@@ -30,23 +31,15 @@ pub async fn give_way(host: &Host) {
     }
 }
 
-/// The kinds of characters in a cell, as `a-0 a` for `INV-100 Acme`.
-fn shape(cell: &str) -> Vec<char> {
-    let kind = |c: char| match c {
-        _ if c.is_ascii_digit() => '0',
-        _ if c.is_ascii_alphabetic() => 'a',
-        _ if c.is_alphabetic() => 'é',
-        _ => c,
-    };
-    let mut kinds: Vec<char> = cell.trim().chars().map(kind).collect();
-    kinds.dedup();
-    kinds
-}
-
 /// A cell of another shape counts for more than one that only has another value.
 fn distance(job: &Job, one: &JobRow, other: &JobRow) -> usize {
     let cells = job.inputs.iter().filter_map(|input| one.values.get(input).zip(other.values.get(input)));
-    cells.map(|(a, b)| usize::from(!same_cell(a, b)) + 2 * usize::from(shape(a) != shape(b))).sum()
+    cells
+        .map(|(a, b)| {
+            usize::from(!same_cell(a, b))
+                + 2 * usize::from(pattern(a) != pattern(b) || a.is_ascii() != b.is_ascii())
+        })
+        .sum()
 }
 
 /// The job with just the record that begins at this row, from 1.

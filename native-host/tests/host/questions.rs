@@ -357,3 +357,13 @@ fn a_login_waits_for_the_first_name_with_an_accent() {
     office.answer("ö as oe");
     assert_eq!(office.would(csv)[2], r#"Type "joerg.mueller" into Login"#);
 }
+
+#[test]
+fn a_long_letter_takes_a_cell_at_every_place_and_needs_no_question() {
+    let letter = |name: &str, town: &str| {
+        format!("Dear {name}, a note on the order desk in {town} for {name}. ").repeat(12).trim().to_owned()
+    };
+    let csv = "Item,Name,Town,Remark\nBolts,Ines Varga,Bremen,Order in the desk\nNuts,Ana Maria Lopez,Ulm,Call first\n";
+    let office = Office::typing(csv, "Letter", &letter("Ines", "Bremen"));
+    assert_eq!(office.would(csv)[1], format!("Type \"{}\" into Letter", letter("Ana", "Ulm")));
+}

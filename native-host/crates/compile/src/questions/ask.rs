@@ -8,7 +8,7 @@ use mimic_shared::number::Number;
 use mimic_shared::protocol::forecast::DateQuestion;
 use mimic_shared::protocol::question::{Choice, Decision, OpenQuestion};
 use mimic_shared::template::{Part, Template};
-use mimic_shared::text::{clip, overlap};
+use mimic_shared::text::{capitalised, clip, overlap};
 use mimic_shared::workflow::{Action, Condition, NoteKind, Rival, Step, Workflow};
 
 use super::doubts::{self, Doubt, Gives};
@@ -73,11 +73,6 @@ pub fn in_words(reading: &Template) -> String {
     } else {
         format!("always {}", if reading.is_empty() { "nothing" } else { &joined })
     }
-}
-
-fn capitalised(text: &str) -> String {
-    let mut letters = text.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 fn about_value(workflow: &Workflow, place: usize, lines: &[&Line]) -> OpenQuestion {

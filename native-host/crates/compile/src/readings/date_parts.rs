@@ -3,6 +3,7 @@
 use mimic_shared::date::Date;
 use mimic_shared::format::Format;
 use mimic_shared::lexicon::{NAMES_DAY, NAMES_MONTH, NAMES_YEAR};
+use mimic_shared::text::capitalised;
 
 use super::Field;
 use crate::language;
@@ -22,12 +23,8 @@ pub fn named_by(field: &Field) -> Option<char> {
 
 /// As `text` writes the name of that month: with a capital or without, with its full stop or without.
 fn as_in(text: &str, names: &[String], month: usize) -> Option<Vec<String>> {
-    let capital = |name: &str| {
-        let mut letters = name.chars();
-        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
-    };
     let cases: [&dyn Fn(&str) -> String; 4] =
-        [&str::to_owned, &capital, &str::to_lowercase, &str::to_uppercase];
+        [&str::to_owned, &capitalised, &str::to_lowercase, &str::to_uppercase];
     let spelled = |ends: &str, case: &dyn Fn(&str) -> String| -> Vec<String> {
         names.iter().map(|name| case(name.trim_end_matches(|c| ends.contains(c)))).collect()
     };

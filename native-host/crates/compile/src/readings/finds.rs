@@ -20,8 +20,9 @@ const TELLING: i32 = SLACK + 1;
 const SPARE: i32 = 2;
 /// For a cell that stands in the text as words of its own.
 const PLAIN: i32 = 12;
-/// A text that has more of one find is a pattern, and no join of cells.
-const MOST_PLACES: usize = 8;
+/// How often one cell, and one part of it, is looked for in a text.
+const MOST_CELLS: usize = 200;
+const MOST_PARTS: usize = 40;
 
 pub struct Find<'a> {
     pub span: Range<usize>,
@@ -130,8 +131,8 @@ fn support(find: &Find, text: &str, field: &Field, hints: &Hints) -> Option<i32>
     let base = if is_spare { SPARE } else { 0 } - if is_prose { TELLING } else { 0 };
     let Some(part) = date_parts::part_of(&find.format) else {
         // Sentences and options share ordinary words with cells by chance.
-        let is_word = is_prose && !has_digit(own) && !find.cell.text.contains(own)
-            || is_prose && own.starts_with(char::is_lowercase);
+        let is_word = is_prose
+            && (own.starts_with(char::is_lowercase) || (!has_digit(own) && !find.cell.text.contains(own)));
         let is_option = field.is_list && field.options.is_empty() && !is_spare;
         return (!is_word && !is_option).then_some(base);
     };
@@ -141,39 +142,48 @@ fn support(find: &Find, text: &str, field: &Field, hints: &Hints) -> Option<i32>
     }
 }
 
+/// The find with its gain and support. `None` rules it out. `is_plain` means that it is a cell's spelling, as words
+/// of its own.
+fn weighed<'a>(
+    find: Find<'a>,
+    is_plain: bool,
+    text: &str,
+    row: &Row,
+    field: &Field,
+    hints: &Hints,
+) -> Option<Find<'a>> {
+    let (own, column, is_whole) = (&text[find.span.clone()], &find.cell.column, find.format.is_whole());
+    // A cell that stands alone and isn't plain is too short to mean anything, or lies inside a longer one.
+    if is_whole && !is_plain && stands_alone(text, &find.span) {
+        return None;
+    }
+    // What one cell gives whole, another gives in part only if something points to it.
+    let is_pointed_to = hints.spare.contains(column) || overlap(column, &field.called) > 0.0;
+    let is_a_cell =
+        || row.cells.iter().any(|cell| cell.spelled_as(own).is_some_and(|spelling| spelling.is_whole()));
+    if !is_whole && is_plain && !is_pointed_to && is_a_cell() {
+        return None;
+    }
+    let is_plain_word = is_plain && date_parts::part_of(&find.format).is_none();
+    let support = support(&find, text, field, hints).or(is_plain_word.then_some(0))?;
+    let gain = find.gain + if is_plain { PLAIN } else { 0 };
+    // "Web" may be just a word, whatever else begins so.
+    let could_be_word =
+        own == text && !has_digit(own) && matches!(find.format.innermost(), Format::Letters { .. });
+    Some(Find { gain: if could_be_word { gain.min(SLACK - support) } else { gain }, support, ..find })
+}
+
 /// In the order in which they start.
 pub fn in_text<'a>(text: &str, row: &'a Row, field: &Field, hints: &Hints) -> Vec<Find<'a>> {
     let (plain, mut finds) = (row.spans(text, &field.called), Vec::new());
     for cell in row.cells.iter().filter(|cell| !cell.text.is_empty()) {
         for (own, format, cost) in candidates(cell, text, field) {
-            for (start, _) in text.match_indices(&own).take(MOST_PLACES) {
+            let most = if format.is_whole() { MOST_CELLS } else { MOST_PARTS };
+            for (start, _) in text.match_indices(&own).take(most) {
                 let span = start..start + own.len();
                 let is_plain = plain.contains(&span) || (own == text && format.is_whole());
-                let gain = length(&own) - cost + if is_plain { PLAIN } else { 0 };
-                let find = Find { span, cell, format: format.clone(), gain, support: 0 };
-                // What a cell gives plainly, another gives in part only if something points to it.
-                let is_beside_the_point = is_plain
-                    && !format.is_whole()
-                    && !hints.spare.contains(&cell.column)
-                    && overlap(&cell.column, &field.called) == 0.0
-                    && row
-                        .cells
-                        .iter()
-                        .any(|other| other.spelled_as(&own).is_some_and(|spelling| spelling.is_whole()));
-                let is_chance = !is_plain
-                    && format.is_whole()
-                    && stands_alone(text, &find.span)
-                    && own.len() < text.len();
-                let support = support(&find, text, field, hints)
-                    .or(is_plain.then_some(0).filter(|_| date_parts::part_of(&format).is_none()));
-                if let Some(support) = support.filter(|_| !is_beside_the_point && !is_chance) {
-                    // "Web" is a word, whatever else begins so.
-                    let could_be_word = own == text
-                        && !has_digit(&own)
-                        && matches!(format.innermost(), Format::Letters { .. });
-                    let gain = if could_be_word { gain.min(SLACK - support) } else { gain };
-                    finds.push(Find { gain, support, ..find });
-                }
+                let find = Find { span, cell, format: format.clone(), gain: length(&own) - cost, support: 0 };
+                finds.extend(weighed(find, is_plain, text, row, field, hints));
             }
         }
     }

@@ -123,6 +123,20 @@ fn is_reassembled(join: &Join, better: &Join, finds: &[Find]) -> bool {
     )
 }
 
+fn is_plausible(text: &str, finds: &[Find], join: &Join, field: &Field) -> bool {
+    let fixed = template(text, finds, join).wording();
+    // Nobody means "all but the last word" in a greeting, or in a login that has no spaces.
+    let is_stray_rest = |find: &Find| {
+        matches!(find.format.innermost(), Format::Pieces { mark: ' ', first, last } if first != last)
+            && !text[find.span.clone()].contains(' ')
+            && (fixed.contains(char::is_alphabetic)
+                || (find.format != *find.format.innermost() && join.finds.len() > 1))
+    };
+    // An option is a cell or a constant, and never a cell among fixed words.
+    let is_mixed_option = field.is_list && !join.finds.is_empty() && fixed.contains(char::is_alphanumeric);
+    !is_mixed_option && !join.finds.iter().any(|place| is_stray_rest(&finds[*place]))
+}
+
 /// A name that was made into a login or an address may lose its accents, which a plain name didn't show.
 fn without_accents(reading: &Template) -> Vec<Template> {
     let respelled = |adds_e: bool| -> Template {
@@ -151,19 +165,7 @@ pub fn of(text: &str, row: &Row, field: &Field, hints: &Hints) -> Vec<Template> 
     let text = if is_cell { tidied.as_str() } else { text };
     let finds = finds::in_text(text, row, field, hints);
     let joins = joins(text, &finds);
-    // The first word of "Hi Ana Maria" is no doubt worth a question.
-    let is_in_prose = |join: &Join| {
-        let is_rest = |find: &Find| matches!(find.format, Format::Pieces { mark: ' ', first, last } if first != last && !text[find.span.clone()].contains(' '));
-        join.finds.iter().any(|place| is_rest(&finds[*place]))
-            && template(text, &finds, join).wording().contains(char::is_alphabetic)
-    };
-    // An option is a cell or a constant, and never a cell among fixed words.
-    let is_likely = |join: &&Join| {
-        !is_in_prose(join)
-            && (!field.is_list
-                || join.finds.is_empty()
-                || !template(text, &finds, join).wording().contains(char::is_alphanumeric))
-    };
+    let is_likely = |join: &&Join| is_plausible(text, &finds, join, field);
     let likely: Vec<&Join> = joins.iter().filter(is_likely).collect();
     let best = likely.first().copied().cloned().unwrap_or_default();
     let kept =
