@@ -93,7 +93,7 @@ impl Clues {
             })
     }
 
-    /// Whether the cell is a date of which two parts were entered apart, or has a long word that went into a code.
+    /// Whether the cell is a date of which two numbers were entered apart, or has a long word that went into a code.
     fn has_parts_of(&self, cell: &Cell) -> bool {
         if cell.date_layouts().is_empty() {
             let codes = self
@@ -106,9 +106,7 @@ impl Clues {
                 .any(|code| words.iter().any(|word| word.len() >= 4 && code.contains(word)));
         }
         let is_part = |text: &&String| {
-            text.len() <= 12
-                && !whole_of(cell, text)
-                && !readings::by_cell(text, cell, &Field::default()).is_empty()
+            text.parse::<u16>().is_ok() && !readings::by_cell(text, cell, &Field::default()).is_empty()
         };
         self.typed.iter().chain(&self.chosen).filter(is_part).count() > 1
     }

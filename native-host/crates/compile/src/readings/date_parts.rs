@@ -25,6 +25,9 @@ pub fn named_by(field: &Field) -> Option<char> {
 fn as_in(text: &str, names: &[String], month: usize) -> Option<Vec<String>> {
     let cases: [&dyn Fn(&str) -> String; 4] =
         [&str::to_owned, &capitalised, &str::to_lowercase, &str::to_uppercase];
+    if !text.to_lowercase().contains(names[month - 1].to_lowercase().trim_end_matches('.')) {
+        return None;
+    }
     let spelled = |ends: &str, case: &dyn Fn(&str) -> String| -> Vec<String> {
         names.iter().map(|name| case(name.trim_end_matches(|c| ends.contains(c)))).collect()
     };
