@@ -119,3 +119,59 @@ test("a row that won't run is shown by hand, counts as done, and teaches the res
     "Rods Italy",
   ]);
 });
+
+test("further demonstrations add a step for a filled cell and a second way, and a part of a cell is picked", async ({
+  home,
+  rig,
+}) => {
+  const fields = field("Item", "item") + field("Card", "card") + field("Courier", "courier");
+  const site = await serveSite(rig, {
+    "/": form("New parcel", fields, "{ item: item.value, card: card.value, courier: courier.value }"),
+  });
+  const rows = rowsOf(
+    ["Item", "Greeting", "Speed"],
+    ["Bolts", "", "Slow"],
+    ["Rivets", "With love", "Slow"],
+    ["Nuts", "Enjoy", "Slow"],
+    ["Pins", "", "Slow"],
+    ["Rods", "", "Fast"],
+    ["Tins", "", "Fast"],
+    ["Caps", "Cheers", "Slow"],
+  );
+  const sheet = rig.sheet(rows);
+  const { page, panel } = await (await home.startBrowser()).person({ panel: true });
+  const show = async (values: Record<string, string>, ...flags: string[]) => {
+    await page.goto(site.url);
+    await home.mimic("record", "start");
+    for (const [label, text] of Object.entries(values)) await type(page.getByLabel(label), text);
+    await save(page);
+    await home.mimic("record", "stop", "Parcels", "--rows", sheet, ...flags);
+  };
+  await show({ Item: "Bolts" });
+  await show({ Item: "Rivets", Card: "With love" }, "--another");
+  await home.run("Parcels", "--rows", rig.sheet(rows.slice(0, 4)));
+  await show({ Item: "Rods", Courier: "Overnight" }, "--another");
+
+  await narrow(panel);
+  await panel.open("Parcels");
+  await panel.region("Questions").getByRole("button", { name: "Speed" }).click();
+  await expect(panel.region("Questions")).toBeHidden();
+  await panel.button("Change step 1").click();
+  await panel.page.getByText("Use a part of a cell").click();
+  await panel.page.getByRole("combobox", { name: "Of the column" }).selectOption("Item");
+  await panel.page.getByRole("combobox", { name: "Which part" }).selectOption("Item in capitals");
+  await panel.button("Use just this").click();
+  await inspect(panel, "value-picker");
+  await panel.button("Apply").click();
+  await expect(panel.steps.first()).toContainText("Item in capitals");
+  await home.run("Parcels", "--rows", sheet);
+  expect(site.writes.map(({ fields }) => Object.values(fields).join())).toEqual([
+    "Bolts,,",
+    "Rivets,With love,",
+    "Nuts,Enjoy,",
+    "Pins,,",
+    "Rods,,Overnight",
+    "TINS,,Overnight",
+    "CAPS,Cheers,",
+  ]);
+});
