@@ -34,7 +34,7 @@ pub fn of(store: &Store, saved: &Saved) -> Result<Vec<OpenQuestion>> {
         sheets.push(lines(&job));
     }
     let sample = mimic_compile::source::task(&store.library().source(&saved.id)?).and_then(|task| task.sheet);
-    let has_run = !sheets.is_empty();
+
     sheets.extend(sample.map(|sheet| Line::all_of(&sheet).collect()));
-    Ok(questions::open(workflow, sheets, |sheet, row| sheet > 0 || !has_run || waiting[row]))
+    Ok(questions::open(workflow, sheets, |sheet, row| sheet > 0 || waiting.get(row) != Some(&false)))
 }

@@ -35,7 +35,7 @@ impl Derived {
         Template::input(&name, Format::Text)
     }
 
-    pub fn expanded(&self, template: &Template) -> Template {
+    fn expanded(&self, template: &Template) -> Template {
         let expand = |part: &Part| {
             let Part::Input { input, format: outer } = part else { return vec![part.clone()] };
             let Some((_, value)) = self.0.iter().find(|(name, _)| name == input) else {

@@ -42,6 +42,13 @@ fn lists(cell: &str) -> Vec<&str> {
     Some(split_list(cell)).filter(|values| values.len() > 1).unwrap_or_default()
 }
 
+/// A comma may be part of a name, so it divides only codes.
+fn surely_lists(cell: &str) -> bool {
+    let values = lists(cell);
+    let lists_codes = cell.contains(", ") && !values.is_empty() && values.into_iter().all(has_digit);
+    cell.contains([';', '|', '\n']) || lists_codes
+}
+
 /// The one of `values` that the record of a tick or click shows.
 fn record_named(moment: &Moment, values: &[&str]) -> Option<String> {
     let picks = matches!(moment.gesture()?, Gesture::Tick { on: true } | Gesture::Click);
@@ -103,13 +110,7 @@ impl Folded {
 
     /// A record that is ticked by a cell of one value is one of several, if other cells of that column list several.
     fn each_listed(&mut self) {
-        let is_list = |cell: &&Cell| {
-            cell.others.iter().any(|other| {
-                other.contains([';', '|', '\n'])
-                    || lists(other).iter().all(|value| has_digit(value) && other.contains(", "))
-                        && !lists(other).is_empty()
-            })
-        };
+        let is_list = |cell: &&Cell| cell.others.iter().any(|other| surely_lists(other));
         for cell in self.row.cells.iter().filter(is_list) {
             let picks = |moment: &&mut Moment| {
                 moment.repeat.is_none() && record_named(moment, &[&cell.text]).is_some()

@@ -244,9 +244,10 @@ fn take_over(workflow: &mut Workflow, old: &Template, new: &Template) -> Templat
 pub(super) fn change(workflow: &mut Workflow, place: usize, new: &Template) -> Result<()> {
     let step = workflow.steps[place].clone();
     let old = step.value().context("That step enters and picks nothing.")?;
-    let known: Vec<String> = workflow.inputs.iter().map(|input| input.name.clone()).collect();
-    for column in new.inputs().filter(|column| !known.iter().any(|name| name == column)) {
-        syntax::input(workflow, column)?;
+    for column in new.inputs() {
+        if workflow.inputs.iter().all(|input| input.name != column) {
+            syntax::input(workflow, column)?;
+        }
     }
     let new = &take_over(workflow, old, new);
     let is_entered =
