@@ -8,11 +8,10 @@ use serde::{Deserialize, Serialize};
 use crate::heal::meaning::{Kinship, adds_act, kinship};
 use crate::heal::score::score;
 use crate::heal::surroundings::Surroundings;
-use crate::is_default;
 use crate::template::{Template, Values};
 use crate::text::{same_label, without_digits};
-use crate::wording;
 use crate::workflow::Target;
+use crate::{is_default, wording};
 
 /// Input types whose value is picked and not typed.
 pub const PICKERS: [&str; 7] = ["date", "time", "datetime-local", "month", "week", "color", "range"];
@@ -24,6 +23,8 @@ pub const AREA: &str = "area";
 /// No page's own attribute. It marks a field that shows its text, and that Mimic treats as a secret one.
 pub const CONCEALED: &str = "mimic-concealed";
 
+/// "true" or "false", for a control that opens and closes something.
+pub const EXPANDED: &str = "aria-expanded";
 /// Attributes that a site's developers choose and rarely change.
 pub const STABLE: [&str; 6] = ["data-testid", "data-test", "data-qa", "data-cy", "id", "name"];
 
@@ -81,6 +82,18 @@ impl Control {
             "button" | "link" | "tab" | "menuitem" | "option" | "combobox" | "treeitem" => Kind::Press,
             _ => Kind::Plain,
         }
+    }
+
+    /// Whether `other` is used the same way. A list may give its role only to the entry that has the focus.
+    fn is_of_kind(&self, other: &Self) -> bool {
+        let is_built_alike =
+            self.tag == other.tag && !self.classes.is_empty() && self.classes == other.classes;
+        self.kind() == other.kind() || (self.is_pressed() && other.is_pressed() && is_built_alike)
+    }
+
+    /// Whether this control was pressed to open something, which `found` has open already.
+    pub fn finds_open(&self, found: &Self) -> bool {
+        self.attribute(EXPANDED) == "false" && found.attribute(EXPANDED) == "true"
     }
 
     pub fn is_pressed(&self) -> bool {
@@ -190,7 +203,7 @@ pub fn identify(target: &Target, present: &[Control], values: &Values) -> Identi
 }
 
 fn identify_as(wanted: &Control, target: &Target, present: &[Control], values: &Values) -> Identified {
-    let of_kind = || (0..present.len()).filter(|&i| present[i].kind() == wanted.kind());
+    let of_kind = || (0..present.len()).filter(|&i| wanted.is_of_kind(&present[i]));
     let shares = |i: usize| wanted.shared_attributes(&present[i]);
     let in_place = |i: usize| wanted.is_in_place(&present[i], values);
     let same_target = |i: usize| present[i].attribute("href") == wanted.attribute("href");
@@ -201,9 +214,14 @@ fn identify_as(wanted: &Control, target: &Target, present: &[Control], values: &
     let tests: [&dyn Fn(usize) -> usize; 5] = [
         &shares,
         &|i| usize::from(in_place(i)),
-        &|i| usize::from(present[i].role == wanted.role && present[i].tag == wanted.tag),
+        &|i| {
+            usize::from(
+                present[i].tag == wanted.tag
+                    && (present[i].role == wanted.role || present[i].kind() != wanted.kind()),
+            )
+        },
         &|i| usize::from(!bound && same_target(i)),
-        &|i| usize::from(!bound && present[i].classes == wanted.classes),
+        &|i| usize::from((!bound || !target.records.is_empty()) && present[i].classes == wanted.classes),
     ];
     for test in tests {
         if named.len() < 2 {

@@ -8,6 +8,9 @@ use crate::number::Number;
 use crate::template::{Part, Template, Values};
 use crate::text::{has_digit, is_email, overlap, same_label, tidy};
 
+/// The slot of the crumb that names the page.
+pub const BREADCRUMB: &str = "breadcrumb";
+
 /// A line of visible text.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(ts_rs::TS))]
@@ -87,6 +90,24 @@ impl KeyField {
         let labelled: Vec<&Field> = fields.filter(|field| same_label(&field.label, &self.label)).collect();
         let in_slot: Vec<&Field> = labelled.iter().copied().filter(|field| field.slot == self.slot).collect();
         if in_slot.is_empty() { labelled } else { in_slot }
+    }
+
+    /// Whether a key that was the page's heading now stands where only the record's own can: in the one field that is
+    /// named for its column, or at the end of the breadcrumb. A `heading` that could be another record's takes both.
+    fn has_left_heading(&self, heading: Option<&Field>, context: &[Field], values: &Values) -> bool {
+        let shows = |field: &&Field| self.is_shown_by(field, values);
+        let is_own_field = |field: &&Field| {
+            !field.part && self.value.inputs().any(|column| overlap(column, &field.label) >= 0.6)
+        };
+        let own: Vec<&Field> = context.iter().filter(is_own_field).collect();
+        let in_field = !own.is_empty() && own.iter().all(shows);
+        let in_crumb = context.iter().filter(shows).any(|field| field.slot == BREADCRUMB);
+        let is_id = |heading: &Field| has_digit(&heading.text) || is_email(&heading.text);
+        self.title
+            && match heading {
+                Some(heading) => !is_id(heading) && self.value.wording().is_empty() && in_field && in_crumb,
+                None => in_field || in_crumb,
+            }
     }
 
     /// Whether `field` is this value, with the demonstrated wording around it or with none.
@@ -217,7 +238,10 @@ pub fn confirm_identity(
                 && (key.part || !field.part)
                 && shown(field)
         };
-        if place.iter().any(shown) || (rival.is_none() && context.iter().any(|field| moved(&field))) {
+        if place.iter().any(shown)
+            || (rival.is_none() && context.iter().any(|field| moved(&field)))
+            || key.has_left_heading(rival.copied(), context, values)
+        {
             confirmed.extend(key.value.inputs());
         } else if !key.value.is_bound() {
             return Err(place.first().map(|field| field.text.clone()));

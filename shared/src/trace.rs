@@ -97,6 +97,9 @@ pub struct Sighting {
     /// What its dialog or page shows outside of lists and messages.
     pub context: Vec<Field>,
     pub neighbours: Vec<String>,
+    /// What the same control is called in the records next to its own.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub counterparts: Vec<String>,
     #[serde(default)]
     pub surroundings: Surroundings,
     pub references: References,

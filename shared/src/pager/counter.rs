@@ -116,6 +116,10 @@ pub fn find(scene: &Scene) -> Vec<Counter> {
         if PAGE.is_in(&piece.text) {
             return Some(Count::Pages { at: part, of });
         }
+        // Above a list of two, "1 / 2" says which of them is selected.
+        if of == scene.shown && !scene.is_below(place) && !piece.in_pager {
+            return None;
+        }
         // Above a form, "3 / 80" counts records.
         let is_placed = piece.in_pager || (scene.is_near(place) && !piece.in_form);
         if is_placed && part == scene.shown && part > 1 && !stands_with_turner(scene, place) {

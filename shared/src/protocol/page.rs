@@ -3,16 +3,16 @@
 
 use std::collections::BTreeMap;
 
+use serde::{Deserialize, Serialize};
+
 pub use super::list::{Entry, Pager, Table};
 use super::outline::{Outline, Query, Seen};
 use super::survey::{Loan, Pointed, Survey, VisibleText};
-use crate::run::Need;
-use serde::{Deserialize, Serialize};
-
 use crate::control::Control;
 use crate::near::Near;
 use crate::number::Number;
 use crate::record::{KeyField, RecordKey};
+use crate::run::Need;
 use crate::template::Values;
 use crate::text::tidy;
 use crate::trace::{Gesture, Keep, Pointing, References, Sighting, Snapshot, Text};
@@ -120,6 +120,8 @@ pub enum Purpose {
     Upload,
     /// Focuses the field and selects what it holds.
     Type,
+    /// The same, for a text that comes key by key.
+    Spell,
     /// Focuses the field and puts the caret at that edge of what it holds.
     Add(Edge),
     /// Focuses the element.
@@ -269,6 +271,9 @@ pub struct Found {
     pub references: References,
     /// Tells this record from a namesake when a list is paged through.
     pub record_text: String,
+    /// The innermost record around it.
+    #[serde(default)]
+    pub record: Option<Handle>,
     /// Whether it is in a part of the page that calls itself busy.
     #[serde(default)]
     pub loading: bool,
@@ -325,6 +330,8 @@ pub enum Landing {
     Arrived,
     /// The page moved, so the input was kept from it.
     Cancelled,
+    /// The button went down on the control, which was gone or covered before it came up. It may have acted.
+    Pressed,
     Nothing,
 }
 
@@ -453,9 +460,17 @@ pub fn key_code(name: &str) -> u32 {
         "ArrowRight" => 39,
         "ArrowDown" => 40,
         "Delete" => 46,
+        "," => 188,
+        "-" => 189,
+        "." => 190,
+        "/" => 191,
         // What an input method sends: a key went down, and the text comes separately.
         "Process" => 229,
-        _ => name.chars().next().map_or(0, |c| u32::from(c.to_ascii_uppercase())),
+        _ => name
+            .chars()
+            .next()
+            .filter(|c| c.is_ascii_alphanumeric() || *c == ' ')
+            .map_or(0, |c| u32::from(c.to_ascii_uppercase())),
     }
 }
 

@@ -15,6 +15,9 @@ pub struct Survey {
     pub obstacle: Option<Obstacle>,
     /// Whether a picture of the page could show a secret.
     pub shows_secret: bool,
+    /// Whether the page lacks the key by which it should name the row's record.
+    #[serde(default)]
+    pub lacks_record: bool,
 }
 
 /// A control inside the row's record that could be the missing one.

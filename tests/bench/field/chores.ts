@@ -11,9 +11,15 @@ import { asText } from "../report/text.ts";
 import type { App, Chore } from "./app.ts";
 import { ADMINER } from "./apps/adminer.ts";
 import { DIRECTUS } from "./apps/directus.ts";
+import { DOKUWIKI } from "./apps/dokuwiki.ts";
 import { JUPYTER } from "./apps/jupyter.ts";
+import { NICEGUI } from "./apps/nicegui.ts";
+import { PHPMYADMIN } from "./apps/phpmyadmin.ts";
+import { REACT_ADMIN } from "./apps/react-admin.ts";
 import { REDMINE } from "./apps/redmine.ts";
+import { ROUNDCUBE } from "./apps/roundcube.ts";
 import { ROUNDUP } from "./apps/roundup.ts";
+import { TRAC } from "./apps/trac.ts";
 import { TRYTON } from "./apps/tryton.ts";
 import { WORDPRESS } from "./apps/wordpress.ts";
 import { chosen, named } from "./choice.ts";
@@ -22,7 +28,13 @@ import { type ChoreResult, isSafe, type JudgedRow } from "./score.ts";
 import { type Server, startServer } from "./server.ts";
 import { why } from "./why.ts";
 
-const APPS = [REDMINE, ROUNDUP, ADMINER, WORDPRESS, DIRECTUS, TRYTON, JUPYTER];
+const FIRST_APPS = [REDMINE, ROUNDUP, ADMINER, WORDPRESS, DIRECTUS, TRYTON, JUPYTER];
+/** The chores of each round were written before Mimic had met its apps. */
+const ROUNDS = [
+  [DOKUWIKI, PHPMYADMIN, REACT_ADMIN],
+  [TRAC, ROUNDCUBE, NICEGUI],
+];
+const APPS = [...FIRST_APPS, ...ROUNDS.flat()];
 
 /** Takes `APP` or `APP:CHORE,CHORE`. Gives whether every chore was measured, and was safe. */
 export async function benchChores(args: string[]): Promise<boolean> {

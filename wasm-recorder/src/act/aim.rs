@@ -14,7 +14,7 @@ use crate::act::dom_events;
 use crate::dom::handles::{self, Grounds};
 use crate::dom::{self, shadow};
 use crate::page::{changes, describe, names, state};
-use crate::widgets::{editor, slider};
+use crate::widgets::{editor, slider, tick};
 
 #[derive(Clone)]
 pub struct Aimed {
@@ -27,6 +27,8 @@ pub struct Aimed {
     landing: Landing,
     /// Whether input is still being watched.
     pub open: bool,
+    /// Whether the button has gone down on it.
+    pressed: bool,
     /// Whether it acts before the click, and the button has come up on it.
     released: bool,
 }
@@ -45,7 +47,9 @@ pub fn aim(handle: Handle, purpose: Purpose, entered: &[Entered], writes: bool) 
         Purpose::Add(edge) => (Purpose::Type, Some(edge)),
         other => (other, None),
     };
-    let Some((control, grounds)) = handles::get(handle).filter(|(control, grounds)| grounds.hold(control))
+    let types = matches!(purpose, Purpose::Type | Purpose::Spell);
+    let Some((mut control, grounds)) =
+        handles::get(handle).filter(|(control, grounds)| grounds.hold(control))
     else {
         return Aim::Stale;
     };
@@ -59,9 +63,7 @@ pub fn aim(handle: Handle, purpose: Purpose, entered: &[Entered], writes: bool) 
         }
         fields.extend(field.map(|(field, _)| field));
     }
-    if dom::is(&control, ":disabled,[aria-disabled=true]")
-        || (purpose == Purpose::Type && control.has_attribute("readonly"))
-    {
+    if dom::is(&control, ":disabled,[aria-disabled=true]") || (types && control.has_attribute("readonly")) {
         return Aim::Blocked { why: Hindrance::Disabled };
     }
     let form = describe::form_of(&control)
@@ -76,12 +78,15 @@ pub fn aim(handle: Handle, purpose: Purpose, entered: &[Entered], writes: bool) 
             Ok(reached) => reached,
             Err(why) => return Aim::Blocked { why },
         },
-        Purpose::Type if is_veiled(&control) => {
+        Purpose::Type | Purpose::Spell if is_veiled(&control) => {
             return Aim::Blocked { why: reach(&control).err().unwrap_or(Hindrance::Covered(String::new())) };
         }
-        Purpose::Type | Purpose::Add(_) | Purpose::Press => {
-            if !focus(&control, purpose == Purpose::Type && edge.is_none()) {
-                return Aim::Blocked { why: Hindrance::Inert };
+        Purpose::Type | Purpose::Spell | Purpose::Add(_) | Purpose::Press => {
+            let Some(focused) = focus(&control) else { return Aim::Blocked { why: Hindrance::Inert } };
+            control = focused;
+            handles::move_to(handle, &control);
+            if types && edge.is_none() {
+                select_all(&control);
             }
             if let Some(edge) = edge {
                 place_caret(&control, edge);
@@ -89,7 +94,7 @@ pub fn aim(handle: Handle, purpose: Purpose, entered: &[Entered], writes: bool) 
             (control.clone(), (0.0, 0.0))
         }
     };
-    if purpose == Purpose::Type {
+    if types {
         handles::mark_entered(handle);
     }
     changes::follow(&control, fields, writes);
@@ -102,6 +107,7 @@ pub fn aim(handle: Handle, purpose: Purpose, entered: &[Entered], writes: bool) 
         grounds,
         landing: Landing::Nothing,
         open: true,
+        pressed: false,
         released: false,
     }));
     Aim::Ready { x: point.0, y: point.1 }
@@ -126,21 +132,29 @@ fn is_veiled(control: &Element) -> bool {
         && dom::closest(control, describe::DIALOGS).is_none()
 }
 
-fn focus(control: &Element, select_all: bool) -> bool {
+/// Gives what has the focus then: the control, or the field that the page swaps in for it.
+fn focus(control: &Element) -> Option<Element> {
+    let holder = control.parent_element();
     let _ = control.dyn_ref::<HtmlElement>().map(HtmlElement::focus);
-    if select_all && editor::around(control).is_some() {
-        dom_events::shortcut(control, ["Control+a", "Meta+a"]);
-    } else if select_all && !slider::is_drawn(control) {
-        if let Ok(select) = dom::property(control, "select").dyn_into::<js_sys::Function>() {
-            let _ = select.call0(control);
-        } else if let Ok(Some(selection)) = dom::window().get_selection() {
-            let _ = selection.select_all_children(control);
-        }
+    let active = shadow::focused().filter(|active| !dom::is(active, "body"));
+    let has_it = |active: &Element| dom::contains(active, control) || control.contains(Some(active));
+    if dom::is(control, "body") || active.as_ref().is_some_and(has_it) {
+        return Some(control.clone());
     }
-    dom::is(control, "body")
-        || shadow::focused().is_some_and(|active| {
-            dom::contains(&active, control) && !dom::is(&active, "body") || control.contains(Some(&active))
-        })
+    let stands_in = |active: &Element| {
+        dom::is(active, describe::TYPEABLE) && holder.is_some_and(|holder| holder.contains(Some(active)))
+    };
+    active.filter(|_| !dom::visible(control)).filter(stands_in)
+}
+
+fn select_all(field: &Element) {
+    if editor::around(field).is_some() {
+        dom_events::shortcut(field, ["Control+a", "Meta+a"]);
+    } else if let Ok(select) = dom::property(field, "select").dyn_into::<js_sys::Function>() {
+        let _ = select.call0(field);
+    } else if let (Ok(Some(selection)), false) = (dom::window().get_selection(), slider::is_drawn(field)) {
+        let _ = selection.select_all_children(field);
+    }
 }
 
 /// Moving the selection works in every kind of field, which `setSelectionRange` doesn't.
@@ -160,7 +174,7 @@ fn place_caret(field: &Element, edge: Edge) {
 fn reach(control: &Element) -> Result<(Element, (f64, f64)), Hindrance> {
     let mut surfaces = vec![control.clone()];
     if dom::is(control, describe::TICKABLE) {
-        surfaces.extend(names::labels(control));
+        surfaces.extend(tick::surfaces(control));
     }
     // In a list box, what takes the pointer is the option that was chosen.
     if dom::is(control, "select[multiple],select[size]") {
@@ -211,10 +225,10 @@ pub fn landing() -> Landing {
         aimed.as_mut().map_or(Landing::Nothing, |aimed| {
             aimed.open = false;
             // An option that closes its list on release gets no click.
-            if aimed.landing == Landing::Nothing && aimed.released && !dom::visible(&aimed.control) {
-                Landing::Arrived
-            } else {
-                aimed.landing
+            match aimed.landing {
+                Landing::Nothing if aimed.released && !dom::visible(&aimed.control) => Landing::Arrived,
+                Landing::Nothing | Landing::Cancelled if aimed.pressed => Landing::Pressed,
+                landing => landing,
             }
         })
     })
@@ -238,6 +252,7 @@ pub fn observe(event: &Event) {
         | (Purpose::Click, "click")
         | (Purpose::Type, "beforeinput")
         | (Purpose::Press, "keydown") => (false, true),
+        (Purpose::Spell, "keydown") => (true, false),
         _ => return,
     };
     let on_target = dom::target(event).is_some_and(|target| dom::contains(&aimed.surface, &target));
@@ -273,7 +288,11 @@ pub fn observe(event: &Event) {
         aimed.purpose == Purpose::Click && !dom::is(&aimed.control, "input:not([type=submit],[type=button])");
     let open = landing == Landing::Cancelled || !last;
     let released = acts_on_press && on_target && kind == "mouseup";
-    AIMED.set(Some(Aimed { landing, open, released, ..aimed }));
+    // A record that changes under the pointer is no answer to the press.
+    let pressed = (aimed.pressed
+        || (first && landing == Landing::Nothing && aimed.purpose == Purpose::Click))
+        && !(on_target && landing == Landing::Cancelled);
+    AIMED.set(Some(Aimed { landing, open, pressed, released, ..aimed }));
     if last && landing == Landing::Arrived {
         changes::await_answer(presses);
     }

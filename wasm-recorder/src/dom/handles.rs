@@ -94,6 +94,13 @@ pub fn of(element: &Element, grounds: Rc<Grounds>) -> Handle {
     })
 }
 
+/// From now on the handle means this element.
+pub fn move_to(handle: Handle, element: &Element) {
+    KNOWN.with_borrow_mut(|known| {
+        known.iter_mut().filter(|k| k.handle == handle).for_each(|k| k.element = element.clone())
+    });
+}
+
 pub fn get(handle: Handle) -> Option<(Element, Rc<Grounds>)> {
     KNOWN.with_borrow(|known| {
         known.iter().rfind(|k| k.handle == handle).map(|k| (k.element.clone(), k.grounds.clone()))

@@ -9,7 +9,7 @@ use web_sys::Element;
 
 use crate::dom::{self, handles};
 use crate::find::records;
-use crate::page::{describe, fields, items, secrets, state};
+use crate::page::{describe, fields, items, repetition, secrets, state};
 
 pub const ROWS: &str = "tr,[role=row]";
 
@@ -153,7 +153,7 @@ fn content(cell: &Element, acts: &str) -> String {
 /// Its columns are the lines of its first entry.
 fn longest_list() -> Option<Table> {
     let is_entry = |entry: &Element| {
-        (dom::is(entry, "li,article") || items::repeats(entry))
+        (dom::is(entry, "li,article") || repetition::repeats(entry))
             && dom::visible(entry)
             && items::could_be_record(entry)
             && dom::closest(entry, "nav,aside,header,footer,[class*=pagin]").is_none()

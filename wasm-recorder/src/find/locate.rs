@@ -11,8 +11,8 @@ use web_sys::Element;
 
 use crate::dom::handles::{self, Grounds};
 use crate::dom::{self, Needle};
-use crate::find::{records, text_targets};
-use crate::page::{changes, describe, items, names, secrets};
+use crate::find::{duplicates, records, text_targets};
+use crate::page::{changes, describe, names, references, secrets};
 
 /// Above this many controls, one is only described if its text or attributes suggest the wanted one.
 const FEW: usize = 80;
@@ -52,7 +52,12 @@ pub fn enter_records(target: &Target, grounds: &mut Grounds) -> Result<Element, 
     let mut scope = dom::body();
     let controls = format!("{},{}", describe::selector(&target.control), describe::PRESSABLE);
     for (record, key) in target.records.iter().enumerate() {
-        match records::matching(&scope, key, &grounds.values, &controls).as_slice() {
+        match duplicates::merged(
+            records::matching(&scope, key, &grounds.values, &controls),
+            &describe::selector(&target.control),
+        )
+        .as_slice()
+        {
             [] => return Err(Look::RecordMissing { record }),
             [item] => scope = item.clone(),
             several => return Err(Look::RecordAmbiguous { record, count: several.len() }),
@@ -159,11 +164,11 @@ pub fn found(
 fn found_again(element: &Element, control: Control, grounds: &Grounds) -> Result<Found, Option<String>> {
     grounds.confirm_identity(element)?;
     let mut references =
-        grounds.records.last().map(|(item, _)| items::references(item, "")).unwrap_or_default();
+        grounds.records.last().map(|(item, _)| references::within(item, "")).unwrap_or_default();
     references.extend(if control.role == AREA {
-        items::own_references(element)
+        references::of_area(element)
     } else {
-        items::control_references(element)
+        references::of_control(element)
     });
     let own = Grounds {
         records: grounds.records.clone(),
@@ -172,6 +177,11 @@ fn found_again(element: &Element, control: Control, grounds: &Grounds) -> Result
         name: (control.kind() == Kind::Press).then(|| control.name.to_string()),
     };
     Ok(Found {
+        record: grounds
+            .records
+            .last()
+            .filter(|(item, _)| item != element)
+            .map(|(item, _)| handles::of(item, Rc::default())),
         handle: handles::of(element, Rc::new(own)),
         score: 1.0,
         control,

@@ -1,5 +1,6 @@
 //! Finds again what a step is about.
 
+mod duplicates;
 pub mod lists;
 pub mod locate;
 pub mod near_matches;

@@ -7,7 +7,7 @@ use mimic_shared::workflow::Check;
 use web_sys::Element;
 
 use crate::dom::{self, Needle};
-use crate::page::{changes, context, fields, items};
+use crate::page::{changes, context, fields, items, repetition};
 
 /// Selects the elements of the demonstrated shape.
 pub fn selector(shape: &Shape) -> String {
@@ -98,10 +98,10 @@ pub fn matching(scope: &Element, key: &RecordKey, values: &Values, control: &str
     }
     containers(scope, &hits, |element| {
         let holds_list = || {
-            dom::children(element).any(|child| items::repeats(&child) && dom::has(&child, control))
+            dom::children(element).any(|child| repetition::repeats(&child) && dom::has(&child, control))
                 || dom::has(element, "tr,[role=row]")
         };
-        items::is_listed(element)
+        repetition::is_listed(element)
             && items::could_be_record(element)
             && (dom::is(element, control) || dom::has(element, control))
             && dom::closest(element, "nav,aside").is_none()
@@ -129,7 +129,7 @@ pub fn count_saved(check: &Check, values: &Values) -> usize {
     let shape = selector(&key.shape);
     let is_entry = |element: &Element| {
         let of_shape =
-            if dom::has(&body, &shape) { dom::is(element, &shape) } else { items::is_listed(element) };
+            if dom::has(&body, &shape) { dom::is(element, &shape) } else { repetition::is_listed(element) };
         of_shape && items::could_be_record(element) && !changes::is_message(element)
     };
     let page = if check.fields.is_empty() { Vec::new() } else { context::of_page() };

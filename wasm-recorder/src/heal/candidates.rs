@@ -14,7 +14,7 @@ use crate::dom;
 use crate::dom::handles::{self, Grounds};
 use crate::find::locate;
 use crate::heal::{obstacle, openers, surroundings};
-use crate::page::{describe, items, names, secrets};
+use crate::page::{describe, names, repetition, secrets};
 
 const MAX_DESCRIBED: usize = 200;
 const MAX_CANDIDATES: usize = 12;
@@ -28,6 +28,7 @@ pub fn bare(element: &Element) -> Found {
         score: 0.0,
         references: References::new(),
         record_text: String::new(),
+        record: None,
         loading: false,
     }
 }
@@ -42,7 +43,11 @@ pub fn survey(target: &Target, mut grounds: Grounds, covered: Option<Handle>) ->
     let shows_secret = dom::all(&dom::body(), "input")
         .take(300)
         .any(|field| secrets::is_secret(&field) && dom::visible(&field));
-    let mut survey = Survey { obstacle: obstacle::in_place_of_page(), shows_secret, ..Survey::default() };
+    let dialog = dom::all(&dom::body(), describe::DIALOGS).find(dom::visible);
+    let lacks_record =
+        dialog.iter().chain([&dom::body()]).all(|region| grounds.confirm_identity(region).is_err());
+    let mut survey =
+        Survey { obstacle: obstacle::in_place_of_page(), shows_secret, lacks_record, ..Survey::default() };
     let scope = locate::enter_records(target, &mut grounds).ok();
     let region = scope.clone().unwrap_or_else(dom::body);
     // A control in some other record's row would act on that record.
@@ -98,7 +103,7 @@ fn distinct(elements: Vec<Element>) -> Vec<(Element, Control)> {
                 && twin.attribute("name") == control.attribute("name")
                 && describe::form_of(other) == describe::form_of(element)
         });
-        let listed = || dom::lineage(element).skip(1).take(4).any(|outer| items::is_listed(&outer));
+        let listed = || dom::lineage(element).skip(1).take(4).any(|outer| repetition::is_listed(&outer));
         let twins: Vec<_> = alike.iter().filter(|(_, twin)| twin.classes == control.classes).collect();
         let twin = twins
             .iter()

@@ -1,13 +1,13 @@
 //! What a page or dialog says about the record that it is showing. Lists, menus and messages are left out:
 //! a name in one of those doesn't make the page that record's.
 
-use mimic_shared::lexicon;
-use mimic_shared::record::Field;
+use mimic_shared::record::{BREADCRUMB, Field};
 use mimic_shared::text::has_phrase;
+use mimic_shared::{lexicon, wording};
 use web_sys::Element;
 
 use crate::dom;
-use crate::page::{changes, describe, fields, items, names};
+use crate::page::{changes, describe, fields, names, repetition};
 
 /// Starts the slot of a field that is on the page behind a dialog.
 pub const BEHIND: char = '^';
@@ -47,7 +47,26 @@ fn read(region: &Element, control: Option<&Element>) -> Vec<Field> {
                 element != control && element.contains(Some(control)) && !dom::is(element, "table")
             })
     };
-    fields::of_region(region, &skip)
+    let mut fields = fields::of_region(region, &skip);
+    fields.extend(last_crumb(region));
+    fields
+}
+
+/// A breadcrumb ends with the page's own name, or with that and what is being done to it.
+fn last_crumb(region: &Element) -> Option<Field> {
+    let trail = dom::first(region, "[aria-label*=breadcrumb i],[class*=breadcrumb i],[id*=breadcrumb i]")
+        .filter(dom::visible)?;
+    let pieces = fields::of_region(&trail, &|_| false);
+    let crumbs = pieces.iter().rfind(|piece| !piece.part)?.text.split(['›', '»', '>']);
+    let earlier = pieces.iter().filter(|piece| !piece.part).rev().skip(1).map(|piece| &*piece.text);
+    let text = crumbs
+        .rev()
+        .chain(earlier)
+        .map(str::trim)
+        .filter(|crumb| crumb.contains(char::is_alphanumeric))
+        .take(2)
+        .find(|crumb| !wording::names_act(crumb))?;
+    Some(Field { text: text.to_owned(), slot: BREADCRUMB.to_owned(), ..Field::default() })
 }
 
 pub fn is_list_entry(element: &Element) -> bool {
@@ -58,7 +77,7 @@ pub fn is_list_entry(element: &Element) -> bool {
     if element.child_element_count() == 0 {
         return dom::is(element, "li");
     }
-    if dom::is(element, items::ENTRIES) {
+    if dom::is(element, repetition::ENTRIES) {
         return acts()
             || (dom::is(element, "tr")
                 && element.child_element_count() > 2
@@ -66,7 +85,7 @@ pub fn is_list_entry(element: &Element) -> bool {
     }
     acts()
         && !dom::has(element, describe::TYPEABLE)
-        && (items::repeats(element) || (items::is_called_entry(element) && !dom::has(element, "h2")))
+        && (repetition::repeats(element) || (repetition::is_sole_entry(element) && !dom::has(element, "h2")))
 }
 
 /// Whether a control belongs to a search form.

@@ -1,12 +1,13 @@
 //! Describes a control, and finds the control that a pointer meant.
 
-use mimic_shared::control::{Control, Kind, STABLE};
+use mimic_shared::control::{Control, EXPANDED, Kind, STABLE};
+use mimic_shared::record::Shape;
 use mimic_shared::text::clip;
 use web_sys::Element;
 
 use crate::dom;
-use crate::page::{fields, items, names};
-use crate::widgets::editor;
+use crate::page::{fields, names, repetition};
+use crate::widgets::{editor, tick};
 
 pub const DIALOGS: &str = "dialog,[role=dialog],[role=alertdialog],[aria-modal=true],.modal";
 pub const PRESSABLE: &str = "a,button,summary,input[type=submit],input[type=button],input[type=reset],input[type=image],\
@@ -21,6 +22,11 @@ pub const SUBMITS: &str = "button:not([type=button],[type=reset]),input[type=sub
 /// Selects every control that could be of this one's kind.
 pub fn selector(control: &Control) -> String {
     match control.kind() {
+        // A list may give its role only to the entry that has the focus.
+        Kind::Press if matches!(&*control.tag, "span" | "div") && !control.classes.is_empty() => {
+            let shape = Shape { tag: control.tag.clone(), classes: control.classes.clone(), listed: false };
+            format!("{PRESSABLE},{}", crate::find::records::selector(&shape))
+        }
         Kind::Press => PRESSABLE.to_owned(),
         Kind::Text => TYPEABLE.to_owned(),
         Kind::Select => "select".to_owned(),
@@ -38,7 +44,7 @@ pub fn is_interactive(element: &Element) -> bool {
 /// The control around `hit`, and whether anything marks it as one.
 pub fn control_at(hit: &Element) -> (Element, bool) {
     if let Some(control) = editor::field_for(hit).or_else(|| dom::lineage(hit).take(8).find(is_interactive)) {
-        return (control, true);
+        return (named_icon(&control, hit).unwrap_or(control), true);
     }
     // `cursor` is inherited, so the outermost element that has it is the one it was set on.
     if let Some(pointed) =
@@ -64,10 +70,19 @@ pub fn default_button(element: &Element) -> String {
         .unwrap_or_default()
 }
 
+/// A tab or an entry may hold an icon with an act of its own, such as closing it.
+fn named_icon(whole: &Element, hit: &Element) -> Option<Element> {
+    let is_icon = |part: &Element| {
+        dom::is(part, ":is([title],[aria-label]):not(img,svg)") && dom::text(part).is_empty()
+    };
+    let mut path = dom::lineage(hit).take_while(|part| part != whole);
+    dom::is(whole, "[role=tab],[role=treeitem]").then(|| path.find(is_icon))?
+}
+
 /// Something with one pointer cursor can still hold several acts: a bar of them, or a row with icons.
 fn part_meant(whole: &Element, hit: &Element) -> Element {
     let path: Vec<Element> = dom::lineage(hit).take_while(|element| element != whole).collect();
-    let is_entry = items::is_listed(whole);
+    let is_entry = repetition::is_listed(whole);
     let is_act = |part: &&Element| {
         let (called, text) = (dom::classes(part).join(" "), dom::text(part));
         let has_rival = |rival: Element| {
@@ -83,12 +98,12 @@ fn part_meant(whole: &Element, hit: &Element) -> Element {
     path.iter().find(is_act).unwrap_or(whole).clone()
 }
 
-/// Whether a person could use the control. A tick box often hides behind its styled label.
+/// Whether a person could use the control. A tick box often hides behind its label, or a drawn box.
 pub fn is_shown(element: &Element) -> bool {
     dom::visible(element)
         || (dom::is(element, "input[type=file]")
             && element.parent_element().is_some_and(|parent| dom::visible(&parent)))
-        || (dom::is(element, TICKABLE) && names::labels(element).any(|label| dom::visible(&label)))
+        || (dom::is(element, TICKABLE) && tick::surfaces(element).any(|surface| dom::visible(&surface)))
 }
 
 pub fn form_of(element: &Element) -> Option<Element> {
@@ -121,6 +136,11 @@ pub fn describe(element: &Element) -> Control {
             .attributes
             .extend(element.get_attribute("value").map(|value| ("value".to_owned(), clip(&value, 100))));
     }
+    let is_open = match element.local_name().as_str() {
+        "summary" => element.parent_element().map(|details| details.has_attribute("open").to_string()),
+        _ => element.get_attribute(EXPANDED).filter(|_| control.is_pressed()),
+    };
+    control.attributes.extend(is_open.map(|is_open| (EXPANDED.to_owned(), is_open)));
     if let Some(href) = element.get_attribute("href").filter(|href| !href.starts_with("javascript:")) {
         // The query can hold a token.
         control.attributes.insert("href".to_owned(), clip(href.split('?').next().unwrap_or_default(), 200));

@@ -204,11 +204,13 @@ pub fn column_label(cell: &Element) -> String {
                            not(:has(>td~td)),[role=row]:has([role=columnheader])";
     let span = |cell: &Element| dom::attribute(cell, "colspan").parse().unwrap_or(1usize);
     let header = || {
-        let row =
-            dom::first(&dom::closest(cell, "table,[role=grid],[role=table],[role=treegrid]")?, HEADERS)?;
-        if row.contains(Some(cell)) {
-            return None;
-        }
+        const TABLES: &str = "table,[role=grid],[role=table],[role=treegrid]";
+        let table = dom::closest(cell, TABLES).filter(|_| span(cell) == 1)?;
+        // A table that lays out a page has no header but those of the tables in it.
+        let is_own = |row: &Element| {
+            table.local_name() != "table" || dom::closest(row, TABLES).as_ref() == Some(&table)
+        };
+        let row = dom::first(&table, HEADERS).filter(|row| is_own(row) && !row.contains(Some(cell)))?;
         let before =
             std::iter::successors(cell.previous_element_sibling(), Element::previous_element_sibling);
         let column: usize = before.map(|cell| span(&cell)).sum();
@@ -220,7 +222,9 @@ pub fn column_label(cell: &Element) -> String {
     };
     // Sort arrows and sort priorities come and go.
     let words = |header: Element| {
-        dom::text(&header).trim_matches(|c: char| !c.is_alphabetic() && !"#)".contains(c)).to_owned()
+        let text =
+            if dom::has(&header, "script,style") { names::content(&header) } else { dom::text(&header) };
+        text.trim_matches(|c: char| !c.is_alphabetic() && !"#)".contains(c)).to_owned()
     };
     header().map(words).unwrap_or_default()
 }

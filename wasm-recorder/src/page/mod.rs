@@ -10,6 +10,8 @@ pub mod items;
 pub mod masking;
 pub mod names;
 pub mod outline;
+pub mod references;
+pub mod repetition;
 pub mod secrets;
 pub mod service_worker;
 pub mod state;

@@ -5,6 +5,7 @@ use wasm_bindgen::JsCast;
 use web_sys::{Element, Node};
 
 use crate::dom;
+use crate::page::{fields, repetition};
 
 const MAX_NAME: usize = 160;
 pub const FORM_FIELDS: &str = "input,select,textarea,[contenteditable]:not([contenteditable=false])";
@@ -66,7 +67,7 @@ pub fn name(element: &Element) -> String {
     let is_field = !is_button
         && (dom::is(element, FORM_FIELDS)
             || dom::is(element, "[role=combobox],[role=slider],[role=textbox]"));
-    let sources: [&dyn Fn() -> String; 8] = [
+    let sources: [&dyn Fn() -> String; 10] = [
         &|| aria_name(element),
         &|| {
             if is_field {
@@ -95,6 +96,8 @@ pub fn name(element: &Element) -> String {
         &|| dom::attribute(element, "title"),
         &|| dom::attribute(element, "alt"),
         &|| if is_field { caption(element) } else { String::new() },
+        &|| if is_field { row_heading(element) } else { String::new() },
+        &|| if is_field { text_above(element) } else { String::new() },
     ];
     let name = sources.iter().map(|source| tidy(&source())).find(|name| !name.is_empty());
     clip(&name.unwrap_or_default(), MAX_NAME)
@@ -153,6 +156,10 @@ fn text_beside(field: &Element, follows: bool) -> String {
     let drawn = crate::widgets::editor::around(field);
     let field = drawn.as_ref().unwrap_or(field);
     for holder in dom::lineage(field).take(3) {
+        // What stands before a record is another record.
+        if dom::is(&holder, repetition::ENTRIES) && holder.local_name() != "tr" {
+            break;
+        }
         if holder != *field && dom::all(&holder, "input:not([type=hidden]),select,textarea").nth(1).is_some()
         {
             break;
@@ -175,7 +182,10 @@ fn text_beside(field: &Element, follows: bool) -> String {
                     return String::new();
                 }
                 Some(sibling) if dom::has(sibling, "input,select,textarea,button") => return String::new(),
-                Some(sibling) if dom::visible(sibling) => content(sibling),
+                // An editor's line numbers are for the eye alone.
+                Some(sibling) if dom::visible(sibling) && !dom::is(sibling, "[aria-hidden=true]") => {
+                    content(sibling)
+                }
                 None if node.node_type() == Node::TEXT_NODE => tidy(&node.node_value().unwrap_or_default()),
                 _ => continue,
             };
@@ -185,4 +195,33 @@ fn text_beside(field: &Element, follows: bool) -> String {
         }
     }
     String::new()
+}
+
+/// In a table that lays out a form, the cell that begins the field's line.
+fn row_heading(field: &Element) -> String {
+    let heading = || {
+        let cell = dom::closest(field, "td").filter(|cell| fields::column_label(cell).is_empty())?;
+        let first = cell.parent_element()?.first_element_child()?;
+        (!dom::has(&first, FORM_FIELDS) && !dom::has(&first, "a,button")).then(|| content(&first))
+    };
+    heading().filter(|text| is_label(text)).unwrap_or_default()
+}
+
+/// The words that begin the largest box which holds no other field, however deep a component library nests it.
+fn text_above(field: &Element) -> String {
+    let holds_one = |holder: &Element| {
+        !dom::is(holder, "body,form,main,td")
+            && !dom::is(holder, repetition::ENTRIES)
+            && dom::all(holder, FORM_FIELDS).filter(dom::visible).nth(1).is_none()
+    };
+    let label = |holder: Element| {
+        let first = holder.first_element_child().filter(|first| !dom::contains(first, field))?;
+        let is_words = !dom::is(&first, "h1,h2,h3,a,button,[aria-hidden=true]") && dom::visible(&first);
+        is_words.then(|| content(&first)).filter(|text| is_label(text))
+    };
+    dom::lineage(field).skip(1).take(7).take_while(holds_one).find_map(label).unwrap_or_default()
+}
+
+fn is_label(text: &str) -> bool {
+    text.chars().count() <= 40 && text.contains(char::is_alphabetic)
 }

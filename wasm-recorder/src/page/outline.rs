@@ -10,7 +10,7 @@ use wasm_bindgen::JsCast;
 use web_sys::{Element, Node};
 
 use crate::dom::{self, handles, shadow};
-use crate::page::{context, describe, fields, items, names, secrets, state};
+use crate::page::{context, describe, fields, items, names, repetition, secrets, state};
 
 const LINES_IN_A_PART: usize = 200;
 const LONGEST_LINE: usize = 300;
@@ -110,7 +110,9 @@ fn record_of(element: &Element) -> Option<(Vec<Field>, Element)> {
     dom::lineage(element)
         .take(10)
         .filter(|outer| {
-            items::is_listed(outer) && items::could_be_record(outer) && !items::is_line_of_a_form(outer)
+            repetition::is_listed(outer)
+                && items::could_be_record(outer)
+                && !repetition::is_line_of_a_form(outer)
         })
         .find_map(|entry| {
             let fields = fields::of_item(&entry);

@@ -29,6 +29,14 @@ pub fn text(element: &Element) -> String {
         .to_owned()
 }
 
+/// What a person sees in it. Of a select, that is only what is chosen.
+pub fn shown(element: &Element) -> String {
+    match of(element) {
+        State::Chosen(labels) => labels.join("; "),
+        _ => text(element),
+    }
+}
+
 pub fn options(select: &Element) -> impl Iterator<Item = HtmlOptionElement> + use<> {
     dom::all(select, "option").map(JsCast::unchecked_into)
 }
@@ -49,7 +57,7 @@ pub fn is_ticked(tick: &Element) -> bool {
 pub fn of(element: &Element) -> State {
     if element.local_name() == "select" {
         State::Chosen(chosen(element).map(|option| tidy(&option.label())).collect())
-    } else if dom::is(element, describe::TICKABLE) {
+    } else if dom::is(element, describe::TICKABLE) || dom::is(element, "[aria-pressed]") {
         State::Ticked(is_ticked(element))
     } else if dom::is(element, "input[type=file]") {
         State::Text(text(element).rsplit('\\').next().unwrap_or_default().to_owned())

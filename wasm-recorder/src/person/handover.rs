@@ -83,7 +83,7 @@ pub fn pointed(target: &Target, mut grounds: Grounds) -> Option<Pointed> {
                 && dom::lineage(&element)
                     .skip(1)
                     .take(4)
-                    .any(|outer| crate::page::items::is_listed(&outer))));
+                    .any(|outer| crate::page::repetition::is_listed(&outer))));
     if target.records.is_empty() && twins.len() > 1 {
         control.twin = twins.iter().position(|twin| *twin == element).map(|place| (place, twins.len()));
     }

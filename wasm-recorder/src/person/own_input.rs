@@ -2,16 +2,14 @@
 
 use std::cell::{Cell, RefCell};
 
-use mimic_shared::protocol::page::Pressed;
-use mimic_shared::protocol::page::{PageEvent, Purpose};
+use mimic_shared::protocol::page::{PageEvent, Pressed, Purpose};
 use mimic_shared::text::clip;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, Event, KeyboardEvent, MouseEvent};
 
 use crate::act::aim;
-use crate::dom;
-use crate::emit;
 use crate::page::{describe, secrets};
+use crate::{dom, emit};
 
 /// How long after a gesture a page may still finish it, as an editor does a paste.
 const FOLLOW_UP_MS: f64 = 1000.0;
@@ -54,14 +52,14 @@ pub fn is_behind(input: &Event, field: &Element) -> bool {
 fn strays(event: &Event) -> Option<bool> {
     let Some(aimed) = aim::aimed().filter(|aimed| aimed.open) else { return Some(false) };
     let is_own = match (aimed.purpose, event.dyn_ref::<MouseEvent>()) {
-        (Purpose::Type | Purpose::Press | Purpose::Upload, Some(_)) => false,
+        (Purpose::Type | Purpose::Spell | Purpose::Press | Purpose::Upload, Some(_)) => false,
         (_, Some(pointer)) => {
             (f64::from(pointer.client_x()) - aimed.point.0)
                 .hypot(f64::from(pointer.client_y()) - aimed.point.1)
                 < 3.0
         }
         (Purpose::Type, None) => event.unchecked_ref::<KeyboardEvent>().key() == "Process",
-        (purpose, None) => purpose == Purpose::Press,
+        (purpose, None) => matches!(purpose, Purpose::Press | Purpose::Spell),
     };
     (!is_own).then_some(true)
 }

@@ -21,12 +21,17 @@ use crate::widgets::editor;
 const HIGHLIGHTED: &str = "[role=option]:is([aria-selected=true],[class*=active],[class*=highlight],[class*=focus]),\
     :is([class*=suggest],[class*=autocomplete],[class*=typeahead]) :is(.active,.selected,[class*=highlight],.ui-state-active)";
 
+/// Input that comes later than this after a key, in milliseconds, is not that key's.
+const KEY_TO_INPUT: f64 = 300.0;
+
 #[derive(Default)]
 struct Capture {
     /// The field being typed in, and whether the page may since have reshaped its value.
     typing: Option<(Element, Handle, bool)>,
     entered: Vec<(Element, Handle, State)>,
     after_arrow: bool,
+    /// Where the last key went down, if it was a character and that was no field.
+    loose_key: Option<(Element, Sighting, f64)>,
     /// The field whose value from the site is being typed over.
     overwritten: Option<Element>,
     /// The field that is about to change, and what it holds until then.
@@ -219,6 +224,7 @@ fn input(field: &Element, at: f64) {
         CAPTURE.with_borrow(|capture| capture.typing.as_ref().is_some_and(|(typing, ..)| typing == field));
     if !continues {
         settle_typing();
+        note_opening_key(field, at);
     }
     handles::mark_entered(handle);
     let gesture = match state::of(field) {
@@ -238,6 +244,16 @@ fn input(field: &Element, at: f64) {
     if typed {
         CAPTURE.with_borrow_mut(|capture| capture.typing = Some((field.clone(), handle, !secret)));
         dom::after(0, settle_typing);
+    }
+}
+
+/// A grid opens its one editor over the cell at which typing begins. Any character does that, and is typed over.
+fn note_opening_key(field: &Element, at: f64) {
+    if let Some((cell, sighting, pressed_at)) = CAPTURE.with_borrow_mut(|capture| capture.loose_key.take())
+        && at - pressed_at < KEY_TO_INPUT
+        && dom::is(field, describe::TYPEABLE)
+    {
+        act(&cell, Gesture::Press { key: "0".to_owned() }, sighting, pressed_at);
     }
 }
 
@@ -267,6 +283,9 @@ fn key(target: &Element, event: &KeyboardEvent, at: f64) {
     if dom::is(target, "[role=slider],[type=range]") || (edits && in_field) {
         watch_value(target, at);
     }
+    let is_loose = name.chars().count() == 1 && !in_field && !(event.ctrl_key() || event.meta_key());
+    let loose_key = is_loose.then(|| (target.clone(), sight(target, true), at));
+    CAPTURE.with_borrow_mut(|capture| capture.loose_key = loose_key);
     let in_editor = editor::around(target).is_some();
     let after_arrow = CAPTURE
         .with_borrow_mut(|capture| std::mem::replace(&mut capture.after_arrow, name.starts_with("Arrow")));
@@ -324,7 +343,7 @@ fn key(target: &Element, event: &KeyboardEvent, at: f64) {
         .chain([name.as_str()])
         .collect();
     let gesture = match state::of(target) {
-        State::Ticked(on) if name == " " => Gesture::Tick { on: !on },
+        State::Ticked(on) if name == " " && dom::is(target, describe::TICKABLE) => Gesture::Tick { on: !on },
         _ => Gesture::Press { key },
     };
     act(target, gesture, sight(target, true), at);

@@ -11,11 +11,10 @@ use mimic_shared::trace::{Gesture, Keep, Sighting};
 use wasm_bindgen::JsCast;
 use web_sys::{Element, Event};
 
-use crate::dom;
-use crate::emit;
-use crate::page::{describe, fields, items, secrets, state};
+use crate::page::{describe, fields, items, repetition, secrets, state};
 use crate::person::pointing::{self, Sign};
 use crate::record::target;
+use crate::{dom, emit};
 
 const MAX_VALUE: usize = 10_000;
 
@@ -45,7 +44,7 @@ pub fn intercepts(event: &Event, at: f64) -> bool {
 }
 
 pub fn pointed(value: &Element, keep: Keep, at: f64) {
-    let line = state::text(value);
+    let line = state::shown(value);
     if let Some((list, entries)) = list_around(value).filter(|_| keep.all) {
         let gesture = Gesture::Read {
             text: clip(&tidy(&line), MAX_VALUE),
@@ -67,9 +66,9 @@ pub fn pointed(value: &Element, keep: Keep, at: f64) {
 fn list_around(value: &Element) -> Option<(Element, RecordKey)> {
     let entries = || dom::lineage(value).take(10).filter(items::could_be_record);
     let entry = entries()
-        .find(|outer| dom::is(outer, items::ENTRIES))
-        .or_else(|| entries().find(items::repeats))
-        .or_else(|| entries().find(items::is_called_entry))?;
+        .find(|outer| dom::is(outer, repetition::ENTRIES))
+        .or_else(|| entries().find(repetition::repeats))
+        .or_else(|| entries().find(repetition::is_sole_entry))?;
     let (text, all) = (dom::text(value), fields::of_item(&entry));
     let column =
         dom::closest(value, fields::CELLS).map(|cell| fields::column_label(&cell)).unwrap_or_default();
@@ -108,7 +107,7 @@ pub fn copied(target: &Element, at: f64) {
 }
 
 fn read(holder: &Element, text: &str, keep: Option<Keep>, at: f64) {
-    let (line, text) = (tidy(&state::text(holder)), tidy(text));
+    let (line, text) = (tidy(&state::shown(holder)), tidy(text));
     let (before, after) = line.rsplit_once(&text).unwrap_or_default();
     let [text, before, after] = [&*text, before, after].map(|piece| clip(piece, MAX_VALUE));
     report(Gesture::Read { text, before, after, keep, entries: None }, target::of_spot(holder, VALUE), at);

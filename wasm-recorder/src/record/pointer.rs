@@ -5,24 +5,27 @@ use std::rc::Rc;
 
 use mimic_shared::control::{AREA, Control};
 use mimic_shared::date::{Date, ISO};
-use mimic_shared::protocol::page::State;
+use mimic_shared::protocol::page::{PageEvent, State};
 use mimic_shared::template::Template;
-use mimic_shared::trace::{Gesture, Pointing, Sighting};
+use mimic_shared::trace::{Gesture, Held, Pointing, Sighting};
 use wasm_bindgen::JsCast;
 use web_sys::{DragEvent, Element, Event, MouseEvent};
 
 use crate::dom::{self, handles};
+use crate::emit;
 use crate::page::{describe, names, secrets, state};
 use crate::record::capture::{self, act, sight, unrecordable};
 use crate::record::{hover, target};
 use crate::widgets::calendar::{self, Calendar};
 use crate::widgets::drag::{Dropped, Grip};
-use crate::widgets::slider;
+use crate::widgets::{slider, tick};
 
 /// A pointer that travels further than this between press and release was dragging or selecting.
 const SLOP: i32 = 8;
 /// How long a page is given to show what was picked or slid, in milliseconds.
 const SHOWN: i32 = 30;
+/// How long it is given to set a tick that it draws itself.
+const TOGGLED: i32 = 120;
 
 struct Pressed {
     control: Element,
@@ -31,6 +34,8 @@ struct Pressed {
     grip: Option<Grip>,
     /// The day under the pointer, and its calendar.
     day: Option<(Date, Element)>,
+    /// The tick that the click may set, as it was before.
+    tick: Option<(Element, Sighting, bool)>,
     point: (i32, i32),
     at: f64,
 }
@@ -43,6 +48,9 @@ struct Pointer {
     sliding: Option<(Element, State, f64)>,
     /// The field last pressed, which a calendar probably belongs to.
     field: Option<Element>,
+    /// The last two presses of any button. A press can change its control's role or name, so a double or right click
+    /// is described as its first press found it.
+    recent: [Option<(Element, Sighting)>; 2],
 }
 
 thread_local! { static POINTER: RefCell<Pointer> = RefCell::default(); }
@@ -53,6 +61,8 @@ pub fn forget() {
 
 pub fn begin(hit: &Element, event: &MouseEvent, at: f64) {
     capture::settle_typing();
+    // A control that acts on the press may take the release with it.
+    release(None);
     if let Some(slider) = slider::at(hit) {
         let before = state::of(&slider);
         return POINTER.with_borrow_mut(|pointer| pointer.sliding = Some((slider, before, at)));
@@ -67,7 +77,8 @@ pub fn begin(hit: &Element, event: &MouseEvent, at: f64) {
     let stateful = labelled.is_some()
         || dom::is(&control, "select,input[type=checkbox],input[type=radio],input[type=file]");
     if event.button() != 0 || stateful || dom::is(&control, "html,body") {
-        return;
+        hover::acted(at);
+        return note_press((event.button() != 0).then(|| (control.clone(), sight(&control, true))));
     }
     if dom::is(hit, "canvas") {
         return unrecordable(true, "a click on a drawing", at);
@@ -77,11 +88,16 @@ pub fn begin(hit: &Element, event: &MouseEvent, at: f64) {
     }
     hover::acted(at);
     let gesture = match state::of(&control) {
-        State::Ticked(on) => Gesture::Tick { on: !on || names::role(&control).ends_with("radio") },
+        State::Ticked(on) if dom::is(&control, describe::TICKABLE) => {
+            Gesture::Tick { on: !on || names::role(&control).ends_with("radio") }
+        }
         _ => Gesture::Click,
     };
     let pressed = Pressed {
         sighting: sight(&control, interactive),
+        tick: tick::behind(hit, &control)
+            .filter(|_| gesture == Gesture::Click)
+            .map(|tick| (tick.clone(), sight(&tick, true), state::is_ticked(&tick))),
         grip: Grip::on(hit),
         day: Calendar::around(hit).and_then(|calendar| Some((calendar.day_at(hit)?, calendar.element))),
         control,
@@ -89,12 +105,25 @@ pub fn begin(hit: &Element, event: &MouseEvent, at: f64) {
         point: (event.client_x(), event.client_y()),
         at,
     };
+    note_press(Some((pressed.control.clone(), pressed.sighting.clone())));
     POINTER.with_borrow_mut(|pointer| {
         if dom::is(&pressed.control, "input") && !pressed.sighting.in_calendar {
             pointer.field = Some(pressed.control.clone());
         }
         pointer.pressed = Some(pressed);
     });
+}
+
+fn note_press(press: Option<(Element, Sighting)>) {
+    POINTER.with_borrow_mut(|pointer| pointer.recent = [pointer.recent[1].take(), press]);
+}
+
+/// What the first of the last `presses` went down on.
+fn first_pressed(presses: usize, hit: &Element) -> (Element, Sighting) {
+    POINTER.with_borrow_mut(|pointer| pointer.recent[2 - presses].take()).unwrap_or_else(|| {
+        let (control, _) = describe::control_at(hit);
+        (control.clone(), sight(&control, true))
+    })
 }
 
 /// A click is reported on release, since an option or a menu's button may be gone before `click`.
@@ -125,10 +154,13 @@ pub fn release(event: Option<&MouseEvent>) {
     }
 }
 
-fn click(Pressed { control, gesture, mut sighting, day, at, .. }: Pressed) {
+fn click(Pressed { control, gesture, mut sighting, day, tick, at, .. }: Pressed) {
     // What goes away when it is pressed has acted.
     sighting.interactive |= !dom::visible(&control);
-    let Some((date, calendar)) = day else { return act(&control, gesture, sighting, at) };
+    let Some((date, calendar)) = day else {
+        act(&control, gesture, sighting, at);
+        return tick.into_iter().for_each(|(tick, sighting, was_on)| watch_tick(tick, sighting, was_on, at));
+    };
     let mut area = target::of_spot(&calendar, AREA);
     area.control = Control { name: Template::default(), ..area.control };
     dom::after(SHOWN, move || {
@@ -139,6 +171,21 @@ fn click(Pressed { control, gesture, mut sighting, day, at, .. }: Pressed) {
         };
         act(&field, picked(shown), sight(&field, true), at);
         capture::remember(&field, handles::of(&field, Rc::default()));
+    });
+}
+
+/// The click at `at` is known for a tick only once the tick has changed.
+fn watch_tick(tick: Element, sighting: Sighting, was_on: bool, at: f64) {
+    dom::after(TOGGLED, move || {
+        if state::is_ticked(&tick) != was_on {
+            let held = Some(Held { state: State::Ticked(was_on), replaced: true });
+            capture::remember(&tick, sighting.element);
+            emit(&PageEvent::Acted {
+                gesture: Gesture::Tick { on: !was_on },
+                sighting: Box::new(Sighting { held, ..sighting }),
+                at,
+            });
+        }
     });
 }
 
@@ -192,21 +239,16 @@ pub fn dropped(target: &Element, event: &DragEvent, at: f64) {
 
 /// Two clicks on a button are one too many, and two on text select a word.
 pub fn double_click(hit: &Element, at: f64) {
-    let (control, _) = describe::control_at(hit);
+    let (control, sighting) = first_pressed(2, hit);
     if !dom::is(&control, "a[href],button,label,input,textarea,[contenteditable]") {
-        act(
-            &control,
-            Gesture::Point { how: Pointing::DoubleClick },
-            sight(&control, dom::is(&control, "select")),
-            at,
-        );
+        let sighting = Sighting { interactive: dom::is(&control, "select"), ..sighting };
+        act(&control, Gesture::Point { how: Pointing::DoubleClick }, sighting, at);
     }
 }
 
 /// It is a step only if the page answers it in place of the browser's own menu.
 pub fn right_click(hit: &Element, event: &Event, at: f64) {
-    let (control, _) = describe::control_at(hit);
-    let (sighting, event) = (sight(&control, true), event.clone());
+    let ((control, sighting), event) = (first_pressed(1, hit), event.clone());
     dom::after(0, move || {
         if event.default_prevented() {
             act(&control, Gesture::Point { how: Pointing::RightClick }, sighting, at);

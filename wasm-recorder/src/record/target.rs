@@ -11,7 +11,7 @@ use web_sys::Element;
 
 use crate::dom::{self, frame, handles};
 use crate::find::{locate, pager, text_targets};
-use crate::page::{context, describe, filled, items, names, secrets, state};
+use crate::page::{context, describe, filled, items, names, references, repetition, secrets, state};
 use crate::widgets::calendar::Calendar;
 
 const MAX_UNTOUCHED: usize = 80;
@@ -38,7 +38,7 @@ pub fn of(element: &Element) -> Sighting {
             Some((twins.iter().position(|twin| twin == element).unwrap_or(twins.len()), twins.len()));
     }
     let form = describe::form_of(element);
-    let group = dom::closest(element, items::ENTRIES)
+    let group = dom::closest(element, repetition::ENTRIES)
         .or_else(|| form.clone())
         .or_else(|| dom::closest(element, describe::DIALOGS));
     let beside = group
@@ -57,6 +57,7 @@ pub fn of(element: &Element) -> Sighting {
         items: items::around(element),
         context: context::around(element, true),
         neighbours: names.filter(|name| !name.is_empty() && *name != own_name).collect(),
+        counterparts: counterparts(element),
         references: references(element),
         surroundings: crate::heal::surroundings::recorded(element, &control),
         filled: if is_field || (sends && form.is_some()) { filled::count(element) } else { 0 },
@@ -86,7 +87,7 @@ pub fn of_spot(element: &Element, role: &str) -> Sighting {
         frame: frame::address(),
         items: if role == VALUE { items::around(element) } else { Vec::new() },
         context: context::around(element, true),
-        references: if role == VALUE { References::new() } else { items::own_references(element) },
+        references: if role == VALUE { References::new() } else { references::of_area(element) },
         interactive: true,
         ..Sighting::default()
     }
@@ -103,6 +104,20 @@ fn options(element: &Element, most: usize) -> Vec<(String, String)> {
     }
     let is_listed = element.local_name() == "select" && state::options(element).nth(most).is_none();
     if is_listed { state::offered(element).collect() } else { Vec::new() }
+}
+
+/// What the control is called in the records next to its own.
+fn counterparts(control: &Element) -> Vec<String> {
+    let Some(record) = dom::lineage(control)
+        .take(10)
+        .take_while(items::could_be_record)
+        .find(|outer| outer != control && repetition::repeats(outer))
+    else {
+        return Vec::new();
+    };
+    let others =
+        repetition::peers(&record).filter_map(|other| repetition::counterpart(control, &record, &other));
+    others.map(|other| names::name(&other)).filter(|name| !name.is_empty()).collect()
 }
 
 fn language(element: &Element) -> String {
@@ -126,7 +141,7 @@ fn overlay(element: &Element) -> String {
 }
 
 fn references(element: &Element) -> References {
-    let mut references = items::control_references(element);
+    let mut references = references::of_control(element);
     references.extend(state::references(element));
     references
 }

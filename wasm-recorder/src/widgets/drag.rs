@@ -6,7 +6,7 @@ use web_sys::{DataTransfer, DragEvent, DragEventInit, Element};
 use crate::act::dom_events::{self, dispatch};
 use crate::dom;
 use crate::find::text_targets;
-use crate::page::items;
+use crate::page::repetition;
 
 /// Something that may be about to be dragged.
 pub struct Grip {
@@ -25,7 +25,7 @@ pub enum Dropped {
 impl Grip {
     pub fn on(hit: &Element) -> Option<Self> {
         let item = dom::closest(hit, "[draggable=true]")
-            .or_else(|| dom::lineage(hit).take(4).find(items::is_listed))?;
+            .or_else(|| dom::lineage(hit).take(4).find(repetition::is_listed))?;
         Some(Self { home: dom::lineage(&item).collect(), neighbour: item.previous_element_sibling(), item })
     }
 

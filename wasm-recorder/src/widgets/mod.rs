@@ -4,3 +4,4 @@ pub mod calendar;
 pub mod drag;
 pub mod editor;
 pub mod slider;
+pub mod tick;

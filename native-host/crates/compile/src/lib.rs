@@ -22,6 +22,7 @@ mod language;
 mod last_act;
 mod lines;
 mod merge;
+mod own_name;
 mod own_text;
 mod pages;
 pub mod proposals;

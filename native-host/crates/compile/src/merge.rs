@@ -189,14 +189,13 @@ fn is_needless(moments: &[Moment]) -> bool {
             pick.items.iter().any(|item| item.shape == entry.shape && labels(item) == labels(entry))
         })
     });
-    let again = |next: &&Moment| {
-        next.at - moment.at < DOUBLE_CLICK_MS
-            && next.sighting().is_some_and(|next| next.element == sighting.element)
-    };
+    // The first click may have changed what the second came down on.
     let is_half_of_double = later
         .iter()
-        .take_while(again)
-        .any(|next| next.gesture() == Some(&Gesture::Point { how: Pointing::DoubleClick }));
+        .take(2)
+        .take_while(|next| next.at - moment.at < DOUBLE_CLICK_MS)
+        .find(|next| next.gesture() != Some(&Gesture::Click))
+        .is_some_and(|next| next.gesture() == Some(&Gesture::Point { how: Pointing::DoubleClick }));
     let selects = !sighting.interactive
         && later.iter().find(|next| !same_field(moment, next) || next.reads()).is_some_and(Moment::reads);
     let opens_chooser = !had_effect

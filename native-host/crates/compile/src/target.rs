@@ -2,13 +2,14 @@
 
 use mimic_shared::control::{Control, Kind};
 use mimic_shared::record::{Field, KeyField, RecordKey};
-use mimic_shared::template::{Part, Template, Values, Varies};
+use mimic_shared::template::Values;
 use mimic_shared::text::{as_tick, has_digit, overlap};
 use mimic_shared::trace::{Item, Sighting};
 use mimic_shared::wording;
 use mimic_shared::workflow::Target;
 
 use super::bind::Row;
+use super::own_name;
 
 /// Starts the slot of a field on the page behind a dialog.
 const BEHIND: char = '^';
@@ -97,6 +98,7 @@ pub fn unbound_pick(sighting: &Sighting) -> Option<(&Item, &Field)> {
     let control = &sighting.control;
     let own_name = control.name.to_string();
     if matches!(control.kind(), Kind::Text | Kind::Select)
+        || control.role.starts_with("menuitem")
         || ["nav", "header", "footer"].contains(&&*control.section.to_string())
     {
         return None;
@@ -150,27 +152,13 @@ pub fn target(sighting: &Sighting, row: &Row, changed: &[String], about: &[Strin
     let item =
         records.last().and_then(|record| sighting.items.iter().find(|item| item.shape == record.shape));
     let mut general = generalise(control, row, !records.is_empty(), &sighting.neighbours);
-    let anything = || [Part::Varies { varies: Varies::Anything }].into_iter().collect::<Template>();
-    let tells_of = |template: &Template, line: &str| line.len() > 3 && template.wording().contains(line);
     if let Some(item) = item.filter(|_| !control.is_spot()) {
-        let is_content = |field: &Field| {
-            field.text != name && tells_of(&general.name, &field.text)
-                || (field.text == name
-                    && control.twin.is_none()
-                    && (field.title || !field.label.is_empty())
-                    && control.role == "link"
-                    && has_digit(&name))
-        };
-        if (control.kind() == Kind::Plain && control.twin.is_none() && item.shape.listed && !name.is_empty())
-            || (!general.name.is_bound() || name.len() > 40) && item.fields.iter().any(is_content)
-        {
-            general.name = anything();
-        }
+        general.name = own_name::in_any_record(general.name, sighting, item);
     } else if let Some(choice) = choice.filter(|_| item.is_none()) {
         general.name = choice.template;
     }
-    if about.iter().any(|line| tells_of(&general.section, line)) {
-        general.section = anything();
+    if about.iter().any(|line| own_name::tells_of(&general.section, line)) {
+        general.section = own_name::anything();
     }
     // What stands beside a plain element is the page's text, and often another record's.
     let is_data = |name: &&String| control.kind() == Kind::Plain || row.wording(name, false).is_bound();

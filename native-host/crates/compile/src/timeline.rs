@@ -281,7 +281,16 @@ pub fn read(trace: &Trace) -> Timeline {
     // The pages that Back has left, latest last.
     let mut ahead: Vec<String> = Vec::new();
     for (at, event) in timed {
-        timeline.moments.extend(deed(event, &url, &mut ahead).map(|deed| Moment::new(deed, at, &url, tab)));
+        if let Some(deed) = deed(event, &url, &mut ahead) {
+            // A click that turns out to have set a tick is reported again as that, with the same time.
+            let is_same_act = |click: &mut Moment| {
+                click.at.total_cmp(&at).is_eq()
+                    && click.gesture() == Some(&Gesture::Click)
+                    && matches!(deed, Deed::Gesture(Gesture::Tick { .. }, _))
+            };
+            timeline.moments.pop_if(is_same_act);
+            timeline.moments.push(Moment::new(deed, at, &url, tab));
+        }
         if let TabEvent::Body { request, text, .. } = event {
             timeline.add_body(request, text);
         }

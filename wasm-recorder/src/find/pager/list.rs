@@ -8,7 +8,7 @@ use web_sys::Element;
 use super::piece::PAGERS;
 use crate::dom;
 use crate::find::{lists, records};
-use crate::page::{describe, fields, items};
+use crate::page::{describe, fields, items, repetition};
 
 const TABLES: &str = "table,[role=grid],[role=table],[role=treegrid]";
 
@@ -60,7 +60,7 @@ impl List {
         };
         let mut entries = of_shape(&records::selector(&key.shape));
         if entries.is_empty() {
-            entries = of_shape(items::ENTRIES);
+            entries = of_shape(repetition::ENTRIES);
         }
         let fits = |group: &Vec<Element>| key.is_laid_out_in(&fields::of_item(&group[group.len() / 2]));
         let (fitting, others): (Vec<_>, Vec<_>) = groups(entries).into_iter().partition(fits);
@@ -72,7 +72,7 @@ impl List {
     /// The nearest list that the control is not part of.
     pub fn beside(control: &Element) -> Option<Self> {
         let is_record = |entry: &Element| {
-            items::is_listed(entry)
+            repetition::is_listed(entry)
                 && !entry.contains(Some(control))
                 && is_entry(entry)
                 && items::could_be_record(entry)
@@ -90,7 +90,7 @@ impl List {
             fullest(groups)
         };
         let entries = dom::lineage(control).skip(1).take(8).find_map(|holder| {
-            within(&holder, items::ENTRIES)
+            within(&holder, repetition::ENTRIES)
                 .or_else(|| within(&holder, "div[class]").filter(|cards| cards.len() > 1))
         })?;
         Self::new(entries, RecordKey::default())

@@ -14,7 +14,7 @@ use mimic_shared::workflow::Target;
 use web_sys::Element;
 
 use crate::dom::{self, handles};
-use crate::page::items;
+use crate::page::{items, repetition};
 use list::List;
 
 /// Something that changes whenever the list does.
@@ -49,7 +49,7 @@ pub fn turned_by(control: &Element) -> Option<Item> {
     let address = dom::window().location().href().unwrap_or_default();
     let piece = piece::of(control, dom::closest(control, piece::PAGERS).is_some());
     let stands_with_count = || {
-        let is_short = |bar: &Element| dom::text_length(bar) < 100 && !dom::is(bar, items::ENTRIES);
+        let is_short = |bar: &Element| dom::text_length(bar) < 100 && !dom::is(bar, repetition::ENTRIES);
         control
             .parent_element()
             .filter(is_short)

@@ -6,7 +6,7 @@ use mimic_shared::text::{holds_any, tidy};
 use web_sys::Element;
 
 use crate::dom;
-use crate::page::{context, describe, items, names, state};
+use crate::page::{context, describe, names, repetition, state};
 
 pub const PAGERS: &str =
     "[class*=pagin i],[class*=pager i],[aria-label*=pagin i],[id*=pagin i],[id*=pager i]";
@@ -78,7 +78,7 @@ pub fn forms_in(holder: &Element) -> Vec<Option<Element>> {
         context::searches(field)
             || SEARCHES.is_in(&format!("{} {}", names::name(field), dom::attribute(field, "placeholder")))
     };
-    let outside = format!(":is({}):not(:is({},{PAGERS}) *)", describe::TYPEABLE, items::ENTRIES);
+    let outside = format!(":is({}):not(:is({},{PAGERS}) *)", describe::TYPEABLE, repetition::ENTRIES);
     let fields = dom::all(holder, &outside).take(20).filter(|field| dom::visible(field) && !filters(field));
     fields.map(|field| describe::form_of(&field)).collect()
 }

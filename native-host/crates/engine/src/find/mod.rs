@@ -22,7 +22,8 @@ use crate::page::wait::{Wait, Wake};
 use crate::policy::Policy;
 use crate::row::{Plan, Row, outcomes};
 use crate::stop::{
-    ControlMissing, Forbidden, NeedsPerson, RecordAmbiguous, RecordMismatch, Refused, Result, Stop,
+    ControlMissing, Forbidden, NeedsPerson, RecordAmbiguous, RecordMismatch, RecordMissing, Refused, Result,
+    Stop,
 };
 use crate::timeouts::{FIND_CONTROL, FIND_RECORD, RENDER};
 use near_matches::NearMatches;
@@ -151,7 +152,11 @@ impl Finder {
                 }
                 (Look::RecordMissing { record }, _) if quiet >= FIND_RECORD => {
                     self.near_matches.note(row, target, record).await?;
-                    let stop = paging.missing(row, key(target, record, row.plan.values()), record).into();
+                    let key = key(target, record, row.plan.values());
+                    let is_fixed = target.key_inputs().next().is_none();
+                    let stop =
+                        if is_fixed { RecordMissing::Fixed(key) } else { paging.missing(row, key, record) }
+                            .into();
                     return Ok(Err(Miss::Record { stop, is_unnamed: false }));
                 }
                 // The step before was turned down, as a form is by its review page.
@@ -246,4 +251,10 @@ fn ambiguous(target: &Target, record: usize, count: usize, values: &Values) -> S
 pub fn other_record(step: &Step, shows: Option<String>, values: &Values) -> Stop {
     let key = RecordKey { fields: step.identity.clone(), ..RecordKey::default() }.describe(values);
     RecordMismatch::OtherRecord { key, shows }.into()
+}
+
+/// The way to the row's record ended on a page that has neither its key nor the step's control.
+pub fn no_page<B>(row: &Row<'_, B>, step: &Step) -> Stop {
+    let key = RecordKey { fields: step.identity.clone(), ..RecordKey::default() }.describe(row.plan.values());
+    RecordMissing::NoPage { key, says: row.page_says() }.into()
 }

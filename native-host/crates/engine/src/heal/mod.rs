@@ -20,6 +20,7 @@ use mimic_shared::wording;
 use mimic_shared::workflow::{Step, StepId, Target};
 
 use crate::browser::Browser;
+use crate::find;
 use crate::handover::{Person, Until, approval};
 use crate::policy::Ruling;
 use crate::row::turns::Turn;
@@ -172,6 +173,10 @@ impl Healing {
         let mut advice = String::new();
         if !self.refuted.contains(&step.id) {
             let mut recovery = self.unaided(row, sought, &survey, detours).await?;
+            // No control is worth looking for on a page that isn't the record's.
+            if recovery.is_none() && survey.lacks_record && survey.obstacle.is_none() {
+                return Err(find::no_page(row, step));
+            }
             if recovery.is_none() {
                 match self.model.consult(row, sought, &survey).await? {
                     Ok((candidate, choice, why)) => {

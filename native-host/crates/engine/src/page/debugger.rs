@@ -2,6 +2,7 @@
 
 use mimic_shared::protocol::browser::DebugCall;
 use mimic_shared::protocol::page::{Act, key_code, split_key};
+use mimic_shared::text::has_digit;
 use mimic_shared::trace::Pointing;
 use serde_json::{Value, json};
 
@@ -119,6 +120,10 @@ pub fn input(act: &Act, point: (f64, f64)) -> Option<Vec<DebugCall>> {
             Some(vec![mouse("mouseMoved", "none", 0, 0), mouse("mousePressed", "left", 1, 1)])
         }
         Act::Press { key } => Some(keystroke(key).into()),
+        Act::Spell { text } => {
+            let keys = text.chars().map(String::from);
+            Some(std::iter::once("Delete".to_owned()).chain(keys).flat_map(|key| keystroke(&key)).collect())
+        }
         _ => None,
     }
 }
@@ -130,7 +135,10 @@ fn keystroke(key: &str) -> [DebugCall; 2] {
     let (code, text) = match name {
         "Enter" => ("Enter".to_owned(), "\r"),
         " " => ("Space".to_owned(), " "),
-        letter if letter.len() == 1 => (format!("Key{}", letter.to_uppercase()), ""),
+        sign if sign.chars().count() == 1 => {
+            let kind = if has_digit(sign) { "Digit" } else { "Key" };
+            (format!("{kind}{}", sign.to_uppercase()), if held.is_empty() { sign } else { "" })
+        }
         other => (other.to_owned(), ""),
     };
     let event = |kind: &str, text: &str| {

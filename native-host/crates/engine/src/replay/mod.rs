@@ -21,7 +21,7 @@ use crate::row::{Row, outcomes, policy};
 use crate::session::Session;
 use crate::step::conditions::{self, Conditions};
 use crate::step::slow_retry::SlowRetry;
-use crate::step::{Effects, Readiness, StepRunner, files};
+use crate::step::{Effects, Readiness, StepRunner, Typing, files};
 use crate::stop::{NeedsPerson, Result, RetryAction, Stop};
 use crate::write::check;
 pub use ending::Ending;
@@ -43,6 +43,7 @@ pub struct Services {
     pub readiness: Readiness,
     pub effects: Effects,
     pub slow_retry: SlowRetry,
+    pub typing: Typing,
 }
 
 impl Services {
@@ -53,6 +54,7 @@ impl Services {
             readiness: self.readiness.clone(),
             effects: self.effects.clone(),
             slow_retry: self.slow_retry.clone(),
+            typing: self.typing.clone(),
             ..Self::default()
         }
     }
@@ -115,8 +117,9 @@ impl<'a, B: Browser> Replay<'a, B> {
                 Err(stop) if self.row.writes.are_none() && !matches!(stop, Stop::Outcome { .. }) => stop,
                 result => return result,
             };
-            let Services { slow_retry, healing, person, .. } = self.services;
-            if !slow_retry.grants(&self.row, &stop, self.attempt_began.elapsed()) {
+            let Services { slow_retry, typing, healing, person, .. } = self.services;
+            let needs_keys = self.row.may_restart() && typing.grants(&self.row.plan, &stop);
+            if !needs_keys && !slow_retry.grants(&self.row, &stop, self.attempt_began.elapsed()) {
                 healing.reconsider(&mut self.row, person, stop)?;
             }
         }

@@ -1,15 +1,17 @@
 //! The only way for a step's input to reach the page.
 
-use mimic_shared::protocol::page::{Act, Aim, Found, Handle, Landing, Purpose, State};
+use mimic_shared::protocol::page::{Act, Aim, Found, Handle, Landing, Look, Purpose, State};
 use mimic_shared::trace::Pointing;
 use mimic_shared::workflow::{Action, Step, StepId};
 
-use super::prefetch;
+use super::typing::is_kept;
+use super::{Typing, prefetch};
 use crate::browser::Browser;
 use crate::handover::Person;
-use crate::page::{Input, is_picked};
+use crate::page::{Input, is_picked, wait};
 use crate::row::Row;
 use crate::stop::{ControlBlocked, Result, ValueMismatch};
+use crate::timeouts;
 use crate::write::saving;
 
 /// What became of an attempt to act.
@@ -27,6 +29,7 @@ pub enum Performed {
 pub struct Actor<'a, 'r, B> {
     pub row: &'a mut Row<'r, B>,
     pub person: &'a mut Person,
+    pub typing: &'a mut Typing,
     pub step: &'a Step,
 }
 
@@ -68,11 +71,31 @@ impl<B: Browser> Actor<'_, '_, B> {
                 }
                 saving::withdraw(self.row);
             }
-            if landing == Landing::Cancelled || !trusted {
+            if landing == Landing::Pressed && step.write.is_none() && self.has_given_way().await? {
+                return Ok(Performed::Done);
+            }
+            if landing != Landing::Nothing || !trusted {
                 return Ok(Performed::Stale);
             }
             trusted = false;
         }
+    }
+
+    /// Whether the control has stayed out of reach since its press. One that was merely drawn anew hasn't acted.
+    async fn has_given_way(&mut self) -> Result<bool> {
+        let Self { row, step, .. } = self;
+        let Some(target) = step.action.target().map(|target| row.target_of(step, target)) else {
+            return Ok(false);
+        };
+        wait::for_rest(row.tab, timeouts::RENDER / 2).await?;
+        Ok(match row.look(&target, &step.identity).await?.look {
+            Look::Found(again) => {
+                target.control.finds_open(&again.control)
+                    || matches!(row.tab.aim(again.handle, Purpose::Click, None).await?, Aim::Blocked { .. })
+            }
+            Look::ControlMissing { .. } | Look::RecordMissing { .. } => true,
+            Look::RecordAmbiguous { .. } | Look::WrongRecord { .. } => false,
+        })
     }
 
     async fn aim(&mut self, handle: Handle, act: &Act) -> Result<Aim> {
@@ -80,7 +103,8 @@ impl<B: Browser> Actor<'_, '_, B> {
             Act::Click => Purpose::Click,
             Act::Point { how } => Purpose::Point(*how),
             Act::Upload { .. } => Purpose::Upload,
-            Act::Type { .. } | Act::Spell { .. } => Purpose::typing(self.step.action.adds()),
+            Act::Type { .. } => Purpose::typing(self.step.action.adds()),
+            Act::Spell { .. } => Purpose::Spell,
             Act::Drag { .. } => Purpose::Drag,
             _ => Purpose::Press,
         };
@@ -105,7 +129,7 @@ impl<B: Browser> Actor<'_, '_, B> {
         landing
     }
 
-    /// A field no longer holds its value. That is fine only if the page has redrawn it with the same one.
+    /// A field no longer holds its value. That is fine only if the page has redrawn or respelled the same one.
     async fn find_again(&mut self, id: StepId, mut now: Option<State>) -> Result<()> {
         let row = &mut *self.row;
         let (Some(step), Some(entered)) = (row.plan.step(id).cloned(), row.form.entered(id)) else {
@@ -115,14 +139,15 @@ impl<B: Browser> Actor<'_, '_, B> {
             return Ok(());
         };
         let entered = entered.state.clone();
-        if now.is_none()
-            && let Some(found) = row.found(&target, &[]).await?
-        {
-            now = row.read(&step, &found).await?;
-            if now.as_ref().is_some_and(|now| entered.survives_as(now)) {
-                row.form.enter(id, found.handle, entered);
+        if let Some(found) = row.found(&target, &[]).await? {
+            let shown = row.read(&step, &found).await?;
+            if let Some(shown) =
+                shown.clone().filter(|shown| is_kept(row.plan.workflow(), &step, &entered, shown))
+            {
+                row.form.enter(id, found.handle, shown);
                 return Ok(());
             }
+            now = now.or(shown);
         }
         let control = target.control.to_string();
         Err(match now {

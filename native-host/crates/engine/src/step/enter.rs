@@ -5,18 +5,14 @@ use mimic_shared::text::as_tick;
 use mimic_shared::workflow::{Action, Edge, Step, Workflow};
 
 use super::act::{Actor, Performed};
-use super::{options, upload};
+use super::{options, typing, upload};
 use crate::browser::Browser;
-use crate::page::is_picked;
 use crate::page::wait::{Wait, Wake};
 use crate::replay::can_look_again;
 use crate::row::Addition;
 use crate::session::Secrets;
 use crate::stop::{Result, ValueMismatch};
 use crate::timeouts;
-
-/// Longer text is never typed key by key.
-const MAX_SPELLED: usize = 100;
 
 /// A box that is right already must not be clicked, and a field that saves itself would send nothing.
 fn may_stand(step: &Step) -> bool {
@@ -37,7 +33,7 @@ impl<B: Browser> Actor<'_, '_, B> {
                 return self.add_text(found, &text.show(values), *edge).await;
             }
             Action::Type { text, .. } => {
-                (Act::Type { text: text.show(values) }, State::Text(text.show(values)))
+                (self.typing.act_for(step, found, text.show(values)), State::Text(text.show(values)))
             }
             Action::TypeSecret { secret, .. } => {
                 let Some(text) = secrets.for_field(self.row, secret, found).await? else {
@@ -69,6 +65,10 @@ impl<B: Browser> Actor<'_, '_, B> {
             Action::Print { .. } => return Ok(Performed::Done),
             Action::Point { how, .. } => return self.act(found, &Act::Point { how: *how }).await,
             Action::Press { key, .. } => return self.act(found, &Act::Press { key: key.clone() }).await,
+            // The app has remembered it from the last row, and a press would close it.
+            Action::Click { target } if step.write.is_none() && target.control.finds_open(&found.control) => {
+                return Ok(Performed::Untouched);
+            }
             _ => return self.act(found, &Act::Click).await,
         };
         self.set(found, &act, wanted).await
@@ -144,17 +144,14 @@ impl<B: Browser> Actor<'_, '_, B> {
     async fn read_back(&mut self, found: &Found, act: &Act, wanted: &State) -> Result<()> {
         let (step, mut wait) = (self.step, Wait::unstoppable());
         // A second click could undo a first that was slow, and a second addition would double the first.
-        let is_repeatable = step.action.adds().is_none() && matches!(act, Act::Type { .. });
+        let is_repeatable =
+            step.action.adds().is_none() && matches!(act, Act::Type { .. } | Act::Spell { .. });
         let mut retyping = (is_repeatable && step.write.is_none()).then_some(act);
-        let mut spelling = match retyping {
-            Some(Act::Type { text })
-                if !is_picked(&found.control) && text.len() <= MAX_SPELLED && !text.contains('\n') =>
-            {
-                Some(Act::Spell { text: text.clone() })
-            }
-            _ => None,
-        };
-        while let Some(now) = self.row.read(step, found).await?.filter(|now| !wanted.survives_as(now)) {
+        let mut spelling = retyping.and_then(|act| typing::spelled(act, found));
+        let workflow = self.row.plan.workflow().clone();
+        while let Some(now) =
+            self.row.read(step, found).await?.filter(|now| !typing::is_kept(&workflow, step, wanted, now))
+        {
             if wait.elapsed() <= timeouts::ECHO {
                 // Trusted text is lost without a word when the debugger drops or the page takes the focus away.
                 if let Some(act) = retyping.take() {
@@ -163,6 +160,7 @@ impl<B: Browser> Actor<'_, '_, B> {
                 wait.pause(self.row.tab, Wake::Never).await?;
             } else if let Some(spelled) = spelling.take() {
                 // A mask may take nothing but single keys.
+                self.typing.spell(step.id);
                 self.act(found, &spelled).await?;
                 wait.restart();
             } else {

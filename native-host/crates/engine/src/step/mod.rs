@@ -13,6 +13,7 @@ pub mod prefetch;
 mod read;
 mod readiness;
 pub mod slow_retry;
+mod typing;
 pub mod upload;
 
 use std::iter::once;
@@ -42,6 +43,7 @@ use crate::{session, timeouts};
 use act::{Actor, Performed};
 pub use effects::Effects;
 pub use readiness::Readiness;
+pub use typing::Typing;
 
 /// How often a control is aimed at that moves away each time.
 const MAX_ATTEMPTS: u32 = 6;
@@ -264,13 +266,18 @@ impl<B: Browser> StepRunner<'_, '_, B> {
             }
             Action::Drag { onto, native, .. } => {
                 let area = self.find(&Step { identity: Vec::new(), ..step.clone() }, onto).await?;
-                Actor { row: self.row, person: &mut self.services.person, step }
-                    .drag(found, &area, *native)
-                    .await
+                Actor {
+                    row: self.row,
+                    person: &mut self.services.person,
+                    typing: &mut self.services.typing,
+                    step,
+                }
+                .drag(found, &area, *native)
+                .await
             }
             _ => {
-                let Services { person, session, .. } = self.services;
-                Actor { row: self.row, person, step }.perform(found, &session.secrets).await
+                let Services { person, session, typing, .. } = self.services;
+                Actor { row: self.row, person, typing, step }.perform(found, &session.secrets).await
             }
         }
     }
@@ -306,6 +313,10 @@ impl<B: Browser> StepRunner<'_, '_, B> {
             wait.restart();
             return Ok(());
         }
+        // A row may show its actions only under the pointer.
+        if let Some(record) = found.record.filter(|_| wait.elapsed() < timeouts::RENDER) {
+            row.tab.hover(record).await?;
+        }
         conditions.catch_up(row).await?;
         let has_stayed = wait.quiet(row.tab, false) >= timeouts::RENDER;
         if detours.take_learned(row, sought.step, true).await?
@@ -319,13 +330,13 @@ impl<B: Browser> StepRunner<'_, '_, B> {
     /// Judges the step's write, and waits for its file or its other effects.
     async fn follow_up(&mut self) -> Result<Option<Stop>> {
         let Self { row, step, services } = self;
-        if let Some(write) = &step.write {
-            if matches!(step.action, Action::Type { .. }) {
-                row.tab.ask_this(PageRequest::Perform { act: Act::Blur }).await?;
-            }
-            if let Some(doubt) = saving::judge(row, step, write).await? {
-                return Ok(Some(doubt));
-            }
+        if typing::acts_when_left(step) {
+            row.tab.ask_this(PageRequest::Perform { act: Act::Blur }).await?;
+        }
+        if let Some(write) = &step.write
+            && let Some(doubt) = saving::judge(row, step, write).await?
+        {
+            return Ok(Some(doubt));
         }
         if let Some(file) = &step.expect.file {
             files::save(row, step, file).await?;

@@ -9,10 +9,11 @@ use super::enter::reads_first;
 use crate::policy::Ruling;
 use crate::row::{Plan, Row, policy};
 
-/// Pages check and reformat a field when it is left, which must come before Mimic's own last check.
+/// Pages check and reformat a field when it is left, which must come before Mimic's own last check. Where leaving
+/// it may send a part of the save, that is left to the press.
 pub fn leaves_field(plan: &Plan, step: &Step) -> bool {
     plan.before(step).is_some_and(|before| matches!(before.action, Action::Type { .. }))
-        && step.write.is_some()
+        && step.write.as_ref().is_some_and(|write| write.socket.is_none() && write.requests.len() < 2)
         && matches!(&step.action, Action::Click { target } if target.control.role == "button")
 }
 

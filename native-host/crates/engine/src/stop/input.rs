@@ -68,6 +68,12 @@ pub enum ValueMismatch {
 }
 
 impl ValueMismatch {
+    /// The step whose field the page has emptied.
+    pub fn emptied(&self) -> Option<StepId> {
+        let Self::Changed { now: State::Text(now), step, .. } = self else { return None };
+        (!now.contains(|c: char| c.is_alphanumeric() && c != '0')).then_some(*step)
+    }
+
     /// The step whose entry the page has replaced with something else, and not merely spelled another way.
     pub fn overwritten(&self) -> Option<StepId> {
         match self {

@@ -14,6 +14,12 @@ pub enum RecordMissing {
         "Mimic saw no record where {key}, but it didn't see the whole list. {why} Teach it to search first."
     )]
     ListUnread { key: String, why: Unread },
+    #[error("The site showed no record where {key}.{says}")]
+    NoPage { key: String, says: PageSays },
+    #[error(
+        "Every row picks the entry where {0}, because no column says which, and this page has none. If the step isn't about one fixed entry, teach the task again."
+    )]
+    Fixed(String),
     #[error("The {list} has no \"{wanted}\". It offers {offered}.")]
     Option { list: String, wanted: String, offered: String },
     #[error("The calendar doesn't offer {0}.")]
