@@ -128,7 +128,7 @@ function isWorthReading({
   if (SAFE.includes(request.method) || responseStatusCode === 0 || redirects) return false;
   if (/[/+]json\b/.test(type) || (responseStatusCode >= 400 && type.startsWith("text/plain"))) return true;
   const isShort = responseStatusCode === 204 || Number(header("content-length")) < 5000;
-  return resourceType !== "Document" && (isShort || type === "" || type.startsWith("text/html"));
+  return resourceType !== "Document" && (isShort || type === "" || /^(text\/html|\w+\/xml)\b/.test(type));
 }
 
 async function readAnswer(session: Session, event: Paused): Promise<void> {

@@ -72,6 +72,7 @@ pub fn controls_in(scope: &Element, selector: &str, target: &Target) -> Vec<Elem
     let nested = target
         .records
         .last()
+        .filter(|key| key.shape.listed)
         .map(|key| records::selector(&key.shape))
         .filter(|shape| shape != "div" && dom::has(scope, shape));
     let own = |element: &Element| {

@@ -46,6 +46,9 @@ pub fn control_at(hit: &Element) -> (Element, bool) {
     if let Some(control) = editor::field_for(hit).or_else(|| dom::lineage(hit).take(8).find(is_interactive)) {
         return (named_icon(&control, hit).unwrap_or(control), true);
     }
+    if let Some(cell) = dom::closest(hit, "[role=gridcell][tabindex]") {
+        return (cell, true);
+    }
     // `cursor` is inherited, so the outermost element that has it is the one it was set on.
     if let Some(pointed) =
         dom::lineage(hit).take(8).take_while(|e| dom::style(e, "cursor") == "pointer").last()
@@ -172,5 +175,6 @@ pub fn section(element: &Element) -> String {
         };
         (!title.is_empty()).then_some(title)
     };
-    std::iter::successors(outer(element), outer).find_map(title).unwrap_or_default()
+    let innermost = dom::is(element, "[role=gridcell]").then(|| element.clone()).or_else(|| outer(element));
+    std::iter::successors(innermost, outer).find_map(title).unwrap_or_default()
 }

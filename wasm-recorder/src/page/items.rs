@@ -45,6 +45,7 @@ pub fn around(control: &Element) -> Vec<Item> {
         let stands_alone = !inner_is_listed
             && element != *control
             && !dom::is(&element, "form,td,th")
+            && !fills_dialog(&element)
             && !dom::has(&element, names::FORM_FIELDS);
         if listed || stands_alone {
             let item = item(&element);
@@ -77,4 +78,10 @@ pub fn on_page() -> Vec<Item> {
         .filter(|(index, _)| !middle.contains(index))
         .map(|(_, entry)| item(entry))
         .collect()
+}
+
+/// A dialog names its record as a page does, and is no entry that could be looked for.
+fn fills_dialog(element: &Element) -> bool {
+    dom::closest(element, describe::DIALOGS)
+        .is_some_and(|dialog| dom::text_length(&dialog) == dom::text_length(element))
 }

@@ -8,6 +8,8 @@ use crate::dom;
 use crate::page::{fields, repetition};
 
 const MAX_NAME: usize = 160;
+/// In pixels. Words further above a field are about something else.
+const LABEL_GAP: f64 = 40.0;
 pub const FORM_FIELDS: &str = "input,select,textarea,[contenteditable]:not([contenteditable=false])";
 
 pub fn input_type(element: &Element) -> String {
@@ -216,8 +218,9 @@ fn text_above(field: &Element) -> String {
     };
     let label = |holder: Element| {
         let first = holder.first_element_child().filter(|first| !dom::contains(first, field))?;
+        let gap = field.get_bounding_client_rect().top() - first.get_bounding_client_rect().bottom();
         let is_words = !dom::is(&first, "h1,h2,h3,a,button,[aria-hidden=true]") && dom::visible(&first);
-        is_words.then(|| content(&first)).filter(|text| is_label(text))
+        (is_words && (0.0..LABEL_GAP).contains(&gap)).then(|| content(&first)).filter(|text| is_label(text))
     };
     dom::lineage(field).skip(1).take(7).take_while(holds_one).find_map(label).unwrap_or_default()
 }

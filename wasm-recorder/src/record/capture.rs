@@ -21,8 +21,8 @@ use crate::widgets::editor;
 const HIGHLIGHTED: &str = "[role=option]:is([aria-selected=true],[class*=active],[class*=highlight],[class*=focus]),\
     :is([class*=suggest],[class*=autocomplete],[class*=typeahead]) :is(.active,.selected,[class*=highlight],.ui-state-active)";
 
-/// Input that comes later than this after a key, in milliseconds, is not that key's.
-const KEY_TO_INPUT: f64 = 300.0;
+/// How long a grid is given to open its editor, in milliseconds.
+const EDITOR_OPENS: i32 = 150;
 
 #[derive(Default)]
 struct Capture {
@@ -30,16 +30,23 @@ struct Capture {
     typing: Option<(Element, Handle, bool)>,
     entered: Vec<(Element, Handle, State)>,
     after_arrow: bool,
-    /// Where the last key went down, if it was a character and that was no field.
-    loose_key: Option<(Element, Sighting, f64)>,
+    loose_key: Option<LooseKey>,
     /// The field whose value from the site is being typed over.
     overwritten: Option<Element>,
     /// The field that is about to change, and what it holds until then.
     held: Option<(Element, Held)>,
 }
 
+/// A character that was typed outside any field.
+struct LooseKey {
+    character: String,
+    target: Element,
+    sighting: Sighting,
+    at: f64,
+}
+
 thread_local! {
-    static CAPTURE: RefCell<Capture> = RefCell::default();
+static CAPTURE: RefCell<Capture> = RefCell::default();
 }
 
 pub fn forget() {
@@ -168,7 +175,7 @@ pub fn act(control: &Element, gesture: Gesture, sighting: Sighting, at: f64) {
         remember_as(control, sighting.element, State::Ticked(on));
     }
     let fields = CAPTURE.with_borrow_mut(|capture| {
-        capture.typing = None;
+        (capture.typing, capture.loose_key) = (None, None);
         capture
             .entered
             .iter()
@@ -224,7 +231,7 @@ fn input(field: &Element, at: f64) {
         CAPTURE.with_borrow(|capture| capture.typing.as_ref().is_some_and(|(typing, ..)| typing == field));
     if !continues {
         settle_typing();
-        note_opening_key(field, at);
+        note_opening_key(field);
     }
     handles::mark_entered(handle);
     let gesture = match state::of(field) {
@@ -247,14 +254,26 @@ fn input(field: &Element, at: f64) {
     }
 }
 
-/// A grid opens its one editor over the cell at which typing begins. Any character does that, and is typed over.
-fn note_opening_key(field: &Element, at: f64) {
-    if let Some((cell, sighting, pressed_at)) = CAPTURE.with_borrow_mut(|capture| capture.loose_key.take())
-        && at - pressed_at < KEY_TO_INPUT
-        && dom::is(field, describe::TYPEABLE)
-    {
-        act(&cell, Gesture::Press { key: "0".to_owned() }, sighting, pressed_at);
-    }
+/// A grid opens its one editor over the cell at which typing begins, and may put the character in by itself.
+fn watch_loose_key(key: LooseKey) {
+    CAPTURE.with_borrow_mut(|capture| capture.loose_key = Some(key));
+    dom::after(EDITOR_OPENS, || {
+        if let Some(field) = shadow::focused().filter(note_opening_key) {
+            input(&field, dom::now());
+        }
+    });
+}
+
+/// Says whether a key opened the field. Any character does that, and the step after types over it.
+fn note_opening_key(field: &Element) -> bool {
+    let opened = |key: &mut LooseKey| {
+        dom::is(field, describe::TYPEABLE) && state::text(field).starts_with(&key.character)
+    };
+    let Some(key) = CAPTURE.with_borrow_mut(|capture| capture.loose_key.take_if(opened)) else {
+        return false;
+    };
+    act(&key.target, Gesture::Press { key: "0".to_owned() }, key.sighting, key.at);
+    true
 }
 
 /// Reads the field again after the page's own handlers, which may have masked or reformatted it.
@@ -283,9 +302,14 @@ fn key(target: &Element, event: &KeyboardEvent, at: f64) {
     if dom::is(target, "[role=slider],[type=range]") || (edits && in_field) {
         watch_value(target, at);
     }
-    let is_loose = name.chars().count() == 1 && !in_field && !(event.ctrl_key() || event.meta_key());
-    let loose_key = is_loose.then(|| (target.clone(), sight(target, true), at));
-    CAPTURE.with_borrow_mut(|capture| capture.loose_key = loose_key);
+    if name.chars().count() == 1 && !in_field && !(event.ctrl_key() || event.meta_key()) {
+        watch_loose_key(LooseKey {
+            character: name.clone(),
+            target: target.clone(),
+            sighting: sight(target, true),
+            at,
+        });
+    }
     let in_editor = editor::around(target).is_some();
     let after_arrow = CAPTURE
         .with_borrow_mut(|capture| std::mem::replace(&mut capture.after_arrow, name.starts_with("Arrow")));

@@ -180,8 +180,9 @@ impl Draft {
         let of_record: Vec<&str> = self.picked.iter().map(|field| field.text.as_str()).collect();
         let said = if accepted { &moment.effects.texts[..] } else { &[] };
         let draws_page = traffic.writes.iter().all(|write| write.answer().draws_page());
-        let (confirmations, besides) =
+        let (confirmations, mut besides) =
             saves::messages(said, &saves::texts_before(moments, index), &whole, &of_record, draws_page);
+        besides.extend(saves::answers_to_entries(&moments[..index], &whole));
         Write {
             requests,
             holds,

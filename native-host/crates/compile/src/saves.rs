@@ -168,6 +168,17 @@ pub fn messages(
     (confirmations, besides)
 }
 
+/// What the form announced as it was filled in, such as that it has no suggestion. Mimic types faster than a person, so
+/// that may come after its save.
+pub fn answers_to_entries(before: &[Moment], row: &Row) -> Vec<Template> {
+    let entries = before.iter().rev().take_while(|moment| !moment.effects.loads_page);
+    let typed = entries.filter(|moment| matches!(moment.gesture(), Some(Gesture::Type { .. })));
+    let notices = typed
+        .flat_map(|moment| &moment.effects.texts)
+        .filter(|text| text.tone == Tone::Notice && wording::finds_nothing(&text.text));
+    notices.take(1).map(|text| row.wording(&text.text, true)).collect()
+}
+
 /// How the socket stood when the moment at `index` saved over it. `None` if the form or its save opened it.
 pub fn socket_state(moments: &[Moment], index: usize, traffic: &Traffic) -> Option<SocketState> {
     let is_own = |exchange: &Exchange| exchange.request.channel == Channel::Socket;

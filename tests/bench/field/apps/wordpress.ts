@@ -144,7 +144,7 @@ const blockEditor = judgedBySeed(mariadb, {
     ["Parking", "Level 2 is closed."],
     ["Flu shots", "Sign up at reception."],
   ),
-  want: (row) => ({ add: { title: row.Title.replace("&", "&amp;"), text: row.Text, status: "publish" } }),
+  want: (row) => ({ add: { title: row.Title, text: row.Text, status: "publish" } }),
   async demonstrate(page, row) {
     await follow(page.locator(".page-title-action"));
     await rest(1500);

@@ -4,6 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { chromium } from "@playwright/test";
 import type { RowResult } from "../../../../extension/src/protocol.ts";
 import { attemptRun, rowOf } from "../../../rig/attempted-run.ts";
+import { saveFixture } from "../../../rig/compiler-fixture.ts";
 import { Home } from "../../../rig/home.ts";
 import type { Rig } from "../../../rig/rig.ts";
 import type { Row } from "../../../rig/rows.ts";
@@ -30,6 +31,7 @@ export async function mimicArm(rig: Rig): Promise<Arm> {
         await page.goto(url);
         why(await home.teach(name, rig.sheet(rows), () => demonstrate(page, rows[0]).then(() => sleep(700))));
       });
+      await saveFixture(home, "widget", name);
     },
     async run({ name }, _, rows) {
       const run = await attemptRun(home, name, "--rows", rig.sheet(rows), "--yes");
