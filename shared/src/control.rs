@@ -23,6 +23,8 @@ pub const AREA: &str = "area";
 /// No page's own attribute. It marks a field that shows its text, and that Mimic treats as a secret one.
 pub const CONCEALED: &str = "mimic-concealed";
 
+/// No page's own attribute either. It holds the words that stand by a field which has no name.
+pub const CAPTION: &str = "mimic-caption";
 /// "true" or "false", for a control that opens and closes something.
 pub const EXPANDED: &str = "aria-expanded";
 /// Attributes that a site's developers choose and rarely change.
@@ -128,8 +130,18 @@ impl Control {
     /// What a person would call it.
     pub fn label(&self) -> String {
         let name = self.name.to_string();
-        let fallbacks =
-            [name.as_str(), self.attribute("placeholder"), self.attribute("name"), self.attribute("id")];
+        // An icon's own words often repeat those beside it.
+        let halves = name
+            .split_at_checked(name.len() / 2)
+            .filter(|(first, rest)| rest.strip_prefix(' ') == Some(first));
+        let name = halves.map_or(&*name, |(first, _)| first);
+        let fallbacks = [
+            name,
+            self.attribute(CAPTION),
+            self.attribute("placeholder"),
+            self.attribute("name"),
+            self.attribute("id"),
+        ];
         fallbacks.into_iter().find(|label| !label.is_empty()).unwrap_or_default().to_owned()
     }
 
@@ -211,7 +223,10 @@ fn identify_as(wanted: &Control, target: &Target, present: &[Control], values: &
     let mut named: Vec<usize> = of_kind().filter(|&i| wanted.same_name(&present[i], values)).collect();
     // Among choices that the row names, only their group may tell two apart: anything else is a guess.
     let bound = wanted.name.is_bound();
-    let tests: [&dyn Fn(usize) -> usize; 5] = [
+    let caption = wanted.attribute(CAPTION);
+    let has_caption = |i: usize| same_label(caption, present[i].attribute(CAPTION));
+    let tests: [&dyn Fn(usize) -> usize; 6] = [
+        &|i| usize::from(!caption.is_empty() && has_caption(i)),
         &shares,
         &|i| usize::from(in_place(i)),
         &|i| {
@@ -244,7 +259,10 @@ fn identify_as(wanted: &Control, target: &Target, present: &[Control], values: &
         named = vec![named[place]];
     }
 
-    let unnamed_stranger = |i: usize| wanted.name.is_empty() && present[i].classes != wanted.classes;
+    let is_called_otherwise =
+        |i: usize| !caption.is_empty() && !present[i].attribute(CAPTION).is_empty() && !has_caption(i);
+    let unnamed_stranger =
+        |i: usize| wanted.name.is_empty() && (present[i].classes != wanted.classes || is_called_otherwise(i));
     let nameless = !bound && wanted.name.wording().is_empty();
     match *named {
         // A name that is all the record's own text says nothing, so the control must be where it was.

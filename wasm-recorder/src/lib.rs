@@ -206,6 +206,7 @@ fn answer(request: PageRequest) -> PageReply {
             cleared: changes::cleared(),
             busy: changes::busy(),
             unanswered: changes::unanswered(),
+            offers_undo: changes::offers_undo(),
             at: dom::now(),
         }),
         PageRequest::Snapshot => {

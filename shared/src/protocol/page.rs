@@ -368,6 +368,9 @@ pub struct PageStatus {
     /// Whether nothing has changed since the last click.
     #[serde(default)]
     pub unanswered: bool,
+    /// Whether a notice has a button that does more than close it, such as Undo.
+    #[serde(default)]
+    pub offers_undo: bool,
     pub at: f64,
 }
 

@@ -10,13 +10,16 @@ import { messageOf } from "../drift/runs.ts";
 import { asText } from "../report/text.ts";
 import type { App, Chore } from "./app.ts";
 import { ADMINER } from "./apps/adminer.ts";
+import { CACTI } from "./apps/cacti.ts";
 import { DIRECTUS } from "./apps/directus.ts";
 import { DOKUWIKI } from "./apps/dokuwiki.ts";
 import { JUPYTER } from "./apps/jupyter.ts";
 import { NICEGUI } from "./apps/nicegui.ts";
+import { PGADMIN } from "./apps/pgadmin.ts";
 import { PHPMYADMIN } from "./apps/phpmyadmin.ts";
 import { REACT_ADMIN } from "./apps/react-admin.ts";
 import { REDMINE } from "./apps/redmine.ts";
+import { REQUEST_TRACKER } from "./apps/request-tracker.ts";
 import { ROUNDCUBE } from "./apps/roundcube.ts";
 import { ROUNDUP } from "./apps/roundup.ts";
 import { TRAC } from "./apps/trac.ts";
@@ -33,6 +36,7 @@ const FIRST_APPS = [REDMINE, ROUNDUP, ADMINER, WORDPRESS, DIRECTUS, TRYTON, JUPY
 const ROUNDS = [
   [DOKUWIKI, PHPMYADMIN, REACT_ADMIN],
   [TRAC, ROUNDCUBE, NICEGUI],
+  [REQUEST_TRACKER, CACTI, PGADMIN],
 ];
 const APPS = [...FIRST_APPS, ...ROUNDS.flat()];
 

@@ -10,10 +10,8 @@ use mimic_shared::wording;
 use wasm_bindgen::prelude::*;
 use web_sys::{Element, Event, MutationObserver, MutationObserverInit, MutationRecord};
 
-use crate::dom;
-use crate::emit;
 use crate::page::{describe, names, secrets, state};
-use crate::recording;
+use crate::{dom, emit, recording};
 
 const ERRORS: &str = "[class*=error i],[id*=error i],[class*=danger],[class*=invalid],[class*=warning]";
 const GRAVE: &str = "[class*=error i],[id*=error i],[class*=danger],[class*=invalid]";
@@ -185,6 +183,17 @@ fn messages_in(root: &Element) -> Vec<Text> {
         })
     };
     messages.iter().filter(innermost).filter_map(message).take(6).collect()
+}
+
+pub fn offers_undo() -> bool {
+    let acts = |button: Element| {
+        let words = dom::text(&button);
+        dom::visible(&button) && words.contains(char::is_alphabetic) && !wording::dismisses(&words)
+    };
+    dom::all(&dom::body(), NOTICES)
+        .take(20)
+        .filter(is_message)
+        .any(|notice| dom::all(&notice, "button,[role=button]").any(acts))
 }
 
 pub fn count_messages() -> usize {

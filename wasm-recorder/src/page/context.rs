@@ -57,7 +57,7 @@ fn last_crumb(region: &Element) -> Option<Field> {
     let trail = dom::first(region, "[aria-label*=breadcrumb i],[class*=breadcrumb i],[id*=breadcrumb i]")
         .filter(dom::visible)?;
     let pieces = fields::of_region(&trail, &|_| false);
-    let crumbs = pieces.iter().rfind(|piece| !piece.part)?.text.split(['›', '»', '>']);
+    let crumbs = pieces.iter().rfind(|piece| !piece.part)?.text.split(['›', '»', '>', '•', '→']);
     let earlier = pieces.iter().filter(|piece| !piece.part).rev().skip(1).map(|piece| &*piece.text);
     let text = crumbs
         .rev()

@@ -1,12 +1,12 @@
 //! Describes a control, and finds the control that a pointer meant.
 
-use mimic_shared::control::{Control, EXPANDED, Kind, STABLE};
+use mimic_shared::control::{CAPTION, Control, EXPANDED, Kind, STABLE};
 use mimic_shared::record::Shape;
 use mimic_shared::text::clip;
 use web_sys::Element;
 
 use crate::dom;
-use crate::page::{fields, names, repetition};
+use crate::page::{captions, fields, names, repetition};
 use crate::widgets::{editor, tick};
 
 pub const DIALOGS: &str = "dialog,[role=dialog],[role=alertdialog],[aria-modal=true],.modal";
@@ -138,6 +138,9 @@ pub fn describe(element: &Element) -> Control {
         control
             .attributes
             .extend(element.get_attribute("value").map(|value| ("value".to_owned(), clip(&value, 100))));
+    }
+    if control.name.is_empty() && !control.is_pressed() {
+        control.attributes.extend(captions::of(element).map(|caption| (CAPTION.to_owned(), caption)));
     }
     let is_open = match element.local_name().as_str() {
         "summary" => element.parent_element().map(|details| details.has_attribute("open").to_string()),

@@ -17,7 +17,11 @@ const MAX_LINE: usize = 2000;
 
 /// The fields of one record. A slot is the whole path from the container, numbered where paths repeat.
 pub fn of_item(item: &Element) -> Vec<Field> {
-    let mut reader = Reader::new(true, 300, &|_| false);
+    of_item_without(item, &|_| false)
+}
+
+pub fn of_item_without(item: &Element, skip: &dyn Fn(&Element) -> bool) -> Vec<Field> {
+    let mut reader = Reader::new(true, 300, skip);
     reader.block(item, &Place::default());
     let mut fields = reader.fields;
     // A short first line is an avatar's initials or a row number, unless it is written like a name.
@@ -222,8 +226,11 @@ pub fn column_label(cell: &Element) -> String {
     };
     // Sort arrows and sort priorities come and go.
     let words = |header: Element| {
-        let text =
-            if dom::has(&header, "script,style") { names::content(&header) } else { dom::text(&header) };
+        let text = if dom::has(&header, "script,style,ul,select") {
+            names::content(&header)
+        } else {
+            dom::text(&header)
+        };
         text.trim_matches(|c: char| !c.is_alphabetic() && !"#)".contains(c)).to_owned()
     };
     header().map(words).unwrap_or_default()

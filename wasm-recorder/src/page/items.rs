@@ -6,7 +6,7 @@ use web_sys::Element;
 
 use crate::dom;
 use crate::page::repetition::{ENTRIES, is_listed};
-use crate::page::{describe, fields, names, references};
+use crate::page::{describe, fields, names, references, repetition};
 
 /// Whether the element is small enough to be one record, and isn't the page or dialog itself.
 pub fn could_be_record(element: &Element) -> bool {
@@ -48,7 +48,8 @@ pub fn around(control: &Element) -> Vec<Item> {
             && !fills_dialog(&element)
             && !dom::has(&element, names::FORM_FIELDS);
         if listed || stands_alone {
-            let item = item(&element);
+            let fields = fields::of_item_without(&element, &|inner| is_other_record(inner, control));
+            let item = Item { shape: shape(&element), fields, references: references::within(&element, "") };
             inner_is_listed |= listed && item.fields.iter().filter(|field| !field.part).count() > 2;
             items.extend((!item.fields.is_empty()).then_some(item));
         }
@@ -84,4 +85,13 @@ pub fn on_page() -> Vec<Item> {
 fn fills_dialog(element: &Element) -> bool {
     dom::closest(element, describe::DIALOGS)
         .is_some_and(|dialog| dom::text_length(&dialog) == dom::text_length(element))
+}
+
+/// What one row of a table says is no fact about whatever holds that table.
+fn is_other_record(element: &Element, control: &Element) -> bool {
+    dom::is(element, "tr:has(>td+td),[role=row],[role=option],[role=treeitem]")
+        && !dom::contains(element, control)
+        && (element.local_name() != "tr"
+            || dom::children(element).any(|cell| !fields::column_label(&cell).is_empty()))
+        && repetition::repeats(element)
 }

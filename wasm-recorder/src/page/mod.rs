@@ -1,6 +1,7 @@
 //! What a page shows: its controls, records, forms and messages.
 
 pub mod barriers;
+pub mod captions;
 pub mod changes;
 pub mod context;
 pub mod describe;

@@ -5,11 +5,9 @@ use wasm_bindgen::JsCast;
 use web_sys::{Element, Node};
 
 use crate::dom;
-use crate::page::{fields, repetition};
+use crate::page::repetition;
 
 const MAX_NAME: usize = 160;
-/// In pixels. Words further above a field are about something else.
-const LABEL_GAP: f64 = 40.0;
 pub const FORM_FIELDS: &str = "input,select,textarea,[contenteditable]:not([contenteditable=false])";
 
 pub fn input_type(element: &Element) -> String {
@@ -69,7 +67,7 @@ pub fn name(element: &Element) -> String {
     let is_field = !is_button
         && (dom::is(element, FORM_FIELDS)
             || dom::is(element, "[role=combobox],[role=slider],[role=textbox]"));
-    let sources: [&dyn Fn() -> String; 10] = [
+    let sources: [&dyn Fn() -> String; 8] = [
         &|| aria_name(element),
         &|| {
             if is_field {
@@ -98,8 +96,6 @@ pub fn name(element: &Element) -> String {
         &|| dom::attribute(element, "title"),
         &|| dom::attribute(element, "alt"),
         &|| if is_field { caption(element) } else { String::new() },
-        &|| if is_field { row_heading(element) } else { String::new() },
-        &|| if is_field { text_above(element) } else { String::new() },
     ];
     let name = sources.iter().map(|source| tidy(&source())).find(|name| !name.is_empty());
     clip(&name.unwrap_or_default(), MAX_NAME)
@@ -197,34 +193,4 @@ fn text_beside(field: &Element, follows: bool) -> String {
         }
     }
     String::new()
-}
-
-/// In a table that lays out a form, the cell that begins the field's line.
-fn row_heading(field: &Element) -> String {
-    let heading = || {
-        let cell = dom::closest(field, "td").filter(|cell| fields::column_label(cell).is_empty())?;
-        let first = cell.parent_element()?.first_element_child()?;
-        (!dom::has(&first, FORM_FIELDS) && !dom::has(&first, "a,button")).then(|| content(&first))
-    };
-    heading().filter(|text| is_label(text)).unwrap_or_default()
-}
-
-/// The words that begin the largest box which holds no other field, however deep a component library nests it.
-fn text_above(field: &Element) -> String {
-    let holds_one = |holder: &Element| {
-        !dom::is(holder, "body,form,main,td")
-            && !dom::is(holder, repetition::ENTRIES)
-            && dom::all(holder, FORM_FIELDS).filter(dom::visible).nth(1).is_none()
-    };
-    let label = |holder: Element| {
-        let first = holder.first_element_child().filter(|first| !dom::contains(first, field))?;
-        let gap = field.get_bounding_client_rect().top() - first.get_bounding_client_rect().bottom();
-        let is_words = !dom::is(&first, "h1,h2,h3,a,button,[aria-hidden=true]") && dom::visible(&first);
-        (is_words && (0.0..LABEL_GAP).contains(&gap)).then(|| content(&first)).filter(|text| is_label(text))
-    };
-    dom::lineage(field).skip(1).take(7).take_while(holds_one).find_map(label).unwrap_or_default()
-}
-
-fn is_label(text: &str) -> bool {
-    text.chars().count() <= 40 && text.contains(char::is_alphabetic)
 }

@@ -7,9 +7,8 @@ use mimic_shared::protocol::page::PageEvent;
 use mimic_shared::wording::asks_secret;
 use web_sys::Element;
 
-use crate::dom;
-use crate::emit;
 use crate::page::{describe, names, state};
+use crate::{dom, emit};
 
 const PASSWORD: &str = "input[type=password]";
 const MANY_INPUTS: usize = 50;
@@ -72,8 +71,13 @@ pub fn is_secret(element: &Element) -> bool {
     secret
 }
 
+/// A form that wants a password twice is setting one, as for a new user.
 pub fn asks_for_password() -> bool {
-    password_fields().iter().any(dom::visible)
+    let shown: Vec<Element> = password_fields().into_iter().filter(dom::visible).collect();
+    let is_alone = |field: &Element| {
+        shown.iter().filter(|other| describe::form_of(other) == describe::form_of(field)).count() == 1
+    };
+    shown.iter().any(is_alone)
 }
 
 /// The browser keeps this list until the page changes, which spares each key a search of the page.

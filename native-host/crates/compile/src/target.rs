@@ -1,8 +1,8 @@
 //! Which record and which control a gesture was aimed at, in terms that hold for every row.
 
-use mimic_shared::control::{Control, Kind};
+use mimic_shared::control::{CAPTION, Control, Kind};
 use mimic_shared::record::{Field, KeyField, RecordKey};
-use mimic_shared::template::Values;
+use mimic_shared::template::{Part, Values, Varies};
 use mimic_shared::text::{as_tick, has_digit, overlap};
 use mimic_shared::trace::{Item, Sighting};
 use mimic_shared::wording;
@@ -154,6 +154,9 @@ pub fn target(sighting: &Sighting, row: &Row, changed: &[String], about: &[Strin
     let mut general = generalise(control, row, !records.is_empty(), &sighting.neighbours);
     if let Some(item) = item.filter(|_| !control.is_spot()) {
         general.name = own_name::in_any_record(general.name, sighting, item);
+        general.attributes.retain(|name, text| {
+            name != CAPTION || !item.fields.iter().any(|field| field.title && field.text == *text)
+        });
     } else if let Some(choice) = choice.filter(|_| item.is_none()) {
         general.name = choice.template;
     }
@@ -220,10 +223,31 @@ pub fn for_every_row(control: &Control, values: &Values, target: &Target) -> Con
 /// What the page or dialog shows of `row`'s cells. The page behind a dialog counts only if the dialog is silent.
 pub fn identity(context: &[Field], row: &Row) -> Vec<KeyField> {
     let echoes_search = |field: &Field| wording::searches(&row.wording(&field.text, false).wording());
+    // The pages that were seen last make such a line, or stand in like places.
+    let lists_others = |field: &Field| {
+        let phrases = row.line(&field.text, "").map_or(0, |line| {
+            line.template
+                .parts()
+                .iter()
+                .filter(|part| **part == Part::Varies { varies: Varies::Phrase })
+                .count()
+        });
+        phrases > 1
+            || (field.part
+                && context.iter().any(|other| other.slot == field.slot && other.text != field.text))
+    };
     let of = |behind: bool| {
-        let fields =
-            context.iter().filter(|field| field.slot.starts_with(BEHIND) == behind && !echoes_search(field));
-        key_fields(&fields.cloned().collect::<Vec<_>>(), row, |field| field.title || field.text.len() < 120)
+        let mut fields = context.to_vec();
+        fields.retain(|field| field.slot.starts_with(BEHIND) == behind && !echoes_search(field));
+        let keys = |fields: &[Field]| key_fields(fields, row, |field| field.title || field.text.len() < 120);
+        let all = keys(&fields);
+        fields.retain(|field| !lists_others(field));
+        let own = keys(&fields);
+        if all.iter().flat_map(|key| key.value.inputs()).all(|column| shows(&own, column)) {
+            own
+        } else {
+            all
+        }
     };
     Some(of(false)).filter(|keys| !keys.is_empty()).unwrap_or_else(|| of(true))
 }

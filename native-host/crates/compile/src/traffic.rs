@@ -67,9 +67,18 @@ fn submits_search(moments: &[Moment], index: usize) -> bool {
     let mut fields = listed.filter(|item| item.shape.listed).flat_map(|item| &item.fields);
     let finds = matches!(entries[..], [entry] if fields.any(|field| entry.types(&field.text)));
     let is_search = !entries.is_empty() && sends_form && entries.iter().all(|entry| entry.searches());
+    let is_addressed_as_search = moment.effects.exchanges.first().is_some_and(|sent| {
+        wording::searches(split_url(&sent.request.url).1)
+            || sent
+                .request
+                .fields
+                .iter()
+                .any(|(name, value)| name.starts_with('?') && wording::searches(value))
+    });
+    let is_called_search = wording::agrees("search", &label) || is_addressed_as_search;
     moment.searches()
         || (!wording::commits(&label)
-            && (is_search || wording::searches(&label) || (finds && wording::agrees("search", &label))))
+            && (is_search || wording::searches(&label) || (finds && is_called_search)))
 }
 
 /// Whether `next` picks an option, or what has just been typed from a list that the typing brought up.

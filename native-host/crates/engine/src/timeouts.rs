@@ -69,6 +69,8 @@ pub const CONNECT_SOCKET: Duration = seconds(10);
 pub const GREET_SOCKET: Duration = seconds(3);
 /// For a request to begin after input that seemed not to arrive.
 pub const LATE_REQUEST: Duration = ms(200);
+/// For a save that a page holds back while it offers to undo it.
+pub const UNDO: Duration = seconds(20);
 /// For the browser to confirm that it has stopped a request.
 pub const ABORT: Duration = seconds(2);
 /// For a site to make a file, and to send it.

@@ -9,8 +9,6 @@ import type { Fields, Query } from "../databases.ts";
 import { judgedBySeed } from "../seed-judge.ts";
 import { click, rest, type } from "../single-page-gestures.ts";
 
-const DOLLARS = new Intl.NumberFormat("en-US", { style: "currency", currency: "USD" });
-
 /** The view is the name of a resource. Each record gets the name of its company in place of the number. */
 const resource: Query = (folder, database, name) => {
   const tables: Record<string, Fields[]> = JSON.parse(readFileSync(join(folder, `${database}.json`), "utf8"));
@@ -108,7 +106,7 @@ const total = judgedBySeed(resource, {
   rows: columnOf("Invoice", "INV-253", "INV-134", "INV-999", "INV-712", "INV-440"),
   want: (row) => ({
     where: { reference: row.Invoice },
-    outputs: (invoice) => ({ Total: DOLLARS.format(Number(invoice.total)) }),
+    outputs: (invoice) => ({ Total: Number(invoice.total) }),
   }),
   async demonstrate(page, row, keep) {
     await open(page, row.Invoice);

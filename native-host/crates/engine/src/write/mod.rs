@@ -5,6 +5,7 @@ pub mod check;
 mod observe;
 pub mod request_gate;
 pub mod saving;
+mod undo;
 
 use mimic_judge::verdict::{Doubt, First, Verdict, first_verdict};
 use mimic_shared::protocol::page::Landing;

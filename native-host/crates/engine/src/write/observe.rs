@@ -11,6 +11,7 @@ use mimic_shared::wording;
 use mimic_shared::workflow::{self, Step, Target};
 use tokio::time::Instant;
 
+use super::undo::{self, Deferred};
 use super::{Blocked, Sent, Write};
 use crate::browser::Browser;
 use crate::page::network_log::Exchange;
@@ -75,7 +76,8 @@ async fn await_requests<B: Browser>(
         troubled = troubled.or(has_trouble.then(Instant::now));
         if is_refused
             || troubled.is_some_and(|since| since.elapsed() > GRACE)
-            || wait.quiet(tab, false) > timeouts::FIND_CONTROL
+            || (wait.quiet(tab, false) > timeouts::FIND_CONTROL
+                && undo::await_save(tab, mark).await? != Deferred::Sent)
         {
             break;
         }
@@ -274,6 +276,16 @@ pub async fn until_judged<B: Browser>(
         };
         let is_fetching = shown.write.requests.is_empty() && page.quiet.is_zero() && tab.network.is_pending();
         if let Some(verdict) = verdict(&observed(sent, tab, shown, page)).filter(|_| !is_fetching) {
+            if matches!(verdict, Verdict::Accepted(_))
+                && shown.write.requests.is_empty()
+                && shown.write.socket.is_none()
+            {
+                match undo::await_save(tab, mark).await? {
+                    Deferred::Sent => continue,
+                    Deferred::StillHeld => return Ok(Verdict::Uncertain(Doubt::Unseen)),
+                    Deferred::No => {}
+                }
+            }
             tab.dialogs.refused.take_if(|_| !matches!(verdict, Verdict::Accepted(_)));
             return Ok(verdict);
         }

@@ -185,9 +185,13 @@ fn by_answers(seen: &Observed) -> Option<Verdict> {
     let has_had_time = complaint.is_some() || seen.page.quiet >= GRACE;
     let verdict = match reading {
         Reading::Doubtful(doubt) => Verdict::Uncertain(doubt.clone()),
-        Reading::Envelope(said) => Verdict::Refused(Refusal::Said(said.clone())),
+        // A reason that comes as markup is for the page to show.
+        Reading::Envelope(said) if !said.starts_with('<') => Verdict::Refused(Refusal::Said(said.clone())),
         Reading::Awaited if seen.page.quiet < REACTING => return None,
         _ if !has_had_time => return None,
+        Reading::Envelope(markup) => {
+            Verdict::Refused(Refusal::Said(complaint.map_or_else(|| markup.clone(), |text| text.text)))
+        }
         Reading::Status(status, explanation) => {
             let said = complaint.map(|text| text.text).or_else(|| explanation.clone());
             Verdict::Refused(said.map_or(Refusal::Status(*status), Refusal::Said))
