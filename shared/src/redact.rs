@@ -254,7 +254,7 @@ impl Redactor {
         for name in sighting
             .neighbours
             .iter_mut()
-            .chain(&mut sighting.counterparts)
+            .chain(sighting.items.iter_mut().flat_map(|item| &mut item.counterparts))
             .chain(sighting.options.iter_mut().flat_map(|(label, value)| [label, value]))
             .chain([&mut sighting.default_button, &mut sighting.overlay])
         {

@@ -97,9 +97,6 @@ pub struct Sighting {
     /// What its dialog or page shows outside of lists and messages.
     pub context: Vec<Field>,
     pub neighbours: Vec<String>,
-    /// What the same control is called in the records next to its own.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub counterparts: Vec<String>,
     #[serde(default)]
     pub surroundings: Surroundings,
     pub references: References,
@@ -152,6 +149,9 @@ pub struct Item {
     pub shape: Shape,
     pub fields: Vec<Field>,
     pub references: References,
+    /// Around a control, what that is called in the records next to this one.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub counterparts: Vec<String>,
 }
 
 /// The page when the recording ended.

@@ -173,9 +173,7 @@ fn place_caret(field: &Element, edge: Edge) {
 /// A point at which a click would land on the control and on nothing inside it that acts by itself.
 fn reach(control: &Element) -> Result<(Element, (f64, f64)), Hindrance> {
     let mut surfaces = vec![control.clone()];
-    if dom::is(control, describe::TICKABLE) {
-        surfaces.extend(tick::surfaces(control));
-    }
+    surfaces.extend(names::labels(control).chain(tick::drawn_box(control)));
     // In a list box, what takes the pointer is the option that was chosen.
     if dom::is(control, "select[multiple],select[size]") {
         surfaces.splice(..0, state::chosen(control).take(1).map(Into::into));

@@ -106,7 +106,8 @@ pub fn is_shown(element: &Element) -> bool {
     dom::visible(element)
         || (dom::is(element, "input[type=file]")
             && element.parent_element().is_some_and(|parent| dom::visible(&parent)))
-        || (dom::is(element, TICKABLE) && tick::surfaces(element).any(|surface| dom::visible(&surface)))
+        || (dom::is(element, TICKABLE)
+            && names::labels(element).chain(tick::drawn_box(element)).any(|surface| dom::visible(&surface)))
 }
 
 pub fn form_of(element: &Element) -> Option<Element> {

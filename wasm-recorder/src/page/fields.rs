@@ -231,6 +231,10 @@ pub fn column_label(cell: &Element) -> String {
         } else {
             dom::text(&header)
         };
+        // An icon font draws its icon from a word.
+        let icons =
+            dom::all(&header, "[aria-hidden=true]").map(|icon| dom::text(&icon)).filter(|icon| *icon != text);
+        let text = icons.fold(text.clone(), |text, icon| text.replacen(&icon, "", 1));
         text.trim_matches(|c: char| !c.is_alphabetic() && !"#)".contains(c)).to_owned()
     };
     header().map(words).unwrap_or_default()

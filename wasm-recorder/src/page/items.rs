@@ -22,10 +22,23 @@ pub fn shape(element: &Element) -> Shape {
 }
 
 pub fn item(element: &Element) -> Item {
+    let references = references::within(element, "");
+    Item { shape: shape(element), fields: fields::of_item(element), references, counterparts: Vec::new() }
+}
+
+/// The container as the record of `control`.
+fn item_around(element: &Element, control: &Element) -> Item {
+    let others =
+        repetition::peers(element).filter_map(|other| repetition::counterpart(control, element, &other));
     Item {
         shape: shape(element),
-        fields: fields::of_item(element),
+        fields: fields::of_item_without(element, &|inner| is_other_record(inner, control)),
         references: references::within(element, ""),
+        counterparts: others
+            .filter(|_| element != control)
+            .map(|other| names::name(&other))
+            .filter(|name| !name.is_empty())
+            .collect(),
     }
 }
 
@@ -45,11 +58,9 @@ pub fn around(control: &Element) -> Vec<Item> {
         let stands_alone = !inner_is_listed
             && element != *control
             && !dom::is(&element, "form,td,th")
-            && !fills_dialog(&element)
             && !dom::has(&element, names::FORM_FIELDS);
-        if listed || stands_alone {
-            let fields = fields::of_item_without(&element, &|inner| is_other_record(inner, control));
-            let item = Item { shape: shape(&element), fields, references: references::within(&element, "") };
+        if (listed || stands_alone) && !fills_dialog(&element) {
+            let item = item_around(&element, control);
             inner_is_listed |= listed && item.fields.iter().filter(|field| !field.part).count() > 2;
             items.extend((!item.fields.is_empty()).then_some(item));
         }
@@ -83,8 +94,9 @@ pub fn on_page() -> Vec<Item> {
 
 /// A dialog names its record as a page does, and is no entry that could be looked for.
 fn fills_dialog(element: &Element) -> bool {
-    dom::closest(element, describe::DIALOGS)
-        .is_some_and(|dialog| dom::text_length(&dialog) == dom::text_length(element))
+    !dom::is(element, ENTRIES)
+        && dom::closest(element, describe::DIALOGS)
+            .is_some_and(|dialog| dom::text_length(&dialog) == dom::text_length(element))
 }
 
 /// What one row of a table says is no fact about whatever holds that table.

@@ -107,6 +107,7 @@ pub fn is_sole_entry(element: &Element) -> bool {
     nouns.any(|noun| NOUNS.contains(&&*noun))
         && !is_furnished(element)
         && !stands_among_others()
+        && !dom::children(element).take(BUILD).any(|part| is_line_of_a_form(&part))
         && !dom::all(element, describe::TYPEABLE).take(3).any(|field| crate::page::context::searches(&field))
 }
 
@@ -117,9 +118,11 @@ fn are_parts_of_a_form(one: &Element, other: &Element) -> bool {
             [names::name(&field), dom::attribute(&field, "name")].map(|called| without_digits(&called))
         })
     };
+    // A framework may number its fields' names. A record still shows more than its field's label.
+    let only_asks = dom::is(one, "label");
     match asks(one) {
         Some(own) => asks(other).map_or(dom::has(other, "label"), |other| {
-            own[0] != other[0] && (own[1].is_empty() || own[1] != other[1])
+            own[0] != other[0] && (own[1].is_empty() || own[1] != other[1] || only_asks)
         }),
         None => dom::has(one, "label") && asks(other).is_some(),
     }

@@ -8,7 +8,6 @@ use mimic_shared::date::{Date, ISO};
 use mimic_shared::protocol::page::{PageEvent, State};
 use mimic_shared::template::Template;
 use mimic_shared::trace::{Gesture, Held, Pointing, Sighting};
-use wasm_bindgen::JsCast;
 use web_sys::{DragEvent, Element, Event, MouseEvent};
 
 use crate::dom::{self, handles};
@@ -67,15 +66,10 @@ pub fn begin(hit: &Element, event: &MouseEvent, at: f64) {
         let before = state::of(&slider);
         return POINTER.with_borrow_mut(|pointer| pointer.sliding = Some((slider, before, at)));
     }
-    let (control, interactive) = describe::control_at(hit);
+    let (control, interactive) = (describe::control_or_labelled(hit), describe::control_at(hit).1);
     secrets::report(&control);
     // These are recorded by the state that they end in.
-    let labelled = dom::property(&control, "control")
-        .dyn_into::<Element>()
-        .ok()
-        .filter(|_| control.local_name() == "label");
-    let stateful = labelled.is_some()
-        || dom::is(&control, "select,input[type=checkbox],input[type=radio],input[type=file]");
+    let stateful = dom::is(&control, "select,input[type=checkbox],input[type=radio],input[type=file]");
     if event.button() != 0 || stateful || dom::is(&control, "html,body") {
         hover::acted(at);
         return note_press((event.button() != 0).then(|| (control.clone(), sight(&control, true))));

@@ -57,7 +57,7 @@ pub fn of(element: &Element) -> Sighting {
         items: items::around(element),
         context: context::around(element, true),
         neighbours: names.filter(|name| !name.is_empty() && *name != own_name).collect(),
-        counterparts: counterparts(element),
+
         references: references(element),
         surroundings: crate::heal::surroundings::recorded(element, &control),
         filled: if is_field || (sends && form.is_some()) { filled::count(element) } else { 0 },
@@ -104,20 +104,6 @@ fn options(element: &Element, most: usize) -> Vec<(String, String)> {
     }
     let is_listed = element.local_name() == "select" && state::options(element).nth(most).is_none();
     if is_listed { state::offered(element).collect() } else { Vec::new() }
-}
-
-/// What the control is called in the records next to its own.
-fn counterparts(control: &Element) -> Vec<String> {
-    let Some(record) = dom::lineage(control)
-        .take(10)
-        .take_while(items::could_be_record)
-        .find(|outer| outer != control && repetition::repeats(outer))
-    else {
-        return Vec::new();
-    };
-    let others =
-        repetition::peers(&record).filter_map(|other| repetition::counterpart(control, &record, &other));
-    others.map(|other| names::name(&other)).filter(|name| !name.is_empty()).collect()
 }
 
 fn language(element: &Element) -> String {

@@ -3,16 +3,10 @@
 use web_sys::Element;
 
 use crate::dom;
-use crate::page::names;
 
 const INPUTS: &str = "input[type=checkbox],input[type=radio]";
 /// In pixels. A switch is the widest.
 const LARGEST_BOX: f64 = 80.0;
-
-/// What takes the pointer in a tick's place.
-pub fn surfaces(tick: &Element) -> impl Iterator<Item = Element> + use<> {
-    names::labels(tick).chain(drawn_box(tick))
-}
 
 /// The tick that a click on `hit` may set with no input event to say so.
 pub fn behind(hit: &Element, control: &Element) -> Option<Element> {
@@ -24,7 +18,7 @@ pub fn behind(hit: &Element, control: &Element) -> Option<Element> {
 }
 
 /// The small box that stands next to an input which can't be seen, or next to its wrapper.
-fn drawn_box(tick: &Element) -> Option<Element> {
+pub fn drawn_box(tick: &Element) -> Option<Element> {
     let size = |element: &Element| {
         let rect = element.get_bounding_client_rect();
         rect.width().max(rect.height())

@@ -121,9 +121,11 @@ impl Row {
             let pieces = divide(&text[end..after.map_or(text.len(), |hit| hit.span.start)]);
             for (place, piece) in pieces.iter().enumerate() {
                 let beside = [before.filter(|_| place == 0), after.filter(|_| place + 1 == pieces.len())];
-                let is_label = pieces.get(place + 1) == Some(&": ");
+                // In "#8: task: Jam", what follows a label is a value, and a label with a number is one too.
+                let is_label =
+                    pieces.get(place + 1) == Some(&": ") && (place == 0 || pieces[place - 1] != ": ");
                 if place % 2 == 1 || piece.trim().is_empty() || is_label {
-                    parts.push(Part::Text((*piece).to_owned()));
+                    parts.extend(without_numbers(piece));
                 } else if beside.iter().any(Option::is_some) {
                     // A capitalised word beside a name is probably the rest of that name.
                     let by_name = beside.iter().flatten().any(|hit| !has_digit(&hit.spelling.text));

@@ -70,7 +70,7 @@ impl Draft {
         let printed = (moment.gesture() == Some(&Gesture::Print)).then_some("Page.pdf");
         let file = printed.or(moment.effects.file.as_deref()).map(|name| self.saved_file(name));
         Expect {
-            loads_page: moment.effects.loads_page && moment.gesture().is_some() && file.is_none(),
+            loads_page: moment.effects.loads_page() && moment.gesture().is_some() && file.is_none(),
             fetches,
             dialogs,
             file,
@@ -188,7 +188,7 @@ impl Draft {
             holds,
             confirmations,
             besides,
-            clears: moment.effects.cleared || moment.effects.loads_page,
+            clears: moment.effects.cleared || moment.effects.loads_page(),
             hazard: None,
             socket: saves::socket_state(moments, index, traffic),
         }

@@ -31,7 +31,7 @@ pub fn in_any_record(general: Template, sighting: &Sighting, record: &Item) -> T
     if general.is_bound() && name.len() <= 40 {
         return general;
     }
-    if let Some(shared) = words_of_all(&name, &sighting.counterparts).filter(|_| !general.is_bound()) {
+    if let Some(shared) = words_of_all(&name, &record.counterparts).filter(|_| !general.is_bound()) {
         return shared;
     }
     // With no record beside it, only its place says that a link is the record's name and no act.

@@ -87,7 +87,7 @@ impl RepeatFinder<'_> {
         let adds = |at: &usize| {
             self.moments[*at].presses()
                 && wording::adds(&self.moments[*at].wording())
-                && !self.moments[*at].effects.loads_page
+                && !self.moments[*at].effects.loads_page()
         };
         let opening = if gaps.is_empty() {
             (0..first.start).rev().take(1).filter(adds).count()

@@ -36,7 +36,7 @@ pub fn verdict(moments: &[Moment], traffic: &[Traffic], idle: &Effects, cells: &
         let answered = traffic[index].writes.iter().filter(|write| write.status.is_some());
         let answers: Vec<_> = answered.map(|write| write.answer()).collect();
         let messages = Messages { before: &before, since: &effects.texts };
-        let was_cleared = effects.cleared || effects.loads_page;
+        let was_cleared = effects.cleared || effects.loads_page();
         first_verdict(
             &answers,
             messages,
@@ -171,7 +171,7 @@ pub fn messages(
 /// What the form announced as it was filled in, such as that it has no suggestion. Mimic types faster than a person, so
 /// that may come after its save.
 pub fn answers_to_entries(before: &[Moment], row: &Row) -> Vec<Template> {
-    let entries = before.iter().rev().take_while(|moment| !moment.effects.loads_page);
+    let entries = before.iter().rev().take_while(|moment| !moment.effects.loads_page());
     let typed = entries.filter(|moment| matches!(moment.gesture(), Some(Gesture::Type { .. })));
     let notices = typed
         .flat_map(|moment| &moment.effects.texts)

@@ -50,7 +50,7 @@ pub fn awaited(draft: &Draft, moments: &[Moment], action: &Action) -> (usize, Op
 /// fetches lacks those whose answers it never read.
 fn has_fetched(moments: &[Moment]) -> bool {
     let earlier = &moments[..moments.len().saturating_sub(1)];
-    let loaded = earlier.iter().rposition(|moment| moment.effects.loads_page).unwrap_or_default();
+    let loaded = earlier.iter().rposition(|moment| moment.effects.loads_page()).unwrap_or_default();
     let exchanges = earlier[loaded..].iter().flat_map(|moment| &moment.effects.exchanges);
     exchanges.map(|exchange| exchange.request.channel).any(|channel| channel == Channel::Script)
 }

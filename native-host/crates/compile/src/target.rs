@@ -118,6 +118,8 @@ pub fn unbound_pick(sighting: &Sighting) -> Option<(&Item, &Field)> {
                 && (control.twin.is_none() || field.text != own_name)
         };
         let lines: Vec<&Field> = item.fields.iter().filter(tells).collect();
+        // A row that holds its own labels gives facts about one thing.
+        let is_facts = lines.iter().any(|field| lines.iter().any(|label| label.text == field.label));
         let in_table =
             lines.iter().filter(|field| !field.label.is_empty()).count() >= 2 && item.shape.tag == "tr";
         let is_column = |field: &&Field| {
@@ -129,7 +131,7 @@ pub fn unbound_pick(sighting: &Sighting) -> Option<(&Item, &Field)> {
             && !control.submits
             && control.kind() != Kind::Tick;
         let title = lines.iter().find(|field| field.title).or(lines.first())?;
-        (control.twin.is_some() || in_table || is_card).then_some((item, *title))
+        (control.twin.is_some() || ((in_table || is_card) && !is_facts)).then_some((item, *title))
     })
 }
 

@@ -57,7 +57,8 @@ pub struct Effects {
     /// Whether anything came into view, or the address changed.
     pub changed: bool,
     pub cleared: bool,
-    pub loads_page: bool,
+    /// When a new page took the place of the one that the moment happened on.
+    pub left_at: Option<f64>,
     /// The addresses that the tab and its pop-ups went by.
     pub pages: Vec<String>,
     /// The name of a file that was downloaded or shown.
@@ -121,6 +122,10 @@ impl Timeline {
 }
 
 impl Effects {
+    pub fn loads_page(&self) -> bool {
+        self.left_at.is_some()
+    }
+
     pub fn absorb(&mut self, later: Self) {
         self.exchanges.extend(later.exchanges);
         self.texts.extend(later.texts);
@@ -128,7 +133,7 @@ impl Effects {
         self.dialogs.extend(later.dialogs);
         self.changed |= later.changed;
         self.cleared |= later.cleared;
-        self.loads_page |= later.loads_page;
+        self.left_at = self.left_at.or(later.left_at);
         self.file = self.file.take().or(later.file);
         self.socket = later.socket.or(self.socket);
     }
@@ -312,7 +317,7 @@ pub fn read(trace: &Trace) -> Timeline {
                 url.clone_from(to);
                 effects.pages.push(to.clone());
                 effects.changed = true;
-                effects.loads_page |= new_document;
+                effects.left_at = effects.left_at.or(new_document.then_some(at));
             }
             TabEvent::Page { page: PageEvent::Appeared { texts, .. } } => {
                 effects.changed = true;

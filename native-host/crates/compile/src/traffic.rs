@@ -314,6 +314,7 @@ impl<'a, 'b> Demonstration<'a, 'b> {
             is_foreign: request.channel != Channel::Document
                 && !route::same_site(request.origin(), split_url(&moment.url).0),
             is_habit: self.is_habit(at, exchange),
+            is_parting: is_parting(moment, exchange),
             feeds_next_step: refetches || self.feeds_next_step(at, exchange, has_saved),
             is_sent_again: self.is_sent_again(at, exchange, &saves),
             is_announced: !is_beside_save && self.is_announced(at),
@@ -340,6 +341,17 @@ impl<'a, 'b> Demonstration<'a, 'b> {
         all.reverse();
         all
     }
+}
+
+fn is_parting(moment: &Moment, exchange: &Exchange) -> bool {
+    let sends_form =
+        |form: &&Exchange| form.request.channel == Channel::Document && !is_plain_read(&form.request);
+    moment
+        .effects
+        .exchanges
+        .iter()
+        .filter(sends_form)
+        .any(|form| (form.at..moment.effects.left_at.unwrap_or_default()).contains(&exchange.at))
 }
 
 fn reply(exchange: &Exchange) -> Reply {

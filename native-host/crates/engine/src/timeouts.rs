@@ -24,6 +24,8 @@ pub const FIND_CONTROL: Duration = seconds(4);
 pub const REACT: Duration = ms(1500);
 /// For a select to get its options, and for a widget to show what was done to it.
 pub const WIDGET: Duration = seconds(1);
+/// For a list to be narrowed by what was typed, in the page or over a socket.
+pub const FILTER: Duration = ms(700);
 /// For a list to notice that it was scrolled.
 pub const SCROLL: Duration = ms(60);
 /// For a form to get its values. One that got them late in the demonstration has twice that time, and this more.

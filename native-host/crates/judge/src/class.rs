@@ -81,6 +81,8 @@ pub struct Evidence<'a> {
     pub is_foreign: bool,
     /// Whether the page also sends it unprompted, or on mere navigation.
     pub is_habit: bool,
+    /// Whether a script sent it just as a form was sent, so that the page couldn't wait for its answer.
+    pub is_parting: bool,
     /// Whether its answer filled the list, form or suggestions that the next step used.
     pub feeds_next_step: bool,
     /// Whether a later save sends all that it carries of the row.
@@ -178,6 +180,7 @@ fn keeps_house(request: &Request, evidence: &Evidence) -> bool {
     let is_aside = evidence.is_foreign && request.method == "POST";
     match evidence.carries {
         _ if request.channel == Channel::Document => false,
+        Carries::Nothing | Carries::SearchTerm | Carries::Record if evidence.is_parting => true,
         Carries::Nothing | Carries::SearchTerm => {
             evidence.is_habit || is_aside || request.channel == Channel::Beacon
         }

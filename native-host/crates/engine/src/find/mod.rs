@@ -27,7 +27,8 @@ use crate::stop::{
 };
 use crate::timeouts::{FIND_CONTROL, FIND_RECORD, RENDER};
 use near_matches::NearMatches;
-use paging::{Namesakes, Paging};
+use paging::Namesakes;
+pub use paging::Paging;
 
 const MOST_HOVERS: usize = 5;
 
@@ -38,7 +39,6 @@ enum Miss {
 }
 
 /// What one search has tried.
-#[derive(Default)]
 struct Search {
     detours: Detours,
     paging: Paging,
@@ -59,7 +59,7 @@ impl Finder {
         healing: &mut Healing,
         sought @ Sought { step, target }: Sought<'_>,
     ) -> Result<Found> {
-        let mut search = Search::default();
+        let mut search = Search { detours: Detours::default(), paging: Paging::before(step, &row.plan) };
         let found = loop {
             let recovery = match self.await_control(row, person, healing, sought, &mut search).await? {
                 Ok(found) => break found,

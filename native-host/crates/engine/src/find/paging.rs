@@ -1,14 +1,15 @@
 //! Makes sure of a record in a list that doesn't show all of itself at once.
 
+use mimic_shared::protocol::list::Way;
 use mimic_shared::protocol::page::{Found, Look, PageRequest, Pager};
-use mimic_shared::workflow::Target;
+use mimic_shared::workflow::{Action, Step, Target};
 
 use super::ambiguous;
 use crate::browser::Browser;
 use crate::heal::Sought;
 use crate::page::list::{self, MAX_PAGES, PageTurn};
 use crate::page::wait;
-use crate::row::Row;
+use crate::row::{Plan, Row};
 use crate::step::prefetch;
 use crate::stop::{ControlMissing, RecordAmbiguous, RecordMissing, Result, Searched, Stop, Unread};
 use crate::timeouts;
@@ -44,9 +45,17 @@ pub struct Paging {
     /// The last move left none of the entries that were on show before it.
     is_new_page: bool,
     unread: Option<Unread>,
+    /// What was typed last may still be on its way to the list, with no request to show it.
+    may_narrow: bool,
 }
 
 impl Paging {
+    pub fn before(step: &Step, plan: &Plan) -> Self {
+        let filters =
+            |before: &Step| matches!(before.action, Action::Type { .. }) && before.expect.fetches.is_empty();
+        Self { may_narrow: plan.before(step).is_some_and(filters), ..Self::default() }
+    }
+
     pub fn may_go_on(&self) -> bool {
         self.pages < MAX_PAGES
     }
@@ -54,6 +63,12 @@ impl Paging {
     /// Shows a part of the list that the search hasn't seen, and says whether there was one.
     pub async fn go_on<B: Browser>(&mut self, row: &mut Row<'_, B>, target: &Target) -> Result<bool> {
         let pager = list::pager(row.tab, target, true).await?;
+        if std::mem::take(&mut self.may_narrow)
+            && pager.as_ref().is_some_and(|pager| matches!(pager.way, Some(Way::Press(_))))
+        {
+            wait::sleep(row.tab, timeouts::FILTER).await?;
+            return Ok(true);
+        }
         // A site may remember the page that the last row left it on.
         if self.pages == 0 && !self.is_rewound && pager.as_ref().is_some_and(|pager| pager.is_later_page) {
             (self.is_rewound, self.is_new_page) = (true, true);

@@ -7,7 +7,7 @@ use mimic_shared::workflow::{Check, Step, Target};
 use mimic_store::Standing;
 
 use crate::browser::Browser;
-use crate::page::list::{self, MAX_PAGES};
+use crate::find::Paging;
 use crate::page::wait::{Wait, Wake};
 use crate::row::{Plan, Row};
 use crate::stop::{CheckFailed, Result, Stop};
@@ -65,7 +65,7 @@ pub fn is_first_time<B>(row: &Row<'_, B>) -> bool {
 pub async fn look<B: Browser>(row: &mut Row<'_, B>, check: &Check) -> Result<Option<Stop>> {
     let (list, is_first_time) = (check.item.as_ref().map(Target::list_of), is_first_time(row));
     row.tab.enter(None).await?;
-    let (mut wait, mut pages) = (Wait::unstoppable(), 0);
+    let (mut wait, mut paging) = (Wait::unstoppable(), Paging::default());
     loop {
         let request =
             PageRequest::Check { check: Box::new(check.clone()), values: row.plan.values().clone() };
@@ -76,11 +76,8 @@ pub async fn look<B: Browser>(row: &mut Row<'_, B>, check: &Check) -> Result<Opt
         match (count, &list) {
             (2.., _) if is_first_time => return Err(CheckFailed::SavedTwice(count).into()),
             (1.., _) if !row.tab.network.is_pending() || !is_busy => return Ok(None),
-            (0, Some(list))
-                if !is_busy && pages < MAX_PAGES && list::turn(row.tab, list, true).await?.moved() =>
-            {
-                pages += 1;
-                wait.restart();
+            (0, Some(list)) if !is_busy && paging.may_go_on() && paging.go_on(row, list).await? => {
+                wait.restart()
             }
             _ if wait.quiet(row.tab, status.busy || status.unanswered) >= timeouts::FIND_RECORD => {
                 let key = RecordKey { fields: fields(check).cloned().collect(), ..RecordKey::default() };

@@ -182,6 +182,11 @@ async fn holds_any<B: Browser>(
     Ok(false)
 }
 
+/// How a complaint could name the entry.
+fn words_for((field, state): &(Target, State)) -> [String; 2] {
+    [field.control.label(), if let State::Text(text) = state { text.clone() } else { String::new() }]
+}
+
 /// Whether the form is back, and whether it holds the row.
 async fn form<B: Browser>(
     tab: &mut Tab<B>,
@@ -269,6 +274,7 @@ pub async fn until_judged<B: Browser>(
             messages: tab.messages(mark),
             form_is_back,
             holds_row,
+            entries: shown.entries.iter().flat_map(words_for).collect(),
             asks_to_sign_in,
             is_missing: status.is_none(),
             question: tab.dialogs.refused.clone(),

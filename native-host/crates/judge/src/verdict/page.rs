@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use mimic_shared::run::Evidence;
-use mimic_shared::text::words;
+use mimic_shared::text::{has_phrase, words};
 use mimic_shared::trace::{Text, Tone};
 use mimic_shared::wording;
 use mimic_shared::workflow::RequestShape;
@@ -13,10 +13,19 @@ use super::{CONFIRMING, Doubt, GRACE, Observed, REACTING, Refusal, Verdict};
 use crate::messages::is_shown_as;
 
 /// The complaint of a form that has come back unconfirmed, with the row's values and an error. An error that
-/// isn't in the form counts only where the server has also stopped leading on from it.
+/// isn't in the form counts only where the server has also stopped leading on from it, or where it names a field
+/// and stands in place of the confirmation.
 pub fn form_turned_down(seen: &Observed, lost_redirect: bool) -> Option<String> {
     let complaint = seen.complaint()?;
-    let is_tied = complaint.tone == Tone::Invalid || (lost_redirect && complaint.tone != Tone::Warning);
+    let names_field =
+        seen.page.entries.iter().any(|entry| entry.chars().count() > 3 && has_phrase(&complaint.text, entry));
+    let is_unconfirmed = lost_redirect || !seen.write.confirmations.is_empty();
+    let is_tied = complaint.tone == Tone::Invalid
+        || (lost_redirect && complaint.tone != Tone::Warning)
+        || (names_field
+            && is_unconfirmed
+            && wording::complains(&complaint.text)
+            && !wording::succeeds(&complaint.text));
     (is_tied && seen.page.form_is_back && seen.page.holds_row).then_some(complaint.text)
 }
 
