@@ -53,7 +53,13 @@ function listen(): Relay {
     if (relay.deliver) relay.deliver(event);
     else relay.queue.push(event);
   };
-  for (const type of EVENTS) window.addEventListener(type, pass, { capture: true, signal: listening.signal });
+  const attach = (): void => {
+    for (const type of EVENTS)
+      window.addEventListener(type, pass, { capture: true, signal: listening.signal });
+  };
+  attach();
+  // An editor writes its frame with `document.open()`, which takes every listener away.
+  if (window !== window.top) new MutationObserver(attach).observe(document, { childList: true });
   setTimeout((): Promise<void> => leaveIfUnwatched(relay));
   return relay;
 }

@@ -47,10 +47,14 @@ impl Figure<'_> {
         ["-", "–", "—", "~", "～", "〜", ".."].contains(&self.then.trim())
     }
 
-    /// Whether the next number is joined to this one by a slash or a few words, unlike in a date or a price.
+    /// Whether the next number is joined to this one by a slash or a few words, unlike in a date, a price
+    /// or a version.
     fn is_joined(&self) -> bool {
         let said = words(self.then).len();
-        (said > 0 || self.then.contains('/')) && said <= 3 && !self.then.contains([':', '%', '·', '|'])
+        (said > 0 || self.then.contains('/'))
+            && !self.then.ends_with(|c: char| c.is_ascii_alphabetic())
+            && said <= 3
+            && !self.then.contains([':', '%', '·', '|'])
     }
 }
 

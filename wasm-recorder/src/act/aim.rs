@@ -199,6 +199,14 @@ fn reach(control: &Element) -> Result<(Element, (f64, f64)), Hindrance> {
                 let point = (rect.left() + rect.width() * across, rect.top() + rect.height() * down);
                 let Some(hit) = dom::hit(point.0, point.1) else { continue };
                 let mut between = dom::lineage(&hit).take_while(|element| element != surface);
+                // A long list takes no pointer while it scrolls, so scrolling on would never end that.
+                if dom::contains(&hit, surface)
+                    && hit != *surface
+                    && surfaces.len() == 1
+                    && dom::style(surface, "pointer-events") == "none"
+                {
+                    return Err(Hindrance::Covered(String::new()));
+                }
                 if !dom::contains(surface, &hit) {
                     cover = Some(hit);
                 } else if !between.any(|inner| {

@@ -11,7 +11,7 @@ use crate::page::repetition;
 const LABEL_GAP: f64 = 40.0;
 
 pub fn of(field: &Element) -> Option<String> {
-    row_heading(field).or_else(|| text_above(field))
+    row_heading(field).or_else(|| text_before(field))
 }
 
 /// The cell that begins the field's line of a table.
@@ -21,20 +21,27 @@ fn row_heading(field: &Element) -> Option<String> {
     is_words.then(|| content(&first)).filter(|text| is_label(text))
 }
 
-/// The words that begin the largest box which holds no other field, however deep a component library nests it.
-fn text_above(field: &Element) -> Option<String> {
+/// The words that begin a box which holds no other field, however deep a component library nests it.
+fn text_before(field: &Element) -> Option<String> {
+    let is_seen = |other: &Element| other.get_bounding_client_rect().width() > 2.0;
     let holds_one = |holder: &Element| {
         !dom::is(holder, "body,form,main,td")
             && !dom::is(holder, repetition::ENTRIES)
-            && dom::all(holder, FORM_FIELDS).filter(dom::visible).nth(1).is_none()
+            && dom::all(holder, &format!("{FORM_FIELDS},[role=combobox]")).filter(is_seen).nth(1).is_none()
     };
     let label = |holder: Element| {
         let first = holder.first_element_child().filter(|first| !dom::contains(first, field))?;
-        let gap = field.get_bounding_client_rect().top() - first.get_bounding_client_rect().bottom();
         let is_words = !dom::is(&first, "h1,h2,h3,a,button,[aria-hidden=true]") && dom::visible(&first);
-        (is_words && (0.0..LABEL_GAP).contains(&gap)).then(|| content(&first)).filter(|text| is_label(text))
+        (is_words && stands_by(&first, field)).then(|| content(&first)).filter(|text| is_label(text))
     };
     dom::lineage(field).skip(1).take(7).take_while(holds_one).find_map(label)
+}
+
+/// Just above the field, or on its line.
+fn stands_by(words: &Element, field: &Element) -> bool {
+    let (words, field) = (words.get_bounding_client_rect(), field.get_bounding_client_rect());
+    (words.top() - field.top()).abs() < LABEL_GAP / 2.0 && words.height() < LABEL_GAP * 2.0
+        || (0.0..LABEL_GAP).contains(&(field.top() - words.bottom()))
 }
 
 fn is_label(text: &str) -> bool {

@@ -93,7 +93,13 @@ pub fn name(element: &Element) -> String {
             }
         },
         &|| dom::attribute(element, "placeholder"),
-        &|| dom::attribute(element, "title"),
+        // A drawn select repeats its value there, which differs from record to record.
+        &|| {
+            element
+                .get_attribute("title")
+                .filter(|title| !is_field || tidy(title) != content(element))
+                .unwrap_or_default()
+        },
         &|| dom::attribute(element, "alt"),
         &|| if is_field { caption(element) } else { String::new() },
     ];

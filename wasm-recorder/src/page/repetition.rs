@@ -16,6 +16,8 @@ const FURNITURE: &str = "nav,search,table:has(th),[type=search],[role=search],[r
 /// How many siblings on each side are looked at, and how many elements show how one is built.
 const REACH: usize = 4;
 const BUILD: usize = 24;
+/// So many fields make a form.
+const FORM: usize = 3;
 
 /// Whether the element is an entry of a list, which may have no other.
 pub fn is_listed(element: &Element) -> bool {
@@ -107,7 +109,7 @@ pub fn is_sole_entry(element: &Element) -> bool {
     nouns.any(|noun| NOUNS.contains(&&*noun))
         && !is_furnished(element)
         && !stands_among_others()
-        && !dom::children(element).take(BUILD).any(|part| is_line_of_a_form(&part))
+        && questions(element).len() < FORM
         && !dom::all(element, describe::TYPEABLE).take(3).any(|field| crate::page::context::searches(&field))
 }
 
@@ -118,6 +120,13 @@ fn are_parts_of_a_form(one: &Element, other: &Element) -> bool {
             [names::name(&field), dom::attribute(&field, "name")].map(|called| without_digits(&called))
         })
     };
+    let (own, others) = (questions(one), questions(other));
+    if !dom::is(one, "tr")
+        && own.len().max(others.len()) >= FORM
+        && own.intersection(&others).count() * 2 < own.len()
+    {
+        return true;
+    }
     // A framework may number its fields' names. A record still shows more than its field's label.
     let only_asks = dom::is(one, "label");
     match asks(one) {
@@ -134,4 +143,10 @@ pub fn is_line_of_a_form(element: &Element) -> bool {
     let siblings = element.parent_element().into_iter().flat_map(|parent| dom::children(&parent));
     let lines: Vec<Element> = siblings.take(60).filter(|line| dom::has(line, &fields)).take(4).collect();
     lines.len() > 1 && lines.windows(2).all(|pair| are_parts_of_a_form(&pair[0], &pair[1]))
+}
+
+/// The names under which the fields in it are sent, whichever record they are for.
+fn questions(part: &Element) -> BTreeSet<String> {
+    let fields = dom::all(part, &format!("select,{}", describe::TYPEABLE)).take(BUILD);
+    fields.filter_map(|field| field.get_attribute("name")).map(|name| without_digits(&name)).collect()
 }

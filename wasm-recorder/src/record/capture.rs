@@ -21,6 +21,7 @@ use crate::widgets::editor;
 const HIGHLIGHTED: &str = "[role=option]:is([aria-selected=true],[class*=active],[class*=highlight],[class*=focus]),\
     :is([class*=suggest],[class*=autocomplete],[class*=typeahead]) :is(.active,.selected,[class*=highlight],.ui-state-active)";
 
+const CHECKBOX: &str = "input[type=checkbox]";
 /// How long a grid is given to open its editor, in milliseconds.
 const EDITOR_OPENS: i32 = 150;
 
@@ -90,9 +91,12 @@ pub fn observe(event: &Event) {
     }
     late_values::note_input(event, &target);
     if matches!(&*kind, "pointerdown" | "keydown")
-        && let Some(select) = dom::closest(&target, "select")
+        && let Some(field) = dom::closest(&target, "select").or_else(|| {
+            Some(describe::control_or_labelled(&target)).filter(|control| dom::is(control, CHECKBOX))
+        })
     {
-        note_held(&select);
+        CAPTURE.with_borrow_mut(|capture| capture.held.take_if(|(other, _)| dom::is(other, CHECKBOX)));
+        note_held(&field);
     }
     match kind.as_str() {
         "pointerover" => hover::moved_over(&target, at),
@@ -147,6 +151,13 @@ fn note_held(field: &Element) {
     let replaced = selected.is_some_and(|selected| tidy(&selected) == tidy(&state::text(field)));
     let held = Held { state: state::of(field), replaced };
     CAPTURE.with_borrow_mut(|capture| capture.held = Some((field.clone(), held)));
+}
+
+/// The box as it was before the click. A framework may put it back at once, and only then draw it as it was set.
+fn was_ticked(tick: &Element) -> Option<bool> {
+    CAPTURE
+        .with_borrow_mut(|capture| capture.held.take_if(|(other, _)| other == tick))
+        .map(|(_, held)| held.state == State::Ticked(true))
 }
 
 /// What the field held before the gesture.
@@ -238,16 +249,19 @@ fn input(field: &Element, at: f64) {
         State::Text(name) if files.is_some() => Gesture::Upload { name },
         State::Text(_) if secret => Gesture::TypeSecret,
         State::Text(value) => Gesture::Type { value },
-        State::Ticked(on) => Gesture::Tick { on },
+        State::Ticked(on) => Gesture::Tick { on: was_ticked(field).map_or(on, |was| !was) },
         State::Chosen(labels) => Gesture::Choose { labels },
     };
+    let is_tick = matches!(gesture, Gesture::Tick { .. });
     let typed = matches!(gesture, Gesture::Type { .. } | Gesture::TypeSecret);
     match gesture {
         Gesture::Type { value } if continues => emit(&PageEvent::Retyped { element: handle, value, at }),
         Gesture::TypeSecret if continues => {}
         gesture => act(field, gesture, sight(field, true), at),
     }
-    remember(field, handle);
+    if !is_tick {
+        remember(field, handle);
+    }
     if typed {
         CAPTURE.with_borrow_mut(|capture| capture.typing = Some((field.clone(), handle, !secret)));
         dom::after(0, settle_typing);

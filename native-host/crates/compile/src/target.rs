@@ -131,7 +131,10 @@ pub fn unbound_pick(sighting: &Sighting) -> Option<(&Item, &Field)> {
             && !control.submits
             && control.kind() != Kind::Tick;
         let title = lines.iter().find(|field| field.title).or(lines.first())?;
-        (control.twin.is_some() || ((in_table || is_card) && !is_facts)).then_some((item, *title))
+        // A value that has a box to itself is no name for that box.
+        let is_value_alone = control.is_spot() && lines.len() == 1;
+        ((control.twin.is_some() && !is_value_alone) || ((in_table || is_card) && !is_facts))
+            .then_some((item, *title))
     })
 }
 
@@ -155,7 +158,12 @@ pub fn target(sighting: &Sighting, row: &Row, changed: &[String], about: &[Strin
         records.last().and_then(|record| sighting.items.iter().find(|item| item.shape == record.shape));
     let mut general = generalise(control, row, !records.is_empty(), &sighting.neighbours);
     if let Some(item) = item.filter(|_| !control.is_spot()) {
-        general.name = own_name::in_any_record(general.name, sighting, item);
+        // A name that is a whole line of the record varies as that line does.
+        let line = row.line(&name, "").filter(|line| {
+            !line.wordy && control.is_pressed() && item.fields.iter().any(|field| field.text == name)
+        });
+        general.name =
+            own_name::in_any_record(line.map_or(general.name, |line| line.template), sighting, item);
         general.attributes.retain(|name, text| {
             name != CAPTION || !item.fields.iter().any(|field| field.title && field.text == *text)
         });

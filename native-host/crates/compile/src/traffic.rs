@@ -316,6 +316,9 @@ impl<'a, 'b> Demonstration<'a, 'b> {
             is_habit: self.is_habit(at, exchange),
             is_parting: is_parting(moment, exchange),
             feeds_next_step: refetches || self.feeds_next_step(at, exchange, has_saved),
+            leads_to_form: exchange.redirect.is_none()
+                && self.moments.get(at + 1).is_some_and(Moment::enters)
+                && saves.iter().any(|save| save.exchange.request.path() == request.path()),
             is_sent_again: self.is_sent_again(at, exchange, &saves),
             is_announced: !is_beside_save && self.is_announced(at),
         };

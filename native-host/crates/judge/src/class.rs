@@ -85,6 +85,8 @@ pub struct Evidence<'a> {
     pub is_parting: bool,
     /// Whether its answer filled the list, form or suggestions that the next step used.
     pub feeds_next_step: bool,
+    /// Whether it was answered with a page, at its own address, whose form was then filled in and saved there.
+    pub leads_to_form: bool,
     /// Whether a later save sends all that it carries of the row.
     pub is_sent_again: bool,
     /// Whether the page then said that something had been done.
@@ -146,6 +148,7 @@ pub fn classify(request: &Request, evidence: &Evidence) -> Classified {
         None if only_fills_page(request, evidence) => (Read, "its answer only filled the page"),
         None if keeps_house(request, evidence) => (Housekeeping, "the site sends it by itself"),
         None if helps(request, evidence) => (Helper, "a later save sends the same"),
+        None if opens_form(request, evidence) => (Helper, "it only opens the form that is saved later"),
         None => (Save, "nothing shows that it is harmless"),
     };
     Classified { class, reason }
@@ -187,6 +190,14 @@ fn keeps_house(request: &Request, evidence: &Evidence) -> bool {
         Carries::Record => request.channel == Channel::Beacon || (is_aside && evidence.is_habit),
         Carries::Entries => false,
     }
+}
+
+/// A button such as "New ticket" may post nothing at all, and be answered with the blank form.
+fn opens_form(request: &Request, evidence: &Evidence) -> bool {
+    request.channel == Channel::Document
+        && request.fields.is_empty()
+        && evidence.leads_to_form
+        && !evidence.is_announced
 }
 
 fn helps(request: &Request, evidence: &Evidence) -> bool {

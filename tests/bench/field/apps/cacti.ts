@@ -38,12 +38,12 @@ const site = judgedBySeed(mariadb, {
     ["Site", "Address", "City", "Country", "Latitude", "Longitude"],
     ["Porto Office", "4 Dock Road", "Porto", "Portugal", "41.15", "-8.61"],
     ["Malmö Depot", "12 Hamngatan", "Malmö", "Sweden", "55.61", "13.02"],
-    ["Lyon Office", "8 rue Garibaldi", "Lyon", "France", "45,76", "4.84"],
+    ["Lyon Office", "8 rue Garibaldi", "Lyon", "France", "north", "4.84"],
     ["Cork Depot", "3 St Patrick's Quay", "Cork", "Ireland", "51.89", "-8.47"],
     ["Leeds Depot North", "71 Mill Lane", "Leeds", "United Kingdom", "53.83", "-1.55"],
   ),
   want: (row) =>
-    row.Latitude.includes(",")
+    row.Latitude === "north"
       ? null
       : {
           add: {

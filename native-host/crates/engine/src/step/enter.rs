@@ -148,7 +148,7 @@ impl<B: Browser> Actor<'_, '_, B> {
             step.action.adds().is_none() && matches!(act, Act::Type { .. } | Act::Spell { .. });
         let mut retyping = (is_repeatable && step.write.is_none()).then_some(act);
         let mut spelling = retyping.and_then(|act| typing::spelled(act, found));
-        let workflow = self.row.plan.workflow().clone();
+        let (workflow, mut has_spelled) = (self.row.plan.workflow().clone(), false);
         while let Some(now) =
             self.row.read(step, found).await?.filter(|now| !typing::is_kept(&workflow, step, wanted, now))
         {
@@ -160,14 +160,17 @@ impl<B: Browser> Actor<'_, '_, B> {
                 wait.pause(self.row.tab, Wake::Never).await?;
             } else if let Some(spelled) = spelling.take() {
                 // A mask may take nothing but single keys.
-                self.typing.spell(step.id);
                 self.act(found, &spelled).await?;
+                has_spelled = true;
                 wait.restart();
             } else {
                 let (control, wanted) = (found.control.to_string(), wanted.clone());
                 let overwritten = (step.write.is_none() && !is_repeatable).then_some(step.id);
                 return Err(ValueMismatch::NotKept { control, now, wanted, overwritten }.into());
             }
+        }
+        if has_spelled {
+            self.typing.spell(step.id);
         }
         Ok(())
     }

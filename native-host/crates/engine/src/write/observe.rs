@@ -29,7 +29,9 @@ pub struct Expected<'a> {
     pub entries: Vec<(Target, State)>,
     /// The same for a form that came before a page of review, and that a refusal may lead back to.
     pub reviewed: Vec<(Target, State)>,
-    /// What will be asked of the page that the write leads to.
+    /// How a complaint could name those fields: by their labels, or by what is in them.
+pub words_for_entries: Vec<String>,
+/// What will be asked of the page that the write leads to.
     pub questions: Vec<PageRequest>,
     pub is_unvouched: bool,
 }
@@ -182,11 +184,6 @@ async fn holds_any<B: Browser>(
     Ok(false)
 }
 
-/// How a complaint could name the entry.
-fn words_for((field, state): &(Target, State)) -> [String; 2] {
-    [field.control.label(), if let State::Text(text) = state { text.clone() } else { String::new() }]
-}
-
 /// Whether the form is back, and whether it holds the row.
 async fn form<B: Browser>(
     tab: &mut Tab<B>,
@@ -274,7 +271,7 @@ pub async fn until_judged<B: Browser>(
             messages: tab.messages(mark),
             form_is_back,
             holds_row,
-            entries: shown.entries.iter().flat_map(words_for).collect(),
+            entries: &shown.words_for_entries,
             asks_to_sign_in,
             is_missing: status.is_none(),
             question: tab.dialogs.refused.clone(),

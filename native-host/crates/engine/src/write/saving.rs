@@ -105,6 +105,7 @@ pub async fn judge<B: Browser>(
         values: row.plan.values(),
         entries: form_entries(row, write),
         reviewed: reviewed_entries(row, step),
+words_for_entries: words_for_entries(row, write),
         questions: questions_after(row, step),
         is_unvouched: row.plan.workflow().is_unconfirmed(),
     };
@@ -139,6 +140,14 @@ pub async fn judge<B: Browser>(
 fn form_entries<B>(row: &Row<'_, B>, write: &workflow::Write) -> Vec<(Target, State)> {
     let is_entry = |step: &&Step| matches!(step.action, Action::Type { .. } | Action::Choose { .. });
     entries_of(row, row.plan.steps().iter().filter(|step| write.holds.contains(&step.id)).filter(is_entry))
+}
+
+fn words_for_entries<B>(row: &Row<'_, B>, write: &workflow::Write) -> Vec<String> {
+let words = |step: &Step| {
+let typed = step.action.values().iter().filter(|_| matches!(step.action, Action::Type { .. })).map(|value| value.show(row.plan.values()));
+typed.chain(step.action.target().map(|field| field.control.label())).collect::<Vec<_>>()
+};
+write.holds.iter().filter_map(|id| row.plan.step(*id)).flat_map(words).collect()
 }
 
 /// What was typed into the form whose review the write confirms.

@@ -100,7 +100,7 @@ pub struct Page<'a> {
     /// Whether that form still holds what the row entered.
     pub holds_row: bool,
     /// The labels of that form's fields, and what the row entered in them.
-    pub entries: Vec<String>,
+    pub entries: &'a [String],
     /// Whether it has become a sign-in page.
     pub asks_to_sign_in: bool,
     /// Whether the page that the write led to failed to load.
