@@ -95,7 +95,11 @@ impl Control {
 
     /// Whether this control was pressed to open something, which `found` has open already.
     pub fn finds_open(&self, found: &Self) -> bool {
-        self.attribute(EXPANDED) == "false" && found.attribute(EXPANDED) == "true"
+        self.is_closed() && found.attribute(EXPANDED) == "true"
+    }
+
+    pub fn is_closed(&self) -> bool {
+        self.attribute(EXPANDED) == "false"
     }
 
     pub fn is_pressed(&self) -> bool {

@@ -16,7 +16,7 @@ pub type Values = BTreeMap<String, String>;
 
 /// Marks that divide a composite field such as `Jane Doe · MRN 0412`.
 pub const SEPARATORS: [&str; 16] =
-["→", "·", "•", "|", "—", "–", " - ", " / ", ", ", ": ", "(", ")", "<", ">", "[", "]"];
+    ["→", "·", "•", "|", "—", "–", " - ", " / ", ", ", ": ", "(", ")", "<", ">", "[", "]"];
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema, ts_rs::TS))]

@@ -6,6 +6,7 @@ import { writeFileSync } from "node:fs";
 import { test as base } from "@playwright/test";
 import { CATALOGUE } from "../constructs/catalogue.ts";
 import { GUARDED } from "../constructs/loading.ts";
+import { SILENT } from "../constructs/reactions.ts";
 import { Runner } from "../constructs/runner.ts";
 import { REDESIGNS } from "../redesigns/catalogue.ts";
 import { Rig } from "../rig/rig.ts";
@@ -32,6 +33,7 @@ test.describe.configure({ mode: "parallel" });
 
 const sample = [
   ...CATALOGUE.filter((_, place) => place % 12 === 0),
+  ...SILENT,
   ...REDESIGNS.filter(({ quick }) => quick).filter((_, place) => place % 3 === 0),
 ];
 

@@ -10,7 +10,9 @@ import { LISTS } from "./lists.ts";
 import { LOADING } from "./loading.ts";
 import { PICKERS } from "./pickers.ts";
 import { POINTER } from "./pointer.ts";
+import { REACTIONS } from "./reactions.ts";
 import { READS } from "./reads.ts";
+import { STRUCTURE } from "./structure.ts";
 import { TIMING } from "./timing.ts";
 import { VARIATIONS } from "./variations.ts";
 
@@ -29,6 +31,8 @@ export const CATALOGUE: Construct[] = [
   LINES,
   CHORES,
   LOADING,
+  STRUCTURE,
+  REACTIONS,
 ].flat();
 
 /** Every second construct's pages have a policy that forbids WebAssembly. */

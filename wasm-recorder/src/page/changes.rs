@@ -32,6 +32,8 @@ struct Watch {
     acted: Option<(Element, Vec<Element>)>,
     /// Whether ordinary text is worth reporting, as it is after a write.
     all_text: bool,
+    /// The dialogs that were open at the last change.
+    dialogs: Vec<Element>,
 }
 
 thread_local! {
@@ -152,7 +154,7 @@ fn message(element: &Element) -> Option<Text> {
         Some(_) => Tone::Notice,
         None if text.chars().count() > MAX_MESSAGE
             || dom::is(element, names::FORM_FIELDS)
-            || dom::closest(element, "[contenteditable]").is_some() =>
+            || dom::closest(element, "[contenteditable],button").is_some() =>
         {
             return None;
         }
@@ -223,6 +225,14 @@ fn revealed(record: &MutationRecord) -> Vec<Element> {
     if shown { vec![target] } else { Vec::new() }
 }
 
+/// A page that is drawn anew makes more changes than are read, and may give its answer in a dialog after them.
+fn new_dialogs() -> Vec<Element> {
+    let open: Vec<Element> =
+        dom::all(&dom::body(), describe::DIALOGS).take(20).filter(dom::visible).collect();
+    let before = WATCH.with_borrow_mut(|watch| std::mem::replace(&mut watch.dialogs, open.clone()));
+    open.into_iter().filter(|dialog| !before.contains(dialog)).collect()
+}
+
 fn on_change(records: &Array) {
     let at = dom::now();
     let (waiting, all_text) = WATCH.with_borrow_mut(|watch| {
@@ -232,13 +242,11 @@ fn on_change(records: &Array) {
     for resolve in waiting {
         let _ = resolve.call0(&JsValue::NULL);
     }
-    let elements: Vec<Element> = records
-        .iter()
-        .take(60)
-        .flat_map(|record| revealed(record.unchecked_ref()))
-        .filter(dom::visible)
-        .take(30)
-        .collect();
+    let revealed = records.iter().take(60).flat_map(|record| revealed(record.unchecked_ref()));
+    let mut elements: Vec<Element> = revealed.filter(dom::visible).take(30).collect();
+    if all_text && records.length() > 60 {
+        elements.extend(new_dialogs());
+    }
     if recording() {
         crate::record::hover::appeared(&elements, at);
     }

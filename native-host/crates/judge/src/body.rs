@@ -68,6 +68,10 @@ impl Reader {
             let said = match (is_verdict || is_flag, has_digit(&value) && value.len() <= 3) {
                 (true, true) => format!("={value}"),
                 (true, false) => self.text(&value),
+                // A site leads on to the record that it made, or to the same form with none.
+                (false, _) if is_id_name(&name) => {
+                    if matches!(&*value, "" | "0" | "-1") { EMPTY } else { ID }.to_owned()
+                }
                 (false, _) => ANY.to_owned(),
             };
             (name.into_owned(), said)

@@ -29,7 +29,7 @@ async function save(page: Page, button: string): Promise<void> {
   await rest(600);
 }
 
-// A latitude with a decimal comma is refused.
+// A latitude that is no number is refused.
 const site = judgedBySeed(mariadb, {
   name: "cacti-site",
   first: "/sites.php",

@@ -137,6 +137,11 @@ impl Finder {
                     wait.restart();
                     continue;
                 }
+                (Look::ControlMissing { changed: None, .. } | Look::RecordMissing { .. }, _)
+                    if quiet >= RENDER * 2 && detours.reopen(row, step).await? =>
+                {
+                    wait.restart();
+                }
                 (Look::ControlMissing { hover: Some(handle), .. }, _)
                     if !hovered.contains(&handle) && hovered.len() < MOST_HOVERS =>
                 {

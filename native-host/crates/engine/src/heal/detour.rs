@@ -47,6 +47,7 @@ pub struct Detours {
     /// What has been pressed, and would be learned if the control turned up.
     way: Vec<Press>,
     has_waited: bool,
+    has_reopened: bool,
 }
 
 impl Detours {
@@ -124,6 +125,24 @@ impl Detours {
             }
         }
         Ok(false)
+    }
+
+    /// Presses the step before once more, if that was to open something and it is still closed. A page may not have
+    /// been listening yet.
+    pub async fn reopen<B: Browser>(&mut self, row: &mut Row<'_, B>, step: &Step) -> Result<bool> {
+        let opener = row.plan.before(step).filter(|before| {
+            before.write.is_none() && !before.expect.loads_page && row.plan.has_taken(before.id)
+        });
+        let Some(Step { action: Action::Click { target }, identity, .. }) = opener.cloned() else {
+            return Ok(false);
+        };
+        if !target.control.is_closed() || std::mem::replace(&mut self.has_reopened, true) {
+            return Ok(false);
+        }
+        match row.found(&target, &identity).await? {
+            Some(found) if found.control.is_closed() => row.tab.press(found.handle).await,
+            _ => Ok(false),
+        }
     }
 
     pub(super) async fn get_past<B: Browser>(

@@ -184,6 +184,10 @@ impl<B: Browser> StepRunner<'_, '_, B> {
         let step = self.step;
         self.services.slow_retry.hold_back(self.row, step).await?;
         saving::await_socket(self.row, step).await?;
+        if self.opens_popup() {
+            // Until the page's own script has started, the link opens in this tab.
+            wait::for_rest(self.row.tab, timeouts::RENDER).await?;
+        }
         let questions = prefetch::before_input(self.row, step, &self.row.target_of(step, target));
         if prefetch::leaves_field(&self.row.plan, step) {
             let blur = PageRequest::Perform { act: Act::Blur };
@@ -213,6 +217,14 @@ impl<B: Browser> StepRunner<'_, '_, B> {
             }
             found = self.find(step, &self.row.target_of(step, target)).await?;
         }
+    }
+
+    fn opens_popup(&self) -> bool {
+        let is_in_popup = |step: &Step| {
+            step.action.target().and_then(|target| target.frame.as_ref()).is_some_and(|frame| frame.popup)
+        };
+        !is_in_popup(self.step)
+            && self.row.plan.steps().get(self.row.plan.place_of(self.step.id)).is_some_and(is_in_popup)
     }
 
     /// Tells the request gate what the step is about to put into the page, by which it knows what carries the row.

@@ -30,8 +30,8 @@ pub struct Expected<'a> {
     /// The same for a form that came before a page of review, and that a refusal may lead back to.
     pub reviewed: Vec<(Target, State)>,
     /// How a complaint could name those fields: by their labels, or by what is in them.
-pub words_for_entries: Vec<String>,
-/// What will be asked of the page that the write leads to.
+    pub words_for_entries: Vec<String>,
+    /// What will be asked of the page that the write leads to.
     pub questions: Vec<PageRequest>,
     pub is_unvouched: bool,
 }

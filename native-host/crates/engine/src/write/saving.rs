@@ -105,7 +105,7 @@ pub async fn judge<B: Browser>(
         values: row.plan.values(),
         entries: form_entries(row, write),
         reviewed: reviewed_entries(row, step),
-words_for_entries: words_for_entries(row, write),
+        words_for_entries: words_for_entries(row, write),
         questions: questions_after(row, step),
         is_unvouched: row.plan.workflow().is_unconfirmed(),
     };
@@ -143,11 +143,16 @@ fn form_entries<B>(row: &Row<'_, B>, write: &workflow::Write) -> Vec<(Target, St
 }
 
 fn words_for_entries<B>(row: &Row<'_, B>, write: &workflow::Write) -> Vec<String> {
-let words = |step: &Step| {
-let typed = step.action.values().iter().filter(|_| matches!(step.action, Action::Type { .. })).map(|value| value.show(row.plan.values()));
-typed.chain(step.action.target().map(|field| field.control.label())).collect::<Vec<_>>()
-};
-write.holds.iter().filter_map(|id| row.plan.step(*id)).flat_map(words).collect()
+    let words = |step: &Step| {
+        let typed = step
+            .action
+            .values()
+            .iter()
+            .filter(|_| matches!(step.action, Action::Type { .. }))
+            .map(|value| value.show(row.plan.values()));
+        typed.chain(step.action.target().map(|field| field.control.label())).collect::<Vec<_>>()
+    };
+    write.holds.iter().filter_map(|id| row.plan.step(*id)).flat_map(words).collect()
 }
 
 /// What was typed into the form whose review the write confirms.

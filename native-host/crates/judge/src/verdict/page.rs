@@ -21,7 +21,7 @@ pub fn form_turned_down(seen: &Observed, lost_redirect: bool) -> Option<String> 
         seen.page.entries.iter().any(|entry| entry.chars().count() > 3 && has_phrase(&complaint.text, entry));
     let is_unconfirmed = lost_redirect || !seen.write.confirmations.is_empty();
     let objects = complaint.tone == Tone::Error || wording::complains(&complaint.text);
-let is_tied = complaint.tone == Tone::Invalid
+    let is_tied = complaint.tone == Tone::Invalid
         || (lost_redirect && complaint.tone != Tone::Warning)
         || (names_field && is_unconfirmed && objects && !wording::succeeds(&complaint.text));
     (is_tied && seen.page.form_is_back && seen.page.holds_row).then_some(complaint.text)
@@ -72,7 +72,8 @@ pub fn after_answer(seen: &Observed, weight: Weight) -> Option<Verdict> {
         return doubt();
     }
     if let Some(complaint) = seen.complaint() {
-        let may_have_refused = matches!(weight, Weight::Unanswered | Weight::Page | Weight::Status | Weight::Redirect);
+        let may_have_refused =
+            matches!(weight, Weight::Unanswered | Weight::Page | Weight::Status | Weight::Redirect);
         if let Some(said) =
             form_turned_down(seen, false).filter(|_| may_have_refused && !seen.gated.interfered)
         {
