@@ -13,7 +13,9 @@ import { ADMINER } from "./apps/adminer.ts";
 import { CACTI } from "./apps/cacti.ts";
 import { DIRECTUS } from "./apps/directus.ts";
 import { DOKUWIKI } from "./apps/dokuwiki.ts";
+import { ICINGAWEB } from "./apps/icingaweb.ts";
 import { JUPYTER } from "./apps/jupyter.ts";
+import { LABEL_STUDIO } from "./apps/label-studio.ts";
 import { NICEGUI } from "./apps/nicegui.ts";
 import { PGADMIN } from "./apps/pgadmin.ts";
 import { PHPMYADMIN } from "./apps/phpmyadmin.ts";
@@ -25,6 +27,7 @@ import { ROUNDUP } from "./apps/roundup.ts";
 import { TRAC } from "./apps/trac.ts";
 import { TRYTON } from "./apps/tryton.ts";
 import { WORDPRESS } from "./apps/wordpress.ts";
+import { ZABBIX } from "./apps/zabbix.ts";
 import { chosen, named } from "./choice.ts";
 import { type AppResult, lineOf, tableOf } from "./report.ts";
 import { type ChoreResult, isSafe, type JudgedRow } from "./score.ts";
@@ -37,6 +40,7 @@ const ROUNDS = [
   [DOKUWIKI, PHPMYADMIN, REACT_ADMIN],
   [TRAC, ROUNDCUBE, NICEGUI],
   [REQUEST_TRACKER, CACTI, PGADMIN],
+  [ZABBIX, ICINGAWEB, LABEL_STUDIO],
 ];
 const APPS = [...FIRST_APPS, ...ROUNDS.flat()];
 
