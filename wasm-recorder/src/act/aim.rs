@@ -249,16 +249,15 @@ pub fn observe(event: &Event) {
     let kind = event.type_();
     let (first, last) = match (aimed.purpose, kind.as_str()) {
         (Purpose::Click, "mousedown" | "pointerup" | "mouseup") => (false, false),
-        (Purpose::Click | Purpose::Point(Pointing::DoubleClick | Pointing::RightClick), "pointerdown") => {
-            (true, false)
-        }
+        (Purpose::Click | Purpose::Point(Pointing::DoubleClick | Pointing::RightClick), "pointerdown")
+        | (Purpose::Spell, "keydown") => (true, false),
         (Purpose::Point(Pointing::DoubleClick), "dblclick")
         | (Purpose::Point(Pointing::RightClick), "contextmenu")
         | (Purpose::Drag, "pointerdown")
         | (Purpose::Click, "click")
         | (Purpose::Type, "beforeinput")
         | (Purpose::Press, "keydown") => (false, true),
-        (Purpose::Spell, "keydown") => (true, false),
+
         _ => return,
     };
     let on_target = dom::target(event).is_some_and(|target| dom::contains(&aimed.surface, &target));
@@ -290,7 +289,7 @@ pub fn observe(event: &Event) {
         event.prevent_default();
         event.stop_immediate_propagation();
     }
-    let presses =
+    let awaits_answer =
         aimed.purpose == Purpose::Click && !dom::is(&aimed.control, "input:not([type=submit],[type=button])");
     let open = landing == Landing::Cancelled || !last;
     let released = acts_on_press && on_target && kind == "mouseup";
@@ -300,6 +299,6 @@ pub fn observe(event: &Event) {
         && !(on_target && landing == Landing::Cancelled);
     AIMED.set(Some(Aimed { landing, open, pressed, released, ..aimed }));
     if last && landing == Landing::Arrived {
-        changes::await_answer(presses);
+        changes::await_answer(awaits_answer);
     }
 }

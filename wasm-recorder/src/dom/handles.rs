@@ -97,7 +97,7 @@ pub fn of(element: &Element, grounds: Rc<Grounds>) -> Handle {
 /// From now on the handle means this element.
 pub fn move_to(handle: Handle, element: &Element) {
     KNOWN.with_borrow_mut(|known| {
-        known.iter_mut().filter(|k| k.handle == handle).for_each(|k| k.element = element.clone())
+        known.iter_mut().filter(|k| k.handle == handle).for_each(|k| k.element = element.clone());
     });
 }
 

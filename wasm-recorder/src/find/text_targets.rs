@@ -65,7 +65,7 @@ fn label(value: &Element) -> String {
             if dom::is(&holder, fields::CELLS) { fields::column_label(&holder) } else { String::new() };
         Some(column).filter(|column| !column.is_empty()).or_else(|| label_before(&holder))
     };
-    dom::lineage(value).take(3).take_while(fills).find_map(own).unwrap_or_default()
+    dom::lineage(value).take(5).take_while(fills).find_map(own).unwrap_or_default()
 }
 
 fn label_before(holder: &Element) -> Option<String> {

@@ -87,12 +87,21 @@ fn build(element: &Element) -> BTreeSet<String> {
     inside.iter().flat_map(|part| dom::classes(part).into_iter().chain([part.local_name()])).collect()
 }
 
-/// Whether a row only gives another table its place on the page.
+/// Whether an entry only gives a table, or a line of a form, its place on the page.
 fn lays_out(entry: &Element) -> bool {
-    entry.local_name() == "tr"
-        && dom::has(entry, "table")
-        && dom::children(entry).all(|cell| fields::column_label(&cell).is_empty())
-        && !repeats(entry)
+    let holds_layout = match entry.local_name().as_str() {
+        "tr" => {
+            dom::has(entry, "table")
+                && dom::children(entry).all(|cell| fields::column_label(&cell).is_empty())
+        }
+        "li" => {
+            dom::has(entry, "label")
+                && dom::has(entry, describe::TYPEABLE)
+                && dom::closest(entry, "form").is_some()
+        }
+        _ => false,
+    };
+    holds_layout && !repeats(entry)
 }
 
 /// In a list of one, a class that calls the element an entry is all there is to go by.

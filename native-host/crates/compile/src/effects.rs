@@ -19,7 +19,7 @@ use super::merge::was_refused;
 use super::shape::Entry;
 use super::timeline::{Exchange, Moment};
 use super::traffic::Traffic;
-use super::{saves, ticks};
+use super::{building, saves, ticks};
 use crate::readings::Field;
 
 impl Draft {
@@ -173,10 +173,10 @@ impl Draft {
             }
             requests.push(shape);
         }
-        let whole = self
-            .binder
-            .of_record(&self.workflow)
-            .only(|cell| used.cells.iter().any(|own| own.column == cell.column));
+        let in_steps = building::used(&self.workflow);
+        let whole = self.binder.of_record(&self.workflow).only(|cell| {
+            in_steps.contains(&cell.column) || used.cells.iter().any(|own| own.column == cell.column)
+        });
         let of_record: Vec<&str> = self.picked.iter().map(|field| field.text.as_str()).collect();
         let said = if accepted { &moment.effects.texts[..] } else { &[] };
         let draws_page = traffic.writes.iter().all(|write| write.answer().draws_page());

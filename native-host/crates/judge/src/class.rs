@@ -85,7 +85,7 @@ pub struct Evidence<'a> {
     pub is_parting: bool,
     /// Whether its answer filled the list, form or suggestions that the next step used.
     pub feeds_next_step: bool,
-    /// Whether it was answered with a page, at its own address, whose form was then filled in and saved there.
+    /// Whether a form was filled in next, and saved at the same address.
     pub leads_to_form: bool,
     /// Whether a later save sends all that it carries of the row.
     pub is_sent_again: bool,
@@ -194,8 +194,10 @@ fn keeps_house(request: &Request, evidence: &Evidence) -> bool {
 
 /// A button such as "New ticket" may post nothing at all, and be answered with the blank form.
 fn opens_form(request: &Request, evidence: &Evidence) -> bool {
-    request.channel == Channel::Document
-        && request.fields.is_empty()
+    request.method == "POST"
+        && request.fields.iter().all(|(name, _)| name.starts_with('?'))
+        && evidence.carries == Carries::Nothing
+        && (request.channel == Channel::Document || evidence.reply == Reply::Content)
         && evidence.leads_to_form
         && !evidence.is_announced
 }

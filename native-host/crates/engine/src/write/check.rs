@@ -77,7 +77,7 @@ pub async fn look<B: Browser>(row: &mut Row<'_, B>, check: &Check) -> Result<Opt
             (2.., _) if is_first_time => return Err(CheckFailed::SavedTwice(count).into()),
             (1.., _) if !row.tab.network.is_pending() || !is_busy => return Ok(None),
             (0, Some(list)) if !is_busy && paging.may_go_on() && paging.go_on(row, list).await? => {
-                wait.restart()
+                wait.restart();
             }
             _ if wait.quiet(row.tab, status.busy || status.unanswered) >= timeouts::FIND_RECORD => {
                 let key = RecordKey { fields: fields(check).cloned().collect(), ..RecordKey::default() };

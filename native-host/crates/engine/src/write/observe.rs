@@ -194,7 +194,8 @@ async fn form<B: Browser>(
     let complains = tab.messages(mark).complaint(shown.write, shown.values).is_some();
     let is_redrawn = tab.has_any_loaded_since(mark);
     let is_back = match shown.step.action.target() {
-        Some(target) if is_redrawn && complains => {
+        // A script may draw the form anew, as a page load does.
+        Some(target) if (is_redrawn || status.cleared) && complains => {
             matches!(tab.look(target, &[], shown.values).await?.look, Look::Found(_))
         }
         _ => !status.cleared,
