@@ -1,7 +1,7 @@
 // `cargo xtask bench field`: do ordinary chores come out right on real apps, judged by the apps' own data?
 //
 // Each app's script in tests/apps serves a freshly seeded copy on loopback. Its first run installs the app from
-// PyPI or npm, or from Debian, which takes root. All the chores take about 20 minutes. field/score.ts defines
+// PyPI or npm, or from Debian, which takes root. All the chores take about 40 minutes. field/score.ts defines
 // the mistakes, and any that is worse than a needless halt makes the exit status 1.
 
 import { UsageError } from "./field/choice.ts";
@@ -11,7 +11,7 @@ import { benchWidgets } from "./field/widgets.ts";
 
 const USAGE = `Usage: cargo xtask bench field [PART]
 
-  chores [APP[:CHORE,...]...]   Chores on real apps. This is the default, on all seven apps
+  chores [APP[:CHORE,...]...]   Chores on real apps. This is the default, on all the apps
   faults [CASE...]              Small pages that invite a wrong result, a duplicate, a loss or a leak.
                                 A CASE may also be a variant, a kind of variants, or "variants" for all
   widgets [CASE...]             Small pages after public bug reports. ARM=keyed solves them with a script

@@ -154,6 +154,8 @@ fn what_only_looks_like_a_pager_is_left_alone() {
         Direction::On,
         &[
             ("/list", "LIST; [Back]~; [Next]~", "end"),
+            ("/list", "[.a]; 1 / 25; [.b]; LIST", "end"),
+            ("/list", "LIST; Version 5.0.1+build-1~rev25u7 of 30", "end"),
             ("/list", "LIST; [Zurück]; Schritt 1 von 3; [Weiter]", "end"),
             ("/list", "[‹]; March 2024; [›]; LIST", "end"),
             ("?week=7", "LIST; [Next](?week=8)", "end"),

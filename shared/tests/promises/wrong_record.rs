@@ -1,7 +1,7 @@
 //! Only the row's own record matches, however near another one is.
 
 use mimic_shared::format::Format;
-use mimic_shared::record::{Field, KeyField, RecordKey, confirm_identity};
+use mimic_shared::record::{BREADCRUMB, Field, KeyField, RecordKey, confirm_identity};
 use mimic_shared::template::{Template, Values};
 use proptest::prelude::*;
 use serde_json::json;
@@ -145,6 +145,21 @@ fn a_key_may_move_but_must_be_shown_in_full() {
     assert_eq!(confirm_identity(&[heading()], &[], &row), Err(None));
     let both = [heading(), column("Company", Format::Name)];
     assert_eq!(confirm_identity(&both, &[line("h2", "Message Jane Doe")], &row), Err(None));
+}
+
+#[test]
+fn a_key_that_has_left_the_heading_must_be_the_pages_own() {
+    let key = KeyField::at(&line("h1", ""), Template::input("Name", Format::Name));
+    let holds =
+        |page: &[Field]| confirm_identity(std::slice::from_ref(&key), page, &named("Jane Doe")).is_ok();
+    let (own, crumb) = (cell("Name", "Jane Doe"), line(BREADCRUMB, "Jane Doe"));
+    assert!(holds(&[line("h1", "Edit person"), own.clone(), crumb.clone()]));
+    assert!(holds(std::slice::from_ref(&own)));
+    assert!(holds(std::slice::from_ref(&crumb)));
+    assert!(!holds(&[cell("Manager", "Jane Doe")]));
+    assert!(!holds(&[own.clone(), cell("Name", "Joan Doe")]));
+    assert!(!holds(&[line("h1", "Joan Doe"), own]));
+    assert!(!holds(&[line("h1", "Joan Doe"), cell("Manager", "Jane Doe"), crumb]));
 }
 
 #[test]

@@ -96,6 +96,7 @@ impl Save {
             messages: self.messages(),
             form_is_back: self.keeps_form,
             holds_row: self.keeps_form,
+            entries: &["Part name".to_owned(), "Bolts".to_owned()],
             quiet: Duration::from_secs(30),
             ..Page::default()
         };
@@ -147,6 +148,12 @@ fn a_refusal_needs_proof() {
         (&thanked, page().with_status(422), "refused"),
         (&thanked, page().with_form().saying(Error, "Nimi on varattu"), "refused"),
         (&saved, page().with_form().saying(Invalid, "Amount is too high"), "refused"),
+        (&saved, page().with_form().saying(Error, "Bolts on jo olemassa"), "refused"),
+        (&thanked, page().with_form().saying(Warning, "The part name is invalid"), "refused"),
+        (&saved, page().saying(Error, "Bolts on jo olemassa"), "uncertain"),
+        (&saved, page().with_form().saying(Error, "Bolts was saved, but nobody was told"), "uncertain"),
+        (&led("/sites?id=39"), led("/sites?id=40"), "done"),
+        (&led("/sites?id=39"), led("/sites?id=0"), "uncertain"),
         (&thanked, page().with_status(401), "uncertain"),
         (&thanked, page().with_status(504), "uncertain"),
         (&thanked, Save { status: None, ..page() }, "uncertain"),
