@@ -20,7 +20,8 @@ pub fn merged(mut matches: Vec<Element>, control: &str) -> Vec<Element> {
 /// Two entries of one list are two records, whatever they say.
 fn is_copy(one: &Element, other: &Element) -> bool {
     one.parent_element() != other.parent_element()
-        && (is_frozen_part(one, other) || (has_same_id(one, other) && agree(one, other)))
+        && (is_frozen_part(one, other) || has_same_id(one, other))
+        && agree(one, other)
 }
 
 /// A grid freezes its first columns by drawing them again, over the same line.

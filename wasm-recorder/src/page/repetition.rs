@@ -68,8 +68,8 @@ fn is_furnished(element: &Element) -> bool {
 
 /// Records differ in a badge or a line, and the panels of a layout in most of what they hold.
 fn is_built_like(element: &Element, other: &Element) -> bool {
-    let has_form = dom::is(element, ENTRIES) || !dom::classes(element).is_empty();
-    if !has_form && element.child_element_count() < 2 {
+    let is_marked = dom::is(element, ENTRIES) || !dom::classes(element).is_empty();
+    if !is_marked && element.child_element_count() < 2 {
         return false;
     }
     let (own, other) = (build(element), build(other));
@@ -118,7 +118,7 @@ pub fn is_sole_entry(element: &Element) -> bool {
     nouns.any(|noun| NOUNS.contains(&&*noun))
         && !is_furnished(element)
         && !stands_among_others()
-        && questions(element).len() < FORM
+        && field_names(element).len() < FORM
         && !dom::all(element, describe::TYPEABLE).take(3).any(|field| crate::page::context::searches(&field))
 }
 
@@ -129,7 +129,7 @@ fn are_parts_of_a_form(one: &Element, other: &Element) -> bool {
             [names::name(&field), dom::attribute(&field, "name")].map(|called| without_digits(&called))
         })
     };
-    let (own, others) = (questions(one), questions(other));
+    let (own, others) = (field_names(one), field_names(other));
     if !dom::is(one, "tr")
         && own.len().max(others.len()) >= FORM
         && own.intersection(&others).count() * 2 < own.len()
@@ -155,7 +155,7 @@ pub fn is_line_of_a_form(element: &Element) -> bool {
 }
 
 /// The names under which the fields in it are sent, whichever record they are for.
-fn questions(part: &Element) -> BTreeSet<String> {
+fn field_names(part: &Element) -> BTreeSet<String> {
     let fields = dom::all(part, &format!("select,{}", describe::TYPEABLE)).take(BUILD);
     fields.filter_map(|field| field.get_attribute("name")).map(|name| without_digits(&name)).collect()
 }

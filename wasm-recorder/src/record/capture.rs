@@ -14,7 +14,7 @@ use crate::dom::{self, abridged, handles, shadow};
 use crate::emit;
 use crate::page::{changes, describe, filled, names, secrets, state};
 use crate::person::own_input;
-use crate::record::{hover, kept_values, late_values, pointer, target};
+use crate::record::{hover, kept_values, late_values, opening_key, pointer, target};
 use crate::widgets::editor;
 
 /// The option that the arrow keys have reached, in lists that don't say so by `aria-activedescendant`.
@@ -22,8 +22,6 @@ const HIGHLIGHTED: &str = "[role=option]:is([aria-selected=true],[class*=active]
     :is([class*=suggest],[class*=autocomplete],[class*=typeahead]) :is(.active,.selected,[class*=highlight],.ui-state-active)";
 
 const CHECKBOX: &str = "input[type=checkbox]";
-/// How long a grid is given to open its editor, in milliseconds.
-const EDITOR_OPENS: i32 = 150;
 
 #[derive(Default)]
 struct Capture {
@@ -31,19 +29,11 @@ struct Capture {
     typing: Option<(Element, Handle, bool)>,
     entered: Vec<(Element, Handle, State)>,
     after_arrow: bool,
-    loose_key: Option<LooseKey>,
+
     /// The field whose value from the site is being typed over.
     overwritten: Option<Element>,
     /// The field that is about to change, and what it holds until then.
     held: Option<(Element, Held)>,
-}
-
-/// A character that was typed outside any field.
-struct LooseKey {
-    character: String,
-    target: Element,
-    sighting: Sighting,
-    at: f64,
 }
 
 thread_local! {
@@ -53,6 +43,7 @@ static CAPTURE: RefCell<Capture> = RefCell::default();
 pub fn forget() {
     CAPTURE.take();
     pointer::forget();
+    opening_key::forget();
     secrets::forget();
 }
 
@@ -186,7 +177,7 @@ pub fn act(control: &Element, gesture: Gesture, sighting: Sighting, at: f64) {
         remember_as(control, sighting.element, State::Ticked(on));
     }
     let fields = CAPTURE.with_borrow_mut(|capture| {
-        (capture.typing, capture.loose_key) = (None, None);
+        capture.typing = None;
         capture
             .entered
             .iter()
@@ -196,6 +187,7 @@ pub fn act(control: &Element, gesture: Gesture, sighting: Sighting, at: f64) {
     });
     changes::follow(control, fields, true);
     hover::acted(at);
+    opening_key::forget();
     emit(&PageEvent::Acted { gesture, sighting: Box::new(sighting), at });
 }
 
@@ -230,7 +222,7 @@ pub fn witness(handle: Handle, gesture: Gesture) {
     }
 }
 
-fn input(field: &Element, at: f64) {
+pub fn input(field: &Element, at: f64) {
     secrets::report(field);
     let files = field.dyn_ref::<web_sys::HtmlInputElement>().and_then(web_sys::HtmlInputElement::files);
     if files.as_ref().is_some_and(|files| files.length() > 1) {
@@ -242,7 +234,7 @@ fn input(field: &Element, at: f64) {
         CAPTURE.with_borrow(|capture| capture.typing.as_ref().is_some_and(|(typing, ..)| typing == field));
     if !continues {
         settle_typing();
-        note_opening_key(field);
+        opening_key::report(field);
     }
     handles::mark_entered(handle);
     let gesture = match state::of(field) {
@@ -266,28 +258,6 @@ fn input(field: &Element, at: f64) {
         CAPTURE.with_borrow_mut(|capture| capture.typing = Some((field.clone(), handle, !secret)));
         dom::after(0, settle_typing);
     }
-}
-
-/// A grid opens its one editor over the cell at which typing begins, and may put the character in by itself.
-fn watch_loose_key(key: LooseKey) {
-    CAPTURE.with_borrow_mut(|capture| capture.loose_key = Some(key));
-    dom::after(EDITOR_OPENS, || {
-        if let Some(field) = shadow::focused().filter(note_opening_key) {
-            input(&field, dom::now());
-        }
-    });
-}
-
-/// Says whether a key opened the field. Any character does that, and the step after types over it.
-fn note_opening_key(field: &Element) -> bool {
-    let opened = |key: &mut LooseKey| {
-        dom::is(field, describe::TYPEABLE) && state::text(field).starts_with(&key.character)
-    };
-    let Some(key) = CAPTURE.with_borrow_mut(|capture| capture.loose_key.take_if(opened)) else {
-        return false;
-    };
-    act(&key.target, Gesture::Press { key: "0".to_owned() }, key.sighting, key.at);
-    true
 }
 
 /// Reads the field again after the page's own handlers, which may have masked or reformatted it.
@@ -317,12 +287,7 @@ fn key(target: &Element, event: &KeyboardEvent, at: f64) {
         watch_value(target, at);
     }
     if name.chars().count() == 1 && !in_field && !(event.ctrl_key() || event.meta_key()) {
-        watch_loose_key(LooseKey {
-            character: name.clone(),
-            target: target.clone(),
-            sighting: sight(target, true),
-            at,
-        });
+        opening_key::watch(&name, target, at);
     }
     let in_editor = editor::around(target).is_some();
     let after_arrow = CAPTURE
