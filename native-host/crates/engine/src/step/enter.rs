@@ -165,7 +165,9 @@ impl<B: Browser> Actor<'_, '_, B> {
                 wait.restart();
             } else {
                 let (control, wanted) = (found.control.to_string(), wanted.clone());
-                let overwritten = (step.write.is_none() && !is_repeatable).then_some(step.id);
+                // A form that is still being set up may undo an entry however often it is made.
+                let is_undone = !is_repeatable || now == State::Text(String::new());
+                let overwritten = (step.write.is_none() && is_undone).then_some(step.id);
                 return Err(ValueMismatch::NotKept { control, now, wanted, overwritten }.into());
             }
         }
