@@ -61,8 +61,7 @@ pub fn entries(list: Handle, key: &RecordKey) -> Option<Vec<Entry>> {
 
 /// The table with the most cells, or else the longest list.
 pub fn table() -> Option<Table> {
-    let tables =
-        dom::all(&dom::body(), "table,[role=grid],[role=table],[role=treegrid]").filter(dom::visible);
+    let tables = dom::all(&dom::body(), fields::TABLES).filter(dom::visible);
     tables
         .filter_map(|table| with_headers(&table))
         .max_by_key(|table| table.rows.len() * table.columns.len())
@@ -70,9 +69,7 @@ pub fn table() -> Option<Table> {
 }
 
 fn with_headers(table: &Element) -> Option<Table> {
-    let own = |row: &Element| {
-        dom::closest(row, "table,[role=grid],[role=table],[role=treegrid]").as_ref() == Some(table)
-    };
+    let own = |row: &Element| dom::closest(row, fields::TABLES).as_ref() == Some(table);
     let mut elements: Vec<Element> = dom::all(table, ROWS).filter(|row| own(row) && is_data(row)).collect();
     top_to_bottom(&mut elements);
     let cells = |row: &Element| {

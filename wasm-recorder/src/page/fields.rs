@@ -10,6 +10,7 @@ use web_sys::{Element, Node};
 use crate::dom::{self, handles};
 use crate::page::{describe, names, secrets, state};
 
+pub const TABLES: &str = "table,[role=grid],[role=table],[role=treegrid]";
 pub const CELLS: &str = "td,th,[role=gridcell],[role=cell],[role=rowheader]";
 /// A row of labels and values in turn, which describes one thing and is no entry of a list.
 pub const FACTS: &str = "tr:has(>th+td):not(:has(>td+td))";
@@ -208,7 +209,6 @@ pub fn column_label(cell: &Element) -> String {
                            not(:has(>td~td)),[role=row]:has([role=columnheader])";
     let span = |cell: &Element| dom::attribute(cell, "colspan").parse().unwrap_or(1usize);
     let header = || {
-        const TABLES: &str = "table,[role=grid],[role=table],[role=treegrid]";
         let table = dom::closest(cell, TABLES).filter(|_| span(cell) == 1)?;
         // A table that lays out a page has no header but those of the tables in it.
         let is_own = |row: &Element| {

@@ -10,8 +10,6 @@ use crate::dom;
 use crate::find::{lists, records};
 use crate::page::{describe, fields, items, repetition};
 
-const TABLES: &str = "table,[role=grid],[role=table],[role=treegrid]";
-
 pub struct List {
     pub top: Element,
     pub bottom: Element,
@@ -26,7 +24,7 @@ pub struct List {
 fn groups(entries: impl IntoIterator<Item = Element>) -> Vec<Vec<Element>> {
     let mut groups: Vec<(Option<Element>, Vec<Element>)> = Vec::new();
     for entry in entries {
-        let table = dom::is(&entry, lists::ROWS).then(|| dom::closest(&entry, TABLES)).flatten();
+        let table = dom::is(&entry, lists::ROWS).then(|| dom::closest(&entry, fields::TABLES)).flatten();
         let holder = table.or_else(|| entry.parent_element());
         match groups.iter_mut().rev().take(4).find(|(own, _)| *own == holder) {
             Some((_, group)) => group.push(entry),
@@ -113,7 +111,7 @@ impl List {
             let is_as_wide = element.child_element_count() == self.bottom.child_element_count();
             return is_as_wide
                 && lists::is_data(element)
-                && dom::closest(element, TABLES) == dom::closest(&self.bottom, TABLES);
+                && dom::closest(element, fields::TABLES) == dom::closest(&self.bottom, fields::TABLES);
         }
         let class = first_class(&self.bottom);
         first_class(element) == class
@@ -124,7 +122,8 @@ impl List {
     pub fn has_rival_in(&self, element: &Element) -> bool {
         const THIRD_ROW: &str =
             "table:has(th)>tbody>tr+tr+tr:has(>td+td),[role=grid] [role=row]+[role=row]+[role=row]";
-        let is_own = dom::closest(element, TABLES).is_some_and(|table| table.contains(Some(&self.bottom)));
+        let is_own =
+            dom::closest(element, fields::TABLES).is_some_and(|table| table.contains(Some(&self.bottom)));
         !is_own
             && dom::first(element, THIRD_ROW)
                 .is_some_and(|row| !self.key.is_laid_out_in(&fields::of_item(&row)))

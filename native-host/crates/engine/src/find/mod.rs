@@ -249,17 +249,20 @@ fn key(target: &Target, record: usize, values: &Values) -> String {
     target.records.get(record).map_or_else(by_name, |key| key.describe(values))
 }
 
+/// What the step's page must show, in words.
+fn identity(step: &Step, values: &Values) -> String {
+    RecordKey { fields: step.identity.clone(), ..RecordKey::default() }.describe(values)
+}
+
 fn ambiguous(target: &Target, record: usize, count: usize, values: &Values) -> Stop {
     RecordAmbiguous::Several { key: key(target, record, values), count }.into()
 }
 
 pub fn other_record(step: &Step, shows: Option<String>, values: &Values) -> Stop {
-    let key = RecordKey { fields: step.identity.clone(), ..RecordKey::default() }.describe(values);
-    RecordMismatch::OtherRecord { key, shows }.into()
+    RecordMismatch::OtherRecord { key: identity(step, values), shows }.into()
 }
 
 /// The way to the row's record ended on a page that has neither its key nor the step's control.
 pub fn no_page<B>(row: &Row<'_, B>, step: &Step) -> Stop {
-    let key = RecordKey { fields: step.identity.clone(), ..RecordKey::default() }.describe(row.plan.values());
-    RecordMissing::NoPage { key, says: row.page_says() }.into()
+    RecordMissing::NoPage { key: identity(step, row.plan.values()), says: row.page_says() }.into()
 }
