@@ -12,10 +12,11 @@ use crate::workflow::{StepId, Workflow};
 
 /// The `kind` of every export.
 pub const KIND: &str = "mimic-workflows";
-/// The newest format that this release reads. It writes format 1 for a file without demonstrations.
-pub const FORMAT: u32 = 2;
+/// The newest format that this release reads. It writes the oldest that can hold the file: 2 adds demonstrations,
+/// and 3 finished rows.
+pub const FORMAT: u32 = 3;
 
-/// Workflows with their whole histories. It holds no secret, cookie, run data or script.
+/// Workflows with their whole histories. It holds no secret, cookie or script.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema, ts_rs::TS))]
 #[serde(deny_unknown_fields)]
@@ -47,6 +48,49 @@ pub struct History {
     /// By version id, the redacted demonstration that its change was compiled from, as JSON text.
     #[serde(default, skip_serializing_if = "is_default")]
     pub demonstrations: BTreeMap<String, String>,
+    /// Which rows are finished or uncertain.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub rows: Vec<SiteRows>,
+}
+
+/// Rows that were written on one site, from the same columns.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema, ts_rs::TS))]
+#[serde(deny_unknown_fields)]
+pub struct SiteRows {
+    pub origin: String,
+    /// Those that the workflow used.
+    pub inputs: Vec<String>,
+    /// Those that each row has a digest of. A private one is never among them.
+    pub columns: Vec<String>,
+    pub rows: Vec<SharedRow>,
+}
+
+/// Digests are hexadecimal, with a space between them and `-` for none. Times are RFC 3339.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema, ts_rs::TS))]
+#[serde(deny_unknown_fields)]
+pub struct SharedRow {
+    pub id: String,
+    /// A digest for each column.
+    pub cells: String,
+    /// Another for each column, which changes little with a typo.
+    pub sketches: String,
+    /// Digests of the rows above and below it.
+    pub beside: String,
+    /// How many identical rows stood above it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub occurrence: usize,
+    /// It is done if this is later than `reopened`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub finished: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub reopened: String,
+    /// It is uncertain if this is later than `settled`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub doubted: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub settled: String,
 }
 
 /// What a person did to a workflow, in a form that can be done again. Steps count from 1.

@@ -6,6 +6,7 @@ use crate::export::Healer;
 use crate::is_default;
 use crate::near::Near;
 use crate::output::Outputs;
+use crate::protocol::page::State;
 use crate::template::{Template, Values};
 use crate::workflow::StepId;
 
@@ -122,6 +123,9 @@ pub struct Plan {
     pub changed: usize,
     /// Left uncertain by an earlier run. It waits to be settled.
     pub uncertain: usize,
+    /// Like a finished row, or half typed. It waits for a person.
+    #[serde(default)]
+    pub held: usize,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -153,9 +157,71 @@ pub struct RowResult {
     /// For a missing record, the likest that the page does have.
     #[serde(default, skip_serializing_if = "is_default")]
     pub near: Vec<Near>,
+    /// For a row that waits to be told whether it is a finished one.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub resembles: Option<Resemblance>,
+    /// By field, the values that the row replaced.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub before: Values,
     #[serde(default)]
     pub outputs: Outputs,
     pub ms: u32,
+}
+
+/// How a row is like one that is finished. Rows with the same get one answer.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema, ts_rs::TS))]
+pub struct Resemblance {
+    pub likeness: Likeness,
+    /// The columns in which the two differ, or can't be compared.
+    pub columns: Vec<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema, ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum Likeness {
+    /// The finished row has left the sheet, and this one has other values.
+    Corrected,
+    /// It has the same values, but another id or date in a column that the task doesn't use.
+    Relabelled,
+    /// It is the finished row, whose record has been given other values since.
+    Overwritten,
+    /// Another computer did a row with the same cells, apart from private ones that can't be compared.
+    Masked,
+    /// A recording that was then discarded saved its values.
+    Discarded,
+}
+
+/// A person's answer about rows that resemble finished ones.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema, ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum Ruling {
+    Same,
+    New,
+    /// So is every later row that differs in those columns.
+    AlwaysNew,
+}
+
+/// What a step's field held before a row set it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Replaced {
+    pub step: StepId,
+    /// Its column, or else its label.
+    pub field: String,
+    /// What it held, and what it was given. `None` if either is private.
+    pub values: Option<(State, State)>,
+}
+
+impl Replaced {
+    pub fn was_blank(&self) -> bool {
+        self.values.as_ref().is_some_and(|(before, _)| before.is_blank())
+    }
+
+    pub fn is_change(&self) -> bool {
+        self.values.as_ref().is_none_or(|(before, after)| before != after)
+    }
 }
 
 /// Words that count as a step's confirmation once their row is known to be stored.
@@ -225,6 +291,10 @@ pub enum Reason {
     /// The journal couldn't be written.
     Storage,
     NotRun,
+    /// A later run put back what the row had replaced.
+    Undone,
+    /// Undoing can't put it back.
+    Irreversible,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -257,6 +327,8 @@ impl RowResult {
             near: Vec::new(),
             confirmation: None,
             wanted: Values::new(),
+            resembles: None,
+            before: Values::new(),
             outputs: Outputs::new(),
             ms: 0,
         }

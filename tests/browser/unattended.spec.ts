@@ -1,6 +1,6 @@
 // Runs that nobody watches: several tabs, shards, a browser of their own, and schedules.
 
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import type { ScheduleListing } from "../../extension/src/protocol.ts";
 import { asWrites, drain, NOTES, notes, teachNotes } from "../redesigns/lesson.ts";
 import { expect, test } from "../rig/fixtures.ts";
@@ -171,4 +171,19 @@ test("a schedule reads its sheet afresh and runs once, in its own window of its 
       .map((open) => open.url())
       .filter((url) => !url.startsWith("chrome")),
   ).toEqual(["data:text/html,Busy"]);
+});
+
+test("a row that is still being typed when the schedule fires is stored once, whole", {
+  tag: "@long",
+}, async ({ home, rig }) => {
+  test.slow();
+  const site = await teachNotes(await home.startBrowser());
+  const rows = notes("a", 2);
+  const sheet = rig.sheet([rows[0], { ...rows[1], Note: "" }]);
+  const past = async () => (await home.json<ScheduleListing[]>("schedule", "list"))[0].past;
+  await home.mimic("schedule", "add", NOTES, "every minute", "--rows", sheet);
+  await expect.poll(async () => (await past())[0]?.trouble, { timeout: 90_000 }).toBe(true);
+  writeFileSync(sheet, readFileSync(rig.sheet(rows)));
+  await expect.poll(() => site.writes.length, { timeout: 90_000 }).toBe(2);
+  expect(drain(site)).toEqual(asWrites(rows));
 });

@@ -17,6 +17,7 @@ import * as secrets from "./cases/secrets.ts";
 import * as sheets from "./cases/sheets.ts";
 import * as sockets from "./cases/sockets.ts";
 import * as tabs from "./cases/tabs.ts";
+import * as undo from "./cases/undo.ts";
 
 const WITH_CASES = [
   refusals,
@@ -32,12 +33,9 @@ const WITH_CASES = [
 ];
 
 /** Mimic must be right on these. */
-export const FAULTS = [...WITH_CASES, readings].flatMap(({ CASES }) => CASES);
+export const FAULTS = [...WITH_CASES, readings, sheets, undo].flatMap(({ CASES }) => CASES);
 
 /** The same kinds and their neighbours, so that a fix for one wording doesn't pass for a fix of the kind. */
 export const VARIANTS = [...WITH_CASES, sockets, gate, helpers, looking, accounts].flatMap(
   ({ VARIANTS }) => VARIANTS,
 );
-
-/** Mimic doesn't promise these yet, so only the benchmark runs them. */
-export const OPEN_FAULTS = sheets.CASES;

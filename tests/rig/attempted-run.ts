@@ -36,3 +36,7 @@ export async function attemptRun(home: Home, workflow: string, ...flags: string[
 export function rowOf({ rows }: AttemptedRun, number: number): RowResult | undefined {
   return rows.find(({ row }) => row === number);
 }
+
+export function statusesOf({ rows }: { rows: RowResult[] }): string[] {
+  return rows.toSorted((a, b) => a.row - b.row).map(({ status }) => status);
+}

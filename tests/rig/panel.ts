@@ -55,7 +55,7 @@ export class Panel {
     const remove = this.button("Remove the sheet");
     await this.page.getByRole("region", { name: "Sheet" }).waitFor();
     if (await remove.isVisible()) await remove.click();
-    await this.#pickFile("Choose a sheet", path);
+    await this.pickFile("Choose a sheet", path);
     await this.#arriveAt(remove);
   }
 
@@ -123,13 +123,13 @@ export class Panel {
 
   /** From the library, as far as the list of what would change. */
   offer(path: string): Promise<void> {
-    return this.#pickFile("Import", path);
+    return this.pickFile("Import", path);
   }
 
   async import(path: string): Promise<void> {
     await this.offer(path);
     await this.button("Import these").click();
-    await this.page.getByText("This machine doesn't know which rows").waitFor();
+    await this.button("Import these").waitFor({ state: "detached" });
   }
 
   /** Presses a button that downloads a file, and gives the file's text. */
@@ -142,7 +142,7 @@ export class Panel {
     return readFile(await download.path());
   }
 
-  async #pickFile(button: string, path: string): Promise<void> {
+  async pickFile(button: string, path: string): Promise<void> {
     const [chooser] = await Promise.all([this.page.waitForEvent("filechooser"), this.button(button).click()]);
     await chooser.setFiles(path);
   }

@@ -1,6 +1,6 @@
 // What is known about one run: its live events, completed by the host's reports.
 
-import type { Report, ReportRow, RowResult, RunEvent, Status, Summary } from "../protocol.ts";
+import type { Link, Report, ReportRow, RowResult, RunEvent, Status, Summary } from "../protocol.ts";
 import { call } from "./host.ts";
 
 type EventOf<Name> = Extract<RunEvent, { event: Name }>;
@@ -33,8 +33,14 @@ export class Feed {
   rehearsed = 0;
   /** And how many the run never came to. */
   unreached = 0;
+  /** And how many a later run has undone. */
+  undone = 0;
   /** Whether it was asked to try only some rows. */
   trial = false;
+  /** The run that it undoes. */
+  undoes?: string;
+  /** Its sheet, if that can be read again. */
+  link?: Link;
   /** Whether the last row has ended and the next not begun. */
   resting = false;
   /** How many rows it has yet to work on, and how long each of the latest took from the one before. */
@@ -109,6 +115,8 @@ export class Feed {
   take(report: Report): void {
     this.workflow = report.workflow_id || report.workflow;
     this.trial = report.trial;
+    this.undoes = report.undoes ?? undefined;
+    this.link = report.link ?? undefined;
     this.started = report.started;
     this.problem = "";
     // A report that events have overtaken would bring a finished run back to life.
@@ -166,6 +174,7 @@ export class Feed {
     this.counts[row.status] += change;
     if (row.reason === "dry_run") this.rehearsed += change;
     if (row.reason === "not_run") this.unreached += change;
+    if (row.reason === "undone") this.undone += change;
   }
 
   #paint(): void {
@@ -181,6 +190,6 @@ export class Feed {
 export function needsAttention(row: RowResult): boolean {
   return (
     row.status === "uncertain" ||
-    (row.status === "halted" && row.reason !== "dry_run" && row.reason !== "not_run")
+    (row.status === "halted" && !["dry_run", "not_run", "undone"].includes(row.reason ?? ""))
   );
 }

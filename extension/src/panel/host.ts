@@ -58,6 +58,9 @@ const ANSWERS = {
   unfinished: "unfinished",
   offer: "workflow",
   translate: "translated",
+  plan_undo: "undo_plan",
+  undo: "done",
+  share: "shared",
 } as const satisfies Record<Call["call"], Answer["answer"]>;
 
 export type AnswerTo<Name extends Call["call"]> = Extract<Answer, { answer: (typeof ANSWERS)[Name] }>;

@@ -9,7 +9,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use mimic_shared::protocol::panel::{Answer, Call, Dialect, Rows, Upload};
 use mimic_sheet::Opened;
-use mimic_store::{Exported, IMPORT_LIMIT, Store};
+use mimic_store::{Contents, Exported, IMPORT_LIMIT, Store};
 
 use super::arguments::{self, Export};
 use super::hosts::Host;
@@ -65,11 +65,13 @@ pub fn rows(path: Option<&Path>, set: &[(String, String)]) -> Result<Rows> {
 
 pub fn export(
     store: &Store,
-    Export { names, out, dialect, rows: sheet, set, no_page_text }: &Export,
+    Export { names, out, dialect, rows: sheet, set, no_page_text, no_rows }: &Export,
 ) -> Result<()> {
     let count = if names.is_empty() { store.library().list()?.len() } else { names.len() };
     let Exported { text, includes } = match (dialect, &names[..]) {
-        (None, _) => store.transfer().export_with(names, !no_page_text)?,
+        (None, _) => {
+            store.transfer().export_with(names, Contents { page_text: !no_page_text, rows: !no_rows })?
+        }
         (Some(dialect), [name]) => {
             let into = match dialect {
                 arguments::Dialect::Recorder => Dialect::Recorder,

@@ -104,6 +104,7 @@ impl Host {
             call,
             Call::Run { .. }
                 | Call::Resume { .. }
+                | Call::Undo { .. }
                 | Call::Discover { .. }
                 | Call::ResumeDiscovery { .. }
                 | Call::FirstRun { .. }

@@ -234,6 +234,9 @@ pub fn set(
         Some(period) => say!("A finished row is due again after {period:#}."),
         None => say!("A finished row stays done."),
     }
+    for columns in &repeat.new_when {
+        say!("A row with another {} is a new job.", columns.join(" and "));
+    }
     say!("Pace: {}.", review.pace.unwrap_or_default());
     Ok(())
 }

@@ -24,9 +24,11 @@ mod reports;
 mod rescue;
 mod run;
 mod schedule;
+mod sharing;
 mod shelf;
 mod signals;
 mod trials;
+mod undo;
 mod welcome;
 
 use std::process::ExitCode;
@@ -84,10 +86,19 @@ async fn carry_out(Arguments { browser, command }: Arguments) -> Result<Ending> 
             })
             .await;
         }
-        Command::Resume { run, launch, output } => {
+        Command::Undo { run, dry_run, yes, launch, output } => {
             let home = home()?;
             return browser::with(&home, choice, &launch, async |choice| {
-                run::resume(&home, choice, run, &output).await
+                undo::undo(&home, choice, run, dry_run, yes, &output).await
+            })
+            .await;
+        }
+        Command::Sync(arguments) => sharing::sync(&store()?, arguments),
+        Command::Team(arguments) => sharing::team(&store()?, arguments),
+        Command::Resume { run, rows, worksheet, launch, output } => {
+            let home = home()?;
+            return browser::with(&home, choice, &launch, async |choice| {
+                run::resume(&home, choice, run, rows.as_deref(), worksheet.name, &output).await
             })
             .await;
         }

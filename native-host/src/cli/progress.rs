@@ -17,7 +17,9 @@ pub fn plan(run: &str, workflow: &str, plan: &Plan, elsewhere: usize) {
     let done = plan.done.saturating_sub(elsewhere);
     let if_any =
         |count: usize, what: &str| if count > 0 { format!(", {count} {what}") } else { String::new() };
-    let others = if_any(plan.uncertain, "uncertain") + &if_any(elsewhere, "in other shards");
+    let others = if_any(plan.held, "held")
+        + &if_any(plan.uncertain, "uncertain")
+        + &if_any(elsewhere, "in other shards");
     say!("{new} new, {done} done, {changed} changed{others} (run {run} of \"{workflow}\")");
 }
 
@@ -46,6 +48,9 @@ pub fn row(ReportRow { result, line, label }: &ReportRow) {
     }
     for write in &result.writes {
         say!("{:21}{}: {write}", "", if is_rehearsed(result) { "Would do" } else { "Went out" });
+    }
+    for (name, value) in &result.before {
+        say!("{:21}{name} was: {}", "", clip(value, 80));
     }
     for (name, value) in &result.outputs {
         say!("{:21}{name}: {value}", "");
@@ -121,10 +126,11 @@ pub fn advice(run: &str, rows: &[ReportRow]) {
     if with(Status::Halted).any(|row| row.result.reason == Some(Reason::NeedsPerson)) {
         say!("If a row waits for an answer, `mimic questions NAME` shows the options.");
     }
-    if with(Status::Halted).next().is_some() {
+    if with(Status::Halted)
+        .any(|row| !matches!(row.result.reason, Some(Reason::Irreversible | Reason::Undone)))
+    {
         say!(
-            "A halted row wrote nothing. `mimic resume {run}` tries again. If you change the sheet, run it \
-             anew."
+            "A halted row wrote nothing. `mimic resume {run}` tries again, with `--rows FILE` if you have corrected the sheet."
         );
     }
 }

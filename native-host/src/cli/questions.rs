@@ -73,13 +73,18 @@ pub fn decide(store: &Store, workflow: &Named, question: &str, option: &str) -> 
             quoted(&asked.options.iter().map(|own| &own.id).collect::<Vec<_>>())
         )
     })?;
+    let is_about_rows = matches!(decision, Decision::HeldRows { .. });
     let review = edit::amend(store, &workflow.name, &Amendment::Answer { decision })?;
     if workflow.json {
         print::json(&review);
         return Ok(());
     }
     let reason = review.history.iter().find(|entry| entry.current).map_or("", |entry| &entry.reason);
-    say!("{reason} \"{}\" is now at version {}.", review.name, version_in_use(&review));
+    if is_about_rows {
+        say!("That settles {}.", print::counted(asked.rows, "row"));
+    } else {
+        say!("{reason} \"{}\" is now at version {}.", review.name, version_in_use(&review));
+    }
     if review.questions.is_empty() {
         say!("No question is open. To do the rows that waited, run the sheet again or use `mimic resume`.");
     }

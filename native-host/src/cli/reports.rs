@@ -4,7 +4,6 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use mimic_sheet::check_output;
 use mimic_store::home::Home;
 use mimic_store::{RunListing, Store};
 
@@ -58,8 +57,8 @@ pub fn report(store: &Store, run: &str, output: &Output) -> Result<()> {
     let page = match &output.out {
         Some(out) if is_page(out) => Some(out.clone()),
         Some(out) => {
-            check_output(out, None)?;
-            Results::of_run(store, run)?.save(out)?;
+            super::run::check_results(output, &store.runs().job(run)?)?;
+            super::run::save_results(&Results::of_run(store, run)?, out)?;
             None
         }
         None if output.json => None,

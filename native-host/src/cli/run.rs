@@ -1,6 +1,7 @@
 //! `mimic run`, `resume` and `stop`.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow, ensure};
@@ -92,14 +93,52 @@ fn options(arguments: &RunArguments, workflow: &Workflow) -> Result<RunOptions> 
     })
 }
 
-pub async fn resume(home: &Home, choice: &Choice, run: String, output: &Output) -> Result<Ending> {
-    if let Some(out) = &output.out {
-        check_output(out, None)?;
-    }
+/// Refuses results that would replace the run's own sheet, or can't be saved.
+pub fn check_results(output: &Output, job: &Job) -> Result<()> {
+    let sheet = job.source.as_ref().map(|link| Path::new(&link.address));
+    output.out.iter().try_for_each(|out| check_output(out, sheet))
+}
+
+pub async fn resume(
+    home: &Home,
+    choice: &Choice,
+    run: String,
+    rows: Option<&Path>,
+    worksheet: Option<String>,
+    output: &Output,
+) -> Result<Ending> {
     let store = Store::open(home)?;
-    let job = store.runs().job(&run)?;
+    let mut job = store.runs().job(&run)?;
+    check_results(output, &job)?;
+    let file = match rows.map(|rows| (rows, rows.display().to_string())) {
+        Some((_, address)) if source::is_address(&address) => {
+            let file =
+                files::through(choice.connect(home).await?, Call::ReadLink { address: address.clone() })
+                    .await?;
+            Some(Upload { worksheet, link: Some(address), ..file })
+        }
+        Some((path, _)) => {
+            output.out.iter().try_for_each(|out| check_output(out, Some(path)))?;
+            Some(Upload {
+                link: Some(std::path::absolute(path)?.display().to_string()),
+                ..files::sheet(path, worksheet)?
+            })
+        }
+        None => None,
+    };
+    if let Some(file) = &file {
+        job = job::corrected(&job, &store.library().get(&job.workflow)?, file.clone())?;
+    }
     let host = choice.connect(home).await?;
-    Ok(Follower::new(&store, &job, output.json).follow(host, Call::Resume { run }).await?.end(output))
+    Ok(Follower::new(&store, &job, output.json).follow(host, Call::Resume { run, file }).await?.end(output))
+}
+
+/// Saves results, and says where an earlier file went.
+pub fn save_results(results: &Results, out: &Path) -> Result<()> {
+    if let Some(kept) = results.save(out)? {
+        print::aside(&format!("{} had other contents, which are now in {}.", out.display(), kept.display()));
+    }
+    Ok(())
 }
 
 pub async fn stop(home: &Home, choice: &Choice) -> Result<()> {
@@ -205,14 +244,19 @@ impl<'a> Follower<'a> {
     }
 
     /// Says what to do next, and saves the results.
-    fn end(self, output: &Output) -> Ending {
+    pub fn end(self, output: &Output) -> Ending {
         let results: Vec<RowResult> = self.results().cloned().collect();
         let mut trouble = self.broke_off || results.iter().any(RowResult::is_trouble);
         if let Some(run) = self.run.as_ref().filter(|_| !self.json) {
             progress::advice(run, &self.rows.values().cloned().collect::<Vec<_>>());
         }
         if let Some(out) = &output.out {
-            match Results::new(results::sheet_of(self.job), &results).save(out) {
+            // The journal also has what the run did before it was resumed.
+            let journalled =
+                self.run.iter().flat_map(|run| self.store.runs().report(run)).flat_map(|report| report.rows);
+            let finished = journalled.map(|row| row.result).filter(RowResult::is_finished);
+            let whole: Vec<RowResult> = results.into_iter().chain(finished).collect();
+            match save_results(&Results::new(results::sheet_of(self.job), &whole), out) {
                 Ok(()) if self.json => {}
                 Ok(()) => say!("The results are in {}.", out.display()),
                 Err(error) => {

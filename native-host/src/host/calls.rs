@@ -9,9 +9,9 @@ use mimic_model::{Access, Client, Keys, Meter};
 use mimic_shared::protocol::panel::{Answer, Call, Upload};
 use mimic_shared::settings::Settings;
 use mimic_sheet::Opened;
-use mimic_store::Store;
 use mimic_store::home::Home;
 use mimic_store::spending::{this_month, total};
+use mimic_store::{Contents, Store};
 use tokio::sync::{mpsc, watch};
 
 use super::results::Results;
@@ -55,6 +55,7 @@ async fn carry_out(host: Arc<Host>, call: Call, caller: Caller) -> Result<Answer
         call,
         Call::RecordStart
             | Call::Resume { .. }
+            | Call::Undo { .. }
             | Call::Discover { .. }
             | Call::ResumeDiscovery { .. }
             | Call::FirstRun { .. }
@@ -102,7 +103,8 @@ async fn carry_out(host: Arc<Host>, call: Call, caller: Caller) -> Result<Answer
             remote.save(lesson.await?.in_place_of(replace).further(another)).await
         }
         Call::Run { request } => runs::start(&host, request, caller).await.map(done),
-        Call::Resume { run } => runs::resume(&host, run, caller).await.map(done),
+        Call::Resume { run, file } => runs::resume(&host, run, file, caller).await.map(done),
+        Call::Undo { run, dry_run } => runs::undo(&host, run, dry_run, caller).await.map(done),
         Call::Discover { goal, leave } => super::discovery::start(&host, goal, leave, caller).await,
         Call::ResumeDiscovery { id, leave } => super::discovery::resume(&host, id, leave, caller).await,
         Call::FirstRun { workflow, rows, leave, leave_out } => {
@@ -212,9 +214,14 @@ fn from_store(home: &Home, store: &Store, call: Call) -> Result<Answer> {
 /// The calls that bring workflows in or hand them on.
 fn exchange(store: &Store, call: Call) -> Result<Answer> {
     Ok(match call {
-        Call::Export { workflows, no_page_text } => Answer::File {
+        Call::PlanUndo { run } => super::undo::outline(store, &run)?,
+        Call::Share { share } => super::sharing::answer(store, share)?,
+        Call::Export { workflows, no_page_text, no_rows } => Answer::File {
             name: "mimic-workflows.json".to_owned(),
-            text: store.transfer().export_with(&workflows, !no_page_text)?.text,
+            text: store
+                .transfer()
+                .export_with(&workflows, Contents { page_text: !no_page_text, rows: !no_rows })?
+                .text,
         },
         Call::Inspect { file } => {
             Answer::Arrivals { arrivals: import_export::inspect(store, &source::bytes(&file)?)? }

@@ -2,8 +2,9 @@
 
 use anyhow::{Result, ensure};
 use mimic_compile::edit::{Evidence, apply};
+use mimic_compile::source::forks::Graph;
 use mimic_redact::Redactor;
-use mimic_shared::export::Change;
+use mimic_shared::export::{Cause, Change};
 use mimic_shared::protocol::panel::{Amendment, Edit, Meant, Review};
 use mimic_shared::protocol::question::Decision;
 use mimic_shared::record::Shape;
@@ -24,6 +25,8 @@ fn answer_in_words(decision: &Decision) -> String {
         Decision::SheetPoint { input, .. } => format!("how the sheet writes {input}"),
         Decision::SitePoint { input, .. } => format!("how the site takes {input}"),
         Decision::Dates { input, .. } => format!("how the dates of {input} are written"),
+        Decision::HeldRows { .. } => "which rows are done".to_owned(),
+        Decision::Conflict { .. } => "which edit stands".to_owned(),
         Decision::SameRecord { is_meant: true } => "every row changes the same record".to_owned(),
         Decision::SameRecord { is_meant: false } => "each row has its own record".to_owned(),
     }
@@ -86,6 +89,17 @@ pub fn amend(store: &Store, name: &str, amendment: &Amendment) -> Result<Review>
     match amendment {
         Amendment::Trust => store.local_settings().change(&saved.id, |local| local.withheld.clear())?,
         Amendment::Rename { name } => store.library().rename(&saved.id, name)?,
+        Amendment::Answer { decision: Decision::HeldRows { run, resembling, ruling } } => {
+            store.rulings().give(run, resembling, *ruling)?;
+        }
+        Amendment::Answer { decision: Decision::Conflict { conflict, takes_other } } => {
+            let (versions, reason) =
+                (store.library().history(&saved.id)?.versions, reason(&Change::Amend(amendment.clone())));
+            ensure!(saved.version.workflow.conflicts.contains(conflict), "That question is no longer open.");
+            store.library().revise(&saved.id, Cause::Edited, &reason, Vec::new(), |workflow| {
+                *workflow = Graph::new(&versions).resolve(workflow, conflict, *takes_other);
+            })?;
+        }
         _ => return make(store, &saved, &Change::Amend(amendment.clone())),
     }
     review::of(store, &saved.id)

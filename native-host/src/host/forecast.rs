@@ -56,7 +56,8 @@ pub fn of(store: &Store, RunRequest { workflow, rows, options }: &RunRequest) ->
     let job = store.local_settings().aliased(&job)?;
     let (plan, standings) = store.ledger().survey(&job)?;
     let inspection = Inspection::new(workflow, &job);
-    forecast.questions = super::questions::of_job(workflow, &job, &standings);
+    forecast.questions = super::questions::about_edits(store, &saved)?;
+    forecast.questions.extend(super::questions::of_job(workflow, &job, &standings));
     let mut seen = HashMap::new();
     for ((row, standing), number) in job.rows.iter().zip(&standings).zip(1..) {
         if job.lines(number)[0] != number {

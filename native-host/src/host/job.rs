@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, bail, ensure};
-use mimic_compile::dates;
 use mimic_compile::sentence::quoted;
+use mimic_compile::{dates, overwriting};
 use mimic_shared::date::{Date, DateOrder, ISO};
 use mimic_shared::protocol::library::Link;
 use mimic_shared::protocol::panel::{Rows, RunOptions, Upload};
@@ -87,13 +87,17 @@ pub(super) fn of_sheet(
     secrets::check_lines(&rows, &groups)?;
     let marked = workflow.inputs.iter().filter(|input| input.private).map(|input| &input.name);
     let private = marked.chain(secrets::suspect_columns(workflow, &rows)).cloned().collect();
+    let (keys, record) = (keys(workflow), record_inputs(workflow));
     let mut job = Job {
         workflow: saved.id.clone(),
         workflow_name: saved.name.clone(),
         origin: origins.get(start).map_or(start, String::as_str).to_owned(),
         writes: workflow.writes(),
         inputs: inputs(workflow),
-        keys: keys(workflow),
+        entered_keys: keys.iter().filter(|key| !record.contains(key)).cloned().collect(),
+        keys,
+        may_overwrite: overwriting::may_overwrite(workflow, &record),
+        undoes: None,
         from_sheet,
         is_demonstration: false,
         options: RunOptions {
@@ -229,6 +233,30 @@ pub(super) fn start_origin(workflow: &Workflow) -> &str {
 fn keys(workflow: &Workflow) -> Vec<String> {
     let keys = workflow.key_inputs();
     workflow.columns().filter(|input| keys.contains(input)).map(str::to_owned).collect()
+}
+
+fn record_inputs(workflow: &Workflow) -> Vec<String> {
+    let (keys, leading) = (mimic_engine::finding_keys(workflow, &keys(workflow)), workflow.record_inputs());
+    let record: Vec<String> = keys.iter().filter(|key| leading.contains(&key.as_str())).cloned().collect();
+    // A record that is picked from suggestions looks like a value, until the save goes to its own address.
+    let saves_to_record = (0..workflow.steps.len()).any(|place| workflow.saves_to_record(place));
+    if record.is_empty() && saves_to_record { keys } else { record }
+}
+
+/// The run's own job, with the rows of a corrected sheet.
+pub fn corrected(job: &Job, saved: &Saved, file: Upload) -> Result<Job> {
+    ensure!(job.undoes.is_none(), "An undoing takes no sheet.");
+    let mut options = RunOptions { limit: None, scheduled: false, ..job.options.clone() };
+    // A column that an answer has set aside is no input to be mapped.
+    options.columns.retain(|input, _| saved.version.workflow.columns().any(|own| own == input));
+    let worksheet = file.worksheet.clone().or_else(|| job.source.as_ref()?.worksheet.clone());
+    let file = Upload { worksheet, ..file };
+    options.folder = source::folder(&file).or(options.folder);
+    let mut corrected = build(saved, &Rows::File { file }, &options)?;
+    corrected.private.extend(
+        job.private.iter().filter(|own| !corrected.private.contains(own)).cloned().collect::<Vec<_>>(),
+    );
+    Ok(corrected)
 }
 
 fn require_columns(saved: &Saved, opened: &Opened, file: &Upload, chosen: &Values) -> Result<()> {

@@ -25,11 +25,13 @@ mod runs;
 mod savings;
 mod scheduler;
 pub mod secrets;
+pub mod sharing;
 pub mod socket;
 pub mod source;
 mod table;
 pub mod teach;
 mod terminal;
+pub mod undo;
 pub mod wire;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};

@@ -1,8 +1,12 @@
 //! A workflow's open questions, for the rows that this machine knows: its last run's, and its demonstration's.
 
+use std::collections::BTreeMap;
+
 use anyhow::Result;
 use mimic_compile::questions::{self, Line};
+use mimic_compile::source::forks::Graph;
 use mimic_shared::protocol::question::OpenQuestion;
+use mimic_shared::text::clip;
 use mimic_shared::workflow::Workflow;
 use mimic_store::{Job, Saved, Standing, Store};
 
@@ -18,14 +22,47 @@ pub fn of_job(workflow: &Workflow, job: &Job, standings: &[Standing]) -> Vec<Ope
 }
 
 pub fn of(store: &Store, saved: &Saved) -> Result<Vec<OpenQuestion>> {
+    Ok([about_edits(store, saved)?, about_steps(store, saved)?, about_held_rows(store, saved)?].concat())
+}
+
+pub fn about_edits(store: &Store, saved: &Saved) -> Result<Vec<OpenQuestion>> {
+    let conflicts = &saved.version.workflow.conflicts;
+    if conflicts.is_empty() {
+        return Ok(Vec::new());
+    }
+    let versions = store.library().history(&saved.id)?.versions;
+    Ok(conflicts.iter().map(|conflict| Graph::new(&versions).question(conflict)).collect())
+}
+
+/// The workflow's last run, if it has halted rows.
+fn halted_run(store: &Store, saved: &Saved) -> Result<Option<String>> {
+    let Some(run) = store.runs().last_of(&saved.id)? else { return Ok(None) };
+    Ok(store.runs().list()?.iter().any(|listed| listed.id == run && listed.counts.halted > 0).then_some(run))
+}
+
+fn about_held_rows(store: &Store, saved: &Saved) -> Result<Vec<OpenQuestion>> {
+    let Some(run) = halted_run(store, saved)? else { return Ok(Vec::new()) };
+    let mut held = BTreeMap::<_, Vec<String>>::new();
+    for row in store.runs().report(&run)?.rows {
+        if let Some(resemblance) = row.result.resembles {
+            held.entry(resemblance).or_default().push(format!("Row {}: {}", row.line, clip(&row.label, 80)));
+        }
+    }
+    let step =
+        saved.version.workflow.steps.iter().position(|step| step.write.is_some()).unwrap_or_default() + 1;
+    Ok(held
+        .iter()
+        .map(|(resemblance, labels)| questions::same_row::question(&run, resemblance, step, labels))
+        .collect())
+}
+
+fn about_steps(store: &Store, saved: &Saved) -> Result<Vec<OpenQuestion>> {
     let workflow = &saved.version.workflow;
     if !questions::may_arise(workflow) {
         return Ok(questions::open(workflow, Vec::new(), |_, _| true));
     }
     let (mut sheets, mut waiting) = (Vec::new(), Vec::new());
-    if let Some(run) = store.runs().last_of(&saved.id)?
-        && store.runs().list()?.iter().any(|listed| listed.id == run && listed.counts.halted > 0)
-    {
+    if let Some(run) = halted_run(store, saved)? {
         let job = store.runs().job(&run)?;
         waiting = vec![true; job.rows.len()];
         for row in store.runs().report(&run)?.rows {

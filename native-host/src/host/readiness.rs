@@ -48,7 +48,8 @@ fn alone(job: &Job, row: usize) -> Job {
     let group = (lines.len() > 1).then_some(0);
     let rows = lines.iter().map(|line| JobRow { group, ..job.rows[line - 1].clone() }).collect();
     let groups = group.map(|_| (1..=lines.len()).collect()).into_iter().collect();
-    Job { rows, groups, notes: Vec::new(), ..job.clone() }
+    // By itself it would look like a correction of the rows that it leaves out.
+    Job { rows, groups, notes: Vec::new(), from_sheet: false, ..job.clone() }
 }
 
 /// The job to rehearse, or what can be said without one.
@@ -97,7 +98,7 @@ pub async fn find_out(host: &Arc<Host>, workflow: String, file: Upload) -> Resul
     };
     let (events, mut heard) = mpsc::unbounded_channel();
     let caller = Caller { events: Some(events), stop: stop.clone(), is_quiet: true, ..Caller::default() };
-    runs::drive(host, caller, move |store| Ok((saved, store.runs().start(&job)?))).await?;
+    runs::drive(host, caller, None, move |store| Ok((saved, store.runs().start(&job)?))).await?;
     let Some(Response::Began(run)) = heard.recv().await else { return Ok(Readiness::Untried) };
     let conclude = move |store: &Store| {
         let row = store.runs().report(&run)?.rows.into_iter().next().context("The rehearsal had no row.")?;

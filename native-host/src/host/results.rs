@@ -1,13 +1,16 @@
 //! A run's rows with what became of each.
 
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use mimic_shared::run::RowResult;
 use mimic_shared::wire_name;
-use mimic_sheet::{Row, Sheet, results_cells, results_csv, results_workbook, write_results};
+use mimic_sheet::{Row, Sheet, keep_aside, results_cells, results_csv, results_workbook, write_results};
 use mimic_store::{Job, JobRow, Store};
+
+/// The columns that say how a row went. Later results replace them.
+const VERDICT: [&str; 4] = ["status", "reason", "evidence", "message"];
 
 pub struct Results {
     sheet: Sheet,
@@ -19,7 +22,7 @@ impl Results {
     /// A row without a result gets empty cells.
     pub fn new(sheet: Sheet, results: &[RowResult]) -> Self {
         let outputs: BTreeSet<&String> = results.iter().flat_map(|result| result.outputs.keys()).collect();
-        let own = ["status", "reason", "evidence", "message"].map(str::to_owned);
+        let own = VERDICT.map(str::to_owned);
         let columns = own.into_iter().chain(outputs.iter().copied().cloned()).collect();
         let mut cells = vec![Vec::new(); sheet.rows.len()];
         for result in results {
@@ -57,8 +60,10 @@ impl Results {
         results_cells(&self.sheet, &self.columns, &self.cells)
     }
 
-    pub fn save(&self, path: &Path) -> Result<()> {
-        write_results(path, &self.sheet, &self.columns, &self.cells)
+    /// Gives the new name of the file that was there, if that had anything which these results lack.
+    pub fn save(&self, path: &Path) -> Result<Option<PathBuf>> {
+        let kept = keep_aside(path, &self.csv(), &VERDICT)?;
+        write_results(path, &self.sheet, &self.columns, &self.cells).map(|()| kept)
     }
 }
 

@@ -15,7 +15,7 @@ use tokio::sync::{mpsc, watch};
 
 use super::calls::Caller;
 use super::wire::Response;
-use super::{Host, blocking, job, notification, source};
+use super::{Host, blocking, job, notification, sharing, source, undo};
 use crate::settings;
 
 pub async fn start(host: &Arc<Host>, mut request: RunRequest, caller: Caller) -> Result<()> {
@@ -26,13 +26,12 @@ pub async fn start(host: &Arc<Host>, mut request: RunRequest, caller: Caller) ->
         request.options.folder = request.options.folder.or_else(|| source::folder(file));
     }
     super::readiness::give_way(host).await;
-    let (is_from_panel, keeper) = (caller.events.is_none(), Arc::clone(host));
+    let (workflow, is_from_panel, keeper) =
+        (request.workflow.clone(), caller.events.is_none(), Arc::clone(host));
     let open = move |store: &Store| {
         let saved = store.library().get(&request.workflow)?;
-        let run = store.runs().start(&job::build(&saved, &request.rows, &request.options)?)?;
-        let job = run.job();
-        let is_incomplete = job.has_secrets || store.runs().job(run.id())?.needs_sheet();
-        keeper.state().sheet = is_incomplete.then(|| (run.id().to_owned(), request.rows.clone()));
+        let run = store.runs().begin(job::build(&saved, &request.rows, &request.options)?)?;
+        keep_sheet(&keeper, store, &run, request.rows.clone())?;
         if let Rows::File { file } = request.rows
             && is_from_panel
         {
@@ -43,7 +42,14 @@ pub async fn start(host: &Arc<Host>, mut request: RunRequest, caller: Caller) ->
         }
         Ok((saved, run))
     };
-    drive(host, caller, open).await
+    drive(host, caller, Some(workflow), open).await
+}
+
+/// Keeps the rows in memory, if the database can't have all of their cells.
+fn keep_sheet(host: &Host, store: &Store, run: &Run, rows: Rows) -> Result<()> {
+    let is_incomplete = run.job().has_secrets || store.runs().job(run.id())?.needs_sheet();
+    host.state().sheet = is_incomplete.then(|| (run.id().to_owned(), rows));
+    Ok(())
 }
 
 /// The rows of a run that can't do without them, from memory or from where they came from.
@@ -56,12 +62,28 @@ async fn rows_again(host: &Arc<Host>, run: &str, job: &Job) -> Option<Rows> {
     Some(Rows::File { file: Upload { worksheet, ..source::read_link(host, &address).await.ok()? } })
 }
 
-pub async fn resume(host: &Arc<Host>, run: String, caller: Caller) -> Result<()> {
+pub async fn resume(host: &Arc<Host>, run: String, mut file: Option<Upload>, caller: Caller) -> Result<()> {
     let id = run.clone();
     let job = host.with_store(move |store| store.runs().job(&id)).await?;
-    let rows = if job.needs_sheet() { rows_again(host, &run, &job).await } else { None };
+    if let Some(file) = file.as_mut().filter(|file| file.base64.is_empty())
+        && let Some(link) = &file.link
+    {
+        *file = Upload { worksheet: file.worksheet.clone(), ..source::read_link(host, link).await? };
+    }
+    let rows = if job.needs_sheet() && file.is_none() { rows_again(host, &run, &job).await } else { None };
+    let (workflow, keeper) = (job.workflow.clone(), Arc::clone(host));
     let open = move |store: &Store| {
         let saved = store.library().get(&job.workflow)?;
+        if let Some(file) = file {
+            let corrected = job::corrected(&job, &saved, file.clone())?;
+            job::check_resumable(
+                &Job { origin: job.origin, writes: job.writes, rows: Vec::new(), ..corrected.clone() },
+                &saved,
+            )?;
+            let run = store.runs().resume_corrected(&run, corrected)?;
+            keep_sheet(&keeper, store, &run, Rows::File { file })?;
+            return Ok((saved, run));
+        }
         job::check_resumable(&job, &saved)?;
         let again = match rows {
             // A column that an answer has set aside is no input to be mapped.
@@ -70,7 +92,10 @@ pub async fn resume(host: &Arc<Host>, run: String, caller: Caller) -> Result<()>
                 options.columns.retain(|input, _| saved.version.workflow.columns().any(|own| own == input));
                 Some(job::build(&saved, &rows, &options)?)
             }
-            None if !job.needs_sheet() && job::has_other_inputs(&job, &saved.version.workflow) => {
+            None if !job.needs_sheet()
+                && job.undoes.is_none()
+                && job::has_other_inputs(&job, &saved.version.workflow) =>
+            {
                 Some(job::refit(&job, &saved)?)
             }
             None => None,
@@ -78,7 +103,19 @@ pub async fn resume(host: &Arc<Host>, run: String, caller: Caller) -> Result<()>
         let again = again.map(|again| Job { private: job.private.clone(), ..again });
         Ok((saved, store.runs().resume_with(&run, again.as_ref())?))
     };
-    drive(host, caller, open).await
+    drive(host, caller, Some(workflow), open).await
+}
+
+pub async fn undo(host: &Arc<Host>, run: String, dry_run: bool, caller: Caller) -> Result<()> {
+    let id = run.clone();
+    let workflow = host.with_store(move |store| Ok(store.runs().job(&id)?.workflow)).await?;
+    let is_from_panel = caller.events.is_none();
+    let open = move |store: &Store| {
+        let mut job = undo::job(store, &run, dry_run)?;
+        job.options.attended = is_from_panel;
+        Ok((store.library().get(&job.workflow)?, store.runs().begin(job)?))
+    };
+    drive(host, caller, Some(workflow), open).await
 }
 
 pub fn hold(host: &Host, hold: Hold) -> Result<()> {
@@ -101,9 +138,11 @@ pub fn advise(host: &Host, advice: Advice) -> Result<()> {
     Ok(())
 }
 
+/// `synced` is the workflow to exchange with the shared folder, before the run is opened and once it has ended.
 pub(super) async fn drive(
     host: &Arc<Host>,
     caller: Caller,
+    synced: Option<String>,
     open: impl FnOnce(&Store) -> Result<(Saved, Run)> + Send + 'static,
 ) -> Result<()> {
     host.check_version()?;
@@ -113,13 +152,17 @@ pub(super) async fn drive(
     let hold = watch::Sender::new(Hold::Free);
     host.state().hold = hold.clone();
     let (home, access, given) = (host.home.clone(), caller.access.clone(), caller.secrets.clone());
+    let syncs = synced.is_some();
     let (store, settings, (saved, run), model, (secrets, mut warnings)) = host
         .with_store(move |store| {
             let settings = settings::load(&home)?;
+            let news = synced.map(|workflow| sharing::sync_before_run(store, &workflow)).transpose()?;
             let (saved, run) = open(store)?;
+            let saved = undo::workflow_for(run.job(), saved);
             let meter = Meter { store: store.clone(), purpose: "heal", run: Some(run.id().to_owned()) };
             let model = Client::configured(&home, &settings, access, meter);
-            let secrets = given.for_run(&home, store, &saved, &run.job().options.origins)?;
+            let mut secrets = given.for_run(&home, store, &saved, &run.job().options.origins)?;
+            secrets.1.extend(news.into_iter().flatten());
             if let Err(error) = settings::prune(store, &settings) {
                 tracing::warn!("Can't prune old runs: {error:#}");
             }
@@ -151,6 +194,7 @@ pub(super) async fn drive(
         .clone()
         .or_else(sentry::dsn_from_env)
         .and_then(|dsn| Sentry::new(&dsn).inspect_err(|error| warnings.push(error.to_string())).ok());
+    let sync_after = syncs.then(|| (store.clone(), saved.id.clone()));
     let batch = Batch {
         secrets,
         sentry,
@@ -180,6 +224,13 @@ pub(super) async fn drive(
         }
     };
     let emit = move |event: RunEvent| {
+        if let (RunEvent::Summary(_), Some((store, workflow))) = (&event, &sync_after)
+            && let Err(error) = sharing::sync_for_run(store, workflow)
+        {
+            pass_on(RunEvent::Warning {
+                message: format!("Your other computers haven't heard of this run yet. {error:#}"),
+            });
+        }
         pass_on(event);
         warnings.drain(..).for_each(|message| pass_on(RunEvent::Warning { message }));
     };

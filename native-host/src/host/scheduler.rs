@@ -151,6 +151,7 @@ async fn run(host: &Arc<Host>, Schedule { id, mut request, approved, .. }: Sched
         "The steps that delete or pay have changed since you approved them. Add the schedule again."
     );
     request.options.yes &= !held.is_empty();
+    request.options.scheduled = true;
     let (events, mut news) = mpsc::unbounded_channel();
     let follow = async {
         let mut summary = Summary::default();

@@ -104,8 +104,9 @@ async fn fetch(host: &Host, address: &str) -> Result<(String, String)> {
     Ok((name, base64))
 }
 
-/// A path as file managers copy it.
-pub fn path_of(link: &str) -> Result<PathBuf> {
+/// A path as file managers copy it. `None` if it isn't whole.
+pub fn whole_path(link: &str) -> Option<PathBuf> {
+    let link = link.trim().trim_matches(['"', '\'']);
     let path = match (link.strip_prefix("~/"), std::env::home_dir()) {
         _ if link.starts_with("file:") => {
             Url::parse(link).ok().and_then(|url| url.to_file_path().ok()).unwrap_or_default()
@@ -113,7 +114,12 @@ pub fn path_of(link: &str) -> Result<PathBuf> {
         (Some(rest), Some(home)) => home.join(rest),
         _ => Path::new(link).to_owned(),
     };
-    ensure!(path.is_absolute(), "Give the file's whole path, or an address that starts with https://.");
+    path.is_absolute().then_some(path)
+}
+
+pub fn path_of(link: &str) -> Result<PathBuf> {
+    let path =
+        whole_path(link).context("Give the file's whole path, or an address that starts with https://.")?;
     ensure!(!path.exists() || path.is_file(), "{} is not a file.", path.display());
     Ok(path)
 }

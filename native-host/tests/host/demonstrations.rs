@@ -255,7 +255,7 @@ fn an_export_says_what_it_includes_and_can_leave_page_text_out() {
         let said = program::printed(desk.folder.path(), &[&["export", "--out", "out.json"], flags].concat());
         (said, fs::read_to_string(desk.folder.path().join("out.json")).unwrap())
     };
-    let (said, bare) = export(&["--no-page-text"]);
+    let (said, bare) = export(&["--no-page-text", "--no-rows"]);
     assert!(
         said.contains("no demonstration") && bare.contains("\"format\": 1") && !bare.contains("Oslo"),
         "{said}"

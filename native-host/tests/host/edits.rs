@@ -115,7 +115,7 @@ fn a_finished_row_stays_finished_however_its_date_is_written() {
     assert_eq!(standings(&["03/04/2027", "04/03/2027"]), "done changed");
     assert_eq!(standings(&["2027-04-03", "2027-03-04"]), "done changed");
     machine.complete(&job_of(&machine, &["25/12/2027"], None).unwrap());
-    assert_eq!(standings(&["2027-12-25", "2027-04-03"]), "done done");
+    assert_eq!(standings(&["2027-04-03", "2027-12-25"]), "done done");
     machine.library().rollback(NAME, "1").unwrap();
     assert_eq!(standings(&["03/04/2027", "25/12/2027"]), "done done");
 }

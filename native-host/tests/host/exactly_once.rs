@@ -208,7 +208,7 @@ fn settling_any_report_of_an_uncertain_row_settles_them_all() {
             assert_eq!(m.runs().report("r2").unwrap().rows[1].result.writes, ["POST /pay"]);
             assert_eq!(
                 m.runs().start(&job).unwrap().standing(2),
-                Standing::Uncertain { run: "r1".into(), row: 1 }
+                Standing::Uncertain { run: mimic_store::RunId(1), row: 1 }
             );
             m.ledger().settle(named, row, done).unwrap();
             assert_eq!((m.statuses("r1"), m.statuses("r2")), (vec![status], vec![Done, status]));
@@ -242,7 +242,8 @@ fn no_history_writes_a_row_twice() {
                 m.runs().resume(&runs[random.usize(..runs.len())]).unwrap()
             } else {
                 random.shuffle(&mut rows);
-                m.runs().start(&m.sheet(&format!("Invoice,Note {}", rows.join(" ")))).unwrap()
+                let sheet = m.sheet(&format!("Invoice,Note {}", rows.join(" ")));
+                m.runs().start(&Job { may_overwrite: false, ..sheet }).unwrap()
             };
             let mut doubts = Vec::new();
             for row in (1..=rows.len()).filter(|&row| run.standing(row).is_pending()) {

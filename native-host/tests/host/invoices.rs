@@ -52,7 +52,7 @@ impl Machine {
     }
 
     /// A job over a sheet written as `Invoice,Amount INV-1,10 INV-2,20`. It uses every column, and the first
-    /// is the key.
+    /// names a record whose fields it may overwrite.
     pub fn sheet(&self, text: &str) -> Job {
         sheet(self, text)
     }
@@ -64,7 +64,13 @@ impl Machine {
             match run.standing(row) {
                 Standing::New | Standing::Changed => write(&run, row, Status::Done),
                 Standing::Done { .. } => run.finish(&RowResult::new(row, Status::Skipped)).unwrap(),
-                Standing::Uncertain { .. } => run.finish(&RowResult::new(row, Status::Uncertain)).unwrap(),
+                Standing::Held | Standing::Unfinished { .. } => {
+                    let resembles = run.earlier(row).map(|earlier| earlier.resemblance.clone());
+                    run.finish(&RowResult { resembles, ..RowResult::new(row, Status::Halted) }).unwrap();
+                }
+                Standing::Uncertain { .. } | Standing::UncertainElsewhere => {
+                    run.finish(&RowResult::new(row, Status::Uncertain)).unwrap();
+                }
             }
         }
         run.id().to_owned()
@@ -111,6 +117,7 @@ pub fn sheet(store: &Store, text: &str) -> Job {
         origin: ORIGIN.to_owned(),
         writes: true,
         keys: columns[..1].to_vec(),
+        may_overwrite: true,
         from_sheet: true,
         rows: lines.zip(2..).map(row).collect(),
         inputs: columns.clone(),
@@ -135,13 +142,15 @@ pub fn standings(run: &Run) -> String {
         Standing::New => "new",
         Standing::Changed => "changed",
         Standing::Done { .. } => "done",
-        Standing::Uncertain { .. } => "uncertain",
+        Standing::Held => "held",
+        Standing::Unfinished { .. } => "unfinished",
+        Standing::Uncertain { .. } | Standing::UncertainElsewhere => "uncertain",
     };
     (1..=run.job().rows.len()).map(word).collect::<Vec<_>>().join(" ")
 }
 
 pub fn done_by(by: &str) -> Standing {
-    Standing::Done { by: by.to_owned() }
+    Standing::Done { by: by.into() }
 }
 
 #[track_caller]

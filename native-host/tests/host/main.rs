@@ -1,6 +1,7 @@
 //! The store, the host and the command line together, with no browser.
 
 mod commands;
+mod corrections;
 mod demonstrations;
 mod edits;
 mod exactly_once;
@@ -21,4 +22,6 @@ mod rescue;
 mod same_row;
 mod schedules;
 mod shared_database;
+mod shared_folder;
 mod sync;
+mod three_homes;

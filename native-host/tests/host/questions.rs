@@ -319,7 +319,7 @@ fn a_private_column_is_never_the_key_of_a_look_up_or_the_reason_for_a_branch() {
         csv,
         does("Rivets").types("Courier", "Overnight").saves(&[("item", "Rivets")]),
     );
-    let kept = office.store.transfer().export_with(&[], true).unwrap().text;
+    let kept = office.store.transfer().export(&[]).unwrap();
     assert!(kept.contains("Overnight") && !kept.contains("walnut") && !kept.contains("pecan"));
 }
 

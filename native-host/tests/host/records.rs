@@ -53,15 +53,15 @@ fn a_record_is_the_same_with_blank_keys_and_changes_as_a_whole() {
     let m = grouped();
     m.ledger().settle(&m.crash(&sheet(&m, "Invoice,Item A-1,bolt A-1,nail"), 1), 1, true).unwrap();
     assert_eq!(m.standings(&sheet(&m, "Invoice,Item B-2,nut A-1,bolt ,nail")), "new done done");
-    assert_eq!(m.standings(&sheet(&m, "Invoice,Item A-1,bolt A-1,screw")), "changed changed");
-    assert_eq!(m.standings(&sheet(&m, "Invoice,Item A-1,bolt A-1,nail A-1,nut")), "changed changed changed");
+    assert_eq!(m.standings(&sheet(&m, "Invoice,Item A-1,bolt A-1,screw")), "held held");
+    assert_eq!(m.standings(&sheet(&m, "Invoice,Item A-1,bolt A-1,nail A-1,nut")), "held held held");
 }
 
 #[test]
 fn a_record_with_one_more_identical_line_is_not_the_finished_one() {
     let m = grouped();
     m.complete(&sheet(&m, "Invoice,Item A-1,bolt"));
-    assert_eq!(m.standings(&sheet(&m, "Invoice,Item A-1,bolt A-1,bolt")), "changed changed");
+    assert_eq!(m.standings(&sheet(&m, "Invoice,Item A-1,bolt A-1,bolt")), "held held");
 }
 
 #[test]

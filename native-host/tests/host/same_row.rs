@@ -13,7 +13,10 @@ fn using(inputs: &[&str], job: &Job) -> Job {
 }
 
 fn once_per(machine: &Machine, column: &str) {
-    machine.ledger().set_repeat(NAME, Repeat { once_per: vec![column.to_owned()], due_after: None }).unwrap();
+    machine
+        .ledger()
+        .set_repeat(NAME, Repeat { once_per: vec![column.to_owned()], ..Repeat::default() })
+        .unwrap();
 }
 
 #[test]
@@ -131,7 +134,7 @@ fn once_per_columns_replace_the_inputs() {
     m.complete(&m.sheet("Email,Text a@x,hi"));
     once_per(&m, "Email");
     assert_eq!(m.ledger().repeat(NAME).unwrap().once_per, ["Email"]);
-    assert!(!m.transfer().export(&[]).unwrap().contains("Email"));
+    assert!(!m.transfer().export(&[]).unwrap().contains("once_per"));
     let job = m.sheet("Email,Text a@x,bye b@x,hi b@x,bye ,one ,two");
     let run = m.runs().start(&job).unwrap();
     assert_eq!(standings(&run), "done new done new new");
@@ -163,7 +166,7 @@ fn finished_rows_fall_due_again_and_uncertain_ones_never() {
     write(&run, 2, Status::Uncertain);
     drop(run);
     let due_after =
-        |period| m.ledger().set_repeat(NAME, Repeat { once_per: Vec::new(), due_after: Some(period) });
+        |period| m.ledger().set_repeat(NAME, Repeat { due_after: Some(period), ..Repeat::default() });
     due_after(Duration::from_secs(3600)).unwrap();
     assert_eq!(m.standings(&job), "done uncertain");
     due_after(Duration::from_nanos(1)).unwrap();
@@ -171,26 +174,18 @@ fn finished_rows_fall_due_again_and_uncertain_ones_never() {
     assert_eq!(standings(&m.runs().resume("r1").unwrap()), "done uncertain");
 }
 
-/// Who overtakes each row of the sheet, or a dash.
-fn overtakers(machine: &Machine, sheet: &str) -> Vec<String> {
-    let run = machine.runs().start(&machine.sheet(sheet)).unwrap();
-    (1..=run.job().rows.len()).map(|row| run.overtaken_by(row).unwrap_or("-").to_owned()).collect()
-}
-
 #[test]
-fn a_finished_row_says_who_gave_its_record_other_values_afterwards() {
+fn a_finished_row_runs_again_once_another_has_overwritten_its_record() {
     let m = Machine::taught();
-    let first = "Invoice,Amount 1,10 2,20";
-    m.complete(&m.sheet(first));
-    assert_eq!(overtakers(&m, first), ["-", "-"]);
-    assert_eq!(overtakers(&m, "Invoice,Amount 1,12 1,10 2,20 2,22"), ["-", "row 2", "-", "-"]);
-
-    let later = format!("run {}", m.complete(&m.sheet("Invoice,Amount 1,12")));
-    assert_eq!(m.standings(&m.sheet(first)), "done done");
-    assert_eq!(overtakers(&m, first), [&later, "-"]);
-    assert_eq!(overtakers(&m, "Invoice,Amount 1,12 1,10"), ["-", &later]);
-    assert_eq!(overtakers(&m, "Invoice,Amount 1,10 1,12"), ["-", "-"]);
-
-    m.complete(&again(&m.sheet(first)));
-    assert_eq!(overtakers(&m, first), ["-", "-"]);
+    let first = m.sheet("Invoice,Amount 1,10 2,20");
+    m.complete(&first);
+    assert_eq!(m.standings(&first), "done done");
+    assert_eq!(m.standings(&m.sheet("Invoice,Amount 1,12 1,10 2,20 2,22")), "changed changed done changed");
+    m.complete(&m.sheet("Invoice,Amount 1,12"));
+    assert_eq!(m.standings(&first), "changed done");
+    assert_eq!(m.standings(&m.sheet("Invoice,Amount 1,12 1,10")), "done changed");
+    assert_eq!(m.standings(&m.sheet("Invoice,Amount 1,10 1,12")), "done done");
+    assert_eq!(m.standings(&Job { may_overwrite: false, ..first.clone() }), "done done");
+    m.complete(&first);
+    assert_eq!(m.standings(&first), "done done");
 }

@@ -147,9 +147,9 @@ fn a_newer_database_is_refused_even_by_a_process_that_has_it_open() {
         .unwrap();
     let transaction = newer.begin_write().unwrap();
     let meta = redb::TableDefinition::<&str, &[u8]>::new("meta");
-    transaction.open_table(meta).unwrap().insert("format", &*rmp_serde::to_vec(&2).unwrap()).unwrap();
+    transaction.open_table(meta).unwrap().insert("format", &*rmp_serde::to_vec(&3).unwrap()).unwrap();
     transaction.commit().unwrap();
-    assert_refused(open(machine.folder.path()), "it has format 2");
+    assert_refused(open(machine.folder.path()), "it has format 3");
     assert_refused(machine.library().teach(NAME, workflow()), "Update Mimic");
 }
 

@@ -3,8 +3,11 @@
 use std::collections::BTreeSet;
 use std::fmt::Write;
 
+use mimic::host::{edit, review};
 use mimic_shared::export::{Cause, Heal, Healer};
-use mimic_store::IMPORT_LIMIT;
+use mimic_shared::protocol::panel::{Amendment, Edit};
+use mimic_shared::run::Status;
+use mimic_store::{Contents, IMPORT_LIMIT, Job};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
@@ -93,24 +96,118 @@ fn a_descendant_fast_forwards_and_an_ancestor_or_repeat_changes_nothing() {
     let old = desk.transfer().export(&[]).unwrap();
     desk.describe("newer");
     let said = send(&desk, &laptop);
-    assert!(said.contains("Updated") && said.contains("doesn't know which rows"), "{said}");
+    assert!(said.contains("Updated") && said.contains("doesn't say which rows"), "{said}");
     assert!(send(&desk, &laptop).contains("already up to date"));
     assert!(laptop.transfer().import(old.as_bytes()).unwrap()[0].contains("already up to date"));
     assert_eq!(laptop.transfer().export(&[]).unwrap(), desk.transfer().export(&[]).unwrap());
 }
 
+fn edit(machine: &Machine, step: usize, change: Edit) {
+    edit::steps(machine, NAME, step, step, &change).unwrap();
+}
+
+fn name_step(machine: &Machine, step: usize, text: &str) {
+    edit(machine, step, Edit::Describe { text: text.to_owned() });
+}
+
+fn intents(machine: &Machine) -> Vec<String> {
+    machine.library().get(NAME).unwrap().version.workflow.steps.into_iter().map(|step| step.intent).collect()
+}
+
 #[test]
-fn a_fork_keeps_both_sides() {
+fn edits_on_two_machines_are_merged() {
     let (desk, laptop) = pair();
-    desk.describe("desk");
+    name_step(&desk, 1, "desk");
+    edit(&desk, 3, Edit::Delete);
+    name_step(&laptop, 2, "laptop");
     laptop.describe("laptop");
-    let said = send(&desk, &laptop);
-    assert!(said.contains("fork") && said.contains("roll back to version 3"), "{said}");
-    assert_eq!(description(&laptop), "laptop");
-    assert!(send(&desk, &laptop).contains("already up to date"));
+    assert!(send(&desk, &laptop).contains("has the edits of both"));
+    assert_eq!(
+        (intents(&laptop), description(&laptop)),
+        (vec!["desk".to_owned(), "laptop".to_owned()], "laptop".to_owned())
+    );
+    assert_eq!(review::of(&laptop, NAME).unwrap().questions, []);
     send(&laptop, &desk);
     assert_eq!(desk.library().get(NAME).unwrap(), laptop.library().get(NAME).unwrap());
-    assert_eq!(laptop.library().rollback(NAME, "3").unwrap().version.workflow.description, "desk");
+}
+
+#[test]
+fn a_real_conflict_is_a_question_that_rows_wait_for() {
+    for wanted in ["desk", "laptop"] {
+        let (desk, laptop) = pair();
+        name_step(&desk, 1, "desk");
+        name_step(&desk, 2, "only desk");
+        name_step(&laptop, 1, "laptop");
+        name_step(&laptop, 3, "only laptop");
+        assert!(send(&desk, &laptop).contains("has a question"));
+        let problem = || {
+            let workflow = laptop.library().get(NAME).unwrap().version.workflow;
+            mimic_engine::Inspection::new(&workflow, &laptop.sheet("Invoice 1")).problem(1)
+        };
+        assert!(problem().unwrap().contains("Which change stands?"));
+        let [question] = &review::of(&laptop, NAME).unwrap().questions[..] else {
+            panic!("not one question")
+        };
+        let option =
+            question.options.iter().find(|option| option.examples.concat().contains(&format!("({wanted})")));
+        edit::amend(&laptop, NAME, &Amendment::Answer { decision: option.unwrap().decision.clone() })
+            .unwrap();
+        assert_eq!(problem(), None);
+        send(&laptop, &desk);
+        assert_eq!(intents(&desk), [wanted, "only desk", "only laptop"]);
+        assert_eq!(review::of(&desk, NAME).unwrap().questions, []);
+    }
+}
+
+#[test]
+fn finished_and_uncertain_rows_travel_unless_they_are_left_out() {
+    let (desk, laptop) = pair();
+    let job = desk.sheet("Invoice,Amount INV-1,10 INV-2,20 INV-3,30");
+    desk.complete(&desk.sheet("Invoice,Amount INV-1,10"));
+    let crashed = desk.crash(&job, 2);
+    let bare = desk.transfer().export_with(&[], Contents { page_text: true, rows: false }).unwrap().text;
+    laptop.transfer().import(bare.as_bytes()).unwrap();
+    assert_eq!(laptop.standings(&job), "new new new");
+
+    let file = desk.transfer().export(&[]).unwrap();
+    assert!(!file.contains("INV-"));
+    assert!(
+        laptop.transfer().inspect(file.as_bytes()).unwrap()[0]
+            .effect
+            .contains("Marks 1 row as done and 1 row as uncertain")
+    );
+    assert_eq!(laptop.standings(&job), "new new new");
+    assert!(send(&desk, &laptop).contains("Marked 1 row as done and 1 row as uncertain"));
+    assert_eq!(laptop.standings(&job), "done uncertain new");
+
+    laptop.ledger().settle(&laptop.complete(&job), 2, true).unwrap();
+    send(&laptop, &desk);
+    assert_eq!((&*desk.standings(&job), desk.statuses(&crashed)[1]), ("done done done", Status::Done));
+
+    desk.ledger().settle("r1", 1, false).unwrap();
+    desk.transfer().import(file.as_bytes()).unwrap();
+    assert!(send(&desk, &laptop).contains("1 row as to do again"));
+    assert_eq!([desk.standings(&job), laptop.standings(&job)], ["new done done"; 2]);
+}
+
+#[test]
+fn a_file_gives_no_way_to_guess_a_private_cell() {
+    let rows_of = |secrets: &str| {
+        let (desk, laptop) = pair();
+        let job = Job {
+            private: vec!["Salary".to_owned()],
+            ..desk.sheet(&format!("Invoice,Salary,Note A-1,{secrets} A-2,7,x"))
+        };
+        desk.complete(&job);
+        send(&desk, &laptop);
+        assert_eq!(laptop.standings(&job), "held held");
+        let mut file: Value = serde_json::from_str(&desk.transfer().export(&[]).unwrap()).unwrap();
+        let tables = file["workflows"][0]["rows"].take();
+        let rows = tables.as_array().unwrap().iter().flat_map(|table| table["rows"].as_array().unwrap());
+        rows.map(|row| ["cells", "sketches", "beside"].map(|part| row[part].to_string()))
+            .collect::<BTreeSet<_>>()
+    };
+    assert_eq!(rows_of("5000,4111111111111111"), rows_of("6000,5500005555555559"));
 }
 
 #[test]
@@ -224,7 +321,7 @@ fn a_bad_file_is_refused_with_the_reason_and_changes_nothing() {
         (good[..good.len() / 2].into(), "truncated"),
         ("[1]".into(), "not a Mimic export"),
         (r#"{"kind":"mimic-workflows"}"#.into(), "format number"),
-        (r#"{"kind":"mimic-workflows","format":3,"flows":7}"#.into(), "newer Mimic: it has format 3"),
+        (r#"{"kind":"mimic-workflows","format":4,"flows":7}"#.into(), "newer Mimic: it has format 4"),
         (good.replace("/invoices", "/invoicez").into(), "checksum"),
         (with(step, json!({ "kind": "run_script" })), "unknown kind `run_script`"),
         (with(step, json!({ "kind": "person", "task": "", "script": "x" })), "unknown field `script`"),

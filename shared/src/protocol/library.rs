@@ -242,3 +242,29 @@ pub struct ReviewCue {
     pub says: String,
     pub supported: bool,
 }
+
+/// A workflow in a team's library.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+pub struct Published {
+    pub id: String,
+    pub name: String,
+    pub description: String,
+    pub updated: String,
+    /// The name of this machine's copy or fork.
+    pub yours: Option<String>,
+    pub has_update: bool,
+    /// What forking or updating would do.
+    pub arrival: Arrival,
+}
+
+/// What undoing a run would do to one of its rows.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+pub struct UndoRow {
+    pub line: usize,
+    pub label: String,
+    pub is_possible: bool,
+    /// What is put back, or why nothing can be.
+    pub effect: String,
+}

@@ -433,6 +433,20 @@ impl Purpose {
 }
 
 impl State {
+    /// As a sheet would have it.
+    pub fn text(&self) -> String {
+        match self {
+            Self::Text(text) => text.clone(),
+            Self::Ticked(is_on) => if *is_on { "yes" } else { "no" }.to_owned(),
+            Self::Chosen(labels) => labels.join("; "),
+        }
+    }
+
+    /// Whether it is a text with nothing in it, as an empty mask or an amount of 0.00 is.
+    pub fn is_blank(&self) -> bool {
+        matches!(self, Self::Text(text) if !text.contains(|c: char| c.is_alphanumeric() && c != '0'))
+    }
+
     /// Whether a field that was given this value still holds it. A page may trim it, change its case or
     /// write a number its own way once the field is left.
     pub fn survives_as(&self, now: &Self) -> bool {

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::discovery::{Ended, Goal, Leave, Unfinished};
 pub use super::edit::{Amendment, Edit, Meant};
 use super::forecast::{Forecast, Readiness};
-use super::library::{Arrival, RunListing, Savings};
+use super::library::{Arrival, Link, Published, RunListing, Savings, UndoRow};
 pub use super::library::{Difference, HeldRepairs, HistoryEntry, Listing, Review, ReviewStep};
 use crate::date::DateOrder;
 use crate::run::{Advice, Plan, Question, RowResult, Summary};
@@ -130,8 +130,19 @@ pub enum Call {
     Plan { request: RunRequest },
     /// → `done`, when the run has ended. Its events arrive meanwhile.
     Run { request: RunRequest },
-    /// → `done`, as for `run`.
-    Resume { run: String },
+    /// → `done`, as for `run`. `file` is the corrected sheet.
+    Resume {
+        run: String,
+        #[serde(default)]
+        #[cfg_attr(feature = "schema", ts(optional))]
+        file: Option<Upload>,
+    },
+    /// → `undo_plan`: what `undo` would do. It changes nothing.
+    PlanUndo { run: String },
+    /// → `done`, as for `run`. Puts back the values that the run replaced.
+    Undo { run: String, dry_run: bool },
+    /// → `shared`
+    Share { share: Share },
     /// → `done`. The run ends once a write that is under way has been answered.
     Stop,
     /// → `report`
@@ -145,6 +156,9 @@ pub enum Call {
         workflows: Vec<String>,
         #[serde(default)]
         no_page_text: bool,
+        /// Leaves out which rows are finished.
+        #[serde(default)]
+        no_rows: bool,
     },
     /// → `imported`
     Import { file: Upload },
@@ -247,6 +261,19 @@ pub enum Answer {
     Imported {
         messages: Vec<String>,
     },
+    /// `rows` are the first few that can be undone and that can't.
+    UndoPlan {
+        possible: usize,
+        impossible: usize,
+        rows: Vec<UndoRow>,
+    },
+    /// `syncs` says whether runs sync with the folder.
+    Shared {
+        folder: Option<String>,
+        syncs: bool,
+        published: Vec<Published>,
+        messages: Vec<String>,
+    },
     Table {
         file: Upload,
     },
@@ -274,6 +301,31 @@ pub struct Upload {
     #[serde(default)]
     #[cfg_attr(feature = "schema", ts(optional))]
     pub link: Option<String>,
+}
+
+/// What to do with the shared folder. `workflow` is a name or an id, here or among the published.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+#[serde(tag = "do", rename_all = "snake_case")]
+pub enum Share {
+    Look,
+    /// Makes it the team's library, without syncing with it.
+    Use {
+        folder: String,
+    },
+    Sync {
+        folder: String,
+    },
+    StopSyncing,
+    Publish {
+        workflow: String,
+    },
+    Fork {
+        workflow: String,
+    },
+    Update {
+        workflow: String,
+    },
 }
 
 /// Another tool's format.
@@ -364,6 +416,10 @@ pub struct RunOptions {
     /// Whether it works in a window of its own, and not in the active tab.
     #[cfg_attr(feature = "schema", ts(optional))]
     pub window: Option<bool>,
+    /// Whether the clock started it, perhaps while somebody is typing into the sheet.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[cfg_attr(feature = "schema", ts(skip))]
+    pub scheduled: bool,
 }
 
 /// What this browser's host is doing.
@@ -417,6 +473,12 @@ pub struct Report {
     /// Whether it was asked to try only some rows, and hasn't been resumed.
     #[serde(default)]
     pub trial: bool,
+    /// The run that it undoes.
+    #[serde(default)]
+    pub undoes: Option<String>,
+    /// The sheet, if it can be read again.
+    #[serde(default)]
+    pub link: Option<Link>,
     pub summary: Summary,
     /// While the run is going, only the rows that have a result.
     pub rows: Vec<ReportRow>,

@@ -3,8 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use crate::date::DateOrder;
+use crate::run::{Resemblance, Ruling};
 use crate::template::Template;
-use crate::workflow::{Condition, StepId};
+use crate::workflow::{Condition, Conflict, StepId};
 
 /// A question in `mimic questions --json`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -51,4 +52,8 @@ pub enum Decision {
     Dates { input: String, order: DateOrder },
     /// Whether every row is to change the same record.
     SameRecord { is_meant: bool },
+    /// Whether the rows that a run has held for this reason are finished ones. It makes no version.
+    HeldRows { run: String, resembling: Resemblance, ruling: Ruling },
+    /// Which of two computers' edits stand.
+    Conflict { conflict: Conflict, takes_other: bool },
 }

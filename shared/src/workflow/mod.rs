@@ -75,6 +75,18 @@ pub struct Workflow {
     /// The language that its pages declared, such as `de-CH`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub language: String,
+    /// Edits from two computers that disagree. No row runs until a person has chosen.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub conflicts: Vec<Conflict>,
+}
+
+/// Two versions, by id. Where they disagree, the workflow has the first one's edits for now.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema, ts_rs::TS))]
+#[serde(deny_unknown_fields)]
+pub struct Conflict {
+    pub kept: String,
+    pub other: String,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -316,6 +328,16 @@ impl Step {
     /// Whether this step's write saves what `other` enters.
     pub fn saves(&self, other: &Self) -> bool {
         self.write.as_ref().is_some_and(|write| self.id == other.id || write.holds.contains(&other.id))
+    }
+
+    /// Whether it sets a field that `write` saves, and doesn't say which record is meant.
+    pub fn sets_field_of(&self, write: &Self) -> bool {
+        let is_field = match self.action {
+            Action::Tick { .. } => self.id == write.id || !self.picks_record(),
+            Action::Type { .. } | Action::Choose { .. } => true,
+            _ => false,
+        };
+        is_field && write.saves(self) && self.each.is_none()
     }
 
     pub fn is_confirmed_by(&self, message: &Template) -> bool {

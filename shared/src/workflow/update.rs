@@ -34,6 +34,27 @@ impl Workflow {
             .unwrap_or_default()
     }
 
+    /// All the inputs that lead to the record of the last save, and none that is only a value to enter there.
+    pub fn record_inputs(&self) -> Vec<&str> {
+        let Some(place) = self.steps.iter().rposition(|step| step.write.is_some()) else { return Vec::new() };
+        let is_entered = |input: &&str| {
+            (0..place)
+                .any(|at| self.is_saved(at) && self.steps[at].action.inputs().any(|used| used == *input))
+        };
+        let shown = self.steps.iter().flat_map(|step| &step.identity).flat_map(|field| field.value.inputs());
+        let found = (0..=place).flat_map(|at| self.inputs_finding_at(at, place));
+        let all = self.start.path.inputs().chain(self.group_by.as_deref()).chain(found);
+        all.chain(shown.filter(|input| !is_entered(input))).collect()
+    }
+
+    /// Whether the demonstration's last save came from a form that showed a stored record.
+    pub fn edits_stored_record(&self) -> bool {
+        let last = self.steps.iter().rposition(|step| step.write.is_some());
+        last.is_some_and(|place| {
+            self.saves_to_record(place) || self.steps[..=place].iter().any(|step| step.prefilled > 0)
+        })
+    }
+
     fn inputs_finding_at(&self, at: usize, place: usize) -> Vec<&str> {
         let step = &self.steps[at];
         if step.each.is_some() || step.signs_in() {

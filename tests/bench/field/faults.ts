@@ -1,17 +1,17 @@
 // Plays the sites of tests/faults, and goes on after one that is wrong.
 
-import { FAULTS, OPEN_FAULTS, VARIANTS } from "../../faults/catalogue.ts";
+import { FAULTS, VARIANTS } from "../../faults/catalogue.ts";
 import type { Fault } from "../../faults/fault.ts";
 import { Runner } from "../../faults/runner.ts";
 import { Rig } from "../../rig/rig.ts";
 import { UsageError } from "./choice.ts";
 import { why } from "./why.ts";
 
-/** Takes names, kinds of variants, or `variants` for them all. Gives whether all but the open cases are right. */
+/** Takes names, kinds of variants, or `variants` for them all. Gives whether all are right. */
 export async function benchFaults(names: string[]): Promise<boolean> {
   const isCalled = ({ name, kind }: Fault, wanted: string) =>
     [name, kind, kind && "variants"].includes(wanted);
-  const all = [...FAULTS, ...VARIANTS, ...OPEN_FAULTS];
+  const all = [...FAULTS, ...VARIANTS];
   const unknown = names.find((name) => !all.some((fault) => isCalled(fault, name)));
   if (unknown) {
     const known = new Set(all.map(({ name, kind }) => kind ?? name));
@@ -25,7 +25,6 @@ export async function benchFaults(names: string[]): Promise<boolean> {
     const runner = await Runner.start(rig);
     const cases = await play(runner, "cases", FAULTS.filter(isWanted));
     const variants = await play(runner, "variants", VARIANTS.filter(isWanted));
-    await play(runner, "open cases, which Mimic doesn't promise yet,", OPEN_FAULTS.filter(isWanted));
     return cases && variants;
   } finally {
     await rig.close();

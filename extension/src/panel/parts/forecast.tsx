@@ -119,7 +119,16 @@ export function Standing({
       {plan.done > 0 && <p class="quiet">Finished rows are skipped.</p>}
       {again && <p>Finished rows count as new, and will be done a second time.</p>}
       {plan.changed > 0 && (
-        <p class="quiet">A changed row was done before with other values. It runs again.</p>
+        <p class="quiet">
+          A changed row's record has had other values. It runs if that only overwrites them, and otherwise
+          Mimic asks.
+        </p>
+      )}
+      {plan.held > 0 && (
+        <p>
+          {count(plan.held, "row")} {plan.held === 1 ? "is" : "are"} like a finished one. Mimic runs the
+          others, and then asks.
+        </p>
       )}
       {plan.uncertain > 0 && (
         <p>

@@ -3,7 +3,10 @@ import type { Feed } from "../feed.ts";
 import { count, dollars, duration, figure, STATUSES, when } from "../wording.ts";
 
 export function Progress({ feed, running, paused }: { feed: Feed; running: boolean; paused: boolean }) {
-  const counts = { ...feed.counts, halted: feed.counts.halted - feed.rehearsed - feed.unreached };
+  const counts = {
+    ...feed.counts,
+    halted: feed.counts.halted - feed.rehearsed - feed.unreached - feed.undone,
+  };
   const statuses = (Object.keys(STATUSES) as Status[]).filter((status) => counts[status] > 0);
   const { step, msLeft } = feed;
   const why =
@@ -33,6 +36,7 @@ export function Progress({ feed, running, paused }: { feed: Feed; running: boole
             {figure(counts[status])} {STATUSES[status].toLowerCase()}
           </span>
         ))}
+        {feed.undone > 0 && <span class="tag">{figure(feed.undone)} undone</span>}
         {feed.rehearsed > 0 && <span class="tag">{figure(feed.rehearsed)} rehearsed</span>}
         {feed.unreached > 0 && !running && <span class="tag">{figure(feed.unreached)} not run</span>}
       </p>
@@ -57,6 +61,7 @@ function headline(feed: Feed, troubled: number): string {
   if (feed.rehearsed > 0) return "Rehearsal finished";
   if (feed.trial && feed.unreached > 0) return "Trial finished";
   if (feed.unreached > 0 || feed.rows.some((row) => row?.reason === "stopped")) return "Stopped early";
+  if (troubled === 0 && feed.undone > 0) return "Undone";
   return troubled > 0 ? `${count(troubled, "row")} ${troubled === 1 ? "needs" : "need"} you` : "Finished";
 }
 

@@ -1,5 +1,6 @@
 import { ChevronLeft, ChevronRight } from "lucide-preact";
 import { useState } from "preact/hooks";
+import type { Reason } from "../../protocol.ts";
 import { type Feed, type FeedRow, needsAttention } from "../feed.ts";
 import { EVIDENCE, figure, STATUSES } from "../wording.ts";
 import { NearMatches } from "./near-matches.tsx";
@@ -7,6 +8,13 @@ import { ShowRow } from "./show-row.tsx";
 
 /** Only one page of rows is ever in the document, however long the sheet is. */
 const PAGE = 50;
+
+/** Rows that are halted, though nothing went wrong. */
+const UNUSUAL: Partial<Record<Reason, string>> = {
+  dry_run: "Rehearsed",
+  not_run: "Not run",
+  undone: "Undone",
+};
 
 type Settle = (row: number, done: boolean) => void;
 
@@ -16,7 +24,7 @@ type Props = { feed: Feed; running: boolean; onSettle: Settle; onShow?: Show };
 export function RowList({ feed, running, onSettle, onShow }: Props) {
   const [filtered, setFiltered] = useState(false);
   const [wantedPage, setPage] = useState(0);
-  const troubled = feed.counts.halted + feed.counts.uncertain - feed.rehearsed - feed.unreached;
+  const troubled = feed.counts.halted + feed.counts.uncertain - feed.rehearsed - feed.unreached - feed.undone;
   const onlyTroubled = filtered && troubled > 0;
   const rows = feed.rows.filter((row): row is FeedRow => !!row && (!onlyTroubled || needsAttention(row)));
   // During a run the newest result comes first, where it can be seen without scrolling.
@@ -98,8 +106,9 @@ function Row({
   const rehearsed = row.reason === "dry_run";
   const name = `Row ${row.line ?? "…"}`;
   const unreached = row.reason === "not_run";
+  const unusual = row.reason && UNUSUAL[row.reason];
   const detail = row.message || (row.evidence && EVIDENCE[row.evidence]);
-  const canBeDone = needsAttention(row);
+  const canBeDone = needsAttention(row) && row.reason !== "irreversible";
   const canBeToDo = row.status === "uncertain" || row.evidence === "person";
   return (
     <li class="row stack tight">
@@ -107,9 +116,7 @@ function Row({
         <p class="grow">
           <span class="quiet whole">{name}</span> <strong>{row.label}</strong>
         </p>
-        <span class={`tag ${rehearsed || unreached ? "" : row.status}`}>
-          {rehearsed ? "Rehearsed" : unreached ? "Not run" : STATUSES[row.status]}
-        </span>
+        <span class={`tag ${unusual ? "" : row.status}`}>{unusual ?? STATUSES[row.status]}</span>
       </div>
       {row.outcome && (
         <p>
@@ -123,13 +130,18 @@ function Row({
           {rehearsed ? "Would send" : "Went out"}: <code>{write}</code>
         </p>
       ))}
+      {Object.entries(row.before ?? {}).map(([field, value]) => (
+        <p key={field} class="quiet">
+          {field} was {value ? `“${value}”` : "empty"}.
+        </p>
+      ))}
       {Object.entries(row.outputs).map(([output, value]) => (
         <p key={output}>
           <span class="quiet">{output}:</span> {[value].flat().join("; ")}
         </p>
       ))}
       {row.wanted && <NearMatches run={run} row={row} />}
-      {onShow && canBeDone && row.status === "halted" && (
+      {onShow && canBeDone && row.status === "halted" && !row.resembles && (
         <ShowRow onShow={() => onShow(row.line ?? 0, row.label ?? "")} />
       )}
       {onSettle && (canBeDone || canBeToDo) && (

@@ -5,7 +5,7 @@ import { FileButton } from "./file-button.tsx";
 import { InlineForm } from "./form.tsx";
 import { TabChooser } from "./tab-chooser.tsx";
 
-const KINDS = ".csv,.tsv,.txt,.xlsx,.xlsm,.xls,.ods,.jsonl,.ndjson,.json";
+export const KINDS = ".csv,.tsv,.txt,.xlsx,.xlsm,.xls,.ods,.jsonl,.ndjson,.json";
 
 type Props = { busy: boolean; onRead(read: () => Promise<Sheet>): void };
 

@@ -12,8 +12,10 @@ import { IconButton } from "../parts/icon-button.tsx";
 import { KeyNote } from "../parts/key-note.tsx";
 import { Messages, Notice, Problem } from "../parts/notice.tsx";
 import { PracticeOffer, type PracticeProps } from "../parts/practice.tsx";
+import { Recipient } from "../parts/recipient.tsx";
 import { Schedules } from "../parts/schedules.tsx";
 import { Screen } from "../parts/screen.tsx";
+import { SharedFolder } from "../parts/shared-folder.tsx";
 import { SheetPicker, type SheetProps } from "../parts/sheet-picker.tsx";
 import { Switch } from "../parts/switch.tsx";
 import { WorkflowList } from "../parts/workflow-list.tsx";
@@ -120,6 +122,7 @@ function Shelf({ session, workflows }: { session: Session; workflows: Listing[] 
   const exchange = useAttempt();
   const [choosing, setChoosing] = useState(false);
   const [pageText, setPageText] = useState(true);
+  const [isOwn, setIsOwn] = useState(true);
   const [offered, setOffered] = useState<{ file: Upload; arrivals: Arrival[] }>();
   const [imported, setImported] = useState<string[]>([]);
   const inspect = (chosen: File): void =>
@@ -140,7 +143,7 @@ function Shelf({ session, workflows }: { session: Session; workflows: Listing[] 
   }
   const save = (ids: string[]): void =>
     exchange.start(async () => {
-      download(await call({ call: "export", workflows: ids, no_page_text: !pageText }));
+      download(await call({ call: "export", workflows: ids, no_page_text: !pageText, no_rows: !isOwn }));
       setChoosing(false);
     });
   return (
@@ -180,6 +183,7 @@ function Shelf({ session, workflows }: { session: Session; workflows: Listing[] 
           onChange={setPageText}
         />
       )}
+      {workflows.length > 0 && <Recipient isOwn={isOwn} onChange={setIsOwn} />}
       <Problem text={exchange.problem} />
       {offered && (
         <Arrivals
@@ -189,6 +193,7 @@ function Shelf({ session, workflows }: { session: Session; workflows: Listing[] 
         />
       )}
       <Messages messages={imported} />
+      <SharedFolder workflows={workflows} onChange={session.refresh} />
     </section>
   );
 }

@@ -1,9 +1,11 @@
 import { Pause, Play, RotateCw, Square, StepForward } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
-import type { Hold, Review } from "../../protocol.ts";
+import type { Hold, Review, Upload } from "../../protocol.ts";
 import { useAttempt, useLoaded } from "../attempt.ts";
 import type { Feed } from "../feed.ts";
+import { upload } from "../files.ts";
 import { call } from "../host.ts";
+import { FileButton } from "../parts/file-button.tsx";
 import { HealCard } from "../parts/heal-card.tsx";
 import { Notice, Problem } from "../parts/notice.tsx";
 import { OpenQuestions } from "../parts/open-questions.tsx";
@@ -12,6 +14,8 @@ import { QuestionCard } from "../parts/question.tsx";
 import { Results } from "../parts/results.tsx";
 import { RowList } from "../parts/row-list.tsx";
 import { Screen } from "../parts/screen.tsx";
+import { KINDS } from "../parts/sheet-sources.tsx";
+import { Undo } from "../parts/undo.tsx";
 import type { Addition } from "../recording-notes.ts";
 import type { Session } from "../session.ts";
 
@@ -41,8 +45,12 @@ export function Run({ session, feed, onRecord }: Props) {
   const questions =
     (answered ?? asked.value?.workflow)?.questions.filter(({ rows }) => waits && rows > 0) ?? [];
   useEffect(() => setAnswered(undefined), [running]);
+  const takeAnswer = (changed: Review): void => {
+    setAnswered(changed);
+    feed.refresh();
+  };
   const show =
-    isOver && listing
+    isOver && listing && !feed.undoes
       ? (line: number, label: string): Promise<void> =>
           onRecord({ to: listing.name, kind: "row", line, label })
       : undefined;
@@ -52,17 +60,20 @@ export function Run({ session, feed, onRecord }: Props) {
     goesOn && <GoOn feed={feed} disabled={activity.state !== "idle"} />
   );
   return (
-    <Screen title={listing?.name ?? "Run"} back={back} actions={actions}>
+    <Screen title={`${feed.undoes ? "Undo: " : ""}${listing?.name ?? "Run"}`} back={back} actions={actions}>
       {running && activity.question && (
         <QuestionCard key={activity.question.message} question={activity.question} />
       )}
-      {listing && <OpenQuestions workflow={listing.id} questions={questions} onAnswered={setAnswered} />}
-      {answered && questions.length === 0 && (
+      {listing && <OpenQuestions workflow={listing.id} questions={questions} onAnswered={takeAnswer} />}
+      {answered && questions.length === 0 && goesOn && (
         <Notice tone="info">That was all. The rows that waited can run now.</Notice>
       )}
       <Progress feed={feed} running={running} paused={running && activity.paused} />
       <Problem text={feed.problem || action.problem} />
       {isOver && <Results run={run} />}
+      {isOver && listing?.writes && !feed.undoes && counts.done > 0 && (
+        <Undo key={run} run={run} disabled={activity.state !== "idle"} />
+      )}
       {!running && counts.uncertain > 0 && (
         <Notice tone="warning">
           An uncertain row may have gone through, so Mimic won't repeat it. Look at the site, then mark the
@@ -124,17 +135,38 @@ function GoOn({ feed, disabled }: { feed: Feed; disabled: boolean }) {
   // Its answer comes only when the run has ended.
   const resuming = useAttempt();
   const hasRest = feed.unreached > 0 || feed.rows.some((row) => row?.reason === "stopped");
+  const resume = (file?: Upload): Promise<unknown> => call({ call: "resume", run: feed.run, file });
+  // The host reads a linked sheet afresh, with any corrections.
+  const { address, worksheet } = feed.link ?? {};
+  const linked = address
+    ? { name: address, base64: "", link: address, worksheet: worksheet ?? undefined }
+    : undefined;
   return (
     <>
       <Problem text={resuming.problem} />
+      {!feed.undoes && (!linked || resuming.problem) && (
+        <FileButton
+          accept={KINDS}
+          disabled={disabled || resuming.busy}
+          onFile={(file) => resuming.start(async () => resume(await upload(file)))}
+        >
+          Use a corrected sheet
+        </FileButton>
+      )}
       <button
         type="button"
         class="primary"
         disabled={disabled || resuming.busy}
-        onClick={() => resuming.start(() => call({ call: "resume", run: feed.run }))}
+        onClick={() => resuming.start(() => resume(linked))}
       >
         {hasRest ? <Play /> : <RotateCw />}
-        {!hasRest ? "Retry the halted rows" : feed.trial ? "Run the rest" : "Resume"}
+        {feed.undone > 0
+          ? "Do them again"
+          : !hasRest
+            ? "Retry the halted rows"
+            : feed.trial
+              ? "Run the rest"
+              : "Resume"}
       </button>
     </>
   );

@@ -2,11 +2,11 @@ import { Copy, Download, ListChecks, Pencil, Play, ShieldCheck, Split, Trash2, U
 import { useEffect, useState } from "preact/hooks";
 import type { Amendment, Note, Review, Upload } from "../../protocol.ts";
 import { type Attempt, useAttempt, useLoaded } from "../attempt.ts";
-import { download } from "../files.ts";
 import { call } from "../host.ts";
 import { BusyBanner } from "../parts/busy-banner.tsx";
 import { Account, Outcomes } from "../parts/contract.tsx";
 import { Elsewhere } from "../parts/elsewhere.tsx";
+import { ExportForm } from "../parts/export-form.tsx";
 import { InlineForm } from "../parts/form.tsx";
 import { Held } from "../parts/held-repairs.tsx";
 import { History } from "../parts/history.tsx";
@@ -41,6 +41,7 @@ export function Workflow({ session, id, messages, taughtWith, onRecord }: Props)
   const [workflow, setWorkflow] = useState<Review>();
   const [tab, setTab] = useState<Tab>("Steps");
   const [renaming, setRenaming] = useState(false);
+  const [exporting, setExporting] = useState(false);
   const [answers, setAnswers] = useState(0);
   const rehearsal = useLoaded(
     () => taughtWith && call({ call: "get_ready", workflow: id, file: taughtWith }).finally(session.refresh),
@@ -87,15 +88,7 @@ export function Workflow({ session, id, messages, taughtWith, onRecord }: Props)
   const actions = (
     <>
       <Problem text={action.problem || loading.problem} />
-      <IconButton
-        icon={Download}
-        label="Export"
-        onClick={() =>
-          action.start(async () =>
-            download(await call({ call: "export", workflows: [id], no_page_text: true })),
-          )
-        }
-      />
+      <IconButton icon={Download} label="Export" onClick={() => setExporting(true)} />
       <IconButton icon={Copy} label="Duplicate" disabled={busy} onClick={() => action.start(duplicate)} />
       <IconButton
         icon={Trash2}
@@ -121,6 +114,7 @@ export function Workflow({ session, id, messages, taughtWith, onRecord }: Props)
       actions={actions}
       tools={<IconButton icon={Pencil} label="Rename" disabled={busy} onClick={() => setRenaming(true)} />}
     >
+      {exporting && <ExportForm workflow={id} onClose={() => setExporting(false)} />}
       {renaming && (
         <InlineForm
           label="Rename"

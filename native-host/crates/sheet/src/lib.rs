@@ -1,6 +1,7 @@
 //! Spreadsheets in and out. Cells are text, as the user sees them; `docs/rules.md` has the rules.
 
 mod decode;
+mod earlier_file;
 mod grid;
 mod header;
 mod json;
@@ -25,6 +26,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+pub use earlier_file::keep_aside;
 use problem::Problem;
 pub use problem::SheetError;
 pub use results::{check_output, results_cells, results_csv, results_workbook, write_results};

@@ -22,7 +22,7 @@ use super::lease::{Lease, Leases};
 use crate::home::Home;
 
 /// The newest layout that this release reads, and the one it writes.
-const FORMAT: u64 = 1;
+const FORMAT: u64 = 2;
 const CACHE_BYTES: usize = 4 << 20;
 
 /// The format number and the counters.
@@ -75,7 +75,11 @@ impl Store {
             evidence: home.path().join("evidence"),
             demonstrations: home.path().join("demonstrations"),
         };
-        store.read(|_| Ok(()))?;
+        if store.read(|db| db.get(&META, "format"))? != Some(FORMAT) {
+            store.write(|db| {
+                super::migration::to_format_2(db).and_then(|()| db.put(&META, "format", &FORMAT))
+            })?;
+        }
         Ok(store)
     }
 
@@ -151,8 +155,7 @@ pub(super) fn draft<T>(path: &Path, fill: impl FnOnce(&Writer) -> Result<T>) -> 
     File::create(&draft)?;
     transact(&builder().create(&draft)?, |db| {
         let value = fill(db)?;
-        check_format(db)?;
-        db.put(&META, "format", &FORMAT).map(|()| value)
+        check_format(db).map(|()| value)
     })
 }
 
@@ -166,7 +169,7 @@ pub(super) fn adopt_draft(path: &Path) -> Result<()> {
 fn open_file(path: &Path) -> Result<Open> {
     let _turn = take_turn(path)?;
     if !path.try_exists()? {
-        draft(path, |_| Ok(()))?;
+        draft(path, |db| db.put(&META, "format", &FORMAT))?;
         adopt_draft(path)?;
     }
     // Checksums are verified only here, and an altered ledger that is believed would repeat rows.
@@ -205,8 +208,19 @@ pub(super) fn definition(name: &str) -> TableDefinition<'_, &'static str, &'stat
 pub(super) trait Read {
     fn get<T: DeserializeOwned>(&self, table: &Table<T>, key: &str) -> Result<Option<T>>;
 
-    /// The entries whose keys start with `prefix`, in order.
-    fn scan<T: DeserializeOwned>(&self, table: &Table<T>, prefix: &str) -> Result<Vec<(String, T)>>;
+    /// Gives `each` the entries whose keys start with `prefix`, in order. It must not use the database.
+    fn visit<T: DeserializeOwned>(
+        &self,
+        table: &Table<T>,
+        prefix: &str,
+        each: impl FnMut(&str, T),
+    ) -> Result<()>;
+
+    fn scan<T: DeserializeOwned>(&self, table: &Table<T>, prefix: &str) -> Result<Vec<(String, T)>> {
+        let mut found = Vec::new();
+        self.visit(table, prefix, |key, value| found.push((key.to_owned(), value)))?;
+        Ok(found)
+    }
 
     /// For a key that another entry names, whose absence means damage.
     fn require<T: DeserializeOwned>(&self, table: &Table<T>, key: &str) -> Result<T> {
@@ -230,8 +244,13 @@ impl Read for Reader {
         self.open(table)?.map_or(Ok(None), |raw| get(&raw, table, key))
     }
 
-    fn scan<T: DeserializeOwned>(&self, table: &Table<T>, prefix: &str) -> Result<Vec<(String, T)>> {
-        self.open(table)?.map_or(Ok(Vec::new()), |raw| scan(&raw, table, prefix))
+    fn visit<T: DeserializeOwned>(
+        &self,
+        table: &Table<T>,
+        prefix: &str,
+        each: impl FnMut(&str, T),
+    ) -> Result<()> {
+        self.open(table)?.map_or(Ok(()), |raw| visit(&raw, table, prefix, each))
     }
 }
 
@@ -289,8 +308,13 @@ impl Read for Writer<'_> {
         get(&*self.open(table)?, table, key)
     }
 
-    fn scan<T: DeserializeOwned>(&self, table: &Table<T>, prefix: &str) -> Result<Vec<(String, T)>> {
-        scan(&*self.open(table)?, table, prefix)
+    fn visit<T: DeserializeOwned>(
+        &self,
+        table: &Table<T>,
+        prefix: &str,
+        each: impl FnMut(&str, T),
+    ) -> Result<()> {
+        visit(&*self.open(table)?, table, prefix, each)
     }
 }
 
@@ -302,21 +326,21 @@ fn get<T: DeserializeOwned>(
     raw.get(key)?.map(|bytes| decode(table, key, bytes.value())).transpose()
 }
 
-fn scan<T: DeserializeOwned>(
+fn visit<T: DeserializeOwned>(
     raw: &impl ReadableTable<&'static str, &'static [u8]>,
     table: &Table<T>,
     prefix: &str,
-) -> Result<Vec<(String, T)>> {
-    let mut found = Vec::new();
+    mut each: impl FnMut(&str, T),
+) -> Result<()> {
     for entry in raw.range(prefix..)? {
         let (key, bytes) = entry?;
         let key = key.value();
         if !key.starts_with(prefix) {
             break;
         }
-        found.push((key.to_owned(), decode(table, key, bytes.value())?));
+        each(key, decode(table, key, bytes.value())?);
     }
-    Ok(found)
+    Ok(())
 }
 
 fn decode<T: DeserializeOwned>(table: &Table<T>, key: &str, bytes: &[u8]) -> Result<T> {

@@ -12,43 +12,63 @@ use serde_json::Value;
 
 use super::database::sha256;
 use super::library::check_name;
-use super::sync::Exported;
+use super::transfer::{Exported, counted};
 
 /// The size in bytes of the largest file that can be imported.
 pub const IMPORT_LIMIT: usize = 64 << 20;
 
 const EXPORT_AGAIN: &str = "Export it again on the machine it came from.";
 
-const STEPS_ONLY: &str = "It includes the steps and versions, and no demonstration or row of a sheet.";
-
 pub(super) fn write(mut workflows: Vec<History>) -> Result<Exported> {
-    let count: usize = workflows.iter().map(|history| history.demonstrations.len()).sum();
-    if count == 0 {
-        return Ok(Exported { text: text(workflows, 1, "")?, includes: STEPS_ONLY.to_owned() });
-    }
-    let includes = format!(
-        "It includes the steps and versions, and {count} demonstration{}: the text of the pages that were \
-         shown, their requests, and up to 40 rows of each sheet. Secrets and private columns are left out.",
-        if count == 1 { "" } else { "s" }
-    );
-    let whole = text(workflows.clone(), FORMAT, &includes)?;
-    if whole.len() <= IMPORT_LIMIT {
-        return Ok(Exported { text: whole, includes });
+    let whole = exported(&workflows)?;
+    if whole.text.len() <= IMPORT_LIMIT {
+        return Ok(whole);
     }
     for history in &mut workflows {
         history.changes.clear();
         history.demonstrations.clear();
     }
-    let includes = format!(
-        "{STEPS_ONLY} With the demonstrations it would be too large to import, so export fewer workflows at a time if you want those."
+    let Exported { text, includes } = exported(&workflows)?;
+    ensure!(
+        text.len() <= IMPORT_LIMIT,
+        "The export would be over {} MB, which is too large to import. Export fewer workflows at a time, or leave \
+         out the finished rows.",
+        IMPORT_LIMIT >> 20
     );
-    Ok(Exported { text: text(workflows, 1, "")?, includes })
+    let includes = format!(
+        "{includes} With the demonstrations it would be too large to import, so export fewer workflows at a time if you want those."
+    );
+    Ok(Exported { text, includes })
 }
 
-fn text(workflows: Vec<History>, format: u32, includes: &str) -> Result<String> {
-    let checksum = checksum(serde_json::to_value(&workflows)?);
-    let export = Export { kind: KIND.to_owned(), format, includes: includes.to_owned(), workflows, checksum };
-    Ok(serde_json::to_string_pretty(&export)? + "\n")
+fn exported(workflows: &[History]) -> Result<Exported> {
+    let shown: usize = workflows.iter().map(|history| history.demonstrations.len()).sum();
+    let rows: usize = workflows.iter().flat_map(|history| &history.rows).map(|table| table.rows.len()).sum();
+    let mut includes = match shown {
+        0 => "It includes the steps and versions, and no demonstration or cell of a sheet.".to_owned(),
+        _ => format!(
+            "It includes the steps and versions, and {}: the text of the pages that were shown, their requests, and \
+             up to 40 rows of each sheet. Secrets and private columns are left out.",
+            counted(shown, "demonstration")
+        ),
+    };
+    if rows > 0 {
+        let rows = counted(rows, "row");
+        includes = format!(
+            "{includes} It says which rows are done, by digests of {rows}. Whoever has the file can test a guess at such a row."
+        );
+    }
+    let has_conflict =
+        workflows.iter().flat_map(|history| &history.versions).any(|own| !own.workflow.conflicts.is_empty());
+    let format = if rows > 0 || has_conflict { FORMAT } else { 1 + u32::from(shown > 0) };
+    let export = Export {
+        kind: KIND.to_owned(),
+        format,
+        includes: if format > 1 { includes.clone() } else { String::new() },
+        checksum: checksum(serde_json::to_value(workflows)?),
+        workflows: workflows.to_vec(),
+    };
+    Ok(Exported { text: serde_json::to_string_pretty(&export)? + "\n", includes })
 }
 
 fn checksum(mut workflows: Value) -> String {
@@ -167,6 +187,6 @@ fn check_history(history: &History) -> Result<()> {
 }
 
 /// Messages quote the file, which must not flood or steer a terminal.
-fn printable(text: &str) -> String {
+pub(super) fn printable(text: &str) -> String {
     clip(text, 300).replace(char::is_control, " ")
 }

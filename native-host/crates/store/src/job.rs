@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use super::database::{Read, Table};
 use super::ledger::Ledger;
 use super::library::Item;
+use super::undo::Undoing;
 
 /// By workflow id.
 pub(super) const REPEATS: Table<Repeat> = Table::new("repeats");
@@ -59,6 +60,14 @@ pub struct Job {
     /// Whether its one record is the one that the person demonstrated.
     #[serde(default)]
     pub is_demonstration: bool,
+    /// Those of the keys that are values to enter, and say nothing of which record is meant.
+    #[serde(default)]
+    pub entered_keys: Vec<String>,
+    /// Whether the task may do nothing but set fields of a record, so that repeating it is harmless.
+    #[serde(default)]
+    pub may_overwrite: bool,
+    #[serde(default)]
+    pub undoes: Option<Undoing>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -103,6 +112,9 @@ pub struct Repeat {
     pub once_per: Vec<String>,
     /// How long after it was finished a row is due again.
     pub due_after: Option<Duration>,
+    /// A row that differs from a finished one in all the columns of one of these is a new job.
+    #[serde(default)]
+    pub new_when: Vec<Vec<String>>,
 }
 
 impl JobRow {
@@ -122,6 +134,16 @@ impl Job {
     pub fn lines(&self, row: usize) -> Vec<usize> {
         let group = row.checked_sub(1).and_then(|index| self.groups.get(self.rows.get(index)?.group?));
         group.cloned().unwrap_or_else(|| vec![row])
+    }
+
+    /// The first line of the record that the row at `index` belongs to. Both count from 0.
+    pub(super) fn opening(&self, index: usize) -> usize {
+        self.rows[index].group.map_or(index, |group| self.groups[group][0] - 1)
+    }
+
+    /// The inputs that find a row's record.
+    pub fn record_inputs(&self) -> Vec<String> {
+        self.keys.iter().filter(|key| !self.entered_keys.contains(key)).cloned().collect()
     }
 
     /// The values that say which record a row is about, or else its first input.

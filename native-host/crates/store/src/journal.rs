@@ -5,7 +5,7 @@ use std::fmt;
 use anyhow::{Context, Result};
 use jiff::Timestamp;
 use mimic_shared::protocol::library::Counts;
-use mimic_shared::run::{Reason, RowResult, Status};
+use mimic_shared::run::{Reason, Replaced, RowResult, Status};
 use mimic_shared::text::clip;
 use serde::{Deserialize, Serialize};
 
@@ -47,7 +47,7 @@ impl fmt::Display for RunId {
 
 /// A row of a run, from 1.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) struct RowId {
+pub struct RowId {
     pub run: RunId,
     pub row: usize,
 }
@@ -55,6 +55,11 @@ pub(super) struct RowId {
 impl RowId {
     pub fn key(self) -> String {
         format!("{}/{:010}", self.run.key(), self.row)
+    }
+
+    pub fn parse(key: &str) -> Option<Self> {
+        let (run, row) = key.split_once('/')?;
+        Some(RunId::parse(run)?.row(row.parse().ok()?))
     }
 }
 
@@ -205,9 +210,15 @@ pub(super) struct Attempt {
     /// The earlier uncertain row that this one only reports.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub echo_of: Option<RowId>,
+    /// Whether it only reports a row that another computer left uncertain.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub echoes_elsewhere: bool,
     /// The later rows that report this one, and are settled with it.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub echoes: Vec<RowId>,
+    /// What the fields of its writes held before.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub replaced: Vec<Replaced>,
 }
 
 impl Attempt {

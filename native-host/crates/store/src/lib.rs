@@ -13,7 +13,7 @@ mod export_file;
 mod gaps;
 mod held;
 pub mod home;
-mod identity;
+
 mod job;
 mod journal;
 pub mod keychain;
@@ -21,33 +21,37 @@ mod lease;
 mod ledger;
 mod library;
 mod local_settings;
-mod overtaking;
-mod plan;
+
 mod prune;
 mod report;
 mod rescue;
 mod run;
 mod schedules;
-mod settle;
+
+mod migration;
 mod shard;
+mod shared_folder;
 mod shelf;
 pub mod spending;
-mod sync;
 mod tally;
 pub mod timetable;
+mod transfer;
 mod trust;
+mod undo;
 mod withheld;
 
 pub use database::Store;
 pub use discoveries::Discoveries;
-pub use ledger::Ledger;
+pub use ledger::{BY_TABLE, Discarded, Earlier, Ledger, Rulings, Standing};
 pub use library::Library;
 pub use local_settings::LocalSettingsTable;
 pub use run::Runs;
 pub use schedules::Schedules;
+pub use shared_folder::SharedFolder;
 pub use spending::Spending;
-pub use sync::{Exported, Transfer};
 pub use tally::Tally;
+pub use transfer::{Contents, Exported, Transfer};
+pub use undo::{Left, Reversal, Undoable, Undoing};
 
 pub use evidence::{Timing, Trail};
 pub use export_file::IMPORT_LIMIT;
@@ -56,7 +60,7 @@ pub use journal::RunId;
 pub use library::{Saved, check_name};
 pub use local_settings::LocalSettings;
 pub use mimic_shared::protocol::library::{Counts, RunListing};
-pub use plan::{BY_TABLE, Standing};
+
 pub use rescue::Rescued;
 pub use run::Run;
 pub use schedules::Schedule;
@@ -82,6 +86,10 @@ impl Store {
 
     pub fn ledger(&self) -> Ledger<'_> {
         Ledger { store: self }
+    }
+
+    pub fn rulings(&self) -> Rulings<'_> {
+        Rulings { store: self }
     }
 
     pub fn schedules(&self) -> Schedules<'_> {

@@ -77,6 +77,7 @@ impl Item {
             versions,
             changes: BTreeMap::new(),
             demonstrations: BTreeMap::new(),
+            rows: Vec::new(),
         })
     }
 

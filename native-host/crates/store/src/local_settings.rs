@@ -37,12 +37,12 @@ fn fits(alias: &Alias, row: &JobRow) -> bool {
 }
 
 /// The job with today's aliases, and without any that it had before.
-pub(super) fn with_aliases<'a>(db: &impl Read, job: &'a Job) -> Result<Cow<'a, Job>> {
+pub(super) fn with_aliases<'a>(db: &impl Read, job: Cow<'a, Job>) -> Result<Cow<'a, Job>> {
     let aliases = db.get(&LOCAL_SETTINGS, &job.workflow)?.unwrap_or_default().aliases;
     if aliases.is_empty() && job.rows.iter().all(|row| row.unaliased.is_empty()) {
-        return Ok(Cow::Borrowed(job));
+        return Ok(job);
     }
-    let mut job = job.clone();
+    let mut job = job.into_owned();
     for row in &mut job.rows {
         row.values.append(&mut row.unaliased);
         for alias in &aliases {
@@ -81,7 +81,7 @@ impl LocalSettingsTable<'_> {
 
     /// The job as a run would have it.
     pub fn aliased<'a>(&self, job: &'a Job) -> Result<Cow<'a, Job>> {
-        self.store.read(|db| with_aliases(db, job))
+        self.store.read(|db| with_aliases(db, Cow::Borrowed(job)))
     }
 
     /// Keeps a person's word that the record which the row missed is the one with the cells `site`.

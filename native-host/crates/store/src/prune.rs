@@ -7,6 +7,7 @@ use anyhow::Result;
 use super::database::Read;
 use super::evidence::TRAILS;
 use super::journal::{ATTEMPTS, Header, JOBS, LAST_RUN, RUNS, now};
+use super::ledger::Discarded;
 use super::run::Runs;
 use crate::database::Writer;
 use crate::journal::RunId;
@@ -50,6 +51,7 @@ impl Runs<'_> {
             !header.pruned && header.started < before && header.counts.uncertain + header.in_flight == 0
         };
         self.store.discoveries().prune(age)?;
+        self.store.write(|db| Discarded::prune(db, before))?;
         let mut pruned = Vec::new();
         for (key, _) in
             self.store.read(|db| db.scan(&RUNS, ""))?.into_iter().filter(|(_, header)| is_due(header))

@@ -94,6 +94,8 @@ impl Runs<'_> {
                 running,
                 workflow_id: job.workflow,
                 trial: job.options.limit.is_some(),
+                undoes: job.undoes.map(|undoing| undoing.run.to_string()),
+                link: job.source,
                 summary,
                 rows,
             })

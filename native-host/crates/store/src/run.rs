@@ -1,17 +1,19 @@
 //! A live run: the only way to journal a write.
 
+use std::borrow::Cow;
+
 use anyhow::{Context, Result, bail, ensure};
-use mimic_shared::run::{Evidence, Plan, Reason, RowResult, Status};
+use mimic_shared::run::{Evidence, Plan, Reason, Replaced, RowResult, Status};
 
 use super::database::{META, Read, Store, Writer};
 use super::evidence::{TRAILS, Trail};
-use super::identity::Fingerprint;
 use super::job::Job;
 use super::journal::{self, Attempt, Header, JOBS, LAST_RUN, RowId, RunId};
 use super::lease::Lease;
-use super::ledger::{self, BY_PERSON, CLAIMS, Claim, Entry};
-use super::plan::{self, Slot, Standing};
-use super::{gaps, local_settings, tally};
+use super::ledger::{
+    self, BY_PERSON, CLAIMS, Claim, Doubt, Earlier, Entry, Fingerprint, LEDGER, Planner, Slot, Standing,
+};
+use super::{gaps, local_settings, tally, undo};
 
 /// Alive until it is dropped or its process ends. Rows count from 1.
 #[derive(Debug)]
@@ -21,7 +23,8 @@ pub struct Run {
     id: String,
     job: Job,
     slots: Vec<Slot>,
-    /// How the keys of the ledger entries that it adds begin.
+    /// Its part of the ledger, and how the keys of the entries that it adds go on.
+    scope: String,
     key_prefix: String,
     _lease: Lease,
 }
@@ -34,21 +37,24 @@ pub struct Runs<'a> {
 impl Runs<'_> {
     /// Refused if a live run is going to do any of the same rows.
     pub fn start(&self, job: &Job) -> Result<Run> {
-        self.store.write(|db| {
-            let id = RunId(db.get(&META, "runs")?.unwrap_or(0) + 1);
-            let aliased = local_settings::with_aliases(db, job)?;
-            let job = &*aliased;
-            let slots = plan::slots(
-                job,
-                &plan::rule(db, job)?,
-                &self.store.ledger().entries_and_claims(db, job)?,
-                None,
-            );
-            let header = Header::new(id, job);
-            db.put(&META, "runs", &id.0)?;
-            db.put(&JOBS, &id.key(), &job.withheld())?;
-            self.launch(db, &header, job.clone(), slots)
-        })
+        self.begin(job.clone())
+    }
+
+    /// As [`Self::start`], without a copy of what may be a very long sheet.
+    pub fn begin(&self, job: Job) -> Result<Run> {
+        self.store.write(|db| self.start_since(db, job, None))
+    }
+
+    /// `since` is the start of an earlier run that this one goes on from.
+    fn start_since(&self, db: &Writer, job: Job, since: Option<i64>) -> Result<Run> {
+        let id = RunId(db.get(&META, "runs")?.unwrap_or(0) + 1);
+        let job = local_settings::with_aliases(db, Cow::Owned(job))?.into_owned();
+        let slots = Planner::new(db, &job, &ledger::live_runs(self.store, db)?)?.slots(since);
+        let mut header = Header::new(id, &job);
+        header.started = since.unwrap_or(header.started);
+        db.put(&META, "runs", &id.0)?;
+        db.put(&JOBS, &id.key(), &job.withheld())?;
+        self.launch(db, &header, job, slots)
     }
 
     /// Takes up a dead run's halted and unreached rows.
@@ -59,43 +65,70 @@ impl Runs<'_> {
     /// `again` is the same job from its sheet, which one with private cells can't do without.
     pub fn resume_with(&self, id: &str, again: Option<&Job>) -> Result<Run> {
         self.store.write(|db| {
-            let mut header = Header::find(db, id)?;
-            let id = header.id;
-            ensure!(!self.store.leases.is_live(id)?, still_going(id));
-            let mut job = db.require(&JOBS, &id.key())?;
+            let (header, mut job) = self.ended(db, id)?;
             if job.needs_sheet() || again.is_some() {
                 job.restore(again.context(
-                    "Mimic keeps no password or private cell of a run, and can't read its sheet again. Run \
-                     the sheet anew: finished rows are skipped.",
+                    "Mimic keeps no password or private cell of a run, and can't read its sheet again. Give the \
+                     sheet with `mimic resume --rows`, or run it anew: finished rows are skipped.",
                 )?)?;
             }
-            let mut job = local_settings::with_aliases(db, &job)?.into_owned();
-            job.options.limit = None;
-            db.put(&JOBS, &id.key(), &job.withheld())?;
-            let ledger = self.store.ledger().entries_and_claims(db, &job)?;
-            let mut slots = plan::slots(&job, &plan::rule(db, &job)?, &ledger, Some(header.started));
-            for ((slot, attempt), row) in slots.iter_mut().zip(header.attempts(db)?).zip(1..) {
-                // The run's own journal outranks the ledger, which `again` or a due date can overrule.
-                let mut kept = Attempt::default();
-                if attempt.is_finished() {
-                    let settled = attempt.result.is_some_and(|r| r.evidence == Some(Evidence::Person));
-                    let by = if settled { BY_PERSON.to_owned() } else { format!("run {id}") };
-                    (slot.standing, slot.claim) = (Standing::Done { by }, None);
-                    continue;
-                } else if attempt.is_in_doubt() {
-                    slot.standing = Standing::doubted(id.row(row));
-                    kept = Attempt { result: Some(attempt.last_word(row)), ..attempt };
-                } else if attempt.result.is_none() || !slot.standing.is_pending() {
-                    continue;
-                }
-                header.amend(db, row, |attempt| {
-                    *attempt = kept;
-                    Ok(())
-                })?;
-            }
-            header.resumes += 1;
-            self.launch(db, &header, job, slots)
+            self.take_up(db, header, job)
         })
+    }
+
+    /// Takes up a dead run with a corrected sheet. The journal knows rows by their places, so if a row that the run
+    /// has written is no longer as it was, a new run goes on from this one.
+    pub fn resume_corrected(&self, id: &str, corrected: Job) -> Result<Run> {
+        self.store.write(|db| {
+            let (mut header, job) = self.ended(db, id)?;
+            let (attempts, stored) = (header.attempts(db)?, corrected.withheld());
+            let is_kept = |(index, attempt): (usize, &Attempt)| {
+                let has_written = attempt.is_finished() || attempt.status() == Status::Uncertain;
+                !has_written
+                    || (job.has_same_row(&stored, index) && job.lines(index + 1) == stored.lines(index + 1))
+            };
+            if stored.rows.len() < job.rows.len() || !attempts.iter().enumerate().all(is_kept) {
+                return self.start_since(db, corrected, Some(header.started));
+            }
+            header.rows = corrected.rows.len();
+            self.take_up(db, header, corrected)
+        })
+    }
+
+    fn ended(&self, db: &Writer, id: &str) -> Result<(Header, Job)> {
+        let header = Header::find(db, id)?;
+        ensure!(!self.store.leases.is_live(header.id)?, still_going(header.id));
+        let job = db.require(&JOBS, &header.id.key())?;
+        Ok((header, job))
+    }
+
+    fn take_up(&self, db: &Writer, mut header: Header, job: Job) -> Result<Run> {
+        let (id, mut job) = (header.id, local_settings::with_aliases(db, Cow::Owned(job))?.into_owned());
+        (job.options.limit, job.options.scheduled) = (None, false);
+        db.put(&JOBS, &id.key(), &job.withheld())?;
+        let mut slots =
+            Planner::new(db, &job, &ledger::live_runs(self.store, db)?)?.slots(Some(header.started));
+        for ((slot, attempt), row) in slots.iter_mut().zip(header.attempts(db)?).zip(1..) {
+            // The run's own journal outranks the ledger, which `again` or a due date can overrule.
+            let mut kept = Attempt::default();
+            if attempt.is_finished() {
+                let settled = attempt.result.is_some_and(|r| r.evidence == Some(Evidence::Person));
+                let by = if settled { BY_PERSON.into() } else { format!("run {id}").into() };
+                (slot.standing, slot.claim, slot.earlier) = (Standing::Done { by }, None, None);
+                continue;
+            } else if attempt.is_in_doubt() && !attempt.echoes_elsewhere {
+                slot.standing = Standing::doubted(Doubt::Here(id.row(row)));
+                kept = Attempt { result: Some(attempt.last_word(row)), ..attempt };
+            } else if attempt.result.is_none() || !(slot.standing.is_pending() || attempt.echoes_elsewhere) {
+                continue;
+            }
+            header.amend(db, row, |attempt| {
+                *attempt = kept;
+                Ok(())
+            })?;
+        }
+        header.resumes += 1;
+        self.launch(db, &header, job, slots)
     }
 
     fn launch(&self, db: &Writer, header: &Header, job: Job, slots: Vec<Slot>) -> Result<Run> {
@@ -115,7 +148,8 @@ impl Runs<'_> {
             store: self.store.clone(),
             number: id,
             id: id.to_string(),
-            key_prefix: format!("{}{}.{}", header.scope, id.key(), header.resumes),
+            scope: header.scope.clone(),
+            key_prefix: format!("{}.{}", id.key(), header.resumes),
             job,
             slots,
         };
@@ -127,6 +161,7 @@ impl Runs<'_> {
                 occurrence: slot.occurrence,
             };
             db.put(&CLAIMS, &id.key(), &pending.map(claim).collect())?;
+            ledger::note_site(db, &run.job.workflow, &run.job.origin)?;
         }
         db.put(&LAST_RUN, &run.job.workflow, &id)?;
         header.save(db)?;
@@ -150,7 +185,7 @@ impl Run {
 
     /// How the rows stood when the run was started or resumed.
     pub fn plan(&self) -> Plan {
-        plan::tally(&self.slots)
+        ledger::tally(&self.slots)
     }
 
     /// How the row stood when the run was started or resumed.
@@ -161,20 +196,36 @@ impl Run {
         self.slots[row - 1].standing.clone()
     }
 
-    /// For a finished row, who gives its record other values afterwards: "run r3" or "row 4".
-    pub fn overtaken_by(&self, row: usize) -> Option<&str> {
-        self.slots[row - 1].overtaken_by.as_deref()
+    /// The finished row that this one resembles, though it isn't the same.
+    pub fn earlier(&self, row: usize) -> Option<&Earlier> {
+        self.slots[row - 1].earlier.as_deref()
+    }
+
+    /// For a finished row, the result of the attempt that finished it, unless that has been pruned.
+    pub fn finished_as(&self, row: usize) -> Result<Option<RowResult>> {
+        self.store.read(|db| {
+            let own = Attempt::load(db, self.number.row(row))?;
+            let finish = db.get(&LEDGER, &self.entry_key(row))?.and_then(|entry| entry.finish?.row);
+            let attempt =
+                finish.filter(|_| !own.is_finished()).map_or(Ok(own), |id| Attempt::load(db, id))?;
+            Ok(attempt.result.filter(RowResult::is_finished))
+        })
     }
 
     /// Records that `write` is about to be dispatched. From now on, a crash leaves the row uncertain. After
     /// an error the write must not go out.
     pub fn intend(&self, row: usize, write: &str) -> Result<()> {
+        self.intend_replacing(row, write, &[])
+    }
+
+    /// As [`Self::intend`], with all that the row's fields held before it.
+    pub fn intend_replacing(&self, row: usize, write: &str, replaced: &[Replaced]) -> Result<()> {
         self.store.write(|db| {
-            self.job.lines(row).into_iter().try_for_each(|line| self.intend_line(db, line, write))
+            self.job.lines(row).into_iter().try_for_each(|line| self.intend_line(db, line, write, replaced))
         })
     }
 
-    fn intend_line(&self, db: &Writer, row: usize, write: &str) -> Result<()> {
+    fn intend_line(&self, db: &Writer, row: usize, write: &str, replaced: &[Replaced]) -> Result<()> {
         let slot = self.slot(row)?;
         let id = self.number.row(row);
         let refusal = || format!("Row {row} is already done or uncertain, so Mimic won't write it again.");
@@ -187,11 +238,12 @@ impl Run {
             ensure!(!has_ended, refusal());
             attempt.result = None;
             attempt.intents.push(write.to_owned());
+            attempt.replaced = replaced.to_vec();
             self.update_ledger(db, row, attempt, |entry| {
                 // A demonstration can do a row after the run was planned.
                 let overtaken = slot.entry.is_none() && entry.finish.is_some();
-                ensure!(!overtaken && entry.doubt.is_none_or(|doubt| doubt == id), refusal());
-                entry.doubt = Some(id);
+                ensure!(!overtaken && (!entry.is_in_doubt() || entry.doubt == Some(id)), refusal());
+                entry.begin_doubt(id);
                 Ok(())
             })
         })
@@ -228,7 +280,7 @@ impl Run {
                         return self.conclude(db, result, attempt);
                     }
                     let echo_of = match &slot.standing {
-                        Standing::Uncertain { run, row } => RunId::parse(run).map(|run| run.row(*row)),
+                        Standing::Uncertain { run, row } => Some(run.row(*row)),
                         _ => None,
                     };
                     let mut result = result.clone();
@@ -238,7 +290,16 @@ impl Run {
                             result.writes = Attempt::load(db, origin)?.last_word(origin.row).writes;
                         }
                     }
-                    *attempt = Attempt { result: Some(result), echo_of, ..Attempt::default() };
+                    // Settling it here ends the other computer's doubt too.
+                    let echoes_elsewhere = slot.standing == Standing::UncertainElsewhere;
+                    let entry = echoes_elsewhere.then(|| self.entry_key(result.row));
+                    *attempt = Attempt {
+                        result: Some(result),
+                        echo_of,
+                        echoes_elsewhere,
+                        entry,
+                        ..Attempt::default()
+                    };
                     Ok(())
                 })?;
             }
@@ -288,13 +349,24 @@ impl Run {
             tally::add(db, &self.job.workflow)?;
         }
         if !wrote_nothing || !intents.is_empty() {
+            let overwrote = !attempt.replaced.is_empty() && !attempt.replaced.iter().any(Replaced::was_blank);
             self.update_ledger(db, id.row, attempt, |entry| {
-                entry.doubt = (result.status == Status::Uncertain).then_some(id);
+                if result.status == Status::Uncertain {
+                    entry.begin_doubt(id)
+                } else {
+                    entry.end_doubt()
+                }
                 if result.is_finished() {
-                    entry.finish_now(&format!("run {}", self.id));
+                    let finish = entry.finish_now(&format!("run {}", self.id));
+                    (finish.row, finish.overwrote) = (Some(id), overwrote);
                 }
                 Ok(())
             })?;
+        }
+        if wrote_nothing {
+            attempt.replaced.clear();
+        } else if result.status == Status::Done {
+            undo::note_undone(db, &self.job, id)?;
         }
         if result.status == Status::Uncertain && result.writes.is_empty() {
             result.writes = intents;
@@ -314,11 +386,14 @@ impl Run {
             return Ok(());
         }
         let key = attempt.entry.insert(self.entry_key(row));
-        ledger::update(db, key, Fingerprint::of(&self.job, row, self.slots[row - 1].occurrence), change)
+        ledger::update(db, key, || Fingerprint::of(&self.job, row, self.slots[row - 1].occurrence), change)
     }
 
     fn entry_key(&self, row: usize) -> String {
-        self.slots[row - 1].entry.clone().unwrap_or_else(|| format!("{}/{row:010}", self.key_prefix))
+        match &self.slots[row - 1].entry {
+            Some(key) => format!("{}{key}", self.scope),
+            None => format!("{}{}/{row:010}", self.scope, self.key_prefix),
+        }
     }
 
     fn slot(&self, row: usize) -> Result<&Slot> {

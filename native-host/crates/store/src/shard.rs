@@ -5,19 +5,21 @@ use std::collections::HashMap;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-use super::identity::short_hash;
 use super::job::{Job, JobRow};
+use super::ledger::short_hash;
 
 pub const BY_SHARD: &str = "another shard";
 
+/// Without case, accents, punctuation and leading zeros.
+pub(super) fn plain_words(cell: &str) -> Vec<String> {
+    let plain: String = cell.nfkd().filter(|c| !is_combining_mark(*c)).flat_map(char::to_lowercase).collect();
+    let words = plain.split(|c: char| !c.is_alphanumeric()).map(|word| word.trim_start_matches('0'));
+    words.filter(|word| !word.is_empty()).map(str::to_owned).collect()
+}
+
 /// Two spellings that a site could take for one record come out the same.
 fn blurred(cell: &str) -> String {
-    let plain: String = cell.nfkd().filter(|c| !is_combining_mark(*c)).flat_map(char::to_lowercase).collect();
-    let mut words: Vec<&str> = plain
-        .split(|c: char| !c.is_alphanumeric())
-        .map(|word| word.trim_start_matches('0'))
-        .filter(|word| !word.is_empty())
-        .collect();
+    let mut words = plain_words(cell);
     words.sort_unstable();
     words.join(" ")
 }

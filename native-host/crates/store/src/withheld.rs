@@ -4,9 +4,10 @@ use std::borrow::Cow;
 
 use anyhow::{Result, ensure};
 use mimic_redact::{HIDDEN, Redactor};
+use mimic_shared::wording::names_private;
 
-use super::identity::Fingerprint;
 use super::job::{Job, JobRow};
+use super::ledger::cell_digest;
 
 impl Job {
     /// The names under which the row has something private.
@@ -17,6 +18,15 @@ impl Job {
                 && (marked.contains(&name.as_str()) || (cell.len() > 8 && !shapes.spans(cell).is_empty()))
         };
         row.values.iter().filter(is_private).map(|(name, _)| name).collect()
+    }
+
+    /// Whether the row's cell is private, in a stored job as in one that has its text.
+    pub(super) fn is_private(&self, row: &JobRow, name: &String) -> bool {
+        let has_shape = |cell: &String| cell.len() > 8 && !Redactor::default().spans(cell).is_empty();
+        row.withheld.contains_key(name)
+            || self.private.contains(name)
+            || names_private(name)
+            || row.values.get(name).is_some_and(has_shape)
     }
 
     /// The columns that are private in every row.
@@ -38,9 +48,9 @@ impl Job {
             if names.is_empty() {
                 continue;
             }
-            let (print, own) = (Fingerprint::of(self, place + 1, 0), &mut job.to_mut().rows[place]);
+            let own = &mut job.to_mut().rows[place];
             for name in names {
-                own.withheld.insert(name.clone(), print.digest_of(name));
+                own.withheld.extend(cell_digest(self, place + 1, name).map(|digest| (name.clone(), digest)));
                 own.values.insert(name.clone(), HIDDEN.to_owned());
                 own.dates.remove(name);
                 own.unaliased.remove(name);
@@ -54,17 +64,24 @@ impl Job {
         self.has_secrets || self.rows.iter().any(|row| !row.withheld.is_empty())
     }
 
+    /// Whether `other` has this job's cells in the row at `index`. Both are stored jobs.
+    pub(super) fn has_same_row(&self, other: &Self, index: usize) -> bool {
+        let (own, Some(other)) = (&self.rows[index], other.rows.get(index)) else { return false };
+        let is_same = |name: &String| {
+            own.written(name) == other.written(name)
+                || !(other.values.contains_key(name) || self.inputs.contains(name))
+        };
+        own.withheld == other.withheld && own.values.keys().all(is_same)
+    }
+
     /// Takes what wasn't stored from the same sheet, read again, and the columns that the workflow uses by now.
     pub(super) fn restore(&mut self, again: &Self) -> Result<()> {
         let withheld = again.withheld();
-        let is_same = |(own, other): (&JobRow, &JobRow)| {
-            own.withheld == other.withheld
-                && own.values.keys().all(|name| own.written(name) == other.written(name))
-        };
         ensure!(
-            self.rows.len() == again.rows.len() && self.rows.iter().zip(&withheld.rows).all(is_same),
-            "Mimic keeps no password or private cell of a run, and its sheet has changed since. Run the \
-             sheet anew: finished rows are skipped."
+            self.rows.len() == again.rows.len()
+                && (0..self.rows.len()).all(|index| self.has_same_row(&withheld, index)),
+            "Mimic keeps no password or private cell of a run, and its sheet has changed since. Give the sheet \
+             with `mimic resume --rows`, or run it anew: finished rows are skipped."
         );
         *self = Self {
             options: self.options.clone(),

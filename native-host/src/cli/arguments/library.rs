@@ -18,6 +18,9 @@ pub struct Export {
     /// Leave out the demonstrations, which hold the text of pages and sample rows of the sheet
     #[arg(long, conflicts_with = "as")]
     pub no_page_text: bool,
+    /// Leave out which rows are finished, for giving a workflow to someone else
+    #[arg(long, conflicts_with = "as")]
+    pub no_rows: bool,
     /// Write one workflow in another tool's format
     #[arg(long = "as", id = "as", value_name = "FORMAT")]
     pub dialect: Option<Dialect>,

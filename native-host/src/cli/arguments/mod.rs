@@ -75,11 +75,34 @@ pub enum Command {
     /// Take up a run's halted and unreached rows
     Resume {
         run: String,
+        /// The corrected sheet. Without it, rows have the cells that the run began with
+        #[arg(long, value_name = "FILE")]
+        rows: Option<PathBuf>,
+        #[command(flatten)]
+        worksheet: Worksheet,
         #[command(flatten)]
         launch: Launch,
         #[command(flatten)]
         output: Output,
     },
+    /// Put back the values that a run replaced. A record that has changed since is left alone
+    Undo {
+        run: String,
+        /// Show what would be put back, and stop each row before its write
+        #[arg(long)]
+        dry_run: bool,
+        /// Don't ask first in a terminal
+        #[arg(long)]
+        yes: bool,
+        #[command(flatten)]
+        launch: Launch,
+        #[command(flatten)]
+        output: Output,
+    },
+    /// Exchange workflows and finished rows with a shared folder, now and around every run
+    Sync(super::sharing::SyncArguments),
+    /// Publish workflows in a shared folder, and fork those of others
+    Team(super::sharing::Team),
     /// Run workflows at set times, while the browser is open
     #[command(subcommand)]
     Schedule(super::schedule::Command),

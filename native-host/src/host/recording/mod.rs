@@ -1,5 +1,6 @@
 //! A recording in progress: one task that collects a tab's events until it is told to save or cancel.
 
+mod discarded;
 mod pause;
 mod secret_cells;
 
@@ -8,9 +9,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
-use mimic_compile::Trace;
 use mimic_compile::secrets::SecretCell;
-use mimic_compile::sentence;
+use mimic_compile::{Trace, sentence};
 use mimic_engine::browser::{Browser, Incoming};
 use mimic_shared::date::{Date, ISO};
 use mimic_shared::protocol::browser::{Command, Failure, Mode, OpenTab, Reply, TabEvent, TabId};
@@ -222,7 +222,7 @@ impl Recording {
             tokio::select! {
                 incoming = self.browser.next() => match incoming {
                     Some(incoming) => self.hear(incoming),
-                    None => return,
+                    None => return self.remember_write(&host).await,
                 },
                 () = sleep_until(redraw.unwrap_or_else(Instant::now)), if redraw.is_some() => {
                     self.show_steps().await;
@@ -239,6 +239,8 @@ impl Recording {
                     }
                     Order::Table(tab, reply) => drop(reply.send(self.table(&tab).await)),
                     Order::Cancel(reply) => {
+                        self.settle().await;
+                        self.remember_write(&host).await;
                         self.release().await;
                         drop((self, orders));
                         let _ = reply.send(());
@@ -271,6 +273,13 @@ impl Recording {
         log(&self.trace, &secret_cells);
         let (lesson, trace) = (lesson.with_secrets(secret_cells), Arc::clone(&self.trace));
         host.with_store(move |store| lesson.teach(store, &trace)).await
+    }
+
+    async fn remember_write(&mut self, host: &Arc<Host>) {
+        let trace = Arc::clone(&self.trace);
+        if let Err(error) = host.with_store(move |store| discarded::remember(store, &trace)).await {
+            tracing::warn!("Can't note what the discarded recording saved: {error:#}");
+        }
     }
 
     /// Waits for the effects of the last step, since a script stops the recording the moment it has clicked.

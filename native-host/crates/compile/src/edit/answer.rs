@@ -78,6 +78,9 @@ pub fn apply(workflow: &mut Workflow, decision: &Decision) -> Result<()> {
         Decision::SheetPoint { .. } | Decision::SitePoint { .. } => {
             anyhow::bail!("A decimal mark is a dot or a comma.")
         }
+        Decision::HeldRows { .. } | Decision::Conflict { .. } => {
+            anyhow::bail!("That answer is no edit of a step.")
+        }
         Decision::Dates { input, order } => dates::decide(workflow, input, *order),
         Decision::SameRecord { is_meant } => same_record::decide(workflow, *is_meant),
     }

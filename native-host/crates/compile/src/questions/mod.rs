@@ -2,6 +2,7 @@
 
 mod ask;
 mod doubts;
+pub mod same_row;
 
 use std::collections::HashMap;
 

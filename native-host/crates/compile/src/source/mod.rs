@@ -6,6 +6,7 @@
 //! edit never brings in what a newer compiler would make of the rest: only [`compile`] does.
 
 mod align;
+pub mod forks;
 mod merge;
 
 use anyhow::{Context, Result, ensure};

@@ -8,8 +8,8 @@ use super::{Progress, Replay};
 use crate::browser::Browser;
 use crate::page::network_log::Exchange;
 use crate::page::wait;
-use crate::row::outcomes;
 use crate::row::repairs::Repairs;
+use crate::row::{outcomes, replaced};
 use crate::stop::{ControlMissing, Result, Stop, Unconfirmed, Unreachable};
 use crate::timeouts;
 use crate::write::check;
@@ -48,6 +48,7 @@ fn is_its_own_cause(stop: &Stop) -> bool {
             | Stop::DryRun(_)
             | Stop::Forbidden(_)
             | Stop::Refused(_)
+            | Stop::Repeat(_)
             | Stop::Outcome { .. }
             | Stop::InvalidInput(_)
             | Stop::NeedsPerson(_)
@@ -98,13 +99,16 @@ impl<B: Browser> Replay<'_, B> {
     }
 
     pub(super) fn end(mut self, ended: Result<Success>) -> Ending {
-        let (result, stop) = match ended {
+        let (mut result, stop) = match ended {
             Ok(success) => (self.succeeded(&success), None),
             Err(stop) => {
                 let stop = self.cause(stop);
                 (self.failed(&stop), Some(stop))
             }
         };
+        if matches!(result.status, Status::Done | Status::Uncertain) {
+            result.before = replaced::for_result(&self.row);
+        }
         let ends_batch = self.row.outcomes.take_batch_end();
         Ending { result, stop, repairs: self.row.repairs, ends_batch, has_begun: self.has_begun }
     }
@@ -173,6 +177,7 @@ impl<B: Browser> Replay<'_, B> {
                     ..blank(Status::Outcome)
                 };
             }
+            Stop::Repeat(repeat) => return repeat.result(row.number),
             Stop::RecordMissing(_) => {
                 let (wanted, near) = services.finder.near_matches.take();
                 RowResult { wanted, near, ..blank(Status::Halted) }

@@ -14,23 +14,13 @@ use crate::row::turns::Turn;
 use crate::step::StepRunner;
 use crate::stop::{Result, Stop};
 
-/// Whether the step sets a field that the write saves, and doesn't say which record is meant.
-fn sets_field(step: &Step, write: &Step) -> bool {
-    let is_field = match step.action {
-        Action::Tick { .. } => step.id == write.id || !step.picks_record(),
-        Action::Type { .. } | Action::Choose { .. } => true,
-        _ => false,
-    };
-    is_field && write.saves(step) && step.each.is_none()
-}
-
 /// Whether the task has one write, which sets fields of a record that can be found again.
 pub fn can_look_again(workflow: &Workflow) -> bool {
     let mut writes = workflow.steps.iter().filter(|step| step.write.is_some());
     let (Some(write), None) = (writes.next(), writes.next()) else { return false };
     let has_record =
         !workflow.key_inputs().is_empty() || workflow.steps.iter().any(|step| step.prefilled > 1);
-    has_record && workflow.steps.iter().any(|step| sets_field(step, write))
+    has_record && workflow.steps.iter().any(|step| step.sets_field_of(write))
 }
 
 impl<B: Browser> Replay<'_, B> {
@@ -53,7 +43,7 @@ impl<B: Browser> Replay<'_, B> {
             }
             step => step.expect.file.is_none(),
         };
-        let fields = || steps.iter().filter(|step| sets_field(step, &write));
+        let fields = || steps.iter().filter(|step| step.sets_field_of(&write));
         let entered = |step: &Step| Some((step.id, row.form.entered(step.id)?.state.clone()));
         // A field that held its value already, or that was emptied, would look the same after a lost write.
         let could_tell = |step: &Step| {

@@ -7,6 +7,7 @@ pub mod outcomes;
 mod plan;
 pub mod policy;
 pub mod repairs;
+pub mod replaced;
 mod save_warnings;
 pub mod turns;
 pub mod validation;
@@ -50,6 +51,7 @@ pub struct Row<'a, B> {
     pub writes: Writes,
     pub outcomes: Outcomes,
     pub outputs: Outputs,
+    old_values: replaced::OldValues,
     /// Where the tab stood at the last input.
     mark: Mark,
     /// What the page objected to in the step before, such as an empty required field.
@@ -75,6 +77,7 @@ impl<'a, B> Row<'a, B> {
             writes: Writes::default(),
             outcomes: Outcomes::default(),
             outputs: Outputs::new(),
+            old_values: replaced::OldValues::default(),
             mark: Mark::default(),
             objection: None,
         }

@@ -101,6 +101,9 @@ impl<'a> Inspection<'a> {
 
     fn check(&self, row: usize) -> Result<(Values, Vec<Turn>)> {
         let Self { workflow, job, .. } = self;
+        if !workflow.conflicts.is_empty() {
+            return Err(NeedsPerson::Question(mimic_compile::source::forks::CONFLICT.to_owned()).into());
+        }
         let lines: Vec<_> = job.lines(row).into_iter().map(|row| &job.rows[row - 1]).collect();
         for (line, input) in lines.iter().flat_map(|line| job.inputs.iter().map(move |input| (line, input))) {
             line.values.get(input).map_or(Ok(()), |cell| cells::check_intact(input, cell.trim()))?;

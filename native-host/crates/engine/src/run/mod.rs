@@ -4,6 +4,7 @@
 pub mod context;
 pub mod events;
 mod overlap;
+mod passing;
 mod rehearsal;
 mod streak;
 pub mod tabs;
@@ -73,6 +74,10 @@ pub async fn run(browser: impl Browser, mut batch: Batch, mut emit: impl FnMut(R
 
 async fn work<B: Browser>(run: &RunContext, mut first: Worker<'_, B>, events: &mut Events) {
     let mut rows: VecDeque<usize> = (1..=run.job().rows.len()).collect();
+    if run.job().undoes.is_some() {
+        // Of two rows that changed one record, the later is taken back first.
+        rows.make_contiguous().reverse();
+    }
     // The workflow may have changed since a resumed run began.
     let mut count =
         run.options().tabs.filter(|_| tabs::check_tabs(&run.workflow(), run.options()).is_ok()).unwrap_or(1);

@@ -29,7 +29,8 @@ impl Streak {
             return None;
         };
         let reason = stop.reason();
-        let tolerance = tolerance(reason, has_strayed).filter(|_| !stop.is_about_cells())?;
+        let tolerance = tolerance(reason, has_strayed)
+            .filter(|_| !stop.is_about_cells() && !matches!(stop, Stop::Repeat(_)))?;
         // Only the same refusal, word for word, is the site's and not the row's.
         let is_alike = self
             .last

@@ -10,20 +10,20 @@ use mimic_shared::protocol::browser::Command;
 use mimic_shared::protocol::panel::Hold;
 use mimic_shared::run::{Evidence, Reason, RowResult, RunEvent, Status};
 use mimic_shared::workflow::{Action, Hazard, NoteKind, Workflow};
-use mimic_store::{BY_SHARD, BY_TABLE, Standing};
+use mimic_store::Standing;
 use tokio::time::Instant;
 
 use super::context::RunContext;
 use super::events::{self, Events};
-use super::rehearsal;
 use super::streak::Streak;
+use super::{passing, rehearsal};
 use crate::browser::Browser;
 use crate::heal::Healing;
 use crate::page::{Tab, picture, wait};
 use crate::policy::Policy;
 use crate::replay::{Ending, Replay, Services};
 use crate::row::Row;
-use crate::stop::{BatchEnd, Result, Stop, Unconfirmed};
+use crate::stop::{BatchEnd, Repeat, Result, Stop};
 use crate::timeouts;
 use crate::write::request_gate::RequestGate;
 
@@ -89,10 +89,11 @@ impl<'a, B: Browser> Worker<'a, B> {
             if run.job().lines(number)[0] != number {
                 continue;
             }
-            if run.ended().is_none() && run.journal.standing(number).is_pending() {
+            let passed = passing::result(run, number);
+            if run.ended().is_none() && passed.is_none() {
                 self.await_turn().await.unwrap_or_else(|why| run.end(why));
             }
-            if let Some(result) = self.pass_over(number) {
+            if let Some(result) = passed.or_else(|| self.unreached(number)) {
                 passed_over.extend(self.for_lines(&result));
                 continue;
             }
@@ -158,38 +159,13 @@ impl<'a, B: Browser> Worker<'a, B> {
         if today >= cap { Err(BatchEnd::DailyCap(cap)) } else { Ok(()) }
     }
 
-    /// The result of a row that isn't to be run.
-    fn pass_over(&mut self, number: usize) -> Option<RowResult> {
-        let (run, result) = (self.run, |status| RowResult::new(number, status));
-        let skipped = |message: String| Some(RowResult { message, ..result(Status::Skipped) });
-        match run.journal.standing(number) {
-            Standing::Done { by } if by == BY_SHARD => skipped("It belongs to another shard.".to_owned()),
-            Standing::Done { by } if by == BY_TABLE => skipped("The table shows it as done.".to_owned()),
-            Standing::Done { by } => {
-                let Some(later) = run.journal.overtaken_by(number) else {
-                    return skipped(format!("Already done by {by}."));
-                };
-                self.events.warn_once(
-                    "The site may not show some of the rows that are skipped as done: their records were given other \
-                     values afterwards. The results say which.",
-                );
-                skipped(format!(
-                    "Already done by {by}, but {later} has the last word on this record, with other values. If the \
-                     site should show this row's values, run the row with --again."
-                ))
-            }
-            Standing::Uncertain { run, row } => Some(
-                result(Status::Uncertain)
-                    .because(Reason::Unconfirmed, Unconfirmed::EarlierRun { run, row }.to_string()),
-            ),
-            _ => {
-                let why = run.redactor.text(&run.ended()?.to_string());
-                Some(
-                    result(Status::Halted)
-                        .because(Reason::NotRun, format!("The run ended before this row. {why}")),
-                )
-            }
-        }
+    /// The result of a row that the run has ended before.
+    fn unreached(&self, number: usize) -> Option<RowResult> {
+        let why = self.run.redactor.text(&self.run.ended()?.to_string());
+        Some(
+            RowResult::new(number, Status::Halted)
+                .because(Reason::NotRun, format!("The run ended before this row. {why}")),
+        )
     }
 
     /// The result for each of the record's rows. The first has the outputs.
@@ -215,12 +191,6 @@ impl<'a, B: Browser> Worker<'a, B> {
             Ok(()) if !self.tab.is_open() => self.tab.open(self.opening.clone()).await,
             ready => ready,
         };
-        if run.journal.standing(number) == Standing::Changed {
-            let label = run.job().label(&run.job().rows[number - 1]);
-            self.events.tell(RunEvent::Warning {
-                message: format!("{label} was done before with other values, and runs again."),
-            });
-        }
         let mut ending = match ready {
             Ok(()) => {
                 Replay::new(
@@ -232,6 +202,14 @@ impl<'a, B: Browser> Worker<'a, B> {
             }
             Err(stop) => Ending::before_beginning(number, stop),
         };
+        if ending.stop == Some(Repeat::DoneBefore.into()) {
+            ending.result = passing::with_earlier_result(run, ending.result);
+        } else if ending.result.status == Status::Done && run.journal.standing(number) == Standing::Changed {
+            let label = run.job().label(&run.job().rows[number - 1]);
+            self.events.tell(RunEvent::Warning {
+                message: format!("{label} was done before with other values, and ran again."),
+            });
+        }
         ending.result.ms = events::ms_since(began);
         self.events.end_step();
         self.keep_picture(&ending).await;
@@ -261,8 +239,8 @@ impl<'a, B: Browser> Worker<'a, B> {
     fn learn(&mut self, mut workflow: Arc<Workflow>, ending: &Ending) -> Result<()> {
         let (run, Healing { learning, model, .. }) = (self.run, &mut self.services.healing);
         let mut learned = Ok(0);
-        // Another tab may have made the same repairs meanwhile.
-        if Arc::ptr_eq(&workflow, &run.workflow()) {
+        // Another tab may have made the same repairs meanwhile. An undoing has steps that the library doesn't.
+        if Arc::ptr_eq(&workflow, &run.workflow()) && run.job().undoes.is_none() {
             learned = learning.learn(run, &mut self.events, model, &mut workflow, ending);
             learned = learned.and_then(|heals| prove(run, &mut workflow, &ending.result).map(|()| heals));
             run.use_workflow(workflow);

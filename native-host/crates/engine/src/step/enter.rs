@@ -2,14 +2,14 @@
 
 use mimic_shared::protocol::page::{Act, Found, State};
 use mimic_shared::text::as_tick;
-use mimic_shared::workflow::{Action, Edge, Step, Workflow};
+use mimic_shared::workflow::{Action, Edge, Step};
 
 use super::act::{Actor, Performed};
 use super::{options, typing, upload};
 use crate::browser::Browser;
 use crate::page::wait::{Wait, Wake};
 use crate::replay::can_look_again;
-use crate::row::Addition;
+use crate::row::{Addition, Row, replaced};
 use crate::session::Secrets;
 use crate::stop::{Result, ValueMismatch};
 use crate::timeouts;
@@ -20,8 +20,13 @@ fn may_stand(step: &Step) -> bool {
 }
 
 /// Whether it matters what the step's field holds beforehand.
-pub fn reads_first(workflow: &Workflow, step: &Step) -> bool {
-    may_stand(step) || step.action.adds().is_some() || workflow.check.is_some() || can_look_again(workflow)
+pub fn reads_first<B>(row: &Row<'_, B>, step: &Step) -> bool {
+    let workflow = row.plan.workflow();
+    may_stand(step)
+        || step.action.adds().is_some()
+        || workflow.check.is_some()
+        || can_look_again(workflow)
+        || replaced::is_kept(row, step)
 }
 
 impl<B: Browser> Actor<'_, '_, B> {
@@ -76,11 +81,12 @@ impl<B: Browser> Actor<'_, '_, B> {
 
     async fn set(&mut self, found: &Found, act: &Act, wanted: State) -> Result<Performed> {
         let step = self.step;
-        let before = if reads_first(self.row.plan.workflow(), step) {
-            self.row.read(step, found).await?
-        } else {
-            None
-        };
+        let before = if reads_first(self.row, step) { self.row.read(step, found).await? } else { None };
+        match &before {
+            Some(before) => replaced::note(self.row, step, before, &wanted)?,
+            None if replaced::is_kept(self.row, step) => return Ok(Performed::Stale),
+            None => {}
+        }
         if before.as_ref().is_some_and(|before| wanted.survives_as(before)) {
             self.row.form.note_unchanged(step);
         }
@@ -114,6 +120,7 @@ impl<B: Browser> Actor<'_, '_, B> {
         let turn = (step.id, self.row.plan.pass_of(step.id).unwrap_or_default());
         let Addition { typed, whole } = self.row.form.additions.plan(turn, &own, text, edge);
         let (own, whole) = (State::Text(own), State::Text(whole));
+        replaced::note(self.row, step, &own, &whole)?;
         let Some(act) = typed.map(|text| Act::Type { text }) else { return Ok(self.let_stand(found, whole)) };
 
         let mut performed = self.act(found, &act).await?;

@@ -39,7 +39,7 @@ pub fn about_found<B>(row: &Row<'_, B>, step: &Step) -> Vec<PageRequest> {
         Action::Press { .. } | Action::Choose { .. } => Some(Purpose::Press),
         _ => None,
     };
-    let read = (step.is_field() && reads_first(row.plan.workflow(), step)).then_some(PageRequest::ReadFound);
+    let read = (step.is_field() && reads_first(row, step)).then_some(PageRequest::ReadFound);
     let barrier = step.write.is_some().then_some(PageRequest::Barrier);
     let aim = purpose.filter(|_| is_free(row, step)).map(|purpose| PageRequest::AimFound { purpose });
     [read, barrier, aim].into_iter().flatten().collect()

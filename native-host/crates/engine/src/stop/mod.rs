@@ -5,6 +5,7 @@ mod input;
 mod page;
 mod person;
 mod record;
+mod repeat;
 mod write;
 
 use std::fmt;
@@ -20,6 +21,7 @@ pub use page::{
 };
 pub use person::{Forbidden, NeedsPerson, Stopped};
 pub use record::{RecordAmbiguous, RecordMismatch, RecordMissing, Searched};
+pub use repeat::Repeat;
 pub use write::{CheckFailed, DryRun, Refused, Stray, Unconfirmed};
 
 pub type Result<T, E = Stop> = std::result::Result<T, E>;
@@ -50,6 +52,8 @@ pub enum Stop {
     RecordMissing(#[from] RecordMissing),
     #[error(transparent)]
     Refused(#[from] Refused),
+    #[error(transparent)]
+    Repeat(#[from] Repeat),
     #[error(transparent)]
     Stopped(#[from] Stopped),
     #[error(transparent)]
@@ -100,6 +104,7 @@ impl Stop {
             Self::RecordMismatch(_) => Reason::RecordMismatch,
             Self::RecordMissing(_) => Reason::RecordMissing,
             Self::Refused(_) | Self::Outcome { may_be_saved: false, .. } => Reason::Rejected,
+            Self::Repeat(repeat) => repeat.reason(),
             Self::Stopped(_) => Reason::Stopped,
             Self::Storage(_) => Reason::Storage,
             Self::Stray(_) => Reason::GuardMismatch,

@@ -77,6 +77,10 @@ pub enum Unconfirmed {
         "Run {run} may have written this row. Look at the site, then settle it: `mimic settle {run} {row} done` or `todo`."
     )]
     EarlierRun { run: String, row: usize },
+    #[error(
+        "Another computer may have written this row. Look at the site, then settle it: `mimic settle {run} {row} done` or `todo`."
+    )]
+    Elsewhere { run: String, row: usize },
     #[error("You saved this row yourself.")]
     SavedByHand,
     #[error("You may have saved the row while you had the tab, and Mimic can't see this site's saves.")]

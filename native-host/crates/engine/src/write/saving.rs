@@ -13,7 +13,7 @@ use mimic_shared::workflow::{self, Action, Aside, RequestShape, Step, Target};
 use super::{Expected, Journalled, Permit, Write, check};
 use crate::browser::Browser;
 use crate::page::network_log::Exchange;
-use crate::row::{Row, outcomes};
+use crate::row::{Row, outcomes, replaced};
 use crate::stop::{DryRun, Result, Stop, Stray, Unconfirmed, Unreachable};
 
 enum Fate {
@@ -50,6 +50,7 @@ pub fn stop_rehearsal_at_helper<B>(row: &mut Row<'_, B>, step: &Step) -> Result<
 /// From here on, a crash leaves the row uncertain. A rehearsal ends here.
 pub fn journal<B>(row: &mut Row<'_, B>, step: &Step, write: &workflow::Write) -> Result<Write<Journalled>> {
     row.tab.heed_stop()?;
+    replaced::check_repeat(row)?;
     let repeats = matches!(
         step.action,
         Action::Type { .. } | Action::Choose { .. } | Action::Tick { .. } | Action::Upload { .. }
@@ -78,7 +79,7 @@ pub fn journal<B>(row: &mut Row<'_, B>, step: &Step, write: &workflow::Write) ->
     let journalled = Write::checked(Permit::Demonstrated(expected)).journal(|| {
         row.run
             .journal
-            .intend(row.number, &row.run.redactor.text(&intent))
+            .intend_replacing(row.number, &row.run.redactor.text(&intent), &replaced::for_journal(row))
             .map_err(|error| Stop::storage(&error))
     })?;
     row.writes.intend(writes);

@@ -61,7 +61,7 @@ fn subject(table: &str) -> &str {
         "workflows" | "deleted" => "workflows' names",
         "versions" | "held" => "workflows' steps",
         "changes" => "edits, which only `mimic recompile` uses",
-        "ledger" | "gaps" => "which rows are done",
+        "ledger" | "gaps" | "sites" | "discarded" => "which rows are done",
         "repeats" => "the settings \"once per\" and \"due after\", which you should set again",
         "runs" | "last_run" | "claims" => "runs",
         "jobs" => "runs' sheets",

@@ -5,16 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::Result;
 
 use crate::database::{META, Read, Writer};
-use crate::identity::Matching;
 use crate::job::Job;
 use crate::journal::{ATTEMPTS, Attempt, Header, JOBS, LAST_RUN, RUNS, RowId, RunId, now};
-use crate::ledger::{Entry, Finish, LEDGER};
+use crate::ledger::{Comparison, Entry, Fingerprint, Finish, LEDGER};
 
 fn attempts(db: &Writer) -> Result<Vec<(RowId, Attempt)>> {
-    let with_id = |(key, attempt): (String, Attempt)| {
-        let (run, row) = key.split_once('/')?;
-        Some((RunId::parse(run)?.row(row.parse().ok()?), attempt))
-    };
+    let with_id = |(key, attempt): (String, Attempt)| Some((RowId::parse(&key)?, attempt));
     Ok(db.sift(&ATTEMPTS)?.into_iter().filter_map(with_id).collect())
 }
 
@@ -22,20 +18,29 @@ fn attempts(db: &Writer) -> Result<Vec<(RowId, Attempt)>> {
 pub fn restore_ledger(db: &Writer) -> Result<u64> {
     let known: BTreeSet<String> = db.sift(&LEDGER)?.into_iter().map(|(key, _)| key).collect();
     let started: BTreeMap<_, _> = db.sift(&RUNS)?.into_iter().map(|(key, run)| (key, run.started)).collect();
-    let jobs = db.sift(&JOBS)?.into_iter();
-    let rows: BTreeMap<_, _> = jobs.map(|(key, job)| (key, Matching::new(&job, &[], &[]).rows)).collect();
+    let with_occurrences = |(key, job)| (key, (Comparison::of_rows(&job).occurrences, job));
+    let jobs: BTreeMap<String, (Vec<usize>, Job)> =
+        db.sift(&JOBS)?.into_iter().map(with_occurrences).collect();
     let mut restored: BTreeMap<String, Entry> = BTreeMap::new();
     for (id, attempt) in attempts(db)? {
         let key = attempt.entry.clone().filter(|key| !known.contains(key));
-        let row = rows.get(&id.run.key()).and_then(|rows| rows.get(id.row.checked_sub(1)?));
-        let Some((key, row)) = key.zip(row).filter(|_| attempt.is_finished() || attempt.is_in_doubt()) else {
+        let row = jobs
+            .get(&id.run.key())
+            .and_then(|(occurrences, job)| Some((job, *occurrences.get(id.row.checked_sub(1)?)?)));
+        let Some((key, (job, occurrence))) =
+            key.zip(row).filter(|_| attempt.is_finished() || attempt.is_in_doubt())
+        else {
             continue;
         };
-        let entry = restored.entry(key).or_insert_with(|| Entry::new(row.clone()));
-        entry.doubt = attempt.is_in_doubt().then_some(id);
+        let entry =
+            restored.entry(key).or_insert_with(|| Entry::new(Fingerprint::of(job, id.row, occurrence)));
         if attempt.is_finished() {
             let at = started.get(&id.run.key()).copied().unwrap_or_else(now);
-            entry.finish = Some(Finish { by: format!("run {}", id.run), at });
+            entry.finish =
+                Some(Finish { by: format!("run {}", id.run), at, row: Some(id), overwrote: false });
+            entry.end_doubt();
+        } else {
+            entry.begin_doubt(id);
         }
     }
     restored.iter().try_for_each(|(key, entry)| db.put(&LEDGER, key, entry))?;

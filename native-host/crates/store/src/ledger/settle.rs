@@ -6,14 +6,15 @@ use mimic_shared::run::{Evidence, NewConfirmation, Reason, RowResult, Status};
 use mimic_shared::template::Values;
 use mimic_shared::workflow::NoteKind;
 
-use super::database::{Read, Writer};
-use super::identity::{Fingerprint, Matching};
-use super::job::{Job, JobRow, REPEATS};
-use super::journal::{self, Attempt, Header, JOBS, RowId};
-use super::ledger::Ledger;
-use super::ledger::{self, BY_DEMONSTRATION, BY_PERSON};
-use super::plan;
-use super::run::still_going;
+use super::comparison::Doubt;
+use super::fingerprint::Fingerprint;
+use super::plan::Planner;
+use super::{BY_DEMONSTRATION, BY_PERSON, Ledger};
+use crate::database::{Read, Writer};
+use crate::job::{Job, JobRow};
+use crate::journal::{self, Attempt, Header, JOBS, RowId};
+use crate::run::still_going;
+use crate::{ledger, undo};
 
 impl Ledger<'_> {
     /// Records what really became of a row: it is done, or still to do.
@@ -32,7 +33,11 @@ impl Ledger<'_> {
 
             let result = Attempt::load(db, id)?.result.filter(|result| result.status == Status::Uncertain);
             job.lines(row).into_iter().try_for_each(|line| self.settle_line(db, id.run.row(line), done))?;
-            Ok((job, result.filter(|_| done)))
+            if done {
+                undo::note_undone(db, &job, id)?;
+            }
+            let confirmed = result.filter(|_| done && job.undoes.is_none());
+            Ok((job, confirmed))
         })?;
         confirmed.map_or(Ok(()), |result| self.learn_from(&job, &result))
     }
@@ -122,10 +127,12 @@ impl Ledger<'_> {
             return self.doubt_demonstration(&job, &question.message);
         }
         self.store.write(|db| {
-            let ledger = self.entries_and_claims(db, &job)?;
-            for (slot, row) in plan::slots(&job, &plan::rule(db, &job)?, &ledger, None).into_iter().zip(1..) {
-                let key = slot.entry.unwrap_or_else(|| ledger::spare_key(&job));
-                ledger::update(db, &key, Fingerprint::of(&job, row, slot.occurrence), |entry| {
+            let slots = Planner::new(db, &job, &ledger::live_runs(self.store, db)?)?.slots(None);
+            for (slot, row) in slots.into_iter().zip(1..) {
+                // A live run may have reserved the key, and finds the entry there when it comes to the row.
+                let key = slot.entry.map_or_else(|| format!("{:016x}", ledger::random_id()), String::from);
+                let print = || Fingerprint::of(&job, row, slot.occurrence);
+                ledger::update(db, &format!("{}{key}", ledger::scope(&job)), print, |entry| {
                     entry.finish_now(BY_DEMONSTRATION);
                     Ok(())
                 })?;
@@ -149,21 +156,15 @@ impl Ledger<'_> {
     /// finish of the same row stands.
     fn resolve(&self, db: &Writer, id: RowId, done: bool) -> Result<()> {
         ensure!(!self.store.leases.is_live(id.run)?, still_going(id.run));
-        let attempt = Attempt::load(db, id)?;
-        if let Some(key) = &attempt.entry {
+        if let Some(key) = &Attempt::load(db, id)?.entry {
             ledger::update_existing(db, key, |entry| {
-                entry.doubt = None;
+                entry.end_doubt();
                 if done {
-                    entry.finish_now(BY_PERSON);
+                    entry.finish_now(BY_PERSON).row = Some(id);
                 }
             })?;
         }
-        for echo in attempt.echoes {
-            if Attempt::load(db, echo)?.echo_of == Some(id) {
-                record(db, echo, done)?;
-            }
-        }
-        record(db, id, done)
+        report(db, id, done)
     }
 
     /// Settles a row whose own attempt is in no doubt, against whatever the ledger has on that row by now.
@@ -173,39 +174,53 @@ impl Ledger<'_> {
         if !job.writes || !(done || was_done) {
             return Ok(());
         }
-        let once_per = db.get(&REPEATS, &job.workflow)?.unwrap_or_default().once_per;
-        let ledger = self.entries_and_claims(db, &job)?;
-        let matching = Matching::new(&job, &once_per, &ledger);
-        let found = &matching.entries[matching.first[id.row - 1]];
-        for (key, entry) in found.iter().map(|&index| &ledger[index]) {
-            if let Some(run) = entry.claim {
+        let mark = |entry: &mut ledger::Entry| {
+            entry.end_doubt();
+            if done {
+                entry.finish_now(BY_PERSON);
+            } else {
+                entry.reopen();
+            }
+        };
+        let planner = Planner::new(db, &job, &ledger::live_runs(self.store, db)?)?;
+        let found = planner.entries_of(id.row - 1);
+        for &(key, doubt, claim) in &found {
+            if let Some(run) = claim {
                 bail!("Run {run} is still going, and has this row to do. Wait for it to end, or stop it.");
             }
-            if let Some(doubt) = entry.doubt {
-                ensure!(
-                    done,
-                    "Run {} has since left this row uncertain. Settle its row {} first.",
-                    doubt.run,
-                    doubt.row
-                );
-                self.resolve(db, doubt, true)?;
-            }
-            ledger::update_existing(db, key, |entry| {
-                if done {
-                    entry.finish_now(BY_PERSON);
-                } else {
-                    entry.finish = None;
+            match doubt {
+                Some(Doubt::Here(doubt)) => {
+                    ensure!(
+                        done,
+                        "Run {} has since left this row uncertain. Settle its row {} first.",
+                        doubt.run,
+                        doubt.row
+                    );
+                    self.resolve(db, doubt, true)?;
                 }
-            })?;
+                Some(Doubt::Elsewhere) => ensure!(
+                    done,
+                    "Another computer has since left this row uncertain. Settle it there first."
+                ),
+                None => {}
+            }
+            ledger::update_existing(db, &format!("{}{key}", ledger::scope(&job)), mark)?;
         }
-        if done && found.is_empty() {
-            ledger::update(db, &ledger::spare_key(&job), matching.rows[id.row - 1].clone(), |entry| {
-                entry.finish_now(BY_PERSON);
-                Ok(())
-            })?;
+        if found.is_empty() {
+            ledger::add(db, &job, Fingerprint::of(&job, id.row, planner.occurrence(id.row - 1)), mark)?;
         }
         Ok(())
     }
+}
+
+/// Puts the end of a doubt in the reports of its own run, and of the later ones that told of it.
+pub(super) fn report(db: &Writer, id: RowId, done: bool) -> Result<()> {
+    for echo in Attempt::load(db, id)?.echoes {
+        if Attempt::load(db, echo)?.echo_of == Some(id) {
+            record(db, echo, done)?;
+        }
+    }
+    record(db, id, done)
 }
 
 /// Puts the person's word in the run's report.
@@ -221,7 +236,14 @@ fn record(db: &Writer, id: RowId, done: bool) -> Result<()> {
     };
     journal::amend(db, id, |attempt| {
         // A halted row is to do already, and its own reason says more.
-        if done || attempt.status() != Status::Halted {
+        if done {
+            // What it wrote and kept can still be undone, and belongs in the results.
+            let Attempt { result: known, entry, replaced, .. } = std::mem::take(attempt);
+            let known = known.filter(|known| matches!(known.status, Status::Uncertain | Status::Done));
+            let (outputs, before) = known.map(|known| (known.outputs, known.before)).unwrap_or_default();
+            let result = Some(RowResult { outputs, before, ..result });
+            *attempt = Attempt { result, entry, replaced, ..Attempt::default() };
+        } else if attempt.status() != Status::Halted {
             *attempt = Attempt { result: Some(result), ..Attempt::default() };
         }
         Ok(())

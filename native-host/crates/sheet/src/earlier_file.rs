@@ -1,0 +1,41 @@
+//! Keeps what stands in a file that results are about to replace.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use super::{Opened, Sheet};
+
+/// Whether each column of `new` has every value that `old` has there, apart from the `passing` columns.
+fn is_within(old: &Sheet, new: &Sheet, passing: &[&str]) -> bool {
+    let lasting = || old.columns.iter().enumerate().filter(|(_, name)| !passing.contains(&name.as_str()));
+    let cells = |sheet: &'_ Sheet, place: Option<usize>| -> HashSet<String> {
+        sheet
+            .rows
+            .iter()
+            .filter_map(|row| Some(row.cells[place?].clone()))
+            .filter(|cell| !cell.is_empty())
+            .collect()
+    };
+    lasting().all(|(place, name)| cells(old, Some(place)).is_subset(&cells(new, new.column(name))))
+}
+
+/// Copies the file at `path` to a free name beside it, unless `results`, a CSV, has all that it has.
+pub fn keep_aside(path: &Path, results: &str, passing: &[&str]) -> Result<Option<PathBuf>> {
+    if !path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0) {
+        return Ok(None);
+    }
+    if let (Ok(old), Ok(new)) = (Opened::read(path, None), Sheet::parse("results.csv", results.as_bytes()))
+        && old.worksheets.len() < 2
+        && is_within(&old.sheet, &new, passing)
+    {
+        return Ok(None);
+    }
+    let numbered =
+        (1..u32::MAX).map(|number| path.with_extension(format!("{number}.{}", super::extension(path))));
+    let kept = numbered.into_iter().find(|name| name.symlink_metadata().is_err()).unwrap_or_default();
+    std::fs::copy(path, &kept)
+        .with_context(|| format!("Can't keep the file that is there as {}.", kept.display()))?;
+    Ok(Some(kept))
+}
