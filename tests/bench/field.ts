@@ -7,6 +7,7 @@
 import { UsageError } from "./field/choice.ts";
 import { benchChores } from "./field/chores.ts";
 import { benchFaults } from "./field/faults.ts";
+import { benchUndo } from "./field/undo.ts";
 import { benchWidgets } from "./field/widgets.ts";
 
 const USAGE = `Usage: cargo xtask bench field [PART]
@@ -14,13 +15,15 @@ const USAGE = `Usage: cargo xtask bench field [PART]
   chores [APP[:CHORE,...]...]   Chores on real apps. This is the default, on all the apps
   faults [CASE...]              Small pages that invite a wrong result, a duplicate, a loss or a leak.
                                 A CASE may also be a variant, a kind of variants, or "variants" for all
-  widgets [CASE...]             Small pages after public bug reports. ARM=keyed solves them with a script
+  undo                          Undoes an update of 20 records, of which one has changed since
+  widgets [CASE...]              Small pages after public bug reports. ARM=keyed solves them with a script
 
 WHY=1 prints the steps and each row's reason. An app is installed into APPS_HOME when it first runs.`;
 
 const PARTS = new Map([
   ["chores", benchChores],
   ["faults", benchFaults],
+  ["undo", benchUndo],
   ["widgets", benchWidgets],
 ]);
 

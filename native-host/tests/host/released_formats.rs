@@ -85,6 +85,25 @@ fn every_released_database_and_export_opens_whole() {
     }
 }
 
+#[test]
+fn the_finished_rows_of_a_released_database_travel() {
+    for archive in archives() {
+        let (old, new) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+        zip::ZipArchive::new(File::open(&archive).unwrap()).unwrap().extract(old.path()).unwrap();
+        let [here, there] = [&old, &new].map(|home| Store::open(&Home::at(home.path()).unwrap()).unwrap());
+        there.transfer().import(here.transfer().export(&[]).unwrap().as_bytes()).unwrap();
+        let mut finished = 0;
+        for run in here.runs().list().unwrap() {
+            let job = here.runs().job(&run.id).unwrap();
+            there.ledger().set_repeat(&job.workflow, here.ledger().repeat(&job.workflow).unwrap()).unwrap();
+            let [ours, theirs] = [&here, &there].map(|store| store.ledger().plan(&job).unwrap());
+            assert_eq!((ours.new, ours.uncertain), (theirs.new, theirs.uncertain), "{}", run.id);
+            finished += theirs.done;
+        }
+        assert!(finished > 0);
+    }
+}
+
 fn edit_outreach(store: &Store) {
     const NAME: &str = "Outreach";
     let step = |number, change: Edit| edit::steps(store, NAME, number, number, &change);

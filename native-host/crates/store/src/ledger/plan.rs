@@ -161,7 +161,7 @@ impl<'a> Planner<'a> {
         if self.looks_further() {
             self.hold_lookalikes(&matching, &mut slots);
         }
-        if job.may_overwrite && job.from_sheet {
+        if job.may_overwrite && job.from_sheet && self.rule.once_per.is_empty() {
             self.note_changes(&mut slots);
         }
         if job.may_overwrite && self.looks_further() {
