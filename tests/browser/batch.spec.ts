@@ -1,6 +1,6 @@
 // A whole sheet: running it again, when it stops, rehearsing it, and waiting for a person.
 
-import type { RunEvent } from "../../extension/src/protocol.ts";
+import type { OpenQuestion, RunEvent } from "../../extension/src/protocol.ts";
 import { ADD_NOTES, AUTOSAVE_MS, CUSTOMERS, Customers, noted } from "../rig/customers.ts";
 import { expect, test } from "../rig/fixtures.ts";
 import { finished, type Run, statuses } from "../rig/home.ts";
@@ -23,9 +23,13 @@ test("a re-sorted sheet with rows added and one changed does only what is left",
     event: "start",
     plan: { rows: 5, new: 2, done: 2, changed: 1, uncertain: 0 },
   });
-  expect(run.events).toContainEqual({ event: "warning", message: expect.stringContaining(emile.name) });
-  expect(statuses(run)).toEqual(["done", "skipped", "done", "done", "skipped"]);
-  expect(app.notes).toEqual(noted([ada, emile, mary, lena, changed, kofi]));
+  expect(reasons(run)).toEqual(["done", "skipped", "halted needs_person", "done", "skipped"]);
+  expect(app.notes).toEqual(noted([ada, emile, mary, lena, kofi]));
+
+  const [question] = await home.json<OpenQuestion[]>("questions", ADD_NOTES);
+  await home.mimic("decide", ADD_NOTES, question.id, "new");
+  expect(statuses(await home.resume(run.summary.run))).toEqual(["skipped", "skipped", "done", "skipped", "skipped"]);
+  expect(app.notes).toEqual(noted([ada, emile, mary, lena, kofi, changed]));
 });
 
 test("an uncertain row is never retried until it is settled", async ({ rig, home }) => {

@@ -57,7 +57,7 @@ test("taught once in the panel, it pays exactly the sheet's invoices, and so doe
     await browser.stop();
     django.forgetPayments();
     const second = new Home(rig);
-    await second.mimic("import", await home.export());
+    await second.mimic("import", await home.export("--no-rows"));
     await (await second.startBrowser()).visit(async ({ page }) => {
       await django.openInvoices(page);
       await django.signIn(page);
@@ -97,7 +97,7 @@ test("a recorded sign-in replays, and its password is kept nowhere", async ({ ri
   await test.step("in a second home, which is signed out", async () => {
     django.forgetPayments();
     const second = new Home(rig);
-    await second.mimic("import", exported);
+    await second.mimic("import", await home.export("--no-rows"));
     const signedOut = await second.startBrowser();
     second.env.MIMIC_SECRET_PASSWORD = Django.PASSWORD;
     expect(statuses(await second.run(NAME, "--rows", sheet))).toEqual(["done", "done", "done"]);

@@ -39,7 +39,7 @@ test("two homes that healed differently exchange files both ways and lose no ver
   await expect(there.alert).toBeVisible();
   await there.offer(await exportOf(here));
   await expect(there.page.getByRole("form")).toContainText(
-    `New here, with 1 version.May change things on ${site.url}`,
+    `New here, with 1 version. Marks 1 row as done.May change things on ${site.url}`,
   );
   expect(await away.list()).toEqual([]);
   await there.button("Import these").click();
@@ -55,8 +55,7 @@ test("two homes that healed differently exchange files both ways and lose no ver
 
   const [mine, theirs] = [await exportOf(here), await exportOf(there)];
   await here.offer(theirs);
-  await here.page.getByText("Changed steps").click();
-  await expect(here.page.getByRole("form")).toContainText(/Changed on both machines.*Lodge.*Save note/);
+  await expect(here.page.getByRole("form")).toContainText(/Changed on both machines.*Marks 2 rows as done/);
   await inspect(here, "import");
   await here.button("Import these").click();
   await there.import(mine);
@@ -64,6 +63,8 @@ test("two homes that healed differently exchange files both ways and lose no ver
   await here.import(await exportOf(there));
   expect(await ids(home)).toEqual(expect.arrayContaining(before));
   expect((await ids(away)).toSorted()).toEqual((await ids(home)).toSorted());
+
+  expect(await home.json("questions", NOTES)).toEqual([]);
 
   await test.step("savings are the model's own counts", async () => {
     const [{ input_tokens, output_tokens }] = (await home.json<Record<string, number>[]>("spending")).filter(

@@ -49,7 +49,7 @@ test("an export does the same in a second home", { tag: "@long" }, async ({ rig,
   await sandbox.reset();
 
   const second = new Home(rig);
-  await second.mimic("import", await home.export());
+  await second.mimic("import", await home.export("--no-rows"));
   expect(await second.history(MESSAGE_LEADS)).toEqual(await home.history(MESSAGE_LEADS));
   await (await second.startBrowser()).visit(({ page }) => sandbox.signIn(page));
   const leads = sandbox.leads.slice(0, 20);

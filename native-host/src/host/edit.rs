@@ -128,9 +128,7 @@ fn rows_tried(store: &Store, saved: &Saved) -> Result<Vec<Values>> {
             .filter(|result| result.reason != Some(Reason::NotRun))
             .collect();
         results.sort_by_key(|result| result.status != Status::Skipped);
-        rows.extend(
-            results.iter().rev().take(2000).rev().map(|result| job.rows[result.row - 1].values.clone()),
-        );
+        rows.extend(results.iter().rev().take(2000).rev().map(|result| job.rows[result.row - 1].to_values()));
     }
     Ok(rows)
 }

@@ -389,7 +389,13 @@ fn job_rows(
             Some((input.clone(), std::mem::replace(cell, standard)))
         };
         let dates = orders.iter().filter_map(standardise).collect();
-        JobRow { line: row.line, values, dates, marked: marked(&row.cells), ..JobRow::default() }
+        JobRow {
+            line: row.line,
+            values: values.into_iter().collect(),
+            dates,
+            marked: marked(&row.cells),
+            ..JobRow::default()
+        }
     };
     sheet.rows.iter().map(job_row).collect()
 }

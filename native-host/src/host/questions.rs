@@ -11,7 +11,7 @@ use mimic_shared::workflow::Workflow;
 use mimic_store::{Job, Saved, Standing, Store};
 
 fn lines(job: &Job) -> Vec<Line> {
-    job.rows.iter().map(|row| Line { number: row.line, cells: row.values.clone() }).collect()
+    job.rows.iter().map(|row| Line { number: row.line, cells: row.to_values() }).collect()
 }
 
 /// Those that the job's unfinished rows wait for.

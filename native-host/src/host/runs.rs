@@ -173,8 +173,7 @@ pub(super) async fn drive(
     if let Some(terminal) = &caller.events {
         let _ = terminal.send(Response::Began(id.clone()));
     }
-    let is_quiet = caller.is_quiet;
-    if !is_quiet {
+    if !caller.is_quiet {
         claim.show(Activity::Running {
             run: id.clone(),
             workflow: saved.name.clone(),
@@ -188,7 +187,7 @@ pub(super) async fn drive(
     let link = Arc::clone(&host.link);
     let desk = Desk { show: Box::new(move |question| link.ask(question)), advice };
 
-    let (name, stop) = (saved.name.clone(), caller.stop.subscribe());
+    let name = saved.name.clone();
     let sentry = caller
         .sentry
         .clone()
@@ -207,22 +206,7 @@ pub(super) async fn drive(
         saved,
         run,
     };
-    let (link, terminal) = (Arc::clone(&host.link), caller.events.clone());
-    let pass_on = move |event: RunEvent| {
-        if let Some(terminal) = &terminal {
-            let _ = terminal.send(Response::Event(event.clone()));
-        }
-        if is_quiet {
-            return;
-        }
-        if let Some(command) = notification::of(&name, &event, terminal.is_none() && !*stop.borrow()) {
-            link.tell(command);
-        }
-        // The report brings the rows that were never reached, of which there can be a million.
-        if !matches!(&event, RunEvent::Row(row) if row.reason == Some(Reason::NotRun)) {
-            link.report(event);
-        }
-    };
+    let pass_on = relay(host, &caller, name);
     let emit = move |event: RunEvent| {
         if let (RunEvent::Summary(_), Some((store, workflow))) = (&event, &sync_after)
             && let Err(error) = sharing::sync_for_run(store, workflow)
@@ -246,6 +230,27 @@ pub(super) async fn drive(
             let summary = host.with_store(move |store| Ok(store.runs().report(&id)?.summary)).await?;
             host.link.report(RunEvent::Summary(summary));
             Err(crash)
+        }
+    }
+}
+
+/// Passes each event on to the terminal, the panel and the system's notifications.
+fn relay(host: &Host, caller: &Caller, name: String) -> impl Fn(RunEvent) + Send + use<> {
+    let (link, terminal) = (Arc::clone(&host.link), caller.events.clone());
+    let (stop, is_quiet) = (caller.stop.subscribe(), caller.is_quiet);
+    move |event: RunEvent| {
+        if let Some(terminal) = &terminal {
+            let _ = terminal.send(Response::Event(event.clone()));
+        }
+        if is_quiet {
+            return;
+        }
+        if let Some(command) = notification::of(&name, &event, terminal.is_none() && !*stop.borrow()) {
+            link.tell(command);
+        }
+        // The report brings the rows that were never reached, of which there can be a million.
+        if !matches!(&event, RunEvent::Row(row) if row.reason == Some(Reason::NotRun)) {
+            link.report(event);
         }
     }
 }

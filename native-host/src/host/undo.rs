@@ -28,8 +28,8 @@ fn reverse(workflow: &Workflow, job: &Job, row: &mut JobRow, replaced: Vec<Repla
     if !workflow.edits_stored_record() && replaced.iter().any(Replaced::was_blank) {
         return impossible("It filled in a blank form, so it created or sent something.");
     }
-    match reversal::cells(&row.values, &record, &replaced) {
-        Some(cells) => row.values = cells,
+    match reversal::cells(&row.to_values(), &record, &replaced) {
+        Some(cells) => row.values = cells.into_iter().collect(),
         None => return impossible("An old value is private, or can't be entered again."),
     }
     Reversal::Restore(replaced)

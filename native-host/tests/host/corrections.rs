@@ -9,10 +9,9 @@ use crate::invoices::{Machine, ORIGIN, standings, write};
 fn creating(machine: &Machine, text: &str) -> Job {
     let mut job = Job { keys: Vec::new(), may_overwrite: false, ..machine.sheet(text) };
     job.inputs.retain(|input| !input.starts_with('('));
-    job.rows
-        .iter_mut()
-        .flat_map(|row| row.values.values_mut())
-        .for_each(|cell| *cell = cell.replace('_', " "));
+    for (_, cell) in job.rows.iter_mut().flat_map(|row| &mut row.values) {
+        *cell = cell.replace('_', " ");
+    }
     job
 }
 
@@ -120,7 +119,7 @@ fn a_correction_of_an_uncertain_row_is_uncertain() {
 fn a_demonstration_with_a_typo_is_its_row() {
     let m = Machine::taught();
     let typed = creating(&m, "Invoice,Supplier I-1,Acmee");
-    m.ledger().demonstrated(&typed.workflow, ORIGIN, &typed.rows[0].values, &typed.inputs).unwrap();
+    m.ledger().demonstrated(&typed.workflow, ORIGIN, &typed.rows[0].to_values(), &typed.inputs).unwrap();
     assert_eq!(m.standings(&creating(&m, "Invoice,Supplier I-1,Acme I-2,Acme")), "done new");
     assert_eq!(m.standings(&creating(&m, "Invoice,Supplier I-1,Borealis")), "held");
 }

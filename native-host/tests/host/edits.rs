@@ -61,7 +61,12 @@ fn job_of(machine: &Machine, cells: &[&str], told: Option<DateOrder>) -> anyhow:
 /// What the site's field gets.
 fn typed(machine: &Machine, cells: &[&str], told: Option<DateOrder>) -> Vec<String> {
     let text = machine.library().get(NAME).unwrap().version.workflow.steps[2].action.values()[0].clone();
-    job_of(machine, cells, told).unwrap().rows.iter().map(|row| text.fill(&row.values).unwrap()).collect()
+    job_of(machine, cells, told)
+        .unwrap()
+        .rows
+        .iter()
+        .map(|row| text.fill(&row.to_values()).unwrap())
+        .collect()
 }
 
 fn decide(machine: &Machine, order: DateOrder) {
@@ -160,8 +165,11 @@ fn a_workbooks_date_is_the_day_that_it_holds() {
         &RunOptions::default(),
     )
     .unwrap();
-    let cells: Vec<_> =
-        job.rows.iter().map(|row| format!("{} {}", row.written("Due").unwrap(), row.values["Due"])).collect();
+    let cells: Vec<_> = job
+        .rows
+        .iter()
+        .map(|row| format!("{} {}", row.written("Due").unwrap(), row.to_values()["Due"]))
+        .collect();
     assert_eq!(cells, ["03/04/2027 2027-04-03", "04/03/2027 2027-04-03", "3-Apr 2027-04-03"]);
 }
 

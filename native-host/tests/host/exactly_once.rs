@@ -250,7 +250,7 @@ fn no_history_writes_a_row_twice() {
                 let fate = if is_last { 0 } else { random.u8(..8) };
                 run.intend(row, "POST /pay").unwrap();
                 if fate < 2 {
-                    let cells = &run.job().rows[row - 1].values;
+                    let cells = run.job().rows[row - 1].to_values();
                     received.push(format!("{},{}", cells["Invoice"], cells["Note"]));
                 }
                 match fate {

@@ -8,8 +8,7 @@ use mimic_judge::hazard;
 use mimic_redact::Redactor;
 use mimic_shared::run::{RowResult, Status};
 use mimic_shared::settings::Settings;
-use mimic_shared::workflow::Hazard;
-use mimic_shared::workflow::Workflow;
+use mimic_shared::workflow::{Hazard, Workflow};
 use serde_json::{Value, json};
 
 use crate::invoices::{Machine, NAME, ORIGIN, assert_refused, workflow};
@@ -212,7 +211,7 @@ fn a_private_cell_is_not_stored_and_its_row_is_still_known() {
         "has changed since",
     );
     assert_eq!(
-        machine.runs().resume_with(&run, Some(&job)).unwrap().job().rows[1].values["SSN"],
+        machine.runs().resume_with(&run, Some(&job)).unwrap().job().rows[1].to_values()["SSN"],
         "219099999"
     );
 }

@@ -31,7 +31,7 @@ fn values(pairs: &[(&str, &str)]) -> Values {
 fn a_used_column_takes_the_inputs_name_and_a_secret_one_is_dropped() {
     let rows = file("Note,invoice,Password\n\nfirst,INV-1,hunter2\n");
     let job = job::build(&saved(), &rows, &RunOptions::default()).unwrap();
-    assert_eq!(job.rows[0].values, values(&[("Invoice", "INV-1"), ("Note", "first")]));
+    assert_eq!(job.rows[0].to_values(), values(&[("Invoice", "INV-1"), ("Note", "first")]));
     assert_eq!((job.rows[0].line, job.origin.as_str(), job.writes), (3, ORIGIN, true));
 }
 

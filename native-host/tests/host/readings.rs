@@ -162,7 +162,8 @@ fn every_other_row_gets_the_right_value_or_waits() {
             let workflow = mimic_compile::compile(&trace, Some(&sheet)).unwrap().workflow;
 
             let lines: Vec<Line> = Line::all_of(&sheet).collect();
-            let amounts = Amounts::new(&workflow, &lines.iter().map(|line| &line.cells));
+            let amounts =
+                Amounts::new(&workflow, |input| lines.iter().filter_map(move |line| line.cells.get(input)));
             for (mut line, record) in lines.into_iter().zip(&records).skip(1) {
                 let waits = questions::prepare(&workflow, &amounts, &mut line.cells).is_err();
                 let (mut tally, value) = (tally.borrow_mut(), workflow.steps[1].value().unwrap());

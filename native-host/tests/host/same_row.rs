@@ -106,13 +106,13 @@ fn the_demonstration_did_its_row() {
     let m = Machine::taught();
     let job = m.sheet("Invoice 1 2 2");
     for _ in 0..2 {
-        m.ledger().demonstrated(&job.workflow, ORIGIN, &job.rows[1].values, &job.inputs).unwrap();
+        m.ledger().demonstrated(&job.workflow, ORIGIN, &job.rows[1].to_values(), &job.inputs).unwrap();
     }
     let run = m.runs().start(&job).unwrap();
     assert_eq!(standings(&run), "new done new");
     assert_eq!(run.standing(2), done_by("the demonstration"));
 
-    m.ledger().demonstrated(&job.workflow, ORIGIN, &job.rows[0].values, &job.inputs).unwrap();
+    m.ledger().demonstrated(&job.workflow, ORIGIN, &job.rows[0].to_values(), &job.inputs).unwrap();
     assert_refused(run.intend(1, "POST /pay"), "already done");
 }
 

@@ -102,12 +102,12 @@ fn a_descendant_fast_forwards_and_an_ancestor_or_repeat_changes_nothing() {
     assert_eq!(laptop.transfer().export(&[]).unwrap(), desk.transfer().export(&[]).unwrap());
 }
 
-fn edit(machine: &Machine, step: usize, change: Edit) {
-    edit::steps(machine, NAME, step, step, &change).unwrap();
+fn edit(machine: &Machine, step: usize, change: &Edit) {
+    edit::steps(machine, NAME, step, step, change).unwrap();
 }
 
 fn name_step(machine: &Machine, step: usize, text: &str) {
-    edit(machine, step, Edit::Describe { text: text.to_owned() });
+    edit(machine, step, &Edit::Describe { text: text.to_owned() });
 }
 
 fn intents(machine: &Machine) -> Vec<String> {
@@ -118,7 +118,7 @@ fn intents(machine: &Machine) -> Vec<String> {
 fn edits_on_two_machines_are_merged() {
     let (desk, laptop) = pair();
     name_step(&desk, 1, "desk");
-    edit(&desk, 3, Edit::Delete);
+    edit(&desk, 3, &Edit::Delete);
     name_step(&laptop, 2, "laptop");
     laptop.describe("laptop");
     assert!(send(&desk, &laptop).contains("has the edits of both"));
@@ -129,6 +129,28 @@ fn edits_on_two_machines_are_merged() {
     assert_eq!(review::of(&laptop, NAME).unwrap().questions, []);
     send(&laptop, &desk);
     assert_eq!(desk.library().get(NAME).unwrap(), laptop.library().get(NAME).unwrap());
+}
+
+#[test]
+fn different_repairs_of_one_control_are_both_kept() {
+    let (desk, laptop) = pair();
+    for (machine, name) in [(&desk, "Number"), (&laptop, "Reference")] {
+        let repair = |workflow: &mut mimic_shared::workflow::Workflow| {
+            let target = workflow.steps[0].action.target_mut().unwrap();
+            target.alternatives.push(target.control.clone());
+            target.control.name = name.into();
+        };
+        machine.library().revise(NAME, Cause::Healed, "Healed.", Vec::new(), repair).unwrap();
+    }
+    send(&desk, &laptop);
+    let merged = laptop.library().get(NAME).unwrap().version.workflow;
+    let target = merged.steps[0].action.target().unwrap();
+    let names: BTreeSet<String> =
+        target.alternatives.iter().chain([&target.control]).map(|own| own.name.to_string()).collect();
+    assert_eq!(
+        (names, merged.conflicts.len()),
+        (["Invoice", "Number", "Reference"].map(str::to_owned).into(), 0)
+    );
 }
 
 #[test]

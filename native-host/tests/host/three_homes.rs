@@ -80,7 +80,9 @@ fn they_converge_lose_no_edit_and_repeat_no_row_that_they_were_told_of() {
             suppliers: (1..=INVOICES).map(|invoice| (invoice, "Acme".to_owned())).collect(),
             unsettled: Vec::new(),
         });
-        homes.iter_mut().for_each(|home| home.sync(folder.path(), &mut shared));
+        for home in &mut homes {
+            home.sync(folder.path(), &mut shared);
+        }
         let mut added = BTreeSet::from(["Invoice".to_owned()]);
         for turn in 0..30 {
             let (home, name) = (&mut homes[random.usize(..3)], format!("Edit{turn}"));
@@ -104,7 +106,9 @@ fn they_converge_lose_no_edit_and_repeat_no_row_that_they_were_told_of() {
             let decision = question.options[random.usize(..2)].decision.clone();
             edit::amend(&homes[0].machine, NAME, &Amendment::Answer { decision }).unwrap();
         }
-        homes.iter_mut().for_each(|home| home.sync(folder.path(), &mut shared));
+        for home in &mut homes {
+            home.sync(folder.path(), &mut shared);
+        }
 
         for home in &homes {
             let workflow = home.workflow();

@@ -127,10 +127,14 @@ pub fn rewritten(cell: &str, from: char, to: char) -> String {
 pub struct Amounts(BTreeMap<String, (Amount, String)>);
 
 impl Amounts {
-    pub fn new<'a>(workflow: &Workflow, rows: &(impl Iterator<Item = &'a Values> + Clone)) -> Self {
-        let of_input = |input: &Input| {
+    /// `column` gives an input's cells.
+    pub fn new<'a, I: Iterator<Item = &'a String>>(
+        workflow: &'a Workflow,
+        column: impl Fn(&'a str) -> I,
+    ) -> Self {
+        let of_input = |input: &'a Input| {
             let amount = of(workflow, input)?;
-            let cells = rows.clone().filter_map(|row| row.get(&input.name)).map(String::as_str);
+            let cells = column(&input.name).map(String::as_str);
             Some((input.name.clone(), (amount, marks_shown(cells))))
         };
         Self(workflow.inputs.iter().filter_map(of_input).collect())

@@ -14,7 +14,8 @@ pub fn fields<'a>(workflow: &'a Workflow, record: &'a [String]) -> impl Iterator
 }
 
 pub fn is_field(workflow: &Workflow, step: &Step, record: &[String]) -> bool {
-    let mut inputs = step.action.values().iter().flat_map(|value| value.inputs()).peekable();
+    let mut inputs =
+        step.action.values().iter().flat_map(mimic_shared::template::Template::inputs).peekable();
     let names_record = inputs.peek().is_some() && inputs.all(|input| record.iter().any(|own| own == input));
     !names_record && workflow.steps.iter().any(|write| step.sets_field_of(write))
 }
@@ -68,7 +69,7 @@ pub fn course(
         let step = workflow.steps.iter().find(|step| step.id == field.step);
         step.into_iter()
             .flat_map(|step| step.action.values())
-            .flat_map(|value| value.inputs())
+            .flat_map(mimic_shared::template::Template::inputs)
             .collect::<Vec<_>>()
     };
     let seen = || held.iter().filter_map(|field| Some((inputs(field), field.values.as_ref()?)));

@@ -61,8 +61,8 @@ pub fn obstacle(workflow: &Workflow, record: &[String]) -> Option<String> {
             && is_unreadable(step, record)
     });
     let control = |step: &Step| step.action.target().map(|target| target.control.label()).unwrap_or_default();
-    let lost = unreadable.or(fields.iter().find(is_rich).copied());
-    lost.map(|step| format!("Mimic can't put \"{}\" back as it was.", control(step)))
+    let unrestorable = unreadable.or(fields.iter().find(is_rich).copied());
+    unrestorable.map(|step| format!("Mimic can't put \"{}\" back as it was.", control(step)))
 }
 
 /// The cells with which [`workflow`] undoes a row. `None` if an old value can't be kept, or entered again.

@@ -15,6 +15,9 @@ use super::ledger::Ledger;
 use super::library::Item;
 use super::undo::Undoing;
 
+/// A row's cells by name, in a flat list. A tree for each row would take twice the memory of a long sheet.
+pub type Cells = litemap::LiteMap<String, String>;
+
 /// By workflow id.
 pub(super) const REPEATS: Table<Repeat> = Table::new("repeats");
 
@@ -75,7 +78,7 @@ pub struct JobRow {
     /// The row's own number in the sheet.
     pub line: usize,
     /// Every column but secrets. One that the workflow uses goes by the input's name.
-    pub values: Values,
+    pub values: Cells,
     /// Its place in the job's groups.
     #[serde(default)]
     pub group: Option<usize>,
@@ -120,7 +123,12 @@ pub struct Repeat {
 impl JobRow {
     /// The cell as the user's sheet has it.
     pub fn written(&self, name: &str) -> Option<&String> {
-        [&self.dates, &self.unaliased, &self.values].into_iter().find_map(|cells| cells.get(name))
+        self.dates.get(name).or(self.unaliased.get(name)).or(self.values.get(name))
+    }
+
+    /// A copy of its cells, as templates take them.
+    pub fn to_values(&self) -> Values {
+        self.values.iter().map(|(name, cell)| (name.clone(), cell.clone())).collect()
     }
 }
 

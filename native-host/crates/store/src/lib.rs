@@ -55,7 +55,7 @@ pub use undo::{Left, Reversal, Undoable, Undoing};
 
 pub use evidence::{Timing, Trail};
 pub use export_file::IMPORT_LIMIT;
-pub use job::{Job, JobRow, Repeat, RowSecrets};
+pub use job::{Cells, Job, JobRow, Repeat, RowSecrets};
 pub use journal::RunId;
 pub use library::{Saved, check_name};
 pub use local_settings::LocalSettings;

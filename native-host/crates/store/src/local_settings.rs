@@ -44,7 +44,7 @@ pub(super) fn with_aliases<'a>(db: &impl Read, job: Cow<'a, Job>) -> Result<Cow<
     }
     let mut job = job.into_owned();
     for row in &mut job.rows {
-        row.values.append(&mut row.unaliased);
+        row.values.extend(std::mem::take(&mut row.unaliased));
         for alias in &aliases {
             if !fits(alias, row) {
                 continue;

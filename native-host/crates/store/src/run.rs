@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use anyhow::{Context, Result, bail, ensure};
-use mimic_shared::run::{Evidence, Plan, Reason, Replaced, RowResult, Status};
+use mimic_shared::run::{Evidence, Likeness, Plan, Reason, Replaced, RowResult, Status};
 
 use super::database::{META, Read, Store, Writer};
 use super::evidence::{TRAILS, Trail};
@@ -114,7 +114,8 @@ impl Runs<'_> {
             if attempt.is_finished() {
                 let settled = attempt.result.is_some_and(|r| r.evidence == Some(Evidence::Person));
                 let by = if settled { BY_PERSON.into() } else { format!("run {id}").into() };
-                (slot.standing, slot.claim, slot.earlier) = (Standing::Done { by }, None, None);
+                (slot.standing, slot.claim) = (Standing::Done { by }, None);
+                slot.earlier.take_if(|earlier| earlier.resemblance.likeness != Likeness::Overwritten);
                 continue;
             } else if attempt.is_in_doubt() && !attempt.echoes_elsewhere {
                 slot.standing = Standing::doubted(Doubt::Here(id.row(row)));
@@ -194,6 +195,12 @@ impl Run {
     /// If the job has no such row.
     pub fn standing(&self, row: usize) -> Standing {
         self.slots[row - 1].standing.clone()
+    }
+
+    /// Whether the site can have nothing yet that looks like the row, as far as the ledger knows.
+    pub fn is_unprecedented(&self, row: usize) -> bool {
+        let slot = &self.slots[row - 1];
+        slot.standing == Standing::New && !slot.has_history && slot.earlier.is_none()
     }
 
     /// The finished row that this one resembles, though it isn't the same.
@@ -352,9 +359,9 @@ impl Run {
             let overwrote = !attempt.replaced.is_empty() && !attempt.replaced.iter().any(Replaced::was_blank);
             self.update_ledger(db, id.row, attempt, |entry| {
                 if result.status == Status::Uncertain {
-                    entry.begin_doubt(id)
+                    entry.begin_doubt(id);
                 } else {
-                    entry.end_doubt()
+                    entry.end_doubt();
                 }
                 if result.is_finished() {
                     let finish = entry.finish_now(&format!("run {}", self.id));

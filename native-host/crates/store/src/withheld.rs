@@ -9,24 +9,29 @@ use mimic_shared::wording::names_private;
 use super::job::{Job, JobRow};
 use super::ledger::cell_digest;
 
+/// Such as a card's number.
+fn has_private_shape(cell: &str) -> bool {
+    cell.len() > 8 && !Redactor::default().spans(cell).is_empty()
+}
+
+impl JobRow {
+    /// Whatever its column, and in a stored job as in one that has its text.
+    pub(super) fn has_private_cell(&self, name: &str) -> bool {
+        self.withheld.contains_key(name) || self.values.get(name).is_some_and(|cell| has_private_shape(cell))
+    }
+}
+
 impl Job {
     /// The names under which the row has something private.
     pub fn private_cells<'a>(row: &'a JobRow, marked: &[&str]) -> Vec<&'a String> {
-        let shapes = Redactor::default();
         let is_private = |(name, cell): &(&String, &String)| {
-            !cell.trim().is_empty()
-                && (marked.contains(&name.as_str()) || (cell.len() > 8 && !shapes.spans(cell).is_empty()))
+            !cell.trim().is_empty() && (marked.contains(&name.as_str()) || has_private_shape(cell))
         };
         row.values.iter().filter(is_private).map(|(name, _)| name).collect()
     }
 
-    /// Whether the row's cell is private, in a stored job as in one that has its text.
-    pub(super) fn is_private(&self, row: &JobRow, name: &String) -> bool {
-        let has_shape = |cell: &String| cell.len() > 8 && !Redactor::default().spans(cell).is_empty();
-        row.withheld.contains_key(name)
-            || self.private.contains(name)
-            || names_private(name)
-            || row.values.get(name).is_some_and(has_shape)
+    pub(super) fn is_private_column(&self, name: &String) -> bool {
+        self.private.contains(name) || names_private(name)
     }
 
     /// The columns that are private in every row.

@@ -90,8 +90,11 @@ fn entrant(store: &Store, name: &str) -> Result<Saved> {
 pub async fn race(home: &Home, arguments: &Arguments) -> Result<Ending> {
     let store = Store::open(home)?;
     let (saved, sheet) = (entrant(&store, &arguments.name)?, files::rows(Some(&arguments.rows), &[])?);
-    let rows: Vec<Cells> =
-        job::build(&saved, &sheet, &RunOptions::default())?.rows.into_iter().map(|row| row.values).collect();
+    let rows: Vec<Cells> = job::build(&saved, &sheet, &RunOptions::default())?
+        .rows
+        .into_iter()
+        .map(|row| row.to_values())
+        .collect();
     ensure!((1..=MOST_ROWS).contains(&rows.len()), "A race has 1 to {MOST_ROWS} rows.");
     ensure!(arguments.max_cost > 0.0, "--max-cost is an amount in US dollars, above 0.");
     let mut settings = lane::settings_for(home, 2)?;

@@ -119,7 +119,10 @@ pub fn open(
         place
     };
     for (sheet, lines) in sheets.into_iter().enumerate() {
-        let (amounts, asked) = (Amounts::new(workflow, &lines.iter().map(|line| &line.cells)), found.len());
+        let (amounts, asked) = (
+            Amounts::new(workflow, |input| lines.iter().filter_map(move |line| line.cells.get(input))),
+            found.len(),
+        );
         for (_, mut line) in lines.into_iter().enumerate().filter(|(row, _)| waits(sheet, *row)) {
             let mut doubts = doubts_of(workflow, &amounts, &mut line.cells);
             doubts.dedup();

@@ -56,6 +56,9 @@ impl Merge {
             _ if first == base => second.clone(),
             "surroundings" | "neighbours" | "classes" | "loading" if self.is_of_peers => first.clone(),
             "alternatives" | "confirmations" | "besides" | "holds" if self.is_of_peers => self.set(all),
+            "target" if self.is_of_peers && is_repair(base, first) && is_repair(base, second) => {
+                self.repairs(all)
+            }
             // Halves of two controls would describe neither.
             "control" if self.is_of_peers && first["name"] == second["name"] => first.clone(),
             "control" if self.is_of_peers => self.conflict(first),
@@ -79,6 +82,16 @@ impl Merge {
             }
             _ => self.conflict(first),
         }
+    }
+
+    /// Each side has found the control under another description, so either will do.
+    fn repairs(&self, [base, first, second]: [&Value; 3]) -> Value {
+        let mut other = second.clone();
+        let own = std::mem::replace(&mut other["control"], base["control"].clone());
+        if let Some(alternatives) = other["alternatives"].as_array_mut().filter(|_| own != first["control"]) {
+            alternatives.push(own);
+        }
+        self.value("", [base, first, &other])
     }
 
     fn set(&self, lists: [&Value; 3]) -> Value {
@@ -117,4 +130,10 @@ impl Merge {
 fn has_distinct_names(fields: &Value) -> bool {
     let fields = fields.as_array().map_or(&[][..], Vec::as_slice);
     fields.iter().filter_map(|field| field["name"].as_str()).collect::<BTreeSet<_>>().len() == fields.len()
+}
+
+/// Whether the target has another control than `base`, and keeps that one as an alternative.
+fn is_repair(base: &Value, target: &Value) -> bool {
+    target["control"] != base["control"]
+        && target["alternatives"].as_array().is_some_and(|all| all.contains(&base["control"]))
 }

@@ -44,7 +44,9 @@ impl Rules {
         Self {
             demanding: workflow.steps.iter().map(cells::demanding).collect(),
             kinds: workflow.inputs.iter().filter_map(kind).collect(),
-            amounts: Amounts::new(workflow, &job.rows.iter().map(|row| &row.values)),
+            amounts: Amounts::new(workflow, |input| {
+                job.rows.iter().filter_map(move |row| row.values.get(input))
+            }),
         }
     }
 }
@@ -91,9 +93,10 @@ impl<'a> Inspection<'a> {
 
     /// The row with its cells as the steps take them.
     pub fn prepared(&self, row: usize) -> Result<JobRow> {
-        let mut row = self.job.rows[row - 1].clone();
-        match questions::prepare(self.workflow, &self.rules.amounts, &mut row.values) {
-            Ok(()) => Ok(row),
+        let row = &self.job.rows[row - 1];
+        let mut values = row.to_values();
+        match questions::prepare(self.workflow, &self.rules.amounts, &mut values) {
+            Ok(()) => Ok(JobRow { values: values.into_iter().collect(), ..row.clone() }),
             Err(Obstacle::Question(text)) => Err(NeedsPerson::Question(text).into()),
             Err(Obstacle::Private(input)) => Err(InvalidInput::Unclear(input).into()),
         }

@@ -1,6 +1,6 @@
 //! The results of the rows that a run passes over, because of what was done before.
 
-use mimic_shared::run::{Reason, RowResult, Status};
+use mimic_shared::run::{Likeness, Reason, RowResult, Status};
 use mimic_store::{BY_SHARD, BY_TABLE, Reversal, Standing};
 
 use super::context::RunContext;
@@ -25,6 +25,9 @@ pub fn result(run: &RunContext, row: usize) -> Option<RowResult> {
         Standing::Done { by } => with_earlier_result(
             run,
             skipped(match resemblance {
+                Some(later) if later.likeness == Likeness::Overwritten => format!(
+                    "Already done by {by}, but another row has the last word on its record. Running the sheet anew puts this row's values back."
+                ),
                 Some(typo) => format!(
                     "Already done by {by}, which spelled its {} another way. Check that on the site.",
                     typo.columns.concat()

@@ -4,7 +4,6 @@ use mimic_shared::protocol::page::{PageReply, PageRequest};
 use mimic_shared::record::{KeyField, RecordKey};
 use mimic_shared::template::Template;
 use mimic_shared::workflow::{Check, Step, Target};
-use mimic_store::Standing;
 
 use crate::browser::Browser;
 use crate::find::Paging;
@@ -58,7 +57,7 @@ pub fn is_first_time<B>(row: &Row<'_, B>) -> bool {
         && !job.options.again
         && !check.repeats
         && !is_repeated
-        && row.run.journal.standing(row.number) == Standing::New
+        && row.run.journal.is_unprecedented(row.number)
 }
 
 /// Gives the stop if the record isn't seen.

@@ -66,7 +66,7 @@ impl Bench {
     pub fn start_with(&self, trial: &str, options: RunOptions) -> Run {
         let row = |(invoice, line): (&str, usize)| JobRow {
             line,
-            values: [("Invoice".to_owned(), invoice.to_owned())].into(),
+            values: [("Invoice".to_owned(), invoice.to_owned())].into_iter().collect(),
             ..JobRow::default()
         };
         let job = Job {

@@ -106,7 +106,9 @@ impl Comparison {
             comparison.add(&key[scope.len()..], &entry, by, claim, &spellings);
         };
         db.visit(&LEDGER, &scope, |key, entry| add(key, entry, claims.remove(key).map(|(run, _)| run)))?;
-        claims.into_iter().for_each(|(key, (run, row))| add(&key, Entry::new(row), Some(run)));
+        for (key, (run, row)) in claims {
+            add(&key, Entry::new(row), Some(run));
+        }
         Ok(comparison)
     }
 

@@ -3,7 +3,7 @@
 use super::columns::Roles;
 use super::comparison::{Comparison, Fit};
 use super::digests::{Index, UNKNOWN};
-use super::fingerprint::{BLANK, Place};
+use super::fingerprint::{BLANK, Place, Places};
 use super::typos::Spelling;
 use super::{BY_DEMONSTRATION, BY_PERSON};
 use crate::job::Job;
@@ -23,6 +23,7 @@ pub struct Corrections<'a> {
     job: &'a Job,
     comparison: &'a Comparison,
     roles: &'a Roles,
+    places: Places<'a>,
     /// The columns that a person said make a new job when they all differ.
     new_when: Vec<Vec<usize>>,
     /// The sets of columns that name a row, each with the entries by those.
@@ -72,7 +73,7 @@ impl<'a> Corrections<'a> {
             let index = Index::new(own, |entry| past.on(entry, &basis));
             (basis, index)
         };
-        let marked = comparable().filter(|&entry| &*entries[entry].by == BY_PERSON);
+        let by_hand = comparable().filter(|&entry| &*entries[entry].by == BY_PERSON);
         let places =
             |names: &Vec<String>| Some(comparison.places(names)).filter(|places| places.len() == names.len());
         Self {
@@ -80,10 +81,11 @@ impl<'a> Corrections<'a> {
             comparison,
             roles,
             new_when: new_when.iter().filter_map(places).collect(),
+            places: Places::of(job),
             by_name,
             by_rest: inputs.iter().map(all_but).collect(),
             by_neighbour: [0, 1].map(|side| Index::new(comparable(), neighbour(side))),
-            by_line: Index::new(marked, |entry| Some(entries[entry].place.line as u64)),
+            by_line: Index::new(by_hand, |entry| Some(entries[entry].place.line as u64)),
             masked: bases.into_iter().map(by_basis).collect(),
         }
     }
@@ -124,7 +126,7 @@ impl<'a> Corrections<'a> {
     }
 
     pub fn original(&self, row: usize) -> Option<Original> {
-        let place = Place::of(self.job, row + 1);
+        let place = self.places.get(row + 1);
         let beside = (0..2).flat_map(|side| {
             self.by_neighbour[side].get(Some(place.beside[side])).rev().take(MOST_CANDIDATES)
         });

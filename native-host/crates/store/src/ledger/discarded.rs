@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
+use super::columns::Roles;
 use super::comparison::Comparison;
 use super::earlier::digests_of;
 use super::fingerprint::BLANK;
@@ -42,16 +43,19 @@ impl Discarded {
         old.try_for_each(|(key, _)| db.remove(&DISCARDED, &key))
     }
 
-    /// The row that has the most of its values, if those are most of the row and name its record.
-    pub(super) fn row(&self, comparison: &Comparison, record: &[usize]) -> Option<usize> {
+    /// The row that has the most of its values, if those are most of the row, and all that names it.
+    pub(super) fn row(&self, comparison: &Comparison, roles: &Roles) -> Option<usize> {
+        let naming = roles.record.iter().chain(&roles.ids).chain(&roles.name);
+        let naming: Vec<usize> =
+            naming.copied().filter(|column| comparison.inputs.contains(column)).collect();
         let fit = |row: usize| {
             let cells = comparison.rows.row(row);
             let filled =
                 || comparison.inputs.iter().map(|&column| cells[column]).filter(|cell| *cell != BLANK);
             let count = filled().filter(|cell| self.values.contains(cell)).count();
-            let has_record =
-                record.iter().all(|&column| cells[column] == BLANK || self.values.contains(&cells[column]));
-            (has_record && count * 2 > filled().count()).then_some((std::cmp::Reverse(count), row))
+            let has_name =
+                naming.iter().all(|&column| cells[column] == BLANK || self.values.contains(&cells[column]));
+            (has_name && count * 2 > filled().count()).then_some((std::cmp::Reverse(count), row))
         };
         (0..comparison.occurrences.len()).filter_map(fit).min().map(|(_, row)| row)
     }

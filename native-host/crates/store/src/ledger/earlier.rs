@@ -28,10 +28,10 @@ pub fn digests_of(text: &str) -> impl Iterator<Item = u64> {
 }
 
 impl Earlier {
-    pub(super) fn new(resemblance: Resemblance, comparison: &Comparison, cells: &[u64]) -> Box<Self> {
+    pub(super) fn new(resemblance: Resemblance, comparison: &Comparison, cells: &[u64]) -> Self {
         let all = comparison.columns.iter().zip(cells);
         let telling = all.filter(|(name, cell)| **cell == BLANK || resemblance.columns.contains(name));
-        Box::new(Self { cells: telling.map(|(name, cell)| (name.clone(), *cell)).collect(), resemblance })
+        Self { cells: telling.map(|(name, cell)| (name.clone(), *cell)).collect(), resemblance }
     }
 
     fn cell(&self, input: &str) -> Option<u64> {

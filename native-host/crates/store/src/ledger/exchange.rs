@@ -150,14 +150,12 @@ fn merged(db: &impl Read, history: &History) -> Result<Vec<Merged>> {
                 )
             })?;
             let key = by_scope[&scope].get(&id).cloned().unwrap_or_else(|| format!("{scope}{id:016x}"));
-            let mut own = match all.remove(&key) {
-                Some(own) => own,
-                None => {
-                    let mut entry = db.get(&LEDGER, &key)?.unwrap_or_else(|| Entry::new(print));
-                    entry.id = id;
-                    Merged { key: key.clone(), was: entry.times(), had_doubt: entry.doubt, entry }
-                }
-            };
+            let known = all.remove(&key).map(Ok);
+            let mut own = known.unwrap_or_else(|| -> Result<_> {
+                let mut entry = db.get(&LEDGER, &key)?.unwrap_or_else(|| Entry::new(print));
+                entry.id = id;
+                Ok(Merged { key: key.clone(), was: entry.times(), had_doubt: entry.doubt, entry })
+            })?;
             own.entry.merge(times);
             if own.entry.times() != own.was {
                 all.insert(key, own);

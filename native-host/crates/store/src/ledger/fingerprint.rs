@@ -90,15 +90,27 @@ pub fn cell_digest(job: &Job, row: usize, name: &String) -> Option<u64> {
     Some(digest(&cells.join("\u{1f}")))
 }
 
-impl Place {
-    pub fn of(job: &Job, row: usize) -> Self {
-        let lines = job.lines(row);
+/// Tells where each of a job's rows stands.
+pub struct Places<'a> {
+    job: &'a Job,
+    /// The inputs that aren't private throughout.
+    public: Vec<&'a String>,
+}
+
+impl<'a> Places<'a> {
+    pub fn of(job: &'a Job) -> Self {
+        Self { job, public: job.inputs.iter().filter(|input| !job.is_private_column(input)).collect() }
+    }
+
+    /// `row` counts from 1.
+    pub fn get(&self, row: usize) -> Place {
+        let (job, lines) = (self.job, self.job.lines(row));
         let neighbour = |row: usize| {
             let Some(own) = row.checked_sub(1).and_then(|index| job.rows.get(index)) else { return BLANK };
-            let public = job.inputs.iter().filter(|input| !job.is_private(own, input));
+            let public = self.public.iter().filter(|input| !own.has_private_cell(input));
             public.filter_map(|input| cell_digest(job, row, input)).fold(BLANK, u64::wrapping_add)
         };
-        Self {
+        Place {
             line: job.rows[lines[0] - 1].line,
             beside: [lines[0] - 1, lines[lines.len() - 1] + 1].map(neighbour),
         }
@@ -111,7 +123,8 @@ impl Fingerprint {
         let own = &job.rows[job.lines(row)[0] - 1];
         let names = || own.values.keys().chain(&job.inputs);
         let (private, public): (Vec<_>, Vec<_>) = own.values.iter().partition(|(name, _)| {
-            job.lines(row).into_iter().any(|line| job.is_private(&job.rows[line - 1], name))
+            job.is_private_column(name)
+                || job.lines(row).into_iter().any(|line| job.rows[line - 1].has_private_cell(name))
         });
         let (used, unused): (Vec<_>, Vec<_>) =
             public.into_iter().partition(|(name, _)| job.inputs.contains(name));
@@ -124,7 +137,7 @@ impl Fingerprint {
             inputs,
             occurrence,
             sketches: used.into_iter().map(|(name, cell)| (name.clone(), typos::sketch(cell))).collect(),
-            place: Place::of(job, row),
+            place: Places::of(job).get(row),
             labels: labels.map(|(name, _)| name.clone()).collect(),
             private: private.into_iter().map(|(name, _)| name.clone()).collect(),
         }

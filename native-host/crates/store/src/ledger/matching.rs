@@ -46,7 +46,9 @@ impl<'a> Matching<'a> {
         let Comparison { rows, past, entries, .. } = self.comparison;
         let named = Index::new(0..self.first.len(), |row| rows.named_by(row, columns));
         for (_, twins) in named.groups() {
-            twins.iter().for_each(|&row| self.first[row] = twins[0]);
+            for &row in &twins {
+                self.first[row] = twins[0];
+            }
         }
         let is_unnamed = |&entry: &usize| {
             let name = past.named_by(entry, columns);
@@ -69,7 +71,7 @@ impl<'a> Matching<'a> {
             &[&comparison.inputs, labels].concat(),
             labelled.collect(),
             |matching, rows, entries| {
-                let rest = matching.by_occurrence(rows, &entries);
+                let rest = matching.by_occurrence(rows, entries);
                 let free: Vec<usize> = matching.free(rows).collect();
                 for (row, entry) in free.into_iter().zip(rest) {
                     matching.entries[row].push(entry);
@@ -88,14 +90,14 @@ impl<'a> Matching<'a> {
         &mut self,
         columns: &[usize],
         entries: Vec<usize>,
-        mut pair: impl FnMut(&mut Self, &[usize], Vec<usize>),
+        mut pair: impl FnMut(&mut Self, &[usize], &[usize]),
     ) {
         let Comparison { rows, past, .. } = self.comparison;
         let rows = Index::new(0..self.first.len(), |row| rows.on(row, columns));
         for (digest, entries) in Index::new(entries.into_iter(), |entry| past.on(entry, columns)).groups() {
             let rows: Vec<usize> = rows.get(Some(digest)).collect();
             if !rows.is_empty() {
-                pair(self, &rows, entries);
+                pair(self, &rows, &entries);
             }
         }
     }
@@ -117,9 +119,9 @@ impl<'a> Matching<'a> {
     }
 
     /// Pairs identical rows with the entries that have their values, one to one.
-    fn share_out(&mut self, rows: &[usize], entries: Vec<usize>) {
+    fn share_out(&mut self, rows: &[usize], entries: &[usize]) {
         let comparison = self.comparison;
-        let mut entries = self.by_occurrence(rows, &entries);
+        let mut entries = self.by_occurrence(rows, entries);
         // One that was a further copy, in a longer sheet, is about none of these rows.
         entries.retain(|&entry| {
             let past = &comparison.entries[entry];

@@ -18,7 +18,9 @@ pub fn reopen(job: &Job, comparison: &Comparison, matching: &Matching, record: &
     let by_record = Index::new(by_time.into_iter(), |entry| past.named_by(entry, record));
     let mut row_of = vec![None; entries.len()];
     for (row, own) in matching.entries.iter().enumerate() {
-        own.iter().for_each(|&entry| row_of[entry] = Some(row));
+        for &entry in own {
+            row_of[entry] = Some(row);
+        }
     }
     let mut pending = HashMap::new();
     for (row, slot) in slots.iter_mut().enumerate() {
@@ -47,7 +49,7 @@ pub fn reopen(job: &Job, comparison: &Comparison, matching: &Matching, record: &
                 let resemblance =
                     Resemblance { likeness: Likeness::Overwritten, columns: comparison.names(&columns) };
                 slot.earlier = (comparison.reopened(row) <= finished)
-                    .then(|| Earlier::new(resemblance, comparison, last));
+                    .then(|| Earlier::new(resemblance, comparison, last).into());
             }
         }
         if slot.standing.is_pending() {

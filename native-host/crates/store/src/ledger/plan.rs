@@ -65,10 +65,12 @@ pub struct Slot {
     pub occurrence: usize,
     /// The key, without its scope, of the entry that the row already has, or that leaves it in doubt.
     pub entry: Option<Box<str>>,
+    /// Whether a row with these inputs may have been written before, though this one is to be done.
+    pub has_history: bool,
     /// The live run that is going to do the row.
     pub claim: Option<RunId>,
     /// The finished row that it may repeat. A pending row that has one writes only where that overwrites it.
-    pub earlier: Option<Box<Earlier>>,
+    pub earlier: Option<Arc<Earlier>>,
 }
 
 /// The workflow's setting, as far as it applies to the job.
@@ -161,7 +163,7 @@ impl<'a> Planner<'a> {
         if self.looks_further() {
             self.hold_lookalikes(&matching, &mut slots);
         }
-        if job.may_overwrite && job.from_sheet && self.rule.once_per.is_empty() {
+        if job.from_sheet && self.rule.once_per.is_empty() {
             self.note_changes(&mut slots);
         }
         if job.may_overwrite && self.looks_further() {
@@ -211,6 +213,7 @@ impl<'a> Planner<'a> {
             standing,
             occurrence: self.occurrence(row),
             entry: doubt.map(|(past, _)| past).or(finish).or(reused).map(|past| past.key.clone()),
+            has_history: found().next().is_some() || self.comparison.reopened(row) > 0,
             claim: found().find_map(|(_, past)| past.claim),
             earlier: None,
         }
@@ -224,11 +227,12 @@ impl<'a> Planner<'a> {
             let past = &comparison.entries[*entry];
             past.finished > self.due || past.doubt.is_some()
         };
+        let mut last_reason = None;
         let orphans: Vec<usize> = matching.orphans().into_iter().filter(counts).collect();
         let corrections =
             LazyCell::new(|| Corrections::new(job, comparison, roles, &self.rule.new_when, &orphans));
         let discarded: Vec<usize> =
-            self.discarded.iter().filter_map(|own| own.row(comparison, &roles.record)).collect();
+            self.discarded.iter().filter_map(|own| own.row(comparison, roles)).collect();
         for (row, slot) in slots.iter_mut().enumerate().filter(|(row, _)| job.opening(*row) == *row) {
             let last =
                 matching.entries[row].iter().copied().max_by_key(|&entry| comparison.entries[entry].finished);
@@ -249,9 +253,19 @@ impl<'a> Planner<'a> {
             };
             if let Some((likeness, original)) = found {
                 self.hold(slot, likeness, &original);
+                if slot.standing == Standing::Held {
+                    // Held rows need only the reason, and a long sheet has the same for most.
+                    let reason =
+                        |earlier: &Option<Arc<Earlier>>| earlier.as_ref().map(|own| own.resemblance.clone());
+                    if reason(&last_reason) == reason(&slot.earlier) {
+                        slot.earlier.clone_from(&last_reason);
+                    } else {
+                        last_reason.clone_from(&slot.earlier);
+                    }
+                }
             } else if last.is_none() && discarded.contains(&row) {
                 let resemblance = Resemblance { likeness: Likeness::Discarded, columns: Vec::new() };
-                slot.earlier = Some(Earlier::new(resemblance, comparison, comparison.rows.row(row)));
+                slot.earlier = Some(Earlier::new(resemblance, comparison, comparison.rows.row(row)).into());
                 slot.standing = if job.may_overwrite { Standing::New } else { Standing::Held };
             }
         }
@@ -262,7 +276,8 @@ impl<'a> Planner<'a> {
         let has_same_record = !original.columns.iter().any(|column| self.roles.record.contains(column));
         let may_overwrite = self.job.may_overwrite && has_same_record && past.fit != Fit::Masked;
         let resemblance = Resemblance { likeness, columns: comparison.names(&original.columns) };
-        slot.earlier = Some(Earlier::new(resemblance, comparison, comparison.past.row(original.entry)));
+        slot.earlier =
+            Some(Earlier::new(resemblance, comparison, comparison.past.row(original.entry)).into());
         slot.standing = match past.doubt {
             _ if may_overwrite => Standing::Changed,
             Some(doubt) => {

@@ -115,7 +115,7 @@ impl Ledger<'_> {
                 .iter()
                 .map(|values| JobRow {
                     line: 1,
-                    values: mimic_compile::dates::as_demonstrated(&workflow, values),
+                    values: mimic_compile::dates::as_demonstrated(&workflow, values).into_iter().collect(),
                     group: Some(0),
                     ..JobRow::default()
                 })

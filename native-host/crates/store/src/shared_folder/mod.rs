@@ -104,8 +104,8 @@ impl<'a> SharedFolder<'a> {
     /// Takes what the other computers have, then leaves what this one has. Says what changed here.
     pub fn sync(&self) -> Result<Vec<String>> {
         self.check()?;
-        let mut said = self.take(None, |_, _| Ok(None))?;
-        for item in self.store.read(|db| items(db))? {
+        let mut said = self.take(None, |_, _| Ok(None));
+        for item in self.store.read(items)? {
             said.extend(
                 self.leave(&item.id).err().map(|error| format!("\"{}\" wasn't shared: {error:#}", item.name)),
             );
@@ -128,7 +128,7 @@ impl<'a> SharedFolder<'a> {
                     item.name
                 )
             }))
-        })?;
+});
         self.leave(workflow).map(|()| said)
     }
 
@@ -137,7 +137,7 @@ impl<'a> SharedFolder<'a> {
         &self,
         only: Option<&str>,
         objection: impl Fn(&Writer, &History) -> Result<Option<String>>,
-    ) -> Result<Vec<String>> {
+    ) -> Vec<String> {
         let mut said = Vec::new();
         for file in self.shelf("computers").files(only.unwrap_or_default()) {
             let taken = file.read().and_then(|histories| {
@@ -160,7 +160,7 @@ impl<'a> SharedFolder<'a> {
             said.extend(taken.unwrap_or_else(|error| vec![file.left_out(&error)]));
         }
         said.dedup();
-        Ok(said)
+        said
     }
 
     fn leave(&self, workflow: &str) -> Result<()> {
