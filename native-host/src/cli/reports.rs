@@ -112,6 +112,7 @@ pub fn prune(home: &Home, older_than: Option<Duration>) -> Result<()> {
 /// Prints the row, so that a wrong number shows at once.
 pub fn settle(store: &Store, run: &str, row: usize, verdict: Settlement) -> Result<()> {
     store.ledger().settle(run, row, verdict == Settlement::Done)?;
+    crate::host::sharing::share_verdict(store, run)?;
     store.runs().report(run)?.rows.iter().filter(|settled| settled.result.row == row).for_each(progress::row);
     if verdict == Settlement::Todo {
         say!("That row is still to do. `mimic resume {run}` takes it up.");

@@ -190,9 +190,11 @@ fn from_store(home: &Home, store: &Store, call: Call) -> Result<Answer> {
             store.schedules().remove(id).and_then(|()| super::scheduler::list(store))?
         }
         Call::Report { run } => Answer::Report { report: store.runs().report(&run)? },
-        Call::Settle { run, row, done } => Answer::Report {
-            report: store.ledger().settle(&run, row, done).and_then(|()| store.runs().report(&run))?,
-        },
+        Call::Settle { run, row, done } => {
+            store.ledger().settle(&run, row, done)?;
+            super::sharing::share_verdict(store, &run)?;
+            Answer::Report { report: store.runs().report(&run)? }
+        }
         Call::Results { run } => Answer::File {
             name: format!("mimic-{run}-results.csv"),
             text: Results::of_run(store, &run)?.csv(),

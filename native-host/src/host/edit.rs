@@ -91,6 +91,7 @@ pub fn amend(store: &Store, name: &str, amendment: &Amendment) -> Result<Review>
         Amendment::Rename { name } => store.library().rename(&saved.id, name)?,
         Amendment::Answer { decision: Decision::HeldRows { run, resembling, ruling } } => {
             store.rulings().give(run, resembling, *ruling)?;
+            super::sharing::share_verdict(store, run)?;
         }
         Amendment::Answer { decision: Decision::Conflict { conflict, takes_other } } => {
             let (versions, reason) =

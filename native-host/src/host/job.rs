@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, bail, ensure};
 use mimic_compile::sentence::quoted;
-use mimic_compile::{dates, overwriting};
+use mimic_compile::{dates, overwriting, record};
 use mimic_shared::date::{Date, DateOrder, ISO};
 use mimic_shared::protocol::library::Link;
 use mimic_shared::protocol::panel::{Rows, RunOptions, Upload};
@@ -87,16 +87,16 @@ pub(super) fn of_sheet(
     secrets::check_lines(&rows, &groups)?;
     let marked = workflow.inputs.iter().filter(|input| input.private).map(|input| &input.name);
     let private = marked.chain(secrets::suspect_columns(workflow, &rows)).cloned().collect();
-    let (keys, record) = (keys(workflow), record_inputs(workflow));
+    let (keys, record) = (record::keys(workflow), record::inputs(workflow));
     let mut job = Job {
         workflow: saved.id.clone(),
         workflow_name: saved.name.clone(),
         origin: origins.get(start).map_or(start, String::as_str).to_owned(),
         writes: workflow.writes(),
         inputs: inputs(workflow),
-        entered_keys: keys.iter().filter(|key| !record.contains(key)).cloned().collect(),
         keys,
         may_overwrite: overwriting::may_overwrite(workflow, &record),
+        record,
         undoes: None,
         from_sheet,
         is_demonstration: false,
@@ -129,7 +129,7 @@ pub(super) fn of_sheet(
             "Shard {own}/{of} has {count} of the {} rows. The others are skipped.",
             job.rows.len()
         ));
-        if let Some((one, other)) = job.parted_by_shard(&mimic_engine::finding_keys(workflow, &job.keys)) {
+        if let Some((one, other)) = job.parted_by_shard(&record::finding_keys(workflow, &job.keys)) {
             job.notes.push(format!(
                 "Lines {one} and {other} may be about one record, but fall to different shards, so either \
                  could be saved last. If their order matters, run the sheet without --shard."
@@ -227,20 +227,6 @@ pub(super) fn inputs(workflow: &Workflow) -> Vec<String> {
 
 pub(super) fn start_origin(workflow: &Workflow) -> &str {
     workflow.origins.get(workflow.start.origin).map_or("", String::as_str)
-}
-
-/// In the order of the inputs, which is how a row's label reads best.
-fn keys(workflow: &Workflow) -> Vec<String> {
-    let keys = workflow.key_inputs();
-    workflow.columns().filter(|input| keys.contains(input)).map(str::to_owned).collect()
-}
-
-fn record_inputs(workflow: &Workflow) -> Vec<String> {
-    let (keys, leading) = (mimic_engine::finding_keys(workflow, &keys(workflow)), workflow.record_inputs());
-    let record: Vec<String> = keys.iter().filter(|key| leading.contains(&key.as_str())).cloned().collect();
-    // A record that is picked from suggestions looks like a value, until the save goes to its own address.
-    let saves_to_record = (0..workflow.steps.len()).any(|place| workflow.saves_to_record(place));
-    if record.is_empty() && saves_to_record { keys } else { record }
 }
 
 /// The run's own job, with the rows of a corrected sheet.

@@ -62,7 +62,7 @@ impl Results {
 
     /// Gives the new name of the file that was there, if that had anything which these results lack.
     pub fn save(&self, path: &Path) -> Result<Option<PathBuf>> {
-        let kept = keep_aside(path, &self.csv(), &VERDICT)?;
+        let kept = keep_aside(path, &self.csv(), is_verdict)?;
         write_results(path, &self.sheet, &self.columns, &self.cells).map(|()| kept)
     }
 }
@@ -87,4 +87,36 @@ pub fn sheet_of(job: &Job) -> Sheet {
         cells: names.iter().map(|name| row.written(name).cloned().unwrap_or_default()).collect(),
     };
     Sheet { columns, rows: job.rows.iter().map(row).collect() }
+}
+
+/// Whether the cell is what Mimic said of a row, and not a person's note in one of its columns.
+fn is_verdict(column: &str, cell: &str) -> bool {
+    let is_code = cell.chars().all(|c| c.is_ascii_lowercase() || c == '_');
+    column == "message" || (VERDICT.contains(&column) && is_code)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_with_anything_else_is_kept() {
+        let folder = tempfile::tempdir().unwrap();
+        let results = Results::new(
+            Sheet::single([("Name", "Ann")]),
+            &[RowResult::new(1, mimic_shared::run::Status::Done)],
+        );
+        for (name, content, is_kept) in [
+            ("a.csv", "Name,status\nAnn,halted\n", false),
+            ("b.csv", "Name,status\nAnn,Call her\n", true),
+            ("c.csv", "Name,status\nBob,done\n", true),
+            ("d.csv", "my only line", true),
+            ("e.xlsx", "no workbook", true),
+        ] {
+            let path = folder.path().join(name);
+            std::fs::write(&path, content).unwrap();
+            let kept = results.save(&path).unwrap().map(|kept| std::fs::read_to_string(kept).unwrap());
+            assert_eq!(kept.as_deref(), is_kept.then_some(content));
+        }
+    }
 }

@@ -75,3 +75,11 @@ pub fn sync_before_run(store: &Store, name_or_id: &str) -> Result<Vec<String>> {
         synced => Ok(synced.unwrap_or_else(|error| vec![format!("{error:#}")])),
     }
 }
+
+/// A person's word on rows is news for the other computers too.
+pub fn share_verdict(store: &Store, run: &str) -> Result<()> {
+    let Some(workflow) = store.library().find(&store.runs().job(run)?.workflow)? else { return Ok(()) };
+    sync_for_run(store, &workflow.id)
+        .map(drop)
+        .context("That is noted here, but your other computers haven't heard of it yet")
+}

@@ -14,8 +14,8 @@ const LISTED: usize = 100;
 
 /// Gives the row the cells that undo it, if anything can.
 fn reverse(workflow: &Workflow, job: &Job, row: &mut JobRow, replaced: Vec<Replaced>) -> Reversal {
-    let (record, impossible) = (job.record_inputs(), |why: &str| Reversal::Impossible(why.to_owned()));
-    let is_step = |field: &Replaced| overwriting::fields(workflow, &record).any(|step| step.id == field.step);
+    let (record, impossible) = (&job.record, |why: &str| Reversal::Impossible(why.to_owned()));
+    let is_step = |field: &Replaced| overwriting::fields(workflow, record).any(|step| step.id == field.step);
     if job.has_secrets || job.inputs.iter().any(|input| row.withheld.contains_key(input)) {
         return impossible("It has private cells, and Mimic keeps neither those nor what they replaced.");
     }
@@ -28,7 +28,7 @@ fn reverse(workflow: &Workflow, job: &Job, row: &mut JobRow, replaced: Vec<Repla
     if !workflow.edits_stored_record() && replaced.iter().any(Replaced::was_blank) {
         return impossible("It filled in a blank form, so it created or sent something.");
     }
-    match reversal::cells(&row.to_values(), &record, &replaced) {
+    match reversal::cells(&row.to_values(), record, &replaced) {
         Some(cells) => row.values = cells.into_iter().collect(),
         None => return impossible("An old value is private, or can't be entered again."),
     }
@@ -40,7 +40,7 @@ pub fn job(store: &Store, run: &str, dry_run: bool) -> Result<Job> {
     let saved = store.library().get(&job.workflow)?;
     super::job::check_resumable(&job, &saved)?;
     let workflow = &saved.version.workflow;
-    let (obstacle, mut rows) = (reversal::obstacle(workflow, &job.record_inputs()), job.rows.clone());
+    let (obstacle, mut rows) = (reversal::obstacle(workflow, &job.record), job.rows.clone());
     let reversal = |(left, row): (Left, &mut JobRow)| {
         let reversal = match (left, &obstacle) {
             (Left::Nothing, _) => Reversal::Needless(format!("Run {run} has left nothing of it to undo.")),
@@ -75,7 +75,7 @@ pub fn job(store: &Store, run: &str, dry_run: bool) -> Result<Job> {
 /// The workflow as the job is to run it.
 pub fn workflow_for(job: &Job, mut saved: Saved) -> Saved {
     if job.undoes.is_some() {
-        saved.version.workflow = reversal::workflow(&saved.version.workflow, &job.record_inputs());
+        saved.version.workflow = reversal::workflow(&saved.version.workflow, &job.record);
     }
     saved
 }

@@ -7,7 +7,7 @@ use crate::invoices::{Machine, ORIGIN, standings, write};
 
 /// Of a task that creates a record for each row. `_` stands for a space, and a column in brackets isn't used.
 fn creating(machine: &Machine, text: &str) -> Job {
-    let mut job = Job { keys: Vec::new(), may_overwrite: false, ..machine.sheet(text) };
+    let mut job = Job { keys: Vec::new(), record: Vec::new(), may_overwrite: false, ..machine.sheet(text) };
     job.inputs.retain(|input| !input.starts_with('('));
     for (_, cell) in job.rows.iter_mut().flat_map(|row| &mut row.values) {
         *cell = cell.replace('_', " ");
@@ -38,6 +38,13 @@ fn a_corrected_row_is_held() {
         ("Item,Count Rivets,70 Nuts,5", "Item,Count Rivets,75 Nuts,6", "held held"),
         ("Name,Phone Ann,5550101", "Name,Phone Ann,5550102", "held"),
         ("Name,Town,Sum Ann,Oslo,5 Bert,,", "Name,Town,Sum Ann,Oslo,5 Bert,Rome,6", "done held"),
+        ("Title,Text,Team No_signal_in_room,Slow,Net", "Title,Text,Team No_signal_in_room,Dead,Desk", "held"),
+        (
+            "Title,Text Lift,It_sticks_between_two_floors",
+            "Title,Text Elevator,It_sticks_between_two_floors",
+            "held",
+        ),
+        ("Title,Text Renew_licence,Expires_soon", "Title,Text Renew_licences,Expire_soon", "held"),
         ("(Ref),Item,Count P-1,Nuts,5", "(Ref),Item,Count P-2,Nuts,5", "held"),
         ("(Day),Item 2027-01-04,Nuts", "(Day),Item 2027-01-11,Nuts", "held"),
     ] {

@@ -117,6 +117,7 @@ pub fn sheet(store: &Store, text: &str) -> Job {
         origin: ORIGIN.to_owned(),
         writes: true,
         keys: columns[..1].to_vec(),
+        record: columns[..1].to_vec(),
         may_overwrite: true,
         from_sheet: true,
         rows: lines.zip(2..).map(row).collect(),

@@ -76,6 +76,17 @@ fn a_run_takes_rows_and_edits_but_no_new_site_and_no_deleted_workflow() {
 }
 
 #[test]
+fn a_row_that_is_settled_by_hand_reaches_the_folder() {
+    let (desk, laptop, folder) = (Machine::taught(), Machine::new(), TempDir::new().unwrap());
+    let job = desk.sheet("Invoice A-1");
+    let run = desk.runs().start(&job).unwrap().id().to_owned();
+    sync(&desk, folder.path());
+    program::printed(desk.folder.path(), &["settle", &run, "1", "done"]);
+    sync(&laptop, folder.path());
+    assert_eq!(laptop.standings(&job), "done");
+}
+
+#[test]
 fn nothing_writes_while_the_folder_is_away() {
     let (desk, folder) = (Machine::taught(), TempDir::new().unwrap());
     sync(&desk, folder.path());

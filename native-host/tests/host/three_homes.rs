@@ -29,7 +29,7 @@ impl Home {
     fn job(&self) -> Job {
         let rows = self.suppliers.iter().map(|(invoice, supplier)| format!(" INV-{invoice},{supplier}"));
         let text = format!("Invoice,Supplier{}", rows.collect::<String>());
-        Job { keys: Vec::new(), may_overwrite: false, ..self.machine.sheet(&text) }
+        Job { keys: Vec::new(), record: Vec::new(), may_overwrite: false, ..self.machine.sheet(&text) }
     }
 
     fn workflow(&self) -> Workflow {

@@ -35,16 +35,29 @@ impl Workflow {
     }
 
     /// All the inputs that lead to the record of the last save, and none that is only a value to enter there.
-    pub fn record_inputs(&self) -> Vec<&str> {
+    pub fn leading_inputs(&self) -> Vec<&str> {
         let Some(place) = self.steps.iter().rposition(|step| step.write.is_some()) else { return Vec::new() };
-        let is_entered = |input: &&str| {
-            (0..place)
-                .any(|at| self.is_saved(at) && self.steps[at].action.inputs().any(|used| used == *input))
-        };
+        let form = (0..place).find(|&at| self.is_saved(at)).unwrap_or(place);
+        let (mut all, mut has_picked) =
+            (self.start.path.inputs().chain(self.group_by.as_deref()).collect::<Vec<_>>(), false);
+        for (at, step) in self.steps[..=place].iter().enumerate() {
+            // A pick that leads nowhere, inside a record or a form that has been begun, is from a list of values.
+            let is_around = (at == place || self.is_saved(at))
+                && step
+                    .action
+                    .target()
+                    .is_some_and(|target| !target.records.is_empty() && !is_choice(target));
+            if is_around || (at < form && (!has_picked || leads_on(step))) {
+                let found = self.inputs_finding_at(at, place);
+                has_picked |= step.picks_record() && !found.is_empty();
+                all.extend(found);
+            }
+        }
+        let is_used =
+            |input: &&str| self.steps.iter().any(|step| step.action.inputs().any(|used| used == *input));
         let shown = self.steps.iter().flat_map(|step| &step.identity).flat_map(|field| field.value.inputs());
-        let found = (0..=place).flat_map(|at| self.inputs_finding_at(at, place));
-        let all = self.start.path.inputs().chain(self.group_by.as_deref()).chain(found);
-        all.chain(shown.filter(|input| !is_entered(input))).collect()
+        all.extend(shown.filter(|input| !is_used(input)));
+        all
     }
 
     /// Whether the demonstration's last save came from a form that showed a stored record.

@@ -29,6 +29,7 @@ mod pages;
 pub mod proposals;
 pub mod questions;
 mod readings;
+pub mod record;
 mod repeats;
 mod reread;
 pub mod reversal;

@@ -5,7 +5,7 @@
 
 use mimic_judge::hazard;
 use mimic_shared::protocol::page::State;
-use mimic_shared::run::{Likeness, Replaced};
+use mimic_shared::run::{Likeness, Replaced, Resemblance};
 use mimic_shared::workflow::{Action, Hazard, Step, Workflow};
 
 /// The steps that set a saved field to something other than the name of the `record`.
@@ -61,7 +61,7 @@ pub enum Course {
 /// What becomes of a row that resembles a finished one, now that its form has shown what its fields `held`.
 pub fn course(
     workflow: &Workflow,
-    likeness: Likeness,
+    Resemblance { likeness, columns }: &Resemblance,
     earlier: &impl EarlierRow,
     held: &[Replaced],
 ) -> Course {
@@ -82,7 +82,9 @@ pub fn course(
     let shows_earlier = seen()
         .any(|(inputs, (before, _))| inputs.iter().any(|input| earlier.is_shown_by(input, &before.text())));
     let shows_own = seen().next().is_some() && seen().all(|(_, (before, after))| after.survives_as(before));
-    let can_show = seen().any(|(_, (before, _))| !matches!(before, State::Ticked(_)));
+    let differs = |inputs: &[&str]| columns.iter().any(|column| inputs.contains(&column.as_str()));
+    let can_show =
+        seen().any(|(inputs, (before, _))| differs(&inputs) && !matches!(before, State::Ticked(_)));
     let is_stored = workflow.edits_stored_record();
     match likeness {
         Likeness::Overwritten if adds && !shows_earlier => Course::Skip,

@@ -7,7 +7,7 @@ use mimic_shared::template::{Part, Template, Values, Varies};
 use mimic_shared::text::split_list;
 use mimic_shared::workflow::{Action, Condition, Input, Meaning, Step, StepId, Workflow, is_clear};
 
-use crate::overwriting;
+use crate::{overwriting, sentence};
 
 /// The input that has a step's old value. A step's own may be a constant, or a cell in another spelling.
 fn input(step: StepId) -> String {
@@ -27,6 +27,28 @@ fn is_unreadable(step: &Step, record: &[String]) -> bool {
         || is_prompted
         || matches!(step.action, Action::Drag { .. })
         || (step.is_field() && step.action.inputs().next().is_none())
+}
+
+/// Whether the step presses the same value for every row, in a list that the page draws itself.
+fn is_fixed_pick(workflow: &Workflow, step: &Step) -> bool {
+    let opens_list = |opener: &Step| {
+        opener.action.target().is_some_and(|target| {
+            target.control.role == "combobox" || target.control.attribute("aria-haspopup") == "listbox"
+        })
+    };
+    let follows_opener = workflow
+        .steps
+        .windows(2)
+        .any(|pair| pair[1].id == step.id && !pair[0].is_field() && opens_list(&pair[0]));
+    let mut sent = workflow
+        .steps
+        .iter()
+        .flat_map(|step| &step.write)
+        .flat_map(|write| &write.requests)
+        .flat_map(|request| &request.fields);
+    let is_sent = sent
+        .any(|field| matches!(field.meaning, Meaning::Echo { step: id, value: Some(_) } if id == step.id));
+    step.write.is_none() && matches!(step.action, Action::Click { .. }) && (follows_opener || is_sent)
 }
 
 /// Why no row of the task can be undone, as a sentence.
@@ -58,11 +80,12 @@ pub fn obstacle(workflow: &Workflow, record: &[String]) -> Option<String> {
         !fields.contains(step)
             && step.action.target().is_some()
             && !step.signs_in()
-            && is_unreadable(step, record)
+            && (is_unreadable(step, record) || is_fixed_pick(workflow, step))
     });
-    let control = |step: &Step| step.action.target().map(|target| target.control.label()).unwrap_or_default();
     let unrestorable = unreadable.or(fields.iter().find(is_rich).copied());
-    unrestorable.map(|step| format!("Mimic can't put \"{}\" back as it was.", control(step)))
+    unrestorable.map(|step| {
+        format!("Mimic can't take back this step: {}.", sentence::of(&step.action, &workflow.origins))
+    })
 }
 
 /// The cells with which [`workflow`] undoes a row. `None` if an old value can't be kept, or entered again.

@@ -78,6 +78,14 @@ fn workflow_lines(workflow: &Workflow) -> Lines {
     ));
     lines.extend(workflow.steps.iter().flat_map(|step| step_lines(step, workflow)));
     lines.extend(workflow.check.iter().map(|check| ("check", sentence::of_check(check).to_string())));
+    if workflow.writes() {
+        let record = mimic_compile::record::inputs(workflow);
+        lines.push(("record", record.join(", ")));
+        lines.push((
+            "undo",
+            mimic_compile::reversal::obstacle(workflow, &record).unwrap_or_else(|| "possible".to_owned()),
+        ));
+    }
     lines.extend(workflow.notes.iter().map(|note| ("note", note.message.clone())));
     lines
 }

@@ -28,6 +28,6 @@ pub use page::debugger::listen;
 pub use page::table::{choose_tab, read_table};
 pub use row::turns::as_entered;
 pub use row::validation::Inspection;
-pub use run::tabs::{check_tabs, finding_keys};
+pub use run::tabs::check_tabs;
 pub use run::{Batch, run};
 pub use step::folder::safe_name;

@@ -7,9 +7,8 @@ use anyhow::{Context, Result};
 
 use super::{Opened, Sheet};
 
-/// Whether each column of `new` has every value that `old` has there, apart from the `passing` columns.
-fn is_within(old: &Sheet, new: &Sheet, passing: &[&str]) -> bool {
-    let lasting = || old.columns.iter().enumerate().filter(|(_, name)| !passing.contains(&name.as_str()));
+/// Whether each column of `new` has every value that `old` has there, apart from those that are `passing`.
+fn is_within(old: &Sheet, new: &Sheet, passing: impl Fn(&str, &str) -> bool) -> bool {
     let cells = |sheet: &'_ Sheet, place: Option<usize>| -> HashSet<String> {
         sheet
             .rows
@@ -18,11 +17,21 @@ fn is_within(old: &Sheet, new: &Sheet, passing: &[&str]) -> bool {
             .filter(|cell| !cell.is_empty())
             .collect()
     };
-    lasting().all(|(place, name)| cells(old, Some(place)).is_subset(&cells(new, new.column(name))))
+    let is_kept = |(place, name): (usize, &String)| {
+        let now = cells(new, new.column(name));
+        new.column(name).is_some()
+            && cells(old, Some(place)).iter().all(|cell| now.contains(cell) || passing(name, cell))
+    };
+    old.columns.iter().enumerate().all(is_kept)
 }
 
 /// Copies the file at `path` to a free name beside it, unless `results`, a CSV, has all that it has.
-pub fn keep_aside(path: &Path, results: &str, passing: &[&str]) -> Result<Option<PathBuf>> {
+/// `passing` says of a column and a cell whether later results are meant to replace it.
+pub fn keep_aside(
+    path: &Path,
+    results: &str,
+    passing: impl Fn(&str, &str) -> bool,
+) -> Result<Option<PathBuf>> {
     if !path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0) {
         return Ok(None);
     }

@@ -63,9 +63,9 @@ pub struct Job {
     /// Whether its one record is the one that the person demonstrated.
     #[serde(default)]
     pub is_demonstration: bool,
-    /// Those of the keys that are values to enter, and say nothing of which record is meant.
+    /// The inputs that lead to a row's record. Unlike the keys, they include a search, and no value that is entered.
     #[serde(default)]
-    pub entered_keys: Vec<String>,
+    pub record: Vec<String>,
     /// Whether the task may do nothing but set fields of a record, so that repeating it is harmless.
     #[serde(default)]
     pub may_overwrite: bool,
@@ -149,16 +149,16 @@ impl Job {
         self.rows[index].group.map_or(index, |group| self.groups[group][0] - 1)
     }
 
-    /// The inputs that find a row's record.
-    pub fn record_inputs(&self) -> Vec<String> {
-        self.keys.iter().filter(|key| !self.entered_keys.contains(key)).cloned().collect()
-    }
-
     /// The values that say which record a row is about, or else its first input.
     pub fn label(&self, row: &JobRow) -> String {
         let row = row.group.map_or(row, |group| &self.rows[self.groups[group][0] - 1]);
         let value = |name: &String| row.written(name).map(|v| v.trim()).filter(|v| !v.is_empty());
-        let keys: Vec<&str> = self.keys.iter().filter_map(value).collect();
+        let names = if self.keys.iter().any(|key| self.record.contains(key)) || self.record.is_empty() {
+            &self.keys
+        } else {
+            &self.record
+        };
+        let keys: Vec<&str> = names.iter().filter_map(value).collect();
         if keys.is_empty() {
             self.inputs.iter().find_map(value).unwrap_or_default().to_owned()
         } else {

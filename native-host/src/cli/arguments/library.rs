@@ -18,7 +18,7 @@ pub struct Export {
     /// Leave out the demonstrations, which hold the text of pages and sample rows of the sheet
     #[arg(long, conflicts_with = "as")]
     pub no_page_text: bool,
-    /// Leave out which rows are finished, for giving a workflow to someone else
+    /// Leave out which rows are finished, for giving a workflow to someone else. Add --no-page-text to leave out your sample rows too
     #[arg(long, conflicts_with = "as")]
     pub no_rows: bool,
     /// Write one workflow in another tool's format

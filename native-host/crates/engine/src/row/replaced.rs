@@ -18,8 +18,8 @@ pub struct OldValues(Vec<Replaced>);
 
 /// Whether the step's field is one whose old value is kept.
 pub fn is_kept<B>(row: &Row<'_, B>, step: &Step) -> bool {
-    let record = row.run.job().record_inputs();
-    !record.is_empty() && overwriting::is_field(row.plan.workflow(), step, &record)
+    let record = &row.run.job().record;
+    !record.is_empty() && overwriting::is_field(row.plan.workflow(), step, record)
 }
 
 /// The step is about to change its field from `before` to `after`. An undoing stops unless `before` is what its run
@@ -55,7 +55,7 @@ pub fn check_repeat<B>(row: &Row<'_, B>) -> Result<()> {
     let Some(earlier) = row.run.journal.earlier(row.number).filter(|_| row.writes.are_none()) else {
         return Ok(());
     };
-    match overwriting::course(row.plan.workflow(), earlier.resemblance.likeness, earlier, &row.old_values.0) {
+    match overwriting::course(row.plan.workflow(), &earlier.resemblance, earlier, &row.old_values.0) {
         Course::Write => Ok(()),
         Course::Skip => Err(Repeat::DoneBefore.into()),
         Course::Ask => Err(Repeat::Resembles(earlier.resemblance.clone()).into()),

@@ -9,20 +9,6 @@ use mimic_store::Job;
 
 const MOST_TABS: usize = 16;
 
-/// The keys, less the typed values that a page only shows back before it saves them. Two rows of one record can
-/// differ in those. If that leaves none, the first is the one that was looked up.
-pub fn finding_keys(workflow: &Workflow, keys: &[String]) -> Vec<String> {
-    let values = || workflow.steps.iter().flat_map(|step| step.action.values());
-    let is_typed = |input: &str| values().any(|value| value.inputs().any(|typed| typed == input));
-    let mut unechoed = workflow.clone();
-    for step in unechoed.steps.iter_mut().filter(|step| step.write.is_some()) {
-        step.identity.retain(|field| !field.value.inputs().any(is_typed));
-    }
-    let finding = unechoed.key_inputs();
-    let found: Vec<String> = keys.iter().filter(|key| finding.contains(key.as_str())).cloned().collect();
-    if found.is_empty() { keys.iter().take(1).cloned().collect() } else { found }
-}
-
 /// The rows of one record go to one tab, in their order.
 pub(super) fn deal(job: &Job, keys: &[String], rows: VecDeque<usize>, tabs: usize) -> Vec<VecDeque<usize>> {
     let (mut hands, mut owners) = (vec![VecDeque::new(); tabs], HashMap::new());
@@ -72,40 +58,4 @@ pub fn check_tabs(workflow: &Workflow, options: &RunOptions) -> Result<()> {
         return Ok(());
     };
     bail!("This workflow can't run in several tabs: {why}. Leave out --tabs.")
-}
-
-#[cfg(test)]
-mod tests {
-    use serde_json::{Value, json};
-
-    use super::finding_keys;
-
-    /// The keys of a task that goes to `path`, types a member and a city, and saves them on a page that shows both.
-    fn keys_after(path: &Value) -> Vec<String> {
-        let field = json!({ "control": { "tag": "input", "role": "textbox" } });
-        let types = |id: u32, input: &str| json!({ "id": id, "action": { "kind": "type", "target": field, "text": [{ "input": input }] } });
-        let shows = |input: &str| json!({ "value": [{ "input": input }], "slot": "dd" });
-        let saves = json!({
-            "id": 3,
-            "action": { "kind": "click", "target": field },
-            "identity": [shows("Member"), shows("City")],
-            "write": {},
-        });
-        let workflow = json!({
-            "origins": ["https://club.example"],
-            "start": { "origin": 0, "path": path },
-            "inputs": [{ "name": "Member" }, { "name": "City" }, { "name": "Club" }],
-            "steps": [types(1, "Member"), types(2, "City"), saves],
-        });
-        finding_keys(
-            &serde_json::from_value(workflow).unwrap(),
-            &["Member", "City", "Club"].map(String::from),
-        )
-    }
-
-    #[test]
-    fn a_value_that_is_shown_back_never_splits_a_record_between_tabs() {
-        assert_eq!(keys_after(&json!(["/clubs/", { "input": "Club" }])), ["Club"]);
-        assert_eq!(keys_after(&json!("/")), ["Member"]);
-    }
 }

@@ -10,7 +10,6 @@ use mimic_shared::protocol::browser::Command;
 use mimic_shared::protocol::panel::Hold;
 use mimic_shared::run::{Evidence, Reason, RowResult, RunEvent, Status};
 use mimic_shared::workflow::{Action, Hazard, NoteKind, Workflow};
-use mimic_store::Standing;
 use tokio::time::Instant;
 
 use super::context::RunContext;
@@ -204,7 +203,7 @@ impl<'a, B: Browser> Worker<'a, B> {
         };
         if ending.stop == Some(Repeat::DoneBefore.into()) {
             ending.result = passing::with_earlier_result(run, ending.result);
-        } else if ending.result.status == Status::Done && run.journal.standing(number) == Standing::Changed {
+        } else if ending.result.status == Status::Done && run.journal.earlier(number).is_some() {
             let label = run.job().label(&run.job().rows[number - 1]);
             self.events.tell(RunEvent::Warning {
                 message: format!("{label} was done before with other values, and ran again."),

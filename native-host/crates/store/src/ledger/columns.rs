@@ -54,7 +54,7 @@ impl Roles {
             let mut sample = cells.take(SAMPLE).peekable();
             sample.peek().is_some() && sample.all(|cell| is_so(name, cell))
         };
-        let record = comparison.places(&job.record_inputs());
+        let record = comparison.places(&job.record);
         let is_own =
             |column: &usize| !record.contains(column) && comparison.tells_rows_apart(job, &[*column]);
         let is_words = |_: &str, cell: &str| cell.contains(char::is_alphabetic) && as_tick(cell).is_none();

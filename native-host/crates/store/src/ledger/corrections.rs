@@ -6,10 +6,13 @@ use super::digests::{Index, UNKNOWN};
 use super::fingerprint::{BLANK, Place, Places};
 use super::typos::Spelling;
 use super::{BY_DEMONSTRATION, BY_PERSON};
-use crate::job::Job;
+use crate::job::{Job, JobRow};
 
 /// How many of the latest entries are compared with a row, for each thing that they have in common.
 const MOST_CANDIDATES: usize = 16;
+
+/// Up to this many pairs, every row is compared with every entry.
+const FEW_PAIRS: usize = 250_000;
 
 pub struct Original {
     pub entry: usize,
@@ -30,6 +33,10 @@ pub struct Corrections<'a> {
     by_name: Vec<(Vec<usize>, Index)>,
     /// The entries by all of their inputs but one.
     by_rest: Vec<(Vec<usize>, Index)>,
+    /// The entries by each input that no two rows share. It names a row whose cell is a whole phrase.
+    by_phrase: Vec<(Vec<usize>, Index)>,
+    /// All of them, if they are few.
+    few: Vec<usize>,
     by_neighbour: [Index; 2],
     by_line: Index,
     /// The entries that lack private cells, by the inputs that they have.
@@ -73,6 +80,12 @@ impl<'a> Corrections<'a> {
             let index = Index::new(own, |entry| past.on(entry, &basis));
             (basis, index)
         };
+        let own = inputs.iter().filter(|input| {
+            !roles.record.contains(input)
+                && job.rows.iter().any(|row| is_phrase(row, &comparison.columns[**input]))
+        });
+        let by_phrase =
+            own.filter(|input| comparison.tells_rows_apart(job, &[**input])).map(|&input| by(vec![input]));
         let by_hand = comparable().filter(|&entry| &*entries[entry].by == BY_PERSON);
         let places =
             |names: &Vec<String>| Some(comparison.places(names)).filter(|places| places.len() == names.len());
@@ -84,6 +97,8 @@ impl<'a> Corrections<'a> {
             places: Places::of(job),
             by_name,
             by_rest: inputs.iter().map(all_but).collect(),
+            by_phrase: by_phrase.filter(|(_, index)| !index.has_twins()).collect(),
+            few: comparable().filter(|_| orphans.len() * job.rows.len() <= FEW_PAIRS).collect(),
             by_neighbour: [0, 1].map(|side| Index::new(comparable(), neighbour(side))),
             by_line: Index::new(by_hand, |entry| Some(entries[entry].place.line as u64)),
             masked: bases.into_iter().map(by_basis).collect(),
@@ -131,6 +146,12 @@ impl<'a> Corrections<'a> {
             self.by_neighbour[side].get(Some(place.beside[side])).rev().take(MOST_CANDIDATES)
         });
         let named: Vec<usize> = self.candidates(&self.by_name, row).collect();
+        let phrases = self
+            .by_phrase
+            .iter()
+            .filter(|(input, _)| is_phrase(&self.job.rows[row], &self.comparison.columns[input[0]]));
+        let phrased: Vec<usize> =
+            phrases.flat_map(|(input, index)| index.get(self.comparison.rows.on(row, input))).collect();
         let spellings: Vec<_> = self.comparison.columns.iter().map(|_| std::cell::OnceCell::new()).collect();
         let is_typo = |entry: usize, column: usize| {
             let cell =
@@ -143,11 +164,13 @@ impl<'a> Corrections<'a> {
             let columns = self.differing(entry, row);
             let signs = Signs {
                 has_its_name: named.contains(&entry),
-                is_typo: matches!(*columns, [only] if is_typo(entry, only)),
+                has_its_phrase: phrased.contains(&entry),
+                is_typo: columns.iter().all(|&column| is_typo(entry, column)),
                 place,
             };
             let is_mistyped_demonstration = signs.has_its_name
                 && signs.is_typo
+                && columns.len() == 1
                 && &*self.comparison.entries[entry].by == BY_DEMONSTRATION
                 && !self.roles.record.contains(&columns[0]);
             self.is_like(entry, &columns, &signs).then_some(Original {
@@ -160,7 +183,14 @@ impl<'a> Corrections<'a> {
             .candidates(&self.by_rest, row)
             .chain(beside)
             .chain(self.by_line.get(Some(place.line as u64)));
-        named.iter().copied().chain(others).filter_map(judge).min_by_key(|original| original.columns.len())
+        named
+            .iter()
+            .chain(&phrased)
+            .chain(&self.few)
+            .copied()
+            .chain(others)
+            .filter_map(judge)
+            .min_by_key(|original| original.columns.len())
     }
 
     fn is_like(&self, entry: usize, differing: &[usize], signs: &Signs) -> bool {
@@ -188,6 +218,7 @@ impl<'a> Corrections<'a> {
         let is_named_surely = !ids.is_empty() || !record.is_empty();
         let was_unfinished = differing.iter().all(|&column| self.comparison.past.row(entry)[column] == BLANK);
         (signs.has_its_name && (is_one || (!has_own_id && (is_few || is_named_surely))))
+            || (signs.has_its_phrase && !has_own_id)
             || (has_its_place && (is_few || was_unfinished))
             || signs.is_typo
     }
@@ -196,7 +227,18 @@ impl<'a> Corrections<'a> {
 /// What a row has in common with an entry.
 struct Signs {
     has_its_name: bool,
+    has_its_phrase: bool,
+    /// In every column in which they differ.
     is_typo: bool,
     /// The row's.
     place: Place,
+}
+
+/// Whether the cell is too long to be another row's by chance.
+fn is_phrase(row: &JobRow, column: &str) -> bool {
+    row.values.get(column).is_some_and(|cell| {
+        cell.len() >= 15
+            && (cell.split_whitespace().nth(2).is_some()
+                || !cell.contains(|c: char| c.is_ascii_alphanumeric()))
+    })
 }

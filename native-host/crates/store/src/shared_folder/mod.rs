@@ -57,7 +57,7 @@ impl<'a> SharedFolder<'a> {
             if let Some(Sharing { folder: Some(other), syncs: true, .. }) = &known {
                 ensure!(
                     syncs || *other == path,
-                    "This computer syncs with {}, which is also its team's library.",
+                    "This computer syncs with {}, which is also its team's library. To use another folder, stop syncing first.",
                     other.display()
                 );
             }
