@@ -48,7 +48,8 @@ fn is_fixed_pick(workflow: &Workflow, step: &Step) -> bool {
         .flat_map(|request| &request.fields);
     let is_sent = sent
         .any(|field| matches!(field.meaning, Meaning::Echo { step: id, value: Some(_) } if id == step.id));
-    step.write.is_none() && matches!(step.action, Action::Click { .. }) && (follows_opener || is_sent)
+    let only_presses = step.write.is_none() && !step.expect.loads_page && !step.picks_record();
+    only_presses && matches!(step.action, Action::Click { .. }) && (follows_opener || is_sent)
 }
 
 /// Why no row of the task can be undone, as a sentence.
