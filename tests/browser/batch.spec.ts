@@ -28,7 +28,13 @@ test("a re-sorted sheet with rows added and one changed does only what is left",
 
   const [question] = await home.json<OpenQuestion[]>("questions", ADD_NOTES);
   await home.mimic("decide", ADD_NOTES, question.id, "new");
-  expect(statuses(await home.resume(run.summary.run))).toEqual(["skipped", "skipped", "done", "skipped", "skipped"]);
+  expect(statuses(await home.resume(run.summary.run))).toEqual([
+    "skipped",
+    "skipped",
+    "done",
+    "skipped",
+    "skipped",
+  ]);
   expect(app.notes).toEqual(noted([ada, emile, mary, lena, kofi, changed]));
 });
 
