@@ -1,5 +1,6 @@
 //! A row keeps its identity when its sheet is corrected, and an ordinary new row is never held for one.
 
+use mimic_shared::output::Output;
 use mimic_shared::run::{Reason, RowResult, Ruling, Status};
 use mimic_store::{Discarded, Job};
 
@@ -85,6 +86,18 @@ fn one_answer_settles_like_rows_and_no_others() {
         assert_eq!(m.standings(&creating(&m, "Invoice,Supplier,Sum I-1,Acme,5")), "done");
         assert_eq!(m.standings(&creating(&m, "Invoice,Supplier,Sum I-1,Acme,500")), "held");
     }
+}
+
+#[test]
+fn a_correction_has_the_outputs_of_its_original() {
+    let m = Machine::taught();
+    let outputs = [("Number".to_owned(), Output::Text("SO-1".to_owned()))].into();
+    let done = RowResult { outputs, ..RowResult::new(1, Status::Done) };
+    m.runs().start(&creating(&m, "Invoice,Supplier I-1,Acmee")).unwrap().finish(&done).unwrap();
+    let corrected = creating(&m, "Invoice,Supplier I-1,Acme");
+    answer(&m, &corrected, Ruling::Same);
+    assert_eq!(m.runs().report("r2").unwrap().rows[0].result.outputs, done.outputs);
+    assert_eq!(m.runs().start(&corrected).unwrap().finished_as(1).unwrap(), Some(done));
 }
 
 #[test]

@@ -146,12 +146,12 @@ impl<'a> Corrections<'a> {
             self.by_neighbour[side].get(Some(place.beside[side])).rev().take(MOST_CANDIDATES)
         });
         let named: Vec<usize> = self.candidates(&self.by_name, row).collect();
-        let phrases = self
+        let telling = self
             .by_phrase
             .iter()
             .filter(|(input, _)| is_phrase(&self.job.rows[row], &self.comparison.columns[input[0]]));
         let phrased: Vec<usize> =
-            phrases.flat_map(|(input, index)| index.get(self.comparison.rows.on(row, input))).collect();
+            telling.flat_map(|(input, index)| index.get(self.comparison.rows.on(row, input))).collect();
         let spellings: Vec<_> = self.comparison.columns.iter().map(|_| std::cell::OnceCell::new()).collect();
         let is_typo = |entry: usize, column: usize| {
             let cell =

@@ -71,6 +71,8 @@ pub struct Slot {
     pub claim: Option<RunId>,
     /// The finished row that it may repeat. A pending row that has one writes only where that overwrites it.
     pub earlier: Option<Arc<Earlier>>,
+    /// The place of that row's entry.
+    original: Option<u32>,
 }
 
 /// The workflow's setting, as far as it applies to the job.
@@ -140,6 +142,11 @@ impl<'a> Planner<'a> {
         own.map(|&entry| &self.comparison.entries[entry])
             .map(|past| (&*past.key, past.doubt, past.claim))
             .collect()
+    }
+
+    /// The key, without its scope, of the entry that one of this planner's slots resembles.
+    pub fn original_of(&self, slot: &Slot) -> Option<&str> {
+        Some(&self.comparison.entries[slot.original? as usize].key)
     }
 
     pub fn occurrence(&self, row: usize) -> usize {
@@ -216,6 +223,7 @@ impl<'a> Planner<'a> {
             has_history: found().next().is_some() || self.comparison.reopened(row) > 0,
             claim: found().find_map(|(_, past)| past.claim),
             earlier: None,
+            original: None,
         }
     }
 
@@ -278,6 +286,7 @@ impl<'a> Planner<'a> {
         let resemblance = Resemblance { likeness, columns: comparison.names(&original.columns) };
         slot.earlier =
             Some(Earlier::new(resemblance, comparison, comparison.past.row(original.entry)).into());
+        slot.original = original.entry.try_into().ok();
         slot.standing = match past.doubt {
             _ if may_overwrite => Standing::Changed,
             Some(doubt) => {

@@ -3,11 +3,12 @@
 use anyhow::{Result, ensure};
 use mimic_shared::run::{Likeness, Reason, Resemblance, RowResult, Ruling, Status};
 
-use super::comparison::Comparison;
+use super::LEDGER;
 use super::fingerprint::Fingerprint;
+use super::plan::Planner;
 use crate::database::{Read, Store};
 use crate::job::REPEATS;
-use crate::journal::{Header, JOBS};
+use crate::journal::{Attempt, Header, JOBS};
 use crate::ledger;
 use crate::run::still_going;
 
@@ -32,7 +33,8 @@ impl Rulings<'_> {
             let mut header = Header::find(db, run)?;
             ensure!(!self.store.leases.is_live(header.id)?, still_going(header.id));
             let job = db.require(&JOBS, &header.id.key())?;
-            let occurrences = Comparison::of_rows(&job).occurrences;
+            let planner = Planner::new(db, &job, &[])?;
+            let slots = planner.slots(None);
             let attempts = header.attempts(db)?.into_iter().zip(1..);
             let held: Vec<usize> = attempts
                 .filter(|(attempt, _)| {
@@ -42,21 +44,24 @@ impl Rulings<'_> {
                 .collect();
             ensure!(!held.is_empty(), "That question is no longer open.");
             for &row in &held {
-                let by = doer(about.likeness);
-                ledger::add(
-                    db,
-                    &job,
-                    Fingerprint::of(&job, row, occurrences[row - 1]),
-                    |entry| match ruling {
-                        Ruling::Same => {
-                            entry.finish_now(by);
-                        }
-                        Ruling::New | Ruling::AlwaysNew => entry.reopen(),
-                    },
-                )?;
+                let (by, slot) = (doer(about.likeness), &slots[row - 1]);
+                // What the original kept, such as its order number, is this row's.
+                let key = planner.original_of(slot).map(|key| format!("{}{key}", header.scope));
+                let original = key
+                    .map(|key| db.get(&LEDGER, &key))
+                    .transpose()?
+                    .flatten()
+                    .and_then(|entry| entry.finish?.row);
+                let kept =
+                    original.map(|id| Attempt::load(db, id)).transpose()?.and_then(|attempt| attempt.result);
+                ledger::add(db, &job, Fingerprint::of(&job, row, slot.occurrence), |entry| match ruling {
+                    Ruling::Same => entry.finish_now(by).row = original,
+                    Ruling::New | Ruling::AlwaysNew => entry.reopen(),
+                })?;
                 let result = if ruling == Ruling::Same {
                     RowResult {
                         message: format!("Already done by {by}."),
+                        outputs: kept.map(|result| result.outputs).unwrap_or_default(),
                         ..RowResult::new(row, Status::Skipped)
                     }
                 } else {
