@@ -4,6 +4,7 @@
 use std::fmt::Write as _;
 use std::io::Write;
 
+pub use mimic_compile::sentence::counted;
 use mimic_shared::text::clip;
 use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
@@ -83,11 +84,6 @@ pub fn completions(shell: clap_complete::Shell, mut command: clap::Command) -> a
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut command, "mimic", &mut script);
     Ok(std::io::stdout().write_all(&script)?)
-}
-
-/// "1 row", "2 rows".
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// An RFC 3339 time on the user's clock.

@@ -31,7 +31,7 @@ pub async fn start(host: &Arc<Host>, mut request: RunRequest, caller: Caller) ->
     let open = move |store: &Store| {
         let saved = store.library().get(&request.workflow)?;
         let run = store.runs().begin(job::build(&saved, &request.rows, &request.options)?)?;
-        keep_sheet(&keeper, store, &run, request.rows.clone())?;
+        keep_sheet(&keeper, store, &run, &request.rows)?;
         if let Rows::File { file } = request.rows
             && is_from_panel
         {
@@ -46,9 +46,9 @@ pub async fn start(host: &Arc<Host>, mut request: RunRequest, caller: Caller) ->
 }
 
 /// Keeps the rows in memory, if the database can't have all of their cells.
-fn keep_sheet(host: &Host, store: &Store, run: &Run, rows: Rows) -> Result<()> {
+fn keep_sheet(host: &Host, store: &Store, run: &Run, rows: &Rows) -> Result<()> {
     let is_incomplete = run.job().has_secrets || store.runs().job(run.id())?.needs_sheet();
-    host.state().sheet = is_incomplete.then(|| (run.id().to_owned(), rows));
+    host.state().sheet = is_incomplete.then(|| (run.id().to_owned(), rows.clone()));
     Ok(())
 }
 
@@ -81,7 +81,7 @@ pub async fn resume(host: &Arc<Host>, run: String, mut file: Option<Upload>, cal
                 &saved,
             )?;
             let run = store.runs().resume_corrected(&run, corrected)?;
-            keep_sheet(&keeper, store, &run, Rows::File { file })?;
+            keep_sheet(&keeper, store, &run, &Rows::File { file })?;
             return Ok((saved, run));
         }
         job::check_resumable(&job, &saved)?;

@@ -4,8 +4,7 @@ use mimic_shared::control::Control;
 use mimic_shared::format::Format;
 use mimic_shared::record::{KeyField, RecordKey};
 use mimic_shared::template::{Part, Template, Values};
-use mimic_shared::text::as_tick;
-use mimic_shared::text::clip;
+use mimic_shared::text::{as_tick, clip};
 use mimic_shared::trace::Pointing;
 use mimic_shared::workflow::{Action, Address, Check, Condition, Each, Edge, Step, Target, Workflow};
 
@@ -304,4 +303,9 @@ pub fn quoted(names: &[impl AsRef<str>]) -> String {
         0 => shown.join(", "),
         more => format!("{} and {more} more", shown.join(", ")),
     }
+}
+
+/// "1 row", "2 rows".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

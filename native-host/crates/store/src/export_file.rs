@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use anyhow::{Result, anyhow, bail, ensure};
 use jiff::Timestamp;
 use mimic_compile::Demonstration;
+use mimic_compile::sentence::counted;
 use mimic_shared::export::{Export, FORMAT, History, KIND};
 use mimic_shared::text::clip;
 use serde::Deserialize;
@@ -12,7 +13,7 @@ use serde_json::Value;
 
 use super::database::sha256;
 use super::library::check_name;
-use super::transfer::{Exported, counted};
+use super::transfer::Exported;
 
 /// The size in bytes of the largest file that can be imported.
 pub const IMPORT_LIMIT: usize = 64 << 20;

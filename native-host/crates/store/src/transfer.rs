@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use anyhow::{Result, ensure};
 use mimic_compile::diff;
+use mimic_compile::sentence::counted;
 use mimic_compile::source::forks::{Ahead, Graph};
 use mimic_shared::export::{Cause, History};
 use mimic_shared::protocol::library::Arrival;
@@ -247,8 +248,4 @@ fn merge(db: &Writer, mut item: Item, theirs: &History) -> Result<Option<String>
     };
     db.put(&WORKFLOWS, &item.id, &item)?;
     Ok(Some(message))
-}
-
-pub(super) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
