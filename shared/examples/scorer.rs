@@ -2,9 +2,10 @@
 //! The arguments are thresholds to try after the product's own.
 
 use mimic_shared::control::Control;
-use mimic_shared::heal::score::{BAR, Bar, score, winner};
-use mimic_shared::heal::surroundings::Surroundings;
+use mimic_shared::heal::score::{BAR, Bar, is_newcomer, score, winner};
+use mimic_shared::heal::surroundings::{Surroundings, mention};
 use mimic_shared::template::Values;
+use mimic_shared::text::same_label;
 use serde::Deserialize;
 
 #[derive(Deserialize)]
@@ -34,16 +35,27 @@ fn surroundings(element: &Element) -> Surroundings {
     }
 }
 
+/// A recording notes the page's other controls. Of the old page, the data has only those of the other cases.
+fn recorded(old: &Element, site: &Site) -> Surroundings {
+    let (own, name) = (surroundings(old), old.control.name.to_string());
+    let others = site.cases.iter().map(|case| &case.old).filter(|other| !own.coincides(&surroundings(other)));
+    let names = others.map(|other| other.control.name.to_string()).filter(|other| !same_label(other, &name));
+    Surroundings { others: names.map(|other| mention(&other, None)).collect(), ..own }
+}
+
 fn picks(site: &Site, bars: &[Bar]) -> Vec<Vec<[Option<usize>; 2]>> {
     let around: Vec<Surroundings> = site.candidates.iter().map(surroundings).collect();
     let of_case = |Case { old, removed }: &Case| {
-        let was = surroundings(old);
-        let scored: Vec<_> = site
-            .candidates
-            .iter()
-            .zip(&around)
-            .map(|(new, is)| (score((&old.control, &was), (&new.control, is), &Values::new()), is))
-            .collect();
+        let (was, values) = (recorded(old, site), Values::new());
+        let rate = |new: &Control, is: &Surroundings| {
+            // A run considers only what is drawn on the page.
+            let [left, top, width, height] = is.area;
+            let is_shown = width > 0 && height > 0 && left + width > 0 && top + height > 0;
+            let is_candidate = is_shown && is_newcomer((&old.control, &was), new, &values);
+            if is_candidate { score((&old.control, &was), (new, is), &values) } else { 0.0 }
+        };
+        let scored: Vec<_> =
+            site.candidates.iter().zip(&around).map(|(new, is)| (rate(&new.control, is), is)).collect();
         let rest: Vec<_> = scored
             .iter()
             .enumerate()

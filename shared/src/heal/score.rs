@@ -85,25 +85,45 @@ fn by_area(old: &Surroundings, new: &Surroundings) -> Option<(f32, f32)> {
         .then(|| (1.0 / (1.0 + (across * across + down * down).sqrt() / 150.0), ratio(w, nw) * ratio(h, nh)))
 }
 
-/// From 0 to 1: the weighted mean of the evidence that there is.
-pub fn score((old, was): Seen, (new, is): Seen, values: &Values) -> f32 {
-    let area = by_area(was, is);
-    let evidence = [
-        (1.6, by_name(old, new, values)),
-        (1.4, by_link(old, new)),
-        (1.5, by_attributes(old, new)),
-        (1.4, (!was.words.is_empty()).then(|| was.words.overlap(&is.words))),
-        (1.9, area.map(|(nearness, _)| nearness)),
-        (0.3, area.map(|(_, size)| size)),
-        (0.8, Some(flag(old.tag == new.tag && old.attribute("type") == new.attribute("type")))),
-        (0.2, Some(flag(old.is_in_place(new, values)))),
-        (0.2, (!old.classes.is_empty()).then(|| overlap(&old.classes.join(" "), &new.classes.join(" ")))),
-        (1.0, (old.submits || new.submits).then(|| flag(old.submits == new.submits))),
-    ];
-    let known = evidence.into_iter().filter_map(|(weight, value)| Some((weight, value?)));
+/// The weighted mean of the evidence that there is.
+fn mean(evidence: &[(f32, Option<f32>)]) -> Option<f32> {
+    let known = evidence.iter().filter_map(|(weight, value)| Some((*weight, (*value)?)));
     let (sum, weights) =
         known.fold((0.0, 0.0), |(sum, weights), (weight, value)| (sum + weight * value, weights + weight));
-    sum / weights
+    (weights > 0.0).then(|| sum / weights)
+}
+
+/// One sure sign counts for more than its share, since a redesign seldom keeps them all.
+fn by_meaning(old: &Control, new: &Control, values: &Values) -> Option<f32> {
+    let signs = [(1.0, by_name(old, new, values)), (0.85, by_link(old, new)), (1.0, by_attributes(old, new))];
+    let surest = signs.iter().filter_map(|(_, sign)| *sign).reduce(f32::max)?;
+    Some(0.3 * surest + 0.7 * mean(&signs)?)
+}
+
+/// From 0 to 1. What a control means, where it stands and how it is built are multiplied, so that none makes up for
+/// the lack of another: neither the same link in the footer nor the next link in the menu is the one that has gone.
+pub fn score((old, was): Seen, (new, is): Seen, values: &Values) -> f32 {
+    /// Keeps the order among candidates that one factor all but rules out.
+    const LEAST: f32 = 0.02;
+    let (nearness, size) = by_area(was, is).unzip();
+    let place =
+        mean(&[(1.0, nearness), (0.8, (!was.words.is_empty()).then(|| was.words.overlap(&is.words)))]);
+    let build = mean(&[
+        (1.0, Some(flag(old.tag == new.tag && old.attribute("type") == new.attribute("type")))),
+        (1.0, (old.submits || new.submits).then(|| flag(old.submits == new.submits))),
+        (0.45, size),
+    ]);
+    let factors = [
+        (0.51, by_meaning(old, new, values).unwrap_or(0.4)),
+        (0.28, place.unwrap_or_else(|| flag(old.is_in_place(new, values)))),
+        (0.21, build.unwrap_or_default()),
+    ];
+    factors.into_iter().map(|(weight, factor)| factor.max(LEAST).powf(weight)).product()
+}
+
+/// Whether `new` could be the old control at all, and wasn't on the page already as something else.
+pub fn is_newcomer((old, was): Seen, new: &Control, values: &Values) -> bool {
+    old.shared_attributes(new) > 0 || !was.knew(new, old.same_name(new, values))
 }
 
 /// The place of the candidate that clears the bar, given each one's score.

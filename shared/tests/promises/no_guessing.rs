@@ -1,9 +1,11 @@
 //! What healing concludes from words alone.
 
+use mimic_shared::control::Control;
 use mimic_shared::heal::meaning::{Kinship, kinship, leads_on};
 use mimic_shared::heal::notice::{Notice, way_past};
-use mimic_shared::heal::score::{BAR, winner};
+use mimic_shared::heal::score::{BAR, score, winner};
 use mimic_shared::heal::surroundings::{Digests, Surroundings};
+use mimic_shared::template::Values;
 
 #[test]
 fn labels_are_related_by_what_they_mean() {
@@ -76,4 +78,22 @@ fn the_words_around_a_control_are_not_kept() {
     let words: Digests = Surroundings::words_of("Zoë Quist owes money. Pay", "Pay");
     assert!(words.has("quist") && !words.has("pay"));
     assert!(!serde_json::to_string(&words).unwrap().to_lowercase().contains("quist"));
+}
+
+#[test]
+fn neither_a_namesake_far_away_nor_a_neighbour_stands_in_for_a_link() {
+    let link = |name: &str, top, around: &str| {
+        let attributes = [("href".to_owned(), format!("/{name}"))].into();
+        let control = Control { tag: "a".to_owned(), name: name.into(), attributes, ..Control::default() };
+        let words = Surroundings::words_of(around, name);
+        (control, Surroundings { area: [0, top, 80, 20], words, ..Surroundings::default() })
+    };
+    let (menu, footer) = ("Orders Invoices Customers Reports", "Imprint Privacy Invoices");
+    let old = link("Invoices", 100, menu);
+    let clears = |new: (Control, Surroundings)| {
+        score((&old.0, &old.1), (&new.0, &new.1), &Values::new()) >= BAR.threshold
+    };
+    assert!(clears(link("Invoices", 160, menu)));
+    assert!(!clears(link("Invoices", 900, footer)));
+    assert!(!clears(link("Customers", 100, menu)));
 }

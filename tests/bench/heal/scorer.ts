@@ -71,7 +71,6 @@ function tally(sites: Site[]): { cases: number; bars: number[][] } {
   const args = [
     "run",
     "--quiet",
-    "--release",
     "--package=mimic-shared",
     "--example=scorer",
     "--",

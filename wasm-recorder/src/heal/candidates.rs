@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use mimic_shared::control::{Control, may_replace};
-use mimic_shared::heal::score::score;
+use mimic_shared::heal::score::{is_newcomer, score};
 use mimic_shared::protocol::page::{Found, Handle};
 use mimic_shared::protocol::survey::{Candidate, Survey};
 use mimic_shared::trace::References;
@@ -140,8 +140,7 @@ fn stand_ins(target: &Target, pool: impl Iterator<Item = Element>, grounds: &Gro
     let described = distinct(reachable.take(MAX_DESCRIBED).collect());
     let is_new = |control: &Control| {
         may_replace(target, control)
-            && (target.control.shared_attributes(control) > 0
-                || !target.surroundings.knew(control, target.control.same_name(control, &grounds.values)))
+            && is_newcomer((&target.control, &target.surroundings), control, &grounds.values)
     };
     let mut ranked: Vec<(f32, &Element, &Control)> = described
         .iter()
