@@ -162,3 +162,14 @@ test("no row is done while the save is missing, and adding it again asks for a r
     /Done/,
   ]);
 });
+
+test("someone who saves a finished row again while adding a step is told", async ({ home }) => {
+  const { stored, panel, hands, record } = await teach(home, (hands) =>
+    hands.submit({ Name: "Ann Lee" }, "Save"),
+  );
+  await panel.button("Add a missing step").click();
+  await panel.button("Record it").click();
+  await record("Recording a missing step", () => hands.submit({ Name: "Ann Lee", Town: "Oslo" }, "Save"));
+  expect(stored).toEqual(["/ Ann Lee,,", "/ Ann Lee,Oslo,"]);
+  await expect(panel.page.getByText("Row 2 was done before, and you have saved it again.")).toBeVisible();
+});

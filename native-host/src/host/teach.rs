@@ -13,7 +13,7 @@ use mimic_shared::protocol::panel::{Answer, Branch, Rows, RunOptions, Upload};
 use mimic_shared::template::Values;
 use mimic_shared::workflow::{Note, NoteKind, Workflow};
 use mimic_sheet::{Opened, Sheet};
-use mimic_store::{Saved, Store, check_name};
+use mimic_store::{Saved, Standing, Store, check_name};
 
 use super::adviser::{Adviser, Heard};
 use super::job::{self, inputs, start_origin};
@@ -148,7 +148,12 @@ impl Lesson {
 
         let mut seen = proposals::Evidence::new(&compiled, self.sheet());
         let Compiled { mut workflow, mut values, row, mut lines, wrote, messages, .. } = compiled;
-        let messages = self.which_row(row).into_iter().chain(messages).collect();
+        let again = base
+            .as_ref()
+            .zip(row)
+            .filter(|_| wrote)
+            .and_then(|(base, row)| self.saved_again(store, base, row));
+        let messages = self.which_row(row).into_iter().chain(again).chain(messages).collect();
         for values in lines.iter_mut().chain([&mut values, &mut seen.row]) {
             values.retain(|column, _| !secrets::is_secret_column(&workflow, column));
         }
@@ -223,6 +228,17 @@ impl Lesson {
             .chain(secret)
             .cloned()
             .collect()
+    }
+
+    /// Says so if the recording has saved a row, by its place from 0, that was done already.
+    fn saved_again(&self, store: &Store, base: &Saved, row: usize) -> Option<String> {
+        let (Opened { sheet, .. }, file) = self.sheet.as_ref()?;
+        let job = job::build(base, &Rows::File { file: file.clone() }, &RunOptions::default()).ok()?;
+        let line = sheet.rows[row].line;
+        let place = job.rows.iter().position(|own| own.line == line)?;
+        matches!(store.ledger().survey(&job).ok()?.1[place], Standing::Done { .. }).then(|| {
+            format!("Row {line} was done before, and you have saved it again. If the site now has it twice, remove one there.")
+        })
     }
 
     /// Says which row was demonstrated, unless the sheet is only the values that were typed for a discovery.

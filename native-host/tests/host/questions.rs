@@ -367,3 +367,24 @@ fn a_long_letter_takes_a_cell_at_every_place_and_needs_no_question() {
     let office = Office::typing(csv, "Letter", &letter("Ines", "Bremen"));
     assert_eq!(office.would(csv)[1], format!("Type \"{}\" into Letter", letter("Ana", "Ulm")));
 }
+
+#[test]
+fn a_word_that_a_cell_may_share_by_chance_is_asked_about() {
+    for (cells, text, expected) in [
+        (["Printer jam", "Door code", "Lift stuck"], "Printer room checked today", "?"),
+        (["urgent", "minor", "wish"], "Not urgent, says the caller", "?"),
+        (["High", "Low", "Low"], "High season order", "?"),
+        (["Main Office", "Harbour Depot", "Branch Office"], "Sent by the Office team", "?"),
+        (
+            ["Dana Novak", "Ann Lee", "Dana Roth"],
+            "Hi Dana, your parcel is here",
+            "Hi Ann, your parcel is here",
+        ),
+        (["Dana Novak", "Ann Lee", "Bo Chen"], "Call Dana about it", "Call Ann about it"),
+        (["Acme", "Globex", "Zenith"], "Acme renewal", "Globex renewal"),
+    ] {
+        let csv = format!("Item,Other\nBolts,{}\nNuts,{}\nPins,{}\n", cells[0], cells[1], cells[2]);
+        let second = &Office::typing(&csv, "Remark", text).would(&csv)[1];
+        assert!(second.contains(expected), "{text}: {second}");
+    }
+}

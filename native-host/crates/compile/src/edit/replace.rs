@@ -5,6 +5,7 @@ use std::mem::discriminant;
 use anyhow::{Result, bail, ensure};
 use mimic_shared::workflow::{Action, Condition, NoteKind, Step, Workflow};
 
+use super::another::correspond;
 use super::values::{renote, tidy_up, value_mut};
 use super::{guard, syntax};
 use crate::building::next_id;
@@ -18,6 +19,14 @@ pub fn needs_lead_up(step: &Step) -> bool {
             step.action,
             Action::Read { .. } | Action::Upload { .. } | Action::TypeSecret { .. } | Action::Switch { .. }
         )
+}
+
+/// How many of the `shown` steps only repeat the last of the `earlier` ones, to get to the step.
+fn lead_up(earlier: &[Step], shown: &[Step]) -> usize {
+    let repeats = |count: &usize| {
+        earlier[earlier.len() - count..].iter().zip(shown).all(|(own, again)| correspond(own, again))
+    };
+    (1..shown.len().min(earlier.len() + 1)).rfind(repeats).unwrap_or(0)
 }
 
 /// The last new step takes over the old one's id, and with it its part in later writes. `task` is the
@@ -35,6 +44,7 @@ pub fn replace(
     );
     let mut shown = crate::shown::instead(&again.trace, workflow, Some(number - 1), again.sheet.as_ref())?.0;
     let (place, mut old) = (number - 1, workflow.steps[number - 1].clone());
+    shown.steps.drain(..lead_up(&workflow.steps[..place], &shown.steps));
     let Some(last) = shown.steps.last().map(|step| step.id) else { bail!("{}", shown.why_empty()) };
     let fresh = next_id(workflow);
     shown.renumber(|id| if id == last { old.id } else { id + fresh });

@@ -3,10 +3,11 @@
 //! A find's gain is what it saves: the length of its text, less the cost of saying how the cell gives it. Both are
 //! roughly in bits. So a long text needs no other evidence, and a single digit needs the label's.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use mimic_shared::format::Format;
-use mimic_shared::text::{has_digit, overlap};
+use mimic_shared::text::{has_digit, has_phrase, overlap};
 
 use super::{Field, Hints, date_parts, slices};
 use crate::bind::{Row, stands_alone};
@@ -171,6 +172,35 @@ fn weighed<'a>(
     let could_be_word =
         own == text && !has_digit(own) && matches!(find.format.innermost(), Format::Letters { .. });
     Some(Find { gain: if could_be_word { gain.min(SLACK - support) } else { gain }, support, ..find })
+}
+
+/// Whether the find may just as well be one of the person's own words, which the cell happens to have too.
+pub fn may_be_chance(find: &Find, text: &str, field: &Field) -> bool {
+    let (own, cell) = (&text[find.span.clone()], find.cell);
+    let (before, after) = (text[..find.span.start].trim_end(), &text[find.span.end..]);
+    let is_words = own.chars().all(|c| c.is_alphabetic() || c == ' ') && stands_alone(text, &find.span);
+    if !is_words || date_parts::part_of(&find.format).is_some() || overlap(&cell.column, &field.called) > 0.0
+    {
+        return false;
+    }
+    let recurs = cell.others.iter().any(|other| *other != cell.text && has_phrase(other, own));
+    let is_addressed = after.starts_with([',', '!', ':', '\n']);
+    if find.format.is_whole() {
+        // Only a capital that no sentence asks for marks a name.
+        let starts_sentence = before.is_empty() || before.ends_with(['.', '!', '?']);
+        let is_category = cell.others.iter().collect::<HashSet<_>>().len() < cell.others.len();
+        !own.contains(' ')
+            && (own.starts_with(char::is_lowercase) || (starts_sentence && is_category && !is_addressed))
+    } else {
+        let is_name = cell
+            .text
+            .split_whitespace()
+            .rev()
+            .take(1)
+            .chain([own])
+            .all(|word| !word.starts_with(char::is_lowercase));
+        !is_name || (recurs && !is_addressed)
+    }
 }
 
 /// In the order in which they start.

@@ -137,6 +137,15 @@ fn is_plausible(text: &str, finds: &[Find], join: &Join, field: &Field) -> bool 
     !is_mixed_option && !join.finds.iter().any(|place| is_stray_rest(&finds[*place]))
 }
 
+/// A sentence as it reads if the words that it shares with cells by chance are its own.
+fn without_chance(text: &str, finds: &[Find], join: &Join, field: &Field) -> Option<Template> {
+    let is_sentence =
+        text.contains(' ') && template(text, finds, join).wording().contains(char::is_alphabetic);
+    let meant = join.finds.iter().copied().filter(|place| !finds::may_be_chance(&finds[*place], text, field));
+    let meant = Join { finds: meant.collect(), ..Join::default() };
+    (is_sentence && meant.finds != join.finds).then(|| template(text, finds, &meant))
+}
+
 /// A name that was made into a login or an address may lose its accents, which a plain name didn't show.
 fn without_accents(reading: &Template) -> Vec<Template> {
     let respelled = |adds_e: bool| -> Template {
@@ -182,6 +191,8 @@ pub fn of(text: &str, row: &Row, field: &Field, hints: &Hints) -> Vec<Template> 
         }
         readings.extend(lookups.into_iter().map(|(lookup, _)| lookup));
     }
+    let plainer = without_chance(text, &finds, &best, field).filter(|plainer| !readings.contains(plainer));
+    readings.extend(plainer);
     readings.sort_by_key(|reading| !reading.is_bound());
     if text.is_ascii() && !text.contains(' ') && !field.is_list {
         readings.splice(1..1, without_accents(&readings[0]));
