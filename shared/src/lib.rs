@@ -7,6 +7,7 @@ mod excerpt;
 pub mod export;
 pub mod format;
 pub mod heal;
+pub mod keys;
 pub mod lexicon;
 pub mod near;
 pub mod number;

@@ -4,12 +4,14 @@
 // - form, outreach, django: the same rows through Mimic, Playwright, `@puppeteer/replay` and bare debugger
 //   input. The scripts drive the same Chromium with the same flags and no extension. The form has 10 fields,
 //   6 ticks and 4 buttons, and django pays invoices.
+// - field: eight chores on five real apps, against Playwright, on loopback and with 50 ms added to each request.
+//   Their geometric mean is twice as fast, none is slower, and a missing record takes no longer than a found one.
 // - finding: no slower than Playwright's role locator, and linear in the table's length. With fewer than the
 //   usual 5 rounds, one slow search can fail it.
 // - recording: under 8 ms for an input event at the 95th percentile, and no script in a page while idle.
 // - library: the side panel lists 1,000 workflows as fast as 10.
 // - endurance: of 10,000 rows, the last thousand are within 10% of the first. The host stays under 60 MB, and
-//   the service worker's heap is flat.
+//   the heaps of the service worker and the page are flat.
 
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
@@ -21,6 +23,7 @@ import { subtitleOf } from "./report/subtitle.ts";
 import { targetTable } from "./report/targets.ts";
 import { asText } from "./report/text.ts";
 import { endurance } from "./speed/endurance.ts";
+import { field } from "./speed/field.ts";
 import { finding } from "./speed/finding.ts";
 import { djangoJob, formJob, outreachJob } from "./speed/jobs.ts";
 import { library } from "./speed/library.ts";
@@ -33,6 +36,7 @@ const PARTS: Record<string, Part> = {
   form: race(formJob),
   outreach: race(outreachJob),
   django: race(djangoJob),
+  field,
   finding,
   recording,
   library,

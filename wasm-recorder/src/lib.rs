@@ -24,7 +24,8 @@ use crate::dom::{frame, handles};
 use crate::find::{lists, locate, near_matches, pager, records, selectors};
 use crate::heal::candidates;
 use crate::page::{
-    barriers, changes, context, filled, items, masking, outline, secrets, service_worker, state, statements,
+    barriers, changes, context, filled, items, masking, outline, page_state, secrets, service_worker, state,
+    statements,
 };
 use crate::person::{handover, highlight, own_input, pointing};
 use crate::record::{capture, hover, kept_values, late_values};
@@ -213,6 +214,14 @@ fn answer(request: PageRequest) -> PageReply {
             offers_undo: changes::offers_undo(),
             at: dom::now(),
         }),
+        PageRequest::PageState { first } => PageReply::PageState(page_state::of(first)),
+        PageRequest::LinkTo { url } => PageReply::Link(page_state::link_to(&url)),
+        PageRequest::BeginRow => {
+            aim::landing();
+            handles::forget();
+            changes::start_over();
+            PageReply::Done
+        }
         PageRequest::Snapshot => {
             capture::settle_typing();
             PageReply::Snapshot(Snapshot { context: context::of_page(), items: items::on_page() })

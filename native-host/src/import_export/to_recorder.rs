@@ -144,7 +144,7 @@ for (const option of all) option.selected = chosen.flat().includes(option); for 
         )],
         Action::Press { key, .. } => {
             let key = Keyboard::HERE.keys_for(key);
-            let (mut keys, name) = mimic_shared::protocol::page::split_key(&key);
+            let (mut keys, name) = mimic_shared::keys::split_key(&key);
             keys.push(name);
             let stroke = |kind: &str, key: &&str| json!({ "type": kind, "key": key });
             std::iter::once(script(path, "field.focus(); return true;"))

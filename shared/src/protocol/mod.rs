@@ -11,9 +11,11 @@ pub mod library;
 pub mod list;
 pub mod outline;
 pub mod page;
+mod page_event;
 pub mod panel;
 pub mod practice;
 pub mod question;
+mod run;
 pub mod schedule;
 pub mod survey;
 

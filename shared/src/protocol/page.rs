@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 pub use super::list::{Entry, Pager, Table};
 use super::outline::{Outline, Query, Seen};
+pub use super::page_event::{PageEvent, Pressed};
 use super::survey::{Loan, Pointed, Survey, VisibleText};
 use crate::control::Control;
 use crate::near::Near;
@@ -15,7 +16,7 @@ use crate::record::{KeyField, RecordKey};
 use crate::run::Need;
 use crate::template::Values;
 use crate::text::tidy;
-use crate::trace::{Gesture, Keep, Pointing, References, Sighting, Snapshot, Text};
+use crate::trace::{Gesture, Keep, Pointing, References, Snapshot};
 use crate::workflow::{Check, Edge, Fingerprint, Statement, Target};
 
 /// An element that the page has found. It means nothing to the next document.
@@ -90,6 +91,12 @@ pub enum PageRequest {
     Account,
     /// → `page_status`
     PageStatus,
+    /// → `page_state`. `first` is the control that a row would begin with.
+    PageState { first: Option<Handle> },
+    /// → `link`: one that is on show, and leads to this address.
+    LinkTo { url: String },
+    /// → `done`. Forgets the last row, and reports the page's messages as a new document would.
+    BeginRow,
     /// → `snapshot`
     Snapshot,
 }
@@ -223,6 +230,8 @@ pub enum PageReply {
     Table(Option<Table>),
     Calendar(Option<CalendarMove>),
     PageStatus(PageStatus),
+    PageState(PageState),
+    Link(Option<Handle>),
     Survey(Survey),
     Near(Vec<Near>),
 
@@ -363,6 +372,19 @@ pub struct Filling {
     pub fields: BTreeMap<String, Fingerprint>,
 }
 
+/// Digests of all that a row could leave behind in a page.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+pub struct PageState {
+    /// What its fields hold, but for search boxes.
+    pub fields: u32,
+    /// What is pressed, selected or open.
+    pub marks: u32,
+    pub hidden_fields: u32,
+    /// Where the first control leads, if it is a link or belongs to a form.
+    pub destination: Option<u32>,
+}
+
 /// The page at a glance.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(ts_rs::TS))]
@@ -379,58 +401,6 @@ pub struct PageStatus {
     #[serde(default)]
     pub offers_undo: bool,
     pub at: f64,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
-#[serde(rename_all = "snake_case")]
-pub enum PageEvent {
-    /// The content script has started in a document that has been parsed.
-    Ready,
-    Acted {
-        gesture: Gesture,
-        sighting: Box<Sighting>,
-        at: f64,
-    },
-    /// The latest value of a field that is still being typed in.
-    Retyped {
-        element: Handle,
-        value: String,
-        at: f64,
-    },
-    /// The page changed; `texts` holds what is short enough to be a message.
-    Appeared {
-        texts: Vec<Text>,
-        at: f64,
-    },
-    /// The control last acted on has gone, or its form was emptied.
-    Cleared {
-        at: f64,
-    },
-    Unrecordable {
-        what: String,
-        at: f64,
-    },
-    /// The site has a service worker.
-    HasWorker,
-    /// Input that Mimic didn't aim was kept from the page. Unless it is `sure`, it may be Mimic's own, gone astray.
-    Intruded {
-        sure: bool,
-    },
-    /// What a person did while the page was lent to them, without any value.
-    Did {
-        deed: String,
-        /// Whether it was a press of the control that it names, or of Enter.
-        pressed: Option<Pressed>,
-    },
-    /// The person pressed Escape instead of pointing at a value.
-    KeptNothing,
-    /// What the page's secret fields hold. The service worker keeps it to clean requests with; it never
-    /// reaches the host.
-    Secrets {
-        values: Vec<String>,
-        present: bool,
-    },
 }
 
 impl Purpose {
@@ -462,49 +432,4 @@ impl State {
             |point| Number::parse(given, point).is_some_and(|n| Some(n) == Number::parse(now, point));
         tidy(given).to_lowercase() == tidy(now).to_lowercase() || same_number('.')
     }
-}
-
-/// A Mac's own Control key. A plain `Control` is pressed as Command there.
-pub const MAC_CONTROL: &str = "MacControl";
-
-/// Splits `Control+Shift+s` into its modifiers and its key.
-pub fn split_key(key: &str) -> (Vec<&str>, &str) {
-    match key.rsplit_once('+') {
-        Some((modifiers, name)) if !name.is_empty() => (modifiers.split('+').collect(), name),
-        _ => (Vec::new(), key),
-    }
-}
-
-/// The legacy key code, which many pages still read.
-pub fn key_code(name: &str) -> u32 {
-    match name {
-        "Enter" => 13,
-        "Escape" => 27,
-        "End" => 35,
-        "Home" => 36,
-        "ArrowLeft" => 37,
-        "ArrowUp" => 38,
-        "ArrowRight" => 39,
-        "ArrowDown" => 40,
-        "Delete" => 46,
-        "," => 188,
-        "-" => 189,
-        "." => 190,
-        "/" => 191,
-        // What an input method sends: a key went down, and the text comes separately.
-        "Process" => 229,
-        _ => name
-            .chars()
-            .next()
-            .filter(|c| c.is_ascii_alphanumeric() || *c == ' ')
-            .map_or(0, |c| u32::from(c.to_ascii_uppercase())),
-    }
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
-#[serde(rename_all = "snake_case")]
-pub enum Pressed {
-    Control,
-    Enter,
 }

@@ -97,7 +97,7 @@ async function measure(app: App): Promise<ChoreResult[]> {
   return results;
 }
 
-function teach(browser: Browser, { url }: Server, chore: Chore): Promise<void> {
+export function teach(browser: Browser, { url }: Server, chore: Chore): Promise<void> {
   const { home } = browser;
   return browser.visit(async ({ page }) => {
     page.setDefaultTimeout(30_000);

@@ -21,10 +21,13 @@ export function select(file: string, statement: string): { columns: string[]; ro
   return JSON.parse(execFileSync("python3", ["-c", SELECT, file, statement], { encoding: "utf8" }));
 }
 
-export const sqlite: Query = (folder, database, statement) => {
-  const { columns, rows } = select(join(folder, `${database}.db`), statement);
+export function recordsIn(file: string, statement: string): Fields[] {
+  const { columns, rows } = select(file, statement);
   return rows.map((values) => Object.fromEntries(columns.map((column, place) => [column, values[place]])));
-};
+}
+
+export const sqlite: Query = (folder, database, statement) =>
+  recordsIn(join(folder, `${database}.db`), statement);
 
 export const mariadb: Query = (folder, database, statement) => {
   const connection = [

@@ -24,12 +24,13 @@ const FLAGS = [
 ];
 
 /** Gives its debugging address. */
-export async function plainBrowser(rig: Rig): Promise<string> {
+export async function plainBrowser(rig: Rig, flags: string[] = []): Promise<string> {
   const profile = rig.folder();
   const root = process.getuid?.() === 0 ? ["--no-sandbox"] : [];
   rig.start(process.env.MIMIC_BROWSER ?? "chromium", [
     ...FLAGS,
     ...root,
+    ...flags,
     `--user-data-dir=${profile}`,
     "--remote-debugging-port=0",
     "about:blank",

@@ -19,6 +19,13 @@ form.onsubmit = async (event) => {
   form.reset();
 };</script>`;
 
+/** In MB. */
+async function heapOf(target: Cdp): Promise<number> {
+  await target.send("HeapProfiler.collectGarbage");
+  const heap = await target.send<{ usedSize: number; backingStorageSize: number }>("Runtime.getHeapUsage");
+  return (heap.usedSize + heap.backingStorageSize) / 2 ** 20;
+}
+
 export const endurance: Part = async (rig, size) => {
   const rows = Array.from({ length: size.rows ?? 10_000 }, (_, row) => ({ Item: `part-${row}` }));
   const tenth = Math.ceil(rows.length / 10);
@@ -38,20 +45,21 @@ export const endurance: Part = async (rig, size) => {
   const [{ id: host }] = await home.json<{ id: number }[]>("browsers");
   const worker = await Cdp.connect(browser.debugUrl, (type) => type === "service_worker");
   rig.onClose(() => worker.socket.close());
+  const page = await Cdp.connect(browser.debugUrl);
+  rig.onClose(() => page.socket.close());
   const program = home.spawn("run", WORKFLOW, "--rows", rig.sheet(rows), "--json");
-  const tenths: { ms: number; host: number; extension: number }[] = [];
+  const tenths: { ms: number; host: number; extension: number; page: number }[] = [];
   await program.printed<RunEvent>(({ event }) => event === "start");
   for (let last = tenth; last <= rows.length; last += tenth) {
     const began = performance.now();
     await program.printed<RunEvent & RowResult>(({ event, row }) => event === "row" && row === last);
     const ms = (performance.now() - began) / tenth;
-    await worker.send("HeapProfiler.collectGarbage");
-    const heap = await worker.send<{ usedSize: number; backingStorageSize: number }>("Runtime.getHeapUsage");
     const resident = Number(execFileSync("ps", ["-o", "rss=", "-p", String(host)]));
     tenths.push({
       ms,
       host: resident / 1024,
-      extension: (heap.usedSize + heap.backingStorageSize) / 2 ** 20,
+      extension: await heapOf(worker),
+      page: await heapOf(page),
     });
   }
   await finished(program);
@@ -64,16 +72,17 @@ export const endurance: Part = async (rig, size) => {
   return {
     table: {
       title: `Endurance: ${rows.length} rows`,
-      columns: ["Up to row", "ms per row", "Host, MB", "Extension, MB"],
-      rows: tenths.map(({ ms, host, extension }, place) => [
+      columns: ["Up to row", "ms per row", "Host, MB", "Extension, MB", "Page, MB"],
+      rows: tenths.map(({ ms, host, extension, page }, place) => [
         String((place + 1) * tenth),
-        ...[ms, host, extension].map((figure) => figure.toFixed(1)),
+        ...[ms, host, extension, page].map((figure) => figure.toFixed(1)),
       ]),
     },
     targets: [
       atMost("The last tenth's time against the first's", final.ms / first.ms, 1.1),
       atMost("The host's memory", Math.max(...tenths.map(({ host }) => host)), 60, " MB"),
       atMost("The extension's memory, last against first", final.extension / first.extension, 1.1),
+      atMost("The page's memory, last against first", final.page / first.page, 1.1),
     ],
   };
 };

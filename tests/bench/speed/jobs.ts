@@ -12,7 +12,7 @@ export type Row = Record<string, string>;
 
 export type Job = {
   title: string;
-  /** Bound by page loads, and so compared with the floor. */
+  /** Bound by page loads, and so held to a lower target. */
   loads: boolean;
   /** The first is demonstrated. */
   rows: Row[];

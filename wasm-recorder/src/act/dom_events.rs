@@ -124,14 +124,14 @@ pub fn shortcut(field: &Element, [usual, on_a_mac]: [&str; 2]) {
 }
 
 fn key_event(target: &Element, kind: &str, key: &str) -> bool {
-    let (modifiers, name) = mimic_shared::protocol::page::split_key(key);
+    let (modifiers, name) = mimic_shared::keys::split_key(key);
     let init = KeyboardEventInit::new();
     init.set_bubbles(true);
     init.set_cancelable(true);
     init.set_composed(true);
     init.set_key(name);
-    init.set_key_code(mimic_shared::protocol::page::key_code(name));
-    init.set_which(mimic_shared::protocol::page::key_code(name));
+    init.set_key_code(mimic_shared::keys::key_code(name));
+    init.set_which(mimic_shared::keys::key_code(name));
     if kind == "keypress" {
         init.set_char_code(name.chars().next().filter(|_| name != "Enter").map_or(13, u32::from));
     }

@@ -34,6 +34,8 @@ struct Watch {
     all_text: bool,
     /// The dialogs that were open at the last change.
     dialogs: Vec<Element>,
+    /// The messages that earlier rows have left. One that fades out says nothing about this row.
+    left_over: Vec<Element>,
 }
 
 thread_local! {
@@ -58,6 +60,14 @@ pub fn start() {
     texts.extend(field_errors().iter().filter_map(message));
     texts.extend(prose());
     emit(&PageEvent::Appeared { texts, at: dom::now() });
+}
+
+/// For a row that goes on in the last one's document.
+pub fn start_over() {
+    stop();
+    let left_over = dom::all(&dom::body(), &format!("{NOTICES},{ERRORS}")).take(200).filter(dom::visible);
+    WATCH.with_borrow_mut(|watch| watch.left_over = left_over.collect());
+    start();
 }
 
 /// The page's first headings and paragraphs, where a plain page says what became of a save.
@@ -219,7 +229,10 @@ fn revealed(record: &MutationRecord) -> Vec<Element> {
             false
         }
         None | Some("hidden" | "open") => true,
-        Some("class" | "style") => holds_any(&old, &["none", "hidden", "hide"]) || is_message(&target),
+        Some("class" | "style") => {
+            holds_any(&old, &["none", "hidden", "hide"])
+                || (is_message(&target) && !WATCH.with_borrow(|watch| watch.left_over.contains(&target)))
+        }
         Some(_) => false,
     };
     if shown { vec![target] } else { Vec::new() }

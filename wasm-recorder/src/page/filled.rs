@@ -16,7 +16,7 @@ const OF_A_LIST: &str = ":is(thead~tbody *,:is(thead,tfoot) [type=checkbox])";
 /// A field whose value came from the person or the browser, perhaps before the recording began.
 const NOT_THE_SITES: &str = ":is(:autofill,:user-valid,:user-invalid)";
 
-fn selector() -> String {
+pub fn selector() -> String {
     format!("select,{},{}", describe::TYPEABLE, describe::TICKABLE)
 }
 

@@ -12,6 +12,7 @@ pub mod items;
 pub mod masking;
 pub mod names;
 pub mod outline;
+pub mod page_state;
 pub mod references;
 pub mod repetition;
 pub mod secrets;

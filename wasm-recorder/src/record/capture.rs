@@ -336,7 +336,7 @@ fn key(target: &Element, event: &KeyboardEvent, at: f64) {
     let is_mac = web_sys::window()
         .and_then(|window| window.navigator().platform().ok())
         .is_some_and(|name| name.starts_with("Mac"));
-    let control = format!("{}+", if is_mac { mimic_shared::protocol::page::MAC_CONTROL } else { "Control" });
+    let control = format!("{}+", if is_mac { mimic_shared::keys::MAC_CONTROL } else { "Control" });
     let modifiers = [
         (control.as_str(), event.ctrl_key()),
         ("Meta+", event.meta_key()),

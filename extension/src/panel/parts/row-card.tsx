@@ -95,14 +95,7 @@ function Remedies({ feed, row, source, columns, canRun, onCorrect, onShow }: Pro
   }
 
   const open = columns.filter(({ input }, place) => input && source.cells[place] !== null);
-  const said = (row.message ?? "").toLowerCase();
-  const suspect =
-    open.find(({ input }) => input === row.input) ??
-    open.find((column) =>
-      [column.name, source.cells[columns.indexOf(column)]].some(
-        (words) => words && said.includes(words.toLowerCase()),
-      ),
-    );
+  const suspect = open.find(({ input }) => input === row.input);
   const input = (suspect ?? open[0])?.input;
   const usual = remedyFor(row);
   const remedy = usual === "correct" && !input ? "retry" : usual;

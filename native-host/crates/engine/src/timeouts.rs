@@ -20,6 +20,8 @@ pub const RENDER: Duration = ms(400);
 /// Before it believes that a record, or a control, is missing.
 pub const FIND_RECORD: Duration = ms(2500);
 pub const FIND_CONTROL: Duration = seconds(4);
+/// The least before it believes that a record is missing from an answer, on a site that draws its answers at once.
+pub const DRAWN_RECORD: Duration = ms(150);
 /// For a page to begin what it did in the demonstration, such as a search after typing.
 pub const REACT: Duration = ms(1500);
 /// For a select to get its options, and for a widget to show what was done to it.
@@ -54,6 +56,12 @@ pub const MOVING: Duration = ms(10);
 pub const DRAG_REST: Duration = ms(70);
 /// The least and the most that a slow retry waits before each step.
 pub const SLOW_RETRY: [Duration; 2] = [ms(300), seconds(3)];
+/// For the page that a row has left to become like one that was just loaded.
+pub const SETTLE: Duration = seconds(5);
+/// Some apps reload themselves a moment after a save. This is waited out once for each workflow.
+pub const SELF_RELOAD: Duration = ms(2200);
+/// A page that has stood for longer is loaded again.
+pub const STALE_PAGE: Duration = seconds(60);
 pub const PICTURE: Duration = seconds(4);
 
 // The network, by the clock.

@@ -8,6 +8,7 @@ pub mod class;
 pub mod envelope;
 pub mod expectation;
 pub mod hazard;
+pub mod leftover;
 pub mod messages;
 pub mod route;
 pub mod verdict;

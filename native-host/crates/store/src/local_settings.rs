@@ -33,6 +33,8 @@ pub struct LocalSettings {
     pub withheld: BTreeSet<(String, String)>,
     /// Whether `mimic mcp` offers it.
     pub offered: bool,
+    /// For the steps with this digest, whether a row may begin on the page that the last one left.
+    pub reuses_page: Option<(String, bool)>,
 }
 
 fn fits(alias: &Alias, row: &JobRow) -> bool {

@@ -10,7 +10,7 @@ import { judgedBySeed } from "../seed-judge.ts";
 import { click, rest, type } from "../single-page-gestures.ts";
 
 /** The view is the name of a resource. Each record gets the name of its company in place of the number. */
-const resource: Query = (folder, database, name) => {
+export const resource: Query = (folder, database, name) => {
   const tables: Record<string, Fields[]> = JSON.parse(readFileSync(join(folder, `${database}.json`), "utf8"));
   return tables[name].map(({ company_id, ...record }) => ({
     ...record,

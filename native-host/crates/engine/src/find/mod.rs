@@ -2,6 +2,7 @@
 
 mod near_matches;
 mod paging;
+mod promptness;
 
 use std::time::Duration;
 
@@ -29,6 +30,7 @@ use crate::timeouts::{FIND_CONTROL, FIND_RECORD, RENDER};
 use near_matches::NearMatches;
 use paging::Namesakes;
 pub use paging::Paging;
+use promptness::Promptness;
 
 const MOST_HOVERS: usize = 5;
 
@@ -44,14 +46,19 @@ struct Search {
     paging: Paging,
 }
 
-/// What finding has learned about one row.
+/// What finding has learned about the row in hand, and about the site.
 #[derive(Default)]
 pub struct Finder {
     pub near_matches: NearMatches,
     namesakes: Namesakes,
+    promptness: Promptness,
 }
 
 impl Finder {
+    pub fn begin_row(&mut self) {
+        (self.near_matches, self.namesakes) = Default::default();
+    }
+
     pub async fn find<B: Browser>(
         &mut self,
         row: &mut Row<'_, B>,
@@ -105,7 +112,9 @@ impl Finder {
             if row.tab.intruded {
                 person.give_way(row, step).await?;
             }
-            heed_page(row, sought, &look, quiet).await?;
+            let is_answered = matches!(look, Look::RecordMissing { .. }) && has_answered(row, step);
+            let patience = if is_answered { self.promptness.limit(step.id) } else { FIND_RECORD };
+            heed_page(row, sought, &look, quiet, patience).await?;
             if matches!(look, Look::RecordMissing { record: 0 })
                 && !busy
                 && person.is_attending()
@@ -122,6 +131,7 @@ impl Finder {
                 // A list that is still being fetched may be the last search's.
                 (Look::Found(_), _) if busy && (!target.records.is_empty() || target.line.is_some()) => {}
                 (Look::Found(found), _) if !row.form.is_of_earlier_line(found.handle) => {
+                    self.promptness.note_found(step.id, quiet);
                     return Ok(Ok(*found));
                 }
                 // The line that was asked for hasn't been added.
@@ -155,13 +165,9 @@ impl Finder {
                     wait.restart();
                     continue;
                 }
-                (Look::RecordMissing { record }, _) if quiet >= FIND_RECORD => {
+                (Look::RecordMissing { record }, _) if quiet >= patience => {
                     self.near_matches.note(row, target, record).await?;
-                    let key = key(target, record, row.plan.values());
-                    let is_fixed = target.key_inputs().next().is_none();
-                    let stop =
-                        if is_fixed { RecordMissing::Fixed(key) } else { paging.missing(row, key, record) }
-                            .into();
+                    let stop = missing(row, target, record, paging).into();
                     return Ok(Err(Miss::Record { stop, is_unnamed: false }));
                 }
                 // The step before was turned down, as a form is by its review page.
@@ -200,12 +206,19 @@ impl Finder {
     }
 }
 
+/// Whether the step's list came from the server in the demonstration, and the server has answered now.
+fn has_answered<B>(row: &Row<'_, B>, step: &Step) -> bool {
+    let asks_server = |before: &Step| before.expect.loads_page || !before.expect.fetches.is_empty();
+    row.plan.before(step).is_none_or(asks_server) && row.tab.network.has_answer()
+}
+
 /// Ends the wait if the page states an outcome or wants a person.
 async fn heed_page<B: Browser>(
     row: &mut Row<'_, B>,
     Sought { step, target }: Sought<'_>,
     look: &Look,
     quiet: Duration,
+    patience: Duration,
 ) -> Result<()> {
     let is_at_home = row.tab.is_at_home();
     if is_at_home {
@@ -214,7 +227,7 @@ async fn heed_page<B: Browser>(
     }
     let is_sign_in_page = wording::signs_in(row.tab.url().split('?').next().unwrap_or_default());
     if (matches!(look, Look::Found(_)) && is_at_home)
-        || quiet < if is_sign_in_page { RENDER } else { FIND_RECORD }
+        || quiet < if is_sign_in_page { RENDER.min(patience) } else { patience }
     {
         return Ok(());
     }
@@ -252,6 +265,11 @@ fn key(target: &Target, record: usize, values: &Values) -> String {
 /// What the step's page must show, in words.
 fn identity(step: &Step, values: &Values) -> String {
     RecordKey { fields: step.identity.clone(), ..RecordKey::default() }.describe(values)
+}
+
+fn missing<B>(row: &Row<'_, B>, target: &Target, record: usize, paging: &Paging) -> RecordMissing {
+    let (key, is_fixed) = (key(target, record, row.plan.values()), target.key_inputs().next().is_none());
+    if is_fixed { RecordMissing::Fixed(key) } else { paging.missing(row, key, record) }
 }
 
 fn ambiguous(target: &Target, record: usize, count: usize, values: &Values) -> Stop {

@@ -73,7 +73,7 @@ pub fn option<B>(row: &mut Row<'_, B>, step: &Step, offered: &[String]) -> bool 
     let lacking =
         options.iter().filter_map(Template::as_text).find(|old| !offered.iter().any(|label| label == old));
     let renamed = lacking.and_then(|old| Some((old, choice::renamed_option(&target, old, offered)?)));
-    let Some((old, new)) = renamed.filter(|_| row.run.heals()) else { return false };
+    let Some((old, new)) = renamed.filter(|_| row.heals()) else { return false };
     let (from, to) = (format!("option \"{old}\""), format!("option \"{new}\""));
     let reason = format!("The {from} is now the {to}, which is new to the list.");
     let change = Change::Option { old: old.into(), new: new.as_str().into() };

@@ -246,7 +246,7 @@ impl Detours {
         sought: Sought<'_>,
         found: &Found,
     ) -> Result<bool> {
-        if !row.run.heals() {
+        if !row.heals() {
             return Ok(false);
         }
         let Some(obstacle) = row.survey(sought.step, sought.target, Some(found.handle)).await?.obstacle

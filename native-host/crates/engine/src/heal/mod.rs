@@ -112,7 +112,7 @@ impl Healing {
         found: &Found,
         stop: Stop,
     ) -> Result<()> {
-        if !row.run.heals() {
+        if !row.heals() {
             return Err(stop);
         }
         if row.survey(step, target, Some(found.handle)).await?.obstacle.is_none() {
@@ -143,6 +143,9 @@ impl Healing {
             }
             .into()
         };
+        if row.may_blame_page() {
+            return Err(missing(""));
+        }
         // On a page that the workflow wasn't shown, only a notice may be got past.
         if policy::page_ruling(row) != Ruling::Safe {
             if row.run.heals()

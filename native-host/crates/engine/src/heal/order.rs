@@ -117,7 +117,7 @@ async fn is_within_reach<B: Browser>(row: &mut Row<'_, B>, step: &Step) -> Resul
 /// row is to start over.
 pub(super) fn lost_confirmation<B>(row: &mut Row<'_, B>) -> bool {
     let workflow = row.plan.workflow().clone();
-    let Some(during) = row.tab.gate.premature.take().filter(|_| row.run.heals() && row.may_restart()) else {
+    let Some(during) = row.tab.gate.premature.take().filter(|_| row.heals() && row.may_restart()) else {
         return false;
     };
     let pair = workflow.steps.iter().zip(workflow.steps.iter().skip(1)).find(|(save, question)| {

@@ -1,7 +1,8 @@
 //! What the engine says to the browser's debugger.
 
+use mimic_shared::keys::{key_code, split_key};
 use mimic_shared::protocol::browser::DebugCall;
-use mimic_shared::protocol::page::{Act, key_code, split_key};
+use mimic_shared::protocol::page::Act;
 use mimic_shared::text::has_digit;
 use mimic_shared::trace::Pointing;
 use serde_json::{Value, json};

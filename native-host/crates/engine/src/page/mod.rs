@@ -15,4 +15,4 @@ pub mod throttle;
 pub mod wait;
 
 pub use tab::{Input, Sight, Tab, is_picked};
-pub use tab_state::{Downloads, Mark};
+pub use tab_state::{Downloads, Mark, Wear};

@@ -113,7 +113,7 @@ impl Exchange {
 pub struct NetworkLog {
     all: Vec<Exchange>,
     /// How many there were at the last input.
-    last_input: usize,
+    last_input: Option<usize>,
     /// When one that matters last began or ended.
     last_activity: Instant,
     /// The signatures of the long polls that earlier rows have met.
@@ -122,7 +122,7 @@ pub struct NetworkLog {
 
 impl NetworkLog {
     pub fn new() -> Self {
-        Self { all: Vec::new(), last_input: 0, last_activity: Instant::now(), long_polls: HashSet::new() }
+        Self { all: Vec::new(), last_input: None, last_activity: Instant::now(), long_polls: HashSet::new() }
     }
 
     pub fn begin_row(&mut self) {
@@ -151,16 +151,16 @@ impl NetworkLog {
     }
 
     pub fn note_input(&mut self) {
-        self.last_input = self.count();
+        self.last_input = Some(self.count());
     }
 
     /// How many requests there had been by then.
     pub fn last_input(&self) -> usize {
-        self.last_input
+        self.last_input.unwrap_or_default()
     }
 
     pub fn has_had_input(&self) -> bool {
-        self.last_input > 0
+        self.last_input.is_some()
     }
 
     pub fn last_activity(&self) -> Instant {
@@ -187,12 +187,12 @@ impl NetworkLog {
         let matters = !is_aside
             && !is_message
             && !is_long_poll
-            && self.since(self.last_input).iter().filter(same).count() < 2;
+            && self.since(self.last_input()).iter().filter(same).count() < 2;
         if matters {
             self.last_activity = Instant::now();
         }
         let is_repeat = request.channel == Channel::Script
-            && self.since(self.last_input).iter().any(|exchange| {
+            && self.since(self.last_input()).iter().any(|exchange| {
                 exchange.ended.is_some()
                     && exchange.request.path() == request.path()
                     && exchange.request.operation == request.operation
@@ -221,7 +221,7 @@ impl NetworkLog {
     /// The debugger knows a request by another id, and sees more of its body than the browser reports otherwise.
     /// What comes over a socket may answer any message since the last input.
     pub fn add_body(&mut self, request: Request, text: &str) {
-        let from = self.last_input.min(self.all.len());
+        let from = self.last_input().min(self.all.len());
         if request.channel == Channel::Socket {
             let messages =
                 self.all[from..].iter_mut().filter(|exchange| exchange.request.channel == Channel::Socket);
@@ -279,7 +279,16 @@ impl NetworkLog {
 
     /// Whether the page is waiting for something that it asked for.
     pub fn is_pending(&self) -> bool {
-        self.open().any(|exchange| exchange.began.elapsed() < timeouts::STREAM)
+        self.pending().next().is_some()
+    }
+
+    pub fn pending(&self) -> impl Iterator<Item = &Exchange> {
+        self.open().filter(|exchange| exchange.began.elapsed() < timeouts::STREAM)
+    }
+
+    /// Whether the page has been given a document or an answer since the last input.
+    pub fn has_answer(&self) -> bool {
+        self.since(self.last_input()).iter().any(|exchange| exchange.matters && exchange.is_fine())
     }
 
     /// Those that matter and haven't ended.
@@ -294,7 +303,7 @@ impl NetworkLog {
 
     /// Those since the last input that got an error or no answer, unless the page has asked again and got one.
     pub fn failed(&self) -> impl Iterator<Item = &Exchange> {
-        let recent = self.since(self.last_input);
+        let recent = self.since(self.last_input());
         let was_made_good = |failed: &Exchange| {
             recent
                 .iter()

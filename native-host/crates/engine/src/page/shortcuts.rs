@@ -1,6 +1,6 @@
 //! Shortcuts on the computer that runs a workflow, which may be another kind than the one it was taught on.
 
-use mimic_shared::protocol::page::{MAC_CONTROL, split_key};
+use mimic_shared::keys::{MAC_CONTROL, split_key};
 
 /// What differs by more than Control and Command: as elsewhere, and as on a Mac.
 const COUNTERPARTS: [(&str, &str); 2] = [("Control+Home", "Meta+ArrowUp"), ("Control+End", "Meta+ArrowDown")];

@@ -42,6 +42,16 @@ impl Dialogs {
     }
 }
 
+/// What Mimic has done to a document, least first.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Wear {
+    #[default]
+    Untouched,
+    Used,
+    /// One of its lists has been paged or scrolled.
+    Turned,
+}
+
 /// The page that the tab shows, as its events tell.
 #[derive(Default)]
 pub struct Page {
@@ -58,6 +68,7 @@ pub struct Page {
     /// The messages that have appeared during this row.
     pub texts: Vec<Text>,
     pub socket: Option<SocketState>,
+    pub wear: Wear,
 }
 
 #[derive(Default)]

@@ -2,6 +2,7 @@
 
 use mimic_judge::class::RequestClass;
 use mimic_shared::run::{Evidence, Reason, RowResult, Status};
+use mimic_shared::text::has_phrase;
 use mimic_shared::workflow::{Condition, Step, Workflow};
 
 use super::{Progress, Replay};
@@ -11,7 +12,9 @@ use crate::page::wait;
 use crate::row::repairs::Repairs;
 use crate::row::{outcomes, replaced};
 use crate::step::has_result;
-use crate::stop::{ControlMissing, Result, Stop, Unconfirmed, Unreachable, ValueMismatch};
+use crate::stop::{
+    ControlMissing, InvalidInput, Refused, Result, Stop, Unconfirmed, Unreachable, ValueMismatch,
+};
 use crate::timeouts;
 use crate::write::check;
 
@@ -171,14 +174,25 @@ impl<B: Browser> Replay<'_, B> {
         }
     }
 
-    /// The input whose cell the stop names, or else the one that the failed step was using.
+    /// The input whose cell the stop or the site names, or else the one that the failed step was using.
     fn input_behind(&self, stop: &Stop) -> Option<String> {
         let of_step = || {
             let step = self.row.plan.step(self.row.plan.taken().last()?.0)?;
             let identity = step.identity.iter().flat_map(|field| field.value.inputs());
             step.action.inputs().chain(identity).next()
         };
+        let cells = || self.row.plan.values().iter();
         let input = match stop {
+            Stop::InvalidInput(InvalidInput::File { cell, .. }) => {
+                cells().find(|(_, own)| *own == cell).map(|(input, _)| input.as_str())
+            }
+            Stop::Refused(Refused::Said(said)) => {
+                let is_named = |words: &str| !words.is_empty() && has_phrase(said, words);
+                let named = cells()
+                    .find(|(input, _)| is_named(input))
+                    .or_else(|| cells().find(|(_, cell)| is_named(cell)));
+                named.map(|(input, _)| input.as_str())
+            }
             Stop::InvalidInput(invalid) => invalid.input(),
             Stop::RecordMissing(_)
             | Stop::RecordAmbiguous(_)

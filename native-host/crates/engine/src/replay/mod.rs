@@ -1,11 +1,13 @@
 //! Takes one row through the workflow's steps, and starts it over for as long as there is something else to try.
 
 mod ending;
+mod first_page;
 mod recovery;
 mod second_look;
 
 use std::sync::Arc;
 
+use mimic_shared::protocol::page::PageRequest;
 use mimic_shared::workflow::{NoteKind, Workflow};
 use tokio::time::Instant;
 
@@ -26,6 +28,7 @@ use crate::stop::{NeedsPerson, Result, RetryAction, Stop};
 use crate::write::check;
 pub use ending::Ending;
 use ending::Success;
+use first_page::FirstPage;
 use recovery::Resume;
 pub use second_look::can_look_again;
 
@@ -38,6 +41,7 @@ pub struct Services {
     pub approval: Approval,
     pub session: Session,
     pub conditions: Conditions,
+    pub first_page: FirstPage,
     pub finder: Finder,
     pub healing: Healing,
     pub readiness: Readiness,
@@ -88,7 +92,7 @@ impl<'a, B: Browser> Replay<'a, B> {
         services.person.begin_row();
         services.approval.begin_row();
         services.healing.reordering.forget_suspects();
-        services.finder = Finder::default();
+        services.finder.begin_row();
         let workflow = row.plan.workflow().clone();
         Self {
             row,
@@ -107,6 +111,7 @@ impl<'a, B: Browser> Replay<'a, B> {
             result = self.attempts().await;
         }
         self.row.tab.gate.close();
+        self.services.first_page.end_row(&self.row, result.as_ref().err());
         self.services.slow_retry.end_row(&mut self.row, result.is_ok());
         self.end(result)
     }
@@ -119,7 +124,10 @@ impl<'a, B: Browser> Replay<'a, B> {
                 Err(stop) if self.row.writes.are_none() && !matches!(stop, Stop::Outcome { .. }) => stop,
                 result => return result,
             };
-            let Services { slow_retry, typing, healing, person, .. } = self.services;
+            let Services { first_page, slow_retry, typing, healing, person, .. } = self.services;
+            if first_page.grants_retry(&self.row, &stop) {
+                continue;
+            }
             let needs_keys = self.row.may_restart() && typing.grants(&self.row.plan, &stop);
             if !needs_keys && !slow_retry.grants(&self.row, &stop, self.attempt_began.elapsed()) {
                 healing.reconsider(&mut self.row, person, stop)?;
@@ -137,7 +145,7 @@ impl<'a, B: Browser> Replay<'a, B> {
             return Ok(Success::HasItsFile);
         }
         let mut progress = Progress { turns, last_write, ..Progress::default() };
-        let mut result = self.begin().await;
+        let mut result = self.begin(&progress.turns).await;
         let doubt = loop {
             match (result, &progress.doubt) {
                 (Ok(()), _) => {}
@@ -175,8 +183,8 @@ impl<'a, B: Browser> Replay<'a, B> {
         approval.check_row(row, person, &turns).map(|()| turns)
     }
 
-    /// Forgets an earlier attempt, and goes to where the row starts.
-    async fn begin(&mut self) -> Result<()> {
+    /// Forgets an earlier attempt, and goes to where the row starts. Without `turns`, that page is always loaded.
+    async fn begin(&mut self, turns: &[Turn]) -> Result<()> {
         (self.has_begun, self.attempt_began) = (false, Instant::now());
         let (row, workflow) = (&mut self.row, self.workflow.clone());
         // The page that the person is working on is not taken from under them.
@@ -186,18 +194,26 @@ impl<'a, B: Browser> Replay<'a, B> {
                 Err(stop) => return Err(stop),
             }
         }
-        row.restart();
-        self.services.conditions.begin_attempt();
-        self.services.session.begin_attempt();
+        let Services { conditions, session, first_page, person, .. } = self.services;
         policy::propose(row, None, "Open the first page");
+        let start = conditions.start().map_or_else(|| row.url(&workflow.start), str::to_owned);
+        let reuse = first_page.reuse(row, person, turns, &start).await?;
+        let is_reused = reuse.is_some();
+        row.restart(reuse);
+        conditions.begin_attempt();
+        session.begin_attempt();
         let here = row.run.options().here;
         row.tab.switch(0).await?;
         row.tab.attach(!here).await?;
         self.has_begun = true;
-        match self.services.conditions.start() {
+        match conditions.start() {
             _ if here => {}
+            _ if is_reused => drop(row.tab.ask(PageRequest::BeginRow).await?),
             Some(url) => row.tab.load(url).await?,
             None => policy::open(row, &workflow.start).await?,
+        }
+        if !is_reused {
+            first_page.note_loaded(row, person, turns).await?;
         }
         row.tab.downloads = Downloads::default();
         warn_without_debugger(row);

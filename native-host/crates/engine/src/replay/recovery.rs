@@ -36,7 +36,9 @@ impl<B: Browser> Replay<'_, B> {
         match stop {
             Stop::Unconfirmed(Unconfirmed::SavedByHand) => return self.after_save_by_hand(turns, at, false),
             Stop::NeedsPerson(NeedsPerson::HandedBack) => {}
-            _ if is_settled || stop.is_transient() || tab.is_throttled => return Err(stop),
+            _ if is_settled || stop.is_transient() || tab.is_throttled || self.row.may_blame_page() => {
+                return Err(stop);
+            }
             _ if self.row.may_restart() && expiry::was_forbidden(&self.row, &stop) => {
                 return self.after_forbidding(step, stop).await;
             }

@@ -85,7 +85,7 @@ impl<B: Browser> Replay<'_, B> {
         let last = turns.iter().rposition(|turn| set.contains_key(&workflow.steps[turn.index].id));
         let mut progress =
             Progress { turns: turns[..last.map_or(0, |last| last + 1)].to_vec(), ..Progress::default() };
-        self.begin().await?;
+        self.begin(&[]).await?;
         while let Some(turn) = progress.turns.get(progress.at) {
             let step = &self.row.repairs.applied_to(&workflow.steps[turn.index]);
             let (Some(entered), Some(target)) = (set.get(&step.id), step.action.target()) else {

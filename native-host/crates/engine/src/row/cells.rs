@@ -20,7 +20,7 @@ fn wrong_kind(input: &str, cell: &str, wanted: &str) -> Result<()> {
 }
 
 fn check_fit(template: &Template, values: &Values) -> Result<()> {
-    template.fill(values).map(drop).map_err(|bad| InvalidInput::Unfit(bad.to_string()).into())
+    template.fill(values).map(drop).map_err(|bad| InvalidInput::Unfit(bad).into())
 }
 
 /// An input that isn't among the values is still to be read from a page.

@@ -30,11 +30,13 @@ pub struct Form {
     boxes: BTreeMap<StepId, String>,
     /// The inputs whose fields held their values before Mimic entered them.
     unchanged: BTreeSet<String>,
+    /// Where values were read that no record of a list holds.
+    read: Vec<Handle>,
 }
 
 impl Form {
     pub fn restart(&mut self) {
-        (self.entered, self.references, self.earlier, self.warnings) = Default::default();
+        (self.entered, self.references, self.earlier, self.warnings, self.read) = Default::default();
     }
 
     /// Sets aside what the step entered for the line before.
@@ -70,6 +72,14 @@ impl Form {
     pub fn is_taken(&self, step: &Step, field: Handle) -> bool {
         let by_other = self.entered.iter().any(|(id, entered)| *id != step.id && entered.handle == field);
         !step.action.values().is_empty() && (by_other || self.is_of_earlier_line(field))
+    }
+
+    pub fn note_read(&mut self, spot: Handle) {
+        self.read.push(spot);
+    }
+
+    pub fn read(&self) -> &[Handle] {
+        &self.read
     }
 
     pub fn name_box(&mut self, step: StepId, name: &str) {

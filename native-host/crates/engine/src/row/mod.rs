@@ -17,6 +17,7 @@ use std::sync::Arc;
 
 use mimic_compile::sentence;
 use mimic_judge::expectation::Given;
+use mimic_judge::leftover::Precedents;
 use mimic_judge::route;
 use mimic_shared::output::{Output, Outputs};
 use mimic_shared::protocol::page::{Found, Handle, Look, PageReply, PageRequest, State};
@@ -39,6 +40,20 @@ pub use plan::Plan;
 use repairs::{Repair, Repairs};
 pub use writes::Writes;
 
+/// The page that the last row left, where it serves as this row's first.
+pub enum Reuse {
+    /// It was loaded after that row's last input.
+    NewPage,
+    /// The app goes on in the document that took that row. A task that saves has precedents.
+    SameDocument(Option<Box<Precedents>>),
+}
+
+impl Reuse {
+    fn into_precedents(self) -> Option<Precedents> {
+        if let Self::SameDocument(precedents) = self { precedents.map(|known| *known) } else { None }
+    }
+}
+
 pub struct Row<'a, B> {
     pub tab: &'a mut Tab<B>,
     pub run: &'a RunContext,
@@ -52,6 +67,8 @@ pub struct Row<'a, B> {
     pub outcomes: Outcomes,
     pub outputs: Outputs,
     old_values: replaced::OldValues,
+    /// Whether the attempt began on the page that the last row left.
+    has_reused_page: bool,
     /// Where the tab stood at the last input.
     mark: Mark,
     /// What the page objected to in the step before, such as an empty required field.
@@ -78,14 +95,16 @@ impl<'a, B> Row<'a, B> {
             outcomes: Outcomes::default(),
             outputs: Outputs::new(),
             old_values: replaced::OldValues::default(),
+            has_reused_page: false,
             mark: Mark::default(),
             objection: None,
         }
     }
 
     /// Forgets all that an earlier attempt did in the page.
-    pub fn restart(&mut self) {
-        self.tab.begin_row();
+    pub fn restart(&mut self, reuse: Option<Reuse>) {
+        self.has_reused_page = reuse.is_some();
+        self.tab.begin_row(reuse.and_then(Reuse::into_precedents));
         self.plan.restart();
         self.form.restart();
         self.outputs.clear();
@@ -94,6 +113,16 @@ impl<'a, B> Row<'a, B> {
     /// Whether starting over would repeat nothing and lose nothing.
     pub fn may_restart(&self) -> bool {
         !self.run.options().here && self.writes.are_none()
+    }
+
+    /// Whether the page that the last row left may be to blame for any trouble, and loading it could show that.
+    pub fn may_blame_page(&self) -> bool {
+        self.has_reused_page && self.may_restart()
+    }
+
+    /// Nothing is learned from a page that may only be worn.
+    pub fn heals(&self) -> bool {
+        self.run.heals() && !self.may_blame_page()
     }
 
     pub fn sheet_row(&self) -> &'a JobRow {

@@ -12,7 +12,7 @@ use crate::page::Tab;
 use crate::page::network_log::Exchange;
 use crate::page::wait::{self, Wait, Wake};
 use crate::row::Row;
-use crate::stop::Result;
+use crate::stop::{Result, Timeout};
 use crate::timeouts;
 
 /// How the site differs from the demonstration, as earlier rows have shown.
@@ -36,6 +36,10 @@ impl Effects {
         let mut wait = Wait::unstoppable();
         while !have_begun(row.tab) && !row.tab.shows_error_page() && row.tab.dialogs.refused.is_none() {
             if wait.quiet(row.tab, false) >= limit {
+                // The app may be showing what it remembers.
+                if row.may_blame_page() && !self.unanswered.contains(&step.id) {
+                    return Err(Timeout::NoAnswer.into());
+                }
                 self.note_silence(row, step);
                 break;
             }
@@ -44,7 +48,11 @@ impl Effects {
         if step.expect.fetches.is_empty() {
             return Ok(());
         }
-        wait::until(row.tab, timeouts::PAGE, |tab| !tab.network.is_pending()).await?;
+        // The next step waits for whatever else bears on it.
+        let is_awaited = |tab: &Tab<B>| {
+            tab.network.pending().any(|exchange| fetches.iter().any(|route| tab.is_on(route, exchange)))
+        };
+        wait::until(row.tab, timeouts::PAGE, |tab| !is_awaited(tab)).await?;
         let is_expected = |exchange: &&Exchange| {
             exchange.request.channel == Channel::Script
                 && step.expect.fetches.iter().any(|route| row.tab.is_on(route, exchange))

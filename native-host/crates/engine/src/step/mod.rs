@@ -269,6 +269,9 @@ impl<B: Browser> StepRunner<'_, '_, B> {
         let step = self.step;
         match &step.action {
             Action::Read { target, reading } => {
+                if target.records.is_empty() {
+                    self.row.form.note_read(found.handle);
+                }
                 let output = match &reading.entries {
                     Some(key) => Some(read::list(reading, &self.entries(target, key).await?)?),
                     None => read::value(self.row, Sought { step, target }, reading, found).await?,

@@ -56,7 +56,8 @@ impl Readiness {
         let is_complete = |form: &Filling| shown.lack(form, form, Duration::ZERO) == Lack::Nothing;
         if !has_read && !was_busy && first.as_ref().is_some_and(is_complete) {
             // A workflow that doesn't say how its form loads learns it from the run.
-            if row.tab.network.since(0).iter().all(|exchange| exchange.request.channel != Channel::Script) {
+            let is_page = |exchange: &Exchange| exchange.request.channel != Channel::Script;
+            if row.tab.network.since(0).iter().all(is_page) && !row.may_blame_page() {
                 self.at_once.insert(step.id);
             }
             return Ok(false);

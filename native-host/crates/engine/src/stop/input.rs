@@ -1,6 +1,7 @@
 //! A cell that can't be used, or a value that the page didn't take or give.
 
 use mimic_shared::protocol::page::State;
+use mimic_shared::template::BadCell;
 use mimic_shared::text::{clip, same_label};
 use mimic_shared::workflow::StepId;
 use thiserror::Error;
@@ -30,9 +31,8 @@ pub enum InvalidInput {
         "{0} can be read in more than one way, and Mimic doesn't quote private cells in questions. Write it in the sheet just as the site takes it."
     )]
     Unclear(String),
-    /// Why the cell doesn't fit the form in which a step needs it.
     #[error("{0}")]
-    Unfit(String),
+    Unfit(BadCell),
     #[error("The file \"{cell}\" {trouble}.")]
     File { cell: String, trouble: String },
     #[error("This row has nothing for {0}. Fill in its cell.")]
@@ -78,6 +78,7 @@ impl InvalidInput {
             | Self::LinesDiffer { input, .. }
             | Self::FormulaError { input, .. }
             | Self::Rounded { input, .. }
+            | Self::Unfit(BadCell { input, .. })
             | Self::Unclear(input) => Some(input),
             _ => None,
         }

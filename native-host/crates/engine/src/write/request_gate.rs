@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use mimic_judge::class::{Carries, Evidence, Inputs, Occasion, RequestClass, classify};
 use mimic_judge::expectation::Expectation;
+use mimic_judge::leftover::Precedents;
 use mimic_judge::{hazard, route};
 use mimic_shared::heal::notice;
 use mimic_shared::request::{Channel, Request};
@@ -86,6 +87,9 @@ pub struct RequestGate {
     owners: HashMap<String, String>,
     /// What the page has sent in this row before it had any input, such as a heartbeat.
     unprompted: Vec<Request>,
+    /// For a row that goes on in the last one's document.
+    precedents: Option<Precedents>,
+    last_write: Option<Request>,
     /// Saves that were stopped outside a window.
     pub unasked: Vec<Request>,
     /// The step in hand, and the one during which the demonstrated write tried to leave too early.
@@ -127,13 +131,20 @@ impl RequestGate {
         }
     }
 
-    pub fn begin_row(&mut self) {
-        (self.window, self.activity, self.touched) = Default::default();
+    /// With `precedents`, the page is the one that sent them, and its habits are known already.
+    pub fn begin_row(&mut self, precedents: Option<Precedents>) {
+        (self.window, self.activity, self.touched, self.last_write) = Default::default();
+        self.unprompted.retain(|_| precedents.is_some());
+        self.precedents = precedents;
         self.left_behind = std::mem::take(&mut self.inputs);
         self.repeating.clear();
-        self.unprompted.clear();
         self.unasked.clear();
         (self.premature, self.answers_notices) = (None, false);
+    }
+
+    /// The demonstrated write that this row has released last.
+    pub fn last_write(&self) -> Option<&Request> {
+        self.last_write.as_ref()
     }
 
     pub fn note_input(&mut self) {
@@ -281,7 +292,10 @@ impl RequestGate {
         let unapproved = hazard::of_request(request, |name, value| first.is_data(name, value))
             .filter(|_| !self.approved)
             .map(|hazard| format!("it {hazard}, which needs your approval"));
-        let objection = self.reused_ids(first, request).or(unapproved);
+        let leftover =
+            self.precedents.as_ref().and_then(|earlier| earlier.leftover_in(request, &first.shape));
+        let leftover = leftover.map(|field| format!("{field} is left over from the last row"));
+        let objection = leftover.or_else(|| self.reused_ids(first, request)).or(unapproved);
         let Some(Window { permit: Permit::Demonstrated(all), mismatch, .. }) = &mut self.window else {
             return None;
         };
@@ -294,6 +308,7 @@ impl RequestGate {
             _ if objection.is_some() => *mismatch = objection,
             Some(awaited) => {
                 awaited.released = true;
+                self.last_write = Some(request.clone());
                 return Some(Passage::Write);
             }
             None if may_repeat => return Some(Passage::Pass),

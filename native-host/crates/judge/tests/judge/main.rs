@@ -4,6 +4,7 @@ mod classes;
 mod envelopes;
 mod expectations;
 mod hazards;
+mod leftovers;
 mod sites;
 mod verdicts;
 

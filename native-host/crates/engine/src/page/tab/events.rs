@@ -12,8 +12,8 @@ use tokio::time::Instant;
 
 use super::Tab;
 use crate::browser::Browser;
-use crate::page::debugger;
 use crate::page::network_log::Exchange;
+use crate::page::{Wear, debugger};
 use crate::stop::{Forbidden, Interrupted};
 use crate::write::request_gate::Passage;
 use crate::{policy, timeouts};
@@ -124,7 +124,7 @@ impl<B: Browser> Tab<B> {
         }
         self.page.url = url;
         if is_new_document {
-            self.page.documents += 1;
+            (self.page.documents, self.page.wear) = (self.page.documents + 1, Wear::Untouched);
             self.network.arrive(at);
             self.gate.note_new_page();
             (self.page.is_loading, self.page.error) = (false, None);

@@ -9,7 +9,7 @@ use mimic_shared::trace::Pointing;
 
 use super::Tab;
 use crate::browser::Browser;
-use crate::page::{debugger, wait};
+use crate::page::{Wear, debugger, wait};
 use crate::policy::Proposal;
 use crate::stop::{Forbidden, Result};
 use crate::timeouts;
@@ -50,6 +50,7 @@ impl<B: Browser> Tab<B> {
         let before = self.mark();
         self.network.note_input();
         self.gate.note_input();
+        self.note_wear(Wear::Used);
         self.has_had_input |= !matches!(act, Act::Press { .. });
         let calls = debugger::input(act, point).filter(|_| trusted && self.gives_trusted_input());
         let is_trusted = calls.is_some();

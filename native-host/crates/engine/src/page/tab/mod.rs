@@ -8,6 +8,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::Duration;
 
+use mimic_judge::leftover::Precedents;
 use mimic_judge::messages::Messages;
 use mimic_judge::route;
 use mimic_shared::protocol::browser::{Command, DebugCall, Failure, Mode, Reply, TabEvent, TabId};
@@ -18,7 +19,7 @@ use tokio::time::{Instant, timeout_at};
 use super::lent::Lent;
 use super::network_log::{Exchange, NetworkLog};
 use super::prefetched::Prefetched;
-use super::tab_state::{Debugger, Dialogs, Downloads, Mark, Page, Setup};
+use super::tab_state::{Debugger, Dialogs, Downloads, Mark, Page, Setup, Wear};
 use super::{debugger, wait};
 use crate::browser::{Browser, Incoming};
 use crate::page::throttle::Throttle;
@@ -171,6 +172,14 @@ impl<B> Tab<B> {
         self.has_had_input
     }
 
+    pub fn wear(&self) -> Wear {
+        self.page.wear
+    }
+
+    pub(super) fn note_wear(&mut self, wear: Wear) {
+        self.page.wear = self.page.wear.max(wear);
+    }
+
     pub fn mark(&self) -> Mark {
         let Page { documents, inner_documents, .. } = self.page;
         Mark { documents, inner_documents, requests: self.network.count(), texts: self.page.texts.len() }
@@ -213,8 +222,8 @@ impl<B> Tab<B> {
         self.strayed.insert(why.into()).clone()
     }
 
-    pub fn begin_row(&mut self) {
-        self.gate.begin_row();
+    pub fn begin_row(&mut self, precedents: Option<Precedents>) {
+        self.gate.begin_row(precedents);
         self.network.begin_row();
         self.page.texts.clear();
         self.debugger.aborting.clear();
@@ -235,13 +244,13 @@ impl<B: Browser> Tab<B> {
 
     /// Takes over the tab that `choice` finds or opens.
     pub async fn open(&mut self, choice: Command) -> Result<()> {
-        let (awaited, mut wait) = (self.browser.send(choice), timeouts::OPEN_TAB);
+        let (awaited, began) = (self.browser.send(choice), Instant::now());
         let opened = loop {
             match self.hear(Instant::now() + timeouts::POLL[1]).await? {
                 Some((id, opened)) if id == awaited => break opened,
+                _ if began.elapsed() > timeouts::OPEN_TAB => return Err(Timeout::NoAnswer.into()),
                 _ => self.heed_stop()?,
             }
-            wait = wait.checked_sub(timeouts::POLL[1]).ok_or(Timeout::NoAnswer)?;
         };
         let Reply::Tab { tab, url } = opened.map_err(refused)? else {
             return Err(Interrupted::TabClosed.into());
