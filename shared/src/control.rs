@@ -23,7 +23,7 @@ pub const AREA: &str = "area";
 /// No page's own attribute. It marks a field that shows its text, and that Mimic treats as a secret one.
 pub const CONCEALED: &str = "mimic-concealed";
 
-/// No page's own attribute either. It holds the words that stand by a field which has no name.
+/// No page's own attribute either. It holds a cell's column, or the words that stand by a field which has no name.
 pub const CAPTION: &str = "mimic-caption";
 /// "true" or "false", for a control that opens and closes something.
 pub const EXPANDED: &str = "aria-expanded";

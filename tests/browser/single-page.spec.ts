@@ -1,8 +1,10 @@
 // A form that is reached by routing within the page, under `script-src 'self'`.
 
+import { doChore, outcomes, SAVE } from "../rig/chore.ts";
 import { expect, test } from "../rig/fixtures.ts";
 import { statuses } from "../rig/home.ts";
 import { choose, type } from "../rig/person.ts";
+import { rowsOf } from "../rig/rows.ts";
 import { serveSite } from "../rig/site.ts";
 
 const PAGE = `<!doctype html><title>Guests</title><main></main><script src="/app.js"></script>`;
@@ -56,4 +58,30 @@ test("typing, a select and a tick survive single-page routing", async ({ rig, ho
     { guest: "Émile Zola", meal: "Vegan" },
     { guest: 'Mary "May" <b>Ward</b>', meal: "Fish", parking: "on" },
   ]);
+});
+
+test("a cell is known by its column, and a field by a label that has no box of its own", async ({ home }) => {
+  const line = (name: string) => `<tr><td class="cell">${name}<td class="cell">${name.length} nights`;
+  const { run, sent } = await doChore(home, {
+    routes: {
+      "/": `<!doctype html><style>td { cursor: pointer }</style><div class="spinner"></div>
+        <table id="list"><thead><tr><th>Guest<th>Stay<tbody>${["Ann Lee", "Bob Rayner", "Cy Young"].map(line).join("")}</table>
+        <div id="card" hidden><h2 id="guest"></h2>
+          <div><div style="display: contents"><div>Room</div></div><div><input></div></div>
+          <button onclick="save({ guest: guest.textContent, room: card.querySelector('input').value })">Save</button>
+        </div>${SAVE}<script>list.onclick = ({ target }) => {
+          if (target.cellIndex === 0) [guest.textContent, card.hidden] = [target.textContent, false];
+        }</script>`,
+    },
+    rows: rowsOf(["Guest", "Room"], ["Ann Lee", "101"], ["Cy Young", "205"], ["Nora Nobody", "307"]),
+    async demonstrate(page) {
+      await page.getByRole("cell", { name: "Ann Lee" }).click();
+      await type(page.getByRole("textbox"), "101");
+      await page.getByRole("button").click();
+      await page.getByText("Saved").waitFor();
+    },
+  });
+  expect(outcomes(run)).toEqual(["skipped", "done", "halted record_missing"]);
+  expect(sent.slice(1)).toEqual([{ guest: "Cy Young", room: "205" }]);
+  expect(await home.mimic("show", "Chore")).toContain("Type {Room} into Room");
 });

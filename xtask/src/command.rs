@@ -61,6 +61,8 @@ pub fn alongside<T: Send>(
 pub trait Run {
     /// Runs to the end, and fails if the program does.
     fn run(&mut self) -> Result<()>;
+    /// Like `run`, with only the processor time that nothing else wants, where the system has `nice`.
+    fn run_when_idle(&mut self) -> Result<()>;
     /// Like `run`, for downloads, which hang rather than fail behind some firewalls.
     fn run_within(&mut self, limit: Duration) -> Result<()>;
     /// What the program prints, or `None` if it is missing or fails.
@@ -73,6 +75,21 @@ impl Run for Command {
     fn run(&mut self) -> Result<()> {
         let status = self.status().with_context(|| format!("Can't start `{}`", describe(self)))?;
         require_success(self, status)
+    }
+
+    fn run_when_idle(&mut self) -> Result<()> {
+        if !cfg!(unix) {
+            return self.run();
+        }
+        let mut nice = program("nice");
+        nice.args(["-n", "19"]).arg(self.get_program()).args(self.get_args());
+        for (name, value) in self.get_envs() {
+            match value {
+                Some(value) => nice.env(name, value),
+                None => nice.env_remove(name),
+            };
+        }
+        require_success(self, nice.status().context("Can't start `nice`")?)
     }
 
     fn run_within(&mut self, limit: Duration) -> Result<()> {

@@ -49,8 +49,9 @@ async function measure(rig: Rig, job: FieldJob, rows: number, rounds: number): P
   await teach(browser, server, chore);
 
   const mimic: Arm = async (lap) => {
-    const { ms, run } = await timedRun(home, chore.name, lap);
+    const { ms, phases, run } = await timedRun(home, chore.name, lap);
     why(`${chore.name}, ms for each row: ${run.rows.map((row) => row.ms).join(" ")}`);
+    why(`  before the first step, and in each: ${phases.map(Math.round).join(" ")}`);
     deepStrictEqual(statuses(run), Array(lap.length).fill("done"));
     return { ms, kept: run.rows.map(({ outputs }) => outputs[job.keeps ?? ""]) };
   };

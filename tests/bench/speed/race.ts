@@ -17,12 +17,23 @@ export async function withPlaywright<T>(debugUrl: string, task: (person: Person)
   return task(person).finally(() => person.leave());
 }
 
+/** `phases` are a row's mean milliseconds: before its first step, and then in each step. */
+type TimedRun = { ms: number; phases: number[]; run: Run };
+
 /** From the run's `start` event to its `summary`, so with attaching to the tab and leaving it. */
-export async function timedRun(home: Home, workflow: string, rows: Row[]): Promise<{ ms: number; run: Run }> {
+export async function timedRun(home: Home, workflow: string, rows: Row[]): Promise<TimedRun> {
   const program = home.spawn("run", workflow, "--rows", home.rig.sheet(rows), "--again", "--yes", "--json");
   await program.printed<RunEvent>(({ event }) => event === "start");
-  const ms = await timed(() => program.printed<RunEvent>(({ event }) => event === "summary"));
-  return { ms, run: await finished(program) };
+  const phases: number[] = [];
+  let [phase, since] = [0, performance.now()];
+  const isLast = (event: RunEvent): boolean => {
+    const now = performance.now();
+    phases[phase] = (phases[phase] ?? 0) + (now - since) / rows.length;
+    [phase, since] = [event.event === "step" ? event.step : event.event === "row" ? 0 : phase, now];
+    return event.event === "summary";
+  };
+  const ms = await timed(() => program.printed(isLast));
+  return { ms, phases, run: await finished(program) };
 }
 
 async function mimic(home: Home, rows: Row[]): Promise<number> {

@@ -1,17 +1,34 @@
-//! What a person would call a field that the page gives no name. It is read off the layout, so it only tells
-//! unnamed fields apart.
+//! What a person would call a table's cell, or a field that the page gives no name. It is read off the layout, so it
+//! only tells apart controls that are otherwise alike.
 
+use mimic_shared::control::{Control, Kind};
 use web_sys::Element;
 
 use crate::dom;
 use crate::page::names::{FORM_FIELDS, content};
-use crate::page::repetition;
+use crate::page::{fields, repetition};
 
 /// In pixels. Words further above a field are about something else.
 const LABEL_GAP: f64 = 40.0;
 
-pub fn of(field: &Element) -> Option<String> {
-    row_heading(field).or_else(|| text_before(field))
+pub fn of(element: &Element, control: &Control) -> Option<String> {
+    if dom::is(element, "td") {
+        return Some(fields::column_label(element)).filter(|label| is_label(label));
+    }
+    let field = match control.kind() {
+        _ if !control.name.is_empty() => return None,
+        // A drawn list is pressed on the box around its field.
+        Kind::Plain => dom::first(element, FORM_FIELDS)?,
+        Kind::Press if control.role != "combobox" => return None,
+        _ => element.clone(),
+    };
+    row_heading(&field).or_else(|| text_before(&field))
+}
+
+/// A wrapper may have no box of its own.
+fn drawn(element: Element) -> Option<Element> {
+    std::iter::successors(Some(element), Element::first_element_child)
+        .find(|part| dom::style(part, "display") != "contents")
 }
 
 /// The cell that begins the field's line of a table.
@@ -30,7 +47,8 @@ fn text_before(field: &Element) -> Option<String> {
             && dom::all(holder, &format!("{FORM_FIELDS},[role=combobox]")).filter(is_seen).nth(1).is_none()
     };
     let label = |holder: Element| {
-        let first = holder.first_element_child().filter(|first| !dom::contains(first, field))?;
+        let first =
+            holder.first_element_child().filter(|first| !dom::contains(first, field)).and_then(drawn)?;
         let is_words = !dom::is(&first, "h1,h2,h3,a,button,[aria-hidden=true]") && dom::visible(&first);
         (is_words && stands_by(&first, field)).then(|| content(&first)).filter(|text| is_label(text))
     };

@@ -122,7 +122,11 @@ pub fn cleared() -> bool {
 pub fn busy() -> bool {
     const SPINNERS: &str = "[aria-busy=true],[role=progressbar]:not([aria-valuenow]),[class*=spinner],\
                             [class*=skeleton],.loading";
-    dom::all(&dom::body(), SPINNERS).take(20).any(|spinner| dom::visible(&spinner))
+    // Some buttons always hold an empty place for one.
+    let takes_room = |spinner: &Element| {
+        spinner.get_bounding_client_rect().height() > 0.0 || spinner.child_element_count() > 0
+    };
+    dom::all(&dom::body(), SPINNERS).take(40).any(|spinner| dom::visible(&spinner) && takes_room(&spinner))
 }
 
 /// Resolves once the page has changed at or after `since`, or after `ms`.

@@ -140,9 +140,7 @@ pub fn describe(element: &Element) -> Control {
             .attributes
             .extend(element.get_attribute("value").map(|value| ("value".to_owned(), clip(&value, 100))));
     }
-    if control.name.is_empty() && (!control.is_pressed() || control.role == "combobox") {
-        control.attributes.extend(captions::of(element).map(|caption| (CAPTION.to_owned(), caption)));
-    }
+    control.attributes.extend(captions::of(element, &control).map(|caption| (CAPTION.to_owned(), caption)));
     let is_open = match element.local_name().as_str() {
         "summary" => element.parent_element().map(|details| details.has_attribute("open").to_string()),
         _ => element.get_attribute(EXPANDED).filter(|_| control.is_pressed()),

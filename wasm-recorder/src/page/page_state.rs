@@ -51,6 +51,8 @@ pub fn of(first: Option<Handle>) -> PageState {
     let body = dom::body();
     let fields = dom::all(&body, &format!("{},input[type=file]", filled::selector()));
     let marked = dom::all(&body, &format!("{MARKED},{}", describe::DIALOGS))
+        // What a table's cell holds is its record's data.
+        .filter(|mark| !dom::is(mark, "td *"))
         .filter(|mark| dom::visible(mark) && !changes::is_message(mark) && !context::searches(mark));
     PageState {
         fields: digest(fields.filter_map(|field| entry(&field).filter(|_| !context::searches(&field)))),

@@ -1,5 +1,6 @@
 //! Steps as plain sentences. Inputs stay inputs, so a sentence can be shown with a row's values or without.
 
+use mimic_shared::control::CAPTION;
 use mimic_shared::control::Control;
 use mimic_shared::format::Format;
 use mimic_shared::record::{KeyField, RecordKey};
@@ -240,6 +241,10 @@ impl Sentence {
     }
 
     fn control(self, Target { control, line, .. }: &Target) -> Self {
+        let says_nothing = control.name.wording().is_empty() && !control.name.is_bound();
+        if says_nothing && !control.attribute(CAPTION).is_empty() {
+            return self.text(control.attribute(CAPTION));
+        }
         if !control.name.is_empty() {
             return self.value(&control.name);
         }

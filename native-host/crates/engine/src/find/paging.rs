@@ -8,7 +8,7 @@ use super::ambiguous;
 use crate::browser::Browser;
 use crate::heal::Sought;
 use crate::page::list::{self, MAX_PAGES, PageTurn};
-use crate::page::wait;
+use crate::page::{Wear, wait};
 use crate::row::{Plan, Row};
 use crate::step::prefetch;
 use crate::stop::{ControlMissing, RecordAmbiguous, RecordMissing, Result, Searched, Stop, Unread};
@@ -26,6 +26,11 @@ async fn follow<B: Browser>(row: &mut Row<'_, B>, target: &Target, pager: Option
     let turn = list::follow(row.tab, target, pager).await?;
     if matches!(turn, PageTurn::Paged | PageTurn::Grown) {
         row.set_mark(mark);
+    }
+    let mut later_picks = row.plan.steps().iter().filter(|step| step.picks_record()).skip(1);
+    let is_of_values = later_picks.any(|step| step.action.targets().any(|own| own.records == target.records));
+    if turn.moved() && !is_of_values {
+        row.tab.note_wear(Wear::Turned);
     }
     Ok(turn)
 }

@@ -5,8 +5,8 @@ use mimic_shared::protocol::list::{Way, has_grown};
 use mimic_shared::protocol::page::{Act, Entry, PageReply, PageRequest, Pager, Purpose};
 use mimic_shared::workflow::Target;
 
+use super::Tab;
 use super::wait::{Wait, Wake};
-use super::{Tab, Wear};
 use crate::browser::Browser;
 use crate::stop::{ControlMissing, Result, Timeout, Unread};
 use crate::timeouts;
@@ -56,9 +56,6 @@ pub async fn follow<B: Browser>(tab: &mut Tab<B>, target: &Target, pager: Option
     let activity = std::mem::replace(&mut tab.gate.activity, Activity::of(Occasion::Search));
     let turn = take_way(tab, target, way, &list, sign).await;
     tab.gate.activity = activity;
-    if turn.as_ref().is_ok_and(PageTurn::moved) {
-        tab.note_wear(Wear::Turned);
-    }
     turn
 }
 

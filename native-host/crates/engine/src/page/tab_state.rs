@@ -48,7 +48,7 @@ pub enum Wear {
     #[default]
     Untouched,
     Used,
-    /// One of its lists has been paged or scrolled.
+    /// The list in which rows find their records has been paged or scrolled.
     Turned,
 }
 

@@ -65,9 +65,11 @@ impl Effects {
                 route::fetched_ids(expected.iter().map(|exchange| &exchange.request)),
             );
         }
+        // A new document has nothing stale to be taken for the answer.
+        let drawing = if row.tab.has_loaded_since(mark) { timeouts::POLL[0] } else { timeouts::DRAW_ANSWER };
         match last_end {
             // The browser's clock and the page's differ by their rounding.
-            Some(ended) => row.tab.await_change(ended.floor() - 2.0, timeouts::DRAW_ANSWER).await,
+            Some(ended) => row.tab.await_change(ended.floor() - 2.0, drawing).await,
             None => Ok(()),
         }
     }

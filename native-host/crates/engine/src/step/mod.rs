@@ -360,7 +360,7 @@ impl<B: Browser> StepRunner<'_, '_, B> {
         if let Some(file) = &step.expect.file {
             files::save(row, step, file).await?;
             row.tab.policy.is_away = false;
-        } else if !(row.plan.is_last(step) && step.write.is_some() && row.plan.workflow().check.is_none()) {
+        } else if !ends_with_its_verdict(row, step) {
             services.effects.await_all(row, step).await?;
         }
         if let Some(question) = row.tab.dialogs.refused.take() {
@@ -389,6 +389,12 @@ impl<B: Browser> StepRunner<'_, '_, B> {
         }
         Ok(())
     }
+}
+
+/// Whether nothing after the step could meet a page that is out of date.
+fn ends_with_its_verdict<B>(row: &Row<'_, B>, step: &Step) -> bool {
+    let has_new_page = step.expect.loads_page && row.tab.has_loaded_since(row.mark());
+    row.plan.is_last(step) && step.write.is_some() && (row.plan.workflow().check.is_none() || has_new_page)
 }
 
 /// Whether the step saves something, or keeps a value or a file.

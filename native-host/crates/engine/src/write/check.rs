@@ -7,6 +7,7 @@ use mimic_shared::workflow::{Check, Step, Target};
 
 use crate::browser::Browser;
 use crate::find::Paging;
+use crate::page::Wear;
 use crate::page::wait::{Wait, Wake};
 use crate::row::{Plan, Row};
 use crate::stop::{CheckFailed, Result, Stop};
@@ -72,9 +73,11 @@ pub async fn look<B: Browser>(row: &mut Row<'_, B>, check: &Check) -> Result<Opt
         let status = row.tab.status().await?;
         let count = if let PageReply::Count { count, .. } = row.tab.ask(request).await? { count } else { 0 };
         let is_busy = wait.is_busy(row.tab, status.busy);
+        let is_new_page = row.tab.wear() == Wear::Untouched && !check.remembered;
         match (count, &list) {
             (2.., _) if is_first_time => return Err(CheckFailed::SavedTwice(count).into()),
-            (1.., _) if !row.tab.network.is_pending() || !is_busy => return Ok(None),
+            // A document that was loaded after the write has nothing to show but what the server has.
+            (1.., _) if !row.tab.network.is_pending() || !is_busy || is_new_page => return Ok(None),
             (0, Some(list)) if !is_busy && paging.may_go_on() && paging.go_on(row, list).await? => {
                 wait.restart();
             }

@@ -311,7 +311,11 @@ async fn the_control_api_plays_the_queue_and_then_the_delegate() {
     });
     let server = ScriptedModel::start().await.unwrap();
     let client = Client::new(access(server.url()));
-    let http = reqwest::Client::builder().no_proxy().tls_certs_only([]).build().unwrap();
+    let http = mimic_model::connection(&delegate_url.parse().unwrap())
+        .no_proxy()
+        .tls_certs_only([])
+        .build()
+        .unwrap();
     let control = |path: &str| format!("{}/_script/{path}", server.url());
     for (path, body, status) in [
         ("replies", json!([{ "json": { "index": 3, "verdict": "same" } }]), 204),

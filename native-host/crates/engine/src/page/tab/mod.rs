@@ -176,7 +176,7 @@ impl<B> Tab<B> {
         self.page.wear
     }
 
-    pub(super) fn note_wear(&mut self, wear: Wear) {
+    pub fn note_wear(&mut self, wear: Wear) {
         self.page.wear = self.page.wear.max(wear);
     }
 

@@ -23,7 +23,7 @@ use crate::row::turns::Turn;
 use crate::row::{Reuse, Row, policy};
 use crate::stop::{RecordMissing, Result, Stop};
 use crate::timeouts;
-use sample::Sample;
+use sample::{FreshPages, Sample};
 use trust::Trust;
 
 /// So many rows at most go on in one document, since apps leak memory.
@@ -55,8 +55,7 @@ struct Left {
 #[derive(Default)]
 pub struct FirstPage {
     trust: Option<Trust>,
-    /// The page as it was when loaded. `None` stands for a time when it didn't come to rest with its first control.
-    samples: Vec<Option<Sample>>,
+    fresh: FreshPages,
     /// The writes of the latest two rows that loaded it.
     fresh_writes: Vec<(Course, Request)>,
     attempt: Option<Attempt>,
@@ -83,10 +82,6 @@ impl FirstPage {
         let is_suitable = is_batch && suitability::for_new_page(row.plan.workflow());
         (is_suitable && *self.trust.get_or_insert_with(|| Trust::recall(row)) != Trust::Lost)
             .then(|| first.clone())
-    }
-
-    fn fresh(&self) -> impl Iterator<Item = &Sample> {
-        self.samples.iter().flatten()
     }
 
     fn is_proven(&self) -> bool {
@@ -118,7 +113,7 @@ impl FirstPage {
                 && left.by.reuses < MOST_ROWS
                 && row.tab.has_debugger()
         };
-        let left = self.left.take().filter(|left| is_intact(left) && self.fresh().count() >= 2);
+        let left = self.left.take().filter(|left| is_intact(left) && self.fresh.are_known());
         let Some((left, first)) = left.zip(self.first_control(row, turns)) else { return Ok(None) };
         let reuse = if row.tab.wear() == Wear::Untouched && row.tab.has_loaded_since(left.by.mark) {
             self.new_page(row, turns, &first).await
@@ -126,6 +121,7 @@ impl FirstPage {
             self.same_document(row, turns, &first, &left, start).await
         };
         let reuse = reuse.or_else(|stop| if stop.ends_work() { Err(stop) } else { Ok(None) })?;
+        tracing::debug!(is_reused = reuse.is_some(), wear = ?row.tab.wear(), "The last row's page");
         self.attempt = reuse.as_ref().map(|reuse| Attempt {
             course: course(turns),
             mark: row.tab.mark(),
@@ -146,10 +142,10 @@ impl FirstPage {
         let steps: Vec<&Step> = usual(row, turns).take(2).collect();
         let leaves =
             now.state.destination.is_some() && suitability::leaves_page(steps[0], steps.get(1).copied());
-        let is_as_good = |fresh: &Sample| {
-            now.looks_like(fresh) || (leaves && now.state.destination == fresh.state.destination)
-        };
-        Ok((self.fresh().all(is_as_good) && policy::page_ruling(row) == Ruling::Safe)
+        let leads_alike = leaves && self.fresh.all(|fresh| fresh.destination == now.state.destination);
+        let looks_alike = self.fresh.are_at(&now.url)
+            && self.fresh.all(|fresh| (fresh.fields, fresh.marks) == (now.state.fields, now.state.marks));
+        Ok(((leads_alike || looks_alike) && policy::page_ruling(row) == Ruling::Safe)
             .then_some(Reuse::NewPage))
     }
 
@@ -206,7 +202,7 @@ impl FirstPage {
                 if self.is_fresh(row, first, left).await? {
                     return Ok(true);
                 }
-                let is_elsewhere = self.fresh().all(|fresh| fresh.url != row.tab.url());
+                let is_elsewhere = !self.fresh.are_at(row.tab.url());
                 if is_elsewhere && may_follow_link && sample::follow_link(row, start).await? {
                     may_follow_link = false;
                     wait.restart();
@@ -221,8 +217,7 @@ impl FirstPage {
 
     async fn is_fresh<B: Browser>(&self, row: &mut Row<'_, B>, first: &Target, left: &Left) -> Result<bool> {
         let now = Sample::take(row, first).await?;
-        tracing::debug!(now = ?now.as_ref().map(|now| now.state), fresh = ?self.fresh().map(|fresh| fresh.state).collect::<Vec<_>>());
-        Ok(self.fresh().all(|fresh| Some(fresh) == now.as_ref())
+        Ok(now.is_some_and(|now| self.fresh.are_at(&now.url) && self.fresh.all(|fresh| fresh == now.state))
             && !row.tab.is_fetching()
             && row.tab.gate.unasked.is_empty()
             // Where the last row's value still stands, it could be taken for this one's.
@@ -237,8 +232,8 @@ impl FirstPage {
         turns: &[Turn],
     ) -> Result<()> {
         let Some(first) = self.first_control(row, turns) else { return Ok(()) };
-        if self.fresh().count() < 2 && self.samples.len() < 4 {
-            self.samples.push(Sample::of_fresh_page(row, &first).await?);
+        if self.fresh.want_more() {
+            self.fresh.add(Sample::of_fresh_page(row, &first).await?);
         }
         let (course, mark, loans) = (course(turns), row.tab.mark(), person.loans());
         self.attempt = Some(Attempt { course, mark, loans, reuses: 0, is_in_same_document: false });

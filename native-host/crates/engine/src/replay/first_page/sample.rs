@@ -1,7 +1,7 @@
 //! Looks at a page on which a row could begin.
 
 use mimic_shared::protocol::page::{Handle, Look, PageReply, PageRequest, PageState};
-use mimic_shared::workflow::Target;
+use mimic_shared::workflow::{Step, Target};
 
 use crate::browser::Browser;
 use crate::page::network_log::Exchange;
@@ -10,7 +10,6 @@ use crate::row::Row;
 use crate::stop::Result;
 use crate::timeouts;
 
-#[derive(Debug, Clone, PartialEq)]
 pub struct Sample {
     pub url: String,
     pub state: PageState,
@@ -38,7 +37,8 @@ impl Sample {
             let rest = match &sample {
                 Some(_) if is_plain_page => return Ok(sample),
                 Some(_) => timeouts::DRAW_ANSWER,
-                None => timeouts::RENDER,
+                None if row.plan.steps().iter().any(Step::signs_in) => timeouts::RENDER,
+                None => timeouts::FIND_RECORD,
             };
             if wait.quiet(row.tab, false) >= rest {
                 return Ok(sample);
@@ -47,10 +47,38 @@ impl Sample {
         }
         Ok(None)
     }
+}
 
-    pub fn looks_like(&self, other: &Self) -> bool {
-        self.url == other.url
-            && (self.state.fields, self.state.marks) == (other.state.fields, other.state.marks)
+/// The first page as it was when it had been loaded.
+#[derive(Default)]
+pub struct FreshPages {
+    samples: Vec<Sample>,
+    tries: usize,
+}
+
+impl FreshPages {
+    pub fn are_known(&self) -> bool {
+        self.samples.len() >= 2
+    }
+
+    pub fn want_more(&self) -> bool {
+        !self.are_known() && self.tries < 4
+    }
+
+    pub fn add(&mut self, sample: Option<Sample>) {
+        self.samples.extend(sample);
+        self.tries += 1;
+    }
+
+    /// A query that differs from load to load is the app's own, as when it keeps the last search there.
+    pub fn are_at(&self, url: &str) -> bool {
+        let page = |url| str::rsplit_once(url, '?').map_or(url, |(page, _)| page);
+        let varies = self.samples.iter().any(|fresh| fresh.url != self.samples[0].url);
+        self.samples.iter().all(|fresh| fresh.url == url || (varies && page(&fresh.url) == page(url)))
+    }
+
+    pub fn all(&self, holds: impl Fn(PageState) -> bool) -> bool {
+        self.samples.iter().all(|fresh| holds(fresh.state))
     }
 }
 
