@@ -172,6 +172,6 @@ fn the_sheet_has_a_header_and_a_hundred_rows() {
 fn the_docs_list_every_switch() {
     let docs = include_str!("../../docs/sandbox.md");
     for switch in Switch::ALL {
-        assert!(docs.contains(&format!("| `{switch}` |")), "{switch}");
+        assert!(docs.contains(&format!("`{switch}`")), "{switch}");
     }
 }

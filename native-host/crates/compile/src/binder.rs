@@ -198,8 +198,7 @@ impl Binder {
             return template;
         }
         if let Some(cell) = self.row.cells.iter_mut().find(|cell| same_label(&cell.column, label)) {
-            let (column, was) =
-                (cell.column.clone(), std::mem::replace(&mut cell.text, text.trim().to_owned()));
+            let (column, was) = (cell.column.clone(), cell.replace_text(text.trim().to_owned()));
             // Either a slip of the hand, or the column isn't meant.
             if was != text.trim() && !cell.is_private() && !self.hints.private.contains(&column) {
                 self.rivals = vec![template];

@@ -1,5 +1,8 @@
 //! How the world's languages name months and mark decimals.
 
+use std::cell::RefCell;
+use std::collections::HashMap;
+
 use icu_calendar::{Date, Gregorian};
 use icu_datetime::fieldsets::enums::DateFieldSet;
 use icu_datetime::pattern::{DateTimePattern, FixedCalendarDateTimeNames};
@@ -20,7 +23,18 @@ fn locale(language: &str) -> Locale {
 }
 
 /// `pattern` is `MMMM` or `MMM` for the names as they stand in a date, and `LLLL` or `LLL` as they stand alone.
-pub fn months(language: &str, pattern: &str) -> Option<Vec<String>> {
+pub fn months(language: &str, pattern: &'static str) -> Option<Vec<String>> {
+    type Known = HashMap<(String, &'static str), Option<Vec<String>>>;
+    thread_local!(static KNOWN: RefCell<Known> = RefCell::default());
+    KNOWN.with_borrow_mut(|known| {
+        known
+            .entry((language.to_owned(), pattern))
+            .or_insert_with(|| format_months(language, pattern))
+            .clone()
+    })
+}
+
+fn format_months(language: &str, pattern: &str) -> Option<Vec<String>> {
     let pattern: DateTimePattern = pattern.parse().ok()?;
     let mut names = FixedCalendarDateTimeNames::<Gregorian, DateFieldSet>::new_without_number_formatting(
         locale(language).into(),

@@ -100,7 +100,7 @@ impl Folded {
             };
             if let Some(cell) = self.row.cells.iter_mut().find(lists_them).filter(|_| is_moved) {
                 labels.truncate(1);
-                cell.text.clone_from(&labels[0]);
+                cell.replace_text(labels[0].clone());
                 choice.repeat =
                     Some(Repeat { each: Each::Value(cell.column.clone()), line: None, between: false });
                 mover.repeat.clone_from(&choice.repeat);
@@ -139,7 +139,7 @@ impl Folded {
         let repetitions = shown.repetitions();
         for turns in &repetitions {
             if let Some((place, first)) = listing(&self.row, &texts(turns)) {
-                self.row.cells[place].text = first;
+                self.row.cells[place].replace_text(first);
                 return Some(shown.fold(turns, &Each::Value(self.row.cells[place].column.clone())));
             }
         }
@@ -160,7 +160,7 @@ impl Folded {
             if !cell.text.is_empty() && lists(own).contains(&&*cell.text) {
                 continue;
             }
-            own.trim().clone_into(&mut cell.text);
+            cell.replace_text(own.trim().to_owned());
         }
         self.group = Some(group);
         Some(shown.fold(&turns, &Each::Line))

@@ -1,5 +1,7 @@
 //! The ways in which a cell can be written on a page: `1250` as `1,250.00`, a date in another order.
 
+use std::sync::{Arc, OnceLock};
+
 use mimic_redact::Redactor;
 use mimic_shared::date::{Date, ISO, LAYOUTS};
 use mimic_shared::format::Format;
@@ -22,11 +24,14 @@ const NUMBER_STYLES: [(char, Option<char>); 7] = [
 #[derive(Debug, Clone)]
 pub struct Cell {
     pub column: String,
+    /// Changed only by [`Self::replace_text`].
     pub text: String,
     /// More of its column, which settles how the sheet writes dates and numbers.
     pub others: Vec<String>,
     /// Whether it is worked out from other cells, and is in no sheet.
     pub is_derived: bool,
+    /// Worked out once for all copies, since every text of the demonstration is compared with them.
+    pub(crate) spellings: Arc<OnceLock<Vec<Spelling>>>,
 }
 
 #[derive(Debug, Clone)]
@@ -51,7 +56,14 @@ impl Cell {
             text: text.trim().to_owned(),
             others: Vec::new(),
             is_derived: false,
+            spellings: Arc::default(),
         }
+    }
+
+    /// Gives the text that it had.
+    pub fn replace_text(&mut self, text: String) -> String {
+        self.spellings = Arc::default();
+        std::mem::replace(&mut self.text, text)
     }
 
     /// Whether it is a name or an e-mail address, whose case means nothing.
@@ -116,6 +128,10 @@ impl Cell {
 
     /// Likeliest first.
     pub fn spellings(&self) -> Vec<Spelling> {
+        self.spellings.get_or_init(|| self.spell()).clone()
+    }
+
+    fn spell(&self) -> Vec<Spelling> {
         let mut formats = vec![(Format::Text, 0)];
         if has_digit(&self.text) && !self.is_derived {
             for cell_point in self.decimal_marks() {
@@ -167,6 +183,11 @@ impl Cell {
             };
             Some(Spelling { text: text.clone(), format, rank: 2 })
         };
-        self.spellings().into_iter().find(|spelling| spelling.text == text).or_else(loosely)
+        self.spellings
+            .get_or_init(|| self.spell())
+            .iter()
+            .find(|spelling| spelling.text == text)
+            .cloned()
+            .or_else(loosely)
     }
 }
