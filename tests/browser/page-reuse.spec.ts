@@ -118,3 +118,21 @@ test("a value that the last row left on the page is never kept for the next", as
   });
   expect(run.rows.map(({ outputs }) => outputs.Table)).toEqual(GUESTS.map((_, place) => `No. ${place + 11}`));
 });
+
+test("a list that is fetched a while after its page has loaded is still waited for", async ({ home }) => {
+  const { run, sent } = await doChore(home, {
+    routes: {
+      "/": `<!doctype html><table><thead><tr><th>Guest<th>Action<tbody id="list"></table>${SAVE}<script>
+        setTimeout(async () => { list.innerHTML = await (await fetch("/guests")).text() }, 400);
+        list.onclick = ({ target }) => save({ guest: target.closest("tr").cells[0].textContent });</script>`,
+      "/guests": GUESTS.map((guest) => `<tr><td>${guest}<td><button>Check in</button>`).join(""),
+    },
+    rows: ROWS,
+    async demonstrate(page) {
+      await page.getByRole("button").first().click();
+      await page.getByText("Saved").waitFor();
+    },
+  });
+  expect(sent).toEqual(GUESTS.map((guest) => ({ guest })));
+  expect(outcomes(run)).toEqual(ALL_DONE);
+});

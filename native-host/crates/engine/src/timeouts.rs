@@ -20,8 +20,6 @@ pub const RENDER: Duration = ms(400);
 /// Before it believes that a record, or a control, is missing.
 pub const FIND_RECORD: Duration = ms(2500);
 pub const FIND_CONTROL: Duration = seconds(4);
-/// The least before it believes that a record is missing from an answer, on a site that draws its answers at once.
-pub const DRAWN_RECORD: Duration = ms(150);
 /// For a page to begin what it did in the demonstration, such as a search after typing.
 pub const REACT: Duration = ms(1500);
 /// For a select to get its options, and for a widget to show what was done to it.

@@ -94,6 +94,13 @@ impl Finder {
         self.namesakes.rule_out(row, Sought { step, target }, found, search.paging).await
     }
 
+    /// A record is given up early only if its list came from the server in the demonstration, and that has answered.
+    fn patience<B>(&self, row: &Row<'_, B>, step: &Step) -> Duration {
+        let asks_server = |before: &Step| before.expect.loads_page || !before.expect.fetches.is_empty();
+        let is_answered = row.plan.before(step).is_none_or(asks_server) && row.tab.network.has_answer();
+        if is_answered { self.promptness.limit(step.id) } else { FIND_RECORD }
+    }
+
     async fn await_control<B: Browser>(
         &mut self,
         row: &mut Row<'_, B>,
@@ -103,7 +110,7 @@ impl Finder {
         Search { detours, paging }: &mut Search,
     ) -> Result<Result<Found, Miss>> {
         let (mut wait, mut hovered, mut is_view_noted) = (Wait::new(), Vec::new(), false);
-        let opens_way = opens_way(&row.plan, step);
+        let (opens_way, mut lacked_for) = (opens_way(&row.plan, step), None);
         loop {
             row.tab.heed_stop()?;
             let Sight { look, at, has_spinner } = row.look(target, &step.identity).await?;
@@ -112,14 +119,12 @@ impl Finder {
             if row.tab.intruded {
                 person.give_way(row, step).await?;
             }
-            let is_answered = matches!(look, Look::RecordMissing { .. }) && has_answered(row, step);
-            let patience = if is_answered { self.promptness.limit(step.id) } else { FIND_RECORD };
+            let is_lacking = matches!(look, Look::RecordMissing { .. }) && !busy;
+            lacked_for = lacked_for.max(is_lacking.then_some(quiet));
+            let patience = if is_lacking { self.patience(row, step) } else { FIND_RECORD };
             heed_page(row, sought, &look, quiet, patience).await?;
-            if matches!(look, Look::RecordMissing { record: 0 })
-                && !busy
-                && person.is_attending()
-                && !std::mem::replace(&mut is_view_noted, true)
-            {
+            let may_note = is_lacking && look == Look::RecordMissing { record: 0 } && person.is_attending();
+            if may_note && !std::mem::replace(&mut is_view_noted, true) {
                 self.near_matches.note(row, target, 0).await?;
             }
             let refusal = refusal(row).filter(|_| quiet >= RENDER);
@@ -131,7 +136,7 @@ impl Finder {
                 // A list that is still being fetched may be the last search's.
                 (Look::Found(_), _) if busy && (!target.records.is_empty() || target.line.is_some()) => {}
                 (Look::Found(found), _) if !row.form.is_of_earlier_line(found.handle) => {
-                    self.promptness.note_found(step.id, quiet);
+                    self.promptness.note_found(step.id, lacked_for);
                     return Ok(Ok(*found));
                 }
                 // The line that was asked for hasn't been added.
@@ -161,7 +166,7 @@ impl Finder {
                 (Look::RecordMissing { record: 0 }, _)
                     if !busy && paging.may_go_on() && paging.go_on(row, target).await? =>
                 {
-                    is_view_noted = false;
+                    (is_view_noted, lacked_for) = (false, None);
                     wait.restart();
                     continue;
                 }
@@ -204,12 +209,6 @@ impl Finder {
             wait.pause(row.tab, Wake::Change(at)).await?;
         }
     }
-}
-
-/// Whether the step's list came from the server in the demonstration, and the server has answered now.
-fn has_answered<B>(row: &Row<'_, B>, step: &Step) -> bool {
-    let asks_server = |before: &Step| before.expect.loads_page || !before.expect.fetches.is_empty();
-    row.plan.before(step).is_none_or(asks_server) && row.tab.network.has_answer()
 }
 
 /// Ends the wait if the page states an outcome or wants a person.

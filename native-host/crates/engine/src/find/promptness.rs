@@ -11,21 +11,22 @@ use crate::timeouts;
 const SAMPLES: usize = 2;
 const MARGIN: u32 = 4;
 
-/// By step, how often its record was found, and the longest that the page had been at rest by then.
+/// By step, how often its record was found, and the longest that a page at rest had lacked it before.
 #[derive(Default)]
-pub struct Promptness(HashMap<StepId, (usize, Duration)>);
+pub struct Promptness(HashMap<StepId, (usize, Option<Duration>)>);
 
 impl Promptness {
-    pub fn note_found(&mut self, step: StepId, quiet: Duration) {
+    pub fn note_found(&mut self, step: StepId, lacked_for: Option<Duration>) {
         let (count, longest) = self.0.entry(step).or_default();
-        (*count, *longest) = (*count + 1, quiet.max(*longest));
+        (*count, *longest) = (*count + 1, lacked_for.max(*longest));
     }
 
     /// How long a page that has had its answer must be at rest before the step's record counts as missing.
     pub fn limit(&self, step: StepId) -> Duration {
         match self.0.get(&step) {
-            Some((SAMPLES.., longest)) => {
-                (*longest * MARGIN).clamp(timeouts::DRAWN_RECORD, timeouts::FIND_RECORD)
+            Some((SAMPLES.., None)) => timeouts::DRAW_ANSWER,
+            Some((SAMPLES.., Some(late))) => {
+                ((*late + timeouts::DRAW_ANSWER) * MARGIN).min(timeouts::FIND_RECORD)
             }
             _ => timeouts::FIND_RECORD,
         }
@@ -39,11 +40,13 @@ mod tests {
     #[test]
     fn a_missing_record_is_believed_early_only_where_found_ones_came_at_once() {
         let mut seen = Promptness::default();
-        seen.note_found(1, Duration::from_millis(10));
+        seen.note_found(1, None);
         assert_eq!(seen.limit(1), timeouts::FIND_RECORD);
-        seen.note_found(1, Duration::from_millis(20));
-        assert_eq!([seen.limit(1), seen.limit(2)], [timeouts::DRAWN_RECORD, timeouts::FIND_RECORD]);
-        seen.note_found(1, Duration::from_millis(700));
+        seen.note_found(1, None);
+        assert_eq!([seen.limit(1), seen.limit(2)], [timeouts::DRAW_ANSWER, timeouts::FIND_RECORD]);
+        seen.note_found(1, Some(Duration::from_millis(50)));
+        assert_eq!(seen.limit(1), Duration::from_millis(800));
+        seen.note_found(1, Some(Duration::from_millis(700)));
         assert_eq!(seen.limit(1), timeouts::FIND_RECORD);
     }
 }
