@@ -110,7 +110,7 @@ impl Finder {
         Search { detours, paging }: &mut Search,
     ) -> Result<Result<Found, Miss>> {
         let (mut wait, mut hovered, mut is_view_noted) = (Wait::new(), Vec::new(), false);
-        let (opens_way, mut lacked_for) = (opens_way(&row.plan, step), None);
+        let opens_way = opens_way(&row.plan, step);
         loop {
             row.tab.heed_stop()?;
             let Sight { look, at, has_spinner } = row.look(target, &step.identity).await?;
@@ -120,7 +120,6 @@ impl Finder {
                 person.give_way(row, step).await?;
             }
             let is_lacking = matches!(look, Look::RecordMissing { .. }) && !busy;
-            lacked_for = lacked_for.max(is_lacking.then_some(quiet));
             let patience = if is_lacking { self.patience(row, step) } else { FIND_RECORD };
             heed_page(row, sought, &look, quiet, patience).await?;
             let may_note = is_lacking && look == Look::RecordMissing { record: 0 } && person.is_attending();
@@ -136,7 +135,7 @@ impl Finder {
                 // A list that is still being fetched may be the last search's.
                 (Look::Found(_), _) if busy && (!target.records.is_empty() || target.line.is_some()) => {}
                 (Look::Found(found), _) if !row.form.is_of_earlier_line(found.handle) => {
-                    self.promptness.note_found(step.id, lacked_for);
+                    self.promptness.note_found(step.id, wait.elapsed());
                     return Ok(Ok(*found));
                 }
                 // The line that was asked for hasn't been added.
@@ -166,7 +165,7 @@ impl Finder {
                 (Look::RecordMissing { record: 0 }, _)
                     if !busy && paging.may_go_on() && paging.go_on(row, target).await? =>
                 {
-                    (is_view_noted, lacked_for) = (false, None);
+                    is_view_noted = false;
                     wait.restart();
                     continue;
                 }

@@ -11,22 +11,22 @@ use crate::timeouts;
 const SAMPLES: usize = 2;
 const MARGIN: u32 = 4;
 
-/// By step, how often its record was found, and the longest that a page at rest had lacked it before.
+/// By step, how often its record was found, and the longest that it was looked for.
 #[derive(Default)]
-pub struct Promptness(HashMap<StepId, (usize, Option<Duration>)>);
+pub struct Promptness(HashMap<StepId, (usize, Duration)>);
 
 impl Promptness {
-    pub fn note_found(&mut self, step: StepId, lacked_for: Option<Duration>) {
+    /// `took` includes the time that the page was busy, since an app that is starting rests between its requests.
+    pub fn note_found(&mut self, step: StepId, took: Duration) {
         let (count, longest) = self.0.entry(step).or_default();
-        (*count, *longest) = (*count + 1, lacked_for.max(*longest));
+        (*count, *longest) = (*count + 1, took.max(*longest));
     }
 
     /// How long a page that has had its answer must be at rest before the step's record counts as missing.
     pub fn limit(&self, step: StepId) -> Duration {
         match self.0.get(&step) {
-            Some((SAMPLES.., None)) => timeouts::DRAW_ANSWER,
-            Some((SAMPLES.., Some(late))) => {
-                ((*late + timeouts::DRAW_ANSWER) * MARGIN).min(timeouts::FIND_RECORD)
+            Some((SAMPLES.., longest)) => {
+                (*longest * MARGIN).clamp(timeouts::DRAW_ANSWER, timeouts::FIND_RECORD)
             }
             _ => timeouts::FIND_RECORD,
         }
@@ -40,13 +40,11 @@ mod tests {
     #[test]
     fn a_missing_record_is_believed_early_only_where_found_ones_came_at_once() {
         let mut seen = Promptness::default();
-        seen.note_found(1, None);
+        seen.note_found(1, Duration::from_millis(10));
         assert_eq!(seen.limit(1), timeouts::FIND_RECORD);
-        seen.note_found(1, None);
+        seen.note_found(1, Duration::from_millis(20));
         assert_eq!([seen.limit(1), seen.limit(2)], [timeouts::DRAW_ANSWER, timeouts::FIND_RECORD]);
-        seen.note_found(1, Some(Duration::from_millis(50)));
-        assert_eq!(seen.limit(1), Duration::from_millis(800));
-        seen.note_found(1, Some(Duration::from_millis(700)));
+        seen.note_found(1, Duration::from_millis(700));
         assert_eq!(seen.limit(1), timeouts::FIND_RECORD);
     }
 }
