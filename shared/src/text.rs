@@ -127,7 +127,7 @@ pub fn holds_any(text: &str, parts: &[&str]) -> bool {
     })
 }
 
-pub(crate) fn same_but_for_case(a: &str, b: &str) -> bool {
+pub fn same_but_for_case(a: &str, b: &str) -> bool {
     if a.is_ascii() && b.is_ascii() {
         a.eq_ignore_ascii_case(b)
     } else {

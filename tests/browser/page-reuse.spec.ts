@@ -136,3 +136,29 @@ test("a list that is fetched a while after its page has loaded is still waited f
   expect(sent).toEqual(GUESTS.map((guest) => ({ guest })));
   expect(outcomes(run)).toEqual(ALL_DONE);
 });
+
+test("an answer to the last search doesn't make this row's record a missing one", async ({ home }) => {
+  const { run, sent } = await doChore(home, {
+    routes: {
+      "/": `<!doctype html><input id="search" type="search" aria-label="Search">
+        <table><thead><tr><th>Guest<th>Action<tbody id="list"></table>${SAVE}<script>
+        const show = async (text) => {
+          const all = (await (await fetch("/guests?q=" + text)).text()).split("|");
+          const found = [...all.filter((guest) => text && guest.includes(text)), "Walk In", "No Show"];
+          list.innerHTML = found.map((guest) => "<tr><td>" + guest + "<td><button>Check in</button>").join("");
+        };
+        const isSlow = () => ${JSON.stringify(GUESTS.slice(4))}.includes(search.value);
+        search.oninput = () => (isSlow() ? (show(""), setTimeout(show, 1200, search.value)) : show(search.value));
+        list.onclick = ({ target }) => save({ guest: target.closest("tr").cells[0].textContent });</script>`,
+      "/guests": GUESTS.join("|"),
+    },
+    rows: ROWS,
+    async demonstrate(page) {
+      await page.getByLabel("Search").fill(GUESTS[0]);
+      await page.getByRole("row", { name: GUESTS[0] }).getByRole("button").click();
+      await page.getByText("Saved").waitFor();
+    },
+  });
+  expect(sent).toEqual(GUESTS.map((guest) => ({ guest })));
+  expect(outcomes(run)).toEqual(ALL_DONE);
+});

@@ -89,6 +89,16 @@ impl Person {
         self
     }
 
+    /// The tab goes back in its history, this many milliseconds after what happened last.
+    pub fn is_taken_back(mut self, after: usize) -> Self {
+        let at = self.now() - 100 + after;
+        let url = "https://books.example/list";
+        self.events.push(
+            json!({ "event": "navigated", "url": url, "cause": "history", "new_document": false, "at": at }),
+        );
+        self
+    }
+
     pub fn saves(mut self, fields: &[(&str, &str)]) -> Self {
         self = self.presses("Save");
         let request = json!({

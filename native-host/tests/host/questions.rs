@@ -207,6 +207,20 @@ fn a_code_is_looked_up_in_the_list_itself_or_asked_about_once() {
 }
 
 #[test]
+fn a_column_of_yes_and_no_chooses_from_a_list_that_says_them_in_its_own_words() {
+    let csv = "Item,Fragile\nBolts,yes\nNuts,no\nPins,Yes\n";
+    let second_rows = |label: &str, list: &[(String, String)]| {
+        let person = Person::default().types("Item", "Bolts").chooses(label, &list[0].0, list);
+        Office::taught(csv, person.saves(&[("item", "Bolts")])).would(csv)[1..].to_vec()
+    };
+    for values in [["true", "false"], ["71", "72"]] {
+        let list = options(&["True", "False"], &values);
+        assert_eq!(second_rows("Fragile", &list), ["Choose False in Fragile", "Choose True in Fragile"]);
+        assert_eq!(second_rows("Handle with care", &list)[0], "?");
+    }
+}
+
+#[test]
 fn a_question_quotes_no_private_cell() {
     let csv = "Item,Salary,Bonus\nBolts,4100.50,4100.50\nNuts,\"7,300\",6123.25\n";
     let office = Office::typing(csv, "Pay", "4100.50");
@@ -380,7 +394,9 @@ fn a_word_that_a_cell_may_share_by_chance_is_asked_about() {
             "Hi Dana, your parcel is here",
             "Hi Ann, your parcel is here",
         ),
-        (["Dana Novak", "Ann Lee", "Bo Chen"], "Call Dana about it", "Call Ann about it"),
+        (["Dana Novak", "Ann Lee", "Bo Chen"], "Call Dana about it", "?"),
+        (["Spring Clamp", "Wood Glue", "Hand Saw"], "Added from the Spring catalogue", "?"),
+        (["Dana Novak", "Ann Lee", "Bo Chen"], "It is on its way, Dana.", "It is on its way, Ann."),
         (["Acme", "Globex", "Zenith"], "Acme renewal", "Globex renewal"),
     ] {
         let csv = format!("Item,Other\nBolts,{}\nNuts,{}\nPins,{}\n", cells[0], cells[1], cells[2]);

@@ -126,7 +126,13 @@ pub fn find(scene: &Scene) -> Vec<Counter> {
         }
         // Above a form, "3 / 80" counts records.
         let is_placed = piece.in_pager || (scene.is_near(place) && !piece.in_form);
-        if is_placed && part == scene.shown && part > 1 && !stands_with_turner(scene, place) {
+        // Beside arrows, "2 of 2" counts pages, and "2 of 2 results" says what it counts.
+        let names_entries = figures.last().is_some_and(|whole| !words(whole.then).is_empty());
+        if is_placed
+            && part == scene.shown
+            && part > 1
+            && (names_entries || !stands_with_turner(scene, place))
+        {
             return Some(Count::Entries { first: 1, last: part, of });
         }
         let is_pagers = piece.in_pager || scene.is_at_foot(place) || stands_with_turner(scene, place);

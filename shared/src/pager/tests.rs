@@ -187,6 +187,8 @@ fn finds_the_way_back() {
             ("/list", "LIST; {1-25,*26-50}", "1-25"),
             ("/list", "LIST; 26-50 of 60", "stuck"),
             ("/list", "LIST; [Zurück](/home)", "end"),
+            ("/list", "LIST; Showing 25 of 25 result(s); [«]!; [1]*; [»]!", "end"),
+            ("/list", "LIST; 25 of 25; [«]!; [»]!", "stuck"),
         ],
     );
 }

@@ -2,7 +2,7 @@
 // A script opens the chore's first page and goes the person's way, with Playwright's own waiting and no sleeps.
 
 import { join } from "node:path";
-import type { Page } from "@playwright/test";
+import type { Locator, Page } from "@playwright/test";
 import type { Row } from "../../rig/rows.ts";
 import { type App, showing } from "../field/app.ts";
 import { ADMINER } from "../field/apps/adminer.ts";
@@ -40,6 +40,15 @@ async function send(page: Page, button: string, confirmation: string): Promise<v
   await page.locator(confirmation).first().waitFor();
 }
 
+/** Turns a list's pages until it shows the record. */
+async function turnTo(page: Page, record: Locator, linkTo: (number: number) => string): Promise<Locator> {
+  for (let number = 1; (await record.count()) === 0; number++) {
+    await page.locator(linkTo(number)).first().click();
+    await page.waitForLoadState();
+  }
+  return record;
+}
+
 export const FIELD_JOBS: FieldJob[] = [
   {
     app: ROUNDUP,
@@ -67,7 +76,12 @@ export const FIELD_JOBS: FieldJob[] = [
     row: (n) => ({ Name: person(n), Phone: `020 ${n}`, Organisation: `Unit ${n}` }),
     missing: (n) => ({ Name: `Nora Nobody${n}`, Phone: `020 ${n}`, Organisation: `Unit ${n}` }),
     async script(page, row) {
-      await showing(page.locator("table.list tr"), row.Name).getByRole("link").first().click();
+      const user = await turnTo(
+        page,
+        showing(page.locator("table.list tr"), row.Name),
+        () => 'a:has-text("next")',
+      );
+      await user.getByRole("link").first().click();
       await named(page, "phone").fill(row.Phone);
       await named(page, "organisation").fill(row.Organisation);
       await send(page, "[name=submit_button]", ".ok-message");
@@ -90,7 +104,10 @@ export const FIELD_JOBS: FieldJob[] = [
     chore: "edit-fr",
     row: (n) => ({ Nom: person(n), Ville: `Bourg ${n}`, Plafond: String(n * 10) }),
     async script(page, row) {
-      await showing(page.locator("#table tbody tr"), row.Nom).locator("a.edit").click();
+      const client = showing(page.locator("#table tbody tr"), row.Nom);
+      await (await turnTo(page, client, (number) => `fieldset a[href$="page=${number}"]`))
+        .locator("a.edit")
+        .click();
       await named(page, "fields[ville]").fill(row.Ville);
       await named(page, "fields[plafond]").fill(row.Plafond);
       await send(page, "#form p input[type=submit]", ".message");
@@ -126,7 +143,12 @@ export const FIELD_JOBS: FieldJob[] = [
   {
     app: DIRECTUS,
     chore: "directus-status",
-    row: (n) => ({ Name: `Guest ${10 + (n % 40)}`, Status: "Blocked", Credit: String(n * 3) }),
+    // Each time that a guest's turn comes, its status changes.
+    row: (n) => ({
+      Name: `Guest ${10 + (n % 40)}`,
+      Status: among(["Blocked", "Lead"], Math.floor((n - 100) / 40)),
+      Credit: String(n * 3),
+    }),
     missing: (n) => ({ Name: `Nobody ${n}`, Status: "Blocked", Credit: "1" }),
     async script(page, row) {
       const field = (name: string) => page.locator(`main .field[data-field=${name}] .interface`);
@@ -147,7 +169,7 @@ export const FIELD_JOBS: FieldJob[] = [
     records: (folder) =>
       recordsIn(
         join(folder, "db.sqlite"),
-        "select id, name Name, replace(status, 'blocked', 'Blocked') Status, credit Credit from contacts",
+        "select id, name Name, upper(substr(status, 1, 1)) || substr(status, 2) Status, credit Credit from contacts",
       ),
   },
   {

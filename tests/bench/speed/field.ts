@@ -52,7 +52,7 @@ async function measure(rig: Rig, job: FieldJob, rows: number, rounds: number): P
     const { ms, phases, run } = await timedRun(home, chore.name, lap);
     why(`${chore.name}, ms for each row: ${run.rows.map((row) => row.ms).join(" ")}`);
     why(`  before the first step, and in each: ${phases.map(Math.round).join(" ")}`);
-    deepStrictEqual(statuses(run), Array(lap.length).fill("done"));
+    deepStrictEqual(statuses(run), Array(lap.length).fill("done"), JSON.stringify(run));
     return { ms, kept: run.rows.map(({ outputs }) => outputs[job.keeps ?? ""]) };
   };
   const scripted = async (page: Page, lap: Row[]): ReturnType<Arm> => {
@@ -91,10 +91,12 @@ async function measure(rig: Rig, job: FieldJob, rows: number, rounds: number): P
     const lap = Array.from({ length: 9 }, (_, place) =>
       (place > 2 && place % 2 ? missing : job.row)(number++),
     );
-    const later = (await timedRun(home, chore.name, lap)).run.rows.slice(3);
+    const { run } = await timedRun(home, chore.name, lap);
+    const later = run.rows.slice(3);
     deepStrictEqual(
       later.map(({ reason }) => reason),
       later.map((_, place) => (place % 2 ? undefined : "record_missing")),
+      JSON.stringify(run),
     );
     const ms = (isMissing: boolean) =>
       median(later.filter((row) => !!row.reason === isMissing).map((row) => row.ms));

@@ -15,6 +15,8 @@ use super::Trace;
 
 pub const OUTSIDE: &str = "a visit to one of the browser's own pages";
 pub const OTHER_TAB: &str = "work in another tab or window";
+/// Nobody gets from a control on the page to the browser's Back button sooner.
+const QUICKEST_HAND_MS: f64 = 400.0;
 
 #[derive(Debug, Clone)]
 pub enum Deed {
@@ -198,6 +200,11 @@ impl Moment {
         )
     }
 
+    /// Whether it is a press that has led nowhere yet, too short a while ago for the person to have done more.
+    fn still_acts(&self, at: f64, url: &str) -> bool {
+        self.presses() && self.url == url && at - self.until < QUICKEST_HAND_MS
+    }
+
     pub fn searches(&self) -> bool {
         self.sighting().is_some_and(|sighting| sighting.searches)
     }
@@ -286,7 +293,11 @@ pub fn read(trace: &Trace) -> Timeline {
     // The pages that Back has left, latest last.
     let mut ahead: Vec<String> = Vec::new();
     for (at, event) in timed {
-        if let Some(deed) = deed(event, &url, &mut ahead) {
+        let is_pages_own = |deed: &Deed| {
+            matches!(deed, Deed::Back | Deed::Forward)
+                && timeline.moments.last().is_some_and(|moment| moment.still_acts(at, &url))
+        };
+        if let Some(deed) = deed(event, &url, &mut ahead).filter(|deed| !is_pages_own(deed)) {
             // A click that turns out to have set a tick is reported again as that, with the same time.
             let is_same_act = |click: &mut Moment| {
                 click.at.total_cmp(&at).is_eq()

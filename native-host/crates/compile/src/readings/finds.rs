@@ -24,6 +24,9 @@ const PLAIN: i32 = 12;
 /// How often one cell, and one part of it, is looked for in a text.
 const MOST_CELLS: usize = 200;
 const MOST_PARTS: usize = 40;
+/// How many words may stand before a name in a greeting.
+const GREETING_WORDS: usize = 3;
+const ENDS_GREETING: [char; 4] = [',', '!', ':', '\n'];
 
 pub struct Find<'a> {
     pub span: Range<usize>,
@@ -174,6 +177,16 @@ fn weighed<'a>(
     Some(Find { gain: if could_be_word { gain.min(SLACK - support) } else { gain }, support, ..find })
 }
 
+/// Whether the text speaks to someone by this word, as "Hi Dana," and "Thank you, Dana." do. A word that other cells
+/// have too needs the plainer form.
+fn is_greeted(text: &str, word: Range<usize>, recurs: bool) -> bool {
+    let opening = text[..word.start].trim_end().rsplit(['.', '!', '?', '\n']).next().unwrap_or_default();
+    let after = &text[word.end..];
+    let ends_clause = !after.trim_start_matches(' ').starts_with(char::is_alphanumeric);
+    (opening.ends_with(',') || opening.split_whitespace().count() <= GREETING_WORDS)
+        && (after.starts_with(ENDS_GREETING) || (ends_clause && !recurs))
+}
+
 /// Whether the find may just as well be one of the person's own words, which the cell happens to have too.
 pub fn may_be_chance(find: &Find, text: &str, field: &Field) -> bool {
     let (own, cell) = (&text[find.span.clone()], find.cell);
@@ -184,7 +197,7 @@ pub fn may_be_chance(find: &Find, text: &str, field: &Field) -> bool {
         return false;
     }
     let recurs = cell.others.iter().any(|other| *other != cell.text && has_phrase(other, own));
-    let is_addressed = after.starts_with([',', '!', ':', '\n']);
+    let is_addressed = after.starts_with(ENDS_GREETING);
     if find.format.is_whole() {
         // Only a capital that no sentence asks for marks a name.
         let starts_sentence = before.is_empty() || before.ends_with(['.', '!', '?']);
@@ -199,7 +212,8 @@ pub fn may_be_chance(find: &Find, text: &str, field: &Field) -> bool {
             .take(1)
             .chain([own])
             .all(|word| !word.starts_with(char::is_lowercase));
-        !is_name || (recurs && !is_addressed)
+        // A capital alone proves nothing, as in "the Spring sale".
+        !is_name || !text.match_indices(own).any(|(at, _)| is_greeted(text, at..at + own.len(), recurs))
     }
 }
 

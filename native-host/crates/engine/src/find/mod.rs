@@ -6,6 +6,7 @@ mod promptness;
 
 use std::time::Duration;
 
+use mimic_judge::route;
 use mimic_shared::protocol::page::{Found, Look};
 use mimic_shared::record::RecordKey;
 use mimic_shared::run::Need;
@@ -96,7 +97,9 @@ impl Finder {
 
     /// A record is given up early only if its list came from the server in the demonstration, and that has answered.
     fn patience<B>(&self, row: &Row<'_, B>, step: &Step) -> Duration {
-        let asks_server = |before: &Step| before.expect.loads_page || !before.expect.fetches.is_empty();
+        let asks_server = |before: &Step| {
+            (before.expect.loads_page || !before.expect.fetches.is_empty()) && has_sent_typed(row, before)
+        };
         let is_answered = row.plan.before(step).is_none_or(asks_server) && row.tab.network.has_answer();
         if is_answered { self.promptness.limit(step.id) } else { FIND_RECORD }
     }
@@ -208,6 +211,14 @@ impl Finder {
             wait.pause(row.tab, Wake::Change(at)).await?;
         }
     }
+}
+
+/// Whether what the step typed, if anything, has gone to the server. Until then, an answer is to an earlier search.
+fn has_sent_typed<B>(row: &Row<'_, B>, step: &Step) -> bool {
+    let Action::Type { text, .. } = &step.action else { return true };
+    let (typed, network) = (text.show(row.plan.values()), &row.tab.network);
+    let mut sent = network.since(network.last_input()).iter().flat_map(|asked| route::fields(&asked.request));
+    sent.any(|(_, value)| value.contains(&typed))
 }
 
 /// Ends the wait if the page states an outcome or wants a person.
