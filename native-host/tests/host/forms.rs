@@ -90,7 +90,7 @@ impl Person {
     }
 
     /// The tab goes back in its history, this many milliseconds after what happened last.
-    pub fn is_taken_back(mut self, after: usize) -> Self {
+    pub fn goes_back(mut self, after: usize) -> Self {
         let at = self.now() - 100 + after;
         let url = "https://books.example/list";
         self.events.push(

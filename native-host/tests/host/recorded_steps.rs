@@ -129,11 +129,11 @@ fn a_person_takes_back_their_own_mark_but_not_the_steps() {
 
 #[test]
 fn a_button_that_goes_back_is_one_step_and_the_browsers_own_is_another() {
-    let goes_back = |after: usize| {
+    let has_step = |after: usize| {
         let machine = Machine::taught();
         let person = Person::default().types("Name", "Ann Lee").saves(&[("name", "Ann Lee")]);
-        teach(&machine, NAME, SHEET, None, person.presses("To the list").is_taken_back(after));
+        teach(&machine, NAME, SHEET, None, person.presses("To the list").goes_back(after));
         steps(&machine).contains(&"Go back".to_owned())
     };
-    assert_eq!([goes_back(20), goes_back(1500)], [false, true]);
+    assert_eq!([has_step(20), has_step(1500)], [false, true]);
 }
