@@ -35,6 +35,12 @@ const person = (number: number): string => `${among(FIRST_NAMES, number)} ${amon
 const named = (page: Page, name: string) => page.locator(`[name="${name}"]`);
 const view = (statement: string) => (folder: string) => sqlite(folder, "live", statement);
 
+/** Fills in Adminer's form for a table's row, and saves it. */
+async function saveInAdminer(page: Page, cells: Record<string, string>): Promise<void> {
+  for (const [name, cell] of Object.entries(cells)) await named(page, `fields[${name}]`).fill(cell);
+  await send(page, "#form p input[type=submit]", ".message");
+}
+
 async function send(page: Page, button: string, confirmation: string): Promise<void> {
   await page.locator(button).first().click();
   await page.locator(confirmation).first().waitFor();
@@ -92,11 +98,8 @@ export const FIELD_JOBS: FieldJob[] = [
     app: ADMINER,
     chore: "insert-fr",
     row: (n) => ({ Réf: `P-${n}`, Libellé: `Pièce ${n}`, Prix: `${n}.5`, Stock: String(n + 7) }),
-    async script(page, row) {
-      const cells = { ref: row.Réf, libelle: row.Libellé, prix: row.Prix, stock: row.Stock };
-      for (const [name, cell] of Object.entries(cells)) await named(page, `fields[${name}]`).fill(cell);
-      await send(page, "#form p input[type=submit]", ".message");
-    },
+    script: (page, row) =>
+      saveInAdminer(page, { ref: row.Réf, libelle: row.Libellé, prix: row.Prix, stock: row.Stock }),
     records: view("select id, ref Réf, libelle Libellé, prix Prix, stock Stock from produits"),
   },
   {
@@ -108,9 +111,7 @@ export const FIELD_JOBS: FieldJob[] = [
       await (await turnTo(page, client, (number) => `fieldset a[href$="page=${number}"]`))
         .locator("a.edit")
         .click();
-      await named(page, "fields[ville]").fill(row.Ville);
-      await named(page, "fields[plafond]").fill(row.Plafond);
-      await send(page, "#form p input[type=submit]", ".message");
+      await saveInAdminer(page, { ville: row.Ville, plafond: row.Plafond });
     },
     records: view("select id, nom Nom, ville Ville, plafond Plafond from clients"),
   },

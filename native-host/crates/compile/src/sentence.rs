@@ -1,7 +1,6 @@
 //! Steps as plain sentences. Inputs stay inputs, so a sentence can be shown with a row's values or without.
 
-use mimic_shared::control::CAPTION;
-use mimic_shared::control::Control;
+use mimic_shared::control::{CAPTION, Control};
 use mimic_shared::format::Format;
 use mimic_shared::record::{KeyField, RecordKey};
 use mimic_shared::template::{Part, Template, Values};

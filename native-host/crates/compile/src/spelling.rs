@@ -128,7 +128,11 @@ impl Cell {
 
     /// Likeliest first.
     pub fn spellings(&self) -> Vec<Spelling> {
-        self.spellings.get_or_init(|| self.spell()).clone()
+        self.known_spellings().to_vec()
+    }
+
+    fn known_spellings(&self) -> &[Spelling] {
+        self.spellings.get_or_init(|| self.spell())
     }
 
     fn spell(&self) -> Vec<Spelling> {
@@ -183,11 +187,6 @@ impl Cell {
             };
             Some(Spelling { text: text.clone(), format, rank: 2 })
         };
-        self.spellings
-            .get_or_init(|| self.spell())
-            .iter()
-            .find(|spelling| spelling.text == text)
-            .cloned()
-            .or_else(loosely)
+        self.known_spellings().iter().find(|spelling| spelling.text == text).cloned().or_else(loosely)
     }
 }

@@ -190,15 +190,14 @@ fn is_greeted(text: &str, word: Range<usize>, recurs: bool) -> bool {
 /// Whether the find may just as well be one of the person's own words, which the cell happens to have too.
 pub fn may_be_chance(find: &Find, text: &str, field: &Field) -> bool {
     let (own, cell) = (&text[find.span.clone()], find.cell);
-    let (before, after) = (text[..find.span.start].trim_end(), &text[find.span.end..]);
     let is_words = own.chars().all(|c| c.is_alphabetic() || c == ' ') && stands_alone(text, &find.span);
     if !is_words || date_parts::part_of(&find.format).is_some() || overlap(&cell.column, &field.called) > 0.0
     {
         return false;
     }
-    let recurs = cell.others.iter().any(|other| *other != cell.text && has_phrase(other, own));
-    let is_addressed = after.starts_with(ENDS_GREETING);
     if find.format.is_whole() {
+        let before = text[..find.span.start].trim_end();
+        let is_addressed = text[find.span.end..].starts_with(ENDS_GREETING);
         // Only a capital that no sentence asks for marks a name.
         let starts_sentence = before.is_empty() || before.ends_with(['.', '!', '?']);
         let is_category = cell.others.iter().collect::<HashSet<_>>().len() < cell.others.len();
@@ -212,6 +211,7 @@ pub fn may_be_chance(find: &Find, text: &str, field: &Field) -> bool {
             .take(1)
             .chain([own])
             .all(|word| !word.starts_with(char::is_lowercase));
+        let recurs = cell.others.iter().any(|other| *other != cell.text && has_phrase(other, own));
         // A capital alone proves nothing, as in "the Spring sale".
         !is_name || !text.match_indices(own).any(|(at, _)| is_greeted(text, at..at + own.len(), recurs))
     }
