@@ -24,6 +24,7 @@ pub mod settings;
 pub mod template;
 pub mod text;
 pub mod trace;
+pub mod user_name;
 pub mod wording;
 pub mod workflow;
 

@@ -136,7 +136,24 @@ test("when somebody else signs in during a handover, nothing is saved until the 
   await panel.button("Finish it").click();
   await expect(panel.region("Question")).toContainText("Grace Hopper");
   await signIn("Ada Lovelace");
-  await panel.button("I have switched back").click();
+  await panel.button("I have switched accounts").click();
+  await expect(panel.progress).toContainText("Finished");
+  expect(shop.writes).toEqual([FIRST_WRITE, "Ada K-1002 20", "Ada K-1003 30"]);
+});
+
+test("after a sign-in on a site that names nobody, nothing is saved until the person has vouched for it", async ({
+  home,
+}) => {
+  const { shop, sheet, panel, signIn } = await Shop.teach(home, ...GOOD);
+  Object.assign(shop, { showsUser: false, lastWrite: 2 });
+  await run(panel, sheet);
+  await expect(panel.region("Question")).toContainText(/sign in/i);
+  await signIn("Grace Hopper");
+  await expect(panel.region("Question")).toContainText("can't tell from this site who is signed in");
+  await inspect(panel, "unknown-account");
+  expect(shop.writes).toEqual([FIRST_WRITE, "Ada K-1002 20"]);
+  await signIn("Ada Lovelace");
+  await panel.button("I have switched accounts").click();
   await expect(panel.progress).toContainText("Finished");
   expect(shop.writes).toEqual([FIRST_WRITE, "Ada K-1002 20", "Ada K-1003 30"]);
 });

@@ -17,6 +17,7 @@ import * as secrets from "./cases/secrets.ts";
 import * as sheets from "./cases/sheets.ts";
 import * as sockets from "./cases/sockets.ts";
 import * as tabs from "./cases/tabs.ts";
+import * as unchanged from "./cases/unchanged.ts";
 import * as undo from "./cases/undo.ts";
 
 const WITH_CASES = [
@@ -30,6 +31,7 @@ const WITH_CASES = [
   lateValues,
   tabs,
   secrets,
+  unchanged,
 ];
 
 /** Mimic must be right on these. */

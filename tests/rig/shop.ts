@@ -21,6 +21,8 @@ export class Shop {
   lastWrite = Number.POSITIVE_INFINITY;
   /** Whether its pages open without a session, so that only a save is turned away. */
   isPublic = false;
+  /** Whether its header says who is signed in. */
+  showsUser = true;
   form = (price: string) => scriptedForm(ENGLISH, inputs({ Price: price }), { after: AFTER });
 
   /** Teaches "Prices" in the panel with the first row, and ends on the workflow's screen. */
@@ -48,7 +50,7 @@ export class Shop {
     const customers = customersWith((number) => ({ Price: `${number}` }));
     const header = () =>
       this.user
-        ? `<header><span>${this.user}</span> <b>${this.writes.length}</b> <a href="/logout">Sign out</a></header>`
+        ? `<header><span>${this.showsUser ? this.user : "My shop"}</span> <b>${this.writes.length}</b> <a href="/logout">Sign out</a></header>`
         : "";
     const answer: Parameters<typeof serve>[1]["answer"] = ({ path, fields }) => {
       const code = path.replace("/c/", "");

@@ -31,10 +31,8 @@ pub struct Surroundings {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema, ts_rs::TS))]
 pub struct Digests(String);
 
-/// FNV-1a, folded.
 fn digest(text: &str) -> String {
-    let hash =
-        text.bytes().fold(0x811c_9dc5_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
+    let hash = crate::text::digest(text);
     format!("{:05x}", (hash ^ (hash >> 20)) & 0xf_ffff)
 }
 

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::page::Handle;
 use crate::trace::{Gesture, Sighting, Text};
+use crate::user_name::NameDigest;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(ts_rs::TS))]
@@ -46,6 +47,8 @@ pub enum PageEvent {
         deed: String,
         /// Whether it was a press of the control that it names, or of Enter.
         pressed: Option<Pressed>,
+        /// At a press, what the form's plain fields hold. At a sign-in, that is the user's name.
+        names: Vec<NameDigest>,
     },
     /// The person pressed Escape instead of pointing at a value.
     KeptNothing,

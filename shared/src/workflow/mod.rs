@@ -325,6 +325,11 @@ impl Step {
         matches!(&self.action, Action::Read { reading, .. } if reading.keep)
     }
 
+    /// Whether it saves something, or keeps a value or a file.
+    pub fn has_result(&self) -> bool {
+        self.write.is_some() || self.keeps_value() || self.expect.file.is_some()
+    }
+
     /// Whether this step's write saves what `other` enters.
     pub fn saves(&self, other: &Self) -> bool {
         self.write.as_ref().is_some_and(|write| self.id == other.id || write.holds.contains(&other.id))

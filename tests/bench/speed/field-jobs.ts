@@ -144,10 +144,10 @@ export const FIELD_JOBS: FieldJob[] = [
   {
     app: DIRECTUS,
     chore: "directus-status",
-    // Each time that a guest's turn comes, its status changes.
+    // Some guests have their status already.
     row: (n) => ({
       Name: `Guest ${10 + (n % 40)}`,
-      Status: among(["Blocked", "Lead"], Math.floor((n - 100) / 40)),
+      Status: among(["Customer", "Blocked", "Lead"], n),
       Credit: String(n * 3),
     }),
     missing: (n) => ({ Name: `Nobody ${n}`, Status: "Blocked", Credit: "1" }),

@@ -10,6 +10,12 @@ use crate::dom::{self, handles};
 use crate::page::{describe, secrets};
 use crate::widgets::{editor, slider};
 
+/// The field in which a drawn picker shows its value.
+fn display_in(element: &Element) -> Option<Element> {
+    let display = dom::first(element, "input[readonly]").filter(|field| !secrets::is_secret(field))?;
+    (dom::all(element, "input").count() == 1 && dom::text(element).is_empty()).then_some(display)
+}
+
 pub fn text(element: &Element) -> String {
     if let Some(editor) = editor::around(element) {
         return editor::text(&editor);
@@ -17,9 +23,11 @@ pub fn text(element: &Element) -> String {
     if slider::is_drawn(element) {
         return dom::attribute(element, "aria-valuenow");
     }
-
     if dom::is(element, "input,textarea") {
         return dom::property(element, "value").as_string().unwrap_or_default();
+    }
+    if let Some(display) = display_in(element) {
+        return text(&display);
     }
     dom::property(element, "innerText")
         .as_string()

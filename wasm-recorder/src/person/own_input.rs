@@ -4,11 +4,12 @@ use std::cell::{Cell, RefCell};
 
 use mimic_shared::protocol::page::{PageEvent, Pressed, Purpose};
 use mimic_shared::text::clip;
+use mimic_shared::user_name::NameDigest;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, Event, KeyboardEvent, MouseEvent};
 
 use crate::act::aim;
-use crate::page::{describe, secrets};
+use crate::page::{describe, secrets, state};
 use crate::{dom, emit};
 
 /// How long after a gesture a page may still finish it, as an editor does a paste.
@@ -129,5 +130,17 @@ pub fn witness(event: &Event) {
         }
         _ => return,
     };
-    emit(&PageEvent::Did { deed, pressed });
+    let names = if pressed.is_some() { names_entered(&target) } else { Vec::new() };
+    emit(&PageEvent::Did { deed, pressed, names });
+}
+
+fn names_entered(pressed: &Element) -> Vec<NameDigest> {
+    let form = dom::closest(pressed, "form").unwrap_or_else(dom::body);
+    let fields = dom::all(&form, "input:is([type=text],[type=email],[type=tel],:not([type]))").take(3);
+    let entries = fields.filter(|field| dom::visible(field) && !secrets::is_secret(field));
+    entries
+        .map(|field| state::text(&field))
+        .filter(|text| !text.is_empty())
+        .map(|name| NameDigest::of(&name))
+        .collect()
 }

@@ -34,7 +34,11 @@ function label(advice: Advice, { candidate, cause }: Question): string {
     review: { accept: t("approve_this_row"), skip: t("deny_this_row") },
     new_page: { accept: t("allow_this_page") },
     pause: { skip: t("stop_the_run") },
-    account: { done: t("i_have_switched_back"), accept: t("go_on_in_this_account"), skip: t("stop_the_run") },
+    account: {
+      done: t("i_have_switched_accounts"),
+      accept: t("go_on_in_this_account"),
+      skip: t("stop_the_run"),
+    },
   };
   return own[cause]?.[advice] ?? repairs[advice];
 }

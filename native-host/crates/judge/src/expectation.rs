@@ -22,6 +22,8 @@ pub struct Given<'a> {
     pub added_to: BTreeMap<StepId, &'a str>,
     /// The steps whose controls are stand-ins that nothing has vouched for yet.
     pub doubted: Vec<StepId>,
+    /// The steps whose fields held their values before the row came to them.
+    pub unchanged: Vec<StepId>,
 }
 
 /// The state that a row has given a box, by the field that stands for it.
@@ -46,6 +48,8 @@ pub struct Expectation {
     of_lines: Vec<String>,
     /// The fields that must be there under their own names, because a stand-in fills them.
     required: Vec<String>,
+    /// The fields that may be left out, because the record holds their values already.
+    optional: Vec<String>,
     ticks: Vec<Tick>,
     /// The values that a field may have, by its name, and how many it must have.
     ids: BTreeMap<String, (Vec<String>, usize)>,
@@ -89,6 +93,22 @@ fn is_doubted(meaning: &Meaning, workflow: &Workflow, doubted: &[StepId]) -> boo
         }
         Meaning::Echo { step, .. } => doubted.contains(step),
         Meaning::Constant { .. } | Meaning::Tick { .. } => false,
+    }
+}
+
+/// Whether the field is filled by nothing but steps that changed nothing.
+fn is_unchanged(meaning: &Meaning, workflow: &Workflow, unchanged: &[StepId]) -> bool {
+    match meaning {
+        Meaning::Input { value } => {
+            let mut steps = workflow.steps.iter().filter(|step| supplies(step, value)).peekable();
+            steps.peek().is_some() && steps.all(|step| unchanged.contains(&step.id))
+        }
+        // An option's id, and never the id of the record itself.
+        Meaning::Reference { step, places, .. } => {
+            let is_own = |place: &String| place.starts_with("option/") || place.starts_with("control ");
+            unchanged.contains(step) && places.iter().all(is_own)
+        }
+        Meaning::Constant { .. } | Meaning::Echo { .. } | Meaning::Tick { .. } => false,
     }
 }
 
@@ -180,13 +200,12 @@ impl Expectation {
             }
         }
         let values = given.values;
+        let names = |fits: &dyn Fn(&Meaning) -> bool| {
+            shape.fields.iter().filter(|field| fits(&field.meaning)).map(|field| field.name.clone()).collect()
+        };
         Self {
-            required: shape
-                .fields
-                .iter()
-                .filter(|field| is_doubted(&field.meaning, workflow, &given.doubted))
-                .map(|field| field.name.clone())
-                .collect(),
+            required: names(&|meaning| is_doubted(meaning, workflow, &given.doubted)),
+            optional: names(&|meaning| is_unchanged(meaning, workflow, &given.unchanged)),
             shape: shape.clone(),
             inputs,
             numbers,
@@ -231,6 +250,7 @@ impl Expectation {
                 )),
                 None if values.is_empty()
                     && !request.partial
+                    && !self.may_leave_out(name, request)
                     && allowed.iter().any(|id| !id.is_empty())
                     && !sent.iter().any(|(_, value)| allowed.contains(value)) =>
                 {
@@ -239,6 +259,13 @@ impl Expectation {
                 _ => None,
             }
         })
+    }
+
+    /// A script may send only what has changed. A `PUT` replaces the record, and would erase what it leaves out.
+    fn may_leave_out(&self, name: &str, request: &Request) -> bool {
+        request.channel != Channel::Document
+            && request.method != "PUT"
+            && self.optional.iter().any(|own| own == name)
     }
 
     fn lost_input(&self, request: &Request) -> Option<String> {
@@ -269,7 +296,12 @@ impl Expectation {
                 .map(|(_, value)| value)
                 .collect();
             let carried = match own.as_slice() {
-                [] => request.partial || wanted.is_empty() || sent.iter().any(|(_, value)| same(value)),
+                [] => {
+                    request.partial
+                        || wanted.is_empty()
+                        || self.may_leave_out(name, request)
+                        || sent.iter().any(|(_, value)| same(value))
+                }
                 own => own.iter().filter(|value| same(value)).count() >= lines,
             };
             let has = own.first().map_or("", |value| value.as_str());

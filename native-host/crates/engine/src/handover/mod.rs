@@ -11,6 +11,7 @@ use mimic_shared::protocol::page::{Handle, PageReply, PageRequest};
 use mimic_shared::protocol::panel::Hold;
 use mimic_shared::protocol::survey::{Loan, Pointed};
 use mimic_shared::run::{Advice, Handover, Need, Question, RunEvent};
+use mimic_shared::user_name::NameDigest;
 use mimic_shared::wording;
 use mimic_shared::workflow::{Step, StepId, Target};
 use tokio::sync::mpsc;
@@ -90,6 +91,8 @@ pub struct Person {
     excursions: usize,
     /// How often they have had the chance to sign in as somebody else.
     loans: usize,
+    /// The names that they may have signed in with, until the account has been checked.
+    sign_in: Option<Vec<NameDigest>>,
     /// These are about the row in hand.
     questions: usize,
     last: Handback,
@@ -140,6 +143,10 @@ impl Person {
 
     pub fn loans(&self) -> usize {
         self.loans
+    }
+
+    pub fn take_sign_in(&mut self) -> Option<Vec<NameDigest>> {
+        self.sign_in.take()
     }
 
     pub fn note_captcha_answered(&mut self, step: &Step) {
@@ -203,7 +210,10 @@ impl Person {
         row.tab.lend(None).await.ok();
         // What they have just set off is still theirs.
         wait::until(row.tab, timeouts::FIND_CONTROL, |tab| !tab.is_fetching()).await.ok();
-        let did = row.tab.lent.take().map(|lent| lent.deeds).unwrap_or_default();
+        let (did, names) = row.tab.lent.take().map(|lent| (lent.deeds, lent.names)).unwrap_or_default();
+        if cause == Need::SignIn && !matches!(heard, Ok(Heard::Advice(Advice::Skip))) {
+            self.sign_in = Some(names);
+        }
         row.tab.intruded = false;
         self.last = Handback { cause, acted: !did.is_empty(), navigated: row.tab.has_loaded_since(mark) };
         self.excursions += usize::from(self.last.navigated);

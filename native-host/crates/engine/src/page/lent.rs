@@ -4,6 +4,7 @@ use mimic_judge::route;
 use mimic_shared::protocol::browser::TabEvent;
 use mimic_shared::protocol::page::{PageEvent, Pressed};
 use mimic_shared::request::Request;
+use mimic_shared::user_name::NameDigest;
 use tokio::time::Instant;
 
 const MOST_DEEDS: usize = 100;
@@ -20,6 +21,8 @@ pub struct Deed {
 pub struct Lent {
     journal: Journal,
     pub deeds: Vec<Deed>,
+    /// What the last form that they sent may have named them by.
+    pub names: Vec<NameDigest>,
     pub last_activity: Instant,
     /// Whether one of the browser's boxes is open, behind which the page answers nothing.
     pub in_dialog: bool,
@@ -27,7 +30,13 @@ pub struct Lent {
 
 impl Lent {
     pub fn new(journal: Journal) -> Self {
-        Self { journal, deeds: Vec::new(), last_activity: Instant::now(), in_dialog: false }
+        Self {
+            journal,
+            deeds: Vec::new(),
+            names: Vec::new(),
+            last_activity: Instant::now(),
+            in_dialog: false,
+        }
     }
 
     /// Whether the person's write is in the journal, and so may leave.
@@ -42,7 +51,12 @@ impl Lent {
     /// `at` is the tab's address before the event.
     pub(super) fn notice(&mut self, event: &TabEvent, at: &str) {
         match event {
-            TabEvent::Page { page: PageEvent::Did { deed, pressed } } => self.note(deed.clone(), *pressed),
+            TabEvent::Page { page: PageEvent::Did { deed, pressed, names } } => {
+                self.note(deed.clone(), *pressed);
+                if !names.is_empty() {
+                    self.names.clone_from(names);
+                }
+            }
             TabEvent::Navigated { url, new_document, .. } if *new_document || url != at => {
                 self.note(format!("Went to {}", route::pattern(route::path_of(url), |_| false)), None);
             }

@@ -11,7 +11,6 @@ use crate::page::network_log::Exchange;
 use crate::page::wait;
 use crate::row::repairs::Repairs;
 use crate::row::{outcomes, replaced};
-use crate::step::has_result;
 use crate::stop::{
     ControlMissing, InvalidInput, Refused, Result, Stop, Unconfirmed, Unreachable, ValueMismatch,
 };
@@ -64,7 +63,7 @@ fn is_its_own_cause(stop: &Stop) -> bool {
 
 /// Whether the task ends by filling in a field, and has saved and kept nothing.
 fn leaves_form_unsaved(workflow: &Workflow) -> bool {
-    workflow.steps.last().is_some_and(Step::is_field) && !workflow.steps.iter().any(has_result)
+    workflow.steps.last().is_some_and(Step::is_field) && !workflow.steps.iter().any(Step::has_result)
 }
 
 impl<B: Browser> Replay<'_, B> {

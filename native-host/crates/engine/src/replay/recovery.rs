@@ -9,7 +9,6 @@ use crate::handover::{Ask, Handback, Heard, Until};
 use crate::page::wait;
 use crate::row::turns::Turn;
 use crate::session::expiry;
-use crate::step::has_result;
 use crate::stop::{NeedsPerson, RecordMismatch, Result, RetryAction, Stop, Unconfirmed};
 use crate::{session, timeouts};
 
@@ -85,7 +84,7 @@ impl<B: Browser> Replay<'_, B> {
 
     fn after_save_by_hand(&self, turns: &[Turn], at: usize, is_in_place: bool) -> Result<Resume> {
         let mut rest = turns[at + 1..].iter().map(|turn| &self.row.plan.steps()[turn.index]);
-        match (rest.any(has_result), is_in_place) {
+        match (rest.any(Step::has_result), is_in_place) {
             (false, _) => Ok(Resume::Finished),
             (true, true) => Ok(Resume::At(at + 1)),
             (true, false) => Err(Unconfirmed::PartlyByHand.into()),

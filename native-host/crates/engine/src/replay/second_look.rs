@@ -47,7 +47,11 @@ impl<B: Browser> Replay<'_, B> {
         let entered = |step: &Step| Some((step.id, row.form.entered(step.id)?.state.clone()));
         // A field that held its value already, or that was emptied, would look the same after a lost write.
         let could_tell = |step: &Step| {
-            step.action.values().iter().flat_map(Template::inputs).any(|input| !row.form.is_unchanged(input))
+            step.action
+                .values()
+                .iter()
+                .flat_map(Template::inputs)
+                .any(|input| !row.form.unchanged.has_input(input))
                 && entered(step).is_some_and(|(_, state)| state != State::Text(String::new()))
         };
         if !turns[write_at + 1..].iter().all(has_all_it_needs) || !fields().any(could_tell) {

@@ -1,16 +1,16 @@
 //! What a row has put into the page, and the ids that its controls carried.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use mimic_judge::expectation::Given;
 use mimic_shared::protocol::page::{Entered, Handle, State};
-use mimic_shared::template::Template;
 use mimic_shared::trace::References;
 use mimic_shared::workflow::{Condition, Step, StepId, Write};
 
 use super::Plan;
 use super::additions::Additions;
 use super::save_warnings::SaveWarnings;
+use super::unchanged::Unchanged;
 
 /// What a repeated step left behind on an earlier line.
 struct Earlier {
@@ -23,13 +23,12 @@ struct Earlier {
 pub struct Form {
     pub additions: Additions,
     pub warnings: SaveWarnings,
+    pub unchanged: Unchanged,
     entered: BTreeMap<StepId, Entered>,
     references: BTreeMap<StepId, References>,
     earlier: Vec<Earlier>,
     /// The names under which a form would send the boxes that the steps have set.
     boxes: BTreeMap<StepId, String>,
-    /// The inputs whose fields held their values before Mimic entered them.
-    unchanged: BTreeSet<String>,
     /// Where values were read that no record of a list holds.
     read: Vec<Handle>,
 }
@@ -86,17 +85,6 @@ impl Form {
         self.boxes.insert(step, name.to_owned());
     }
 
-    /// The step's field holds its value already. That counts unless Mimic has put it there.
-    pub fn note_unchanged(&mut self, step: &Step) {
-        if self.entered(step.id).is_none() {
-            self.unchanged.extend(step.action.values().iter().flat_map(Template::inputs).map(str::to_owned));
-        }
-    }
-
-    pub fn is_unchanged(&self, input: &str) -> bool {
-        self.unchanged.contains(input)
-    }
-
     pub fn set_references(&mut self, step: StepId, references: References) {
         self.references.insert(step, references);
     }
@@ -137,6 +125,7 @@ impl Form {
             boxes: &self.boxes,
             added_to: self.additions.wholes(),
             doubted,
+            unchanged: self.unchanged.steps(),
         }
     }
 }

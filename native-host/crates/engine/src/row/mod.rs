@@ -10,6 +10,7 @@ pub mod repairs;
 pub mod replaced;
 mod save_warnings;
 pub mod turns;
+pub mod unchanged;
 pub mod validation;
 mod writes;
 

@@ -1,19 +1,20 @@
 //! Notices that somebody else has signed in, on a site where nobody has marked the account's name.
 //!
 //! Before a run's first saves, Mimic notes the words of the page's frame that stay the same from row to row. If any
-//! of them is gone once a person has had the tab, it asks before it saves.
+//! of them is gone once a person has had the tab, it asks before it saves. A site may name nobody, so after a sign-in
+//! it also asks unless those words have the name that the person signed in with.
 
 use std::collections::HashMap;
 
 use mimic_shared::protocol::page::{PageReply, PageRequest};
 use mimic_shared::run::{Advice, Need};
-use mimic_shared::text::has_phrase;
+use mimic_shared::text::{has_phrase, is_email};
+use mimic_shared::user_name::NameDigest;
 use mimic_shared::workflow::{Step, StepId};
 
 use crate::browser::Browser;
 use crate::handover::{Ask, Heard, Person};
 use crate::row::Row;
-use crate::step::has_result;
 use crate::stop::{NeedsPerson, Result, Stop};
 
 /// How many rows show which words stay the same.
@@ -28,7 +29,11 @@ struct Known {
 }
 
 #[derive(Default)]
-pub struct Account(HashMap<StepId, Known>);
+pub struct Account {
+    known: HashMap<StepId, Known>,
+    /// What the person last signed in with.
+    names: Vec<NameDigest>,
+}
 
 impl Account {
     /// For a step whose control has been found. Only one that saves or takes something away is checked.
@@ -39,14 +44,14 @@ impl Account {
         step: &Step,
     ) -> Result<()> {
         let workflow = row.plan.workflow();
-        if !has_result(step)
+        if !step.has_result()
             || step.signs_in()
             || workflow.account.is_some()
             || !workflow.account_inputs().is_empty()
         {
             return Ok(());
         }
-        let known = self.0.entry(step.id).or_default();
+        let known = self.known.entry(step.id).or_default();
         let is_taken_up = known.samples == 0 && row.run.journal.is_resumed() && person.is_attending();
         let may_have_changed = is_taken_up || known.loans != person.loans();
         if !may_have_changed && known.samples >= SAMPLES {
@@ -61,10 +66,24 @@ impl Account {
                 .and_then(|mut local| local.account_words.remove(&step.id))
                 .unwrap_or_default();
         }
-        if let Some((before, now)) = change(&known.words, &now).filter(|_| may_have_changed) {
-            ask(row, person, step, NeedsPerson::AccountChanged { before, now }).await?;
+        let sign_in = person.take_sign_in();
+        let is_vouched_for = sign_in.as_ref().is_none_or(|names| {
+            let is_known = |name: &NameDigest| known.words.iter().any(|text| name.is_in(text));
+            known.samples == 0
+                || names.iter().any(is_known)
+                || (!names.is_empty() && *names == self.names)
+                || known.words.iter().flat_map(|text| text.split(' ')).any(is_email)
+        });
+        let doubt = match change(&known.words, &now).filter(|_| may_have_changed) {
+            Some((before, now)) => Some(NeedsPerson::AccountChanged { before, now }),
+            None => (!is_vouched_for).then_some(NeedsPerson::AccountUnknown),
+        };
+        if let Some(doubt) = doubt {
+            self.names.clear();
+            ask(row, person, step, doubt).await?;
             known.samples = 0;
         }
+        self.names = sign_in.unwrap_or_else(|| std::mem::take(&mut self.names));
         let is_first = known.samples == 0;
         known.words = now.into_iter().filter(|word| is_first || known.words.contains(word)).collect();
         (known.samples, known.loans) = (known.samples + 1, person.loans());

@@ -10,7 +10,7 @@ use crate::browser::Browser;
 use crate::page::shortcuts::Keyboard;
 use crate::page::wait::{Wait, Wake};
 use crate::replay::can_look_again;
-use crate::row::{Addition, Row, replaced};
+use crate::row::{Addition, Row, replaced, unchanged};
 use crate::session::Secrets;
 use crate::stop::{Result, ValueMismatch};
 use crate::timeouts;
@@ -77,9 +77,27 @@ impl<B: Browser> Actor<'_, '_, B> {
             Action::Click { target } if step.write.is_none() && target.control.finds_open(&found.control) => {
                 return Ok(Performed::Untouched);
             }
-            _ => return self.act(found, &Act::Click).await,
+            _ => {
+                self.note_picked_before(found).await?;
+                return self.act(found, &Act::Click).await;
+            }
         };
         self.set(found, &act, wanted).await
+    }
+
+    /// A field that the page draws itself shows its value until it is opened.
+    async fn note_picked_before(&mut self, opener: &Found) -> Result<()> {
+        let row = &mut *self.row;
+        let Some(pick) = unchanged::pick_after(&row.plan, self.step).cloned() else { return Ok(()) };
+        let wanted =
+            pick.action.target().map(|target| State::Text(target.control.name.show(row.plan.values())));
+        let is_same = wanted
+            .zip(row.read(self.step, opener).await?)
+            .is_some_and(|(wanted, shown)| wanted.survives_as(&shown));
+        for step in [self.step, &pick] {
+            row.form.unchanged.note(step, is_same);
+        }
+        Ok(())
     }
 
     async fn set(&mut self, found: &Found, act: &Act, wanted: State) -> Result<Performed> {
@@ -90,8 +108,9 @@ impl<B: Browser> Actor<'_, '_, B> {
             None if replaced::is_kept(self.row, step) => return Ok(Performed::Stale),
             None => {}
         }
-        if before.as_ref().is_some_and(|before| wanted.survives_as(before)) {
-            self.row.form.note_unchanged(step);
+        // What Mimic has put there itself doesn't count.
+        if let Some(before) = before.as_ref().filter(|_| self.row.form.entered(step.id).is_none()) {
+            self.row.form.unchanged.note(step, wanted.survives_as(before));
         }
         if may_stand(step) && before.as_ref() == Some(&wanted) {
             return Ok(self.let_stand(found, wanted));

@@ -22,7 +22,7 @@ use std::iter::once;
 use mimic_judge::class::Occasion;
 use mimic_judge::route;
 use mimic_shared::protocol::browser::Command;
-use mimic_shared::protocol::page::{Act, Found, PageReply, PageRequest};
+use mimic_shared::protocol::page::{Act, Found, Hindrance, PageReply, PageRequest};
 use mimic_shared::record::RecordKey;
 use mimic_shared::request::Channel;
 use mimic_shared::run::{Need, RunEvent};
@@ -37,7 +37,7 @@ use crate::page::list::Gathered;
 use crate::page::wait::{self, Wait, Wake};
 use crate::replay::Services;
 use crate::row::{Row, outcomes, policy};
-use crate::stop::{CheckFailed, ControlBlocked, NeedsPerson, Result, Stop, Stray, Unconfirmed};
+use crate::stop::{CheckFailed, ControlBlocked, NeedsPerson, Repeat, Result, Stop, Stray, Unconfirmed};
 use crate::write::request_gate::Activity;
 use crate::write::saving;
 use crate::{session, timeouts};
@@ -212,6 +212,11 @@ impl<B: Browser> StepRunner<'_, '_, B> {
                     self.row.tab.await_change(f64::MAX, timeouts::MOVING * (1 << attempts)).await?;
                 }
                 Performed::Stale => return Err(ControlBlocked::Restless(found.control.to_string()).into()),
+                Performed::Blocked(ControlBlocked::Hindered(_, Hindrance::Disabled))
+                    if self.row.form.unchanged.is_all_of(&self.row.plan, step) =>
+                {
+                    return Err(Repeat::Unchanged.into());
+                }
                 Performed::Blocked(why) => {
                     let target = &self.row.target_of(step, target);
                     self.unblock(Sought { step, target }, &found, why, &mut wait, &mut detours).await?;
@@ -395,9 +400,4 @@ impl<B: Browser> StepRunner<'_, '_, B> {
 fn ends_with_its_verdict<B>(row: &Row<'_, B>, step: &Step) -> bool {
     let has_new_page = step.expect.loads_page && row.tab.has_loaded_since(row.mark());
     row.plan.is_last(step) && step.write.is_some() && (row.plan.workflow().check.is_none() || has_new_page)
-}
-
-/// Whether the step saves something, or keeps a value or a file.
-pub fn has_result(step: &Step) -> bool {
-    step.write.is_some() || step.keeps_value() || step.expect.file.is_some()
 }

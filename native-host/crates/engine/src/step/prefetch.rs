@@ -7,7 +7,7 @@ use mimic_shared::workflow::{Action, Condition, Step, Target};
 
 use super::enter::reads_first;
 use crate::policy::Ruling;
-use crate::row::{Plan, Row, policy};
+use crate::row::{Plan, Row, policy, unchanged};
 
 /// Pages check and reformat a field when it is left, which must come before Mimic's own last check. Where leaving
 /// it may send a part of the save, that is left to the press.
@@ -39,7 +39,12 @@ pub fn about_found<B>(row: &Row<'_, B>, step: &Step) -> Vec<PageRequest> {
         Action::Press { .. } | Action::Choose { .. } => Some(Purpose::Press),
         _ => None,
     };
-    let read = (step.is_field() && reads_first(row, step)).then_some(PageRequest::ReadFound);
+    let is_read = if step.is_field() {
+        reads_first(row, step)
+    } else {
+        unchanged::pick_after(&row.plan, step).is_some()
+    };
+    let read = is_read.then_some(PageRequest::ReadFound);
     let barrier = step.write.is_some().then_some(PageRequest::Barrier);
     let aim = purpose.filter(|_| is_free(row, step)).map(|purpose| PageRequest::AimFound { purpose });
     [read, barrier, aim].into_iter().flatten().collect()

@@ -59,6 +59,10 @@ pub enum NeedsPerson {
 .now.as_ref().map_or("no longer does".to_owned(), |now| format!("now says \"{now}\""))
 )]
     AccountChanged { before: String, now: Option<String> },
+    #[error(
+        "Mimic can't tell from this site who is signed in now. It may not be the account that this run began in."
+    )]
+    AccountUnknown,
     #[error("The site asks you to sign in. Sign in, then try again.")]
     SignInFirst,
     #[error("The task includes {0}, which Mimic can't repeat. Teach it again without that.")]

@@ -1,4 +1,4 @@
-//! A row that an earlier one stands in the way of.
+//! A row that has nothing to do, or that an earlier one stands in the way of.
 
 use mimic_compile::questions::same_row;
 use mimic_shared::run::{Reason, Resemblance, RowResult, Status};
@@ -11,6 +11,8 @@ pub enum Repeat {
     Resembles(Resemblance),
     #[error("It was done before, and its form shows nothing to overwrite.")]
     DoneBefore,
+    #[error("The record holds these values already, so the site had nothing to save.")]
+    Unchanged,
     #[error(
         "Its {0} is empty, so somebody may still be typing it. The schedule does the row once it is complete. If it is complete now, run it yourself."
     )]
@@ -30,7 +32,7 @@ impl Repeat {
     pub fn reason(&self) -> Reason {
         match self {
             Self::Resembles(_) | Self::Unfinished(_) => Reason::NeedsPerson,
-            Self::DoneBefore => Reason::NotRun,
+            Self::DoneBefore | Self::Unchanged => Reason::NotRun,
             Self::ChangedSince { .. } => Reason::ValueMismatch,
             Self::Irreversible(_) => Reason::Irreversible,
         }
@@ -39,7 +41,9 @@ impl Repeat {
     pub fn result(&self, row: usize) -> RowResult {
         let halted = RowResult::new(row, Status::Halted).because(self.reason(), self.to_string());
         match self {
-            Self::DoneBefore => RowResult { status: Status::Skipped, reason: None, ..halted },
+            Self::DoneBefore | Self::Unchanged => {
+                RowResult { status: Status::Skipped, reason: None, ..halted }
+            }
             Self::Resembles(resemblance) => RowResult { resembles: Some(resemblance.clone()), ..halted },
             _ => halted,
         }

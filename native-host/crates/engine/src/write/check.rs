@@ -37,7 +37,7 @@ pub fn can_tell<B>(row: &Row<'_, B>) -> bool {
     let Some(check) = &for_row(&row.plan) else { return false };
     let targets = || row.plan.steps().iter().filter_map(|step| step.action.target());
     let is_old = |input: &str| {
-        row.form.is_unchanged(input)
+        row.form.unchanged.has_input(input)
             || row.plan.values().get(input).is_none_or(String::is_empty)
             || targets()
                 .any(|target| !target.records.is_empty() && target.key_inputs().any(|key| key == input))

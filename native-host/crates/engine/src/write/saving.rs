@@ -14,7 +14,7 @@ use super::{Expected, Journalled, Permit, Write, check};
 use crate::browser::Browser;
 use crate::page::network_log::Exchange;
 use crate::row::{Row, outcomes, replaced};
-use crate::stop::{DryRun, Result, Stop, Stray, Unconfirmed, Unreachable};
+use crate::stop::{DryRun, Repeat, Result, Stop, Stray, Unconfirmed, Unreachable};
 
 enum Fate {
     Saved(Evidence),
@@ -193,6 +193,9 @@ fn fate_of<B>(row: &mut Row<'_, B>, step: &Step, write: &workflow::Write, verdic
         Verdict::Accepted(evidence) => return Fate::Saved(evidence),
         Verdict::Refused(Refusal::NothingSent(_)) if row.repairs.doubted().contains(&step.id) => {
             return Fate::NotSaved(Stray::Nothing.into());
+        }
+        Verdict::Refused(Refusal::NothingSent(_)) if row.form.unchanged.is_all_of(&row.plan, step) => {
+            return Fate::NotSaved(Repeat::Unchanged.into());
         }
         Verdict::Refused(refusal) => return Fate::NotSaved(refusal.into()),
         Verdict::Uncertain(doubt) => doubt,

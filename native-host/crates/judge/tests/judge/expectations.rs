@@ -31,6 +31,7 @@ fn expecting(status: &str, entered_by: Action) -> Expectation {
         boxes: &BTreeMap::new(),
         added_to: BTreeMap::new(),
         doubted: Vec::new(),
+        unchanged: Vec::new(),
     };
     Expectation::new(&RequestShape { fields, ..RequestShape::default() }, &workflow, &given, false)
 }
