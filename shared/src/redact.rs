@@ -15,7 +15,7 @@ use crate::protocol::browser::{Recognised, TabEvent};
 use crate::protocol::outline::OutlineLine;
 use crate::protocol::page::{PageEvent, PageReply, State};
 use crate::record::Field;
-use crate::request::{Request, decode_segment};
+use crate::request::{Request, decode_segment, split_url};
 use crate::template::Template;
 use crate::text::{tidy, without_digits, words};
 use crate::trace::{Gesture, Item, References, Sighting};
@@ -38,6 +38,8 @@ pub struct Redactor {
     prompts_secret: bool,
     /// What was typed into ordinary fields, which the host has been told already.
     typed: Vec<String>,
+    /// The path of the tab's page, as the host has been told it.
+    path: String,
     entries: Entries,
 }
 
@@ -71,7 +73,7 @@ impl Redactor {
                 self.clean_request(request);
             }
             TabEvent::Navigated { url, new_document, .. } => {
-                *url = self.clean_url(url);
+                *url = self.pass_address(url);
                 if *new_document {
                     // Whatever the next page's fields hold is no edit of these.
                     self.secrets.append(&mut self.current);
@@ -99,6 +101,13 @@ impl Redactor {
             _ => {}
         }
         Some(event)
+    }
+
+    /// The address of the tab's own page, as the host may see it.
+    pub fn pass_address(&mut self, url: &str) -> String {
+        let clean = self.clean_url(url);
+        split_url(&clean[..clean.find(['?', '#']).unwrap_or(clean.len())]).1.clone_into(&mut self.path);
+        clean
     }
 
     /// Makes a reply fit for the host.
@@ -200,19 +209,28 @@ impl Redactor {
         request.url = self.clean_url(&request.url);
     }
 
+    /// What the page's own path began with before a secret was typed is no echo of it, as when an app's name is
+    /// also its password.
+    fn clean_path(&self, path: &str) -> String {
+        let told = path.split('/').zip(self.path.split('/')).take_while(|(now, told)| now == told);
+        let end: usize = told.map(|(segment, _)| segment.len() + 1).sum();
+        let (told, new) = path.split_at(end.saturating_sub(1));
+        // Pages differ in which characters they escape, so each segment is also read decoded.
+        let hide = |segment| if self.echoes(&decode_segment(segment)) { HIDDEN } else { segment };
+        let mut new = new.split('/').map(hide).collect::<Vec<_>>().join("/");
+        self.clean_text(&mut new);
+        told.to_owned() + &new
+    }
+
     /// Drops a sign-in that is written into a URL, and the parameters that hold secrets.
     pub fn clean_url(&self, url: &str) -> String {
         let start = url.find(['?', '#']).unwrap_or(url.len());
-        let (origin, path) = crate::request::split_url(&url[..start]);
+        let (origin, path) = split_url(&url[..start]);
         let mut clean = match (origin.split_once("://"), origin.rsplit_once('@')) {
             (Some((scheme, _)), Some((_, host))) => format!("{scheme}://{host}"),
             _ => origin.to_owned(),
         };
-        // Pages differ in which characters they escape, so each segment is also read decoded.
-        let hide = |segment| if self.echoes(&decode_segment(segment)) { HIDDEN } else { segment };
-        let mut path = path.split('/').map(hide).collect::<Vec<_>>().join("/");
-        self.clean_text(&mut path);
-        clean.push_str(&path);
+        clean.push_str(&self.clean_path(path));
         let (query, fragment) = url[start..].split_at(url[start..].find('#').unwrap_or(url.len() - start));
         for section in [query, fragment].into_iter().filter(|section| !section.is_empty()) {
             let harmless = |pair: &&str| {

@@ -45,8 +45,9 @@ impl Filter {
         Ok(to_js(&self.0.recognise(&from_value::<Vec<String>>(texts)?)))
     }
 
-    pub fn url(&self, url: &str) -> String {
-        self.0.clean_url(url)
+    /// The address of the tab's own page, as the host may see it.
+    pub fn url(&mut self, url: &str) -> String {
+        self.0.pass_address(url)
     }
 }
 

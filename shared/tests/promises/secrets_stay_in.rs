@@ -224,3 +224,13 @@ fn ordinary_data_passes_unchanged_after_signing_in() {
         assert_eq!(redactor.pass(event.clone()), Some(event));
     }
 }
+
+#[test]
+fn a_password_that_is_also_the_apps_folder_leaves_that_folder_alone() {
+    let mut redactor = Redactor::default();
+    redactor.pass(navigated(format!("{SITE}/ledger/login")));
+    fields_hold(&mut redactor, &["ledger"]);
+    let after = passed(&mut redactor, navigated(format!("{SITE}/ledger/welcome/ledger")));
+    assert!(after.contains("example.com/ledger/welcome/•••\""), "{after}");
+    assert_eq!(typing("ledger").clean_url(&format!("{SITE}/ledger/list")), format!("{SITE}/•••/list"));
+}
