@@ -16,13 +16,3 @@ export const WHOLE = "…";
 export function partOf(part: string, column: string): string {
   return part.replace(WHOLE, () => column);
 }
-
-/** Every column, and then every part of one. */
-export function cellsOf(workflow: Review): string[] {
-  const columns = columnsOf(workflow);
-  return [
-    ...columns,
-    ...columns.flatMap((column) => workflow.parts.map((part) => partOf(part, column))),
-    ...workflow.days,
-  ];
-}

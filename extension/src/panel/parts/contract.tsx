@@ -63,7 +63,7 @@ function Words({ label, isOutcome, onClose, ...props }: WordsProps) {
       <Switch label={t("the_page_doesnt_show_the")} on={isTyping} onChange={setTyping} />
       {isTyping && (
         <>
-          <TextEditor name="says" label={t("the_words")} template="" cells={columnsOf(props.workflow)} />
+          <TextEditor name="says" label={t("the_words")} template="" columns={columnsOf(props.workflow)} />
           <p class="quiet">{t("the_character_stands_for_anything")}</p>
         </>
       )}

@@ -57,7 +57,8 @@ export function StepEditor({ workflow, step, place, onChange, onRecord, onClose 
           name="file"
           label={t("name_of_the_file")}
           template={step.file}
-          cells={[...columns, ...workflow.days]}
+          columns={columns}
+          days={workflow.days}
         />
       )}
       <details>
@@ -73,7 +74,7 @@ export function StepEditor({ workflow, step, place, onChange, onRecord, onClose 
             name="shows"
             label={t("words_that_the_page_must_then_show")}
             template={step.shows}
-            cells={columns}
+            columns={columns}
           />
           <Details>{t("mimic_checks_that", step.expects)}</Details>
         </div>

@@ -1,7 +1,9 @@
 import { X } from "lucide-preact";
 import { useRef, useState } from "preact/hooks";
 import { t } from "../../text.ts";
+import { partOf, WHOLE } from "../columns.ts";
 import { IconButton } from "./icon-button.tsx";
+import { PartPicker } from "./part-picker.tsx";
 
 /** Text at the even places, and the names of cells between. The program's own form has those in braces. */
 function read(template: string): string[] {
@@ -25,17 +27,18 @@ export function soleCell(template: string): string | undefined {
   return before === "" && after === "" && more.length === 0 ? name : undefined;
 }
 
-type Props = {
+/** What can be put into a text: a column, one of its `parts`, or a day such as today. */
+type Cells = { columns: string[]; parts?: string[]; days?: string[] };
+
+type Props = Cells & {
   /** The name of the form's field that gets the template. */
   name: string;
   label: string;
   template: string;
-  /** What can be put into the text. */
-  cells: string[];
 };
 
 /** Edits a text that has cells in it. */
-export function TextEditor({ name, label, template, cells }: Props) {
+export function TextEditor({ name, label, template, ...cells }: Props) {
   const [pieces, setPieces] = useState(() => read(template));
   const caret = useRef<{ piece: number; at: number } | undefined>(undefined);
   const change = (from: number, count: number, ...now: string[]): void =>
@@ -79,22 +82,32 @@ export function TextEditor({ name, label, template, cells }: Props) {
           </div>
         ),
       )}
-      {cells.length > 0 && <CellPicker cells={cells} onPick={putIn} />}
+      <CellPicker {...cells} onPick={putIn} />
       <input type="hidden" name={name} value={written(pieces)} />
     </fieldset>
   );
 }
 
-function CellPicker({ cells, onPick }: { cells: string[]; onPick(cell: string): void }) {
-  const list = useRef<HTMLSelectElement>(null);
+function CellPicker({ columns, parts = [], days = [], onPick }: Cells & { onPick(cell: string): void }) {
+  const cells = [...columns, ...days];
+  const [cell, setCell] = useState(cells[0]);
+  const [part, setPart] = useState(WHOLE);
+  if (cell === undefined) return null;
+  const hasParts = parts.length > 0 && columns.includes(cell);
   return (
-    <div class="line">
-      <select ref={list} class="grow" aria-label={t("cell_to_put_in")}>
-        {cells.map((cell) => (
-          <option key={cell}>{cell}</option>
-        ))}
-      </select>
-      <button type="button" onClick={() => onPick(list.current?.value ?? "")}>
+    <div class="stack tight">
+      <label class="field">
+        {t("cell_to_put_in")}
+        <select value={cell} onChange={({ currentTarget }) => setCell(currentTarget.value)}>
+          {cells.map((own) => (
+            <option key={own} value={own}>
+              {own}
+            </option>
+          ))}
+        </select>
+      </label>
+      {hasParts && <PartPicker column={cell} parts={parts} value={part} onChange={setPart} />}
+      <button type="button" onClick={() => onPick(hasParts ? partOf(part, cell) : cell)}>
         {t("put_it_in")}
       </button>
     </div>

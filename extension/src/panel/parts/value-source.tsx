@@ -1,7 +1,8 @@
 import { useState } from "preact/hooks";
 import type { Edit, Review, ReviewStep } from "../../protocol.ts";
 import { t } from "../../text.ts";
-import { cellsOf, columnsOf, partOf, WHOLE } from "../columns.ts";
+import { columnsOf, partOf, WHOLE } from "../columns.ts";
+import { PartPicker } from "./part-picker.tsx";
 import { soleCell, TextEditor, written } from "./text-editor.tsx";
 
 /** Among the places of the columns, these stand for the other choices. */
@@ -48,20 +49,20 @@ export function ValueSource({ workflow, step }: { workflow: Review; step: Review
         </label>
       )}
       {column && (
-        <label class="field">
-          {t("which_part_of_it")}
-          <select value={part} onChange={({ currentTarget }) => setPart(currentTarget.value)}>
-            {parts.map((own) => (
-              <option key={own} value={own}>
-                {own === WHOLE ? t("all_of", column) : partOf(own, column)}
-              </option>
-            ))}
-          </select>
+        <>
+          <PartPicker column={column} parts={workflow.parts} value={part} onChange={setPart} />
           <input type="hidden" name="cell" value={partOf(part, column)} />
-        </label>
+        </>
       )}
       {source === TEXT && step.text !== null && (
-        <TextEditor name="text" label={t("text_2")} template={step.text} cells={cellsOf(workflow)} />
+        <TextEditor
+          name="text"
+          label={t("text_2")}
+          template={step.text}
+          columns={columns}
+          parts={workflow.parts}
+          days={workflow.days}
+        />
       )}
     </>
   );
