@@ -207,7 +207,7 @@ test.describe("blind spots", () => {
     await app.teach(await home.startBrowser({ args: [`--load-extension=${other}`] }));
 
     const run = await runGoodRows(home, app);
-    expect(warnings(run)).toMatch(/debugger is unavailable|can't hold/);
+    expect(warnings(run)).toMatch(/`debugger` is unavailable|can't hold/);
     for (const { evidence } of run.rows) expect(["page", "response"]).toContain(evidence);
     await expectRefusalNotDone(home, app);
     await expectLostAnswerUncertain(home, app);

@@ -101,12 +101,12 @@ pub fn require_answers(name: &str, questions: &[DateQuestion]) -> Result<()> {
     ensure!(
         !taught,
         "The demonstration had {example} for {input}, which doesn't show whether the site takes the day or \
-         the month first. Say which in the side panel, or with `mimic set \"{name}\" --dates day-first` or \
+         the month first. Say which in the side panel. Or use `mimic set \"{name}\" --dates day-first` or \
          `month-first`."
     );
     bail!(
-        "{input} has {example}, which could be {day_first} or {month_first}. Say which with --dates \
-         day-first or --dates month-first."
+        "{input} has {example}, which could be {day_first} or {month_first}. Say which with `--dates \
+         day-first` or `--dates month-first`."
     )
 }
 

@@ -66,8 +66,8 @@ fn values(draft: &Workflow, rows: Rows) -> Result<(Values, Option<Upload>)> {
             input.name.clone(),
             given.or(example).with_context(|| {
                 format!(
-                    "The recording needs a value for \"{}\". Give it with --set, or a sheet with that \
-                     column.",
+                    "The recording needs a value for \"{}\". Give it a sheet with that column. Or \
+                     use `--set`.",
                     input.name
                 )
             })?,
@@ -103,7 +103,7 @@ pub async fn start(
             draft.cues.iter().filter(|cue| cue.act == Cued::Unsupported).map(|cue| &cue.says).collect();
         ensure!(
             leave_out || unsupported.is_empty(),
-            "Mimic can't play {}. If the task is the same without, add --leave-out. Otherwise show it once \
+            "Mimic can't play {}. If the task is the same without, add `--leave-out`. Otherwise show it once \
              with Record.",
             quoted(&unsupported)
         );

@@ -132,7 +132,7 @@ pub(super) fn of_sheet(
         if let Some((one, other)) = job.parted_by_shard(&record::finding_keys(workflow, &job.keys)) {
             job.notes.push(format!(
                 "Lines {one} and {other} may be about one record, but fall to different shards, so either \
-                 could be saved last. If their order matters, run the sheet without --shard."
+                 could be saved last. If their order matters, run the sheet without `--shard`."
             ));
         }
     }
@@ -152,7 +152,7 @@ fn downloads(saved: &Saved, options: &RunOptions) -> Result<Option<String>> {
         return Ok(options.downloads.clone());
     }
     let user = directories::UserDirs::new()
-        .context("This account has no folder for downloads. Name one with --downloads.")?;
+        .context("This account has no folder for downloads. Name one with `--downloads`.")?;
     let folder = user.download_dir().map_or_else(|| user.home_dir().join("Downloads"), Into::into);
     Ok(Some(folder.join("Mimic").join(mimic_engine::safe_name(&saved.name)).display().to_string()))
 }
@@ -258,19 +258,19 @@ fn require_columns(saved: &Saved, opened: &Opened, file: &Upload, chosen: &Value
         ensure!(
             missing.is_empty(),
             "{} opens on the worksheet \"{own}\", but the columns that are needed are in \"{other}\". Add \
-             --worksheet \"{other}\".",
+             `--worksheet \"{other}\"`.",
             file.name
         );
         bail!(
             "The worksheets \"{own}\" and \"{other}\" of {} both have the columns that are needed. Say \
-             which to run with --worksheet.",
+             which to run with `--worksheet`.",
             file.name
         );
     }
     ensure!(
         missing.is_empty(),
-        "\"{}\" needs the {} {}, which {} doesn't have. Its columns are {}. Add or rename a column, or name \
-         one with --column.",
+        "\"{}\" needs the {} {}, which {} doesn't have. Its columns are {}. Add or rename a column. Or name \
+         one with `--column`.",
         saved.name,
         if missing.len() == 1 { "column" } else { "columns" },
         quoted(&missing),
@@ -308,8 +308,8 @@ fn typed(saved: &Saved, values: &Values) -> Result<Sheet> {
     let missing = columns::missing(workflow, &sheet, &none);
     ensure!(
         missing.is_empty(),
-        "\"{name}\" needs a value for {}. Give a sheet with --rows FILE, or each value with --set \
-         NAME=VALUE.",
+        "\"{name}\" needs a value for {}. Give a sheet with `--rows FILE`, or each value with `--set \
+         NAME=VALUE`.",
         quoted(&missing)
     );
     Ok(sheet)

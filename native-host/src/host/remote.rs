@@ -55,7 +55,7 @@ pub fn check(workflow: &Workflow) -> Result<()> {
     let mut steps = workflow.steps.iter().filter(|step| !matches!(step.action, Action::Print { .. }));
     ensure!(
         steps.all(|step| step.expect.file.is_none()),
-        "This workflow downloads files, which would stay on the remote machine. Run it without --remote."
+        "This workflow downloads files, which would stay on the remote machine. Run it without `--remote`."
     );
     Ok(())
 }

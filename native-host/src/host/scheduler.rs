@@ -63,8 +63,8 @@ pub async fn add(host: &Arc<Host>, when: String, mut request: RunRequest) -> Res
             let approved = held_steps(&saved.version.workflow);
             ensure!(
                 request.options.yes || approved.is_empty(),
-                "Nobody is there to approve this in a scheduled run: {}. Approve it for every row, or add \
-                 --yes.",
+                "Nobody is there to approve this in a scheduled run: {}. Approve it for every row. Or add \
+                 `--yes`.",
                 approved[0]
             );
             match &mut request.rows {

@@ -8,7 +8,7 @@ use mimic_store::{SharedFolder, Store};
 
 /// Gives what there is to say.
 pub fn carry_out(store: &Store, share: Share) -> Result<Vec<String>> {
-    let chosen = || SharedFolder::chosen(store)?.context("Name the shared folder first, with --folder.");
+    let chosen = || SharedFolder::chosen(store)?.context("Name the shared folder first. Use `--folder`.");
     Ok(match share {
         Share::Look => Vec::new(),
         Share::Use { folder } => {

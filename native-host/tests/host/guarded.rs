@@ -88,7 +88,7 @@ fn a_file_cannot_hide_a_held_act_or_name_a_local_file() {
     let as_read = changed(|json| {
         json["reads"] = json!([{ "method": "POST", "origin": 0, "path": "/transfer/confirm" }]);
     });
-    assert_eq!(hazard::hidden_in(&as_read).as_deref(), Some("POST /transfer/confirm moves money"));
+    assert_eq!(hazard::hidden_in(&as_read).as_deref(), Some("`POST /transfer/confirm` moves money"));
     assert_eq!(hazard::of_address("POST", "/transfer/review", None), None);
     for write in [json!({}), Value::Null] {
         let disguised = changed(

@@ -76,6 +76,14 @@ fn a_save_that_is_recorded_again_expects_what_the_workflow_enters() {
 }
 
 #[test]
+fn what_only_leads_up_to_a_step_that_is_recorded_again_is_not_added() {
+    let machine = taught();
+    let person = Person::default().types("Name", "Bob Ray").types("Comment", "Hello");
+    teach(&machine, NAME, SHEET, Some(2), person);
+    assert_eq!(steps(&machine), ["Type {Name} into Name", "Type \"Hello\" into Comment", "Press Save!"]);
+}
+
+#[test]
 fn a_missing_step_goes_where_it_was_shown_and_nothing_is_added_twice() {
     let machine = taught();
     insert(

@@ -139,7 +139,7 @@ pub fn choose(target: &Target, candidates: &[Candidate], stakes: Stakes, values:
     let by = rung(target, &candidates[place], closest, stakes)?;
     let (floor, why) = match (closest, by) {
         (Kinship::Same, _) => (0.8, "It means the same."),
-        (_, Healer::Trial) => (0.6, "Nothing else could be it, and the site got the demonstrated request."),
+        (_, Healer::Trial) => (0.6, "Nothing else could be it, and it saved in the way that you showed."),
         (Kinship::Unknown, _) => (0.7, "It is the only button that sends its form."),
         _ => (0.7, "It is worded much the same, and nothing else is."),
     };

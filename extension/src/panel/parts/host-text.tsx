@@ -1,15 +1,13 @@
 import type { ComponentChildren } from "preact";
 import { t } from "../../text.ts";
 
-/** A command, a flag, a request, a variable of the environment, or the browser's own machinery. */
-const FOR_ENGINEERS =
-  /`|(^|\s)--[a-z]|\b(GET|POST|PUT|PATCH|DELETE|SEND) \S|\b[A-Z]+_[A-Z_]+\b|\b(debugger|selectors|[Tt]he request|demonstrated request)\b/;
+/** The words of a sheet or a page. */
 const QUOTED = /"[^"]*"|“[^”]*”/g;
 
-/** The program words its messages for the command line too. These are the sentences that are for everyone. */
+/** The sentences that are for everyone. The program puts commands, requests and the like between backticks. */
 export function plainPart(text = ""): string {
   const sentences = [...new Intl.Segmenter("en", { granularity: "sentence" }).segment(text)];
-  const plain = sentences.filter(({ segment }) => !FOR_ENGINEERS.test(segment.replace(QUOTED, "")));
+  const plain = sentences.filter(({ segment }) => !segment.replace(QUOTED, "").includes("`"));
   return plain
     .map(({ segment }) => segment)
     .join("")

@@ -111,7 +111,7 @@ pub fn unspoken(old: &Workflow, new: &Workflow) -> Vec<String> {
             "Which rows belong together or count as done",
         ),
         (old.check != new.check, "The check of the saved record"),
-        ((&old.reads, &old.pages) != (&new.reads, &new.pages), "The requests and pages that it allows"),
+        ((&old.reads, &old.pages) != (&new.reads, &new.pages), "What it may read and open"),
         (old.notes != new.notes, "The notes to read before a run"),
     ];
     said.extend(parts.iter().filter(|(differs, _)| *differs).map(|(_, part)| (*part).to_owned()));

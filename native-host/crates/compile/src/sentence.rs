@@ -144,9 +144,7 @@ pub fn of_expectations(step: &Step) -> String {
             action if !action.values().is_empty() => Some("the value reads back".to_owned()),
             _ => Some("the input arrives".to_owned()),
         },
-        write
-            .filter(|write| !write.requests.is_empty())
-            .map(|_| "the server accepts the demonstrated request".to_owned()),
+        write.filter(|write| !write.requests.is_empty()).map(|_| "the site accepts the save".to_owned()),
         expect.loads_page.then(|| "a page loads".to_owned()),
         expect.file.as_ref().map(|_| "a file arrives".to_owned()),
         said.map(|said| format!("the page says \"{said}\" or the like")),

@@ -115,6 +115,6 @@ pub fn hidden_in(workflow: &Workflow) -> Option<String> {
     let mut reads = workflow.reads.iter().chain(workflow.steps.iter().flat_map(|step| &step.expect.fetches));
     reads.find_map(|read| {
         let hazard = of_address(&read.method, &read.path, route::operation(read))?;
-        Some(format!("{} {hazard}", route::describe(&read.method, &read.path, route::operation(read))))
+        Some(format!("`{}` {hazard}", route::describe(&read.method, &read.path, route::operation(read))))
     })
 }

@@ -11,7 +11,9 @@ const MAX_QUOTED_CHARS: usize = 300;
 pub enum ModelError {
     #[error("The API key contains spaces or unusual characters. Copy the whole key again.")]
     MalformedKey,
-    #[error("ANTHROPIC_BASE_URL isn't an http or https address without a password. Correct it or unset it.")]
+    #[error(
+        "The model's address isn't an http or https address without a password. Correct or unset `ANTHROPIC_BASE_URL`."
+    )]
     BadBaseUrl,
     #[error(
         "The model's service didn't accept the API key. Check that it is complete and hasn't been revoked."
@@ -20,7 +22,7 @@ pub enum ModelError {
     #[error("The keychain didn't give the saved key. Unlock it, or save the key again.")]
     KeyLocked,
     #[error(
-        "This key serves several workspaces. Give the id of one in the panel's settings, or with `mimic \
+        "This key serves several workspaces. Give the id of one in the panel's settings. Or use `mimic \
          settings workspace=ID`."
     )]
     NoWorkspace,
@@ -34,7 +36,7 @@ pub enum ModelError {
     RateLimited,
     #[error("The model is busy or out of service (status {0}). Try again in a few minutes.")]
     Unavailable(u16),
-    #[error("The model's service rejected the request with status {status}: {message}")]
+    #[error("The model's service turned the question down with status {status}: {message}")]
     Rejected { status: u16, message: String },
     #[error("The model's address redirects elsewhere, and the key isn't sent on. Check that address.")]
     Redirected,
@@ -50,7 +52,7 @@ pub enum ModelError {
     QuestionTooLarge,
     #[error(
         "The question is longer than the model's context, so no answer can be trusted. Give the model 32,000 \
-         tokens or more: for Ollama, set OLLAMA_CONTEXT_LENGTH."
+         tokens or more. For Ollama, set `OLLAMA_CONTEXT_LENGTH`."
     )]
     ContextTooSmall,
     #[error("The model ran out of room before finishing its answer. Try a shorter task.")]

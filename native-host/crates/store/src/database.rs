@@ -116,7 +116,7 @@ fn check_format(db: &impl Read) -> Result<()> {
     ensure!(
         format <= FORMAT,
         "A newer Mimic has used this database: it has format {format}, and this release reads up to \
-         {FORMAT}. Update Mimic, or set MIMIC_HOME to another folder."
+         {FORMAT}. Update Mimic. Or set `MIMIC_HOME` to another folder."
     );
     Ok(())
 }

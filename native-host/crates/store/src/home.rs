@@ -16,7 +16,7 @@ impl Home {
             return Self::at(Path::new(&path));
         }
         let dirs = directories::ProjectDirs::from("", "", "mimic")
-            .context("This account has no data folder. Set MIMIC_HOME to a folder that Mimic may use.")?;
+            .context("This account has no data folder. Set `MIMIC_HOME` to a folder that Mimic may use.")?;
         Self::at(dirs.data_local_dir())
     }
 

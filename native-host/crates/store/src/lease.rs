@@ -47,7 +47,7 @@ impl Leases {
     /// is seen dead stays dead.
     pub fn take(&self, _turn: &Writer, run: RunId) -> Result<Option<Lease>> {
         let path = self.path(run);
-        let failed = || format!("Can't lock {}. MIMIC_HOME must be on a local disk", path.display());
+        let failed = || format!("Can't lock {}. `MIMIC_HOME` must be on a local disk", path.display());
         let file =
             File::options().write(true).create(true).truncate(false).open(&path).with_context(failed)?;
         loop {

@@ -79,8 +79,8 @@ impl ModelHelp {
         }
         let Some(client) = &row.run.model else {
             return Ok(Err(
-                "Point it out in a run from the side panel or with --attended, or add an API key (`mimic \
-                           key set`) so that a model can look for it."
+                "Point it out in a run from the side panel, or add an API key so that a model can look for it. In \
+                 a terminal, those are `--attended` and `mimic key set`."
                     .to_owned(),
             ));
         };

@@ -280,7 +280,7 @@ fn warn_without_debugger<B>(row: &mut Row<'_, B>) {
     } else if !row.tab.has_debugger() {
         row.events.warn_once(
             "Something, often a password manager, keeps Mimic from checking each save before it leaves this tab. \
-             The browser's debugger is unavailable, so Mimic uses page events, which some sites ignore.",
+             The browser's `debugger` is unavailable, so Mimic uses page events, which some sites ignore.",
         );
     }
 }

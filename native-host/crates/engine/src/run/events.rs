@@ -139,7 +139,7 @@ impl Events {
         if let Some(sentry) = sentry
             && !sentry.finish().await
         {
-            let message = "Sentry didn't take all of this run's failures. Check SENTRY_DSN.".to_owned();
+            let message = "Sentry didn't take all of this run's failures. Check `SENTRY_DSN`.".to_owned();
             self.tell(RunEvent::Warning { message });
         }
     }

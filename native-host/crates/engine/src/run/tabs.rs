@@ -43,7 +43,7 @@ pub fn check_tabs(workflow: &Workflow, options: &RunOptions) -> Result<()> {
     let why = if tabs == 1 {
         return Ok(());
     } else if options.here || options.attended || options.limit.is_some() {
-        "--here, --attended and --limit are about one tab"
+        "`--here`, `--attended` and `--limit` are about one tab"
     } else if workflow.pace.is_some_and(|pace| pace.seconds > 0 || pace.daily_cap.is_some()) {
         "it has a pace or a daily cap, which `mimic set NAME --pace 0 --daily-cap 0` takes away"
     } else if !workflow.account_inputs().is_empty() {
@@ -57,5 +57,5 @@ pub fn check_tabs(workflow: &Workflow, options: &RunOptions) -> Result<()> {
     } else {
         return Ok(());
     };
-    bail!("This workflow can't run in several tabs: {why}. Leave out --tabs.")
+    bail!("This workflow can't run in several tabs: {why}. Leave out `--tabs`.")
 }

@@ -39,7 +39,7 @@ pub enum InvalidInput {
     NoSecret(String),
     #[error(
         "The recording doesn't say whether the {control} is to be ticked. Add a column \"{label}\" with yes or \
-         no, or give that with --set."
+         no. `--set` can give it too."
     )]
     NoTick { control: String, label: String },
     #[error("{0} answers running couldn't be used. {1}")]

@@ -21,8 +21,8 @@ pub enum Interrupted {
     #[error("The extension doesn't match this program. Run `mimic doctor`.")]
     OtherVersion,
     #[error(
-        "The browser's debugger is unavailable, often because of a password manager. Without it Mimic can't \
-         hold a write for review."
+        "Something, often a password manager, keeps Mimic from holding a save for your review. The browser's \
+         `debugger` is unavailable."
     )]
     NoDebugger,
     /// The next row loads no page, so it could be handed this one's file.
@@ -32,7 +32,7 @@ pub enum Interrupted {
 
 #[derive(Debug, Clone, PartialEq, Error)]
 pub enum Timeout {
-    #[error("A page stopped loading when the browser's debugger dropped.")]
+    #[error("A page stopped loading when Mimic lost its hold on the tab.")]
     Stalled,
     #[error("The page has stopped answering. If it shows a dialog, close that.")]
     NoAnswer,
@@ -46,7 +46,7 @@ pub enum Timeout {
     NoFile(PageSays),
     #[error("The download didn't finish within half an hour.")]
     Download,
-    #[error("The goal wasn't reached in {0} steps. Raise --max-steps, or describe it more closely.")]
+    #[error("The goal wasn't reached in {0} steps. Describe it more closely. `--max-steps` allows more.")]
     OutOfSteps(usize),
     #[error("The model is going in circles. {0}")]
     Circling(String),
@@ -75,7 +75,7 @@ pub enum Unreachable {
 pub enum Unloaded {
     #[error("The values that it had in the demonstration didn't arrive.")]
     NoValues,
-    #[error("{0} failed.")]
+    #[error("`{0}` failed.")]
     FailedRequest(String),
     #[error("The page shows a message that it didn't show in the demonstration.")]
     NewMessage,
@@ -113,7 +113,7 @@ pub enum ControlMissing {
     PartOfList(Unread),
     #[error("The list says that it has {total} entries, but Mimic found no way past the first {read}.")]
     RestOfList { total: usize, read: usize },
-    #[error("None of its selectors finds exactly one thing on the page.")]
+    #[error("The recording's description of it doesn't fit exactly one thing on the page.")]
     Selectors,
 }
 

@@ -39,11 +39,11 @@ pub enum NeedsPerson {
          Correct the password, then run the remaining rows."
     )]
     PasswordRefused,
-    #[error("The site asks for {label}. Sign in yourself and run the remaining rows, or set {}.", variable(.name))]
+    #[error("The site asks for {label}. Sign in yourself and run the remaining rows. Or set `{}`.", variable(.name))]
     Password { name: String, label: String },
     #[error(
-        "The site asks for {label}, which Mimic doesn't store. Give it in the side panel, with `mimic secret \
-         set`, in {}, or in a column called \"{label}\".",
+        "The site asks for {label}, which Mimic doesn't store. Give it in the side panel, or in a column called \
+         \"{label}\". Or use `mimic secret set`, or set `{}`.",
         variable(.name)
     )]
     Secret { name: String, label: String },
@@ -71,9 +71,13 @@ pub enum NeedsPerson {
         "The secret \"{0}\" is neither a one-time code nor the key that an authenticator app makes them from."
     )]
     BrokenSeed(String),
-    #[error("The task saves a page as a PDF, which Mimic can't do without the debugger.")]
+    #[error(
+        "The task saves a page as a PDF, which Mimic can't do in this tab. That needs the browser's `debugger`."
+    )]
     PdfNeedsDebugger,
-    #[error("This step opens one of the browser's own boxes, which Mimic can't answer without the debugger.")]
+    #[error(
+        "This step opens one of the browser's own boxes, which Mimic can't answer in this tab. That needs the browser's `debugger`."
+    )]
     DialogNeedsDebugger,
     #[error("The browser wouldn't make a PDF of the page.")]
     NoPdf,
@@ -91,7 +95,9 @@ pub enum NeedsPerson {
         "{repairs} That repair waits for your approval: see \"{workflow}\" in the side panel, or run `mimic approve`."
     )]
     RepairHeld { repairs: String, workflow: String },
-    #[error("Those steps tried to send {0}, which Mimic stopped. Teach the task again instead.")]
+    #[error(
+        "Those steps tried to save something, which Mimic stopped. It was `{0}`. Teach the task again instead."
+    )]
     ShownStepsWrite(String),
     #[error("{0} Teach the task again instead.")]
     ShownStepsUnusable(String),
@@ -109,8 +115,8 @@ fn barrier(need: Need) -> &'static str {
     match need {
         Need::Code => "The site asks for a one-time code. Enter it, then run the remaining rows.",
         Need::Captcha => {
-            "The site shows a CAPTCHA, which Mimic never answers. Run from the side panel or with --attended to \
-             answer it yourself."
+            "The site shows a CAPTCHA, which Mimic never answers. Run from the side panel to answer it \
+             yourself. Or add `--attended`."
         }
         _ => "The site asks you to sign in. Sign in, then run the remaining rows.",
     }
@@ -121,27 +127,31 @@ pub enum Forbidden {
     /// The policy's or the veto command's own reason.
     #[error("{0}")]
     ByPolicy(String),
-    #[error("{0} If that is right, allow it in a run from the side panel or with --attended.")]
+    #[error("{0} If that is right, allow it in a run from the side panel. Or add `--attended`.")]
     NewPage(String),
-    #[error("Step {0} {1}, so it needs your approval: run it with --yes, or with --attended to be asked.")]
+    #[error(
+        "Step {0} {1}, so it needs your approval. Run it with `--yes`, or with `--attended` to be asked."
+    )]
     Unapproved(usize, Hazard),
     #[error("Step {0} {1}, and wasn't approved.")]
     Denied(usize, Hazard),
-    #[error("{0}, though the workflow takes it for a read. Run it with --yes if that is right.")]
+    #[error(
+        "The task does something that needs your approval, though it is set down as only reading. {0}. Run it with `--yes` if that is right."
+    )]
     HiddenHazard(String),
     #[error(
         "The secret \"{name}\" is typed only into a secret field on {sites}, and the {control} {}.",
         .site.as_ref().map_or("would show it".to_owned(), |site| format!("is on {site}"))
     )]
     SecretMisplaced { name: String, sites: String, control: String, site: Option<String> },
-    #[error("Held: {0} It needs your approval: add --yes, or --attended to be asked.")]
+    #[error("Held: {0} It needs your approval. Add `--yes`, or `--attended` to be asked.")]
     Held(String),
-    #[error("Held: {0} Only a person can approve it, with --attended.")]
+    #[error("Held: {0} Only a person can approve it. Add `--attended`.")]
     HeldForPerson(String),
     #[error("Not approved: {0}")]
     Declined(String),
     #[error("The page now {0}, which wasn't approved.")]
     OtherThanApproved(String),
-    #[error("The limit of ${0} is spent. Raise it with --max-cost.")]
+    #[error("The limit of ${0} is spent. Raise it with `--max-cost`.")]
     CostLimit(String),
 }

@@ -62,7 +62,7 @@ pub enum RecordAmbiguous {
     #[error("The {list} has \"{wanted}\" {count} times.")]
     Option { list: String, wanted: String, count: usize },
     #[error(
-        "{0} Give a value that the record shows, in a sheet or with --set, or add --attended to be asked."
+        "{0} Give it a sheet with a value that the record shows. Or use `--set`, or add `--attended` to be asked."
     )]
     OnlyByPlace(String),
 }

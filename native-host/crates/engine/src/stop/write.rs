@@ -9,9 +9,11 @@ use super::{NeedsPerson, Stop};
 
 #[derive(Debug, Clone, PartialEq, Error)]
 pub enum DryRun {
-    #[error("Would send {0}")]
+    #[error("Would send `{0}`")]
     WouldSend(String),
-    #[error("The rehearsal stops before step {0}, which sends {1}. The site may store something then.")]
+    #[error(
+        "The rehearsal stops before step {0}, where the site may store something. That step sends `{1}`."
+    )]
     AtHelper(usize, String),
 }
 
@@ -30,10 +32,12 @@ pub enum Refused {
 pub enum Stray {
     #[error("The page tried to send something other than this row: {0}. Mimic stopped it.")]
     OtherValues(String),
-    #[error("The page tried to send {0} instead of the demonstrated request. Mimic stopped it.")]
+    #[error(
+        "The page tried to save in a different way from the one you showed, and Mimic stopped it. It was `{0}`."
+    )]
     OtherRequest(String),
     #[error(
-        "The page tried to send something that it didn't in the demonstration, and Mimic stopped that. It was {0}."
+        "The page tried to send something that it didn't in the demonstration, and Mimic stopped that. It was `{0}`."
     )]
     Undemonstrated(String),
     #[error("Besides what was approved, the page {0}. Mimic stopped that.")]
@@ -49,7 +53,7 @@ pub enum Stray {
 
 #[derive(Debug, Clone, PartialEq, Error)]
 pub enum Unconfirmed {
-    #[error("The request went out, but no whole answer came back.")]
+    #[error("It was sent, but no whole answer came back.")]
     NoAnswer,
     #[error("The server answered with the error {0}, so it may or may not have saved the row.")]
     ServerError(u16),
@@ -71,7 +75,10 @@ pub enum Unconfirmed {
     SiteObjects(String),
     #[error("The page didn't send what it sent in the demonstration.")]
     Unseen,
-    #[error("The page also tried to send {0}, which it didn't in the demonstration. Mimic stopped that.")]
+    #[error(
+        "The page also tried to send something that it didn't in the demonstration, and Mimic stopped that. It \
+         was `{0}`."
+    )]
     Unfinished(String),
     #[error("The site may have taken only a part of it.{}", quoted(.0.as_ref()))]
     Partial(Option<String>),

@@ -48,7 +48,7 @@ impl<B: Browser> Pilot<'_, B> {
             ),
             (Move::Type(_), _) if seen.is_secret => {
                 return Err(format!(
-                    "The {control} takes a secret, which comes only from MIMIC_SECRET_<NAME>."
+                    "The {control} takes a secret, which comes only from `MIMIC_SECRET_<NAME>`."
                 ));
             }
             (Move::Type(text), Kind::Text) => {

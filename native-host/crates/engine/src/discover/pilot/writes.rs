@@ -26,7 +26,7 @@ pub struct Opening {
 
 /// Something that the page tried, and that waits for approval.
 pub struct Held {
-    /// Such as "sends POST /orders".
+    /// Such as "sends `POST /orders`".
     pub what: String,
     pub hazards: Vec<Hazard>,
 }
@@ -61,7 +61,7 @@ impl<B: Browser> Pilot<'_, B> {
                 && self.tab.gate.unasked.iter().any(|other| route::same_kind(other, &stopped.request))
         };
         let sends = stopped.iter().filter(|stopped| !is_unprompted(stopped)).map(|stopped| Held {
-            what: format!("sends {}", describe(&stopped.request)),
+            what: format!("sends `{}`", describe(&stopped.request)),
             hazards: Vec::from_iter(stopped.hazard),
         });
         let mut held: Vec<Held> = sends.collect();
