@@ -130,8 +130,8 @@ pub fn witness(event: &Event) {
         }
         _ => return,
     };
-    let names = if pressed.is_some() { names_entered(&target) } else { Vec::new() };
-    emit(&PageEvent::Did { deed, pressed, names });
+    let entered = if pressed.is_some() { names_entered(&target) } else { Vec::new() };
+    emit(&PageEvent::Did { deed, pressed, names: entered });
 }
 
 fn names_entered(pressed: &Element) -> Vec<NameDigest> {
