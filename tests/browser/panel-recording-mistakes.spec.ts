@@ -2,8 +2,18 @@
 
 import type { Page } from "@playwright/test";
 import { Hands } from "../faults/hands.ts";
-import { attribute, emptyInputs, layout, say, scriptedForm } from "../faults/html.ts";
-import { json, serve } from "../faults/site.ts";
+import {
+  attribute,
+  emptyInputs,
+  inputs,
+  layout,
+  maskedInput,
+  postedForm,
+  say,
+  scriptedForm,
+  status,
+} from "../faults/html.ts";
+import { json, redirect, serve } from "../faults/site.ts";
 import { ENGLISH } from "../faults/wording.ts";
 import { expect, test } from "../rig/fixtures.ts";
 import type { Home } from "../rig/home.ts";
@@ -157,7 +167,7 @@ test("no row is done while the save is missing, and adding it again asks for a r
   await panel.finished();
   expect(stored).toEqual(["/ Ann Lee,,", "/ Bob Ray,Rome,", "/ Cy Young,Bern,"]);
   await expect(panel.rows).toHaveText([
-    /not as step 2 does it now/,
+    /Put "Town" right on the site/,
     /Already done by the demonstration\./,
     /Done/,
   ]);
@@ -172,4 +182,59 @@ test("someone who saves a finished row again while adding a step is told", async
   await record("Recording a missing step", () => hands.submit({ Name: "Ann Lee", Town: "Oslo" }, "Save"));
   expect(stored).toEqual(["/ Ann Lee,,", "/ Ann Lee,Oslo,"]);
   await expect(panel.page.getByText("Row 2 was done before, and you have saved it again.")).toBeVisible();
+});
+
+test("a mistyped cell, a sign-in and a refusal are put right in an app that posts every form to one address", async ({
+  home,
+}) => {
+  const stored: string[] = [];
+  let isSignedIn = true;
+  const signInForm = postedForm(
+    { ...ENGLISH, save: "Sign in" },
+    inputs({ User: "" }) + maskedInput("Password"),
+  );
+  const refusal = `<p class="error">Ceiling is invalid <span hidden>INSERT INTO guests</span><script>0 + 0</script></p>
+    <p class="error">Ceiling</p>`;
+  const answer: Parameters<typeof serve>[1]["answer"] = ({ path, fields }) => {
+    if (fields?.User) isSignedIn = true;
+    if (fields?.User) return redirect(path);
+    if (!isSignedIn) return signInForm;
+    if (!fields) return postedForm(ENGLISH, emptyInputs("Name", "Ceiling"));
+    if (fields.Ceiling === "lots") return postedForm(ENGLISH, refusal + inputs(fields));
+    stored.push(`${fields.Name} ${fields.Ceiling}`);
+    return status(ENGLISH.saved);
+  };
+  const url = await serve(home.rig, { answer }, (html) => layout(ENGLISH, html));
+  const { page, panel } = await (await home.startBrowser()).person({ panel: true });
+  const hands = new Hands(page);
+  const sheet = home.rig.sheet(
+    rowsOf(["Name", "Limit"], ["Ann Lee", "750"], ["Bob Ray", "820"], ["Cy Young", "lots"]),
+  );
+  await narrow(panel);
+  await page.goto(`${url}/lists/1024`);
+  await panel.record(sheet);
+  await hands.submit({ Name: "Ann Lee", Ceiling: "570" }, "Save");
+  await panel.save("Guests");
+
+  const question = panel.page.getByText("the same record or list as yours");
+  await expect(question).toBeVisible();
+  await inspect(panel, "same-record");
+  // Versions are dated to the second.
+  await panel.page.waitForTimeout(1000);
+  await panel.button("Change step 2").click();
+  await panel.page.getByLabel("Where the value comes from").selectOption("The column Limit");
+  await panel.button("Apply").click();
+  await expect(question).toBeHidden();
+  await panel.page.getByText("Rehearsing another row").waitFor({ state: "hidden" });
+
+  isSignedIn = false;
+  await panel.setUp(sheet);
+  await panel.button("Run").click();
+  await expect(panel.region("Question")).toContainText(/sign in/i);
+  await hands.submit({ User: "ada", Password: "open-sesame-9" }, "Sign in");
+  await panel.finished();
+  expect(stored).toEqual(["Ann Lee 570", "Bob Ray 820"]);
+  await expect(panel.rows).toHaveText([/Put "Ceiling" right/, /Done/, /refused it: Ceiling is invalid$/]);
+  await panel.select(4);
+  await expect(panel.button("Correct Limit")).toBeVisible();
 });

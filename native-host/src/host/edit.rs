@@ -27,7 +27,7 @@ fn answer_in_words(decision: &Decision) -> String {
         Decision::Dates { input, .. } => format!("how the dates of {input} are written"),
         Decision::HeldRows { .. } => "which rows are done".to_owned(),
         Decision::Conflict { .. } => "which edit stands".to_owned(),
-        Decision::SameRecord { is_meant: true } => "every row changes the same record".to_owned(),
+        Decision::SameRecord { is_meant: true } => "every row goes to the same record or list".to_owned(),
         Decision::SameRecord { is_meant: false } => "each row has its own record".to_owned(),
     }
 }

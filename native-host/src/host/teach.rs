@@ -360,8 +360,8 @@ fn earlier_rows(earlier: &Workflow, now: &Workflow) -> Option<String> {
         (true, true) => None,
         (true, false) => Some(format!("It no longer uses {old}. Rows that were already done stay done.")),
         (false, true) => Some(format!(
-            "It now also uses {new}. Rows that were already done stay done, unless their sheet had other \
-             values there."
+            "It now also uses {new}. Rows that were already done stay done, as long as you don't change \
+             their cells."
         )),
         (false, false) => Some(format!(
             "It now uses {new} in place of {old}. Rows that were done from a sheet without {new} can't be \

@@ -84,6 +84,25 @@ fn what_only_leads_up_to_a_step_that_is_recorded_again_is_not_added() {
 }
 
 #[test]
+fn the_way_to_a_step_may_begin_halfway_and_pass_over_fields() {
+    for is_added in [false, true] {
+        let machine = Machine::taught();
+        let person = Person::default().presses("Guests").presses("New").types("Name", "Ann Lee");
+        let fields = [("name", "Ann Lee"), ("note", "Oslo")];
+        teach(&machine, NAME, SHEET, None, person.types("Note", "Oslo").saves(&fields));
+        let again = Person::default().presses("New").types("Town", "Oslo");
+        if is_added {
+            insert(&machine, 4, again).unwrap();
+        } else {
+            teach(&machine, NAME, SHEET, Some(4), again);
+        }
+        let steps = steps(&machine);
+        assert_eq!(steps.len(), 5 + usize::from(is_added), "{steps:?}");
+        assert_eq!(steps[steps.len() - 2], "Type {Town} into Town");
+    }
+}
+
+#[test]
 fn a_missing_step_goes_where_it_was_shown_and_nothing_is_added_twice() {
     let machine = taught();
     insert(

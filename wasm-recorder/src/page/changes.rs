@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use js_sys::{Array, Function, Promise};
 use mimic_shared::protocol::page::PageEvent;
-use mimic_shared::text::{clip, holds_any};
+use mimic_shared::text::{clip, holds_any, tidy};
 use mimic_shared::trace::{Text, Tone};
 use mimic_shared::wording;
 use wasm_bindgen::prelude::*;
@@ -174,6 +174,8 @@ fn message(element: &Element) -> Option<Text> {
         }
         None => Tone::Plain,
     };
+    // An error is quoted to the person, so it leaves out scripts and what is folded away.
+    let text = if matches!(tone, Tone::Invalid | Tone::Error) { tidy(&state::text(element)) } else { text };
     (!text.is_empty() && dom::visible(element)).then(|| Text { text: clip(&text, MAX_MESSAGE), tone })
 }
 

@@ -65,7 +65,7 @@ function headline(feed: Feed): string {
   if (feed.running) return t("running_in_another_browser");
   if (feed.rehearsed > 0) return t("rehearsal_finished");
   if (feed.trial && feed.unreached > 0) return t("trial_finished");
-  if (feed.hasRest) return t("stopped_early");
+  if (feed.hasRest) return t("not_finished");
   if (feed.needingAttention > 0) return plural("rows_need_you", feed.needingAttention);
   return feed.undone > 0 ? t("undone") : t("finished");
 }

@@ -31,6 +31,7 @@ export function ReadinessCard({ readiness, onShow }: Props) {
         <Notice tone="warning">
           <p>{t("mimic_rehearsed_row_and_couldnt", String(readiness.line), readiness.label)}</p>
           <HostText text={readiness.message} />
+          <p>{t("if_a_cell_is_wrong")}</p>
           <ShowRow onShow={() => onShow(readiness.line, readiness.label)} />
         </Notice>
       );

@@ -7,6 +7,7 @@ use mimic_shared::control::Kind;
 use mimic_shared::protocol::browser::FrameAddress;
 use mimic_shared::protocol::page::State;
 use mimic_shared::record::{self, KeyField};
+use mimic_shared::request::decode_segment;
 use mimic_shared::request::{Request, split_url};
 use mimic_shared::template::{Part, Template};
 use mimic_shared::text::{clip, has_digit};
@@ -58,8 +59,7 @@ impl Draft {
         let template = self.binder.row.link(url).unwrap_or_else(|| telling.address(path));
         let template = self.binder.calendar.dated(&mut self.workflow, &template);
         let template = self.with_ids(&template, from);
-        if template
-            .wording()
+        if decode_segment(&template.wording())
             .split(['?', '/', '=', '&', ' '])
             .any(|piece| has_digit(piece) && route::pattern(piece, |_| false) == "*")
         {

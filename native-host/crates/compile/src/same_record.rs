@@ -19,10 +19,19 @@ pub fn doubt(workflow: &mut Workflow, sheet: &Sheet, picks_one: bool) {
     let Some(pinned) = workflow.notes.iter().find(|note| note.kind == NoteKind::Pinned) else { return };
     if picks_one || workflow.saves_to_record(0) {
         let message = format!(
-            "Every row would change the record that you changed, because nothing that you typed or clicked shows \
-             the row's {column}. Is that what you want?"
+            "Every row would go to the same record or list as yours, because nothing that you typed or clicked shows \
+             the row's {column}. Is that what you want? If you mistyped or forgot the {column}, correct the steps \
+             instead."
         );
         workflow.notes.push(Note { kind: NoteKind::SameRecord, step: pinned.step, message });
+    }
+}
+
+/// Drops the question once an edit has given every column a use.
+pub fn reconsider(workflow: &mut Workflow) {
+    let may_name_record = |note: &Note| matches!(note.kind, NoteKind::UnusedColumn | NoteKind::NoRowFits);
+    if !workflow.notes.iter().any(may_name_record) {
+        workflow.notes.retain(|note| note.kind != NoteKind::SameRecord);
     }
 }
 

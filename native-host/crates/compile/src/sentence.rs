@@ -237,10 +237,15 @@ impl Sentence {
         self
     }
 
-    fn control(self, Target { control, line, .. }: &Target) -> Self {
+    fn control(self, Target { control, line, records, .. }: &Target) -> Self {
         let says_nothing = control.name.wording().is_empty() && !control.name.is_bound();
         if says_nothing && !control.attribute(CAPTION).is_empty() {
             return self.text(control.attribute(CAPTION));
+        }
+        // Its name is the record's own text.
+        if says_nothing && control.name.as_text().is_none() && !control.name.is_empty() && !records.is_empty()
+        {
+            return self.text(if control.role == "link" { "its link" } else { "it" });
         }
         if !control.name.is_empty() {
             return self.value(&control.name);

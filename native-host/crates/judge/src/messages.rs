@@ -81,7 +81,10 @@ impl<'a> Messages<'a> {
         complaints.dedup_by(|a, b| a.text == b.text);
         let tones = [Tone::Invalid, Tone::Error, Tone::Warning, Tone::Notice];
         let tone = tones.into_iter().find(|tone| complaints.iter().any(|text| text.tone == *tone))?;
-        let quoted: Vec<&str> = complaints.iter().take(MAX_QUOTED).map(|text| text.text.as_str()).collect();
+        let texts = || complaints.iter().map(|text| text.text.as_str());
+        // A form may mark the label of the field that its message names.
+        let is_part = |own: &str| texts().any(|other| other != own && other.contains(own));
+        let quoted: Vec<&str> = texts().filter(|text| !is_part(text)).take(MAX_QUOTED).collect();
         Some(Text { text: quoted.join(" "), tone })
     }
 

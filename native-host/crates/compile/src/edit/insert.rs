@@ -5,11 +5,12 @@ use mimic_shared::workflow::{StepId, Workflow};
 
 use super::another::correspond;
 use super::guard::hold_until_save;
+use super::replace::drop_lead_up;
 use super::values::{renote, tidy_up};
 use crate::{Demonstration, amounts, dates, shown};
 
 pub fn insert(workflow: &mut Workflow, place: usize, recording: &Demonstration) -> Result<()> {
-    let (shown, row) = shown::instead(&recording.trace, workflow, None, recording.sheet.as_ref())?;
+    let (mut shown, row) = shown::instead(&recording.trace, workflow, None, recording.sheet.as_ref())?;
     if shown.steps.is_empty() {
         bail!("{}", shown.why_empty());
     }
@@ -19,6 +20,7 @@ pub fn insert(workflow: &mut Workflow, place: usize, recording: &Demonstration) 
         "Mimic can't match what you did with the steps that it has, and would add them twice. Discard this recording, \
          and go the same way as the first time."
     );
+    drop_lead_up(&workflow.steps[..place], &mut shown.steps);
     let known = workflow.inputs.len();
     let added = place..place + shown.steps.len();
     shown.put_before(workflow, place);

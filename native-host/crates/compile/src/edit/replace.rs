@@ -21,12 +21,11 @@ pub fn needs_lead_up(step: &Step) -> bool {
         )
 }
 
-/// How many of the `shown` steps only repeat the last of the `earlier` ones, to get to the step.
-fn lead_up(earlier: &[Step], shown: &[Step]) -> usize {
-    let repeats = |count: &usize| {
-        earlier[earlier.len() - count..].iter().zip(shown).all(|(own, again)| correspond(own, again))
-    };
-    (1..shown.len().min(earlier.len() + 1)).rfind(repeats).unwrap_or(0)
+/// Drops the first of the `shown` steps while they only repeat some of the `earlier` ones, to get to the place.
+pub(super) fn drop_lead_up(earlier: &[Step], shown: &mut Vec<Step>) {
+    let (mut earlier, before_last) = (earlier.iter(), shown.len().saturating_sub(1));
+    let repeats = shown[..before_last].iter().take_while(|again| earlier.any(|own| correspond(own, again)));
+    shown.drain(..repeats.count());
 }
 
 /// The last new step takes over the old one's id, and with it its part in later writes. `task` is the
@@ -44,7 +43,7 @@ pub fn replace(
     );
     let mut shown = crate::shown::instead(&again.trace, workflow, Some(number - 1), again.sheet.as_ref())?.0;
     let (place, mut old) = (number - 1, workflow.steps[number - 1].clone());
-    shown.steps.drain(..lead_up(&workflow.steps[..place], &shown.steps));
+    drop_lead_up(&workflow.steps[..place], &mut shown.steps);
     let Some(last) = shown.steps.last().map(|step| step.id) else { bail!("{}", shown.why_empty()) };
     let fresh = next_id(workflow);
     shown.renumber(|id| if id == last { old.id } else { id + fresh });

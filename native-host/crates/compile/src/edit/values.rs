@@ -168,6 +168,7 @@ pub(super) fn tidy_up(workflow: &mut Workflow) {
         note.kind != NoteKind::NoCheck && note.step.is_none_or(|id| steps.iter().any(|step| step.id == id))
     });
     workflow.notes.extend(crate::no_check(workflow));
+    crate::same_record::reconsider(workflow);
 }
 
 /// Says again whether every row gets the same from the step.

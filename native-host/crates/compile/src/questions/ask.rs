@@ -257,7 +257,7 @@ pub fn about(workflow: &Workflow, doubt: &Doubt, lines: &[&Line]) -> OpenQuestio
             let place =
                 workflow.steps.iter().position(|step| Some(step.id) == note.and_then(|note| note.step));
             let options =
-                [("Yes, all rows change that one record", true), ("No, each row has its own record", false)]
+                [("Yes, the same one for all rows", true), ("No, each row has its own record", false)]
                     .map(|(text, is_meant)| choice(text.to_owned(), Decision::SameRecord { is_meant }));
             question(
                 "record".to_owned(),

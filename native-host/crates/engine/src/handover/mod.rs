@@ -276,8 +276,8 @@ impl Person {
                     }
                 }
                 _ => {
-                    let has_saved =
-                        question.cause != Need::Pause && !by_hand::sent_since(row, mark).is_empty();
+                    let has_saved = question.cause != Need::Pause
+                        && !by_hand::sent_since(row, mark, question.cause).is_empty();
                     if is_busy || !(has_saved || is_way_clear(row, step, until).await?) {
                         last_unclear = Instant::now();
                     }

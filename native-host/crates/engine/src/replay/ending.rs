@@ -2,7 +2,7 @@
 
 use mimic_judge::class::RequestClass;
 use mimic_shared::run::{Evidence, Reason, RowResult, Status};
-use mimic_shared::text::has_phrase;
+use mimic_shared::text::words;
 use mimic_shared::workflow::{Condition, Step, Workflow};
 
 use super::{Progress, Replay};
@@ -64,6 +64,14 @@ fn is_its_own_cause(stop: &Stop) -> bool {
 /// Whether the task ends by filling in a field, and has saved and kept nothing.
 fn leaves_form_unsaved(workflow: &Workflow) -> bool {
     workflow.steps.last().is_some_and(Step::is_field) && !workflow.steps.iter().any(Step::has_result)
+}
+
+/// Of inputs with a phrase each, the one whose phrase comes first in `said`.
+fn first_mentioned<'a>(said: &str, phrases: impl Iterator<Item = (&'a str, String)>) -> Option<&'a str> {
+    let said = words(said);
+    let place = |phrase: Vec<String>| said.windows(phrase.len().max(1)).position(|run| run == phrase);
+    let mentioned = phrases.filter_map(|(input, phrase)| Some((place(words(&phrase))?, input)));
+    mentioned.min_by_key(|(place, _)| *place).map(|(_, input)| input)
 }
 
 impl<B: Browser> Replay<'_, B> {
@@ -186,11 +194,14 @@ impl<B: Browser> Replay<'_, B> {
                 cells().find(|(_, own)| *own == cell).map(|(input, _)| input.as_str())
             }
             Stop::Refused(Refused::Said(said)) => {
-                let is_named = |words: &str| !words.is_empty() && has_phrase(said, words);
-                let named = cells()
-                    .find(|(input, _)| is_named(input))
-                    .or_else(|| cells().find(|(_, cell)| is_named(cell)));
-                named.map(|(input, _)| input.as_str())
+                let labelled =
+                    self.row.plan.steps().iter().filter(|step| step.is_field()).filter_map(|step| {
+                        Some((step.action.inputs().next()?, step.action.target()?.control.label()))
+                    });
+                let named = cells().map(|(input, _)| (input.as_str(), input.clone()));
+                first_mentioned(said, labelled.chain(named)).or_else(|| {
+                    first_mentioned(said, cells().map(|(input, cell)| (input.as_str(), cell.clone())))
+                })
             }
             Stop::InvalidInput(invalid) => invalid.input(),
             Stop::RecordMissing(_)

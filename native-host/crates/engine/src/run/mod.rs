@@ -3,6 +3,7 @@
 
 pub mod context;
 pub mod events;
+mod outdated;
 mod overlap;
 mod passing;
 mod rehearsal;

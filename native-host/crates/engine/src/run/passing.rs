@@ -1,10 +1,10 @@
 //! The results of the rows that a run passes over, because of what was done before.
 
 use mimic_shared::run::{Likeness, Reason, RowResult, Status};
-use mimic_shared::workflow::Step;
-use mimic_store::{BY_DEMONSTRATION, BY_SHARD, BY_TABLE, Reversal, Standing};
+use mimic_store::{BY_SHARD, BY_TABLE, Reversal, Standing};
 
 use super::context::RunContext;
+use super::outdated;
 use crate::stop::{Repeat, Unconfirmed};
 
 /// `None` for a row that is to be run.
@@ -33,9 +33,9 @@ pub fn result(run: &RunContext, row: usize) -> Option<RowResult> {
                     "Already done by {by}, which spelled its {} another way. Check that on the site.",
                     typo.columns.concat()
                 ),
-                None => match step_not_demonstrated(run, row) {
-                    Some(step) => format!(
-                        "Already done by {by}, but not as step {step} does it now. Put that right on the site."
+                None => match outdated::fields(run, row) {
+                    Some(fields) => format!(
+                        "Already done by {by}, but the steps have changed since. Put {fields} right on the site."
                     ),
                     None => format!("Already done by {by}."),
                 },
@@ -48,24 +48,6 @@ pub fn result(run: &RunContext, row: usize) -> Option<RowResult> {
         Standing::Uncertain { run, row } => uncertain(Unconfirmed::EarlierRun { run: run.to_string(), row }),
         Standing::UncertainElsewhere => uncertain(Unconfirmed::Elsewhere { run: run.id().to_owned(), row }),
     })
-}
-
-/// For a row that a demonstration did, a step that now enters something for it which none did then. It counts from 1.
-pub fn step_not_demonstrated(run: &RunContext, row: usize) -> Option<usize> {
-    if !matches!(run.journal.standing(row), Standing::Done { by } if &*by == BY_DEMONSTRATION) {
-        return None;
-    }
-    let (then, values) =
-        (run.journal.workflow_when_finished(row).ok()??, run.job().rows[row - 1].to_values());
-    let entered =
-        |step: &Step| step.action.values().iter().map(|value| value.fill(&values).ok()).collect::<Vec<_>>();
-    // What this row's cells can't fill in is unknown, and may have been anything.
-    let earlier: Vec<String> =
-        then.steps.iter().filter(|step| step.is_field()).flat_map(entered).collect::<Option<_>>()?;
-    let is_new = |text: &String| !text.trim().is_empty() && !earlier.contains(text);
-    let enters_new =
-        |step: &Step| step.is_field() && step.when.is_empty() && entered(step).iter().flatten().any(is_new);
-    run.workflow().steps.iter().position(enters_new).map(|place| place + 1)
 }
 
 /// Adds what the run that did the row kept, so that the results are whole.

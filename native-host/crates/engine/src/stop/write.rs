@@ -83,7 +83,7 @@ pub enum Unconfirmed {
     #[error("The site may have taken only a part of it.{}", quoted(.0.as_ref()))]
     Partial(Option<String>),
     #[error(
-        "Run {run} may have written this row. Look at the site, then settle it: `mimic settle {run} {row} done` or `todo`."
+        "An earlier run may have written this row. Look at the site, then settle it: `mimic settle {run} {row} done` or `todo`."
     )]
     EarlierRun { run: String, row: usize },
     #[error(
