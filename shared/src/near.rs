@@ -27,7 +27,7 @@ fn pairs(text: &str) -> Vec<(char, char)> {
 }
 
 /// The share of their pairs of letters that two texts have in common, in per cent.
-fn likeness(one: &str, other: &str) -> u32 {
+pub fn likeness(one: &str, other: &str) -> u32 {
     let (own, mut others) = (pairs(one), pairs(other));
     let all = own.len() + others.len();
     let common = own

@@ -145,6 +145,9 @@ pub struct RowResult {
     /// Whether that outcome stopped the batch, and leaves the row to do.
     #[serde(default, skip_serializing_if = "is_default")]
     pub to_do: bool,
+    /// Whether it is skipped as demonstrated, though the steps would now enter something else for it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub outdated: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub message: String,
     /// For an uncertain row, the writes that went out. For a rehearsal, the one that would.
@@ -341,6 +344,7 @@ impl RowResult {
             reason: None,
             outcome: None,
             to_do: false,
+            outdated: false,
             message: String::new(),
             writes: Vec::new(),
             near: Vec::new(),

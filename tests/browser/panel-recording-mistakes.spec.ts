@@ -167,7 +167,7 @@ test("no row is done while the save is missing, and adding it again asks for a r
   await panel.finished();
   expect(stored).toEqual(["/ Ann Lee,,", "/ Bob Ray,Rome,", "/ Cy Young,Bern,"]);
   await expect(panel.rows).toHaveText([
-    /Put "Town" right on the site/,
+    /On the site, enter "Oslo" in "Town"\./,
     /Already done by the demonstration\./,
     /Done/,
   ]);
@@ -234,7 +234,20 @@ test("a mistyped cell, a sign-in and a refusal are put right in an app that post
   await hands.submit({ User: "ada", Password: "open-sesame-9" }, "Sign in");
   await panel.finished();
   expect(stored).toEqual(["Ann Lee 570", "Bob Ray 820"]);
-  await expect(panel.rows).toHaveText([/Put "Ceiling" right/, /Done/, /refused it: Ceiling is invalid$/]);
+  await expect(panel.rows).toHaveText([
+    /Needs a fix.*enter "750" in "Ceiling"\./,
+    /Done/,
+    /refused it: Ceiling is invalid$/,
+  ]);
   await panel.select(4);
-  await expect(panel.button("Correct Limit")).toBeVisible();
+  await panel.button("Correct Limit").click();
+  await panel.page.keyboard.type("930\n");
+  await panel.button("Try this row again").click();
+  await expect(panel.row(4)).toContainText("Done");
+  await expect(panel.progress).toContainText("1 row needs you");
+  await panel.select(2);
+  await inspect(panel, "outdated-row");
+  await panel.button("I have fixed it on the site").click();
+  await expect(panel.progress).toContainText("Finished");
+  expect(stored).toEqual(["Ann Lee 570", "Bob Ray 820", "Cy Young 930"]);
 });

@@ -49,7 +49,7 @@ export function isTroubled({ status, reason }: RowResult): boolean {
 }
 
 export function needsAttention(row?: RowResult): boolean {
-  return row !== undefined && (isTroubled(row) || isCorrected(row));
+  return row !== undefined && (isTroubled(row) || isCorrected(row) || !!row.outdated);
 }
 
 export function statusOf(row: RowResult): string {
@@ -58,7 +58,7 @@ export function statusOf(row: RowResult): string {
     case "done":
       return t("done");
     case "skipped":
-      return t("skipped");
+      return row.outdated ? t("needs_a_fix") : t("skipped");
     case "uncertain":
       return t("maybe_saved");
     case "outcome":
@@ -66,6 +66,12 @@ export function statusOf(row: RowResult): string {
     case "halted":
       return (row.reason && UNTROUBLED[row.reason]) ?? t("not_done");
   }
+}
+
+/** The class that colours its status. */
+export function toneOf(row: RowResult): string {
+  if (row.outdated) return "uncertain";
+  return row.status === "halted" && !isTroubled(row) ? "" : row.status;
 }
 
 export function whatHappened(row: RowResult): string {

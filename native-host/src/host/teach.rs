@@ -45,6 +45,8 @@ pub struct Taught {
     earlier: Option<Workflow>,
     values: Values,
     lines: Vec<Values>,
+    /// The demonstrated row's number in its sheet.
+    line: usize,
     wrote: bool,
     messages: Vec<String>,
     adviser: Option<Box<Adviser>>,
@@ -153,7 +155,13 @@ impl Lesson {
             .zip(row)
             .filter(|_| wrote)
             .and_then(|(base, row)| self.saved_again(store, base, row));
-        let messages = self.which_row(row).into_iter().chain(again).chain(messages).collect();
+        // A step that is recorded by itself does no row.
+        let messages = self
+            .which_row(row.filter(|_| wrote || !revises))
+            .into_iter()
+            .chain(again)
+            .chain(messages)
+            .collect();
         for values in lines.iter_mut().chain([&mut values, &mut seen.row]) {
             values.retain(|column, _| !secrets::is_secret_column(&workflow, column));
         }
@@ -164,11 +172,12 @@ impl Lesson {
             store.library().teach_by(&self.name, workflow, kept.as_ref().ok(), self.unproven)?
         };
         let messages = with_news(messages, &change, &saved.version.workflow, kept.err());
+        let line = self.sheet().zip(row).map_or(1, |(sheet, row)| sheet.rows[row].line);
         let adviser = self
             .model
             .filter(|_| !self.check && !revises)
             .map(|model| Box::new(Adviser::new(model, &saved, seen, &self.secret_cells)));
-        let mut taught = Taught { saved, earlier, values, lines, wrote, messages, adviser };
+        let mut taught = Taught { saved, earlier, values, lines, line, wrote, messages, adviser };
         taught.mark_row(store);
         Ok(taught)
     }
@@ -329,6 +338,7 @@ impl Taught {
                 &self.saved.id,
                 start_origin(workflow),
                 lines,
+                self.line,
                 &inputs(workflow),
             )
         {

@@ -94,6 +94,17 @@ function Remedies({ feed, row, source, columns, canRun, onCorrect, onShow }: Pro
     );
   }
 
+  if (row.outdated) {
+    return (
+      <div class="line wrap">
+        <button type="button" class="primary grow" onClick={() => settle(true)}>
+          {t("i_have_fixed_it_there")}
+        </button>
+        <Problem text={action.problem} />
+      </div>
+    );
+  }
+
   const open = columns.filter(({ input }, place) => input && source.cells[place] !== null);
   const suspect = open.find(({ input }) => input === row.input);
   const input = (suspect ?? open[0])?.input;

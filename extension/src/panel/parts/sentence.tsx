@@ -1,4 +1,5 @@
 import type { ReviewStep, Template } from "../../protocol.ts";
+import { piecesOf } from "./text-editor.tsx";
 
 /** A template, with its inputs as chips. `values` are the words for each. */
 export function Sentence({ template, values }: { template: Template; values: string[] }) {
@@ -17,6 +18,19 @@ export function Sentence({ template, values }: { template: Template; values: str
       })}
     </p>
   );
+}
+
+/** A text that names its inputs in braces, with those as chips. */
+export function WithChips({ text }: { text: string }) {
+  const show = (piece: string, place: number) =>
+    place % 2 === 0 ? (
+      piece
+    ) : (
+      <span key={place} class="chip">
+        {piece}
+      </span>
+    );
+  return <span>{piecesOf(text).map(show)}</span>;
 }
 
 export function plainly({ sentence, values }: ReviewStep): string {

@@ -2,7 +2,7 @@ import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Grid, GridRow } from "../../protocol.ts";
 import { t } from "../../text.ts";
 import type { Feed } from "../feed.ts";
-import { isTroubled, statusOf, whatHappened } from "../row-wording.ts";
+import { isTroubled, statusOf, toneOf, whatHappened } from "../row-wording.ts";
 import { plainPart } from "./host-text.tsx";
 
 /** In pixels, as in grid.css. Only the rows in view are in the document, however long the sheet is. */
@@ -100,13 +100,7 @@ export function SheetGrid({ feed, grid, order, selection, canCorrect, onSelect, 
         <th scope="row" {...cell(0)}>
           {source?.line}
         </th>
-        <td {...cell(1)}>
-          {result && (
-            <span class={`tag ${result.status === "halted" && !isTroubled(result) ? "" : result.status}`}>
-              {statusOf(result)}
-            </span>
-          )}
-        </td>
+        <td {...cell(1)}>{result && <span class={`tag ${toneOf(result)}`}>{statusOf(result)}</span>}</td>
         {columns.map(({ name, input, place }, column) => (
           <td
             key={name}

@@ -6,7 +6,7 @@ import { IconButton } from "./icon-button.tsx";
 import { PartPicker } from "./part-picker.tsx";
 
 /** Text at the even places, and the names of cells between. The program's own form has those in braces. */
-function read(template: string): string[] {
+export function piecesOf(template: string): string[] {
   const pieces = [""];
   for (const [token, name] of template.matchAll(/\{\{|\{([^}]*)\}|[^{]+|\{/g)) {
     if (name === undefined) pieces[pieces.length - 1] += token === "{{" ? "{" : token;
@@ -23,7 +23,7 @@ export function written(pieces: string[]): string {
 
 /** The name of the cell, if the template is that and nothing else. */
 export function soleCell(template: string): string | undefined {
-  const [before, name, after, ...more] = read(template);
+  const [before, name, after, ...more] = piecesOf(template);
   return before === "" && after === "" && more.length === 0 ? name : undefined;
 }
 
@@ -39,7 +39,7 @@ type Props = Cells & {
 
 /** Edits a text that has cells in it. */
 export function TextEditor({ name, label, template, ...cells }: Props) {
-  const [pieces, setPieces] = useState(() => read(template));
+  const [pieces, setPieces] = useState(() => piecesOf(template));
   const caret = useRef<{ piece: number; at: number } | undefined>(undefined);
   const change = (from: number, count: number, ...now: string[]): void =>
     setPieces(pieces.toSpliced(from, count, ...now));

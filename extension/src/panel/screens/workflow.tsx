@@ -33,6 +33,7 @@ import { RunHistory } from "../parts/run-history.tsx";
 import { Savings } from "../parts/savings.tsx";
 import { Schedules } from "../parts/schedules.tsx";
 import { Screen } from "../parts/screen.tsx";
+import { WithChips } from "../parts/sentence.tsx";
 import { AddStep, Notes, Steps } from "../parts/steps.tsx";
 import { Tabs } from "../parts/tabs.tsx";
 import { UnfinishedRun } from "../parts/unfinished-run.tsx";
@@ -317,7 +318,7 @@ function Task({ workflow, busy, action, onChange, onRecord, onRollback }: TaskPr
           <div class="card stack">
             <p class="with-icon">
               <ShieldCheck />
-              {workflow.check ?? noCheck?.message}
+              {workflow.check ? <WithChips text={workflow.check} /> : noCheck?.message}
             </p>
             {!workflow.check && (
               <button type="button" class="small" disabled={busy} onClick={() => record("check")}>

@@ -1,32 +1,28 @@
 //! A demonstrated row that the workflow, after an edit, would no longer enter as the person did.
 
-use mimic_compile::sentence::quoted;
 use mimic_shared::control::Control;
 use mimic_shared::template::Values;
+use mimic_shared::text::clip;
 use mimic_shared::workflow::{Target, Workflow};
 use mimic_store::{BY_DEMONSTRATION, Standing};
 
 use super::context::RunContext;
 
-/// For a row that a demonstration did, the fields that the workflow would now fill in differently, in quotes.
-pub fn fields(run: &RunContext, row: usize) -> Option<String> {
+/// For a row that a demonstration did, what the person must do on the site to make it as the steps now would.
+pub fn advice(run: &RunContext, row: usize) -> Option<String> {
     if !matches!(run.journal.standing(row), Standing::Done { by } if &*by == BY_DEMONSTRATION) {
         return None;
     }
     let (then, now) = (run.journal.workflow_when_finished(row).ok()??, run.workflow());
     let values = run.job().rows[row - 1].to_values();
     let (before, after) = (entries(&then, &values), entries(&now, &values));
-    let is_among = |others: &[Entry], entry: &Entry| others.iter().any(|other| other.may_be(entry));
-    let changed = after.iter().filter(|entry| !is_among(&before, entry));
-    let dropped = before.iter().filter(|entry| !is_among(&after, entry));
-    let mut labels: Vec<String> = Vec::new();
-    for entry in changed.chain(dropped).filter(|entry| entry.is_certain) {
-        let label = entry.target.control.label();
-        if !labels.contains(&label) {
-            labels.push(label);
-        }
-    }
-    (!labels.is_empty()).then(|| quoted(&labels))
+    let changed = after.iter().filter(|entry| !before.iter().any(|old| old.may_be(entry)));
+    let is_dropped = |old: &&Entry| !after.iter().any(|entry| entry.is_same_field(old));
+    let set = changed.filter_map(|entry| entry.advice("enter", "in"));
+    let all: Vec<String> = set
+        .chain(before.iter().filter(is_dropped).filter_map(|entry| entry.advice("take", "out of")))
+        .collect();
+    (!all.is_empty()).then(|| all.join(", and "))
 }
 
 /// A text that a step puts into a field.
@@ -34,18 +30,26 @@ struct Entry<'a> {
     target: &'a Target,
     /// `None` if the row's cells can't fill it in, so that it may be anything.
     text: Option<String>,
-    /// Whether every row takes the step, and this one has something for it.
-    is_certain: bool,
+    is_always_taken: bool,
 }
 
 impl Entry<'_> {
-    /// A healed control is the same field as before.
+    fn advice(&self, verb: &str, preposition: &str) -> Option<String> {
+        let text = self.text.as_ref().filter(|text| self.is_always_taken && !text.trim().is_empty())?;
+        Some(format!("{verb} \"{}\" {preposition} \"{}\"", clip(text, 60), self.target.control.label()))
+    }
+
     fn may_be(&self, other: &Entry) -> bool {
+        self.is_same_field(other)
+            && self.text.as_ref().zip(other.text.as_ref()).is_none_or(|(own, other)| own == other)
+    }
+
+    /// A healed control is the same field as before.
+    fn is_same_field(&self, other: &Entry) -> bool {
         let labels = |target: &Target| -> Vec<String> {
             std::iter::once(&target.control).chain(&target.alternatives).map(Control::label).collect()
         };
         labels(self.target).iter().any(|label| labels(other.target).contains(label))
-            && self.text.as_ref().zip(other.text.as_ref()).is_none_or(|(own, other)| own == other)
     }
 }
 
@@ -54,9 +58,7 @@ fn entries<'a>(workflow: &'a Workflow, values: &Values) -> Vec<Entry<'a>> {
     for step in workflow.steps.iter().filter(|step| step.is_field()) {
         let Some(target) = step.action.target() else { continue };
         for text in step.action.values().iter().map(|value| value.fill(values).ok()) {
-            let is_certain =
-                step.when.is_empty() && text.as_ref().is_some_and(|text| !text.trim().is_empty());
-            entries.push(Entry { target, text, is_certain });
+            entries.push(Entry { target, text, is_always_taken: step.when.is_empty() });
         }
     }
     entries

@@ -19,6 +19,11 @@ pub fn result(run: &RunContext, row: usize) -> Option<RowResult> {
         Some(Reversal::Impossible(why)) => return Some(Repeat::Irreversible(why.clone()).result(row)),
         Some(Reversal::Restore(_)) | None => {}
     }
+    if let Some(advice) = outdated::advice(run, row) {
+        let message =
+            format!("You did this row yourself, and the steps have changed since. On the site, {advice}.");
+        return Some(with_earlier_result(run, RowResult { outdated: true, ..skipped(message) }));
+    }
     Some(match run.journal.standing(row) {
         Standing::New | Standing::Changed => return None,
         Standing::Done { by } if &*by == BY_SHARD => skipped("It belongs to another shard.".to_owned()),
@@ -33,12 +38,7 @@ pub fn result(run: &RunContext, row: usize) -> Option<RowResult> {
                     "Already done by {by}, which spelled its {} another way. Check that on the site.",
                     typo.columns.concat()
                 ),
-                None => match outdated::fields(run, row) {
-                    Some(fields) => format!(
-                        "Already done by {by}, but the steps have changed since. Put {fields} right on the site."
-                    ),
-                    None => format!("Already done by {by}."),
-                },
+                None => format!("Already done by {by}."),
             }),
         ),
         Standing::Held => {

@@ -102,12 +102,6 @@ impl<'a, B: Browser> Worker<'a, B> {
                 continue;
             }
             let passed = passing::result(run, number);
-            if let Some(fields) = super::outdated::fields(run, number) {
-                let line = run.job().rows[number - 1].line;
-                self.events.warn_once(&format!(
-                    "You did row {line} yourself, and the steps have changed since. Put its {fields} right on the site."
-                ));
-            }
             if run.ended().is_none() && passed.is_none() {
                 self.await_turn().await.unwrap_or_else(|why| run.end(why));
             }

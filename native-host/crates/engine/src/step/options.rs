@@ -1,6 +1,9 @@
 //! Which options of a select a step chooses.
 
+use std::cmp::Reverse;
+
 use mimic_shared::control::Control;
+use mimic_shared::near::likeness;
 use mimic_shared::protocol::page::{Found, PageReply, PageRequest, State};
 use mimic_shared::template::{Template, Values};
 use mimic_shared::text::{clip, split_list};
@@ -124,9 +127,7 @@ fn only_match<'a>(
         // An empty cell is the option that says nothing, such as a row of dashes.
         fitting.extend(options.first().filter(|first| !first.contains(char::is_alphanumeric)));
     }
-    let offered = || {
-        clip(&options.iter().take(12).map(|label| format!("\"{label}\"")).collect::<Vec<_>>().join(", "), 300)
-    };
+    let offered = || listed(options, &template.show(values));
     Err(match (fitting.as_slice(), template.inputs().next()) {
         ([label], _) => return Ok(label),
         ([], Some(input)) if wanted.is_empty() => InvalidInput::Required {
@@ -168,5 +169,32 @@ mod tests {
     fn a_cell_is_split_for_a_list_box_unless_all_of_it_is_one_option() {
         assert_eq!(choose("blue, Red", true).as_deref(), Ok("Red|Blue"));
         assert_eq!(choose("Red, white", true).as_deref(), Ok("Red, white"));
+    }
+}
+
+/// A list's options for a message. Of a long one, those that are most like what was `wanted`.
+fn listed(options: &[String], wanted: &str) -> String {
+    const MOST: usize = 12;
+    let mut shown: Vec<&String> = options.iter().collect();
+    if shown.len() > MOST {
+        shown.sort_by_cached_key(|label| Reverse(likeness(label, wanted)));
+    }
+    let quoted: Vec<String> =
+        shown.iter().take(MOST).map(|label| format!("\"{}\"", clip(label, 40))).collect();
+    match options.len().saturating_sub(MOST) {
+        0 => quoted.join(", "),
+        more => format!("{} and {more} more", quoted.join(", ")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_long_list_is_quoted_from_its_likest_option_and_says_that_it_goes_on() {
+        let options: Vec<String> =
+            (0..20).map(|number| format!("user {number}")).chain(["dnovak".into()]).collect();
+        let listed = super::listed(&options, "dnovack");
+        assert!(listed.starts_with("\"dnovak\", ") && listed.ends_with(" and 9 more"), "{listed}");
+        assert_eq!(super::listed(&options[..2], "user 1!"), "\"user 0\", \"user 1\"");
     }
 }

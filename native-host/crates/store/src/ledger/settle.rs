@@ -83,15 +83,16 @@ impl Ledger<'_> {
         values: &Values,
         inputs: &[String],
     ) -> Result<()> {
-        self.demonstrated_lines(workflow_id, origin, std::slice::from_ref(values), inputs)
+        self.demonstrated_lines(workflow_id, origin, std::slice::from_ref(values), 1, inputs)
     }
 
-    /// As [`Self::demonstrated`], for the rows that make up one record.
+    /// As [`Self::demonstrated`], for the rows that make up one record. They begin at the sheet's `first_line`.
     pub fn demonstrated_lines(
         &self,
         workflow_id: &str,
         origin: &str,
         lines: &[Values],
+        first_line: usize,
         inputs: &[String],
     ) -> Result<()> {
         let saved = self.store.library().get(workflow_id)?;
@@ -113,8 +114,9 @@ impl Ledger<'_> {
             line_inputs: workflow.line_inputs().into_iter().map(str::to_owned).collect(),
             rows: lines
                 .iter()
-                .map(|values| JobRow {
-                    line: 1,
+                .zip(first_line..)
+                .map(|(values, line)| JobRow {
+                    line,
                     values: mimic_compile::dates::as_demonstrated(&workflow, values).into_iter().collect(),
                     group: Some(0),
                     ..JobRow::default()
