@@ -141,6 +141,21 @@ fn only_match<'a>(
     })
 }
 
+/// A list's options for a message. Of a long one, those that are most like what was `wanted`.
+fn listed(options: &[String], wanted: &str) -> String {
+    const MOST: usize = 12;
+    let mut shown: Vec<&String> = options.iter().collect();
+    if shown.len() > MOST {
+        shown.sort_by_cached_key(|label| Reverse(likeness(label, wanted)));
+    }
+    let quoted: Vec<String> =
+        shown.iter().take(MOST).map(|label| format!("\"{}\"", clip(label, 40))).collect();
+    match options.len().saturating_sub(MOST) {
+        0 => quoted.join(", "),
+        more => format!("{} and {more} more", quoted.join(", ")),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use mimic_shared::format::Format;
@@ -170,25 +185,7 @@ mod tests {
         assert_eq!(choose("blue, Red", true).as_deref(), Ok("Red|Blue"));
         assert_eq!(choose("Red, white", true).as_deref(), Ok("Red, white"));
     }
-}
 
-/// A list's options for a message. Of a long one, those that are most like what was `wanted`.
-fn listed(options: &[String], wanted: &str) -> String {
-    const MOST: usize = 12;
-    let mut shown: Vec<&String> = options.iter().collect();
-    if shown.len() > MOST {
-        shown.sort_by_cached_key(|label| Reverse(likeness(label, wanted)));
-    }
-    let quoted: Vec<String> =
-        shown.iter().take(MOST).map(|label| format!("\"{}\"", clip(label, 40))).collect();
-    match options.len().saturating_sub(MOST) {
-        0 => quoted.join(", "),
-        more => format!("{} and {more} more", quoted.join(", ")),
-    }
-}
-
-#[cfg(test)]
-mod tests {
     #[test]
     fn a_long_list_is_quoted_from_its_likest_option_and_says_that_it_goes_on() {
         let options: Vec<String> =
