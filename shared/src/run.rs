@@ -155,7 +155,7 @@ pub struct RowResult {
     pub writes: Vec<String>,
     /// For an uncertain row, what the site said in place of its confirmation.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub confirmation: Option<NewConfirmation>,
+    pub confirmation: Option<Box<NewConfirmation>>,
     /// For a missing record, the cells that named it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub wanted: Values,

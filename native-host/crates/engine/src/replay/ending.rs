@@ -236,7 +236,7 @@ impl<B: Browser> Replay<'_, B> {
             _ if !writes.is_empty() => RowResult {
                 writes,
                 outputs,
-                confirmation: stop.new_confirmation().cloned(),
+                confirmation: stop.new_confirmation().cloned().map(Box::new),
                 ..blank(Status::Uncertain)
             },
             Stop::Outcome { outcome, said, .. } => {

@@ -49,7 +49,7 @@ impl Ledger<'_> {
             self.store.library().revise(&job.workflow, Cause::Edited, reason, Vec::new(), |workflow| {
                 workflow.notes.retain(|note| note.kind != NoteKind::Unconfirmed);
             })?;
-        } else if let Some(NewConfirmation { step, message }) = &result.confirmation
+        } else if let Some(NewConfirmation { step, message }) = result.confirmation.as_deref()
             && let Ok(saved) = self.store.library().get(&job.workflow)
             && saved.version.workflow.steps.iter().any(|own| own.id == *step && !own.is_confirmed_by(message))
         {
