@@ -163,7 +163,7 @@ export const REACTIONS: Construct[] = [
     ...NOTE_TAKING,
     async demonstrate(page) {
       await type(page.getByLabel("Name"), NAMES[0]);
-      await page.frameLocator("iframe").locator("body[contenteditable]").click();
+      await page.frameLocator("iframe[title=Note]").locator("body[contenteditable]").click();
       await page.keyboard.type(NOTES[0]);
       await save(page);
     },
