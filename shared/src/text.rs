@@ -137,8 +137,13 @@ pub fn same_but_for_case(a: &str, b: &str) -> bool {
 
 /// Whether `text` has the words of `phrase`, whole and in this order.
 pub fn has_phrase(text: &str, phrase: &str) -> bool {
+    find_phrase(text, phrase).is_some()
+}
+
+/// How many words of `text` come before `phrase`.
+pub fn find_phrase(text: &str, phrase: &str) -> Option<usize> {
     let wanted = words(phrase);
-    !wanted.is_empty() && words(text).windows(wanted.len()).any(|run| run == wanted)
+    words(text).windows(wanted.len().max(1)).position(|run| run == wanted)
 }
 
 /// The share of their words that two labels have in common, from 0 to 1.

@@ -150,14 +150,15 @@ impl Lesson {
 
         let mut seen = proposals::Evidence::new(&compiled, self.sheet());
         let Compiled { mut workflow, mut values, row, mut lines, wrote, messages, .. } = compiled;
+        let line = self.sheet().zip(row).map(|(sheet, row)| sheet.rows[row].line);
         let again = base
             .as_ref()
-            .zip(row)
+            .zip(line)
             .filter(|_| wrote)
-            .and_then(|(base, row)| self.saved_again(store, base, row));
+            .and_then(|(base, line)| self.saved_again(store, base, line));
         // A step that is recorded by itself does no row.
         let messages = self
-            .which_row(row.filter(|_| wrote || !revises))
+            .which_row(line.filter(|_| wrote || !revises))
             .into_iter()
             .chain(again)
             .chain(messages)
@@ -172,7 +173,7 @@ impl Lesson {
             store.library().teach_by(&self.name, workflow, kept.as_ref().ok(), self.unproven)?
         };
         let messages = with_news(messages, &change, &saved.version.workflow, kept.err());
-        let line = self.sheet().zip(row).map_or(1, |(sheet, row)| sheet.rows[row].line);
+        let line = line.unwrap_or(1);
         let adviser = self
             .model
             .filter(|_| !self.check && !revises)
@@ -239,11 +240,10 @@ impl Lesson {
             .collect()
     }
 
-    /// Says so if the recording has saved a row, by its place from 0, that was done already.
-    fn saved_again(&self, store: &Store, base: &Saved, row: usize) -> Option<String> {
-        let (Opened { sheet, .. }, file) = self.sheet.as_ref()?;
+    /// Says so if the recording has saved a row that was done already.
+    fn saved_again(&self, store: &Store, base: &Saved, line: usize) -> Option<String> {
+        let (_, file) = self.sheet.as_ref()?;
         let job = job::build(base, &Rows::File { file: file.clone() }, &RunOptions::default()).ok()?;
-        let line = sheet.rows[row].line;
         let place = job.rows.iter().position(|own| own.line == line)?;
         matches!(store.ledger().survey(&job).ok()?.1[place], Standing::Done { .. }).then(|| {
             format!("Row {line} was done before, and you have saved it again. If the site now has it twice, remove one there.")
@@ -251,9 +251,8 @@ impl Lesson {
     }
 
     /// Says which row was demonstrated, unless the sheet is only the values that were typed for a discovery.
-    fn which_row(&self, row: Option<usize>) -> Option<String> {
-        let (Opened { sheet, .. }, file) = self.sheet.as_ref()?;
-        let line = sheet.rows[row?].line;
+    fn which_row(&self, line: Option<usize>) -> Option<String> {
+        let (line, (_, file)) = line.zip(self.sheet.as_ref())?;
         let is_typed = self.unproven.is_some() && file.name == super::discovery_session::VALUES;
         (!is_typed)
             .then(|| format!("You demonstrated row {line} of the sheet, counting as a spreadsheet does."))
@@ -334,7 +333,7 @@ impl Taught {
         let workflow = &self.saved.version.workflow;
         let lines = if self.lines.is_empty() { std::slice::from_ref(&self.values) } else { &self.lines };
         if self.wrote
-            && let Err(error) = store.ledger().demonstrated_lines(
+            && let Err(error) = store.ledger().demonstrated(
                 &self.saved.id,
                 start_origin(workflow),
                 lines,

@@ -139,7 +139,7 @@ fn a_correction_of_an_uncertain_row_is_uncertain() {
 fn a_demonstration_with_a_typo_is_its_row() {
     let m = Machine::taught();
     let typed = creating(&m, "Invoice,Supplier I-1,Acmee");
-    m.ledger().demonstrated(&typed.workflow, ORIGIN, &typed.rows[0].to_values(), &typed.inputs).unwrap();
+    m.demonstrate(&typed, 0);
     assert_eq!(m.standings(&creating(&m, "Invoice,Supplier I-1,Acme I-2,Acme")), "done new");
     assert_eq!(m.standings(&creating(&m, "Invoice,Supplier I-1,Borealis")), "held");
 }

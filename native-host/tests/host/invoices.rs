@@ -57,6 +57,12 @@ impl Machine {
         sheet(self, text)
     }
 
+    /// Notes that a demonstration did the job's row at this place, from 0.
+    pub fn demonstrate(&self, job: &Job, place: usize) {
+        let lines = [job.rows[place].to_values()];
+        self.ledger().demonstrated(&job.workflow, &job.origin, &lines, 1, &job.inputs).unwrap();
+    }
+
     /// Does every pending row.
     pub fn complete(&self, job: &Job) -> String {
         let run = self.store.runs().start(job).unwrap();

@@ -25,7 +25,7 @@ fn used_database() -> (Vec<u8>, Job) {
         machine.sheet(&["Invoice,Amount".to_owned()].into_iter().chain(lines).collect::<Vec<_>>().join(" "))
     };
     let job = sheet(ROWS);
-    machine.ledger().demonstrated(&job.workflow, &job.origin, &job.rows[0].to_values(), &job.inputs).unwrap();
+    machine.demonstrate(&job, 0);
     machine.complete(&sheet(ROWS - 1));
     machine.crash(&job, ROWS);
     let Machine { store, folder } = machine;

@@ -6,7 +6,7 @@ use mimic_shared::run::Status;
 use mimic_store::{Job, Repeat};
 
 use crate::invoices;
-use crate::invoices::{Machine, NAME, ORIGIN, again, assert_refused, done_by, standings, write};
+use crate::invoices::{Machine, NAME, again, assert_refused, done_by, standings, write};
 
 fn using(inputs: &[&str], job: &Job) -> Job {
     Job { inputs: inputs.iter().map(|&input| input.to_owned()).collect(), ..job.clone() }
@@ -106,13 +106,13 @@ fn the_demonstration_did_its_row() {
     let m = Machine::taught();
     let job = m.sheet("Invoice 1 2 2");
     for _ in 0..2 {
-        m.ledger().demonstrated(&job.workflow, ORIGIN, &job.rows[1].to_values(), &job.inputs).unwrap();
+        m.demonstrate(&job, 1);
     }
     let run = m.runs().start(&job).unwrap();
     assert_eq!(standings(&run), "new done new");
     assert_eq!(run.standing(2), done_by("the demonstration"));
 
-    m.ledger().demonstrated(&job.workflow, ORIGIN, &job.rows[0].to_values(), &job.inputs).unwrap();
+    m.demonstrate(&job, 0);
     assert_refused(run.intend(1, "POST /pay"), "already done");
 }
 

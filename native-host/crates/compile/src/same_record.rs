@@ -18,20 +18,35 @@ pub fn doubt(workflow: &mut Workflow, sheet: &Sheet, picks_one: bool) {
     };
     let Some(pinned) = workflow.notes.iter().find(|note| note.kind == NoteKind::Pinned) else { return };
     if picks_one || workflow.saves_to_record(0) {
-        let message = format!(
-            "Every row would go to the same record or list as yours, because nothing that you typed or clicked shows \
-             the row's {column}. Is that what you want? If you mistyped or forgot the {column}, correct the steps \
-             instead."
-        );
-        workflow.notes.push(Note { kind: NoteKind::SameRecord, step: pinned.step, message });
+        workflow.notes.push(Note {
+            kind: NoteKind::SameRecord,
+            step: pinned.step,
+            message: question(column),
+        });
     }
 }
 
-/// Drops the question once an edit has given every column a use.
+fn question(column: &str) -> String {
+    format!(
+        "Every row would go to the same record or list as yours, because nothing that you typed or clicked shows \
+         the row's {column}. Is that what you want? If you mistyped or forgot the {column}, correct the steps \
+         instead."
+    )
+}
+
+/// After an edit, asks only about a column that still has no use.
 pub fn reconsider(workflow: &mut Workflow) {
-    let may_name_record = |note: &Note| matches!(note.kind, NoteKind::UnusedColumn | NoteKind::NoRowFits);
-    if !workflow.notes.iter().any(may_name_record) {
-        workflow.notes.retain(|note| note.kind != NoteKind::SameRecord);
+    let Some(place) = workflow.notes.iter().position(|note| note.kind == NoteKind::SameRecord) else {
+        return;
+    };
+    let open: Vec<String> = workflow.notes.iter().filter_map(crate::unused_in).map(question).collect();
+    if open.contains(&workflow.notes[place].message) {
+        return;
+    }
+    if let Some(other) = open.into_iter().next() {
+        workflow.notes[place].message = other;
+    } else if workflow.notes.iter().all(|note| note.kind != NoteKind::NoRowFits) {
+        workflow.notes.remove(place);
     }
 }
 

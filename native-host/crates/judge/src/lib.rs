@@ -11,4 +11,5 @@ pub mod hazard;
 pub mod leftover;
 pub mod messages;
 pub mod route;
+pub mod sign_in;
 pub mod verdict;

@@ -1,13 +1,12 @@
 //! Writes that a person made while they had the tab. Mimic never makes one of those again.
 
 use mimic_judge::expectation::Expectation;
-use mimic_judge::route;
+use mimic_judge::{route, sign_in};
 use mimic_shared::protocol::page::Pressed;
 use mimic_shared::request::Request;
 use mimic_shared::run::Need;
-use mimic_shared::text::without_digits;
 use mimic_shared::trace::Tone;
-use mimic_shared::workflow::{Meaning, RequestShape, Step, Write};
+use mimic_shared::workflow::{Meaning, Step, Write};
 
 use crate::page::Mark;
 use crate::page::lent::Deed;
@@ -34,18 +33,6 @@ fn pressed_writes(plan: &Plan) -> impl Iterator<Item = (&Step, &Write)> {
     plan.steps().iter().filter(|step| !step.is_field()).filter_map(|step| Some((step, step.write.as_ref()?)))
 }
 
-/// Whether the request has none of the fields that the save takes from the row, and isn't just the save with those
-/// hidden as possible secrets.
-fn is_other_form(request: &Request, save: &RequestShape) -> bool {
-    let sent: Vec<String> = request.fields.iter().map(|(name, _)| without_digits(name)).collect();
-    let inputs = || save.fields.iter().filter(|field| matches!(field.meaning, Meaning::Input { .. }));
-    let body = || sent.iter().filter(|name| !name.starts_with('?'));
-    let is_the_saves = |name: &String| save.all_fields.contains_key(name);
-    inputs().next().is_some()
-        && inputs().all(|field| !sent.contains(&without_digits(&field.name)))
-        && (body().next().is_none() || !body().all(is_the_saves))
-}
-
 /// The workflow's writes that have left the browser since `mark`, and that the site hasn't turned down.
 /// `cause` is why the person has the tab.
 pub fn sent_since<B>(row: &Row<'_, B>, mark: Mark, cause: Need) -> Vec<Save> {
@@ -54,8 +41,7 @@ pub fn sent_since<B>(row: &Row<'_, B>, mark: Mark, cause: Need) -> Vec<Save> {
         let (write, shape) = pressed_writes(&row.plan).find_map(|(_, write)| {
             Some((write, write.requests.iter().find(|shape| row.tab.is_on(&shape.route, exchange))?))
         })?;
-        // Some apps post every form to one address, their sign-in form too.
-        if cause == Need::SignIn && is_other_form(&exchange.request, shape) {
+        if cause == Need::SignIn && sign_in::is_other_form(&exchange.request, shape, row.plan.workflow()) {
             return None;
         }
         let is_confirmed =

@@ -2,7 +2,7 @@
 
 use mimic_judge::class::RequestClass;
 use mimic_shared::run::{Evidence, Reason, RowResult, Status};
-use mimic_shared::text::words;
+use mimic_shared::text::find_phrase;
 use mimic_shared::workflow::{Condition, Step, Workflow};
 
 use super::{Progress, Replay};
@@ -68,9 +68,7 @@ fn leaves_form_unsaved(workflow: &Workflow) -> bool {
 
 /// Of inputs with a phrase each, the one whose phrase comes first in `said`.
 fn first_mentioned<'a>(said: &str, phrases: impl Iterator<Item = (&'a str, String)>) -> Option<&'a str> {
-    let said = words(said);
-    let place = |phrase: Vec<String>| said.windows(phrase.len().max(1)).position(|run| run == phrase);
-    let mentioned = phrases.filter_map(|(input, phrase)| Some((place(words(&phrase))?, input)));
+    let mentioned = phrases.filter_map(|(input, phrase)| Some((find_phrase(said, &phrase)?, input)));
     mentioned.min_by_key(|(place, _)| *place).map(|(_, input)| input)
 }
 

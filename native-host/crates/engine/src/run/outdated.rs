@@ -4,18 +4,14 @@ use mimic_shared::control::Control;
 use mimic_shared::template::Values;
 use mimic_shared::text::clip;
 use mimic_shared::workflow::{Target, Workflow};
-use mimic_store::{BY_DEMONSTRATION, Standing};
 
 use super::context::RunContext;
 
 /// For a row that a demonstration did, what the person must do on the site to make it as the steps now would.
 pub fn advice(run: &RunContext, row: usize) -> Option<String> {
-    if !matches!(run.journal.standing(row), Standing::Done { by } if &*by == BY_DEMONSTRATION) {
-        return None;
-    }
     let (then, now) = (run.journal.workflow_when_finished(row).ok()??, run.workflow());
     let values = run.job().rows[row - 1].to_values();
-    let (before, after) = (entries(&then, &values), entries(&now, &values));
+    let (before, after) = (entries(&then, &read_alike(&then, &now, &values)), entries(&now, &values));
     let changed = after.iter().filter(|entry| !before.iter().any(|old| old.may_be(entry)));
     let is_dropped = |old: &&Entry| !after.iter().any(|entry| entry.is_same_field(old));
     let set = changed.filter_map(|entry| entry.advice("enter", "in"));
@@ -23,6 +19,20 @@ pub fn advice(run: &RunContext, row: usize) -> Option<String> {
         .chain(before.iter().filter(is_dropped).filter_map(|entry| entry.advice("take", "out of")))
         .collect();
     (!all.is_empty()).then(|| all.join(", and "))
+}
+
+/// A run has its dates and numbers as the workflow reads them `now`. How they were written `then` is unknown, if it
+/// read them another way.
+fn read_alike(then: &Workflow, now: &Workflow, values: &Values) -> Values {
+    let reading = |workflow: &Workflow, name: &str| {
+        let input = workflow.inputs.iter().find(|input| input.name == name)?;
+        Some((input.undecided, input.amount.clone()))
+    };
+    let mut alike = values.clone();
+    alike.retain(|name, _| {
+        reading(then, name).is_none_or(|old| reading(now, name).is_none_or(|new| new == old))
+    });
+    alike
 }
 
 /// A text that a step puts into a field.

@@ -1,7 +1,7 @@
 //! The results of the rows that a run passes over, because of what was done before.
 
 use mimic_shared::run::{Likeness, Reason, RowResult, Status};
-use mimic_store::{BY_SHARD, BY_TABLE, Reversal, Standing};
+use mimic_store::{BY_DEMONSTRATION, BY_SHARD, BY_TABLE, Reversal, Standing};
 
 use super::context::RunContext;
 use super::outdated;
@@ -13,34 +13,16 @@ pub fn result(run: &RunContext, row: usize) -> Option<RowResult> {
     let uncertain = |why: Unconfirmed| {
         RowResult::new(row, Status::Uncertain).because(Reason::Unconfirmed, why.to_string())
     };
-    let resemblance = run.journal.earlier(row).map(|earlier| earlier.resemblance.clone());
     match run.job().undoes.as_ref().map(|undoing| &undoing.rows[row - 1]) {
         Some(Reversal::Needless(why)) => return Some(skipped(why.clone())),
         Some(Reversal::Impossible(why)) => return Some(Repeat::Irreversible(why.clone()).result(row)),
         Some(Reversal::Restore(_)) | None => {}
     }
-    if let Some(advice) = outdated::advice(run, row) {
-        let message =
-            format!("You did this row yourself, and the steps have changed since. On the site, {advice}.");
-        return Some(with_earlier_result(run, RowResult { outdated: true, ..skipped(message) }));
-    }
     Some(match run.journal.standing(row) {
         Standing::New | Standing::Changed => return None,
         Standing::Done { by } if &*by == BY_SHARD => skipped("It belongs to another shard.".to_owned()),
         Standing::Done { by } if &*by == BY_TABLE => skipped("The table shows it as done.".to_owned()),
-        Standing::Done { by } => with_earlier_result(
-            run,
-            skipped(match resemblance {
-                Some(later) if later.likeness == Likeness::Overwritten => format!(
-                    "Already done by {by}, but another row has the last word on its record. Running the sheet anew puts this row's values back."
-                ),
-                Some(typo) => format!(
-                    "Already done by {by}, which spelled its {} another way. Check that on the site.",
-                    typo.columns.concat()
-                ),
-                None => format!("Already done by {by}."),
-            }),
-        ),
+        Standing::Done { by } => with_earlier_result(run, done_before(run, row, &by)),
         Standing::Held => {
             Repeat::Resembles(run.journal.earlier(run.job().lines(row)[0])?.resemblance.clone()).result(row)
         }
@@ -48,6 +30,26 @@ pub fn result(run: &RunContext, row: usize) -> Option<RowResult> {
         Standing::Uncertain { run, row } => uncertain(Unconfirmed::EarlierRun { run: run.to_string(), row }),
         Standing::UncertainElsewhere => uncertain(Unconfirmed::Elsewhere { run: run.id().to_owned(), row }),
     })
+}
+
+fn done_before(run: &RunContext, row: usize, by: &str) -> RowResult {
+    let resemblance = run.journal.earlier(row).map(|earlier| earlier.resemblance.clone());
+    let may_be_outdated = by == BY_DEMONSTRATION && resemblance.is_none();
+    let advice = may_be_outdated.then(|| outdated::advice(run, row)).flatten();
+    let message = match (resemblance, &advice) {
+        (Some(later), _) if later.likeness == Likeness::Overwritten => format!(
+            "Already done by {by}, but another row has the last word on its record. Running the sheet anew puts this row's values back."
+        ),
+        (Some(typo), _) => format!(
+            "Already done by {by}, which spelled its {} another way. Check that on the site.",
+            typo.columns.concat()
+        ),
+        (None, Some(advice)) => {
+            format!("You did this row yourself, and the steps have changed since. On the site, {advice}.")
+        }
+        (None, None) => format!("Already done by {by}."),
+    };
+    RowResult { message, outdated: advice.is_some(), ..RowResult::new(row, Status::Skipped) }
 }
 
 /// Adds what the run that did the row kept, so that the results are whole.

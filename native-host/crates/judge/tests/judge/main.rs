@@ -5,6 +5,7 @@ mod envelopes;
 mod expectations;
 mod hazards;
 mod leftovers;
+mod sign_ins;
 mod sites;
 mod verdicts;
 

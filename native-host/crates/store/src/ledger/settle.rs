@@ -76,18 +76,8 @@ impl Ledger<'_> {
     }
 
     /// Records that the demonstration did its row, so that a sheet with that row skips it.
+    /// `lines` are the rows that make up one record. They begin at the sheet's `first_line`.
     pub fn demonstrated(
-        &self,
-        workflow_id: &str,
-        origin: &str,
-        values: &Values,
-        inputs: &[String],
-    ) -> Result<()> {
-        self.demonstrated_lines(workflow_id, origin, std::slice::from_ref(values), 1, inputs)
-    }
-
-    /// As [`Self::demonstrated`], for the rows that make up one record. They begin at the sheet's `first_line`.
-    pub fn demonstrated_lines(
         &self,
         workflow_id: &str,
         origin: &str,
