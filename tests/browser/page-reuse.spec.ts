@@ -94,6 +94,42 @@ test("a row takes the site's own link from the page that the last save led to", 
   expect(loads() - 1).toBe(2);
 });
 
+for (const [left, loaded] of [
+  ["", 2],
+  ["searching.only.value = 'checked-in'", 5],
+] as const) {
+  test(`a row searches from the last row's results ${left ? "unless that search has changed" : "at once"}`, async ({
+    home,
+  }) => {
+    const search = `<!doctype html><form id="searching" action="/found"><input type="search" name="q" aria-label="Search">
+      <input type="hidden" name="only"></form>`;
+    const { page, loads } = counted(search);
+    const { run, sent } = await doChore(home, {
+      routes: {
+        "/": page,
+        "/found": ({ url = "" }, _body, response) => {
+          const guest = new URL(url, "http://site").searchParams.get("q");
+          const row = (name: unknown) =>
+            `<tr><td>${name}<td><button onclick="save({ guest: '${name}' }); ${left}">Check in</button>`;
+          response.end(
+            `${search}<table><tr><th>Guest<th>Action${row(guest)}${row("Walk In")}</table>${SAVE}`,
+          );
+        },
+      },
+      rows: ROWS,
+      async demonstrate(page) {
+        await type(page.getByLabel("Search"), "Ann");
+        await page.keyboard.press("Enter");
+        await page.getByRole("button").first().click();
+        await page.getByText("Saved").waitFor();
+      },
+    });
+    expect(sent).toEqual(GUESTS.map((guest) => ({ guest })));
+    expect(outcomes(run)).toEqual(ALL_DONE);
+    expect(loads() - 1).toBe(loaded);
+  });
+}
+
 test("a value that the last row left on the page is never kept for the next", async ({ home }) => {
   const { run } = await doChore(home, {
     routes: {

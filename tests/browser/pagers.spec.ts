@@ -86,3 +86,58 @@ test("a name isn't taken for unique while other pages are out of reach", async (
   expect(JSON.stringify(run.rows[2])).toContain("didn't see the whole list");
   expect(sent).toEqual([{ id: "700" }]);
 });
+
+test("one reading of a list serves the next rows, but not past a record that has moved or got a namesake", async ({
+  home,
+}) => {
+  const listed = NAMES.map((name, place) => ({ name, id: 700 + place }));
+  const [opened, stored]: string[][] = [[], []];
+  const query = (url = "") => new URL(url, "http://site").searchParams;
+  const { run } = await doChore(home, {
+    rows: ["Aino", "Ilmari", "Tuuli", "Eero", "Minna", "Onni"].map((Nimi, place) => ({
+      Nimi,
+      Puhelin: `040 55${place}`,
+    })),
+    routes: {
+      "/": ({ url }, _body, response) => {
+        const at = Number(query(url).get("sivu") ?? 1);
+        const pages = Math.ceil(listed.length / 3);
+        opened.push(String(at));
+        const rows = listed
+          .slice(at * 3 - 3, at * 3)
+          .map(({ name, id }) => `<tr><td>${name}<td><a href="/asiakas?id=${id}">Avaa</a>`);
+        response.end(`<!doctype html><h1>Asiakkaat</h1><table><tr><th>Nimi<th>${rows.join("")}</table>
+          <div>Sivu ${at} / ${pages} ${at < pages ? `<a href="/?sivu=${at + 1}">Seuraava</a>` : ""}</div>`);
+      },
+      "/asiakas": ({ url }, _body, response) => {
+        const { name, id } = listed.filter(({ id }) => String(id) === query(url).get("id"))[0];
+        opened.push(name);
+        response.end(`<!doctype html><h1>${name}</h1><form method="post" action="/tallenna?id=${id}">
+          <label>Puhelin <input name="phone" value="09 123"></label><button>Save</button></form>`);
+      },
+      "POST /tallenna": ({ url }, _body, response) => {
+        stored.push(String(query(url).get("id")));
+        // Onni's namesake takes his place, and he moves to another page.
+        if (stored.at(-1) === "705")
+          listed.splice(6, 0, { name: "Onni", id: 800 }, { name: "Pia", id: 801 }, { name: "Ulla", id: 802 });
+        response.end(`<!doctype html><p role="status">Saved</p>`);
+      },
+    },
+    async demonstrate(page) {
+      await page.getByRole("link", { name: "Avaa" }).first().click();
+      await page.getByLabel("Puhelin").fill("040 550");
+      await page.getByRole("button").click();
+      await page.getByText("Saved").waitFor();
+    },
+  });
+  expect(outcomes(run)).toEqual([
+    "skipped",
+    "done",
+    "done",
+    "halted record_ambiguous",
+    "done",
+    "halted record_ambiguous",
+  ]);
+  expect(stored).toEqual(["700", "702", "708", "705"]);
+  expect(opened.join(" ")).toContain("Ilmari 1 3 Tuuli");
+});

@@ -164,6 +164,9 @@ fn answer(request: PageRequest) -> PageReply {
         PageRequest::Entries { handle, key } => {
             lists::entries(handle, &key).map_or(PageReply::Done, PageReply::Entries)
         }
+        PageRequest::Matches { target, rows } => {
+            PageReply::Matches(rows.iter().map(|values| locate::matches(&target, values)).collect())
+        }
         PageRequest::Total { target } => PageReply::Count { count: pager::total(&target), at: dom::now() },
         PageRequest::Table => PageReply::Table(lists::table()),
         PageRequest::Calendar { handle, date } => PageReply::Calendar(calendar::next_move(handle, &date)),

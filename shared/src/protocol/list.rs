@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::page::Handle;
 use crate::record::RecordKey;
+use crate::trace::References;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(ts_rs::TS))]
@@ -47,6 +48,14 @@ pub struct Entry {
     pub cells: Vec<String>,
     /// Tells it from another with the same cells, and stays the same while the list scrolls.
     pub mark: String,
+}
+
+/// A record that has a row's key, and all that tells it from a namesake.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+pub struct Match {
+    pub text: String,
+    pub references: References,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-pub use super::list::{Entry, Pager, Table};
+pub use super::list::{Entry, Match, Pager, Table};
 use super::outline::{Outline, Query, Seen};
 pub use super::page_event::{PageEvent, Pressed};
 use super::survey::{Loan, Pointed, Survey, VisibleText};
@@ -49,6 +49,8 @@ pub enum PageRequest {
     Pager { target: Box<Target>, forward: bool },
     /// → `list`: something that changes whenever the list near `target` does.
     List { target: Box<Target> },
+    /// → `matches`: for each of `rows`, the outermost records that have its key.
+    Matches { target: Box<Target>, rows: Vec<Values> },
     /// → `count`: how many entries the list near `target` says that it has, or 0.
     Total { target: Box<Target> },
     /// → `count`: how many times the page shows the saved record.
@@ -221,6 +223,7 @@ pub enum PageReply {
     Selected(Option<Box<Seen>>),
     Pager(Option<Pager>),
     List(String),
+    Matches(Vec<Vec<Match>>),
     Count {
         count: usize,
         at: f64,

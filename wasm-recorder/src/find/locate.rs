@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use mimic_shared::control::{AREA, Control, Identified, Kind, STABLE, identify};
-use mimic_shared::protocol::page::{Found, Look, PageReply};
-use mimic_shared::record::KeyField;
+use mimic_shared::protocol::page::{Found, Look, Match, PageReply};
+use mimic_shared::record::{KeyField, RecordKey};
 use mimic_shared::template::Values;
 use mimic_shared::workflow::{Line, Target};
 use web_sys::Element;
@@ -48,16 +48,20 @@ pub fn look(target: &Target, identity: Vec<KeyField>, values: Values) -> PageRep
     PageReply::Look { look, at, busy }
 }
 
+fn records_in(scope: &Element, key: &RecordKey, target: &Target, values: &Values) -> Vec<Element> {
+    let own = describe::selector(&target.control);
+    duplicates::merged(records::matching(scope, key, values, &format!("{own},{}", describe::PRESSABLE)), &own)
+}
+
+pub fn matches(target: &Target, values: &Values) -> Vec<Match> {
+    let items = target.records.iter().take(1).flat_map(|key| records_in(&dom::body(), key, target, values));
+    items.map(|item| Match { text: dom::text(&item), references: references::within(&item, "") }).collect()
+}
+
 pub fn enter_records(target: &Target, grounds: &mut Grounds) -> Result<Element, Look> {
     let mut scope = dom::body();
-    let controls = format!("{},{}", describe::selector(&target.control), describe::PRESSABLE);
     for (record, key) in target.records.iter().enumerate() {
-        match duplicates::merged(
-            records::matching(&scope, key, &grounds.values, &controls),
-            &describe::selector(&target.control),
-        )
-        .as_slice()
-        {
+        match records_in(&scope, key, target, &grounds.values).as_slice() {
             [] => return Err(Look::RecordMissing { record }),
             [item] => scope = item.clone(),
             several => return Err(Look::RecordAmbiguous { record, count: several.len() }),

@@ -1,5 +1,6 @@
 //! Waits for a step's record and control, and says exactly what is wrong when they don't come.
 
+mod census;
 mod near_matches;
 mod paging;
 mod promptness;
@@ -28,6 +29,7 @@ use crate::stop::{
     Stop,
 };
 use crate::timeouts::{FIND_CONTROL, FIND_RECORD, RENDER};
+use census::{Census, Counted};
 use near_matches::NearMatches;
 use paging::Namesakes;
 pub use paging::Paging;
@@ -45,6 +47,8 @@ enum Miss {
 struct Search {
     detours: Detours,
     paging: Paging,
+    /// Where an earlier row saw the record, until that has been tried.
+    counted: Option<Counted>,
 }
 
 /// What finding has learned about the row in hand, and about the site.
@@ -57,7 +61,8 @@ pub struct Finder {
 
 impl Finder {
     pub fn begin_row(&mut self) {
-        (self.near_matches, self.namesakes) = Default::default();
+        self.near_matches = NearMatches::default();
+        self.namesakes.begin_row();
     }
 
     pub async fn find<B: Browser>(
@@ -67,7 +72,10 @@ impl Finder {
         healing: &mut Healing,
         sought @ Sought { step, target }: Sought<'_>,
     ) -> Result<Found> {
-        let mut search = Search { detours: Detours::default(), paging: Paging::before(step, &row.plan) };
+        let counted = self.namesakes.counted(row, sought);
+        let census = counted.is_none().then(|| Census::begin(row, sought)).flatten();
+        let paging = Paging::before(step, &row.plan, census);
+        let mut search = Search { detours: Detours::default(), paging, counted };
         let found = loop {
             let recovery = match self.await_control(row, person, healing, sought, &mut search).await? {
                 Ok(found) => break found,
@@ -110,7 +118,7 @@ impl Finder {
         person: &mut Person,
         healing: &Healing,
         sought @ Sought { step, target }: Sought<'_>,
-        Search { detours, paging }: &mut Search,
+        Search { detours, paging, counted }: &mut Search,
     ) -> Result<Result<Found, Miss>> {
         let (mut wait, mut hovered, mut is_view_noted) = (Wait::new(), Vec::new(), false);
         let opens_way = opens_way(&row.plan, step);
@@ -164,6 +172,15 @@ impl Finder {
                 {
                     hovered.push(handle);
                     row.tab.hover(handle).await?;
+                }
+                (Look::RecordMissing { record: 0 }, _) if !busy && counted.is_some() => {
+                    if let Some(counted) = counted.take()
+                        && let Some(found) = counted.visit(row, target).await?
+                    {
+                        return Ok(Ok(found));
+                    }
+                    wait.restart();
+                    continue;
                 }
                 (Look::RecordMissing { record: 0 }, _)
                     if !busy && paging.may_go_on() && paging.go_on(row, target).await? =>

@@ -1,10 +1,13 @@
 //! Makes sure of a record in a list that doesn't show all of itself at once.
 
+use std::collections::HashMap;
+
 use mimic_shared::protocol::list::Way;
 use mimic_shared::protocol::page::{Found, Look, PageRequest, Pager};
-use mimic_shared::workflow::{Action, Step, Target};
+use mimic_shared::workflow::{Action, Step, StepId, Target};
 
 use super::ambiguous;
+use super::census::{Census, Counted};
 use crate::browser::Browser;
 use crate::heal::Sought;
 use crate::page::list::{self, MAX_PAGES, PageTurn};
@@ -52,13 +55,17 @@ pub struct Paging {
     unread: Option<Unread>,
     /// What was typed last may still be on its way to the list, with no request to show it.
     may_narrow: bool,
+    /// It is taken on the way, for the rows to come.
+    census: Option<Census>,
+    /// How many of the moves have led to another page.
+    turned: usize,
 }
 
 impl Paging {
-    pub fn before(step: &Step, plan: &Plan) -> Self {
+    pub fn before(step: &Step, plan: &Plan, census: Option<Census>) -> Self {
         let filters =
             |before: &Step| matches!(before.action, Action::Type { .. }) && before.expect.fetches.is_empty();
-        Self { may_narrow: plan.before(step).is_some_and(filters), ..Self::default() }
+        Self { may_narrow: plan.before(step).is_some_and(filters), census, ..Self::default() }
     }
 
     pub fn may_go_on(&self) -> bool {
@@ -80,15 +87,32 @@ impl Paging {
             self.unread = list::rewind(row.tab, target).await?;
             return Ok(true);
         }
+        if self.pages == 0 {
+            // A list that has been scrolled by now may have dropped its first entries.
+            let has_pages = matches!(pager, Some(Pager { way: Some(Way::Press(_) | Way::Choose(..)), .. }));
+            self.census.take_if(|_| !has_pages);
+            self.count(row, target).await?;
+        }
         let turn = follow(row, target, pager).await?;
         self.is_new_page = turn == PageTurn::Paged;
         self.pages += usize::from(turn.moved());
+        self.turned += usize::from(self.is_new_page);
+        if turn.moved() {
+            self.count(row, target).await?;
+        }
         if let PageTurn::Stuck(why) = &turn {
             self.unread = Some(why.clone());
         } else if !self.is_rewound {
             self.unread = None;
         }
         Ok(turn.moved())
+    }
+
+    async fn count<B: Browser>(&mut self, row: &mut Row<'_, B>, target: &Target) -> Result<()> {
+        if let Some(census) = self.census.take() {
+            self.census = census.count(row, target, self.turned).await?;
+        }
+        Ok(())
     }
 
     /// `record` is as in `Look::RecordMissing`.
@@ -106,11 +130,22 @@ impl Paging {
 /// A name can stand again on a later page, so the rest of the list is read before a match by name counts.
 #[derive(Default)]
 pub struct Namesakes {
-    /// The records that were found to have none.
+    /// The records of the row in hand that were found to have none.
     sole: Vec<String>,
+    /// By step, the last whole reading of its list.
+    censuses: HashMap<StepId, Census>,
 }
 
 impl Namesakes {
+    pub fn begin_row(&mut self) {
+        self.sole.clear();
+    }
+
+    /// The row's record, if an earlier row's reading showed it to have none.
+    pub fn counted<B>(&self, row: &Row<'_, B>, Sought { step, target }: Sought<'_>) -> Option<Counted> {
+        self.censuses.get(&step.id)?.sole(target, row.plan.values())
+    }
+
     pub async fn rule_out<B: Browser>(
         &mut self,
         row: &mut Row<'_, B>,
@@ -147,6 +182,10 @@ impl Namesakes {
         if !target.goes_by_name(row.plan.values()) || self.sole.contains(&found.record_text) {
             return Ok(found);
         }
+        if self.counted(row, Sought { step, target }).is_some_and(|counted| counted.is(&found)) {
+            self.sole.push(found.record_text.clone());
+            return Ok(found);
+        }
         let way_on = PageRequest::Pager { target: Box::new(target.clone()), forward: true };
         let about = prefetch::about_found(row, step).into_iter().map(|question| question.about(found.handle));
         row.tab.prefetch(std::iter::once(way_on).chain(about).collect()).await?;
@@ -176,6 +215,7 @@ impl Namesakes {
             return Err(RecordAmbiguous::ListUnread(why).into());
         }
         self.sole.push(found.record_text.clone());
+        self.censuses.extend(paging.census.map(|census| (step.id, census)));
         if pages == 0 {
             return Ok(found);
         }

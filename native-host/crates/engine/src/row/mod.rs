@@ -43,7 +43,7 @@ pub use writes::Writes;
 
 /// The page that the last row left, where it serves as this row's first.
 pub enum Reuse {
-    /// It was loaded after that row's last input.
+    /// It was loaded after that row's last input, or this row's first step loads another.
     NewPage,
     /// The app goes on in the document that took that row. A task that saves has precedents.
     SameDocument(Option<Box<Precedents>>),

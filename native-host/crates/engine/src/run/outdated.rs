@@ -67,7 +67,9 @@ fn entries<'a>(workflow: &'a Workflow, values: &Values) -> Vec<Entry<'a>> {
     let mut entries = Vec::new();
     for step in workflow.steps.iter().filter(|step| step.is_field()) {
         let Some(target) = step.action.target() else { continue };
-        for text in step.action.values().iter().map(|value| value.fill(values).ok()) {
+        for value in step.action.values() {
+            let is_known = value.inputs().all(|input| values.contains_key(input));
+            let text = value.fill(values).ok().filter(|_| is_known);
             entries.push(Entry { target, text, is_always_taken: step.when.is_empty() });
         }
     }

@@ -115,11 +115,7 @@ impl FirstPage {
         };
         let left = self.left.take().filter(|left| is_intact(left) && self.fresh.are_known());
         let Some((left, first)) = left.zip(self.first_control(row, turns)) else { return Ok(None) };
-        let reuse = if row.tab.wear() == Wear::Untouched && row.tab.has_loaded_since(left.by.mark) {
-            self.new_page(row, turns, &first).await
-        } else {
-            self.same_document(row, turns, &first, &left, start).await
-        };
+        let reuse = self.way_on(row, turns, &first, &left, start).await;
         let reuse = reuse.or_else(|stop| if stop.ends_work() { Err(stop) } else { Ok(None) })?;
         tracing::debug!(is_reused = reuse.is_some(), wear = ?row.tab.wear(), "The last row's page");
         self.attempt = reuse.as_ref().map(|reuse| Attempt {
@@ -132,21 +128,29 @@ impl FirstPage {
         Ok(reuse)
     }
 
-    async fn new_page<B: Browser>(
+    async fn way_on<B: Browser>(
         &mut self,
         row: &mut Row<'_, B>,
         turns: &[Turn],
         first: &Target,
+        left: &Left,
+        start: &str,
     ) -> Result<Option<Reuse>> {
-        let Some(now) = Sample::take(row, first).await? else { return Ok(None) };
         let steps: Vec<&Step> = usual(row, turns).take(2).collect();
-        let leaves =
-            now.state.destination.is_some() && suitability::leaves_page(steps[0], steps.get(1).copied());
-        let leads_alike = leaves && self.fresh.all(|fresh| fresh.destination == now.state.destination);
-        let looks_alike = self.fresh.are_at(&now.url)
-            && self.fresh.all(|fresh| (fresh.fields, fresh.marks) == (now.state.fields, now.state.marks));
-        Ok(((leads_alike || looks_alike) && policy::page_ruling(row) == Ruling::Safe)
-            .then_some(Reuse::NewPage))
+        let leaves = suitability::leaves_page(steps[0], steps.get(1).copied());
+        let is_new = row.tab.wear() == Wear::Untouched && row.tab.has_loaded_since(left.by.mark);
+        let now = if leaves || is_new { Sample::take(row, first).await? } else { None };
+        let serves = now.is_some_and(|Sample { url, state }| {
+            let leads_alike =
+                state.destination.is_some() && self.fresh.all(|fresh| fresh.destination == state.destination);
+            let looks_alike = self.fresh.are_at(&url)
+                && self.fresh.all(|fresh| (fresh.fields, fresh.marks) == (state.fields, state.marks));
+            (leaves && leads_alike) || (is_new && looks_alike)
+        });
+        if serves || is_new {
+            return Ok((serves && policy::page_ruling(row) == Ruling::Safe).then_some(Reuse::NewPage));
+        }
+        self.same_document(row, turns, first, left, start).await
     }
 
     async fn same_document<B: Browser>(
