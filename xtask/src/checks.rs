@@ -16,7 +16,7 @@ const DENY_WARNINGS: [&str; 3] = ["--", "-D", "warnings"];
 
 pub fn lint() -> Result<()> {
     quick_lint()?;
-    clippy()
+    slow_lint()
 }
 
 fn quick_lint() -> Result<()> {
@@ -25,13 +25,13 @@ fn quick_lint() -> Result<()> {
     announce("Checking Rust formatting");
     cargo().args(["fmt", "--all", "--check"]).run()?;
     announce("Running Biome");
-    npm_tool("biome").args(["check", "--error-on-warnings"]).run()?;
-    extension::generate_types()?;
-    announce("Checking TypeScript types");
-    npm_tool("tsc").args(["--project", "tsconfig.json"]).run()
+    npm_tool("biome").args(["check", "--error-on-warnings"]).run()
 }
 
-fn clippy() -> Result<()> {
+fn slow_lint() -> Result<()> {
+    extension::generate_types()?;
+    announce("Checking TypeScript types");
+    npm_tool("tsc").args(["--project", "tsconfig.json"]).run_when_idle()?;
     announce("Running Clippy");
     cargo().args(["clippy", "--workspace", "--all-targets"]).args(DENY_WARNINGS).run_when_idle()?;
     announce("Running Clippy for WebAssembly");
@@ -54,16 +54,18 @@ fn install_test_tools() -> Result<PathBuf> {
 
 pub fn test(args: &[&str]) -> Result<()> {
     let (all, playwright_args): (Vec<&str>, Vec<&str>) = args.iter().partition(|arg| **arg == "--all");
-    let browser = alongside(install_test_tools, extension::generate_types)?;
-    quick_lint()?;
-    announce("Building the programs and their tests");
-    let build = || cargo().args(["build", "--all-targets"]).args(PRODUCT).run();
-    // Most of the extension's build keeps only one core busy. The program is then built again with it inside.
-    alongside(extension::bundle, build)?.publish()?;
+    announce("Building the programs");
+    // The examples bring in the features that the tests add to the dependencies, so those are built only once.
+    let build = || cargo().args(["build", "--bins", "--examples"]).args(PRODUCT).run();
+    let prepare = || -> Result<_> {
+        let browser = install_test_tools()?;
+        quick_lint()?;
+        Ok((browser, extension::bundle()?))
+    };
+    // Downloads and the extension's build keep one core busy at most. The program is then built again with it inside.
+    let (browser, bundle) = alongside(prepare, build)?;
+    bundle.publish()?;
     build()?;
-    announce("Running Rust tests");
-    cargo().arg("test").args(PRODUCT).env("MIMIC_BROWSER", &browser).without_api_key().run()?;
-    cargo().args(["test", "--package=xtask"]).run()?;
 
     announce("Running browser tests");
     let mut playwright = npm_tool("playwright");
@@ -74,6 +76,14 @@ pub fn test(args: &[&str]) -> Result<()> {
         .env("MIMIC_BIN_DIR", Profile::Dev.folder())
         .env("MIMIC_BROWSER", &browser)
         .without_api_key();
-    // The browser tests often wait, which leaves Clippy time enough.
-    alongside(clippy, || playwright.run())
+    // The browser tests often wait, which leaves time for this.
+    let meanwhile = || {
+        slow_lint()?;
+        cargo().args(["test", "--no-run"]).args(PRODUCT).run_when_idle()?;
+        cargo().args(["test", "--package=xtask"]).run_when_idle()
+    };
+    alongside(meanwhile, || playwright.run())?;
+
+    announce("Running Rust tests");
+    cargo().arg("test").args(PRODUCT).env("MIMIC_BROWSER", &browser).without_api_key().run()
 }

@@ -77,7 +77,9 @@ pub fn generate_types() -> Result<()> {
     let outputs = ["extension/src/protocol.ts", "docs/export.schema.json"];
     when_changed("types", &["shared"], &outputs, || {
         announce("Generating TypeScript types");
-        cargo().args(["run", "--package=mimic-shared", "--features=schema", "--example=formats"]).run()
+        cargo()
+            .args(["run", "--package=mimic-shared", "--features=schema", "--example=formats"])
+            .run_when_idle()
     })
 }
 

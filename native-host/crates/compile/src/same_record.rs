@@ -60,3 +60,22 @@ pub fn decide(workflow: &mut Workflow, is_meant: bool) {
         workflow.notes.push(Note { kind: NoteKind::Unrecordable, step: Some(id), message });
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::{Note, NoteKind, Workflow, question, reconsider};
+
+    #[test]
+    fn the_question_names_only_a_column_that_has_no_use() {
+        for (unused, asked) in [(&["Town", "Name"][..], Some("Name")), (&["Town"], Some("Town")), (&[], None)]
+        {
+            let note = |kind, message| Note { kind, step: None, message };
+            let mut notes = vec![note(NoteKind::SameRecord, question("Name"))];
+            notes.extend(unused.iter().map(|column| note(NoteKind::UnusedColumn, crate::unused(column))));
+            let mut workflow = Workflow { notes, ..Workflow::default() };
+            reconsider(&mut workflow);
+            let left = workflow.notes.into_iter().find(|note| note.kind == NoteKind::SameRecord);
+            assert_eq!(left.map(|note| note.message), asked.map(question));
+        }
+    }
+}

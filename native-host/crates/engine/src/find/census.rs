@@ -31,24 +31,30 @@ impl Counted {
         *text == found.record_text
             && references.iter().all(|(place, id)| found.references.get(place) == Some(id))
     }
+}
 
-    /// Goes straight to its page. If the record is no longer there, comes back.
-    pub async fn visit<B: Browser>(&self, row: &mut Row<'_, B>, target: &Target) -> Result<Option<Found>> {
-        let Some((there, here)) = self.url.as_ref().zip(own_address(row)) else { return Ok(None) };
-        row.set_mark(row.tab.mark());
-        row.tab.load(there).await?;
-        row.tab.note_wear(Wear::Turned);
-        let mut found = row.found(target, &[]).await?;
-        if found.is_none() {
-            wait::for_rest(row.tab, timeouts::DRAW_ANSWER).await?;
-            found = row.found(target, &[]).await?;
-        }
-        let found = found.filter(|found| self.is(found));
-        if found.is_none() {
-            row.tab.load(&here).await?;
-        }
-        Ok(found)
+/// Goes straight to the record's page, if that has an address. If the record is no longer there, comes back.
+pub async fn visit<B: Browser>(
+    row: &mut Row<'_, B>,
+    target: &Target,
+    counted: Option<Counted>,
+) -> Result<Option<Found>> {
+    let (Some(counted @ Counted { url: Some(there), .. }), Some(here)) = (&counted, own_address(row)) else {
+        return Ok(None);
+    };
+    row.set_mark(row.tab.mark());
+    row.tab.load(there).await?;
+    row.tab.note_wear(Wear::Turned);
+    let mut found = row.found(target, &[]).await?;
+    if found.is_none() {
+        wait::for_rest(row.tab, timeouts::DRAW_ANSWER).await?;
+        found = row.found(target, &[]).await?;
     }
+    let found = found.filter(|found| counted.is(found));
+    if found.is_none() {
+        row.tab.load(&here).await?;
+    }
+    Ok(found)
 }
 
 pub struct Census {

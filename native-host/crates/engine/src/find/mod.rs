@@ -174,13 +174,9 @@ impl Finder {
                     row.tab.hover(handle).await?;
                 }
                 (Look::RecordMissing { record: 0 }, _) if !busy && counted.is_some() => {
-                    if let Some(counted) = counted.take()
-                        && let Some(found) = counted.visit(row, target).await?
-                    {
+                    if let Some(found) = census::visit(row, target, counted.take()).await? {
                         return Ok(Ok(found));
                     }
-                    wait.restart();
-                    continue;
                 }
                 (Look::RecordMissing { record: 0 }, _)
                     if !busy && paging.may_go_on() && paging.go_on(row, target).await? =>
@@ -203,10 +199,8 @@ impl Finder {
                 }
                 (Look::WrongRecord { shows }, _) if quiet >= FIND_RECORD => {
                     let is_unnamed = shows.is_none();
-                    return Ok(Err(Miss::Record {
-                        is_unnamed,
-                        stop: other_record(step, shows, row.plan.values()),
-                    }));
+                    let stop = other_record(step, shows, row.plan.values());
+                    return Ok(Err(Miss::Record { stop, is_unnamed }));
                 }
                 // Its being there is what chose this way.
                 (Look::ControlMissing { .. }, _) if quiet >= FIND_CONTROL && opens_way => {

@@ -1,6 +1,6 @@
 //! Waits for what a step set off in the demonstration, so that the next one doesn't read a stale page.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use mimic_judge::class::is_plain_read;
 use mimic_judge::route;
@@ -15,11 +15,14 @@ use crate::row::Row;
 use crate::stop::{Result, Timeout};
 use crate::timeouts;
 
+/// After this many, a step is hardly waited for. One alone may be the doing of that row's cells.
+const SILENCES: usize = 2;
+
 /// How the site differs from the demonstration, as earlier rows have shown.
 #[derive(Default, Clone)]
 pub struct Effects {
-    /// Steps after which the page didn't do what it did then, and is hardly waited for again.
-    unanswered: HashSet<StepId>,
+    /// By step, for how many rows running the page hasn't done what it did then.
+    silences: HashMap<StepId, usize>,
     /// What steps fetch in place of what they did then.
     rerouted: HashMap<StepId, Vec<Route>>,
 }
@@ -27,7 +30,8 @@ pub struct Effects {
 impl Effects {
     pub async fn await_all<B: Browser>(&mut self, row: &mut Row<'_, B>, step: &Step) -> Result<()> {
         let mark = row.mark();
-        let limit = timeouts::REACT / if self.unanswered.contains(&step.id) { 10 } else { 1 };
+        let silences = self.silences.get(&step.id).copied().unwrap_or_default();
+        let limit = timeouts::REACT / if silences >= SILENCES { 10 } else { 1 };
         let fetches = self.rerouted.get(&step.id).unwrap_or(&step.expect.fetches).clone();
         let have_begun = |tab: &Tab<B>| {
             (!step.expect.loads_page || tab.has_loaded_since(mark))
@@ -37,13 +41,16 @@ impl Effects {
         while !have_begun(row.tab) && !row.tab.shows_error_page() && row.tab.dialogs.refused.is_none() {
             if wait.quiet(row.tab, false) >= limit {
                 // The app may be showing what it remembers.
-                if row.may_blame_page() && !self.unanswered.contains(&step.id) {
+                if row.may_blame_page() && silences == 0 {
                     return Err(Timeout::NoAnswer.into());
                 }
                 self.note_silence(row, step);
                 break;
             }
             wait.pause(row.tab, Wake::Event).await?;
+        }
+        if have_begun(row.tab) {
+            self.silences.remove(&step.id);
         }
         if step.expect.fetches.is_empty() {
             return Ok(());
@@ -90,7 +97,7 @@ impl Effects {
         };
         let instead: Vec<Route> = reads.filter_map(route).take(step.expect.fetches.len()).collect();
         if instead.is_empty() || self.rerouted.insert(step.id, instead).is_some() {
-            self.unanswered.insert(step.id);
+            *self.silences.entry(step.id).or_default() += 1;
         }
     }
 }
