@@ -273,7 +273,8 @@ pub fn page_shows_saved(key: &KeyField, page: &[Field], values: &Values) -> bool
 
 /// Whether the `fields` of one record show a saved value. A long one may be cut short with an ellipsis.
 pub fn shows_saved(key: &KeyField, fields: &[Field], values: &Values) -> bool {
-    let Ok(whole) = key.value.fill(values).map(|text| tidy(&text)) else { return false };
+    let Ok(typed) = key.value.fill(values) else { return false };
+    let whole = tidy(&typed);
     if key.value.inputs().any(|input| values.get(input).is_none_or(|cell| cell.trim().is_empty()))
         && key.value.as_input().is_some()
     {
@@ -290,10 +291,18 @@ pub fn shows_saved(key: &KeyField, fields: &[Field], values: &Values) -> bool {
         |text: &str| number(&whole).is_some_and(|saved| Some(saved) == Number::parse(text, '.'));
     let place = key.place(fields);
     let anywhere = key.label.is_empty() || place.is_empty();
-    fields.iter().filter(|field| anywhere || place.contains(field)).any(|field| {
+    let own = || fields.iter().filter(|field| anywhere || place.contains(field));
+    own().any(|field| {
         is_same_number(&field.text)
             || field.text == whole
             || key.value.matches_wording(&field.text, values)
             || cut(&field.text)
-    })
+    }) || shows_lines(&typed, own())
+}
+
+/// A page shows each line of a longer text as a field of its own.
+fn shows_lines<'a>(text: &str, fields: impl Iterator<Item = &'a Field>) -> bool {
+    let lines: Vec<String> = text.lines().map(tidy).filter(|line| !line.is_empty()).collect();
+    let shown: Vec<&str> = fields.filter(|field| !field.part).map(|field| field.text.as_str()).collect();
+    lines.len() > 1 && shown.windows(lines.len()).any(|run| run == lines)
 }

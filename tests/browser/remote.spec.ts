@@ -51,6 +51,18 @@ test("Ctrl-C gives the sessions back, and a rehearsal stores nothing", async ({ 
   expect([done.length, await driver.sessions()]).toEqual([book.stored.length, []]);
 });
 
+test("a session signs in where the demonstration did, if the first page doesn't lead there", async ({
+  home,
+  rig,
+}) => {
+  const [book, driver] = [await Guestbook.start(rig), await WebDriver.start(rig)];
+  book.isPublic = true;
+  await book.teach(await home.startBrowser());
+  const rows = notes("a", 2);
+  const run = await home.run(NOTES, "--rows", rig.sheet(rows), ...driver.flags);
+  expect([statuses(run), book.stored, book.writers.size]).toEqual([["done", "done"], asWrites(rows), 1]);
+});
+
 test("a DevTools address serves too, and what is secret in an address is never shown", async ({
   home,
   rig,

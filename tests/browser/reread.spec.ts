@@ -1,6 +1,7 @@
 // Looking at the saved record, which is the only way to notice a server that says yes and stores something else.
 
 import type { Page } from "@playwright/test";
+import { doChore, outcomes } from "../rig/chore.ts";
 import { expect, test } from "../rig/fixtures.ts";
 import { type Home, statuses } from "../rig/home.ts";
 import { MESSAGE_LEADS, teachMessaging } from "../rig/lesson.ts";
@@ -145,4 +146,34 @@ test("the panel offers to add a check, and the check works", { tag: "@long" }, a
     { panel: true },
   );
   await expectCheckWorks(home, sandbox, 1);
+});
+
+test("a text of several lines is seen as saved only with all its lines", async ({ home }) => {
+  const stored = [{ title: "Kick-off", text: "Long ago" }];
+  const entry = ({ title, text }) => `<li><h3>${title}</h3><p>${text.replaceAll("\r\n", "<br>")}</p>`;
+  const { run } = await doChore(home, {
+    rows: [
+      { Title: "Alpha", Text: "First public cut" },
+      { Title: "Beta", Text: "Two short\nlines of it" },
+      { Title: "Gamma", Text: "The end is\nlost" },
+    ],
+    routes: {
+      "/": `<!doctype html><form method="post" action="/add"><label>Title <input name="title"></label>
+        <label>Text <textarea name="text"></textarea></label><button>Save</button></form>`,
+      "POST /add": (_request, body, response) => {
+        const { title, text } = Object.fromEntries(new URLSearchParams(body));
+        stored.push({ title, text: text.replace("\r\nlost", "") });
+        response.writeHead(303, { location: "/all" }).end();
+      },
+      "/all": (_request, _body, response) =>
+        response.end(`<!doctype html><ul>${stored.map(entry).join("")}</ul>`),
+    },
+    async demonstrate(page) {
+      await page.getByLabel("Title").fill("Alpha");
+      await page.getByLabel("Text").fill("First public cut");
+      await page.getByRole("button").click();
+      await page.getByText("Kick-off").waitFor();
+    },
+  });
+  expect(outcomes(run)).toEqual(["skipped", "done", "uncertain check_failed"]);
 });

@@ -26,6 +26,8 @@ export class Guestbook {
   /** The sessions that have stored a note. */
   readonly writers = new Set<string>();
   asksCode = false;
+  /** Whether a visitor sees a page without the form, and isn't led to sign in. */
+  isPublic = false;
   /** Answers a request for the form, or a save, in the site's place if it says true. */
   intercept: (...args: Parameters<Handler>) => boolean = () => false;
   site: Site;
@@ -43,7 +45,10 @@ export class Guestbook {
     const guarded =
       (answer: Handler): Handler =>
       (request, body, response) => {
-        if (!sessions.has(request.headers.cookie)) return lead(response, "/login");
+        if (!sessions.has(request.headers.cookie))
+          return book.isPublic
+            ? response.end(html("Notes", "<p>Nothing to see.</p>"))
+            : lead(response, "/login");
         return book.intercept(request, body, response) || answer(request, body, response);
       };
     book.site = await serveSite(rig, {
@@ -80,7 +85,7 @@ export class Guestbook {
   async teach(browser: Browser): Promise<void> {
     const { home } = browser;
     await browser.visit(async ({ page }) => {
-      await page.goto(this.site.url);
+      await page.goto(this.site.url + (this.isPublic ? "/login?next=/" : ""));
       await home.teach(NOTES, home.rig.sheet(NOTE_ROWS), async () => {
         await this.#signIn(page);
         await saveNote(page);

@@ -42,6 +42,9 @@ pub struct Workflow {
     pub origins: Vec<String>,
     /// Where each row starts.
     pub start: Address,
+    /// Where the demonstration signed in, for a site whose first page doesn't lead a visitor there.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub sign_in_page: Option<Address>,
     pub inputs: Vec<Input>,
     pub steps: Vec<Step>,
     /// Rows with the same value of this input are the lines of one record.

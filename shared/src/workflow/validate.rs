@@ -42,6 +42,7 @@ impl Workflow {
         }
         let mut ids = BTreeSet::new();
         let mut addresses = vec![&self.start];
+        addresses.extend(&self.sign_in_page);
         addresses.extend(
             self.cues
                 .iter()

@@ -31,8 +31,11 @@ fn needle(key: &RecordKey, values: &Values) -> Option<Needle> {
         Part::Input { input, format } => format.apply(values.get(input)?).ok(),
         Part::Text(text) => (!bound).then(|| text.clone()),
     });
-    // A saved value may be shown cut short.
-    let start = |text: String| mimic_shared::text::tidy(&text).chars().take(20).collect::<String>();
+    // A saved value may be shown cut short, or with each line in an element of its own.
+    let start = |text: String| {
+        let line = text.trim().lines().next().unwrap_or_default();
+        mimic_shared::text::tidy(line).chars().take(20).collect::<String>()
+    };
     texts.map(start).filter(|text| !text.is_empty()).max_by_key(String::len).map(|text| Needle::new(&text))
 }
 

@@ -105,6 +105,7 @@ pub fn unspoken(old: &Workflow, new: &Workflow) -> Vec<String> {
     }
     let parts = [
         (old.start != new.start, "Where each row starts"),
+        (old.sign_in_page != new.sign_in_page, "Where it signs in"),
         (old.inputs != new.inputs, "The columns that it uses"),
         (
             (&old.group_by, &old.finished) != (&new.group_by, &new.finished),

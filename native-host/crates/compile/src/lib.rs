@@ -64,7 +64,9 @@ use mimic_shared::protocol::browser::TabEvent;
 use mimic_shared::template::{Template, Values};
 use mimic_shared::trace::{Gesture, Snapshot};
 use mimic_shared::wording;
-use mimic_shared::workflow::{Action, Check, Each, Finished, Input, Note, NoteKind, StepId, Workflow};
+use mimic_shared::workflow::{
+    Action, Address, Check, Each, Finished, Input, Note, NoteKind, StepId, Workflow,
+};
 use mimic_sheet::Sheet;
 use serde::{Deserialize, Serialize};
 
@@ -114,6 +116,13 @@ fn moments(trace: &Trace) -> (Vec<Moment>, Effects) {
 
 pub fn compile(trace: &Trace, sheet: Option<&Sheet>) -> Result<Compiled> {
     Demonstration { trace: trace.clone(), sheet: sheet.cloned(), ..Demonstration::default() }.compile(&[])
+}
+
+/// Without its query, which may be good only once. Another site's sign-in page is no use without that.
+fn sign_in_page(workflow: &Workflow, url: &str) -> Option<Address> {
+    let (site, path) = mimic_shared::request::split_url(url.split('?').next()?);
+    let origin = workflow.start.origin;
+    (site == workflow.origins[origin] && path.starts_with('/')).then(|| Address { origin, path: path.into() })
 }
 
 /// The moments of the task, where its rows start, and the moments that sign in.
@@ -251,6 +260,7 @@ fn compile_task(shown: &Demonstration, origins: &[String]) -> Result<Compiled> {
     secrets::bind_columns(&mut draft, &moments, secret_cells);
     let mut workflow = finish(&draft)?;
     workflow.notes.extend(doubts);
+    workflow.sign_in_page = sign_in.contains(&0).then(|| sign_in_page(&workflow, &moments[0].url)).flatten();
     if let Some(sheet) = sheet {
         same_record::doubt(&mut workflow, sheet, draft.picks_one_record);
     }

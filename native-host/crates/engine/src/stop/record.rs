@@ -46,7 +46,7 @@ pub enum Searched {
 #[derive(Debug, Clone, PartialEq, Error)]
 pub enum RecordAmbiguous {
     #[error(
-        "The page has {count} records where {key}. Add a column that tells them apart, such as Email, and teach \
+        "The page has {count} records where {key}. Add a column that tells them apart, such as an id, and teach \
          the task again."
     )]
     Several { key: String, count: usize },
