@@ -105,7 +105,9 @@ impl Session {
         after: Option<&Step>,
     ) -> Result<bool> {
         let workflow = row.plan.workflow().clone();
-        let may_go = !self.has_gone_in_vain && !row.run.options().here && self.secrets.can_sign_in(row);
+        // A site that is too busy shows no control to anyone.
+        let may_go = !(self.has_gone_in_vain || row.tab.is_throttled || row.run.options().here)
+            && self.secrets.can_sign_in(row);
         let (Some(page), Some(target), true) =
             (&workflow.sign_in_page, after.and_then(|step| step.action.target()), may_go)
         else {
