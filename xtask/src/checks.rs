@@ -80,10 +80,9 @@ pub fn test(args: &[&str]) -> Result<()> {
     let meanwhile = || {
         slow_lint()?;
         cargo().args(["test", "--no-run"]).args(PRODUCT).run_when_idle()?;
-        cargo().args(["test", "--package=xtask"]).run_when_idle()
+        announce("Running Rust tests");
+        cargo().arg("test").args(PRODUCT).env("MIMIC_BROWSER", &browser).without_api_key().run()?;
+        cargo().args(["test", "--package=xtask"]).run()
     };
-    alongside(meanwhile, || playwright.run())?;
-
-    announce("Running Rust tests");
-    cargo().arg("test").args(PRODUCT).env("MIMIC_BROWSER", &browser).without_api_key().run()
+    alongside(meanwhile, || playwright.run())
 }
