@@ -99,3 +99,13 @@ test("a sign-in makes its one-time code from the seed, if the site asks for one"
   expect(book.stored).toEqual(asWrites([...notes("b", 2), ...notes("c", 2)]));
   expect(JSON.stringify([run.events, book.site.writes])).not.toContain(SEED);
 });
+
+test("a page that fails is no reason to sign in again", { tag: "@long" }, async ({ home, rig }) => {
+  const book = await Guestbook.start(rig);
+  book.isPublic = true;
+  await book.teach(await home.startBrowser());
+  const requests = book.site.writes.length;
+  book.intercept = (_request, _body, response) => !!response.writeHead(500).end("<h1>Broken</h1>");
+  const { rows } = await home.run(NOTES, "--rows", rig.sheet(notes("a", 1)));
+  expect([rows[0].status, book.site.writes.length]).toEqual(["halted", requests]);
+});

@@ -2,6 +2,7 @@
 
 import { doChore, outcomes, SAVE } from "../rig/chore.ts";
 import { expect, test } from "../rig/fixtures.ts";
+import type { Home } from "../rig/home.ts";
 
 const NAMES = ["Aino", "Eero", "Ilmari", "Kaisa", "Lauri", "Minna", "Onni", "Eero", "Tuuli"];
 
@@ -87,17 +88,20 @@ test("a name isn't taken for unique while other pages are out of reach", async (
   expect(sent).toEqual([{ id: "700" }]);
 });
 
-test("one reading of a list serves the next rows, but not past a record that has moved or got a namesake", async ({
-  home,
-}) => {
+type Person = { name: string; id: number };
+
+/** Sets each of the `wanted` people's phone, in a list that `change` may alter after each save. */
+async function setPhones(
+  home: Home,
+  wanted: string[],
+  opener: (address: string) => string,
+  change: (listed: Person[], savedId: string) => void,
+) {
   const listed = NAMES.map((name, place) => ({ name, id: 700 + place }));
   const [opened, stored]: string[][] = [[], []];
   const query = (url = "") => new URL(url, "http://site").searchParams;
   const { run } = await doChore(home, {
-    rows: ["Aino", "Ilmari", "Tuuli", "Eero", "Minna", "Onni"].map((Nimi, place) => ({
-      Nimi,
-      Puhelin: `040 55${place}`,
-    })),
+    rows: wanted.map((Nimi, place) => ({ Nimi, Puhelin: `040 55${place}` })),
     routes: {
       "/": ({ url }, _body, response) => {
         const at = Number(query(url).get("sivu") ?? 1);
@@ -105,7 +109,7 @@ test("one reading of a list serves the next rows, but not past a record that has
         opened.push(String(at));
         const rows = listed
           .slice(at * 3 - 3, at * 3)
-          .map(({ name, id }) => `<tr><td>${name}<td><a href="/asiakas?id=${id}">Avaa</a>`);
+          .map(({ name, id }) => `<tr><td>${name}<td>${opener(`/asiakas?id=${id}`)}`);
         response.end(`<!doctype html><h1>Asiakkaat</h1><table><tr><th>Nimi<th>${rows.join("")}</table>
           <div>Sivu ${at} / ${pages} ${at < pages ? `<a href="/?sivu=${at + 1}">Seuraava</a>` : ""}</div>`);
       },
@@ -116,21 +120,36 @@ test("one reading of a list serves the next rows, but not past a record that has
           <label>Puhelin <input name="phone" value="09 123"></label><button>Save</button></form>`);
       },
       "POST /tallenna": ({ url }, _body, response) => {
-        stored.push(String(query(url).get("id")));
-        // Onni's namesake takes his place, and he moves to another page.
-        if (stored.at(-1) === "705")
-          listed.splice(6, 0, { name: "Onni", id: 800 }, { name: "Pia", id: 801 }, { name: "Ulla", id: 802 });
+        const id = String(query(url).get("id"));
+        stored.push(id);
+        change(listed, id);
         response.end(`<!doctype html><p role="status">Saved</p>`);
       },
     },
     async demonstrate(page) {
-      await page.getByRole("link", { name: "Avaa" }).first().click();
+      await page.getByText("Avaa").first().click();
       await page.getByLabel("Puhelin").fill("040 550");
       await page.getByRole("button").click();
       await page.getByText("Saved").waitFor();
     },
   });
-  expect(outcomes(run)).toEqual([
+  return { results: outcomes(run), opened, stored };
+}
+
+test("one reading of a list serves the next rows, but not past a record that has moved or got a namesake", async ({
+  home,
+}) => {
+  const { results, opened, stored } = await setPhones(
+    home,
+    ["Aino", "Ilmari", "Tuuli", "Eero", "Minna", "Onni"],
+    (address) => `<a href="${address}">Avaa</a>`,
+    (listed, savedId) => {
+      // Onni's namesake takes his place, and he moves to another page.
+      if (savedId === "705")
+        listed.splice(6, 0, { name: "Onni", id: 800 }, { name: "Pia", id: 801 }, { name: "Ulla", id: 802 });
+    },
+  );
+  expect(results).toEqual([
     "skipped",
     "done",
     "done",
@@ -140,4 +159,17 @@ test("one reading of a list serves the next rows, but not past a record that has
   ]);
   expect(stored).toEqual(["700", "702", "708", "705"]);
   expect(opened.join(" ")).toContain("Ilmari 1 3 Tuuli");
+});
+
+test("a list without ids is read again for each row, because a new namesake looks the same", async ({
+  home,
+}) => {
+  const { results, stored } = await setPhones(
+    home,
+    ["Aino", "Kaisa", "Ilmari"],
+    (address) => `<button data-kind="open" onclick="location = '${address}'">Avaa</button>`,
+    (listed, savedId) => savedId === "703" && listed.unshift({ name: "Ilmari", id: 800 }),
+  );
+  expect(results).toEqual(["skipped", "done", "halted record_ambiguous"]);
+  expect(stored).toEqual(["700", "703"]);
 });

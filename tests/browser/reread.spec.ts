@@ -177,3 +177,44 @@ test("a text of several lines is seen as saved only with all its lines", async (
   });
   expect(outcomes(run)).toEqual(["skipped", "done", "uncertain check_failed"]);
 });
+
+test("a comment among others is the row's only if the save has added it", async ({ home }) => {
+  const comments = {
+    "T-101": [],
+    "T-102": ["Opened by phone"],
+    "T-103": ["Opened by mail", "Waiting for a reply"],
+    "T-104": ["Opened by post", "Parts have been ordered"],
+  };
+  const ticket = (url = "") => new URL(url, "http://site").searchParams.get("id");
+  const { run } = await doChore(home, {
+    routes: {
+      "/": `<!doctype html><table><tr><th>Ticket<th>Action${Object.keys(comments)
+        .map((id) => `<tr><td>${id}<td><a href="/ticket?id=${id}">Open</a>`)
+        .join("")}</table>`,
+      "/ticket": ({ url }, _body, response) => {
+        const entry = (text, place) =>
+          `<div class="journal"><h4><a href="#${place}">Sam, no. ${place + 1}</a></h4><p>${text}</p></div>`;
+        response.end(`<!doctype html><h1>${ticket(url)}</h1><div>${comments[ticket(url)].map(entry).join("")}</div>
+          <form method="post"><label>Comment <textarea name="text"></textarea></label><button>Save</button></form>`);
+      },
+      "POST /ticket": ({ url }, body, response) => {
+        if (ticket(url) !== "T-103") comments[ticket(url)].push(new URLSearchParams(body).get("text"));
+        response.writeHead(303, { location: `${url}&saved=1` }).end();
+      },
+    },
+    rows: [
+      { Ticket: "T-101", Comment: "The customer has called" },
+      { Ticket: "T-102", Comment: "A technician is on the way" },
+      { Ticket: "T-103", Comment: "Waiting for a reply" },
+      { Ticket: "T-104", Comment: "Parts have been ordered" },
+    ],
+    async demonstrate(page) {
+      await page.getByRole("link").first().click();
+      await type(page.getByLabel("Comment"), "The customer has called");
+      await page.getByRole("button").click();
+      await page.getByText("Sam, no. 1").waitFor();
+    },
+  });
+  expect(run.rows.slice(1)).toMatchObject([REREAD, CHECK_FAILED, REREAD]);
+  expect(Object.values(comments).map(({ length }) => length)).toEqual([1, 2, 2, 3]);
+});

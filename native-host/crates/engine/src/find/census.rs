@@ -1,9 +1,10 @@
 //! What one reading of a whole list shows about the rows to come, so that they needn't each read it.
 //!
-//! It vouches for a row only if the row then finds the very record that was counted, and soon.
+//! It vouches for a row only if the row soon finds the record that was counted, and knows it by an id.
 
 use mimic_shared::protocol::page::{Found, Match, PageReply, PageRequest};
 use mimic_shared::template::Values;
+use mimic_shared::trace::References;
 use mimic_shared::workflow::{Step, Target};
 use tokio::time::Instant;
 
@@ -16,6 +17,12 @@ use crate::timeouts;
 
 const ROWS_AHEAD: usize = 50;
 
+/// Whether what was found reads as `text`, and has all of these ids but those of its page.
+pub fn is_record(found: &Found, text: &str, ids: &References) -> bool {
+    let mut own = ids.iter().filter(|(place, _)| !place.starts_with("page"));
+    found.record_text == text && own.all(|(place, id)| found.references.get(place) == Some(id))
+}
+
 /// A record of the list, and where it stood.
 #[derive(Clone, PartialEq)]
 pub struct Counted {
@@ -27,9 +34,15 @@ pub struct Counted {
 
 impl Counted {
     pub fn is(&self, found: &Found) -> bool {
-        let Match { text, references } = &self.record;
-        *text == found.record_text
-            && references.iter().all(|(place, id)| found.references.get(place) == Some(id))
+        is_record(found, &self.record.text, &self.record.references)
+    }
+
+    /// Whether its markup holds something in which each of the `others` differs from it.
+    fn has_id(&self, others: &[&Self]) -> bool {
+        self.record.references.iter().any(|(place, own)| {
+            let mut ids = others.iter().filter_map(|other| other.record.references.get(place)).peekable();
+            ids.peek().is_some() && ids.all(|id| id != own)
+        })
     }
 }
 
@@ -39,7 +52,8 @@ pub async fn visit<B: Browser>(
     target: &Target,
     counted: Option<Counted>,
 ) -> Result<Option<Found>> {
-    let (Some(counted @ Counted { url: Some(there), .. }), Some(here)) = (&counted, own_address(row)) else {
+    let (Some(counted @ Counted { url: Some(there), .. }), Some(here)) = (&counted, row.tab.own_address())
+    else {
         return Ok(None);
     };
     row.set_mark(row.tab.mark());
@@ -64,10 +78,6 @@ pub struct Census {
     rows: Vec<(Values, Vec<Counted>)>,
 }
 
-fn own_address<B>(row: &Row<'_, B>) -> Option<String> {
-    (row.tab.url() == row.tab.loadable_url()).then(|| row.tab.url().to_owned())
-}
-
 fn key_cells(target: &Target, values: &Values) -> Values {
     target.key_inputs().filter_map(|input| Some((input.to_owned(), values.get(input)?.clone()))).collect()
 }
@@ -87,14 +97,16 @@ fn is_shared<B>(row: &Row<'_, B>, Sought { step, target }: Sought<'_>) -> bool {
 }
 
 impl Census {
-    pub fn begin<B>(row: &Row<'_, B>, sought: Sought<'_>) -> Option<Self> {
-        if !sought.target.goes_by_name(row.plan.values()) || !is_shared(row, sought) {
-            return None;
-        }
-        let ahead = row.run.job().rows.iter().skip(row.number).take(ROWS_AHEAD);
-        let rows: Vec<_> =
-            ahead.map(|later| (key_cells(sought.target, &later.to_values()), Vec::new())).collect();
-        (!rows.is_empty()).then(|| Self { began: row.tab.mark(), counted_at: Instant::now(), rows })
+    pub fn would_serve<B>(row: &Row<'_, B>, sought: Sought<'_>) -> bool {
+        row.number < row.run.job().rows.len()
+            && sought.target.goes_by_name(row.plan.values())
+            && is_shared(row, sought)
+    }
+
+    pub fn begin<B>(row: &Row<'_, B>, target: &Target) -> Self {
+        let rows = row.run.job().rows.iter().skip(row.number - 1).take(1 + ROWS_AHEAD);
+        let rows = rows.map(|each| (key_cells(target, &each.to_values()), Vec::new())).collect();
+        Self { began: row.tab.mark(), counted_at: Instant::now(), rows }
     }
 
     /// Adds what is on show. A list that grows or scrolls shows a record again on the same `page`.
@@ -107,7 +119,7 @@ impl Census {
         let rows = self.rows.iter().map(|(cells, _)| cells.clone()).collect();
         let request = PageRequest::Matches { target: Box::new(target.clone()), rows };
         let Some(PageReply::Matches(matches)) = row.tab.ask_this(request).await? else { return Ok(None) };
-        let url = own_address(row).filter(|_| page > 0 && row.tab.has_loaded_since(self.began));
+        let url = row.tab.own_address().filter(|_| page > 0 && row.tab.has_loaded_since(self.began));
         for ((_, known), shown) in self.rows.iter_mut().zip(matches) {
             let shown = shown.into_iter().map(|record| Counted { record, page, url: url.clone() });
             let shown: Vec<Counted> = shown.collect();
@@ -118,12 +130,12 @@ impl Census {
         Ok(Some(Self { counted_at: Instant::now(), ..self }))
     }
 
-    /// The row's record, if it had no namesake.
+    /// The row's record, if it had no namesake, and if one that has come since could be told from it.
     pub fn sole(&self, target: &Target, values: &Values) -> Option<Counted> {
         let cells = key_cells(target, values);
-        match &self.rows.iter().find(|(own, _)| *own == cells)?.1[..] {
-            [only] if self.counted_at.elapsed() < timeouts::STALE_PAGE => Some(only.clone()),
-            _ => None,
-        }
+        let [only] = &self.rows.iter().find(|(own, _)| *own == cells)?.1[..] else { return None };
+        let others: Vec<_> =
+            self.rows.iter().filter(|(own, _)| *own != cells).flat_map(|(_, records)| records).collect();
+        (self.counted_at.elapsed() < timeouts::STALE_PAGE && only.has_id(&others)).then(|| only.clone())
     }
 }

@@ -73,8 +73,7 @@ impl Finder {
         sought @ Sought { step, target }: Sought<'_>,
     ) -> Result<Found> {
         let counted = self.namesakes.counted(row, sought);
-        let census = counted.is_none().then(|| Census::begin(row, sought)).flatten();
-        let paging = Paging::before(step, &row.plan, census);
+        let paging = Paging::before(step, &row.plan, counted.is_none() && Census::would_serve(row, sought));
         let mut search = Search { detours: Detours::default(), paging, counted };
         let found = loop {
             let recovery = match self.await_control(row, person, healing, sought, &mut search).await? {

@@ -7,7 +7,7 @@ use mimic_shared::protocol::page::{Found, Look, PageRequest, Pager};
 use mimic_shared::workflow::{Action, Step, StepId, Target};
 
 use super::ambiguous;
-use super::census::{Census, Counted};
+use super::census::{Census, Counted, is_record};
 use crate::browser::Browser;
 use crate::heal::Sought;
 use crate::page::list::{self, MAX_PAGES, PageTurn};
@@ -18,9 +18,7 @@ use crate::stop::{ControlMissing, RecordAmbiguous, RecordMissing, Result, Search
 use crate::timeouts;
 
 fn is_same_record(a: &Found, b: &Found) -> bool {
-    let is_own = |(place, _): &(&String, &String)| !place.starts_with("page");
-    a.record_text == b.record_text
-        && a.references.iter().filter(is_own).eq(b.references.iter().filter(is_own))
+    is_record(a, &b.record_text, &b.references) && is_record(b, &a.record_text, &a.references)
 }
 
 /// What the page said before its list was turned is no news afterwards.
@@ -55,17 +53,18 @@ pub struct Paging {
     unread: Option<Unread>,
     /// What was typed last may still be on its way to the list, with no request to show it.
     may_narrow: bool,
-    /// It is taken on the way, for the rows to come.
+    /// Whether one is to be taken on the way, for the rows to come.
+    wants_census: bool,
     census: Option<Census>,
     /// How many of the moves have led to another page.
     turned: usize,
 }
 
 impl Paging {
-    pub fn before(step: &Step, plan: &Plan, census: Option<Census>) -> Self {
+    pub fn before(step: &Step, plan: &Plan, wants_census: bool) -> Self {
         let filters =
             |before: &Step| matches!(before.action, Action::Type { .. }) && before.expect.fetches.is_empty();
-        Self { may_narrow: plan.before(step).is_some_and(filters), census, ..Self::default() }
+        Self { may_narrow: plan.before(step).is_some_and(filters), wants_census, ..Self::default() }
     }
 
     pub fn may_go_on(&self) -> bool {
@@ -90,7 +89,7 @@ impl Paging {
         if self.pages == 0 {
             // A list that has been scrolled by now may have dropped its first entries.
             let has_pages = matches!(pager, Some(Pager { way: Some(Way::Press(_) | Way::Choose(..)), .. }));
-            self.census.take_if(|_| !has_pages);
+            self.census = (self.wants_census && has_pages).then(|| Census::begin(row, target));
             self.count(row, target).await?;
         }
         let turn = follow(row, target, pager).await?;
@@ -219,7 +218,7 @@ impl Namesakes {
         if pages == 0 {
             return Ok(found);
         }
-        if row.tab.url() != url && row.tab.url() == row.tab.loadable_url() && target.frame.is_none() {
+        if row.tab.url() != url && row.tab.own_address().is_some() && target.frame.is_none() {
             row.tab.load(&url).await?;
             wait::for_rest(row.tab, timeouts::RENDER / 8).await?;
         }

@@ -33,15 +33,26 @@ fn pressed_writes(plan: &Plan) -> impl Iterator<Item = (&Step, &Write)> {
     plan.steps().iter().filter(|step| !step.is_field()).filter_map(|step| Some((step, step.write.as_ref()?)))
 }
 
+fn presses_control(deed: &Deed, step: &Step, plan: &Plan) -> bool {
+    let name = step.action.target().map(|target| target.control.name.show(plan.values()));
+    deed.pressed == Some(Pressed::Control) && name.is_some_and(|name| deed.words.contains(&name))
+}
+
 /// The workflow's writes that have left the browser since `mark`, and that the site hasn't turned down.
-/// `cause` is why the person has the tab.
-pub fn sent_since<B>(row: &Row<'_, B>, mark: Mark, cause: Need) -> Vec<Save> {
+/// `cause` is why the person has the tab, and `did` is what they were seen to do.
+pub fn sent_since<B>(row: &Row<'_, B>, mark: Mark, cause: Need, did: &[Deed]) -> Vec<Save> {
     let said = row.tab.messages(mark).since;
     let of = |exchange: &Exchange| {
-        let (write, shape) = pressed_writes(&row.plan).find_map(|(_, write)| {
-            Some((write, write.requests.iter().find(|shape| row.tab.is_on(&shape.route, exchange))?))
+        let (step, write, shape) = pressed_writes(&row.plan).find_map(|(step, write)| {
+            Some((step, write, write.requests.iter().find(|shape| row.tab.is_on(&shape.route, exchange))?))
         })?;
-        if cause == Need::SignIn && sign_in::is_other_form(&exchange.request, shape, row.plan.workflow()) {
+        // Beside a filled password field a save's values may be hidden, as a sign-in's are.
+        let may_be_hidden =
+            exchange.request.partial && did.iter().any(|deed| presses_control(deed, step, &row.plan));
+        if cause == Need::SignIn
+            && !may_be_hidden
+            && sign_in::is_other_form(&exchange.request, shape, row.plan.workflow())
+        {
             return None;
         }
         let is_confirmed =
@@ -62,7 +73,7 @@ pub fn sent_since<B>(row: &Row<'_, B>, mark: Mark, cause: Need) -> Vec<Save> {
 pub struct SavesByHand(Vec<Save>);
 
 impl SavesByHand {
-    /// Says whether the person has sent any since `mark`. `did` is what they were seen to do.
+    /// Says whether the person has sent any since `mark`.
     pub(super) fn note<B>(
         &mut self,
         row: &mut Row<'_, B>,
@@ -71,9 +82,8 @@ impl SavesByHand {
         did: &[Deed],
     ) -> Result<bool> {
         let was_pressed = |step: &Step| {
-            let name = step.action.target().map(|target| target.control.name.show(row.plan.values()));
             did.iter().any(|deed| match deed.pressed {
-                Some(Pressed::Control) => name.as_ref().is_some_and(|name| deed.words.contains(name)),
+                Some(Pressed::Control) => presses_control(deed, step, &row.plan),
                 pressed => pressed.is_some(),
             })
         };
@@ -84,7 +94,7 @@ impl SavesByHand {
             return Err(Unconfirmed::UnseenByHand.into());
         }
         let known = self.0.len();
-        self.0.extend(sent_since(row, mark, cause));
+        self.0.extend(sent_since(row, mark, cause, did));
         Ok(self.0.len() > known)
     }
 

@@ -276,8 +276,9 @@ impl Person {
                     }
                 }
                 _ => {
+                    let did = row.tab.lent.as_ref().map_or(&[][..], |lent| &lent.deeds);
                     let has_saved = question.cause != Need::Pause
-                        && !by_hand::sent_since(row, mark, question.cause).is_empty();
+                        && !by_hand::sent_since(row, mark, question.cause, did).is_empty();
                     if is_busy || !(has_saved || is_way_clear(row, step, until).await?) {
                         last_unclear = Instant::now();
                     }

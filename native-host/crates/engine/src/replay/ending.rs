@@ -102,7 +102,7 @@ impl<B: Browser> Replay<'_, B> {
         }
         row.plan.move_to(None);
         let Some(check) = check::for_row(&row.plan) else { return Ok(doubt.map_or(Ok(Success::Done), Err)) };
-        if let Some(unseen) = check::look(row, &check).await.map_err(|stop| doubt.clone().unwrap_or(stop))? {
+        if let Some(unseen) = check::look(row, check).await.map_err(|stop| doubt.clone().unwrap_or(stop))? {
             return Ok(Err(doubt.unwrap_or(unseen)));
         }
         let is_read = |exchange: &Exchange| {

@@ -2,6 +2,7 @@
 
 use mimic_shared::run::Evidence;
 
+use crate::write::new_entries::Listed;
 use crate::write::{Sent, Write};
 
 /// Each write is kept as the words that a result lists for it.
@@ -13,6 +14,8 @@ pub struct Writes {
     saved: Vec<String>,
     rehearsed: Vec<String>,
     evidence: Option<Evidence>,
+    /// What the page listed before the last one.
+    pub listed: Option<Listed>,
 }
 
 impl Writes {

@@ -34,13 +34,17 @@ pub fn result(run: &RunContext, row: usize) -> Option<RowResult> {
 
 fn done_before(run: &RunContext, row: usize, by: &str) -> RowResult {
     let resemblance = run.journal.earlier(row).map(|earlier| earlier.resemblance.clone());
-    let may_be_outdated = by == BY_DEMONSTRATION && resemblance.is_none();
-    let advice = may_be_outdated.then(|| outdated::advice(run, row)).flatten();
+    let is_overwritten = resemblance.as_ref().is_some_and(|later| later.likeness == Likeness::Overwritten);
+    let advice = (by == BY_DEMONSTRATION && !is_overwritten).then(|| outdated::advice(run, row)).flatten();
     let message = match (resemblance, &advice) {
-        (Some(later), _) if later.likeness == Likeness::Overwritten => format!(
+        _ if is_overwritten => format!(
             "Already done by {by}, but another row has the last word on its record. Running the sheet anew puts this row's values back."
         ),
-        (Some(typo), _) => format!(
+        (Some(typo), Some(advice)) => format!(
+            "You did this row yourself, with its {} spelled another way, and the steps have changed since. On the site, check that, and {advice}.",
+            typo.columns.concat()
+        ),
+        (Some(typo), None) => format!(
             "Already done by {by}, which spelled its {} another way. Check that on the site.",
             typo.columns.concat()
         ),

@@ -105,9 +105,11 @@ impl Session {
         after: Option<&Step>,
     ) -> Result<bool> {
         let workflow = row.plan.workflow().clone();
-        // A site that is too busy shows no control to anyone.
-        let may_go = !(self.has_gone_in_vain || row.tab.is_throttled || row.run.options().here)
-            && self.secrets.can_sign_in(row);
+        // A site that is busy or broken shows no control to anyone.
+        let page = row.tab.network.since(0).iter().rfind(|exchange| exchange.is_page());
+        let is_down = row.tab.is_throttled || page.is_some_and(|page| page.status >= Some(500));
+        let may_go =
+            !(self.has_gone_in_vain || is_down || row.run.options().here) && self.secrets.can_sign_in(row);
         let (Some(page), Some(target), true) =
             (&workflow.sign_in_page, after.and_then(|step| step.action.target()), may_go)
         else {

@@ -39,7 +39,7 @@ use crate::replay::Services;
 use crate::row::{Row, outcomes, policy};
 use crate::stop::{CheckFailed, ControlBlocked, NeedsPerson, Repeat, Result, Stop, Stray, Unconfirmed};
 use crate::write::request_gate::Activity;
-use crate::write::saving;
+use crate::write::{check, saving};
 use crate::{session, timeouts};
 use act::{Actor, Performed};
 pub use effects::Effects;
@@ -186,6 +186,7 @@ impl<B: Browser> StepRunner<'_, '_, B> {
         let step = self.step;
         self.services.slow_retry.hold_back(self.row, step).await?;
         saving::await_socket(self.row, step).await?;
+        check::prepare(self.row, step).await?;
         if self.opens_popup() {
             // Until the page's own script has started, the link opens in this tab.
             wait::for_rest(self.row.tab, timeouts::RENDER).await?;

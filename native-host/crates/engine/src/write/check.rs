@@ -5,6 +5,7 @@ use mimic_shared::record::{KeyField, RecordKey};
 use mimic_shared::template::Template;
 use mimic_shared::workflow::{Check, Step, Target};
 
+use super::new_entries::Listed;
 use crate::browser::Browser;
 use crate::find::Paging;
 use crate::page::Wear;
@@ -61,8 +62,19 @@ pub fn is_first_time<B>(row: &Row<'_, B>) -> bool {
         && row.run.journal.is_unprecedented(row.number)
 }
 
+/// Before a save, notes where the page's lists have what the check expects on the page itself, under no label.
+pub async fn prepare<B: Browser>(row: &mut Row<'_, B>, step: &Step) -> Result<()> {
+    let check = row.plan.workflow().check.as_ref().filter(|check| check.item.is_none());
+    let (Some(check), Some(_), false) = (check, &step.write, row.tab.is_in_frame()) else { return Ok(()) };
+    let keys = row.plan.workflow().key_inputs();
+    let is_key = |field: &KeyField| field.value.inputs().all(|input| keys.iter().any(|key| *key == input));
+    let loose = check.fields.iter().filter(|field| field.label.is_empty() && !field.title && !is_key(field));
+    row.writes.listed = Some(Listed::note(row.tab, loose.cloned().collect(), row.plan.values()).await?);
+    Ok(())
+}
+
 /// Gives the stop if the record isn't seen.
-pub async fn look<B: Browser>(row: &mut Row<'_, B>, check: &Check) -> Result<Option<Stop>> {
+pub async fn look<B: Browser>(row: &mut Row<'_, B>, mut check: Check) -> Result<Option<Stop>> {
     let (list, is_first_time) = (check.item.as_ref().map(Target::list_of), is_first_time(row));
     row.tab.enter(None).await?;
     let (mut wait, mut paging) = (Wait::unstoppable(), Paging::default());
@@ -72,6 +84,11 @@ pub async fn look<B: Browser>(row: &mut Row<'_, B>, check: &Check) -> Result<Opt
         row.tab.prefetch(vec![PageRequest::PageStatus, request.clone()]).await?;
         let status = row.tab.status().await?;
         let count = if let PageReply::Count { count, .. } = row.tab.ask(request).await? { count } else { 0 };
+        if let (0, Some(listed)) = (count, &row.writes.listed)
+            && listed.tick_off(row.tab, &mut check, row.plan.values()).await?
+        {
+            continue;
+        }
         let is_busy = wait.is_busy(row.tab, status.busy);
         let is_new_page = row.tab.wear() == Wear::Untouched && !check.remembered;
         match (count, &list) {
@@ -82,7 +99,7 @@ pub async fn look<B: Browser>(row: &mut Row<'_, B>, check: &Check) -> Result<Opt
                 wait.restart();
             }
             _ if wait.quiet(row.tab, status.busy || status.unanswered) >= timeouts::FIND_RECORD => {
-                let key = RecordKey { fields: fields(check).cloned().collect(), ..RecordKey::default() };
+                let key = RecordKey { fields: fields(&check).cloned().collect(), ..RecordKey::default() };
                 return Ok(Some(CheckFailed::NotSeen(key.describe(row.plan.values())).into()));
             }
             _ => wait.pause(row.tab, Wake::Change(status.at)).await?,

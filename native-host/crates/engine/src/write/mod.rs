@@ -2,6 +2,7 @@
 //! alike, and its states leave no way round the journal.
 
 pub mod check;
+pub mod new_entries;
 mod observe;
 pub mod request_gate;
 pub mod saving;

@@ -145,6 +145,11 @@ impl<B> Tab<B> {
         self.is_loading() || self.network.is_pending()
     }
 
+    /// The page's address, unless loading that wouldn't bring the page back.
+    pub fn own_address(&self) -> Option<String> {
+        (self.url() == self.loadable_url()).then(|| self.url().to_owned())
+    }
+
     pub fn shows_error_page(&self) -> bool {
         self.page.error.is_some()
     }
