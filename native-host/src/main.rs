@@ -4,6 +4,8 @@ use std::process::ExitCode;
 
 use mimic::{cli, host};
 use tracing::Level;
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::prelude::*;
 
 fn main() -> ExitCode {
     // Standard output belongs to the browser's frames, or to a script.
@@ -12,6 +14,9 @@ fn main() -> ExitCode {
         .with_writer(|| mimic_redact::log::Log)
         .log_internal_errors(false)
         .with_max_level(level)
+        .finish()
+        // A library's own log would show what is typed into pages, before any secret is taken out.
+        .with(Targets::new().with_target("mimic", level))
         .init();
 
     let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build();

@@ -1,10 +1,14 @@
 // Runs in browsers that have no extension: through a WebDriver server, and at a DevTools address.
 
 import type { RunEvent } from "../../extension/src/protocol.ts";
+import { form, save } from "../constructs/pages.ts";
 import { asWrites, NOTES, notes } from "../redesigns/lesson.ts";
 import { expect, test } from "../rig/fixtures.ts";
-import { Guestbook } from "../rig/guestbook.ts";
+import { behindPassword } from "../rig/gateway.ts";
+import { chooseFile } from "../rig/gestures.ts";
+import { Guestbook, PASSWORD } from "../rig/guestbook.ts";
 import { finished, statuses } from "../rig/home.ts";
+import { serveSite } from "../rig/site.ts";
 import { WebDriver } from "../rig/web-driver.ts";
 
 const byName = (rows: object[]) => rows.map((row) => JSON.stringify(row)).toSorted();
@@ -63,31 +67,27 @@ test("a session signs in where the demonstration did, if the first page doesn't 
   expect([statuses(run), book.stored, book.writers.size]).toEqual([["done", "done"], asWrites(rows), 1]);
 });
 
-test("a DevTools address serves too, and what is secret in an address is never shown", async ({
+test("a DevTools address behind a password serves too, and no secret is ever shown", async ({
   home,
   rig,
 }) => {
   const [book, browser] = [await Guestbook.start(rig), await home.startBrowser()];
   await book.teach(browser);
   const { webSocketDebuggerUrl } = await (await fetch(`${browser.debugUrl}/json/version`)).json();
-  const rows = notes("a", 6);
-  const run = await home.run(
-    NOTES,
-    "--rows",
-    rig.sheet(rows),
-    "--remote",
-    webSocketDebuggerUrl,
-    "--tabs",
-    "2",
-  );
-  expect([statuses(run), byName(book.stored)]).toEqual([rows.map(() => "done"), byName(asWrites(rows))]);
+  const [rows, guarded] = [
+    notes("a", 6),
+    await behindPassword(rig, webSocketDebuggerUrl, "sam", "hunter@21"),
+  ];
+  home.env.MIMIC_LOG = "trace";
+  const run = await home.attempt("run", NOTES, "--rows", rig.sheet(rows), "--remote", guarded, "--tabs", "2");
+  expect([run.status, byName(book.stored)]).toEqual([0, byName(asWrites(rows))]);
+  expect(run.stdout + run.stderr).not.toMatch(new RegExp(`hunter|${PASSWORD}`));
 
   const heard: string[] = [];
   const grid = await rig.serve((request, _, response) => {
     heard.push(request.headers.authorization);
     response.writeHead(500).end(JSON.stringify({ value: { message: `No room for ${request.url}` } }));
   });
-  home.env.MIMIC_LOG = "trace";
   const address = `${grid.replace("//", "//sam:hunter-22@")}/wd/hub?token=lantern-77`;
   const { status, stdout, stderr } = await home.attempt(
     "run",
@@ -100,4 +100,25 @@ test("a DevTools address serves too, and what is secret in an address is never s
   expect([status, heard]).toEqual([1, [`Basic ${btoa("sam:hunter-22")}`]]);
   expect(stdout).toContain("No room for /wd/hub/session");
   expect(stdout + stderr).not.toMatch(/hunter-22|lantern-77/);
+});
+
+test("a large file is uploaded whole", async ({ home, rig }) => {
+  const fields = "{ size: file.files[0].size, end: await file.files[0].slice(-3).text() }";
+  const site = await serveSite(rig, {
+    "/": form("Receipts", '<label>Receipt <input id="file" type="file"></label>', fields),
+  });
+  const [small, large] = [rig.file("one.txt", "One"), rig.file("two.txt", `${"a".repeat(6_000_000)}Two`)];
+  const sheet = rig.sheet([{ Receipt: small }, { Receipt: large }]);
+  await (await home.startBrowser()).visit(async ({ page }) => {
+    await page.goto(site.url);
+    await home.teach("Upload", sheet, async () => {
+      await chooseFile(page.getByLabel("Receipt"), small);
+      await save(page);
+    });
+  });
+  const run = await home.run("Upload", "--rows", sheet, ...(await WebDriver.start(rig)).flags);
+  expect([statuses(run), site.writes.at(-1).fields]).toEqual([
+    ["skipped", "done"],
+    { size: 6_000_003, end: "Two" },
+  ]);
 });

@@ -1,13 +1,14 @@
 // The content script in a remote browser, which has no extension. The host talks to it through DevTools.
 
 import "./stub";
-import type { Port, ToPage } from "./messages";
+import type { Port } from "./messages";
 import { connect } from "./serve";
 
 declare global {
   /** The host's binding, which exists only in Mimic's isolated world. */
   function mimicSend(json: string): void;
-  var mimicReceive: (message: ToPage) => void;
+  /** Takes a message's JSON, which comes in pieces if it is long. */
+  var mimicReceive: (piece: string, isLast: boolean) => void;
 }
 
 const port: Port = {
@@ -15,7 +16,11 @@ const port: Port = {
   disconnect(): void {},
   onMessage: {
     addListener(listener): void {
-      globalThis.mimicReceive = listener;
+      const pieces: string[] = [];
+      globalThis.mimicReceive = (piece, isLast): void => {
+        pieces.push(piece);
+        if (isLast) listener(JSON.parse(pieces.splice(0).join("")));
+      };
     },
   },
   onDisconnect: { addListener(): void {} },

@@ -1,15 +1,16 @@
-//! The `DevTools` protocol's messages over a WebSocket. Answers and events come as one stream, in their order.
+//! A connection to a browser's `DevTools`. Answers and events come as one stream, in their order.
 
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
-use futures_util::{SinkExt, StreamExt};
-use reqwest::{RequestBuilder, StatusCode, Upgraded};
+use anyhow::{Context, Result};
+use chromiumoxide::types::{CallId, EventMessage, Message, MethodId};
+use chromiumoxide::{Command, ConnectHeaders, Method};
+use futures_util::StreamExt;
+use mimic_shared::protocol::browser::DebugCall;
+use reqwest::Request;
 use serde::Deserialize;
 use serde_json::{Value, json};
-use tokio_tungstenite::WebSocketStream;
-use tokio_tungstenite::tungstenite::handshake::client::generate_key;
-use tokio_tungstenite::tungstenite::protocol::{Message as Frame, Role, WebSocketConfig};
+use url::Position;
 
 /// A hosted service starts its browser meanwhile.
 const OPEN_LIMIT: Duration = Duration::from_secs(120);
@@ -17,70 +18,62 @@ const OPEN_LIMIT: Duration = Duration::from_secs(120);
 /// A tab's or frame's line within the connection. The empty one is the browser's own.
 pub type Line = String;
 
-pub struct Connection {
-    socket: WebSocketStream<Upgraded>,
-    last_id: u64,
-    unsent: Vec<String>,
-}
+pub struct Connection(chromiumoxide::Connection<Event>);
 
-/// An answer if it has an `id`, and else an event.
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub struct Message {
-    pub id: Option<u64>,
-    pub result: Value,
-    pub error: Option<Value>,
+/// It stays JSON, because the client drops a typed event that a newer browser words differently, and that could be
+/// a save.
+#[derive(Debug, Deserialize)]
+pub struct Event {
     pub method: String,
+    #[serde(default)]
     pub params: Value,
-    #[serde(rename = "sessionId")]
+    #[serde(default, rename = "sessionId")]
     pub line: Line,
 }
 
+impl Method for Event {
+    fn identifier(&self) -> MethodId {
+        self.method.clone().into()
+    }
+}
+
+impl EventMessage for Event {
+    fn session_id(&self) -> Option<&str> {
+        Some(&self.line)
+    }
+}
+
 impl Connection {
-    /// The HTTP client makes the handshake, so that proxies, certificates and passwords work as for `WebDriver`.
-    pub async fn open(request: RequestBuilder) -> Result<Self> {
-        let request = request
-            .header("connection", "Upgrade")
-            .header("upgrade", "websocket")
-            .header("sec-websocket-version", "13")
-            .header("sec-websocket-key", generate_key());
-        let answer = tokio::time::timeout(OPEN_LIMIT, request.send()).await.context("It gave no answer")?;
-        let answer = answer.map_err(reqwest::Error::without_url)?;
-        ensure!(answer.status() == StatusCode::SWITCHING_PROTOCOLS, "It answered with {}.", answer.status());
-        let stream = answer.upgrade().await.map_err(reqwest::Error::without_url)?;
-        // A PDF comes as one message.
-        let config = WebSocketConfig::default().max_frame_size(None).max_message_size(Some(256 << 20));
-        let socket = WebSocketStream::from_raw_socket(stream, Role::Client, Some(config)).await;
-        Ok(Self { socket, last_id: 0, unsent: Vec::new() })
+    /// `request` has the address, and its password as a header.
+    pub async fn open(request: &Request) -> Result<Self> {
+        let url = request.url();
+        let scheme = if url.scheme() == "https" { "wss" } else { "ws" };
+        // Without a port the client would take Chrome's, and not the scheme's.
+        let (host, port) = url.host_str().zip(url.port_or_known_default()).context("It has no host")?;
+        let address = format!("{scheme}://{host}:{port}{}", &url[Position::BeforePath..Position::AfterQuery]);
+        let headers = ConnectHeaders::try_from(request.headers())?;
+        let opening = chromiumoxide::Connection::connect_with_retries_and_headers(address, 0, &headers);
+        Ok(Self(tokio::time::timeout(OPEN_LIMIT, opening).await.context("It gave no answer")??))
     }
 
-    /// Gives the id that the answer will have. It is sent by the next [`Self::flush`].
-    pub fn call(&mut self, line: &str, method: &str, params: Value) -> u64 {
-        self.last_id += 1;
-        let mut call = json!({ "id": self.last_id, "method": method });
-        call["params"] = params;
-        if !line.is_empty() {
-            call["sessionId"] = line.into();
-        }
-        self.unsent.push(call.to_string());
-        self.last_id
+    /// Gives the id that the answer will have. It is sent while [`Self::next`] waits.
+    pub fn call(&mut self, line: &str, command: &impl Command) -> CallId {
+        self.submit(line, command.identifier(), json!(command))
     }
 
-    /// `None` once the browser has gone.
-    pub async fn flush(&mut self) -> Option<()> {
-        for call in std::mem::take(&mut self.unsent) {
-            self.socket.feed(Frame::text(call)).await.ok()?;
-        }
-        self.socket.flush().await.ok()
+    /// As [`Self::call`], for one that the engine has worded.
+    pub fn pass_on(&mut self, line: &str, call: DebugCall) -> CallId {
+        self.submit(line, call.method.into(), call.params)
+    }
+
+    fn submit(&mut self, line: &str, method: MethodId, params: Value) -> CallId {
+        let session = (!line.is_empty()).then(|| line.to_owned().into());
+        self.0.submit_command(method, session, params).expect("it only joins a queue")
     }
 
     /// `None` once the browser has gone. Safe to cancel.
-    pub async fn next(&mut self) -> Option<Message> {
-        loop {
-            if let Frame::Text(text) = self.socket.next().await?.ok()? {
-                return Some(serde_json::from_str(&text).unwrap_or_default());
-            }
-        }
+    pub async fn next(&mut self) -> Option<Message<Event>> {
+        Some(*self.0.next().await?.ok()?)
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use chromiumoxide::cdp::js_protocol::runtime::{CallArgument, CallFunctionOnParams};
 use mimic_shared::protocol::browser::{Failure, FrameAddress};
 use mimic_shared::protocol::page::{PageEvent, PageReply};
 use serde::Deserialize;
@@ -12,6 +13,9 @@ use crate::tabs::Tabs;
 
 /// The isolated world, which the page's own scripts can't see into.
 pub const WORLD: &str = "mimic";
+
+/// In bytes. A file to upload may be longer than the 4 MB that the client sends at once.
+const PIECE: usize = 1 << 20;
 
 pub type FrameId = String;
 
@@ -164,12 +168,23 @@ impl Frames {
 }
 
 impl Frame {
-    fn tell(&self, connection: &mut Connection, message: &Value) -> Option<u64> {
-        let params = json!({
-            "functionDeclaration": "(message) => void mimicReceive(message)",
-            "arguments": [{ "value": message }],
-            "uniqueContextId": self.script.as_ref()?.context.1,
-        });
-        Some(connection.call(&self.line, "Runtime.callFunctionOn", params))
+    /// `None` if it has no content script.
+    fn tell(&self, connection: &mut Connection, message: &Value) -> Option<()> {
+        let (context, json) = (&self.script.as_ref()?.context.1, message.to_string());
+        let mut rest = json.as_str();
+        while !rest.is_empty() {
+            let end = (PIECE..rest.len()).find(|&at| rest.is_char_boundary(at)).unwrap_or(rest.len());
+            let piece = &rest[..end];
+            rest = &rest[end..];
+            let arguments = [json!(piece), json!(rest.is_empty())]
+                .map(|value| CallArgument::builder().value(value).build());
+            let call = CallFunctionOnParams {
+                arguments: Some(arguments.into()),
+                unique_context_id: Some(context.clone()),
+                ..CallFunctionOnParams::new("(piece, isLast) => void mimicReceive(piece, isLast)")
+            };
+            connection.call(&self.line, &call);
+        }
+        Some(())
     }
 }

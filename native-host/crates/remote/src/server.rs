@@ -39,7 +39,7 @@ impl Server {
         let url =
             Url::parse(address).ok().filter(|url| matches!(url.scheme(), "http" | "https" | "ws" | "wss"));
         let url = url.context("--remote takes an address that starts with http, https, ws or wss.")?;
-        Ok(Self { http: mimic_model::connection(&over_http(&url)).http1_only().build()?, url })
+        Ok(Self { http: mimic_model::connection(&over_http(&url)).build()?, url })
     }
 
     fn name(&self) -> &str {
@@ -56,7 +56,10 @@ impl Server {
                 lease.session = made["sessionId"].as_str().map(str::to_owned);
                 self.devtools(&made["capabilities"]).await?
             };
-            Connection::open(self.http.get(over_http(&devtools))).await
+            Connection::open(
+                &self.http.get(over_http(&devtools)).build().map_err(reqwest::Error::without_url)?,
+            )
+            .await
         };
         match connected.await {
             Ok(connection) => Ok((connection, lease)),

@@ -1,5 +1,7 @@
 //! Carries out the engine's commands.
 
+use chromiumoxide::cdp::browser_protocol::{page, target};
+use chromiumoxide::cdp::js_protocol::runtime;
 use mimic_shared::protocol::browser::{Command, DebugCall, Failure, Reply};
 use serde_json::{Value, json};
 
@@ -23,18 +25,25 @@ impl Session<'_> {
             Command::Debug { calls, .. } => return self.debug(id, &front, calls, None),
             Command::Switch { side, .. } => return self.switch(id, side),
             Command::Print { .. } => {
-                return self.get_file(id, &front, "Page.printToPDF", json!({ "printBackground": true }));
+                return self.get_file(
+                    id,
+                    &front,
+                    &page::PrintToPdfParams::builder().print_background(true).build(),
+                );
             }
-            Command::Capture { area: [x, y, width, height], .. } => {
-                let clip = json!({ "x": x, "y": y, "width": width, "height": height, "scale": 1 });
-                let params = json!({ "format": "png", "captureBeyondViewport": true, "clip": clip });
-                return self.get_file(id, &front, "Page.captureScreenshot", params);
+            Command::Capture { area, .. } => {
+                let [x, y, width, height] = area.map(f64::from);
+                let picture = page::CaptureScreenshotParams::builder()
+                    .format(page::CaptureScreenshotFormat::Png)
+                    .capture_beyond_viewport(true)
+                    .clip(page::Viewport { x, y, width, height, scale: 1.0 });
+                return self.get_file(id, &front, &picture.build());
             }
             Command::Navigate { url, .. } => {
                 self.close_popups();
-                self.connection.call(&front, "Page.navigate", json!({ "url": url }));
+                self.connection.call(&front, &page::NavigateParams::new(url));
             }
-            Command::Reload { .. } => drop(self.connection.call(&front, "Page.reload", json!({}))),
+            Command::Reload { .. } => drop(self.connection.call(&front, &page::ReloadParams::default())),
             Command::Back { .. } => self.go_through_history(&front, -1),
             Command::Forward { .. } => self.go_through_history(&front, 1),
             Command::Dismiss { .. } => self.close_popups(),
@@ -64,10 +73,11 @@ impl Session<'_> {
             self.standing.clone_from(&calls);
         }
         let mut last = None;
-        for DebugCall { method, params } in calls {
-            let is_answer = method == "Page.handleJavaScriptDialog" || params["requestId"].is_string();
-            let holder = is_answer.then(|| self.holders.remove(text(&params["requestId"]))).flatten();
-            last = Some(self.connection.call(holder.as_deref().unwrap_or(front), &method, params));
+        for call in calls {
+            let held = &call.params["requestId"];
+            let is_answer = call.method == page::HandleJavaScriptDialogParams::IDENTIFIER || held.is_string();
+            let holder = is_answer.then(|| self.holders.remove(text(held))).flatten();
+            last = Some(self.connection.pass_on(holder.as_deref().unwrap_or(front), call));
         }
         match (last, then) {
             (Some(last), then) => drop(self.awaited.insert(last, Awaited::Calls { id, then })),
@@ -86,21 +96,17 @@ impl Session<'_> {
         }
     }
 
-    fn get_file(&mut self, id: u32, line: &str, method: &str, params: Value) {
-        self.awaited.insert(self.connection.call(line, method, params), Awaited::File { id });
+    fn get_file(&mut self, id: u32, line: &str, making: &impl chromiumoxide::Command) {
+        self.awaited.insert(self.connection.call(line, making), Awaited::File { id });
     }
 
     fn go_through_history(&mut self, line: &str, steps: i8) {
-        self.connection.call(
-            line,
-            "Runtime.evaluate",
-            json!({ "expression": format!("history.go({steps})") }),
-        );
+        self.connection.call(line, &runtime::EvaluateParams::new(format!("history.go({steps})")));
     }
 
     fn close_popups(&mut self) {
         for popup in self.tabs.popups() {
-            self.connection.call("", "Target.closeTarget", json!({ "targetId": popup }));
+            self.connection.call("", &target::CloseTargetParams::new(popup.clone()));
         }
     }
 }

@@ -1,7 +1,9 @@
 //! Follows what the browser reports.
 
+use chromiumoxide::cdp::browser_protocol::{fetch, network, page, target};
+use chromiumoxide::cdp::js_protocol::runtime;
 use mimic_shared::protocol::browser::{Failure, NavigationCause, Reply, TabEvent};
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::commands::DIALOG;
 use super::{Awaited, Session, TAB, attaching};
@@ -64,31 +66,40 @@ impl Session<'_> {
         let is_own = target["browserContextId"] == self.context;
         if is_own {
             self.tabs.add(line.to_owned(), text(&target["targetId"]).to_owned(), parent);
-            for (method, params) in [
-                ("Page.enable", json!({})),
-                ("Runtime.enable", json!({})),
-                ("Runtime.addBinding", json!({ "name": "mimicSend", "executionContextName": WORLD })),
-                (
-                    "Page.addScriptToEvaluateOnNewDocument",
-                    json!({ "source": self.script, "worldName": WORLD, "runImmediately": true }),
-                ),
-                ("Network.enable", json!({ "maxTotalBufferSize": 0, "maxResourceBufferSize": 0 })),
-                ("Target.setAutoAttach", attaching("iframe")),
-            ] {
-                self.connection.call(line, method, params);
-            }
-            for call in &self.standing {
-                self.connection.call(line, &call.method, call.params.clone());
-            }
+            self.set_up(line);
         }
-        self.connection.call(line, "Runtime.runIfWaitingForDebugger", json!({}));
+        self.connection.call(line, &runtime::RunIfWaitingForDebuggerParams {});
         if !is_own {
-            self.connection.call(parent, "Target.detachFromTarget", json!({ "sessionId": line }));
+            self.connection
+                .call(parent, &target::DetachFromTargetParams { session_id: Some(line.to_owned().into()) });
         } else if let Some(id) = self.opening.take_if(|_| parent.is_empty() && target["openerId"].is_null()) {
             self.tabs.put_in_front(text(&target["targetId"]).to_owned());
             self.reply(id, Ok(Reply::Tab { tab: TAB, url: "about:blank".to_owned() }));
         } else if parent.is_empty() {
             self.report([TabEvent::Opened { at: now() }]);
+        }
+    }
+
+    fn set_up(&mut self, line: &str) {
+        let binding = runtime::AddBindingParams {
+            name: "mimicSend".to_owned(),
+            execution_context_name: Some(WORLD.to_owned()),
+        };
+        let script = page::AddScriptToEvaluateOnNewDocumentParams {
+            world_name: Some(WORLD.to_owned()),
+            run_immediately: Some(true),
+            ..page::AddScriptToEvaluateOnNewDocumentParams::new(self.script)
+        };
+        let unbuffered =
+            network::EnableParams::builder().max_total_buffer_size(0).max_resource_buffer_size(0);
+        self.connection.call(line, &page::EnableParams::default());
+        self.connection.call(line, &runtime::EnableParams {});
+        self.connection.call(line, &binding);
+        self.connection.call(line, &script);
+        self.connection.call(line, &unbuffered.build());
+        self.connection.call(line, &attaching("iframe"));
+        for call in &self.standing {
+            self.connection.pass_on(line, call.clone());
         }
     }
 
@@ -151,8 +162,7 @@ impl Session<'_> {
                 self.report([TabEvent::Body { request, text: String::new(), at: now() }]);
             } else if !request.is_safe_method() && head.is_worth_reading() {
                 self.requests.note_read(text(&paused["networkId"]));
-                let reading =
-                    self.connection.call(line, "Fetch.getResponseBody", json!({ "requestId": hold }));
+                let reading = self.connection.call(line, &fetch::GetResponseBodyParams::new(hold.clone()));
                 return drop(
                     self.awaited.insert(reading, Awaited::Body { line: line.to_owned(), hold, request }),
                 );

@@ -6,14 +6,16 @@ mod events;
 use std::collections::HashMap;
 use std::time::Duration;
 
+use chromiumoxide::cdp::browser_protocol::{browser, fetch, target};
+use chromiumoxide::types::{CallId, Message, Response};
 use mimic_engine::browser::Incoming;
 use mimic_shared::protocol::browser::{Command, DebugCall, Failure, Reply, TabEvent, TabId};
 use mimic_shared::redact::Redactor;
 use mimic_shared::request::Request;
-use serde_json::{Value, json};
+use serde_json::Value;
 use tokio::sync::mpsc;
 
-use crate::connection::{Connection, Line, Message, text};
+use crate::connection::{Connection, Line, text};
 use crate::frames::Frames;
 use crate::requests::{self, Requests};
 use crate::tabs::Tabs;
@@ -48,11 +50,11 @@ pub struct Session<'a> {
     /// Keeps what is typed into secret fields from the engine, as in the extension.
     filter: Redactor,
     /// Its cookies and tabs are its own, and go when the connection does. So no held request outlives it.
-    context: Value,
+    context: String,
     tabs: Tabs,
     frames: Frames,
     requests: Requests,
-    awaited: HashMap<u64, Awaited>,
+    awaited: HashMap<CallId, Awaited>,
     /// The command that is waiting for a tab to open.
     opening: Option<u32>,
     /// The questions whose one answer is wanted by itself, and not as a list.
@@ -74,13 +76,14 @@ impl<'a> Session<'a> {
         mut commands: mpsc::UnboundedReceiver<(u32, Command)>,
         engine: mpsc::UnboundedSender<Incoming>,
     ) {
-        let making = connection.call("", "Target.createBrowserContext", json!({ "disposeOnDetach": true }));
+        let context = target::CreateBrowserContextParams::builder().dispose_on_detach(true).build();
+        let making = connection.call("", &context);
         let mut session = Self {
             connection,
             script,
             engine,
             filter: Redactor::default(),
-            context: Value::Null,
+            context: String::new(),
             tabs: Tabs::default(),
             frames: Frames::default(),
             requests: Requests::default(),
@@ -92,12 +95,15 @@ impl<'a> Session<'a> {
             exempt: Vec::new(),
         };
         let (mut pulse, mut silences) = (tokio::time::interval(SILENCE), 0);
-        while silences < 3 && session.connection.flush().await.is_some() {
+        while silences < 3 {
             tokio::select! {
                 message = session.connection.next() => {
-                    let Some(message) = message else { return };
                     silences = 0;
-                    session.receive(&message);
+                    match message {
+                        Some(Message::Event(event)) => session.hear(&event.line, &event.method, &event.params),
+                        Some(Message::Response(answer)) => session.receive(answer),
+                        None => return,
+                    }
                 }
                 command = commands.recv() => {
                     let Some((id, command)) = command else { return };
@@ -105,23 +111,22 @@ impl<'a> Session<'a> {
                 }
                 _ = pulse.tick() => {
                     silences += 1;
-                    session.connection.call("", "Browser.getVersion", json!({}));
+                    session.connection.call("", &browser::GetVersionParams {});
                 }
             }
         }
     }
 
-    fn receive(&mut self, message: &Message) {
-        let Some(id) = message.id else { return self.hear(&message.line, &message.method, &message.params) };
+    fn receive(&mut self, Response { id, result, error }: Response) {
         let Some(awaited) = self.awaited.remove(&id) else { return };
-        let answer = match &message.error {
-            Some(error) => Err(Failure::Refused { message: text(&error["message"]).to_owned() }),
-            None => Ok(&message.result),
+        let answer = match error {
+            Some(error) => Err(Failure::Refused { message: error.message }),
+            None => Ok(result.unwrap_or_default()),
         };
         match (awaited, answer) {
             (Awaited::Context, Ok(made)) => {
-                self.context = made["browserContextId"].clone();
-                self.connection.call("", "Target.setAutoAttach", attaching("page"));
+                text(&made["browserContextId"]).clone_into(&mut self.context);
+                self.connection.call("", &attaching("page"));
                 self.open_tab();
             }
             (Awaited::Context, Err(refusal)) => {
@@ -148,12 +153,18 @@ impl<'a> Session<'a> {
     }
 
     fn open_tab(&mut self) {
-        let tab = json!({ "url": "about:blank", "browserContextId": self.context, "newWindow": true, "width": 1280, "height": 900 });
-        self.connection.call("", "Target.createTarget", tab);
+        let tab = target::CreateTargetParams {
+            browser_context_id: Some(self.context.clone().into()),
+            new_window: Some(true),
+            width: Some(1280),
+            height: Some(900),
+            ..target::CreateTargetParams::new("about:blank")
+        };
+        self.connection.call("", &tab);
     }
 
     fn release(&mut self, line: &str, hold: &str) {
-        self.connection.call(line, "Fetch.continueRequest", json!({ "requestId": hold }));
+        self.connection.call(line, &fetch::ContinueRequestParams::new(hold.to_owned()));
     }
 
     fn ask(&mut self, id: u32, questions: &Value) {
@@ -175,6 +186,11 @@ impl<'a> Session<'a> {
 }
 
 /// Each new target of this kind waits until it has been set up.
-fn attaching(kind: &str) -> Value {
-    json!({ "autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": [{ "type": kind }] })
+fn attaching(kind: &str) -> target::SetAutoAttachParams {
+    target::SetAutoAttachParams {
+        auto_attach: true,
+        wait_for_debugger_on_start: true,
+        flatten: Some(true),
+        filter: Some(target::TargetFilter(vec![target::FilterEntry::builder().r#type(kind).build()])),
+    }
 }
