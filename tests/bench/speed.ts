@@ -8,6 +8,7 @@
 //   Their geometric mean is twice as fast, none is slower, and a missing record takes no longer than a found one.
 // - finding: no slower than Playwright's role locator, and linear in the table's length. With fewer than the
 //   usual 5 rounds, one slow search can fail it.
+// - loading: what the content script costs each new page. It has no target.
 // - recording: under 8 ms for an input event at the 95th percentile, and no script in a page while idle.
 // - library: the side panel lists 1,000 workflows as fast as 10.
 // - endurance: of 10,000 rows, the last thousand are within 10% of the first. The host stays under 60 MB, and
@@ -27,6 +28,7 @@ import { field } from "./speed/field.ts";
 import { finding } from "./speed/finding.ts";
 import { djangoJob, formJob, outreachJob } from "./speed/jobs.ts";
 import { library } from "./speed/library.ts";
+import { loading } from "./speed/loading.ts";
 import type { Measured, Part } from "./speed/part.ts";
 import { race } from "./speed/race.ts";
 import { recording } from "./speed/recording.ts";
@@ -38,6 +40,7 @@ const PARTS: Record<string, Part> = {
   django: race(djangoJob),
   field,
   finding,
+  loading,
   recording,
   library,
   endurance,

@@ -5,6 +5,7 @@ mod act;
 mod dom;
 mod find;
 mod heal;
+mod order;
 mod page;
 mod person;
 mod record;

@@ -16,7 +16,7 @@ use crate::record::{KeyField, RecordKey};
 use crate::run::Need;
 use crate::template::Values;
 use crate::text::tidy;
-use crate::trace::{Gesture, Keep, Pointing, References, Snapshot};
+use crate::trace::{Keep, Pointing, References, Snapshot};
 use crate::workflow::{Check, Edge, Fingerprint, Statement, Target};
 
 /// An element that the page has found. It means nothing to the next document.
@@ -84,7 +84,7 @@ pub enum PageRequest {
     /// → `selected`: what the first query with exactly one match finds. With `as_value` it is that very element, and not its control.
     Select { queries: Vec<Query>, as_value: bool },
     /// → `done`. Reports a gesture that Mimic is about to make, as a person's is reported in a recording.
-    Witness { handle: Handle, gesture: Gesture },
+    Witness { handle: Handle, gesture: OwnGesture },
     /// → `visible_text`
     VisibleText,
     /// → `area`: where the window shows the element and its label, once that is scrolled into view.
@@ -101,6 +101,21 @@ pub enum PageRequest {
     BeginRow,
     /// → `snapshot`
     Snapshot,
+}
+
+/// The [gestures](crate::trace::Gesture) that Mimic makes itself. Reading the others would add to every page's load.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum OwnGesture {
+    Click,
+    Point(Pointing),
+    Type(String),
+    TypeSecret,
+    Choose(Vec<String>),
+    Tick(bool),
+    Press(String),
+    Keep(Keep),
 }
 
 impl PageRequest {

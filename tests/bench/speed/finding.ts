@@ -4,15 +4,16 @@ import { ok } from "node:assert";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Home } from "../../rig/home.ts";
+import type { Rig } from "../../rig/rig.ts";
 import { serveSite } from "../../rig/site.ts";
 import { Cdp } from "./cdp.ts";
 import { atMost, median, type Part, timed } from "./part.ts";
 import { WORKFLOW } from "./race.ts";
 
 const SIZES = [2500, 10_000];
-const BUILDS = { WebAssembly: "core-wasm.js", JavaScript: "core-js.js" };
+export const BUILDS = { WebAssembly: "core-wasm.js", JavaScript: "core-js.js" };
 
-const code = (row: number) => `ORD-${100_000 + row}`;
+export const code = (row: number) => `ORD-${100_000 + row}`;
 
 export function ordersPage(rows: number): string {
   const row = (_: unknown, row: number) =>
@@ -25,7 +26,8 @@ export function ordersPage(rows: number): string {
 };</script>`;
 }
 
-export const finding: Part = async (rig, { rounds }) => {
+/** Gives the taught button's target, and a locator for it. */
+export async function teachShipping(rig: Rig) {
   const site = await serveSite(
     rig,
     Object.fromEntries([20, ...SIZES].map((rows) => [`/${rows}`, ordersPage(rows)])),
@@ -42,7 +44,11 @@ export const finding: Part = async (rig, { rounds }) => {
   });
   const { target } = JSON.parse(readFileSync(await home.export(), "utf8")).workflows[0].versions[0].workflow
     .steps[0].action;
+  return { site, home, browser, page, locator, target };
+}
 
+export const finding: Part = async (rig, { rounds }) => {
+  const { site, home, browser, page, locator, target } = await teachShipping(rig);
   const times: Record<string, number[]> = { Playwright: [], WebAssembly: [], JavaScript: [] };
   for (const size of SIZES) {
     await page.goto(`${site.url}/${size}`);

@@ -46,7 +46,7 @@ fn has_same_id(one: &Element, other: &Element) -> bool {
 
 /// Whether the one that shows less shows nothing but what the other does.
 fn agree(one: &Element, other: &Element) -> bool {
-    let mut shown = [one, other].map(fields::of_item);
-    shown.sort_by_key(Vec::len);
-    shown[0].iter().all(|field| shown[1].iter().any(|same| same.text == field.text))
+    let [one, other] = [one, other].map(fields::of_item);
+    let (less, more) = if one.len() <= other.len() { (one, other) } else { (other, one) };
+    less.iter().all(|field| more.iter().any(|same| same.text == field.text))
 }

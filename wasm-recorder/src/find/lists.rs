@@ -16,9 +16,7 @@ pub const ROWS: &str = "tr,[role=row]";
 /// In the order in which they are drawn, which a list that recycles its rows doesn't keep in the page.
 pub fn top_to_bottom(entries: &mut [Element]) {
     if entries.first().is_some_and(|entry| dom::style(entry, "position") == "absolute") {
-        entries.sort_by(|a, b| {
-            a.get_bounding_client_rect().top().total_cmp(&b.get_bounding_client_rect().top())
-        });
+        crate::order::sort(entries, |entry| entry.get_bounding_client_rect().top());
     }
 }
 

@@ -14,6 +14,7 @@ use crate::dom;
 use crate::dom::handles::{self, Grounds};
 use crate::find::locate;
 use crate::heal::{obstacle, openers, surroundings};
+use crate::order;
 use crate::page::{describe, names, repetition, secrets};
 
 const MAX_DESCRIBED: usize = 200;
@@ -62,9 +63,8 @@ pub fn survey(target: &Target, mut grounds: Grounds, covered: Option<Handle>) ->
         .filter(|element| is_own(element) && dom::visible(element) && openers::is_closed(element))
         .take(40)
         .collect();
-    closed.sort_by_cached_key(|opener| {
-        (!is_beside_entries(opener), dom::closest(opener, "nav,header,aside,footer").is_some())
-    });
+    order::sort(&mut closed, |opener| dom::closest(opener, "nav,header,aside,footer").is_some().into());
+    order::sort(&mut closed, |opener| (!is_beside_entries(opener)).into());
     survey.openers = distinct(closed).iter().take(MAX_OPENERS).map(|(opener, _)| bare(opener)).collect();
     // Nothing stands in for a value.
     if scope.is_some() && !target.control.is_spot() {
@@ -123,9 +123,8 @@ fn stand_ins(target: &Target, pool: impl Iterator<Item = Element>, grounds: &Gro
     let anchor =
         handles::last_entered().filter(dom::visible).map_or(target.surroundings.area[1], |field| top(&field));
     if pool.len() > MAX_DESCRIBED {
-        pool.sort_by_cached_key(|element| {
-            (dom::closest(element, "form,dialog,[role=dialog]").is_none(), top(element).abs_diff(anchor))
-        });
+        order::sort(&mut pool, |element| top(element).abs_diff(anchor).into());
+        order::sort(&mut pool, |element| dom::closest(element, "form,dialog,[role=dialog]").is_none().into());
     }
     let opens = |element: &Element| {
         openers::is_closed(element)
@@ -157,10 +156,12 @@ fn stand_ins(target: &Target, pool: impl Iterator<Item = Element>, grounds: &Gro
             )
         })
         .collect();
-    ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+    order::sort(&mut ranked, |(score, ..)| (-score).into());
     // Among many weak candidates the score says little, so the last places go to the nearest.
     if ranked.len() > MAX_CANDIDATES {
-        ranked[MAX_CANDIDATES / 2..].sort_by_cached_key(|(_, element, _)| top(element).abs_diff(anchor));
+        order::sort(&mut ranked[MAX_CANDIDATES / 2..], |(_, element, _)| {
+            top(element).abs_diff(anchor).into()
+        });
     }
     ranked
         .into_iter()

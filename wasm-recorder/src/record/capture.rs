@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use mimic_shared::control::PICKERS;
-use mimic_shared::protocol::page::{Handle, PageEvent, State};
+use mimic_shared::protocol::page::{Handle, OwnGesture, PageEvent, State};
 use mimic_shared::text::tidy;
 use mimic_shared::trace::{Gesture, Held, Sighting, UNSEEN_FRAME};
 use wasm_bindgen::JsCast;
@@ -204,17 +204,21 @@ fn remember_as(field: &Element, handle: Handle, state: State) {
 }
 
 /// Reports a gesture of Mimic's own, before it is made.
-pub fn witness(handle: Handle, gesture: Gesture) {
+pub fn witness(handle: Handle, gesture: OwnGesture) {
     let Some((control, _)) = handles::get(handle) else { return };
     secrets::report(&control);
-    let state = match &gesture {
-        Gesture::Read { keep: Some(keep), .. } if !secrets::is_secret(&control) => {
-            return kept_values::pointed(&control, keep.clone(), dom::now());
+    let (gesture, state) = match gesture {
+        OwnGesture::Keep(_) if secrets::is_secret(&control) => return,
+        OwnGesture::Keep(keep) => return kept_values::pointed(&control, keep, dom::now()),
+        OwnGesture::Type(value) => (Gesture::Type { value: value.clone() }, Some(State::Text(value))),
+        OwnGesture::Choose(labels) => {
+            (Gesture::Choose { labels: labels.clone() }, Some(State::Chosen(labels)))
         }
-        Gesture::Read { .. } => return,
-        Gesture::Type { value } => Some(State::Text(value.clone())),
-        Gesture::Choose { labels } => Some(State::Chosen(labels.clone())),
-        _ => None,
+        OwnGesture::Click => (Gesture::Click, None),
+        OwnGesture::Point(how) => (Gesture::Point { how }, None),
+        OwnGesture::TypeSecret => (Gesture::TypeSecret, None),
+        OwnGesture::Tick(on) => (Gesture::Tick { on }, None),
+        OwnGesture::Press(key) => (Gesture::Press { key }, None),
     };
     act(&control, gesture, sight(&control, true), dom::now());
     if let Some(state) = state {

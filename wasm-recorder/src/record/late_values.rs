@@ -115,7 +115,7 @@ impl Arrivals {
         let time = |(_, history): &(&String, &History)| {
             if history.last_change.after_ms > 0.0 { history.last_change.at } else { 0.0 }
         };
-        arrived.sort_by(|a, b| time(a).total_cmp(&time(b)));
+        crate::order::sort(&mut arrived, time);
         arrived
             .chunk_by(|a, b| time(b) - time(a) < TOGETHER_MS)
             .filter(|together| !has_entries || together.len() > 1)

@@ -6,7 +6,9 @@ use mimic_judge::{hazard, route};
 use mimic_shared::control::Kind;
 use mimic_shared::protocol::browser::TabEvent;
 use mimic_shared::protocol::outline::Seen;
-use mimic_shared::protocol::page::{Act, Aim, Landing, PageEvent, PageReply, PageRequest, Purpose, State};
+use mimic_shared::protocol::page::{
+    Act, Aim, Landing, OwnGesture, PageEvent, PageReply, PageRequest, Purpose, State,
+};
 use mimic_shared::request::split_url;
 use mimic_shared::run::Need;
 use mimic_shared::template::{Part, Varies};
@@ -30,7 +32,7 @@ use crate::write::request_gate::Activity;
 
 impl<B: Browser> Pilot<'_, B> {
     /// The input for a move, and how a recording would report it.
-    fn plan(&self, seen: &Seen, step: &Move) -> Result<(Purpose, Act, Gesture), String> {
+    fn plan(&self, seen: &Seen, step: &Move) -> Result<(Purpose, Act, OwnGesture), String> {
         let control = &seen.control;
         let is_first_site =
             self.path.origins.first().is_some_and(|origin| origin == split_url(self.tab.url()).0);
@@ -39,12 +41,12 @@ impl<B: Browser> Pilot<'_, B> {
                 return Err("Only a demonstration can teach Mimic to attach a file.".to_owned());
             }
             (Move::Click, Kind::Select) => return Err(format!("Choose an option of the {control} instead.")),
-            (Move::Click, _) => (Purpose::Click, Act::Click, Gesture::Click),
-            (&Move::Point(how), _) => (Purpose::Point(how), Act::Point { how }, Gesture::Point { how }),
+            (Move::Click, _) => (Purpose::Click, Act::Click, OwnGesture::Click),
+            (&Move::Point(how), _) => (Purpose::Point(how), Act::Point { how }, OwnGesture::Point(how)),
             (Move::Press(key), _) => (
                 Purpose::Press,
                 Act::Press { key: Keyboard::HERE.keys_for(key) },
-                Gesture::Press { key: key.clone() },
+                OwnGesture::Press(key.clone()),
             ),
             (Move::Type(_), _) if seen.is_secret => {
                 return Err(format!(
@@ -52,7 +54,7 @@ impl<B: Browser> Pilot<'_, B> {
                 ));
             }
             (Move::Type(text), Kind::Text) => {
-                (Purpose::Type, Act::Type { text: text.clone() }, Gesture::Type { value: text.clone() })
+                (Purpose::Type, Act::Type { text: text.clone() }, OwnGesture::Type(text.clone()))
             }
             (Move::Secret(name), Kind::Text) if seen.is_secret && is_first_site => {
                 let secret = self.secrets.get(name).ok_or_else(|| {
@@ -61,7 +63,7 @@ impl<B: Browser> Pilot<'_, B> {
                         mimic_shared::secret::variable(name)
                     )
                 })?;
-                (Purpose::Type, Act::Type { text: secret.expose_secret().to_owned() }, Gesture::TypeSecret)
+                (Purpose::Type, Act::Type { text: secret.expose_secret().to_owned() }, OwnGesture::TypeSecret)
             }
             (Move::Secret(_), _) => {
                 return Err("A secret is typed only into a secret field, on the site where the task began."
@@ -69,9 +71,9 @@ impl<B: Browser> Pilot<'_, B> {
             }
             (Move::Choose(wanted), Kind::Select) => {
                 let labels = vec![option(seen, wanted)?];
-                (Purpose::Press, Act::Choose { labels: labels.clone() }, Gesture::Choose { labels })
+                (Purpose::Press, Act::Choose { labels: labels.clone() }, OwnGesture::Choose(labels))
             }
-            (&Move::Tick(on), Kind::Tick) => (Purpose::Click, Act::Click, Gesture::Tick { on }),
+            (&Move::Tick(on), Kind::Tick) => (Purpose::Click, Act::Click, OwnGesture::Tick(on)),
             _ => return Err(format!("That can't be done to the {control}.")),
         })
     }
@@ -182,19 +184,8 @@ impl<B: Browser> Pilot<'_, B> {
 
     async fn keep(&mut self, view: &View, seen: &Seen, name: &str) -> Result<Taken> {
         self.gather();
-        let keep = Some(Keep { name: name.to_owned(), kind: None, all: false });
-        self.tab
-            .ask(PageRequest::Witness {
-                handle: seen.handle,
-                gesture: Gesture::Read {
-                    text: String::new(),
-                    before: String::new(),
-                    after: String::new(),
-                    keep,
-                    entries: None,
-                },
-            })
-            .await?;
+        let keep = OwnGesture::Keep(Keep { name: name.to_owned(), kind: None, all: false });
+        self.tab.ask(PageRequest::Witness { handle: seen.handle, gesture: keep }).await?;
         let events = self.witnessed();
         let Some(text) = events.iter().find_map(|event| {
             if let Gesture::Read { text, .. } = gesture(event)? { Some(text.clone()) } else { None }
