@@ -19,6 +19,11 @@ pub const UNSEEN_FRAME: &str = "work inside a frame that is closed to it";
 /// Ids that a record or option carries, by where they were found, such as `a@href/2`.
 pub type References = BTreeMap<String, String>;
 
+/// Whether a reference's place is on the page as a whole, such as in its address, and not in the record.
+pub fn is_of_page(place: &str) -> bool {
+    place.starts_with("page")
+}
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]

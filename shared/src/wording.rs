@@ -52,6 +52,11 @@ pub fn signs_in(text: &str) -> bool {
     list::SIGNS_IN.is_in(text)
 }
 
+/// Unlike a link to an article about signing in.
+pub fn only_signs_in(text: &str) -> bool {
+    list::SIGNS_IN.is_all_of(text)
+}
+
 /// Worded as ending the session, and as nothing more.
 pub fn signs_out(text: &str) -> bool {
     list::SIGNS_OUT.is_all_of(text)

@@ -1,7 +1,8 @@
 // Runs that nobody watches: a site that is busy, a hook that is told, and a sign-in with a one-time code.
 
 import { readFileSync } from "node:fs";
-import { asWrites, NOTES, notes } from "../redesigns/lesson.ts";
+import { html } from "../constructs/pages.ts";
+import { asWrites, NOTES, notes, teachNotes } from "../redesigns/lesson.ts";
 import { expect, test } from "../rig/fixtures.ts";
 import { Guestbook, SEED } from "../rig/guestbook.ts";
 
@@ -71,7 +72,7 @@ test("a command or a webhook hears of a run without its cells, and no export hol
   await expect.poll(() => readFileSync(log, "utf8")).toContain('"event":"needs_person"');
   await home.mimic("answer", "skip");
   await program.exited;
-  expect(readFileSync(log, "utf8")).toContain('"event":"ended"');
+  expect(readFileSync(log, "utf8")).toMatch(/"event":"ended".*Waiting for you: 1/);
 
   await home.mimic("settings", "notify=exit 1");
   const { events } = await home.run(NOTES, "--set", "Name=#N/A", "Note=x");
@@ -108,4 +109,11 @@ test("a page that fails is no reason to sign in again", { tag: "@long" }, async 
   book.intercept = (_request, _body, response) => !!response.writeHead(500).end("<h1>Broken</h1>");
   const { rows } = await home.run(NOTES, "--rows", rig.sheet(notes("a", 1)));
   expect([rows[0].status, book.site.writes.length]).toEqual(["halted", requests]);
+});
+
+test("a row that lacks its control on a visitor's page says to sign in", async ({ home, rig }) => {
+  const site = await teachNotes(await home.startBrowser());
+  site.routes["/"] = html("Notes", '<header><a href="/login">Anmelden</a></header><p>Nichts zu sehen.</p>');
+  const { rows } = await home.run(NOTES, "--rows", rig.sheet(notes("a", 1)));
+  expect(rows).toMatchObject([{ reason: "control_missing", message: expect.stringContaining("signed out") }]);
 });

@@ -38,7 +38,7 @@ test("after teaching it asks, rehearses the most different row and says Ready", 
   await panel.save("Deliveries");
 
   const questions = panel.region("Questions");
-  await expect(questions).toContainText("Row 4 gets “25”");
+  await expect(questions).toContainText("Line 4 gets “25”");
   await inspect(panel, "questions");
   await questions.getByRole("button", { name: "The column Received" }).click();
   await expect(questions.getByRole("group")).toHaveCount(1);

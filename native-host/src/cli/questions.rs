@@ -65,7 +65,11 @@ fn decision(question: &OpenQuestion, option: &str) -> Option<Decision> {
 pub fn decide(store: &Store, workflow: &Named, question: &str, option: &str) -> Result<()> {
     let open = review::of(store, &workflow.name)?.questions;
     let asked = open.iter().find(|own| own.id == question).with_context(|| {
-        format!("\"{}\" has no open question \"{question}\". `mimic questions` lists them.", workflow.name)
+        format!(
+            "\"{}\" has no open question \"{question}\". `mimic questions` lists those of its last run. If an earlier \
+             run asked it, run that sheet again.",
+            workflow.name
+        )
     })?;
     let decision = decision(asked, option).with_context(|| {
         format!(

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow, ensure};
 use mimic_engine::user_command;
-use mimic_shared::run::{Question, RowResult, Summary};
+use mimic_shared::run::{Question, Reason, RowResult, Summary};
 use mimic_shared::wire_name;
 use serde_json::{Value, json};
 
@@ -33,8 +33,10 @@ impl Hook {
         for reason in rows.filter(RowResult::is_trouble).filter_map(|row| row.reason) {
             *reasons.entry(wire_name(reason)).or_default() += 1;
         }
+        let waiting = reasons.get(&wire_name(Reason::NeedsPerson));
+        let waiting = waiting.map(|rows| format!(" Waiting for you: {rows}.")).unwrap_or_default();
         let news = json!({ "event": "ended", "summary": summary, "reasons": reasons });
-        self.tell(news, &format!("has ended: {}", notification::counts(summary))).await
+        self.tell(news, &format!("has ended: {}{waiting}", notification::counts(summary))).await
     }
 
     /// Chat services show `text`.

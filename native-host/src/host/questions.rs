@@ -45,7 +45,7 @@ fn about_held_rows(store: &Store, saved: &Saved) -> Result<Vec<OpenQuestion>> {
     let mut held = BTreeMap::<_, Vec<String>>::new();
     for row in store.runs().report(&run)?.rows {
         if let Some(resemblance) = row.result.resembles {
-            held.entry(resemblance).or_default().push(format!("Row {}: {}", row.line, clip(&row.label, 80)));
+            held.entry(resemblance).or_default().push(format!("Line {}: {}", row.line, clip(&row.label, 80)));
         }
     }
     let step =

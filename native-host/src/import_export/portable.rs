@@ -112,10 +112,10 @@ fn rows_of(saved: &Saved, rows: &Rows) -> Result<Vec<Values>> {
     let job = job::build(saved, rows, &RunOptions::default())?;
     ensure!(job.rows.len() <= MOST_ROWS, "At most {MOST_ROWS} rows can be written into the file.");
     let inspection = Inspection::new(workflow, &job);
-    if let Some((row, problem)) =
+    if let Some((line, problem)) =
         (1..=job.rows.len()).find_map(|row| Some((job.rows[row - 1].line, inspection.problem(row)?)))
     {
-        bail!("Row {row}: {problem}");
+        bail!("Line {line}: {problem}");
     }
     let prepared =
         (1..=job.rows.len()).map(|row| inspection.prepared(row).map_err(|stop| anyhow::anyhow!("{stop}")));

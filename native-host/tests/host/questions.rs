@@ -93,7 +93,7 @@ fn only_the_row_where_equal_columns_part_waits_and_the_answer_reaches_the_guard(
         (&asked[0]["id"], &asked[0]["step"], &asked[0]["options"][1]["text"]),
         (&"2".into(), &2.into(), &"The column Received".into())
     );
-    assert_eq!(asked[0]["options"][1]["examples"][0], "Row 3 gets “25”");
+    assert_eq!(asked[0]["options"][1]["examples"][0], "Line 3 gets “25”");
     assert!(refusal(home, &["decide", NAME, "2", "3"]).contains("has the options"));
     assert!(printed(home, &["decide", NAME, "2", "2"]).contains("version 2"));
     assert!(refusal(home, &["decide", NAME, "2", "2"]).contains("no open question"));

@@ -138,7 +138,7 @@ fn once_per_columns_replace_the_inputs() {
     let job = m.sheet("Email,Text a@x,bye b@x,hi b@x,bye ,one ,two");
     let run = m.runs().start(&job).unwrap();
     assert_eq!(standings(&run), "done new done new new");
-    assert_eq!((run.standing(1), run.standing(3)), (done_by("run r1"), done_by("row 3")));
+    assert_eq!((run.standing(1), run.standing(3)), (done_by("run r1"), done_by("line 3")));
     run.intend(2, "POST /send").unwrap();
     write(&run, 4, Status::Done);
     drop(run);

@@ -18,6 +18,9 @@ pub struct Survey {
     /// Whether the page lacks the key by which it should name the row's record.
     #[serde(default)]
     pub lacks_record: bool,
+    /// Whether the page offers to sign in, and not to sign out.
+    #[serde(default)]
+    pub is_for_visitors: bool,
 }
 
 /// A control inside the row's record that could be the missing one.

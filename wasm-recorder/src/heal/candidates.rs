@@ -15,7 +15,7 @@ use crate::dom::handles::{self, Grounds};
 use crate::find::locate;
 use crate::heal::{obstacle, openers, surroundings};
 use crate::order;
-use crate::page::{describe, names, repetition, secrets};
+use crate::page::{account, describe, names, repetition, secrets};
 
 const MAX_DESCRIBED: usize = 200;
 const MAX_CANDIDATES: usize = 12;
@@ -47,8 +47,13 @@ pub fn survey(target: &Target, mut grounds: Grounds, covered: Option<Handle>) ->
     let dialog = dom::all(&dom::body(), describe::DIALOGS).find(dom::visible);
     let lacks_record =
         dialog.iter().chain([&dom::body()]).all(|region| grounds.confirm_identity(region).is_err());
-    let mut survey =
-        Survey { obstacle: obstacle::in_place_of_page(), shows_secret, lacks_record, ..Survey::default() };
+    let mut survey = Survey {
+        obstacle: obstacle::in_place_of_page(),
+        shows_secret,
+        lacks_record,
+        is_for_visitors: account::is_for_visitors(),
+        ..Survey::default()
+    };
     let scope = locate::enter_records(target, &mut grounds).ok();
     let region = scope.clone().unwrap_or_else(dom::body);
     // A control in some other record's row would act on that record.

@@ -32,13 +32,19 @@ fn gather(element: &Element, words: &mut Vec<String>) {
 }
 
 /// It is often in a menu that is closed.
+fn control_that(says: fn(&str) -> bool) -> Option<Element> {
+    dom::all(&dom::body(), "a,button,input[type=submit],[role=menuitem]").take(2000).find(|control| {
+        dom::text_length(control) < 60 && says(&control.text_content().unwrap_or_default())
+            || dom::is(control, "input,[aria-label],[title]") && says(&names::name(control))
+    })
+}
+
+pub fn is_for_visitors() -> bool {
+    control_that(wording::only_signs_in).is_some() && control_that(wording::signs_out).is_none()
+}
+
 fn around_sign_out() -> Option<Element> {
-    let signs_out = |control: &Element| {
-        dom::text_length(control) < 60 && wording::signs_out(&control.text_content().unwrap_or_default())
-            || dom::is(control, "input,[aria-label],[title]") && wording::signs_out(&names::name(control))
-    };
-    let control =
-        dom::all(&dom::body(), "a,button,input[type=submit],[role=menuitem]").take(2000).find(signs_out)?;
+    let control = control_that(wording::signs_out)?;
     let is_near = |part: &Element| {
         !dom::is(part, "body")
             && !dom::has(part, "h1,main")

@@ -6,7 +6,7 @@ use mimic_shared::format::Format;
 use mimic_shared::output::{Notation, Reading};
 use mimic_shared::template::{Part, Template};
 use mimic_shared::text::has_digit;
-use mimic_shared::trace::{Gesture, References};
+use mimic_shared::trace::{Gesture, References, is_of_page};
 use mimic_shared::workflow::{Action, Input, NoteKind, SavedFile, Source, Target};
 
 use super::building::{note, used};
@@ -119,7 +119,7 @@ impl Draft {
         let places = |references: &References| -> Vec<String> {
             references
                 .iter()
-                .filter(|(place, value)| *value == id && !place.starts_with("page"))
+                .filter(|(place, value)| *value == id && !is_of_page(place))
                 .map(|(place, _)| place.clone())
                 .collect()
         };

@@ -7,7 +7,7 @@ use mimic_judge::route;
 use mimic_shared::format::Format;
 use mimic_shared::request::{Channel, Request, split_url};
 use mimic_shared::template::{Part, Template, Varies};
-use mimic_shared::trace::Gesture;
+use mimic_shared::trace::{Gesture, is_of_page};
 use mimic_shared::wording;
 use mimic_shared::workflow::{
     Aside, Dialog, Expect, HiddenIds, Meaning, RequestShape, Route, Step, StepId, Write,
@@ -118,7 +118,7 @@ impl Draft {
         let names_record = shape.fields.iter().any(|field| match &field.meaning {
             Meaning::Input { value } => value.as_input().is_some_and(|input| keys.contains(input)),
             Meaning::Reference { step, places, .. } => {
-                picks().any(|(id, _)| id == *step) || places.iter().any(|place| place.starts_with("page"))
+                picks().any(|(id, _)| id == *step) || places.iter().any(|place| is_of_page(place))
             }
             Meaning::Constant { .. } | Meaning::Echo { .. } | Meaning::Tick { .. } => false,
         });

@@ -5,7 +5,7 @@ use mimic_shared::protocol::page::State;
 use mimic_shared::request::{Request, names_act};
 use mimic_shared::template::Template;
 use mimic_shared::text::{as_tick, has_digit, has_phrase, overlap, same_label};
-use mimic_shared::trace::References;
+use mimic_shared::trace::{References, is_of_page};
 use mimic_shared::wording;
 use mimic_shared::workflow::{Meaning, RequestField, RequestShape, Route, StepId};
 
@@ -170,11 +170,11 @@ impl Provenance {
     fn referenced(&self, name: &str, value: &str, sent: &[(String, String)], row: &Row) -> Option<Meaning> {
         let places = |source: &Source, of_page: bool| -> Vec<String> {
             let usable = |place: &String| {
-                let in_address = place.starts_with("page")
+                let in_address = is_of_page(place)
                     || place.contains("href")
                     || place.contains("action/")
                     || place.contains("@id");
-                place.starts_with("page") == of_page
+                is_of_page(place) == of_page
                     && (has_digit(value) || !in_address || wording::names_id(name) || name.starts_with('/'))
             };
             source

@@ -9,7 +9,7 @@ use mimic_judge::route::{self, same_kind};
 use mimic_shared::control::Kind;
 use mimic_shared::request::{Channel, split_url};
 use mimic_shared::text::{has_digit, same_label};
-use mimic_shared::trace::{Gesture, Tone};
+use mimic_shared::trace::{Gesture, Tone, is_of_page};
 use mimic_shared::wording;
 
 use super::last_act;
@@ -138,8 +138,7 @@ impl<'a, 'b> Demonstration<'a, 'b> {
                 let ids =
                     of_record.flat_map(|item| item.references.values()).chain(sighting.references.values());
                 let is_choice = matches!(moment.gesture(), Some(Gesture::Choose { .. })) && !is_term;
-                let chosen =
-                    sighting.references.iter().filter(|(place, _)| is_choice && !place.starts_with("page"));
+                let chosen = sighting.references.iter().filter(|(place, _)| is_choice && !is_of_page(place));
                 so_far.entries.extend(chosen.map(|(_, value)| value.clone()));
                 so_far.record_ids.extend(ids.filter(|_| !is_term).cloned());
             }

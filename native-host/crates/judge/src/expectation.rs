@@ -6,7 +6,7 @@ use mimic_shared::protocol::page::State;
 use mimic_shared::request::{Channel, Request};
 use mimic_shared::template::{Template, Values};
 use mimic_shared::text::{as_tick, clip, split_list, without_digits};
-use mimic_shared::trace::References;
+use mimic_shared::trace::{References, is_of_page};
 use mimic_shared::wording;
 use mimic_shared::workflow::{Action, Meaning, RequestField, RequestShape, Step, StepId, Workflow};
 
@@ -131,7 +131,7 @@ fn ids_at(carried: &References, places: &[String]) -> Option<Vec<String>> {
         return Some(ids);
     }
     // On a redrawn page the id is somewhere else on the record, but never in the page's address.
-    let elsewhere = carried.iter().filter(|(place, _)| !place.starts_with("page")).map(|(_, id)| id.clone());
+    let elsewhere = carried.iter().filter(|(place, _)| !is_of_page(place)).map(|(_, id)| id.clone());
     (!places.iter().all(|place| place.starts_with("fetch"))).then(|| elsewhere.collect())
 }
 

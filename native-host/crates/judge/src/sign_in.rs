@@ -5,7 +5,12 @@ use mimic_shared::text::without_digits;
 use mimic_shared::workflow::{Action, Meaning, RequestShape, Step, Workflow};
 
 /// Whether a request on the route of `save` comes from some other form than the save's.
-pub fn is_other_form(request: &Request, save: &RequestShape, workflow: &Workflow) -> bool {
+/// `was_pressed` says whether the person pressed the save's own control.
+pub fn is_other_form(request: &Request, save: &RequestShape, workflow: &Workflow, was_pressed: bool) -> bool {
+    // Beside a filled password field a save's values may be hidden, as a sign-in's are.
+    if was_pressed && request.partial {
+        return false;
+    }
     let sent: Vec<String> = request.fields.iter().map(|(name, _)| without_digits(name)).collect();
     let mut inputs =
         save.fields.iter().filter(|field| matches!(field.meaning, Meaning::Input { .. })).peekable();

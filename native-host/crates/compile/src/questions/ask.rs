@@ -93,7 +93,7 @@ fn about_value(workflow: &Workflow, place: usize, lines: &[&Line]) -> OpenQuesti
                 }
                 Gives::Nothing => "nothing, because its cell doesn't fit".to_owned(),
             };
-            Some(format!("Row {} gets {given}", line.number))
+            Some(format!("Line {} gets {given}", line.number))
         };
         let is_open = !reading.inputs().any(|column| is_private(workflow, column));
         Choice {
@@ -141,7 +141,7 @@ fn about_when(workflow: &Workflow, place: usize, lines: &[&Line]) -> OpenQuestio
         let example = |line: &&Line| {
             let (is_taken, by_page) = doubts::takes(&when, &line.cells)?;
             by_page.is_empty().then(|| {
-                format!("Row {} {}", line.number, if is_taken { "takes it" } else { "leaves it out" })
+                format!("Line {} {}", line.number, if is_taken { "takes it" } else { "leaves it out" })
             })
         };
         let steps = doubts::fork(workflow, step)

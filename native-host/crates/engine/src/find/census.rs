@@ -4,7 +4,7 @@
 
 use mimic_shared::protocol::page::{Found, Match, PageReply, PageRequest};
 use mimic_shared::template::Values;
-use mimic_shared::trace::References;
+use mimic_shared::trace::{References, is_of_page};
 use mimic_shared::workflow::{Step, Target};
 use tokio::time::Instant;
 
@@ -19,7 +19,7 @@ const ROWS_AHEAD: usize = 50;
 
 /// Whether what was found reads as `text`, and has all of these ids but those of its page.
 pub fn is_record(found: &Found, text: &str, ids: &References) -> bool {
-    let mut own = ids.iter().filter(|(place, _)| !place.starts_with("page"));
+    let mut own = ids.iter().filter(|(place, _)| !is_of_page(place));
     found.record_text == text && own.all(|(place, id)| found.references.get(place) == Some(id))
 }
 

@@ -46,12 +46,9 @@ pub fn sent_since<B>(row: &Row<'_, B>, mark: Mark, cause: Need, did: &[Deed]) ->
         let (step, write, shape) = pressed_writes(&row.plan).find_map(|(step, write)| {
             Some((step, write, write.requests.iter().find(|shape| row.tab.is_on(&shape.route, exchange))?))
         })?;
-        // Beside a filled password field a save's values may be hidden, as a sign-in's are.
-        let may_be_hidden =
-            exchange.request.partial && did.iter().any(|deed| presses_control(deed, step, &row.plan));
+        let was_pressed = did.iter().any(|deed| presses_control(deed, step, &row.plan));
         if cause == Need::SignIn
-            && !may_be_hidden
-            && sign_in::is_other_form(&exchange.request, shape, row.plan.workflow())
+            && sign_in::is_other_form(&exchange.request, shape, row.plan.workflow(), was_pressed)
         {
             return None;
         }

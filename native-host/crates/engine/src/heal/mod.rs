@@ -32,6 +32,8 @@ use model::ModelHelp;
 use order::Reordering;
 use stand_in::StandIns;
 
+const SIGNED_OUT: &str = "You seem to be signed out. If the task needs your account, sign in and try again.";
+
 /// A step and the control that it is looking for.
 #[derive(Clone, Copy)]
 pub struct Sought<'a> {
@@ -205,7 +207,9 @@ impl Healing {
             return Err(Stop::from(RecordMissing::Search(sought_for)));
         }
         let best = survey.candidates.into_iter().find(|candidate| candidate.behind.is_none());
-        person::ask_for_control(row, person, sought, best, missing("").to_string(), missing(&advice)).await
+        let hint = if survey.is_for_visitors { SIGNED_OUT } else { "" };
+        let stop = missing(format!("{hint} {advice}").trim());
+        person::ask_for_control(row, person, sought, best, missing(hint).to_string(), stop).await
     }
 
     /// All that needs neither a model nor a person. What the words support comes before what only the request gate

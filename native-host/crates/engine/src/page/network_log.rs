@@ -175,6 +175,10 @@ impl NetworkLog {
         self.all.get(count..).unwrap_or_default()
     }
 
+    pub fn last_page(&self) -> Option<&Exchange> {
+        self.since(0).iter().rfind(|exchange| exchange.is_page())
+    }
+
     pub fn begin(&mut self, id: String, request: Request, is_aside: bool) {
         // What is asked for again and again with no input between, and one at a time, is a poll.
         let same = |exchange: &&Exchange| {

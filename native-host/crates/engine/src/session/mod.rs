@@ -106,7 +106,7 @@ impl Session {
     ) -> Result<bool> {
         let workflow = row.plan.workflow().clone();
         // A site that is busy or broken shows no control to anyone.
-        let page = row.tab.network.since(0).iter().rfind(|exchange| exchange.is_page());
+        let page = row.tab.network.last_page();
         let is_down = row.tab.is_throttled || page.is_some_and(|page| page.status >= Some(500));
         let may_go =
             !(self.has_gone_in_vain || is_down || row.run.options().here) && self.secrets.can_sign_in(row);

@@ -49,7 +49,11 @@ impl Listed {
     ) -> Result<bool> {
         let open = check.fields.len();
         for (field, before) in &self.counts {
-            if is_same_page(&self.url, tab.url()) && count(tab, field, values).await? > Some(*before) {
+            // The page may change between two counts.
+            if check.fields.contains(field)
+                && is_same_page(&self.url, tab.url())
+                && count(tab, field, values).await? > Some(*before)
+            {
                 check.fields.retain(|other| other != field);
             }
         }

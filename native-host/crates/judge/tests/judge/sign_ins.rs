@@ -23,6 +23,6 @@ fn only_what_cannot_be_the_save_is_taken_for_a_sign_in() {
         (r#"{"role":"staff"}"#, &Workflow::default(), false),
         ("{}", &with_password, false),
     ] {
-        assert_eq!(is_other_form(&request("POST /x", body), &save, workflow), is_other, "{body}");
+        assert_eq!(is_other_form(&request("POST /x", body), &save, workflow, false), is_other, "{body}");
     }
 }

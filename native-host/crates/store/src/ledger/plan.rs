@@ -27,7 +27,7 @@ pub enum Standing {
     New,
     /// Its record has had other values from another row. To be done.
     Changed,
-    /// `by` is "run r3", "the demonstration", "you" or "row 4".
+    /// `by` is "run r3", "the demonstration", "you" or "line 4".
     Done {
         by: Arc<str>,
     },
@@ -199,7 +199,7 @@ impl<'a> Planner<'a> {
         let standing = if first != row {
             match &above[first].standing {
                 Standing::New | Standing::Changed => {
-                    Standing::Done { by: format!("row {}", job.rows[first].line).into() }
+                    Standing::Done { by: format!("line {}", job.rows[first].line).into() }
                 }
                 held => held.clone(),
             }

@@ -118,8 +118,7 @@ impl<B: Browser> Tab<B> {
     }
 
     fn arrive(&mut self, url: String, is_new_document: bool, at: f64) {
-        let asked = self.network.since(0).iter().rfind(|exchange| exchange.is_page());
-        if asked.is_none_or(Exchange::can_be_loaded_again) {
+        if self.network.last_page().is_none_or(Exchange::can_be_loaded_again) {
             self.page.loadable.clone_from(&url);
         }
         self.page.url = url;
