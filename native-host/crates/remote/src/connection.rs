@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use chromiumoxide::types::{CallId, EventMessage, Message, MethodId};
 use chromiumoxide::{Command, ConnectHeaders, Method};
 use futures_util::StreamExt;
@@ -53,7 +53,9 @@ impl Connection {
         let address = format!("{scheme}://{host}:{port}{}", &url[Position::BeforePath..Position::AfterQuery]);
         let headers = ConnectHeaders::try_from(request.headers())?;
         let opening = chromiumoxide::Connection::connect_with_retries_and_headers(address, 0, &headers);
-        Ok(Self(tokio::time::timeout(OPEN_LIMIT, opening).await.context("It gave no answer")??))
+        let opened = tokio::time::timeout(OPEN_LIMIT, opening).await.context("It gave no answer")?;
+        // The client's error repeats itself as its own cause.
+        opened.map(Self).map_err(|error| anyhow!("{error}."))
     }
 
     /// Gives the id that the answer will have. It is sent while [`Self::next`] waits.
