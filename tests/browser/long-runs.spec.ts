@@ -1,7 +1,7 @@
 // Runs that nobody watches: a site that is busy, a hook that is told, and a sign-in with a one-time code.
 
 import { readFileSync } from "node:fs";
-import { html } from "../constructs/pages.ts";
+import { form, html, NOTE, NOTE_FIELDS } from "../constructs/pages.ts";
 import { asWrites, NOTES, notes, teachNotes } from "../redesigns/lesson.ts";
 import { expect, test } from "../rig/fixtures.ts";
 import { Guestbook, SEED } from "../rig/guestbook.ts";
@@ -116,4 +116,32 @@ test("a row that lacks its control on a visitor's page says to sign in", async (
   site.routes["/"] = html("Notes", '<header><a href="/login">Anmelden</a></header><p>Nichts zu sehen.</p>');
   const { rows } = await home.run(NOTES, "--rows", rig.sheet(notes("a", 1)));
   expect(rows).toMatchObject([{ reason: "control_missing", message: expect.stringContaining("signed out") }]);
+});
+
+test("no row runs as a visitor, though the site would let it", async ({ home, rig }) => {
+  const [book, browser] = [await Guestbook.start(rig), await home.startBrowser()];
+  book.isPublic = true;
+  await book.teach(browser);
+  const signedOut = async (batch: string, offer: string) => {
+    book.visitorsPage = form("New note", offer + NOTE_FIELDS, NOTE);
+    await browser.visit(({ page }) => page.context().clearCookies());
+    return home.run(NOTES, "--rows", rig.sheet(notes(batch, 2)));
+  };
+  await signedOut("a", '<a href="/login?next=/">Anmelden</a>');
+  await signedOut("b", '<a href="/login">Kirjaudu</a>');
+  expect([book.stored, book.writers.size]).toEqual([asWrites([...notes("a", 2), ...notes("b", 2)]), 2]);
+
+  delete home.env.MIMIC_SECRET_PASSWORD;
+  const lacking = { reason: "needs_person", message: expect.stringContaining("MIMIC_SECRET_PASSWORD") };
+  expect((await signedOut("c", '<a href="/login">Sign in</a>')).rows).toMatchObject([lacking, lacking]);
+});
+
+test("an offer to sign in that outlasts signing in is taken once", async ({ home, rig }) => {
+  const book = await Guestbook.start(rig);
+  book.isPublic = true;
+  await book.teach(await home.startBrowser());
+  const page = form("New note", `<a href="/login">Sign in</a>${NOTE_FIELDS}`, NOTE);
+  book.intercept = (request, _body, response) => request.method === "GET" && !!response.end(page);
+  await home.run(NOTES, "--rows", rig.sheet(notes("a", 3)));
+  expect([book.stored, book.writers.size]).toEqual([asWrites(notes("a", 3)), 1]);
 });

@@ -28,6 +28,8 @@ export class Guestbook {
   asksCode = false;
   /** Whether a visitor sees a page without the form, and isn't led to sign in. */
   isPublic = false;
+  /** What a public site shows a visitor. */
+  visitorsPage = html("Notes", "<p>Nothing to see.</p>");
   /** Answers a request for the form, or a save, in the site's place if it says true. */
   intercept: (...args: Parameters<Handler>) => boolean = () => false;
   site: Site;
@@ -46,9 +48,7 @@ export class Guestbook {
       (answer: Handler): Handler =>
       (request, body, response) => {
         if (!sessions.has(request.headers.cookie))
-          return book.isPublic
-            ? response.end(html("Notes", "<p>Nothing to see.</p>"))
-            : lead(response, "/login");
+          return book.isPublic ? response.end(book.visitorsPage) : lead(response, "/login");
         return book.intercept(request, body, response) || answer(request, body, response);
       };
     book.site = await serveSite(rig, {

@@ -205,6 +205,9 @@ fn answer(request: PageRequest) -> PageReply {
         }
         PageRequest::Barrier => PageReply::Barrier(barriers::find()),
         PageRequest::Account => PageReply::Account(page::account::words()),
+        PageRequest::OffersSignIn { url } => {
+            PageReply::Count { count: usize::from(page::account::offers_sign_in(&url)), at: dom::now() }
+        }
         PageRequest::Area { handle } => {
             PageReply::Area(handles::get(handle).and_then(|(control, _)| masking::area_of(&control)))
         }

@@ -130,7 +130,8 @@ pub fn advice(run: &str, rows: &[ReportRow]) {
         .any(|row| !matches!(row.result.reason, Some(Reason::Irreversible | Reason::Undone)))
     {
         say!(
-            "A halted row wrote nothing. `mimic resume {run}` tries again, with `--rows FILE` if you have corrected the sheet."
+            "A halted row wrote nothing. `mimic resume {run}` tries again. Give it any `--launch` or `--remote` again, \
+             and `--rows FILE` if you have corrected the sheet."
         );
     }
 }

@@ -254,8 +254,7 @@ impl Lesson {
     fn which_row(&self, line: Option<usize>) -> Option<String> {
         let (line, (_, file)) = line.zip(self.sheet.as_ref())?;
         let is_typed = self.unproven.is_some() && file.name == super::discovery_session::VALUES;
-        (!is_typed)
-            .then(|| format!("You demonstrated row {line} of the sheet, counting as a spreadsheet does."))
+        (!is_typed).then(|| format!("You demonstrated line {line} of the sheet."))
     }
 }
 

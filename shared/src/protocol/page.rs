@@ -91,6 +91,8 @@ pub enum PageRequest {
     Area { handle: Handle },
     /// → `account`: the words in which the page may say who is signed in.
     Account,
+    /// → `count`: whether the page offers to sign in, by its words or a link to `url`, and not to sign out.
+    OffersSignIn { url: String },
     /// → `page_status`
     PageStatus,
     /// → `page_state`. `first` is the control that a row would begin with.

@@ -4,7 +4,7 @@ use mimic_shared::text::tidy;
 use mimic_shared::wording;
 use web_sys::{Element, Node};
 
-use super::{changes, names};
+use super::{changes, names, page_state};
 use crate::dom;
 
 const FRAME: &str = "header,aside,[role=banner],[role=complementary]";
@@ -41,6 +41,11 @@ fn control_that(says: fn(&str) -> bool) -> Option<Element> {
 
 pub fn is_for_visitors() -> bool {
     control_that(wording::only_signs_in).is_some() && control_that(wording::signs_out).is_none()
+}
+
+/// A link to the sign-in page needs no word list.
+pub fn offers_sign_in(url: &str) -> bool {
+    is_for_visitors() || (page_state::link_to(url).is_some() && control_that(wording::signs_out).is_none())
 }
 
 fn around_sign_out() -> Option<Element> {

@@ -4,6 +4,7 @@ mod account;
 pub mod expiry;
 pub mod one_time;
 mod secrets;
+mod sign_in_page;
 mod sign_out;
 
 use mimic_judge::route;
@@ -14,10 +15,11 @@ use mimic_shared::workflow::{Action, Step};
 use crate::browser::Browser;
 use crate::handover::Person;
 use crate::page::wait::{Wait, Wake};
-use crate::row::{Plan, Row, policy};
+use crate::row::{Plan, Row};
 use crate::stop::{NeedsPerson, RecordMismatch, Result, Stop};
 use crate::timeouts;
 pub use secrets::Secrets;
+use sign_in_page::SignInPage;
 
 /// The row's own account, if rows have them.
 pub fn account(plan: &Plan) -> Option<String> {
@@ -38,8 +40,7 @@ pub struct Session {
     is_signing_in: bool,
     /// Whether the site has asked for no one-time code this time.
     spares_code: bool,
-    /// Whether the sign-in page has once been opened for someone who was signed in.
-    has_gone_in_vain: bool,
+    sign_in_page: SignInPage,
 }
 
 impl Session {
@@ -49,6 +50,7 @@ impl Session {
 
     pub fn note_signed_in(&mut self, plan: &Plan, person: &Person) {
         self.signed_in = account(plan).map(|account| (account, person.excursions()));
+        self.sign_in_page.note_signed_in();
     }
 
     /// Whether the step is left out because the site doesn't ask to sign in.
@@ -63,8 +65,8 @@ impl Session {
         let follows_sign_in = row.plan.before(step).is_some_and(Step::signs_in);
         if step.signs_in() && !follows_sign_in {
             let after = usual(row.plan.place_of(step.id)).find(|step| !step.signs_in());
-            self.is_signing_in =
-                is_signed_out(row, step, after).await? || self.goes_to_sign_in(row, step, after).await?;
+            self.is_signing_in = is_signed_out(row, step, after).await?
+                || self.sign_in_page.open_for_visitor(row, &self.secrets, step, after).await?;
             if !self.is_signing_in && !self.is_own_account(row, person).await? {
                 let own = account(&row.plan).unwrap_or_default();
                 if !self.secrets.can_sign_in(row) && !person.is_attending() {
@@ -92,39 +94,10 @@ impl Session {
             if returns && route::path_of(row.tab.url()) != route::path_of(&start) {
                 row.tab.load(&start).await?;
             }
+            // Now, because the task may end by signing out.
+            self.sign_in_page.is_offered(row).await?;
         }
         Ok(step.signs_in() && (!self.is_signing_in || self.spares_code))
-    }
-
-    /// A site may show a visitor its first page, only without the task's control. Says whether the sign-in page,
-    /// which is then opened, wants the `first` step.
-    async fn goes_to_sign_in<B: Browser>(
-        &mut self,
-        row: &mut Row<'_, B>,
-        first: &Step,
-        after: Option<&Step>,
-    ) -> Result<bool> {
-        let workflow = row.plan.workflow().clone();
-        // A site that is busy or broken shows no control to anyone.
-        let page = row.tab.network.last_page();
-        let is_down = row.tab.is_throttled || page.is_some_and(|page| page.status >= Some(500));
-        let may_go =
-            !(self.has_gone_in_vain || is_down || row.run.options().here) && self.secrets.can_sign_in(row);
-        let (Some(page), Some(target), true) =
-            (&workflow.sign_in_page, after.and_then(|step| step.action.target()), may_go)
-        else {
-            return Ok(false);
-        };
-        let is_lacking = |look| matches!(look, Look::ControlMissing { changed: None, .. });
-        if !is_lacking(row.look(target, &[]).await?.look) {
-            return Ok(false);
-        }
-        policy::open(row, page).await?;
-        self.has_gone_in_vain = !is_signed_out(row, first, after).await?;
-        if self.has_gone_in_vain {
-            policy::open(row, &workflow.start).await?;
-        }
-        Ok(!self.has_gone_in_vain)
     }
 
     /// Whether whoever is signed in is known to be this row's account.

@@ -8,7 +8,7 @@ use super::Stop;
 pub enum BatchEnd {
     #[error(transparent)]
     Stop(#[from] Stop),
-    #[error("{0} rows running failed alike. {1}")]
+    #[error("{0} consecutive rows failed in the same way. {1}")]
     Streak(usize, Stop),
     #[error("You asked for {}.", if *.0 == 1 { "one row".to_owned() } else { format!("{} rows", .0) })]
     Limit(usize),

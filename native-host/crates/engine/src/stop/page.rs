@@ -14,7 +14,7 @@ use crate::timeouts;
 pub enum Interrupted {
     #[error("The tab was closed.")]
     TabClosed,
-    #[error("The browser was closed, or Mimic's extension stopped.")]
+    #[error("The browser was closed, or Mimic lost its connection to it.")]
     BrowserGone,
     #[error("The browser refused: {0}")]
     Refused(String),
