@@ -122,18 +122,21 @@ test("no row runs as a visitor, though the site would let it", async ({ home, ri
   const [book, browser] = [await Guestbook.start(rig), await home.startBrowser()];
   book.isPublic = true;
   await book.teach(browser);
-  const signedOut = async (batch: string, offer: string) => {
-    book.visitorsPage = form("New note", offer + NOTE_FIELDS, NOTE);
+  const signedOut = async (batch: string, offer: string, code = "") => {
+    book.visitorsPage = form("New note", offer + NOTE_FIELDS, NOTE, code);
     await browser.visit(({ page }) => page.context().clearCookies());
     return home.run(NOTES, "--rows", rig.sheet(notes(batch, 2)));
   };
   await signedOut("a", '<a href="/login?next=/">Anmelden</a>');
   await signedOut("b", '<a href="/login">Kirjaudu</a>');
-  expect([book.stored, book.writers.size]).toEqual([asWrites([...notes("a", 2), ...notes("b", 2)]), 2]);
+  const late = `addEventListener("input", () => (offer.innerHTML = '<a href="/login">Kirjaudu</a>'))`;
+  await signedOut("c", '<p id="offer"></p>', late);
+  const all = ["a", "b", "c"].flatMap((batch) => notes(batch, 2));
+  expect([book.stored, book.writers.size]).toEqual([asWrites(all), 3]);
 
   delete home.env.MIMIC_SECRET_PASSWORD;
   const lacking = { reason: "needs_person", message: expect.stringContaining("MIMIC_SECRET_PASSWORD") };
-  expect((await signedOut("c", '<a href="/login">Sign in</a>')).rows).toMatchObject([lacking, lacking]);
+  expect((await signedOut("d", '<a href="/login">Sign in</a>')).rows).toMatchObject([lacking, lacking]);
 });
 
 test("an offer to sign in that outlasts signing in is taken once", async ({ home, rig }) => {
@@ -144,4 +147,29 @@ test("an offer to sign in that outlasts signing in is taken once", async ({ home
   book.intercept = (request, _body, response) => request.method === "GET" && !!response.end(page);
   await home.run(NOTES, "--rows", rig.sheet(notes("a", 3)));
   expect([book.stored, book.writers.size]).toEqual([asWrites(notes("a", 3)), 1]);
+});
+
+test("a needless visit to the sign-in page is made once, and hides no later expiry", async ({
+  home,
+  rig,
+}) => {
+  const book = await Guestbook.start(rig);
+  book.isPublic = true;
+  await book.teach(await home.startBrowser());
+  const offering = form("New note", `<a href="/login">Sign in</a>${NOTE_FIELDS}`, NOTE);
+  const signInForm = book.site.routes["/login"] as string;
+  let visits = 0;
+  book.site.routes["/login"] = (request, _body, response) => {
+    visits += 1;
+    const isSignedIn = book.sessions.has(request.headers.cookie);
+    return isSignedIn ? response.writeHead(303, { location: "/" }).end() : response.end(signInForm);
+  };
+  book.visitorsPage = offering;
+  // The first two rows see an idle offer, and the session ends with the third.
+  book.intercept = (request, _body, response) => {
+    if (request.method === "POST" && book.stored.length === 2) book.sessions.clear();
+    return request.method === "GET" && book.stored.length < 2 && !!response.end(offering);
+  };
+  await home.run(NOTES, "--rows", rig.sheet(notes("a", 5)));
+  expect([book.stored, book.writers.size, visits]).toEqual([asWrites(notes("a", 5)), 2, 2]);
 });

@@ -23,6 +23,7 @@ function code(step = Math.floor(Date.now() / 30_000)): string {
 
 export class Guestbook {
   readonly stored: { name: string; note: string }[] = [];
+  readonly sessions = new Set<string>();
   /** The sessions that have stored a note. */
   readonly writers = new Set<string>();
   asksCode = false;
@@ -35,19 +36,19 @@ export class Guestbook {
   site: Site;
 
   static async start(rig: Rig): Promise<Guestbook> {
-    const [book, sessions] = [new Guestbook(), new Set<string>()];
+    const book = new Guestbook();
     const page = (title: string, action: string, fields: string) =>
       html(title, `<form method="post" action="${action}">${fields}<button>${title}</button></form>`);
     const lead = (response, location: string) => response.writeHead(303, { location }).end();
     const letIn = (response) => {
       const cookie = `session=${randomUUID()}`;
-      sessions.add(cookie);
+      book.sessions.add(cookie);
       lead(response.setHeader("set-cookie", cookie), "/");
     };
     const guarded =
       (answer: Handler): Handler =>
       (request, body, response) => {
-        if (!sessions.has(request.headers.cookie))
+        if (!book.sessions.has(request.headers.cookie))
           return book.isPublic ? response.end(book.visitorsPage) : lead(response, "/login");
         return book.intercept(request, body, response) || answer(request, body, response);
       };

@@ -45,7 +45,8 @@ pub fn is_for_visitors() -> bool {
 
 /// A link to the sign-in page needs no word list.
 pub fn offers_sign_in(url: &str) -> bool {
-    is_for_visitors() || (page_state::link_to(url).is_some() && control_that(wording::signs_out).is_none())
+    let has_way_in = page_state::link_to(url).is_some() || control_that(wording::only_signs_in).is_some();
+    has_way_in && control_that(wording::signs_out).is_none()
 }
 
 fn around_sign_out() -> Option<Element> {

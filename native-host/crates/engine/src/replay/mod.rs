@@ -91,6 +91,7 @@ impl<'a, B: Browser> Replay<'a, B> {
     pub fn new(row: Row<'a, B>, services: &'a mut Services) -> Self {
         services.person.begin_row();
         services.approval.begin_row();
+        services.session.sign_in_page.begin_row();
         services.healing.reordering.forget_suspects();
         services.finder.begin_row();
         let workflow = row.plan.workflow().clone();

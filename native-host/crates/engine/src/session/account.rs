@@ -108,9 +108,8 @@ fn change(before: &[String], now: &[String]) -> Option<(String, Option<String>)>
 
 /// Less those that are about the row, or private.
 async fn words<B: Browser>(row: &mut Row<'_, B>, step: &Step) -> Result<Vec<String>> {
-    row.tab.enter(None).await?;
-    let reply = row.tab.ask_this(PageRequest::Account).await?;
-    row.tab.enter(step.action.target().and_then(|target| target.frame.as_ref())).await?;
+    let frame = step.action.target().and_then(|target| target.frame.as_ref());
+    let reply = row.tab.ask_own_page(PageRequest::Account, frame).await?;
     let Some(PageReply::Account(mut words)) = reply else { return Ok(Vec::new()) };
     let cells = row.all_cells();
     let is_rows = |text: &str| cells.values().any(|cell| cell.len() > 2 && has_phrase(text, cell));

@@ -1,4 +1,4 @@
-//! Whose account a row works in. It signs in by the demonstrated steps, and only when the site asks.
+//! Whose account a row works in. It signs in by the demonstrated steps, and only when it is signed out.
 
 mod account;
 pub mod expiry;
@@ -34,13 +34,13 @@ pub struct Session {
     pub secrets: Secrets,
     pub account: account::Account,
     pub expiry: expiry::Expiry,
+    pub sign_in_page: SignInPage,
     /// The account, and how many excursions the person had made. On another they could have changed it.
     signed_in: Option<(String, usize)>,
     /// Whether the steps that sign in are being taken.
     is_signing_in: bool,
     /// Whether the site has asked for no one-time code this time.
     spares_code: bool,
-    sign_in_page: SignInPage,
 }
 
 impl Session {
@@ -95,7 +95,7 @@ impl Session {
                 row.tab.load(&start).await?;
             }
             // Now, because the task may end by signing out.
-            self.sign_in_page.is_offered(row).await?;
+            self.sign_in_page.note_first_page(row).await?;
         }
         Ok(step.signs_in() && (!self.is_signing_in || self.spares_code))
     }

@@ -259,6 +259,7 @@ impl<B: Browser> StepRunner<'_, '_, B> {
             return Err(Unconfirmed::SavedByHand.into());
         }
         approval::check_page(row, person, step).await?;
+        session.sign_in_page.check(row, step).await?;
         session.account.check(row, person, step).await?;
         if step.write.is_some() {
             session::check_captcha(row, person, step).await?;

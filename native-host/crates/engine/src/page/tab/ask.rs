@@ -36,6 +36,17 @@ impl<B: Browser> Tab<B> {
         Ok(if let Some(Reply::Page { page }) = self.page_answer(reply)? { Some(page) } else { None })
     }
 
+    /// Asks the tab's own page that is there now, and then goes back into the `frame`.
+    pub async fn ask_own_page(
+        &mut self,
+        request: PageRequest,
+        frame: Option<&Frame>,
+    ) -> Result<Option<PageReply>> {
+        self.enter(None).await?;
+        let reply = self.ask_this(request).await?;
+        self.enter(frame).await.map(|()| reply)
+    }
+
     fn page_answer(&mut self, reply: Result<Reply, Failure>) -> Result<Option<Reply>> {
         self.is_frame_gone = reply == Err(Failure::FrameGone);
         match reply {
