@@ -102,6 +102,17 @@ test("a DevTools address behind a password serves too, and no secret is ever sho
   expect(stdout + stderr).not.toMatch(/hunter-22|lantern-77/);
 });
 
+test("an address that serves no browser is answered with the kinds that do", async ({ home, rig }) => {
+  const [book, browser] = [await Guestbook.start(rig), await home.startBrowser()];
+  await book.teach(browser);
+  for (const address of [browser.debugUrl, browser.debugUrl.replace("http", "ws")]) {
+    const { rows } = await home.run(NOTES, "--rows", rig.sheet(notes("a", 1)), "--remote", address);
+    expect(rows).toMatchObject([
+      { status: "halted", message: expect.stringContaining("/devtools/browser/ID") },
+    ]);
+  }
+});
+
 test("a large file is uploaded whole", async ({ home, rig }) => {
   const fields = "{ size: file.files[0].size, end: await file.files[0].slice(-3).text() }";
   const site = await serveSite(rig, {

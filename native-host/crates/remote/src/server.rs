@@ -4,7 +4,7 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
-use reqwest::{Client, Method};
+use reqwest::{Client, Method, StatusCode};
 use serde_json::{Value, json};
 use url::Url;
 
@@ -15,6 +15,8 @@ const START_LIMIT: Duration = Duration::from_secs(310);
 const CALL_LIMIT: Duration = Duration::from_secs(15);
 /// A server ends a session that gets no `WebDriver` command, however busy its browser is.
 const KEEP_ALIVE: Duration = Duration::from_secs(30);
+const WHICH_ADDRESS: &str = " Give the `http` address of a Selenium Grid or `chromedriver`, or a browser's whole \
+    DevTools address, as in `ws://HOST:PORT/devtools/browser/ID`.";
 
 #[derive(Debug, Clone, Copy)]
 pub struct Launch {
@@ -65,11 +67,10 @@ impl Server {
             Ok(connection) => Ok((connection, lease)),
             Err(error) => {
                 lease.give_back().await;
-                Err(anyhow!(
-                    "{} gave Mimic no browser. {}",
-                    self.name(),
-                    self.without_secrets(&format!("{error:#}"))
-                ))
+                let why = self.without_secrets(&format!("{error:#}"));
+                let advice =
+                    if why.contains(&StatusCode::NOT_FOUND.to_string()) { WHICH_ADDRESS } else { "" };
+                Err(anyhow!("{} gave Mimic no browser. {}{advice}", self.name(), why.trim_end()))
             }
         }
     }
